@@ -1,0 +1,1 @@
+//! zpoly: exact integer sets and relations.

@@ -1,0 +1,3 @@
+//! The `zpoly` program.
+
+fn main() {}
