@@ -1,1 +1,5 @@
 //! zpoly: exact integer sets and relations.
+
+mod budget;
+mod error;
+mod num;

@@ -1,0 +1,71 @@
+//! The one flag that every long loop polls, so that Ctrl-C, a time limit or a
+//! memory limit can end a statement.
+//!
+//! The budget belongs to the running thread, which keeps it out of every signature.
+
+use std::cell::RefCell;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU8, Ordering};
+
+use crate::error::{Error, Result};
+
+/// Why a computation was ended from outside.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Stop {
+    #[error("interrupted")]
+    Interrupt = 1,
+    #[error("the time limit was reached")]
+    Timeout,
+    #[error("the memory limit was reached")]
+    Memory,
+}
+
+/// A handle that can stop the computations running under it. Clones share the flag.
+#[derive(Clone, Debug, Default)]
+pub struct Budget(Arc<AtomicU8>);
+
+thread_local! {
+    static CURRENT: RefCell<Option<Budget>> = const { RefCell::new(None) };
+}
+
+impl Budget {
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Makes every later [`check`] under this budget fail, until [`Budget::reset`].
+    pub fn stop(&self, cause: Stop) {
+        self.0.store(cause as u8, Ordering::Relaxed);
+    }
+
+    pub fn reset(&self) {
+        self.0.store(0, Ordering::Relaxed);
+    }
+
+    /// Runs `work` with this as the thread's budget.
+    pub fn run<T>(&self, work: impl FnOnce() -> T) -> T {
+        let outer = CURRENT.replace(Some(self.clone()));
+        let result = work();
+        CURRENT.set(outer);
+        result
+    }
+
+    #[inline]
+    fn stopped(&self) -> Option<Stop> {
+        match self.0.load(Ordering::Relaxed) {
+            0 => None,
+            1 => Some(Stop::Interrupt),
+            2 => Some(Stop::Timeout),
+            _ => Some(Stop::Memory),
+        }
+    }
+}
+
+/// Fails if the thread's budget has been stopped.
+#[inline]
+pub fn check() -> Result<()> {
+    match CURRENT.with_borrow(|budget| budget.as_ref()?.stopped()) {
+        None => Ok(()),
+        Some(cause) => Err(Error::Stopped(cause)),
+    }
+}

@@ -1,0 +1,98 @@
+//! Lattice basis reduction, in exact integer arithmetic.
+//!
+//! A reduced basis is short and nearly orthogonal. The Gram–Schmidt data are kept
+//! as integers: `gram[i]` is the Gram determinant of the first `i` vectors, and
+//! `lambda[i][j]` is the coefficient μ(i, j) times `gram[j + 1]`.
+//!
+//! A. K. Lenstra, H. W. Lenstra, L. Lovász, "Factoring polynomials with rational
+//! coefficients", 1982; the integer form is B. de Weger's, 1987.
+
+use super::{Int, Row};
+use crate::budget;
+use crate::error::Result;
+
+/// LLL-reduces linearly independent `vectors` in place. Returns the unimodular change:
+/// its row `i` holds the coordinates of the new vector `i` in the old basis.
+pub fn reduce_basis(vectors: &mut [Row]) -> Result<Vec<Row>> {
+    let mut basis = Basis::new(vectors);
+    let mut k = 1;
+    while k < basis.vectors.len() {
+        budget::check()?;
+        basis.shorten(k, k - 1);
+        if basis.is_out_of_order(k) {
+            basis.swap(k);
+            k = (k - 1).max(1);
+        } else {
+            (0..k - 1).rev().for_each(|j| basis.shorten(k, j));
+            k += 1;
+        }
+    }
+    Ok(basis.change)
+}
+
+struct Basis<'a> {
+    vectors: &'a mut [Row],
+    change: Vec<Row>,
+    gram: Vec<Int>,
+    lambda: Vec<Vec<Int>>,
+}
+
+impl<'a> Basis<'a> {
+    fn new(vectors: &'a mut [Row]) -> Self {
+        let (mut gram, mut lambda) = (vec![Int::ONE], Vec::<Vec<Int>>::new());
+        for (i, vector) in vectors.iter().enumerate() {
+            let mut line = Vec::with_capacity(i + 1);
+            for (j, earlier) in vectors[..=i].iter().enumerate() {
+                let theirs = lambda.get(j).unwrap_or(&line);
+                let entry = (0..j).fold(vector.dot(earlier), |u, l| {
+                    Int::sum_of_products(&gram[l + 1], &u, &-&line[l], &theirs[l]).div_floor(&gram[l])
+                });
+                line.push(entry);
+            }
+            gram.extend(line.pop());
+            lambda.push(line);
+        }
+        Basis { change: (0..vectors.len()).map(Row::var).collect(), vectors, gram, lambda }
+    }
+
+    /// Subtracts from vector `k` the multiple of vector `j` that makes |μ(k, j)| at most 1/2.
+    fn shorten(&mut self, k: usize, j: usize) {
+        let factor = -self.lambda[k][j].div_round(&self.gram[j + 1]);
+        if factor.is_zero() {
+            return;
+        }
+        for rows in [&mut *self.vectors, &mut self.change] {
+            let (earlier, later) = rows.split_at_mut(k);
+            later[0].add_scaled(&factor, &earlier[j]);
+        }
+        self.lambda[k][j] += &factor * &self.gram[j + 1];
+        for l in 0..j {
+            let step = &factor * &self.lambda[j][l];
+            self.lambda[k][l] += step;
+        }
+    }
+
+    /// Whether vectors `k - 1` and `k` break Lovász's condition with δ = 3/4.
+    fn is_out_of_order(&self, k: usize) -> bool {
+        self.gram_after_swap(k) * 4 < &self.gram[k] * 3
+    }
+
+    fn gram_after_swap(&self, k: usize) -> Int {
+        let lambda = &self.lambda[k][k - 1];
+        Int::sum_of_products(&self.gram[k - 1], &self.gram[k + 1], lambda, lambda).div_floor(&self.gram[k])
+    }
+
+    fn swap(&mut self, k: usize) {
+        let (gram, lambda) = (self.gram_after_swap(k), self.lambda[k][k - 1].clone());
+        self.vectors.swap(k - 1, k);
+        self.change.swap(k - 1, k);
+        let (earlier, later) = self.lambda.split_at_mut(k);
+        earlier[k - 1].swap_with_slice(&mut later[0][..k - 1]);
+        for line in &mut later[1..] {
+            let old = line[k].clone();
+            line[k] = Int::sum_of_products(&self.gram[k + 1], &line[k - 1], &-&lambda, &old).div_floor(&self.gram[k]);
+            line[k - 1] = Int::sum_of_products(&gram, &old, &lambda, &line[k]).div_floor(&self.gram[k + 1]);
+        }
+        self.gram[k] = gram;
+    }
+}

@@ -1,0 +1,17 @@
+//! Exact numbers, and rows of them. Nothing here knows what a constraint is.
+
+mod int;
+mod lattice;
+mod narrow;
+mod ratio;
+mod row;
+#[cfg(test)]
+mod tests;
+mod wide_row;
+
+pub use int::Int;
+pub use lattice::reduce_basis;
+#[cfg(test)]
+pub use narrow::with_wide_rows;
+pub use ratio::Ratio;
+pub use row::Row;

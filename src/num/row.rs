@@ -1,0 +1,518 @@
+//! Rows: affine forms `offset + Σ coefficient[c] * x[c]` with exact integer entries.
+//!
+//! A row is zero beyond its last coefficient, so a new column costs nothing. A row
+//! also serves as a point, with a coordinate in each column.
+//!
+//! Invariant: a row that fits the fast form ([`Narrow`]) has it, so equality and
+//! hashing go by value. Only this file knows that there are two forms.
+
+use std::cmp::Ordering;
+use std::fmt;
+use std::ops::{Add, Neg, Range, Sub};
+
+use super::Int;
+use super::narrow::{self, Bits, Narrow};
+use super::wide_row::Wide;
+
+/// An affine form, or a point.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Row(Form);
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+enum Form {
+    Narrow(Narrow),
+    Wide(Wide),
+}
+
+impl Row {
+    #[inline]
+    pub fn zero() -> Row {
+        Row(if narrow::allowed() { Form::Narrow(Narrow::ZERO) } else { Form::Wide(Wide::default()) })
+    }
+
+    /// The form `x[column]`.
+    #[inline]
+    pub fn var(column: usize) -> Row {
+        let mut row = Row::zero();
+        row.set(column, Int::ONE);
+        row
+    }
+
+    #[inline]
+    pub fn constant(value: Int) -> Row {
+        let mut row = Row::zero();
+        row.set_offset(value);
+        row
+    }
+
+    /// The row with these coefficients from column 0 on, and no constant.
+    pub fn from_coefficients(coefficients: impl IntoIterator<Item = Int>) -> Row {
+        Row::from_terms(coefficients.into_iter().enumerate())
+    }
+
+    /// The sum of these terms.
+    pub fn from_terms(terms: impl IntoIterator<Item = (usize, Int)>) -> Row {
+        let mut row = Row::zero();
+        for (column, value) in terms {
+            row.add_term(column, &value);
+        }
+        row
+    }
+
+    #[inline]
+    pub fn get(&self, column: usize) -> Int {
+        match &self.0 {
+            Form::Narrow(row) => row.get(column).into(),
+            Form::Wide(row) => row.get(column).clone(),
+        }
+    }
+
+    /// The sign of a coefficient: -1, 0 or 1.
+    #[inline]
+    pub fn sign(&self, column: usize) -> i32 {
+        match &self.0 {
+            Form::Narrow(row) => row.get(column).signum() as i32,
+            Form::Wide(row) => row.get(column).signum(),
+        }
+    }
+
+    #[inline]
+    pub fn uses(&self, column: usize) -> bool {
+        match &self.0 {
+            Form::Narrow(row) => row.get(column) != 0,
+            Form::Wide(row) => !row.get(column).is_zero(),
+        }
+    }
+
+    #[inline]
+    pub fn uses_any(&self, columns: Range<usize>) -> bool {
+        self.last_before(columns.end).is_some_and(|last| last >= columns.start)
+    }
+
+    /// The constant term.
+    #[inline]
+    pub fn offset(&self) -> Int {
+        match &self.0 {
+            Form::Narrow(row) => row.offset.into(),
+            Form::Wide(row) => row.offset.clone(),
+        }
+    }
+
+    #[inline]
+    pub fn is_constant(&self) -> bool {
+        self.last().is_none()
+    }
+
+    #[inline]
+    pub fn is_zero(&self) -> bool {
+        self.is_constant() && self.offset().is_zero()
+    }
+
+    /// The last column in use.
+    #[inline]
+    pub fn last(&self) -> Option<usize> {
+        match &self.0 {
+            Form::Narrow(row) => row.support.checked_ilog2().map(|bit| bit as usize),
+            Form::Wide(row) => row.coefficients().len().checked_sub(1),
+        }
+    }
+
+    /// The last column in use among those before `end`.
+    #[inline]
+    pub fn last_before(&self, end: usize) -> Option<usize> {
+        match &self.0 {
+            Form::Narrow(row) => {
+                (u64::from(row.support) & ((1 << end.min(32)) - 1)).checked_ilog2().map(|bit| bit as usize)
+            }
+            Form::Wide(row) => row.coefficients().iter().take(end).rposition(|c| !c.is_zero()),
+        }
+    }
+
+    /// The number of columns up to the last one in use.
+    #[inline]
+    pub fn width(&self) -> usize {
+        self.last().map_or(0, |last| last + 1)
+    }
+
+    /// The columns in use, in rising order.
+    #[inline]
+    pub fn columns(&self) -> impl Iterator<Item = usize> + Clone {
+        let (mut bits, mut rest) = match &self.0 {
+            Form::Narrow(row) => (Bits(row.support), [].iter().enumerate()),
+            Form::Wide(row) => (Bits(0), row.coefficients().iter().enumerate()),
+        };
+        std::iter::from_fn(move || bits.next().or_else(|| rest.find(|(_, c)| !c.is_zero()).map(|(column, _)| column)))
+    }
+
+    /// The columns in use with their coefficients, in rising order.
+    #[inline]
+    pub fn terms(&self) -> impl Iterator<Item = (usize, Int)> + Clone {
+        self.columns().map(|column| (column, self.get(column)))
+    }
+
+    #[inline]
+    pub fn set(&mut self, column: usize, value: Int) {
+        if let (Form::Narrow(row), Some(value)) = (&mut self.0, value.to_i64())
+            && row.try_set(column, value)
+        {
+            return;
+        }
+        self.edit_wide(|row| row.set(column, value));
+    }
+
+    /// Clears a column and returns what it held.
+    #[inline]
+    pub fn take(&mut self, column: usize) -> Int {
+        let value = self.get(column);
+        if !value.is_zero() {
+            self.set(column, Int::ZERO);
+        }
+        value
+    }
+
+    #[inline]
+    pub fn add_term(&mut self, column: usize, value: &Int) {
+        self.set(column, self.get(column) + value);
+    }
+
+    #[inline]
+    pub fn set_offset(&mut self, value: Int) {
+        match (&mut self.0, value.to_i64()) {
+            (Form::Narrow(row), Some(value)) => row.offset = value,
+            _ => self.edit_wide(|row| row.offset = value),
+        }
+    }
+
+    #[inline]
+    pub fn add_offset(&mut self, value: &Int) {
+        self.set_offset(self.offset() + value);
+    }
+
+    /// The row without its constant.
+    pub fn linear(&self) -> Row {
+        let mut row = self.clone();
+        row.set_offset(Int::ZERO);
+        row
+    }
+
+    /// `-self - 1`, which over the integers is `>= 0` exactly where `self` is not.
+    #[inline]
+    pub fn complement(&self) -> Row {
+        -self - 1
+    }
+
+    #[inline]
+    pub fn negate(&mut self) {
+        if let Form::Narrow(row) = &mut self.0
+            && row.try_negate()
+        {
+            return;
+        }
+        self.scale(&Int::MINUS_ONE);
+    }
+
+    pub fn scale(&mut self, factor: &Int) {
+        if !factor.is_one() {
+            self.combine(factor, &Int::ZERO, &Row::zero());
+        }
+    }
+
+    pub fn scaled(&self, factor: &Int) -> Row {
+        let mut row = self.clone();
+        row.scale(factor);
+        row
+    }
+
+    #[inline]
+    pub fn add_scaled(&mut self, factor: &Int, other: &Row) {
+        self.combine(&Int::ONE, factor, other);
+    }
+
+    /// Replaces the row by `a * self + b * other`.
+    #[inline]
+    pub fn combine(&mut self, a: &Int, b: &Int, other: &Row) {
+        if let (Form::Narrow(row), Form::Narrow(theirs), Some(a), Some(b)) =
+            (&mut self.0, &other.0, a.to_i64(), b.to_i64())
+            && row.try_combine(a, b, theirs)
+        {
+            return;
+        }
+        self.edit_wide(|row| row.combine(a, b, other.terms(), other.width(), &other.offset()));
+    }
+
+    /// Cancels `column` by adding a multiple of `pivot` to a positive multiple of this row.
+    #[inline]
+    pub fn eliminate(&mut self, column: usize, pivot: &Row) {
+        if !self.uses(column) {
+            return;
+        }
+        let (mut mine, mut theirs) = (self.get(column), pivot.get(column));
+        if !theirs.is_unit() {
+            let common = mine.gcd(&theirs);
+            (mine, theirs) = (mine.div_floor(&common), theirs.div_floor(&common));
+        }
+        if theirs.is_positive() { self.combine(&theirs, &-mine, pivot) } else { self.combine(&-theirs, &mine, pivot) }
+    }
+
+    /// Replaces `x[column]` by `value`, which may itself use that column.
+    #[inline]
+    pub fn substitute(&mut self, column: usize, value: &Row) {
+        if self.uses(column) {
+            let coefficient = self.take(column);
+            self.add_scaled(&coefficient, value);
+        }
+    }
+
+    /// The gcd of the coefficients; 0 for a constant row.
+    #[inline]
+    pub fn content(&self) -> Int {
+        match &self.0 {
+            Form::Narrow(row) => (row.content() as i64).into(),
+            Form::Wide(row) => row.content(),
+        }
+    }
+
+    /// The largest magnitude among the coefficients.
+    pub fn magnitude(&self) -> Int {
+        match &self.0 {
+            Form::Narrow(row) => i64::from(row.magnitude()).into(),
+            Form::Wide(row) => row.coefficients().iter().map(Int::abs).max().unwrap_or_default(),
+        }
+    }
+
+    /// Divides the coefficients by a positive common factor, and the constant rounding down.
+    pub fn divide(&mut self, divisor: &Int) {
+        match (&mut self.0, divisor.to_i64()) {
+            (Form::Narrow(row), Some(divisor)) => row.divide(divisor),
+            _ => self.edit_wide(|row| row.divide(divisor)),
+        }
+    }
+
+    /// Makes the coefficients coprime, keeping the integer solutions of `self >= 0`.
+    #[inline]
+    pub fn tighten(&mut self) {
+        let content = self.content();
+        if content > 1 {
+            self.divide(&content);
+        }
+    }
+
+    /// Divides by the gcd of all entries, keeping the rational solutions of `self >= 0`.
+    #[inline]
+    pub fn reduce(&mut self) {
+        let content = self.content();
+        if !content.is_one() {
+            let common = self.offset().gcd(&content);
+            if common > 1 {
+                self.divide(&common);
+            }
+        }
+    }
+
+    /// Whether the rows differ at most in their constants.
+    #[inline]
+    pub fn is_parallel(&self, other: &Row) -> bool {
+        match (&self.0, &other.0) {
+            (Form::Narrow(a), Form::Narrow(b)) => a.same_coefficients(b),
+            _ => self.all_pairs(other, |a, b| a == b),
+        }
+    }
+
+    /// Whether the rows add up to a constant.
+    #[inline]
+    pub fn is_opposite(&self, other: &Row) -> bool {
+        match (&self.0, &other.0) {
+            (Form::Narrow(a), Form::Narrow(b)) => a.opposite_coefficients(b),
+            _ => self.all_pairs(other, |a, b| a == -b),
+        }
+    }
+
+    #[inline(never)]
+    fn all_pairs(&self, other: &Row, test: impl Fn(Int, Int) -> bool) -> bool {
+        self.width() == other.width() && (0..self.width()).rev().all(|column| test(self.get(column), other.get(column)))
+    }
+
+    /// A number that parallel and opposite rows share, and that most other rows do not.
+    #[inline]
+    pub fn axis_hash(&self) -> u64 {
+        let sign = self.last().map_or(0, |last| self.sign(last));
+        self.terms().fold(0, |hash: u64, (column, value)| {
+            let entry = value.abs().to_i64().map_or(0, |value| value * i64::from(sign * self.sign(column)));
+            (hash.rotate_left(23) ^ entry as u64 ^ (column as u64) << 32).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+        })
+    }
+
+    /// The sum of the products of the coefficients.
+    #[inline]
+    pub fn dot(&self, other: &Row) -> Int {
+        match (&self.0, &other.0) {
+            (Form::Narrow(a), Form::Narrow(b)) => a.dot(b).into(),
+            _ => self.terms().map(|(column, value)| value * other.get(column)).sum(),
+        }
+    }
+
+    /// The value of the form at a point.
+    #[inline]
+    pub fn at(&self, point: &Row) -> Int {
+        self.dot(point) + self.offset()
+    }
+
+    /// Moves each coefficient to the column that `target` names, or drops it. Terms that meet add up.
+    #[inline]
+    pub fn filter_remap(&self, target: impl Fn(usize) -> Option<usize>) -> Row {
+        if let Form::Narrow(row) = &self.0
+            && let Some(moved) = row.try_remap(&target)
+        {
+            return Row(Form::Narrow(moved));
+        }
+        self.wide_remap(&target)
+    }
+
+    #[inline(never)]
+    fn wide_remap(&self, target: &dyn Fn(usize) -> Option<usize>) -> Row {
+        let mut moved = Row::constant(self.offset());
+        moved.edit_wide(|row| {
+            let width = self.columns().filter_map(target).max().map_or(0, |last| last + 1);
+            let terms = self.terms().filter_map(|(column, value)| Some((target(column)?, value)));
+            row.combine(&Int::ONE, &Int::ONE, terms, width, &Int::ZERO);
+        });
+        moved
+    }
+
+    #[inline]
+    pub fn remap(&self, target: impl Fn(usize) -> usize) -> Row {
+        self.filter_remap(|column| Some(target(column)))
+    }
+
+    /// The row with `count` unused columns inserted before column `at`.
+    pub fn insert_columns(&self, at: usize, count: usize) -> Row {
+        self.remap(|column| if column < at { column } else { column + count })
+    }
+
+    /// The row with these columns cut out.
+    pub fn remove_columns(&self, columns: Range<usize>) -> Row {
+        self.filter_remap(|column| {
+            if column < columns.start { Some(column) } else { (column >= columns.end).then(|| column - columns.len()) }
+        })
+    }
+
+    /// The row with only the columns before `end`.
+    pub fn truncated(&self, end: usize) -> Row {
+        self.remove_columns(end..usize::MAX)
+    }
+
+    /// Edits the row in its general form, and restores the invariant.
+    #[inline(never)]
+    fn edit_wide(&mut self, edit: impl FnOnce(&mut Wide)) {
+        if let Form::Narrow(row) = &self.0 {
+            self.0 = Form::Wide(row.into());
+        }
+        if let Form::Wide(row) = &mut self.0 {
+            edit(row);
+            if let Some(narrow) = row.to_narrow() {
+                self.0 = Form::Narrow(narrow);
+            }
+        }
+    }
+}
+
+/// Rows are ordered by their last column; then a lower bound on it comes before an
+/// upper bound; then by their entries from the last to the constant.
+impl Ord for Row {
+    fn cmp(&self, other: &Row) -> Ordering {
+        let Some(last) = self.last().filter(|_| self.last() == other.last()) else {
+            return self.last().cmp(&other.last()).then_with(|| self.offset().cmp(&other.offset()));
+        };
+        let by_column = |column| {
+            let (mine, theirs) = (self.get(column), other.get(column));
+            (mine != theirs).then(|| mine.abs().cmp(&theirs.abs()).then_with(|| theirs.cmp(&mine)))
+        };
+        other
+            .sign(last)
+            .cmp(&self.sign(last))
+            .then_with(|| (0..=last).rev().find_map(by_column).unwrap_or_else(|| self.offset().cmp(&other.offset())))
+    }
+}
+
+impl PartialOrd for Row {
+    fn partial_cmp(&self, other: &Row) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+macro_rules! arithmetic {
+    ($Op:ident $op:ident, $sign:expr) => {
+        impl $Op<&Row> for Row {
+            type Output = Row;
+            #[inline]
+            fn $op(mut self, other: &Row) -> Row {
+                self.add_scaled(&$sign, other);
+                self
+            }
+        }
+        impl $Op<Row> for Row {
+            type Output = Row;
+            #[inline]
+            fn $op(self, other: Row) -> Row {
+                self.$op(&other)
+            }
+        }
+        impl $Op<&Int> for Row {
+            type Output = Row;
+            #[inline]
+            fn $op(mut self, constant: &Int) -> Row {
+                self.set_offset(self.offset().$op(constant));
+                self
+            }
+        }
+        impl $Op<i64> for Row {
+            type Output = Row;
+            #[inline]
+            fn $op(self, constant: i64) -> Row {
+                self.$op(&Int::from(constant))
+            }
+        }
+        impl<T> $Op<T> for &Row
+        where
+            Row: $Op<T, Output = Row>,
+        {
+            type Output = Row;
+            #[inline]
+            fn $op(self, other: T) -> Row {
+                self.clone().$op(other)
+            }
+        }
+    };
+}
+arithmetic!(Add add, Int::ONE);
+arithmetic!(Sub sub, Int::MINUS_ONE);
+
+impl Neg for Row {
+    type Output = Row;
+    #[inline]
+    fn neg(mut self) -> Row {
+        self.negate();
+        self
+    }
+}
+
+impl Neg for &Row {
+    type Output = Row;
+    #[inline]
+    fn neg(self) -> Row {
+        -self.clone()
+    }
+}
+
+impl Default for Row {
+    fn default() -> Row {
+        Row::zero()
+    }
+}
+
+impl fmt::Debug for Row {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}", self.offset())?;
+        self.terms().try_for_each(|(column, value)| write!(f, " + {value}*x{column}"))
+    }
+}
