@@ -2,4 +2,5 @@
 
 mod budget;
 mod error;
+mod notation;
 mod num;

@@ -95,24 +95,44 @@ pub enum ExprKind<'a> {
     List(Vec<Expr<'a>>),
     /// `first op a op b ...`, to be applied from left to right. An operator is a sign such as `+`,
     /// `->*` or `<<=`, or a word such as `cross` or `union`. A chain in parentheses is one operand.
-    Chain { first: Box<Expr<'a>>, rest: Vec<(Word<'a>, Expr<'a>)> },
+    Chain {
+        first: Box<Expr<'a>>,
+        rest: Vec<(Word<'a>, Expr<'a>)>,
+    },
     /// `word operand` for any word, and `- operand`. The operand of `typeof`, `vertices` and `why`
     /// is the whole rest. `path` is the string in `plot "f.svg" X`.
-    Prefix { operator: Word<'a>, path: Option<Word<'a>>, operand: Box<Expr<'a>> },
+    Prefix {
+        operator: Word<'a>,
+        path: Option<Word<'a>>,
+        operand: Box<Expr<'a>>,
+    },
     /// `callee(a, ...)`: an application, or an operator's call form if the callee is a `Name` that
     /// is no variable.
-    Call { callee: Box<Expr<'a>>, arguments: Vec<Expr<'a>> },
+    Call {
+        callee: Box<Expr<'a>>,
+        arguments: Vec<Expr<'a>>,
+    },
     /// `base^exponent`.
-    Power { base: Box<Expr<'a>>, exponent: Box<Expr<'a>> },
+    Power {
+        base: Box<Expr<'a>>,
+        exponent: Box<Expr<'a>>,
+    },
     /// `base^+`.
     Closure(Box<Expr<'a>>),
     /// `list[index]`.
-    Index { list: Box<Expr<'a>>, index: Int },
+    Index {
+        list: Box<Expr<'a>>,
+        index: Int,
+    },
     /// `read "path"`.
     Read(Word<'a>),
     Flow(Box<Flow<'a>>),
     /// `schedule domain respecting a minimizing b ...`, with any number of clauses.
-    Schedule { domain: Box<Expr<'a>>, respecting: Vec<Expr<'a>>, minimizing: Vec<Expr<'a>> },
+    Schedule {
+        domain: Box<Expr<'a>>,
+        respecting: Vec<Expr<'a>>,
+        minimizing: Vec<Expr<'a>>,
+    },
 }
 
 /// `last W any M before R under O`, with at least one of `last` and `any`.

@@ -1,0 +1,93 @@
+//! Turns a literal into a value.
+
+use super::matrix::read_matrix;
+use super::parser::parse_statement;
+use super::reader::{Context, Read, Reader};
+use super::scanner::Scanner;
+use super::syntax::{Expr, ExprKind, Literal, Piece, Problem, Span, StatementKind};
+use crate::set::{Relation, Union};
+
+#[derive(Clone, Debug)]
+pub enum LiteralValue {
+    /// `{ }`, which can stand for a value of any kind.
+    Empty(Union),
+    Set(Union),
+    Map(Union),
+}
+
+pub fn read_literal(literal: &Literal, context: &mut Context) -> Read<LiteralValue> {
+    let kind = common_kind(&literal.pieces)?;
+    if let Some(piece) = literal.pieces.iter().find(|piece| piece.rational) {
+        return Err(Problem::new(piece.span, "`rat:` sets are not built yet").into());
+    }
+    let value = match kind {
+        None => LiteralValue::Empty,
+        Some(PieceKind::Set) => LiteralValue::Set,
+        Some(PieceKind::Map) => LiteralValue::Map,
+        Some(PieceKind::Polynomial) => {
+            return Err(Problem::new(literal.span, "polynomial and fold literals are not built yet").into());
+        }
+    };
+    let mut reader = Reader::new(literal, context)?;
+    let mut parts = Vec::with_capacity(literal.pieces.len());
+    for piece in &literal.pieces {
+        let (space, condition) = reader.piece(piece)?;
+        parts.push(Relation::new(space, reader.params.len(), reader.locals.disjuncts(&condition)?));
+    }
+    Ok(value(Union::new(reader.finish(), parts)))
+}
+
+/// Reads a text that holds one literal or one matrix, with or without a `;` after it.
+pub fn read_text(text: &str) -> Read<LiteralValue> {
+    let not_literal = |span| Problem::new(span, "expected one set or map, such as `{ [i] : 0 <= i < 10 }`").into();
+    let mut scanner = Scanner::over(text);
+    let Some(first) = scanner.next_statement() else { return Err(not_literal(Span::new(0, 0))) };
+    let statement = parse_statement(&first, &|_| false)?;
+    if let Some(second) = scanner.next_statement() {
+        return Err(not_literal(Span::new(second.offset, text.len())));
+    }
+    match statement.kind {
+        StatementKind::Expression(Expr { kind: ExprKind::Literal(literal), .. }) => {
+            read_literal(&literal, &mut Context { constant: &|_| None, warnings: &mut Vec::new() })
+        }
+        StatementKind::Expression(Expr { kind: ExprKind::Matrix(matrix), .. }) => read_matrix(matrix),
+        _ => Err(not_literal(statement.span)),
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum PieceKind {
+    Set,
+    Map,
+    /// Or a fold.
+    Polynomial,
+}
+
+impl PieceKind {
+    fn of(piece: &Piece) -> PieceKind {
+        match (&piece.value, piece.tuples.len()) {
+            (Some(_), _) => PieceKind::Polynomial,
+            (None, 2) => PieceKind::Map,
+            (None, _) => PieceKind::Set,
+        }
+    }
+
+    fn name(self) -> &'static str {
+        match self {
+            PieceKind::Set => "a set",
+            PieceKind::Map => "a map",
+            PieceKind::Polynomial => "a polynomial",
+        }
+    }
+}
+
+fn common_kind(pieces: &[Piece]) -> Result<Option<PieceKind>, Problem> {
+    let Some(kind) = pieces.first().map(PieceKind::of) else { return Ok(None) };
+    match pieces.iter().find(|piece| PieceKind::of(piece) != kind) {
+        None => Ok(Some(kind)),
+        Some(piece) => {
+            let message = format!("this piece is {}, but the first is {}", PieceKind::of(piece).name(), kind.name());
+            Err(Problem::new(piece.span, message).with_help("the pieces of one literal have to be of one kind"))
+        }
+    }
+}

@@ -1,0 +1,277 @@
+//! The meaning of a term: a quantity in the place of a value, a condition in that of a constraint.
+
+use super::condition::Condition;
+use super::parser::power;
+use super::quantity::{Quantity, overlay};
+use super::reader::{Read, Reader};
+use super::syntax::{Comparison, Element, Problem, Span, Term, TermKind, Word};
+use crate::budget;
+use crate::num::Int;
+
+impl<'r> Reader<'r, '_> {
+    pub fn quantity(&mut self, term: &'r Term<'r>) -> Read<Quantity> {
+        match &term.kind {
+            TermKind::Integer(value) => Ok(Quantity::constant(value.clone())),
+            TermKind::Name(text) => self.lookup(Word { text, span: term.span }),
+            TermKind::NotANumber => Ok(Quantity::UNDEFINED),
+            TermKind::Negate(inner) => self.signed(true, inner),
+            TermKind::Sum(terms) => self.sum(terms),
+            TermKind::Product(factors) => self.product(term, factors),
+            TermKind::Divide(operands) => self.quotient(operands),
+            TermKind::Modulo(operands) => self.remainder(operands),
+            TermKind::Power(operands) => self.power(term, operands),
+            TermKind::Floor(inner) => self.rounded(false, inner),
+            TermKind::Ceil(inner) => self.rounded(true, inner),
+            TermKind::Min(items) => self.extreme(false, items),
+            TermKind::Max(items) => self.extreme(true, items),
+            TermKind::Conditional(parts) => self.choice(parts),
+            TermKind::Piecewise(cases) => self.piecewise(cases),
+            TermKind::Infinity => {
+                Err(Problem::new(term.span, "infinity is not an integer").with_help("leave the bound out").into())
+            }
+            _ => Err(Problem::new(term.span, "a constraint cannot stand in the place of a value")
+                .with_help("join constraints with `and`; choose between values with `condition ? a : b`")
+                .into()),
+        }
+    }
+
+    /// The value of `term`, which as `what` has to be a constant integer.
+    pub fn integer(&mut self, term: &'r Term<'r>, what: &str) -> Read<Int> {
+        match self.quantity(term)?.as_constant() {
+            Some((numerator, denominator)) if numerator.is_multiple_of(&denominator) => Ok(numerator.div_floor(&denominator)),
+            _ => Err(not_constant(term.span, what).into()),
+        }
+    }
+
+    fn signed(&mut self, is_negative: bool, term: &'r Term<'r>) -> Read<Quantity> {
+        let mut quantity = self.quantity(term)?;
+        if is_negative {
+            quantity.negate();
+        }
+        Ok(quantity)
+    }
+
+    fn sum(&mut self, terms: &'r [(bool, Term<'r>)]) -> Read<Quantity> {
+        let mut sum = Quantity::constant(Int::ZERO);
+        for (is_negative, term) in terms {
+            sum.add(&self.signed(*is_negative, term)?)?;
+        }
+        Ok(sum)
+    }
+
+    fn product(&mut self, whole: &Term, factors: &'r [Term<'r>]) -> Read<Quantity> {
+        let mut product = self.quantity(&factors[0])?;
+        for term in &factors[1..] {
+            let mut factor = self.quantity(term)?;
+            if product.as_constant().is_some() {
+                std::mem::swap(&mut product, &mut factor);
+            }
+            let (numerator, denominator) = factor.as_constant().ok_or_else(|| not_affine(whole))?;
+            product.scale(&numerator, &denominator);
+        }
+        Ok(product)
+    }
+
+    fn quotient(&mut self, [dividend, divisor]: &'r [Term<'r>; 2]) -> Read<Quantity> {
+        let mut quotient = self.quantity(dividend)?;
+        let constant = self.quantity(divisor)?.as_constant();
+        let (numerator, denominator) = constant.ok_or_else(|| not_constant(divisor.span, "a divisor"))?;
+        if numerator.is_zero() {
+            return Err(Problem::new(divisor.span, "division by zero").into());
+        }
+        quotient.scale(&if numerator.is_negative() { -denominator } else { denominator }, &numerator.abs());
+        Ok(quotient)
+    }
+
+    fn remainder(&mut self, [dividend, divisor]: &'r [Term<'r>; 2]) -> Read<Quantity> {
+        let dividend = self.quantity(dividend)?;
+        let modulus = self.integer(divisor, "a modulus")?;
+        if !modulus.is_positive() {
+            return Err(Problem::new(divisor.span, format!("a modulus has to be positive, but this is {modulus}")).into());
+        }
+        Ok(dividend.modulo(&modulus, &mut self.locals))
+    }
+
+    fn power(&mut self, whole: &Term, [base, exponent]: &'r [Term<'r>; 2]) -> Read<Quantity> {
+        let base = self.quantity(base)?;
+        let exponent = self.integer(exponent, "an exponent")?;
+        if exponent.is_one() {
+            return Ok(base);
+        }
+        let (numerator, denominator) = base.as_constant().ok_or_else(|| not_affine(whole))?;
+        let mut result = Quantity::constant(Int::ONE);
+        result.scale(&power(&numerator, &exponent, whole.span)?, &power(&denominator, &exponent, whole.span)?);
+        Ok(result)
+    }
+
+    /// `ceil(x)` is `-floor(-x)`.
+    fn rounded(&mut self, is_up: bool, term: &'r Term<'r>) -> Read<Quantity> {
+        let mut quantity = self.signed(is_up, term)?;
+        quantity.round_down(&mut self.locals);
+        if is_up {
+            quantity.negate();
+        }
+        Ok(quantity)
+    }
+
+    fn extreme(&mut self, is_max: bool, items: &'r [Term<'r>]) -> Read<Quantity> {
+        let mut extreme = self.quantity(&items[0])?;
+        for item in &items[1..] {
+            extreme = extreme.extreme(self.quantity(item)?, is_max)?;
+        }
+        Ok(extreme)
+    }
+
+    fn choice(&mut self, [condition, then, otherwise]: &'r [Term<'r>; 3]) -> Read<Quantity> {
+        let condition = self.condition(condition)?;
+        let mut cases = self.quantity(then)?.only_where(&condition);
+        cases.extend(self.quantity(otherwise)?.only_where(&condition.negated()));
+        Ok(Quantity::Cases(cases))
+    }
+
+    fn piecewise(&mut self, cases: &'r [(Term<'r>, Option<Term<'r>>)]) -> Read<Quantity> {
+        let mut sum = Quantity::UNDEFINED;
+        for (value, condition) in cases {
+            let condition = condition.as_ref().map_or(Ok(Condition::TRUE), |condition| self.condition(condition))?;
+            let case = Quantity::Cases(self.quantity(value)?.only_where(&condition));
+            let mut possible = Vec::new();
+            for (condition, affine) in overlay(sum, case)?.into_cases() {
+                if self.locals.may_hold(&condition)? {
+                    possible.push((condition, affine));
+                }
+            }
+            sum = Quantity::Cases(possible);
+        }
+        Ok(sum)
+    }
+
+    pub fn condition(&mut self, term: &'r Term<'r>) -> Read<Condition> {
+        let mut conditions = Vec::new();
+        self.require(term, &mut conditions)?;
+        Ok(Condition::All(conditions))
+    }
+
+    /// Adds conditions that together say `term`.
+    pub(super) fn require(&mut self, term: &'r Term<'r>, conditions: &mut Vec<Condition>) -> Read<()> {
+        let condition = match &term.kind {
+            TermKind::And(parts) => return parts.iter().try_for_each(|part| self.require(part, conditions)),
+            TermKind::Compare(links) => return self.chain(links, conditions),
+            TermKind::Boolean(true) => Condition::TRUE,
+            TermKind::Boolean(false) => Condition::FALSE,
+            TermKind::Or(parts) => Condition::Any(parts.iter().map(|part| self.condition(part)).collect::<Read<_>>()?),
+            TermKind::Not(inner) => self.condition(inner)?.negated(),
+            TermKind::Implies(parts) => Condition::Any(vec![self.condition(&parts[0])?.negated(), self.condition(&parts[1])?]),
+            TermKind::Exists(variables, body) => self.exists(variables, body)?,
+            _ => {
+                let problem = Problem::new(term.span, "this is a value, where a constraint is needed");
+                return Err(problem.with_help("compare it with something, as in `... >= 0`").into());
+            }
+        };
+        conditions.push(condition);
+        Ok(())
+    }
+
+    fn exists(&mut self, variables: &'r [Element<'r>], body: &'r Term<'r>) -> Read<Condition> {
+        let outer = self.scope.len();
+        let first = self.locals.width();
+        variables.iter().for_each(|_| self.locals.add_existential());
+        let columns = first..self.locals.width();
+        let mut conditions = Vec::new();
+        for (column, variable) in columns.clone().zip(variables) {
+            let Some(name) = variable.name else { continue };
+            if self.column(name.text).is_some() {
+                let problem = Problem::new(name.span, format!("`{}` is already declared", name.text));
+                return Err(problem.with_help("give the variable of `exists` a new name").into());
+            }
+            self.scope.push((name.text, column));
+            self.constrain(column, variable, &mut conditions)?;
+        }
+        self.require(body, &mut conditions)?;
+        self.scope.truncate(outer);
+        Ok(Condition::Exists(columns, Box::new(Condition::All(conditions))))
+    }
+
+    /// Reads `a, b < c <= d`: each side is compared with the one before it.
+    fn chain(&mut self, links: &'r [(Option<Comparison>, Term<'r>)], conditions: &mut Vec<Condition>) -> Read<()> {
+        let (mut left, mut right) = (Side::new(), Side::new());
+        for side in links.chunk_by(|_, (comparison, _)| comparison.is_none()) {
+            budget::check()?;
+            for (_, term) in side {
+                right.push(self.quantity(term)?);
+            }
+            match side[0].0 {
+                None => {}
+                Some(comparison) if is_lexicographic(comparison) => {
+                    if left.len() != right.len() {
+                        let message = format!("a lexicographic order needs equally long lists, not {} and {}", left.len(), right.len());
+                        return Err(Problem::new(links[0].1.span.to(side[side.len() - 1].1.span), message).into());
+                    }
+                    conditions.push(lexicographic(&left, comparison, &right)?);
+                }
+                Some(comparison) => {
+                    for (a, b) in left.iter().flat_map(|a| right.iter().map(move |b| (a, b))) {
+                        conditions.push(compare(a, comparison, b)?);
+                    }
+                }
+            }
+            std::mem::swap(&mut left, &mut right);
+            right.clear();
+        }
+        Ok(())
+    }
+}
+
+type Side = smallvec::SmallVec<[Quantity; 1]>;
+
+fn is_lexicographic(comparison: Comparison) -> bool {
+    use Comparison::*;
+    matches!(comparison, LexLess | LexLessEqual | LexGreater | LexGreaterEqual)
+}
+
+fn compare(a: &Quantity, comparison: Comparison, b: &Quantity) -> Read<Condition> {
+    use Comparison::*;
+    Ok(match comparison {
+        Equal => a.minus(b)?.is_zero(),
+        NotEqual => Condition::Any(vec![b.minus(a)?.is_positive(), a.minus(b)?.is_positive()]),
+        Less | LexLess => b.minus(a)?.is_positive(),
+        LessEqual | LexLessEqual => b.minus(a)?.is_non_negative(),
+        Greater | LexGreater => a.minus(b)?.is_positive(),
+        GreaterEqual | LexGreaterEqual => a.minus(b)?.is_non_negative(),
+    })
+}
+
+/// One branch for each position at which the lists can first differ.
+fn lexicographic(left: &[Quantity], comparison: Comparison, right: &[Quantity]) -> Read<Condition> {
+    let is_less = matches!(comparison, Comparison::LexLess | Comparison::LexLessEqual);
+    let strict = if is_less { Comparison::Less } else { Comparison::Greater };
+    let mut equal_so_far = Condition::TRUE;
+    let mut branches = Vec::new();
+    for (position, (a, b)) in left.iter().zip(right).enumerate() {
+        let order = if position + 1 == left.len() { comparison } else { strict };
+        branches.push(equal_so_far.clone().and(compare(a, order, b)?));
+        equal_so_far = equal_so_far.and(compare(a, Comparison::Equal, b)?);
+    }
+    Ok(Condition::Any(branches))
+}
+
+fn not_constant(span: Span, what: &str) -> Problem {
+    Problem::new(span, format!("{what} has to be a constant integer"))
+        .with_help("write a number, or a variable that the script has set to one, as in `B := 32;`")
+}
+
+fn not_affine(term: &Term) -> Problem {
+    let simple = |term: &Term| match &term.kind {
+        TermKind::Name(name) => Some(name.to_string()),
+        TermKind::Integer(value) => Some(value.to_string()),
+        _ => None,
+    };
+    let (parts, sign) = match &term.kind {
+        TermKind::Product(factors) => (factors.as_slice(), "*"),
+        TermKind::Power(operands) => (operands.as_slice(), "^"),
+        _ => (std::slice::from_ref(term), ""),
+    };
+    let text = parts.iter().map(simple).collect::<Option<Vec<_>>>();
+    let subject = text.map_or("this expression".to_owned(), |parts| format!("`{}`", parts.join(sign)));
+    Problem::new(term.span, format!("{subject} is not affine"))
+        .with_help("multiply a variable only by a constant; between two constraints, put `and`")
+}

@@ -1,0 +1,126 @@
+//! The printed names of a space's columns, and affine expressions over them.
+//!
+//! Invariant: no two columns share a name, so printed text never captures a variable.
+
+use std::borrow::Cow;
+use std::fmt::Write;
+
+use super::tokens::keyword;
+use super::words::is_keyword;
+use crate::num::{Int, Row};
+use crate::set::{Floor, Name, Space};
+
+/// The names of the parameters and the coordinates.
+pub struct Names<'a>(Vec<Cow<'a, str>>);
+
+impl<'a> Names<'a> {
+    /// The user's names, with primes where they clash, and `i0` or `o0` where there is none.
+    pub fn new(params: &'a [Name], space: &'a Space) -> Names<'a> {
+        let mut names = Names(Vec::with_capacity(params.len() + space.len()));
+        names.0.extend(params.iter().map(|name| Cow::from(&**name)));
+        let tuples = || space.input().into_iter().chain(space.output());
+        for variable in tuples().flat_map(|tuple| tuple.variables()) {
+            let name = variable.as_deref().map_or(Cow::from(""), |name| names.unused(name.into()));
+            names.0.push(name);
+        }
+        let mut column = params.len();
+        for (tuple, letter) in tuples().zip(['i', 'o']) {
+            for position in 0..tuple.len() {
+                if names.0[column].is_empty() {
+                    names.0[column] = names.unused(format!("{letter}{position}").into());
+                }
+                column += 1;
+            }
+        }
+        names
+    }
+
+    fn unused<'n>(&self, mut name: Cow<'n, str>) -> Cow<'n, str> {
+        while self.0.iter().any(|taken| *taken == name) || is_keyword(&name) || keyword(&name).is_some() {
+            name.to_mut().push('\'');
+        }
+        name
+    }
+
+    /// The number of parameters and coordinates.
+    pub fn dims(&self) -> usize {
+        self.0.len()
+    }
+
+    pub fn get(&self, column: usize) -> &str {
+        &self.0[column]
+    }
+
+    pub fn existential(&self, index: usize) -> Cow<'static, str> {
+        self.unused(format!("e{index}").into())
+    }
+}
+
+/// All the columns of a conjunct: its dimensions, its floors, then its existentials.
+#[derive(Clone, Copy)]
+pub struct Columns<'a> {
+    pub names: &'a Names<'a>,
+    pub floors: &'a [Floor],
+}
+
+impl<'a> Columns<'a> {
+    pub fn floor(self, column: usize) -> Option<&'a Floor> {
+        self.floors.get(column.checked_sub(self.names.dims())?)
+    }
+
+    pub fn first_existential(self) -> usize {
+        self.names.dims() + self.floors.len()
+    }
+
+    /// Writes a name, or `floor((e)/d)`.
+    pub fn write_column(self, out: &mut String, column: usize) {
+        if column < self.names.dims() {
+            out.push_str(self.names.get(column));
+        } else if let Some(floor) = self.floor(column) {
+            out.push_str("floor((");
+            self.write_affine(out, &floor.numerator);
+            out.push_str(")/");
+            write_int(out, &floor.denominator);
+            out.push(')');
+        } else {
+            out.push_str(&self.names.existential(column - self.first_existential()));
+        }
+    }
+
+    /// Writes `i`, `3i` or `3*floor(...)`, for a positive coefficient.
+    pub fn write_term(self, out: &mut String, coefficient: &Int, column: usize) {
+        if !coefficient.is_one() {
+            write_int(out, coefficient);
+            if self.floor(column).is_some() {
+                out.push('*');
+            }
+        }
+        self.write_column(out, column);
+    }
+
+    /// Writes `-1 + n - 2i`: the constant first, then the columns in order.
+    pub fn write_affine(self, out: &mut String, row: &Row) {
+        let offset = row.offset();
+        let mut is_first = offset.is_zero() && !row.is_constant();
+        if !is_first {
+            write_int(out, &offset);
+        }
+        for (column, coefficient) in row.terms() {
+            out.push_str(match (is_first, coefficient.is_negative()) {
+                (true, false) => "",
+                (true, true) => "-",
+                (false, false) => " + ",
+                (false, true) => " - ",
+            });
+            self.write_term(out, &coefficient.abs(), column);
+            is_first = false;
+        }
+    }
+}
+
+pub fn write_int(out: &mut String, value: &Int) {
+    match value.to_i64() {
+        Some(digit @ 0..=9) => out.push(char::from(b'0' + digit as u8)),
+        _ => _ = write!(out, "{value}"),
+    }
+}

@@ -1,0 +1,110 @@
+//! What literals mean, how they print, and what is said about them.
+
+use expect_test::expect;
+
+use super::{describe, printed, read, transcript};
+use crate::notation::syntax::{ExprKind, StatementKind};
+use crate::notation::{Context, ReadError, Scanner, parse_statement, read_literal, read_text};
+use crate::num::Int;
+
+/// The warnings about a literal, or its mistake. The script has set `N` to 4.
+fn remarks(source: &str) -> String {
+    let text = Scanner::over(source).next_statement().unwrap();
+    let mut statement = parse_statement(&text, &|_| false).unwrap();
+    let StatementKind::Expression(expr) = &statement.kind else { panic!("no expression") };
+    let ExprKind::Literal(literal) = &expr.kind else { panic!("no literal") };
+    let constant = |name: &str| (name == "N").then(|| Int::from(4));
+    match read_literal(literal, &mut Context { constant: &constant, warnings: &mut statement.warnings }) {
+        Err(ReadError::Problem(problem)) => describe(source, &problem),
+        _ => statement.warnings.iter().map(|warning| describe(source, warning)).collect(),
+    }
+}
+
+#[test]
+fn spellings_mean_what_they_do_in_iscc() {
+    let pairs = [
+        ("{ [x] -> [2x mod 3, 2*x//3, x*2//3] }", "{ [x] -> [2*(x mod 3), 2*floor(x/3), floor((2x)/3)] }"),
+        ("{ [x] -> [-x mod 3, -x//3] }", "{ [x] -> [-(x mod 3), -floor(x/3)] }"),
+        ("{ [-1 mod 5, 0 - 1 mod 5, -7//2, -3^2, 3*-1 mod 5, - -1 mod 5] }", "{ [4, -1, -4, -9, -3, 1] }"),
+        ("{ [x] : x/2 < 3 and x/3 > 0 }", "{ [3:4] }"),
+        ("{ [x] : not x/2 < 3 }", "{ [5:] }"),
+        ("{ [x] -> [x/3] }", "{ [x] -> [y] : x = 3y }"),
+        ("{ [x] -> [x = 3 ? 1 : 2] }", "{ [3] -> [1]; [x] -> [2] : x != 3 }"),
+        ("{ [x] -> [(x : x >= 0; 10 : x >= 4)] }", "{ [x = 0:3] -> [x]; [x = 4:] -> [x + 10] }"),
+        ("{ [x] : x < NaN or x = 1 }", "{ [1] }"),
+        ("{ [x] : exists q = [x/4], r = x - 4q : r = 1 }", "{ [x] : x % 4 = 1 }"),
+        ("{ [x] : NOT Exists k : x = 2k or x = 1 }", "{ [x] : x mod 2 = 1 and x != 1 }"),
+        ("{ [a, b] : a, b <<= 3, 1 }", "{ [:2, *]; [3, :1] }"),
+        ("{ Sym = [n] A[n][0:n] | true; }", "[n] -> { A[m, i] : 0 <= i <= m = n }"),
+        ("[n = 2:5] -> { : }", "[n] -> { : 2 <= n <= 5 }"),
+        ("{ A[10:1:-4, 1:6:2] }", "{ A[a, b] : (a = 10 or a = 6 or a = 2) and (b = 1 or b = 3 or b = 5) }"),
+        ("{ [i] -> [2(i + 1), (i - 1)*3, +i, 2 floor(i/2)] }", "{ [i] -> [2i + 2, 3i - 3, i, i - i mod 2] }"),
+        ("[n] → < S[i] ↦ T[i − 1] : 0 ≤ i ∧ ¬(i ≥ n) ∧ ∃ e : i == 2e >", "[n] -> { S[i = 0:n - 1:2] -> T[i - 1] }"),
+        ("2\n2 3\n1 1 0\n1 -1 2 # a row\n1 3\n0 1 -9\n", "{ [0:2]; [9] }"),
+        ("1 6 1 1 1 1\n0 1 -2 -4 1 -1\n", "[p0] -> { [i] -> [o] : exists e : o + p0 = 2i + 4e + 1 }"),
+    ];
+    for (spelling, meaning) in pairs {
+        assert!(read(spelling).is_equal(&read(meaning)).unwrap(), "{spelling} is {}", printed(&read(spelling)));
+    }
+}
+
+#[test]
+fn values_print_in_isccs_conventions() {
+    let inputs = [
+        "{ }",
+        "{ : }",
+        "[n] -> { : n > 0 }",
+        "{ [x] : false }",
+        "[n] -> { [x] : 1 <= x <= n - 2 }",
+        "{ [a, b, 2a] : b = a + 1 }",
+        "{ Edge[V[a] -> V[*]] -> [*] }",
+        "{ [x] : x % 3 = 1 }",
+        "{ [x] : x % 5 <= 2 }",
+        "{ [x] -> [x/3] }",
+        "[n] -> { [i] : i >= 0 and (11 <= i < n or n > 0 and i <= 2) }",
+        "{ [a, b] -> [c] : exists e : a <= 3e <= b and 5e > b + c }",
+        "[i1, e0] -> { [i0', *, i0, ub] : exists e : i1 <= 3e <= i0 and 5e > e0 }",
+        "{ [x] : 0 <= x < 2^64 }",
+    ];
+    expect![[""]].assert_eq(&transcript(&inputs, |text| printed(&read(text))));
+}
+
+#[test]
+fn mistakes_name_their_cause() {
+    let inputs = [
+        "[m] -> { [x] : x < n }",
+        "[size] -> { [x] : x < sise }",
+        "{ [i, j] -> [i*j] }",
+        "{ [x] : x^2 <= 25 }",
+        "[n] -> { [x] : x mod n = 0 }",
+        "{ [x] -> [floor(x/0)] }",
+        "{ [x] : x mod (N - 4) = 0 }",
+        "{ A[x]; B[x] -> C[x] }",
+        "{ [x] : x + 1 }",
+        "{ [x] : exists x : x > 0 }",
+        "[n, n] -> { }",
+        "{ [0:9:0] }",
+    ];
+    expect![[""]].assert_eq(&transcript(&inputs, remarks));
+}
+
+#[test]
+fn a_bad_matrix_names_its_line() {
+    let answer = |text: &str| match read_text(text) {
+        Err(ReadError::Problem(problem)) => describe(text, &problem),
+        other => format!("{other:?}"),
+    };
+    let inputs = ["2 3\n1 1 0", "1 3\n1 1", "1 3\n2 1 1", "0 9999999999"];
+    expect![[""]].assert_eq(&transcript(&inputs, answer));
+}
+
+#[test]
+fn traps_get_a_warning() {
+    let inputs = ["{ [x] -> [2x mod 3] }", "{ [x] : x > 0 x < 5 }", "{ [x] : x > 0, x < 5 }", "{ A[N] }", "[n, N] -> { [0:n] }"];
+    expect![[""]].assert_eq(&transcript(&inputs, remarks));
+}
+
+#[test]
+fn ordinary_literals_get_none() {
+    assert_eq!(remarks("[m, M] -> { [i, j, (N)] : 0 <= i, j < m and 0 <= 2 i <= M and (2i) mod N = 2*(j mod 3) }"), "");
+}

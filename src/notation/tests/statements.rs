@@ -1,0 +1,263 @@
+//! Cutting input into statements, and the shape of their trees.
+
+use expect_test::expect;
+
+use super::{describe, transcript};
+use crate::notation::syntax::{Expr, ExprKind, StatementKind};
+use crate::notation::{KEYWORDS, Scanner, is_unfinished, parse_statement};
+
+/// The expression, with brackets around each operation.
+fn shape(source: &str, expr: &Expr) -> String {
+    let show = |expr: &Expr| shape(source, expr);
+    let list = |items: &[Expr]| items.iter().map(show).collect::<Vec<_>>().join(", ");
+    match &expr.kind {
+        ExprKind::Integer(value) => value.to_string(),
+        ExprKind::Name(name) => name.to_string(),
+        ExprKind::List(items) => format!("({})", list(items)),
+        ExprKind::Chain { first, rest } => rest
+            .iter()
+            .fold(show(first), |left, (operator, right)| format!("⟨{left} {} {}⟩", operator.text, show(right))),
+        ExprKind::Prefix { operator, path, operand } => {
+            format!(
+                "⟨{}{} {}⟩",
+                operator.text,
+                path.map_or(String::new(), |path| format!(" to {}", path.text)),
+                show(operand)
+            )
+        }
+        ExprKind::Call { callee, arguments } => format!("⟨{}({})⟩", show(callee), list(arguments)),
+        ExprKind::Power { base, exponent } => format!("⟨{}^{}⟩", show(base), show(exponent)),
+        ExprKind::Closure(base) => format!("⟨{}^+⟩", show(base)),
+        ExprKind::Index { list, index } => format!("⟨{}[{index}]⟩", show(list)),
+        _ => format!("«{}»", &source[expr.span.start..expr.span.end]),
+    }
+}
+
+/// The statements of `source`, fed in pieces of `step` characters. Capitals name variables.
+fn statements_in_steps(source: &str, step: usize) -> String {
+    let mut scanner = Scanner::new();
+    let mut texts = Vec::new();
+    for piece in source.chars().collect::<Vec<_>>().chunks(step) {
+        scanner.push(&String::from_iter(piece));
+        texts.extend(std::iter::from_fn(|| scanner.next_statement()));
+    }
+    scanner.finish();
+    texts.extend(std::iter::from_fn(|| scanner.next_statement()));
+    let show = |text| match parse_statement(text, &|name| name.starts_with(char::is_uppercase)) {
+        Ok(statement) => match &statement.kind {
+            StatementKind::Expression(expr) => shape(source, expr),
+            StatementKind::Assign { name, value } => format!("{} := {}", name.text, shape(source, value)),
+            _ => format!("statement «{}»", &source[statement.span.start..statement.span.end]),
+        },
+        Err(problem) => describe(source, &problem),
+    };
+    texts.iter().map(show).collect::<Vec<_>>().join("\n    ")
+}
+
+fn statements(source: &str) -> String {
+    let whole = statements_in_steps(source, usize::MAX);
+    assert_eq!(whole, statements_in_steps(source, 1), "the pieces in which input arrives matter");
+    whole
+}
+
+#[test]
+fn keywords_are_sorted() {
+    assert!(KEYWORDS.is_sorted());
+}
+
+#[test]
+fn operators_bind_as_in_iscc() {
+    let inputs = [
+        "2 + 3 * 4; dom M^-1 ->* S; M^-1(S)[0]; M^+ . M^2^3; -3^2 - -1; typeof A -> B;; (1, (), $0 + _)",
+        "last W any M before R under O + A; schedule S respecting A minimizing B respecting C",
+        "codegen M * D using O assuming P; write \"f\" A; X := read \"f\"",
+        "{ \"domain\": \"{ A[] }\", child: { set: [ { filter: \"{ }\" }, 1 ] } }; 1 3\n0 1 -9\n;",
+        "A\u{a0}∩ (B ∪ C) ⊆ D;\r\n# ; \"\r\n12\\\r\n34 + X",
+    ];
+    expect![[r#"
+        2 + 3 * 4; dom M^-1 ->* S; M^-1(S)[0]; M^+ . M^2^3; -3^2 - -1; typeof A -> B;; (1, (), $0 + _)
+            ⟨⟨2 + 3⟩ * 4⟩
+            ⟨⟨dom ⟨M^-1⟩⟩ ->* S⟩
+            ⟨⟨⟨M^-1⟩(S)⟩[0]⟩
+            ⟨⟨M^+⟩ . ⟨M^8⟩⟩
+            ⟨-9 - -1⟩
+            ⟨typeof ⟨A -> B⟩⟩
+            (1, (), ⟨$0 + _⟩)
+        last W any M before R under O + A; schedule S respecting A minimizing B respecting C
+            ⟨«last W any M before R under O» + A⟩
+            «schedule S respecting A minimizing B respecting C»
+        codegen M * D using O assuming P; write "f" A; X := read "f"
+            statement «codegen M * D using O assuming P»
+            statement «write "f" A»
+            X := «read "f"»
+        { "domain": "{ A[] }", child: { set: [ { filter: "{ }" }, 1 ] } }; 1 3⏎0 1 -9⏎;
+            «{ "domain": "{ A[] }", child: { set: [ { filter: "{ }" }, 1 ] } }»
+            «1 3
+        0 1 -9»
+        A ∩ (B ∪ C) ⊆ D;⏎# ; "⏎12\⏎34 + X
+            ⟨⟨A * ⟨B + C⟩⟩ <= D⟩
+            ⟨1234 + X⟩
+    "#]]
+    .assert_eq(&transcript(&inputs, statements));
+}
+
+#[test]
+fn the_next_tokens_make_a_word_an_operator() {
+    let inputs = [
+        "A union B intersect (C); simplify union(A, B); empty simplify A; union union union",
+        "simplify; simplify - A; simplify[0] -> { [1] }; simplify [n] -> { [n] }; simplify (A)",
+        "empty (M^-1)(S); reads(P)(S); M (S)^2; tile(T, 32); cross(A, B); plot \"f.svg\" A; plot \"f\" + A",
+        "why (A) <= B; table last W before R under O",
+    ];
+    expect![[r#"
+        A union B intersect (C); simplify union(A, B); empty simplify A; union union union
+            ⟨⟨A union B⟩ intersect C⟩
+            ⟨simplify ⟨union(A, B)⟩⟩
+            ⟨empty ⟨simplify A⟩⟩
+            ⟨union union union⟩
+        simplify; simplify - A; simplify[0] -> { [1] }; simplify [n] -> { [n] }; simplify (A)
+            simplify
+            ⟨simplify - A⟩
+            ⟨⟨simplify[0]⟩ -> «{ [1] }»⟩
+            ⟨simplify «[n] -> { [n] }»⟩
+            ⟨simplify(A)⟩
+        empty (M^-1)(S); reads(P)(S); M (S)^2; tile(T, 32); cross(A, B); plot "f.svg" A; plot "f" + A
+            ⟨empty ⟨⟨M^-1⟩(S)⟩⟩
+            ⟨⟨reads(P)⟩(S)⟩
+            ⟨⟨M(S)⟩^2⟩
+            ⟨tile(T, 32)⟩
+            ⟨cross(A, B)⟩
+            ⟨plot to f.svg A⟩
+            ⟨⟨plot «"f"»⟩ + A⟩
+        why (A) <= B; table last W before R under O
+            ⟨why ⟨A <= B⟩⟩
+            ⟨table «last W before R under O»⟩
+    "#]]
+    .assert_eq(&transcript(&inputs, statements));
+}
+
+#[test]
+fn angle_brackets_enclose_or_compare() {
+    let inputs = [
+        "< A[0]; B[1] > < < >; A < [n] -> < [i] : i > n > intersect B; A < L[0]; simplify < A[0]; A[1] >",
+        "< [i] : i > -1 and 1 > (i) > + B; <[i]->[j]:j>i>(<[1]>); < [i] : 3 > i > 0 > >= < [i] : (i > 0) > - B",
+        "A union < S[1]; S[2] >; table < S[i] -> [i] >; < [a, b] : a, b >> 0, 0 > << < [0, 0] >; < : >",
+    ];
+    expect![[r#"
+        < A[0]; B[1] > < < >; A < [n] -> < [i] : i > n > intersect B; A < L[0]; simplify < A[0]; A[1] >
+            ⟨«< A[0]; B[1] >» < «< >»⟩
+            ⟨⟨A < «[n] -> < [i] : i > n >»⟩ intersect B⟩
+            ⟨A < ⟨L[0]⟩⟩
+            ⟨simplify «< A[0]; A[1] >»⟩
+        < [i] : i > -1 and 1 > (i) > + B; <[i]->[j]:j>i>(<[1]>); < [i] : 3 > i > 0 > >= < [i] : (i > 0) > - B
+            ⟨«< [i] : i > -1 and 1 > (i) >» + B⟩
+            ⟨«<[i]->[j]:j>i>»(«<[1]>»)⟩
+            ⟨⟨«< [i] : 3 > i > 0 >» >= «< [i] : (i > 0) >»⟩ - B⟩
+        A union < S[1]; S[2] >; table < S[i] -> [i] >; < [a, b] : a, b >> 0, 0 > << < [0, 0] >; < : >
+            ⟨A union «< S[1]; S[2] >»⟩
+            ⟨table «< S[i] -> [i] >»⟩
+            ⟨«< [a, b] : a, b >> 0, 0 >» << «< [0, 0] >»⟩
+            «< : >»
+    "#]]
+    .assert_eq(&transcript(&inputs, statements));
+}
+
+#[test]
+fn one_mistake_costs_one_statement() {
+    let inputs = [
+        "B := { [x] : x > 0;\nlexmin A;\nC;",
+        "B := { S[x];\n T[x];\nC := { [1] };",
+        "B := < [x] : x > 0\nC := 1;",
+        "B := { [1] }\nC := 2;",
+        "A\nB;",
+        "print \"size;\nA;",
+        "lexmin (A - B;\nA));\n{ [1] }};",
+        "{ [x, y : x < y }; [n] { [n] }; [1, 2]; [1]",
+        "{ [x] 0 <= x }; { [x] : x > 0 and }; { [x] : x =< 4 }; { [x] => [x] }; { S(x) }; { x : x > 0, 1 }",
+        "{ [x] : x < 2.5 }; { [x] : x < n 0 <= x }; { A[x], B[x] }; { A[x] B[x] }; { [x] -> [y] -> [z] }; { [min] }",
+        "last W before R; A intersct (B) + ; { [1] } unoin B; dom := 1; A, B; 1 / 2; // note\n1; 2^4000000000",
+    ];
+    expect![[r#"
+        B := { [x] : x > 0;⏎lexmin A;⏎C;
+            «{» this `{` is never closed (add `}` after the last constraint)
+            ⟨lexmin A⟩
+            C
+        B := { S[x];⏎ T[x];⏎C := { [1] };
+            «{» this `{` is never closed (add `}` after the last constraint)
+            C := «{ [1] }»
+        B := < [x] : x > 0⏎C := 1;
+            «<» this `<` is never closed (add `>` after the last constraint)
+            C := 1
+        B := { [1] }⏎C := 2;
+            «}» `;` is missing after this (end each statement with `;`)
+            C := 2
+        A⏎B;
+            «A» `;` is missing after this (end each statement with `;`)
+        print "size;⏎A;
+            «"» this string is never closed (add `"` before the end of the line)
+            A
+        lexmin (A - B;⏎A));⏎{ [1] }};
+            «(» this `(` is never closed (add `)`)
+            «)» this `)` closes nothing
+            «}» this `}` closes nothing
+        { [x, y : x < y }; [n] { [n] }; [1, 2]; [1]
+            «[» this `[` is never closed (add `]` before the `}`)
+            «[n]» `->` is missing after the parameters (write `[n] -> { ... }`)
+            «[1, 2]» a tuple cannot stand outside a literal (write a set as `{ [i] : ... }`; an index into a list is a constant, as in `l[0]`)
+            «[1]» a tuple cannot stand outside a literal (write `{ [1] }`)
+        { [x] 0 <= x }; { [x] : x > 0 and }; { [x] : x =< 4 }; { [x] => [x] }; { S(x) }; { x : x > 0, 1 }
+            «0» expected `:`, but found `0` (put `:` between a tuple and its constraints)
+            «and» a constraint is missing after `and`
+            «=<» `=<` is not a comparison (write `<=`)
+            «=>» a map's arrow is `->`
+            «S(x)» `S` is not a function (write a tuple as `S[x]`, and a product as `S*(x)`)
+            «{ x : x > 0, 1 }»
+        { [x] : x < 2.5 }; { [x] : x < n 0 <= x }; { A[x], B[x] }; { A[x] B[x] }; { [x] -> [y] -> [z] }; { [min] }
+            «.» numbers have no decimal point (write a fraction, as in `5/2`)
+            «0» `and` or `or` is missing before `0`
+            «,» pieces are separated by `;`, not by `,`
+            «B» `;` or `->` is missing before this tuple
+            «->» a map has only two tuples (nest a pair, as in `[[a] -> [b]] -> [c]`)
+            «min» `min` needs its arguments in parentheses (it is a keyword, so it cannot name a variable)
+        last W before R; A intersct (B) + ; { [1] } unoin B; dom := 1; A, B; 1 / 2; // note⏎1; 2^4000000000
+            «R» `under` is missing after `R` (write `last WRITES before READS under SCHEDULE`, with parentheses around any binary operator)
+            «+» an operand is missing after `+`
+            «unoin» expected an operator, but found `unoin` (did you mean `union`?)
+            «dom» `dom` is a keyword, so it cannot name a variable
+            «,» a list needs parentheses around it
+            «/» `/` cannot stand here (division works only inside a literal, as in `{ [floor(7/2)] }`)
+            «/» `/` cannot stand here (a comment starts with `#`)
+            «2^4000000000» this power is too large: the limit is 2^4194304
+    "#]].assert_eq(&transcript(&inputs, statements));
+}
+
+#[test]
+fn a_statement_is_ready_at_its_semicolon() {
+    let mut scanner = Scanner::new();
+    scanner.push("A := < [i] : i > 0; [j] >");
+    assert!(scanner.next_statement().is_none());
+    scanner.push(";");
+    assert_eq!(scanner.next_statement().unwrap().target(), Some("A"));
+}
+
+#[test]
+fn unfinished_input_is_told_from_a_missing_semicolon() {
+    for text in ["{ [i] :", "A := ", "(1,", "A +", "lexmin", "< A[i];", "1; { A[1]; B[2];", "A union", "1 3\n0 1 -9"] {
+        assert!(is_unfinished(text), "{text}");
+    }
+    for text in ["", "A", "A;", "M^+", "< [i] : i > 0 >", "A)", "union", "1 # (", "\"open"] {
+        assert!(!is_unfinished(text), "{text}");
+    }
+}
+
+#[test]
+fn deep_nesting_is_refused_and_long_chains_are_not() {
+    let refused = |source: String| statements_in_steps(&source, usize::MAX).contains("levels deep");
+    let repeat = |text: &str| text.repeat(20_000);
+    assert!(refused(repeat("(") + "1" + &repeat(")")));
+    assert!(refused(repeat("dom ") + "M"));
+    assert!(refused(format!("M{}", repeat("^-1"))));
+    assert!(refused(format!("{{ [x] : {} x > 0 }}", repeat("not "))));
+    assert!(refused(format!("{{ [x] -> [x{}] }}", repeat(" mod 7"))));
+    assert!(!refused(format!("{{ [x] : {} x{} > 0 }}", repeat("x > 0 and "), repeat(" + x"))));
+}

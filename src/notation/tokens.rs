@@ -1,0 +1,274 @@
+//! Runs the pest grammar, and lays its tree out as one list of tokens for the parser to walk.
+
+use pest::Parser as _;
+
+use super::syntax::{Comparison, Problem, Span};
+
+mod grammar {
+    #[derive(pest_derive::Parser)]
+    #[grammar = "grammar.pest"]
+    pub struct Grammar;
+}
+pub use grammar::Rule;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Kind {
+    /// The start of a rule that has parts.
+    Open(Rule),
+    /// The end of such a rule, or of the statement.
+    Close,
+    Name,
+    Integer,
+    String,
+    Result,
+    Matrix,
+    Rational,
+    /// A sign of the calculator.
+    Operator,
+    // The signs and keywords of the notation, whatever their spelling:
+    Compare(Comparison),
+    Arrow,
+    Comma,
+    Colon,
+    Semicolon,
+    Question,
+    Plus,
+    Minus,
+    Times,
+    Slash,
+    DoubleSlash,
+    Caret,
+    Mod,
+    And,
+    Or,
+    Not,
+    Implies,
+    Exists,
+    Boolean(bool),
+    Function(Function),
+    Infinity,
+    NotANumber,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Function {
+    Min,
+    Max,
+    Floor,
+    Ceil,
+    FloorOfQuotient,
+    CeilOfQuotient,
+}
+
+#[derive(Clone, Copy)]
+pub struct Token {
+    pub kind: Kind,
+    /// For an `Open`, all that it encloses. For a `Close`, the closing bracket.
+    pub span: Span,
+    /// The index of the token after this one and all that it encloses.
+    pub after: usize,
+}
+
+/// The tokens of `text`, which starts at `offset` in the input. The last one is a `Close`.
+pub fn tokenize(text: &str, offset: usize) -> Result<Vec<Token>, Problem> {
+    let whole = Span::new(offset, offset + text.len());
+    // The grammar accepts any text, so only pest's guard against a stack overflow can fail.
+    let pairs = grammar::Grammar::parse(Rule::statement, text)
+        .map_err(|_| Problem::new(whole, "this statement is nested too deeply"))?;
+    let mut tokens: Vec<Token> = Vec::with_capacity(text.len() / 2 + 2);
+    let mut open: Vec<usize> = Vec::new();
+    let mut start = 0;
+    for event in pairs.tokens() {
+        let (rule, end) = match event {
+            pest::Token::Start { rule, pos } => {
+                start = pos.pos();
+                if has_parts(rule) {
+                    open.push(tokens.len());
+                    tokens.push(Token { kind: Kind::Open(rule), span: Span::new(offset + start, 0), after: 0 });
+                }
+                continue;
+            }
+            pest::Token::End { rule, pos } => (rule, pos.pos()),
+        };
+        let after = tokens.len() + 1;
+        if rule == Rule::stuck {
+            return Err(explain_stuck(text, offset, start, open.last().map(|&index| &tokens[index])));
+        } else if let Some(opener) = open.pop_if(|_| has_parts(rule)) {
+            // A tuple ends with its last bracket, not with the gap after that.
+            let end = if rule == Rule::tuple { tokens[after - 2].span.end } else { offset + end };
+            (tokens[opener].span.end, tokens[opener].after) = (end, after);
+            tokens.push(Token { kind: Kind::Close, span: Span::new(end - 1, end), after });
+        } else {
+            let kind = classify(rule, &text[start..end]);
+            tokens.push(Token { kind, span: Span::new(offset + start, offset + end), after });
+        }
+    }
+    Ok(tokens)
+}
+
+fn has_parts(rule: Rule) -> bool {
+    use Rule::*;
+    matches!(rule, parentheses | index | literal | header | tuple | coordinates | group | floor | mapping | sequence)
+}
+
+fn classify(rule: Rule, text: &str) -> Kind {
+    match rule {
+        Rule::name => keyword(text).unwrap_or(Kind::Name),
+        Rule::integer => Kind::Integer,
+        Rule::sign => sign(text),
+        Rule::string => Kind::String,
+        Rule::result => Kind::Result,
+        Rule::matrix => Kind::Matrix,
+        Rule::rational => Kind::Rational,
+        Rule::operator if text == "," => Kind::Comma,
+        Rule::operator => Kind::Operator,
+        Rule::arrow => Kind::Arrow,
+        Rule::semicolon => Kind::Semicolon,
+        _ => Kind::Close,
+    }
+}
+
+/// The keyword of the notation that `name` spells, in any case.
+pub fn keyword(name: &str) -> Option<Kind> {
+    let mut lower = [0; 8];
+    let lower = lower.get_mut(..name.len()).filter(|lower| lower.len() > 1)?;
+    lower.copy_from_slice(name.as_bytes());
+    lower.make_ascii_lowercase();
+    Some(match &*lower {
+        b"and" => Kind::And,
+        b"or" => Kind::Or,
+        b"not" => Kind::Not,
+        b"implies" => Kind::Implies,
+        b"exists" => Kind::Exists,
+        b"mod" => Kind::Mod,
+        b"true" => Kind::Boolean(true),
+        b"false" => Kind::Boolean(false),
+        b"min" => Kind::Function(Function::Min),
+        b"max" => Kind::Function(Function::Max),
+        b"floor" => Kind::Function(Function::Floor),
+        b"ceil" => Kind::Function(Function::Ceil),
+        b"floord" => Kind::Function(Function::FloorOfQuotient),
+        b"ceild" => Kind::Function(Function::CeilOfQuotient),
+        b"infty" | b"infinity" => Kind::Infinity,
+        b"nan" => Kind::NotANumber,
+        _ => return None,
+    })
+}
+
+fn sign(text: &str) -> Kind {
+    match ascii_spelling(text) {
+        "<=" => Kind::Compare(Comparison::LessEqual),
+        "<" => Kind::Compare(Comparison::Less),
+        "," => Kind::Comma,
+        "-" => Kind::Minus,
+        "+" => Kind::Plus,
+        ">=" => Kind::Compare(Comparison::GreaterEqual),
+        ">" => Kind::Compare(Comparison::Greater),
+        "=" | "==" => Kind::Compare(Comparison::Equal),
+        "!=" => Kind::Compare(Comparison::NotEqual),
+        "<<" => Kind::Compare(Comparison::LexLess),
+        "<<=" => Kind::Compare(Comparison::LexLessEqual),
+        ">>" => Kind::Compare(Comparison::LexGreater),
+        ">>=" => Kind::Compare(Comparison::LexGreaterEqual),
+        ":" => Kind::Colon,
+        "->" => Kind::Arrow,
+        "?" => Kind::Question,
+        "*" => Kind::Times,
+        "/" => Kind::Slash,
+        "//" => Kind::DoubleSlash,
+        "^" => Kind::Caret,
+        "%" => Kind::Mod,
+        "&" | "&&" | "/\\" | "∧" => Kind::And,
+        "|" | "||" | "\\/" | "∨" => Kind::Or,
+        "!" | "¬" => Kind::Not,
+        "⇒" => Kind::Implies,
+        "∃" => Kind::Exists,
+        _ => Kind::Operator,
+    }
+}
+
+/// The usual spelling of a sign that was pasted from a paper.
+pub fn ascii_spelling(sign: &str) -> &str {
+    if sign.len() == 1 {
+        return sign;
+    }
+    match sign {
+        "≤" | "⩽" | "⊆" => "<=",
+        "≥" | "⩾" | "⊇" => ">=",
+        "⊂" => "<",
+        "⊃" => ">",
+        "≠" => "!=",
+        "≺" => "<<",
+        "≼" => "<<=",
+        "≻" => ">>",
+        "≽" => ">>=",
+        "→" | "↦" => "->",
+        "−" | "–" | "∖" => "-",
+        "·" | "⋅" | "×" | "∩" => "*",
+        "∪" => "+",
+        _ => sign,
+    }
+}
+
+/// Why the grammar could not go on at `position`, inside the rule that `opener` starts.
+fn explain_stuck(text: &str, offset: usize, position: usize, opener: Option<&Token>) -> Problem {
+    let (before, rest) = text.split_at(position);
+    let found = rest.chars().next();
+    let here = Span::new(offset + position, offset + position + found.map_or(0, char::len_utf8));
+    let opened = opener.map(|token| (token, &text[token.span.start - offset..position]));
+    match (found, opened) {
+        (_, Some((token, inside))) if token.kind == Kind::Open(Rule::literal) && !inside.contains('{') => {
+            let list = inside.trim_end();
+            let span = Span::new(token.span.start, token.span.start + list.len());
+            if found == Some('{') {
+                return Problem::new(span, "`->` is missing after the parameters")
+                    .with_help(format!("write `{list} -> {{ ... }}`"));
+            }
+            Problem::new(span, "a tuple cannot stand outside a literal")
+                .with_help("write a set as `{ [i] : ... }`; an index into a list is a constant, as in `l[0]`")
+        }
+        (None | Some(')' | ']' | '}' | ';'), Some((token, inside))) => {
+            let (opener, closer) = match token.kind {
+                Kind::Open(Rule::parentheses | Rule::group) => ('(', ')'),
+                Kind::Open(Rule::literal | Rule::mapping) => ('{', '}'),
+                _ => ('[', ']'),
+            };
+            let start = token.span.start + inside.find(opener).unwrap_or(0);
+            match found {
+                Some(found) if found == closer => {
+                    Problem::new(here, format!("something is missing before this `{found}`"))
+                }
+                Some(found @ (')' | ']')) if opener == '{' => {
+                    Problem::new(here, format!("this `{found}` closes nothing"))
+                }
+                _ => Problem::new(Span::new(start, start + 1), format!("this `{opener}` is never closed")).with_help(
+                    found.map_or(format!("add `{closer}`"), |found| format!("add `{closer}` before the `{found}`")),
+                ),
+            }
+        }
+        (Some(found @ (')' | ']' | '}')), None) => Problem::new(here, format!("this `{found}` closes nothing")),
+        (Some('.'), _) if before.ends_with(|c: char| c.is_ascii_digit()) && !rest.starts_with("..") => {
+            Problem::new(here, "numbers have no decimal point").with_help("write a fraction, as in `5/2`")
+        }
+        (found, _) => stray_character(here, found.unwrap_or(';'), rest),
+    }
+}
+
+fn stray_character(span: Span, found: char, rest: &str) -> Problem {
+    let shown = if found.is_control() { found.escape_default().to_string() } else { found.to_string() };
+    let problem = Problem::new(span, format!("`{shown}` cannot stand here"));
+    problem.with_help(match found {
+        '/' if rest.starts_with("//") || rest.starts_with("/*") => "a comment starts with `#`",
+        '/' => "division works only inside a literal, as in `{ [floor(7/2)] }`",
+        '.' if rest.starts_with("..") => "write a range as `lo:hi` in a tuple, or as `lo <= i <= hi`",
+        '\'' | '“' | '”' | '‘' | '’' => "a string stands between plain `\"` quotes",
+        '{' => "literals do not nest; combine them with operators such as `+` and `*`",
+        '&' | '∧' => "intersect sets with `*`",
+        '|' => "unite sets with `+`",
+        ':' => "assign with `:=`; constraints go inside the braces",
+        '∀' => "write `not exists x : not (...)`",
+        '⌊' | '⌈' => "write `floor(...)` or `ceil(...)`",
+        _ if found.is_alphabetic() && !found.is_ascii() => "a name consists of ASCII letters, digits and `_`",
+        _ => "remove it, or check the brackets before it",
+    })
+}
