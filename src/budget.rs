@@ -69,3 +69,8 @@ pub fn check() -> Result<()> {
         Some(cause) => Err(Error::Stopped(cause)),
     }
 }
+
+/// The thread's budget, to hand to another thread.
+pub fn current() -> Budget {
+    CURRENT.with_borrow(Clone::clone).unwrap_or_default()
+}

@@ -4,3 +4,6 @@ mod budget;
 mod error;
 mod notation;
 mod num;
+mod parallel;
+mod set;
+mod solve;

@@ -309,6 +309,15 @@ impl Row {
         }
     }
 
+    /// A quick test that parallel and opposite rows pass, and most others fail.
+    #[inline]
+    pub fn may_share_axis(&self, other: &Row) -> bool {
+        match (&self.0, &other.0) {
+            (Form::Narrow(a), Form::Narrow(b)) => a.support == b.support,
+            _ => self.last() == other.last(),
+        }
+    }
+
     /// Whether the rows differ at most in their constants.
     #[inline]
     pub fn is_parallel(&self, other: &Row) -> bool {

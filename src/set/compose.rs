@@ -1,0 +1,130 @@
+//! The operators that pair the points of two relations: composition, application, powers and products.
+
+use std::ops::Range;
+
+use super::disjuncts::pairwise;
+use super::{Conjunct, Relation, Space, Tuple, Union};
+use crate::error::{Error, Result};
+use crate::num::Int;
+
+/// Up to this many floors and existentials, the disjuncts of a power are worth merging.
+const FEW_LOCALS: usize = 4;
+
+/// Both conjuncts among `dims` dimensions, each moved by its placement. Not simplified.
+pub(super) fn side_by_side(
+    dims: usize,
+    a: &Conjunct,
+    place_a: impl Fn(usize) -> usize,
+    b: &Conjunct,
+    place_b: impl Fn(usize) -> usize,
+) -> Conjunct {
+    let mut both = Conjunct::universe(dims);
+    both.absorb(a, place_a);
+    both.absorb(b, place_b);
+    both
+}
+
+/// A product in `space`. Each factor comes with the columns where its inputs and its outputs
+/// start; the `hidden` columns, which follow those of the space, are projected out.
+fn product(
+    space: Space,
+    (a, a_in, a_out): (&Relation, usize, usize),
+    (b, b_in, b_out): (&Relation, usize, usize),
+    hidden: Range<usize>,
+) -> Result<Option<Relation>> {
+    let dims = a.params().len() + space.len() + hidden.len();
+    let disjuncts = pairwise(a.disjuncts(), b.disjuncts(), |x, y| {
+        let both = side_by_side(dims, x, a.placement(a_in, a_out), y, b.placement(b_in, b_out));
+        if hidden.is_empty() { both } else { both.project_out(hidden.clone()) }
+    })?;
+    Ok(Some(Relation::new(space, a.params().len(), disjuncts)))
+}
+
+fn pair(first: &Tuple, second: &Tuple) -> Tuple {
+    Tuple::pair(None, first.clone(), second.clone())
+}
+
+fn all_parts<'a>(_: &Relation, other: &'a Union) -> &'a [Relation] {
+    other.parts()
+}
+
+impl Union {
+    /// This map, and then `next`. If this is a set, its image under `next`.
+    pub fn then(&self, next: &Union) -> Result<Union> {
+        self.join(
+            next,
+            |first, next| first.space().output().map_or(&[], |middle| next.parts_from(middle)),
+            |first, second| {
+                let Some(output) = second.space().output() else { return Ok(None) };
+                let middle = first.inputs().end + output.len();
+                let space = Space::towards(first.space().input(), output.clone());
+                let hidden = middle..middle + first.outputs().len();
+                product(space, (first, first.inputs().start, middle), (second, middle, first.inputs().end), hidden)
+            },
+        )
+    }
+
+    /// The image of `set` under this map.
+    pub fn apply(&self, set: &Union) -> Result<Union> {
+        let (map, set) = self.aligned(set);
+        set.then(&map)
+    }
+
+    /// This map composed with itself; a negative exponent inverts it.
+    pub fn power(&self, exponent: &Int) -> Result<Union> {
+        if exponent.is_negative() {
+            return self.inverse().power(&-exponent);
+        } else if exponent.is_zero() {
+            return Err(Error::invalid("a map has no power 0; `identity (dom M)` may be what you want"));
+        }
+        let (two, mut left, mut bits) = (Int::from(2), exponent.clone(), Vec::new());
+        while !left.is_one() {
+            crate::budget::check()?;
+            bits.push(!left.is_multiple_of(&two));
+            left = left.div_floor(&two);
+        }
+        let mut power = self.clone();
+        for is_odd in bits.into_iter().rev() {
+            power = power.then(&power)?;
+            if is_odd {
+                power = power.then(self)?;
+            }
+            if power.parts().iter().flat_map(Relation::disjuncts).all(|set| set.width() - set.dims() <= FEW_LOCALS) {
+                power = power.coalesce()?;
+            }
+        }
+        Ok(power)
+    }
+
+    /// The map from every point of this set to every point of `other`.
+    pub fn pairs(&self, other: &Union) -> Result<Union> {
+        self.join(other, all_parts, |a, b| {
+            let Some((input, output)) = a.space().output().zip(b.space().output()) else { return Ok(None) };
+            product(Space::map(input.clone(), output.clone()), (a, 0, a.params().end), (b, 0, a.dims()), 0..0)
+        })
+    }
+
+    /// `[a -> b]` from two sets; `[a -> c] -> [b -> d]` from maps `a -> b` and `c -> d`.
+    pub fn cross(&self, other: &Union) -> Result<Union> {
+        self.join(other, all_parts, |a, b| {
+            let Some((first, second)) = a.space().output().zip(b.space().output()) else { return Ok(None) };
+            let input = a.space().input().zip(b.space().input()).map(|(first, second)| pair(first, second));
+            let outputs = a.inputs().end + b.inputs().len();
+            let space = Space::towards(input.as_ref(), pair(first, second));
+            product(space, (a, a.inputs().start, outputs), (b, a.inputs().end, outputs + first.len()), 0..0)
+        })
+    }
+
+    /// `a -> [b -> c]` from `a -> b` and `a -> c`.
+    pub fn cross_range(&self, other: &Union) -> Result<Union> {
+        self.join(
+            other,
+            |a, other| a.space().input().map_or(&[], |input| other.parts_from(input)),
+            |a, b| {
+                let Some((first, second)) = a.space().output().zip(b.space().output()) else { return Ok(None) };
+                let (space, inputs) = (Space::towards(a.space().input(), pair(first, second)), a.inputs());
+                product(space, (a, inputs.start, inputs.end), (b, inputs.start, a.dims()), 0..0)
+            },
+        )
+    }
+}

@@ -1,0 +1,55 @@
+//! The basic operations on lists of conjuncts.
+
+use rustc_hash::FxHashSet;
+
+use super::{Conjunct, subtract};
+use crate::budget;
+use crate::error::Result;
+
+/// The points in both lists.
+pub fn intersect(left: &[Conjunct], right: &[Conjunct]) -> Result<Vec<Conjunct>> {
+    pairwise(left, right, Conjunct::intersect)
+}
+
+/// What `combine` makes of each pair, simplified. Where there are several pairs, those that
+/// are rationally empty go at once, so that chains of operations do not multiply them.
+pub(super) fn pairwise(
+    left: &[Conjunct],
+    right: &[Conjunct],
+    combine: impl Fn(&Conjunct, &Conjunct) -> Conjunct,
+) -> Result<Vec<Conjunct>> {
+    let mut results = Vec::new();
+    for a in left {
+        for b in right {
+            budget::check()?;
+            let Some(result) = combine(a, b).simplified() else { continue };
+            results.extend(if left.len() * right.len() > 1 { result.screened()? } else { Some(result) });
+        }
+    }
+    Ok(results)
+}
+
+/// The same points without existentials.
+pub fn explicit(disjuncts: &[Conjunct]) -> Result<Vec<Conjunct>> {
+    let mut results = Vec::new();
+    for set in disjuncts {
+        results.append(&mut set.explicit()?);
+    }
+    Ok(results)
+}
+
+/// The same points in conjuncts that are not empty, do not overlap and have no existentials.
+pub fn disjoint(disjuncts: &[Conjunct]) -> Result<Vec<Conjunct>> {
+    let disjuncts = explicit(disjuncts)?;
+    let mut results = Vec::new();
+    for index in 0..disjuncts.len() {
+        results.append(&mut subtract(&disjuncts[index..=index], &disjuncts[..index])?);
+    }
+    Ok(results)
+}
+
+/// The first of each group of conjuncts that are spelled alike.
+pub(super) fn without_repeats<'a>(disjuncts: impl Iterator<Item = &'a Conjunct>) -> impl Iterator<Item = &'a Conjunct> {
+    let mut seen = FxHashSet::default();
+    disjuncts.filter(move |set| seen.insert(*set))
+}

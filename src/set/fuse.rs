@@ -1,0 +1,195 @@
+//! Fusing two conjuncts into one that has exactly their points.
+//!
+//! Every attempt builds a *hull* from constraints that hold on both, and then proves that the
+//! hull has no further integer point. So the choice of constraints affects only how often it
+//! succeeds. The hull of the constraints that already stand in either conjunct covers
+//! containment, overlap and adjacency. Where one conjunct sticks out of a constraint of the
+//! other by exactly one, that constraint is a *hinge*: it is relaxed by one, and the other
+//! constraints are rotated around it until they hold on both. Floors are first given common columns.
+//!
+//! S. Verdoolaege, "Integer set coalescing", IMPACT 2015.
+
+use super::Conjunct;
+use super::normal_form::normal_conjunct;
+use crate::error::Result;
+use crate::num::{Int, Row};
+use crate::solve::{Context, System, Tableau};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Effort {
+    ValidRows,
+    Wrapping,
+}
+
+/// A conjunct without existentials, ready to be compared with many others.
+pub(super) struct Piece {
+    set: Conjunct,
+    context: Context,
+    half_spaces: Vec<Row>,
+    /// For each dimension, constant bounds on the points next to the set.
+    surroundings: Vec<(i64, i64)>,
+}
+
+impl Piece {
+    pub fn new(set: Conjunct) -> Result<Option<Piece>> {
+        let Some(context) = Context::new(&set)? else {
+            return Ok(None);
+        };
+        let half_spaces: Vec<Row> = set.system().half_spaces().collect();
+        let mut surroundings = vec![(i64::MIN, i64::MAX); set.dims()];
+        for row in half_spaces.iter().filter(|row| row.columns().count() == 1 && row.width() <= set.dims()) {
+            let (dim, reach) = (row.width() - 1, row.offset() + widest_gap(&set));
+            match row.sign(dim) {
+                1 => surroundings[dim].0 = (-reach).to_i64().unwrap_or(i64::MIN),
+                _ => surroundings[dim].1 = reach.to_i64().unwrap_or(i64::MAX),
+            }
+        }
+        Ok(Some(Piece { set, context, half_spaces, surroundings }))
+    }
+
+    pub fn into_set(self) -> Conjunct {
+        self.set
+    }
+
+    /// Whether constant bounds show that the two cannot fuse.
+    pub fn is_far_from(&self, other: &Piece) -> bool {
+        self.surroundings.iter().zip(&other.surroundings).any(|(mine, theirs)| mine.1 <= theirs.0 || theirs.1 <= mine.0)
+    }
+}
+
+/// The greatest distance between neighbouring points that the floors can account for.
+fn widest_gap(set: &Conjunct) -> Int {
+    set.floors().iter().map(|floor| floor.denominator.clone()).max().unwrap_or(Int::ONE)
+}
+
+/// One conjunct with the points of both, if one can be found.
+pub(super) fn fuse(a: &mut Piece, b: &mut Piece, effort: Effort) -> Result<Option<Piece>> {
+    let hull = if a.set.floors() == b.set.floors() {
+        exact_hull(a, b, effort)?
+    } else {
+        let mut frame = a.set.clone();
+        let columns = frame.import_floors(&b.set, |dim| dim);
+        let moved = frame.with_system(b.set.system().map_rows(|row| row.remap(|column| columns[column])));
+        match (Piece::new(frame)?, Piece::new(moved.with_witness(b.set.witness().cloned()))?) {
+            (Some(mut a), Some(mut b)) => exact_hull(&mut a, &mut b, effort)?,
+            _ => None,
+        }
+    };
+    let Some(hull) = hull else {
+        return Ok(None);
+    };
+    normal_conjunct(&hull.with_witness(a.set.witness().cloned()))?
+        .filter(|hull| hull.existentials() == 0)
+        .map_or(Ok(None), Piece::new)
+}
+
+/// The pieces have the same floors.
+fn exact_hull(a: &mut Piece, b: &mut Piece, effort: Effort) -> Result<Option<Conjunct>> {
+    if is_separated(a, b)? || is_separated(b, a)? {
+        return Ok(None);
+    }
+    let mut valid = Vec::new();
+    let cuts_a = classify(a, b, &mut valid)?;
+    if cuts_a.is_empty() {
+        return Ok(Some(a.set.clone()));
+    }
+    let cuts_b = classify(b, a, &mut valid)?;
+    if cuts_b.is_empty() {
+        return Ok(Some(b.set.clone()));
+    }
+    if effort == Effort::Wrapping {
+        let largest = a.half_spaces.iter().chain(&b.half_spaces).map(Row::magnitude).max().unwrap_or_default();
+        let mut new = wrapped_rows(a, &cuts_a, b, &cuts_b)?;
+        new.append(&mut wrapped_rows(b, &cuts_b, a, &cuts_a)?);
+        // Larger coefficients than the input's would make the result harder to read than the union.
+        valid.extend(new.into_iter().filter(|row| row.magnitude() <= largest));
+    }
+    let hull = a.set.with_system(System::of_inequalities(valid));
+    Ok(is_covered(&hull, &cuts_a, &cuts_b)?.then_some(hull))
+}
+
+/// Whether a constraint of `piece` leaves a gap before `other` begins.
+fn is_separated(piece: &Piece, other: &mut Piece) -> Result<bool> {
+    let gap = widest_gap(&piece.set);
+    for row in piece.half_spaces.iter().filter(|row| row.width() <= piece.set.dims()) {
+        if !other.context.may_admit(&(row + &gap))? {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
+
+/// Adds to `valid` the half-spaces of `piece` that hold on `other`, and returns the rest.
+fn classify(piece: &Piece, other: &mut Piece, valid: &mut Vec<Row>) -> Result<Vec<Row>> {
+    let mut cuts = Vec::new();
+    for row in &piece.half_spaces {
+        if other.half_spaces.contains(row) || other.context.implies(row)? { &mut *valid } else { &mut cuts }
+            .push(row.clone());
+    }
+    Ok(cuts)
+}
+
+/// Whether each integer point of `hull` satisfies all of `cuts_a` or all of `cuts_b`.
+fn is_covered(hull: &Conjunct, cuts_a: &[Row], cuts_b: &[Row]) -> Result<bool> {
+    if let ([a], [b]) = (cuts_a, cuts_b)
+        && a.is_opposite(b)
+        && a.offset() + b.offset() >= -1
+    {
+        return Ok(true);
+    }
+    let Some(hull) = Context::new(hull)? else {
+        return Ok(true);
+    };
+    for cut in cuts_a {
+        let Some(mut outside_a) = hull.case(cut.complement())? else { continue };
+        for row in cuts_b {
+            if !outside_a.implies(row)? {
+                return Ok(false);
+            }
+        }
+    }
+    Ok(true)
+}
+
+/// New constraints that hold on both pieces, from the hinges among the cuts of `inner`.
+fn wrapped_rows(inner: &mut Piece, inner_cuts: &[Row], outer: &mut Piece, outer_cuts: &[Row]) -> Result<Vec<Row>> {
+    let mut rows = Vec::new();
+    for hinge in inner_cuts {
+        let relaxed = hinge + 1;
+        if !outer.context.implies(&relaxed)? {
+            continue;
+        }
+        let mut candidates = rotations(&inner.set, &relaxed, outer_cuts)?;
+        candidates.append(&mut rotations(&outer.set, &-hinge, inner_cuts)?);
+        rows.push(relaxed);
+        for row in candidates {
+            if inner.context.implies(&row)? && outer.context.implies(&row)? {
+                rows.push(row);
+            }
+        }
+    }
+    Ok(rows)
+}
+
+/// For each of `rows`, `row + λ * axis` with the least λ that makes it hold where `axis > 0` in `set`.
+/// That λ is the maximum of `-row / axis`, a linear program on the cone over the set (Charnes–Cooper).
+fn rotations(set: &Conjunct, axis: &Row, rows: &[Row]) -> Result<Vec<Row>> {
+    let scale = set.width();
+    let homogeneous = |row: &Row| row.linear() + Row::var(scale).scaled(&row.offset());
+    let mut cone = set.flattened().map_rows(homogeneous);
+    cone.inequalities.extend([Row::var(scale), homogeneous(&(axis - 1))]);
+    cone.equalities.push(homogeneous(axis) - 1);
+    let mut rotated = Vec::new();
+    let Some(mut cone) = Tableau::of(&cone)? else {
+        return Ok(rotated);
+    };
+    for row in rows {
+        if let Some(slope) = cone.maximum(&-homogeneous(row))? {
+            let mut row = row.clone();
+            row.combine(slope.denominator(), slope.numerator(), axis);
+            row.tighten();
+            rotated.extend((!row.is_constant()).then_some(row));
+        }
+    }
+    Ok(rotated)
+}

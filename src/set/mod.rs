@@ -1,0 +1,38 @@
+//! Sets and relations: spaces, unions of conjuncts in each, and their algebra.
+//!
+//! The free functions work on bare lists of conjuncts with the same dimensions. A [`Relation`]
+//! adds a space to such a list, and a [`Union`] holds one for each of several spaces.
+
+mod algebra;
+mod coalesce;
+mod compose;
+mod disjuncts;
+mod fuse;
+mod gist;
+mod lex_order;
+mod normal_form;
+mod optimum;
+mod points;
+mod relation;
+mod reshape;
+mod space;
+mod strides;
+mod subset;
+mod subtract;
+#[cfg(test)]
+mod tests;
+mod union;
+
+pub use crate::solve::{Conjunct, Floor};
+pub use coalesce::coalesce;
+pub use disjuncts::{disjoint, explicit, intersect};
+pub use gist::gist;
+pub use lex_order::{LexOrder, lex_positive};
+pub use normal_form::normal_form;
+pub use optimum::{Extreme, lex_optimum};
+pub use points::{Points, points};
+pub use relation::Relation;
+pub use space::{Name, Space, Tuple};
+pub use subset::{is_subset, point_outside};
+pub use subtract::subtract;
+pub use union::Union;

@@ -1,0 +1,65 @@
+//! Inclusion, decided without building the difference.
+//!
+//! The search is led by points. It takes a point of the current piece: if no disjunct of the
+//! cover holds it, that is the answer; otherwise that disjunct is cut out of the piece. So no
+//! time goes into disjuncts that miss the piece, and a disjunct with existentials is made
+//! explicit only once a point needs it.
+
+use std::borrow::Cow;
+
+use super::Conjunct;
+use super::subtract::{cutting_rows, explicit_inside, outside};
+use crate::error::Result;
+use crate::num::Row;
+use crate::solve::Context;
+
+pub fn is_subset(sets: &[Conjunct], cover: &[Conjunct]) -> Result<bool> {
+    Ok(point_outside(sets, cover)?.is_none())
+}
+
+/// A point of `sets` that `cover` lacks.
+pub fn point_outside(sets: &[Conjunct], cover: &[Conjunct]) -> Result<Option<Row>> {
+    for set in sets {
+        if let Some(point) = uncovered_point(set, cover)? {
+            return Ok(Some(point));
+        }
+    }
+    Ok(None)
+}
+
+fn uncovered_point(set: &Conjunct, cover: &[Conjunct]) -> Result<Option<Row>> {
+    let holds_witness =
+        |other: &&Conjunct| set.witness().is_none_or(|point| other.existentials() > 0 || other.obviously_holds(point));
+    let mut candidates = cover.iter().filter(holds_witness).peekable();
+    if candidates.peek().is_none() {
+        return set.find_point();
+    } else if candidates.any(|other| set.is_obviously_inside(other)) {
+        return Ok(None);
+    }
+    let (mut implicit, mut explicit): (Vec<_>, Vec<_>) =
+        cover.iter().map(Cow::Borrowed).partition(|other| other.existentials() > 0);
+    let mut open: Vec<Context> = Context::new(set)?.into_iter().collect();
+    while let Some(mut piece) = open.pop() {
+        let Some(point) = piece.point()?.map(|point| point.truncated(set.dims())) else { continue };
+        if let Some(hole) = explicit.iter().find(|other| other.obviously_holds(&point)) {
+            let system = piece.import(hole)?;
+            let cuts = cutting_rows(&mut piece, &system)?;
+            open.append(&mut outside(piece, cuts)?);
+        } else if let Some(index) = position_holding(&implicit, &point)? {
+            explicit.extend(explicit_inside(&implicit.swap_remove(index), set)?.into_iter().map(Cow::Owned));
+            open.push(piece);
+        } else {
+            return Ok(Some(point));
+        }
+    }
+    Ok(None)
+}
+
+fn position_holding(sets: &[Cow<Conjunct>], point: &Row) -> Result<Option<usize>> {
+    for (index, set) in sets.iter().enumerate() {
+        if !set.intersect(&Conjunct::of_point(set.dims(), point)).is_empty()? {
+            return Ok(Some(index));
+        }
+    }
+    Ok(None)
+}

@@ -1,0 +1,97 @@
+//! Floors of affine forms: the variables that make strides and tiles affine.
+
+use crate::num::{Int, Row};
+
+/// `floor(numerator / denominator)`, with a positive denominator.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Floor {
+    pub numerator: Row,
+    pub denominator: Int,
+}
+
+/// A floor rewritten as `affine + sign * floor`, with `floor` canonical, or as `affine` alone.
+pub(super) struct Split {
+    pub affine: Row,
+    pub floor: Option<(Int, Floor)>,
+}
+
+impl Floor {
+    pub fn at(&self, point: &Row) -> Int {
+        self.numerator.at(point).div_floor(&self.denominator)
+    }
+
+    /// `numerator mod denominator`, for the floor in `column`.
+    pub fn remainder(&self, column: usize) -> Row {
+        let mut row = self.numerator.clone();
+        row.set(column, -&self.denominator);
+        row
+    }
+
+    /// The two inequalities that make `column` this floor: an upper bound and a lower one.
+    pub fn definition(&self, column: usize) -> [Row; 2] {
+        let remainder = self.remainder(column);
+        let room = remainder.complement() + &self.denominator;
+        [remainder, room]
+    }
+
+    pub fn remap(&self, target: impl Fn(usize) -> usize) -> Floor {
+        Floor { numerator: self.numerator.remap(target), denominator: self.denominator.clone() }
+    }
+
+    /// Cancels `column` in the numerator. The value stays the same where `equality` holds.
+    pub(super) fn eliminate(&mut self, column: usize, equality: &Row) {
+        if self.numerator.uses(column) {
+            let pivot = equality.get(column);
+            self.denominator *= pivot.abs().div_floor(&pivot.gcd(&self.numerator.get(column)));
+            self.numerator.eliminate(column, equality);
+        }
+    }
+
+    /// Whether this is the one spelling that [`Floor::split`] gives: lowest terms, coefficients
+    /// in `(-d/2, d/2]`, the last one that is not `d/2` positive, and a constant in `[0, d)`.
+    pub(super) fn is_canonical(&self) -> bool {
+        let (numerator, denominator) = (&self.numerator, &self.denominator);
+        let is_reduced = |(_, value): (usize, Int)| value.abs() * 2 + i64::from(value.is_negative()) <= *denominator;
+        numerator.terms().all(is_reduced)
+            && !self.leans_negative()
+            && !numerator.offset().is_negative()
+            && numerator.offset() < *denominator
+            && numerator.content().gcd(denominator).is_one()
+            && !numerator.is_constant()
+    }
+
+    fn leans_negative(&self) -> bool {
+        let signed = self.numerator.terms().filter(|(_, value)| value * 2 != self.denominator);
+        signed.last().is_some_and(|(_, value)| value.is_negative())
+    }
+
+    /// Moves out of the floor whatever need not be in it, so that equal floors look alike.
+    pub(super) fn split(mut self) -> Split {
+        let (mut affine, mut sign) = (Row::zero(), Int::ONE);
+        loop {
+            let common = self.numerator.content().gcd(&self.denominator);
+            self.numerator.divide(&common);
+            self.denominator = self.denominator.div_floor(&common);
+            let quotients = self.numerator.terms().map(|(column, value)| (column, value.div_round(&self.denominator)));
+            let whole = Row::from_terms(quotients) + &self.numerator.offset().div_floor(&self.denominator);
+            self.numerator.add_scaled(&-&self.denominator, &whole);
+            affine.add_scaled(&sign, &whole);
+            if !self.leans_negative() {
+                return Split { affine, floor: (!self.numerator.is_constant()).then_some((sign, self)) };
+            }
+            // floor(e/d) = -floor((d - 1 - e)/d)
+            self.numerator = self.numerator.complement() + &self.denominator;
+            sign = -sign;
+        }
+    }
+}
+
+impl Split {
+    /// The value as a row, with the canonical floor in the column that `place` gives it.
+    pub fn into_row(mut self, place: impl FnOnce(Floor) -> usize) -> Row {
+        if let Some((sign, floor)) = self.floor {
+            self.affine.add_term(place(floor), &sign);
+        }
+        self.affine
+    }
+}

@@ -1,0 +1,170 @@
+//! The search for an integer point by simplex, for systems that the shadows find hard.
+//!
+//! A few steps of branch and bound settle most. Plain branching may never end on an
+//! unbounded polyhedron and crawls along a thin one, so the full search first sets the
+//! unbounded directions aside, and then branches in a reduced basis of the lattice, in
+//! which the polyhedron is either flat along the last variable or has a point near its middle.
+//!
+//! H. W. Lenstra, "Integer programming with a fixed number of variables", Mathematics of
+//! Operations Research 8(4), 1983.
+
+use super::omega::Trail;
+use super::system::euclid_step;
+use super::{System, Tableau};
+use crate::budget;
+use crate::error::Result;
+use crate::num::{Int, Row, reduce_basis};
+
+/// How many nodes plain branch and bound may visit.
+const BRANCH_NODES: usize = 8;
+/// A slice with more values than this along its next variable gets a basis of its own.
+const WIDE_SLICE: i64 = 12;
+
+pub(super) enum Verdict {
+    Point(Row),
+    Empty,
+    Undecided,
+}
+
+/// Depth-first branch and bound, for a few nodes.
+pub(super) fn branch(tableau: &Tableau) -> Result<Verdict> {
+    fn visit(tableau: &Tableau, nodes: &mut usize) -> Result<Verdict> {
+        let (point, fractional) = tableau.rounded_sample();
+        let Some(variable) = fractional else {
+            return Ok(Verdict::Point(point));
+        };
+        let Some(left) = nodes.checked_sub(1) else {
+            return Ok(Verdict::Undecided);
+        };
+        *nodes = left;
+        let below = -Row::var(variable) + &point.get(variable);
+        let mut verdict = Verdict::Empty;
+        for side in [below.complement(), below] {
+            let mut child = tableau.clone();
+            if child.add_inequality(&side)? {
+                match visit(&child, nodes)? {
+                    Verdict::Point(point) => return Ok(Verdict::Point(point)),
+                    Verdict::Undecided => verdict = Verdict::Undecided,
+                    Verdict::Empty => {}
+                }
+            }
+        }
+        Ok(verdict)
+    }
+    visit(tableau, &mut { BRANCH_NODES })
+}
+
+/// An integer point where all `rows` are `>= 0`, if there is one.
+pub(super) fn search(rows: Vec<Row>) -> Result<Option<Row>> {
+    let mut system = System::of_inequalities(rows);
+    let Some(mut tableau) = Tableau::of(&system)? else {
+        return Ok(None);
+    };
+    match branch(&tableau)? {
+        Verdict::Point(point) => return Ok(Some(point)),
+        Verdict::Empty => return Ok(None),
+        Verdict::Undecided => {}
+    }
+    let (mut bounded, mut widths, mut unbounded) = (Vec::new(), Vec::new(), Vec::new());
+    for row in &system.inequalities {
+        match tableau.maximum(row)?.map(|most| most.floor()) {
+            Some(width) if width.is_zero() => system.equalities.push(row.clone()),
+            Some(width) => {
+                bounded.push(row.clone());
+                widths.push(width);
+            }
+            None => unbounded.push(row.clone()),
+        }
+    }
+    if !system.equalities.is_empty() {
+        system.find_point()
+    } else if !unbounded.is_empty() {
+        search_unbounded(bounded, &unbounded)
+    } else {
+        let trail = if tableau.has_free_direction() { drop_free_directions(&mut system) } else { Trail::default() };
+        Ok(search_bounded(&system, &widths)?.map(|point| trail.unwind(point)))
+    }
+}
+
+/// Some direction keeps the `bounded` rows constant and raises all others, so any
+/// point of the bounded rows can be pushed along it into the polyhedron.
+fn search_unbounded(bounded: Vec<Row>, unbounded: &[Row]) -> Result<Option<Row>> {
+    let cone = System {
+        equalities: bounded.iter().map(Row::linear).collect(),
+        inequalities: unbounded.iter().map(|row| row.linear() - 1).collect(),
+    };
+    let Some(mut point) = System::of_inequalities(bounded).find_point()? else {
+        return Ok(None);
+    };
+    let tableau = Tableau::of(&cone)?.expect("each unbounded row rises along some ray");
+    let ray: Vec<_> = (0..cone.width()).map(|variable| tableau.sample(variable)).collect();
+    let scale = ray.iter().fold(Int::ONE, |scale, value| scale.lcm(value.denominator()));
+    let direction =
+        Row::from_coefficients(ray.iter().map(|value| value.numerator() * scale.div_floor(value.denominator())));
+    let distance =
+        unbounded.iter().map(|row| -row.at(&point).div_floor(&row.dot(&direction))).max().unwrap_or_default();
+    point.add_scaled(&distance, &direction);
+    Ok(Some(point))
+}
+
+/// Changes variables so that the columns in use are independent (column echelon form).
+fn drop_free_directions(system: &mut System) -> Trail {
+    let (mut trail, mut settled) = (Trail::default(), vec![false; system.width()]);
+    for index in 0..system.inequalities.len() {
+        while let Some((column, value)) = euclid_step(&system.inequalities[index], |column| !settled[column]) {
+            trail.substitute(system, column, value);
+        }
+        system.inequalities[index].columns().for_each(|column| settled[column] = true);
+    }
+    trail
+}
+
+/// Scaling each row by the inverse of its width makes the polytope roughly a ball.
+/// The basis is reduced in that geometry.
+fn search_bounded(system: &System, widths: &[Int]) -> Result<Option<Row>> {
+    let rows = &system.inequalities;
+    let widest = widths.iter().max().cloned().unwrap_or_default() * 2 + 2;
+    let weights: Vec<Int> = widths.iter().map(|width| widest.div_floor(&(width + 1))).collect();
+    let used: Vec<usize> = (0..system.width()).filter(|&column| rows.iter().any(|row| row.uses(column))).collect();
+    let image = |&column: &usize| {
+        Row::from_coefficients(rows.iter().zip(&weights).map(|(row, weight)| row.get(column) * weight))
+    };
+    let change = reduce_basis(&mut used.iter().map(image).collect::<Vec<_>>())?;
+    let basis: Vec<Row> = change.iter().map(|vector| vector.remap(|index| used[index])).collect();
+    let mut reduced =
+        system.map_rows(|row| Row::from_coefficients(basis.iter().map(|vector| row.dot(vector))) + &row.offset());
+    let tableau = Tableau::of(&reduced)?.expect("a change of basis keeps the rational points");
+    let point = search_slices(tableau, &mut reduced, basis.len())?;
+    Ok(point.map(|point| point.terms().fold(Row::zero(), |sum, (index, steps)| sum + basis[index].scaled(&steps))))
+}
+
+/// Tries each value of the last of the `open` variables, from the middle outwards.
+/// The equalities of `system` fix the variables after it.
+fn search_slices(mut tableau: Tableau, system: &mut System, open: usize) -> Result<Option<Row>> {
+    if let (point, None) = tableau.rounded_sample() {
+        return Ok(Some(point));
+    }
+    let variable = Row::var(open - 1);
+    let (Some(least), Some(most)) = tableau.integer_range(&variable)? else {
+        unreachable!("the polytope is bounded");
+    };
+    if !system.equalities.is_empty() && &most - &least > WIDE_SLICE {
+        return system.clone().find_point();
+    }
+    let (mut value, mut step) = ((&least + &most).div_floor(&Int::from(2)), Int::ONE);
+    while least <= value && value <= most {
+        budget::check()?;
+        let (mut slice, equality) = (tableau.clone(), &variable - &value);
+        if slice.add_equality(&equality)? {
+            system.equalities.push(equality);
+            let point = search_slices(slice, system, open - 1)?;
+            system.equalities.pop();
+            if point.is_some() {
+                return Ok(point);
+            }
+        }
+        value += &step;
+        step = -&step - i64::from(step.signum());
+    }
+    Ok(None)
+}

@@ -1,0 +1,300 @@
+//! The lexicographic minimum of a conjunct's last dimensions, as a function of the others.
+//!
+//! Most problems from loop nests need no integer programming. An unknown that an equality
+//! fixes is substituted. The last unknown is projected out while its shadow is exact; once
+//! the earlier ones are known it is then the greatest of its lower bounds. Only the unknowns
+//! that remain go to [`pip`](super::pip).
+//!
+//! Rows here have the unknowns first (the outputs, then the floors that depend on them and
+//! the existentials), and then the columns of the context, which may gain floors.
+
+use std::ops::Range;
+
+use super::conjunct::ColumnMap;
+use super::shadow::{Shadow, real_shadow};
+use super::system::{make_primitive, solve_for};
+use super::{Conjunct, Context, System, pip};
+use crate::error::{Error, Result};
+use crate::num::{Int, Row};
+
+/// One piece of a piecewise function.
+#[derive(Clone, Debug)]
+pub struct Solution {
+    /// Not empty, not simplified, and without existentials.
+    pub domain: Conjunct,
+    /// Forms in the dimensions and floors of `domain`.
+    pub values: Vec<Row>,
+}
+
+/// How an unknown follows from the earlier ones.
+enum Rule {
+    Equal(Row),
+    LeastAbove(Vec<Row>),
+    /// Integer programming decides it.
+    Hard,
+}
+
+/// A part of the context, and there the values of the hard unknowns; `None` for one with no lower bound.
+pub(super) type Leaf = (Context, Vec<Option<Row>>);
+
+struct Problem {
+    system: System,
+    rules: Vec<Rule>,
+    context: Context,
+}
+
+impl Conjunct {
+    /// The least values of the last `outputs` dimensions, on disjoint domains.
+    pub fn lexmin(&self, outputs: usize) -> Result<Vec<Solution>> {
+        let Some(mut problem) = Problem::new(self, outputs)? else {
+            return Ok(Vec::new());
+        };
+        if !(problem.substitute_equalities()? && problem.take_exact_shadows()? && problem.update_context()?)
+            || problem.context.is_empty()?
+        {
+            return Ok(Vec::new());
+        }
+        let Problem { system, rules, context } = problem;
+        let hard: Vec<usize> = (0..rules.len()).filter(|&unknown| matches!(rules[unknown], Rule::Hard)).collect();
+        let place = |column: usize| hard.binary_search(&column).unwrap_or_else(|_| column + hard.len() - rules.len());
+        let system = system.map_rows(|row| row.remap(place));
+        let leaves = match hard.len() {
+            0 => vec![(context, Vec::new())],
+            count if system.width() <= count => minimize_in_turn(system, count, context)?,
+            count => pip::solve(&system, count, context)?,
+        };
+        let mut solutions = Vec::new();
+        for (context, hard_values) in leaves {
+            apply_rules(&rules, outputs, context, &hard_values, Vec::new(), &mut solutions)?;
+        }
+        Ok(solutions)
+    }
+}
+
+impl Problem {
+    fn new(set: &Conjunct, outputs: usize) -> Result<Option<Problem>> {
+        let inputs = set.dims - outputs;
+        let mut is_unknown: Vec<bool> = (0..set.dims).map(|dim| dim >= inputs).collect();
+        for floor in &set.floors {
+            is_unknown.push(floor.numerator.columns().any(|column| is_unknown[column]));
+        }
+        is_unknown.resize(set.width(), true);
+        let unknowns = is_unknown.iter().filter(|&&unknown| unknown).count();
+        let mut next = [unknowns, 0];
+        let columns: ColumnMap = is_unknown
+            .iter()
+            .map(|&unknown| {
+                next[usize::from(unknown)] += 1;
+                next[usize::from(unknown)] - 1
+            })
+            .collect();
+        let mut system = set.system.map_rows(|row| row.remap(|column| columns[column]));
+        let mut known = Conjunct::universe(inputs);
+        for (column, floor) in set.floor_columns() {
+            if is_unknown[column] {
+                system.inequalities.extend(floor.remap(|column| columns[column]).definition(columns[column]));
+            } else {
+                known.floors.push(floor.remap(|column| columns[column] - unknowns));
+            }
+        }
+        known.witness = set.witness().map(|point| point.truncated(inputs));
+        Ok(Context::new(&known)?.map(|context| Problem {
+            system,
+            rules: (0..unknowns).map(|_| Rule::Hard).collect(),
+            context,
+        }))
+    }
+
+    fn unknowns(&self) -> Range<usize> {
+        0..self.rules.len()
+    }
+
+    /// A row that equals `floor(rest / divisor)`, where `rest` uses no unknown.
+    fn floor_of(&mut self, rest: &Row, divisor: Int) -> Result<Row> {
+        Ok(self.context.floor_of(rest.remove_columns(self.unknowns()), divisor)?.insert_columns(0, self.rules.len()))
+    }
+
+    /// Substitutes each unknown that an equality gives as an integer form in the earlier ones.
+    fn substitute_equalities(&mut self) -> Result<bool> {
+        let mut index = 0;
+        while let Some(equality) = self.system.equalities.get_mut(index) {
+            if make_primitive(equality).is_none() {
+                return Ok(false);
+            }
+            index += 1;
+            let Some(unknown) = equality.last_before(self.rules.len()) else { continue };
+            let mut rest = equality.clone();
+            let value = if rest.get(unknown).is_unit() {
+                solve_for(unknown, rest)
+            } else if !rest.uses_any(0..unknown) {
+                // What remains of the equality is a stride of the context.
+                let coefficient = rest.take(unknown);
+                self.floor_of(&if coefficient.is_positive() { -rest } else { rest }, coefficient.abs())?
+            } else {
+                continue;
+            };
+            self.system.substitute(unknown, &value);
+            self.rules[unknown] = Rule::Equal(value);
+            index = 0;
+        }
+        Ok(true)
+    }
+
+    fn take_exact_shadows(&mut self) -> Result<bool> {
+        for unknown in self.unknowns().rev() {
+            let known = self.system.equalities.len();
+            if self.system.merge_inequalities().is_none()
+                || known < self.system.equalities.len() && !self.substitute_equalities()?
+            {
+                return Ok(false);
+            }
+            if !matches!(self.rules[unknown], Rule::Hard) {
+                continue;
+            }
+            if self.system.equalities.iter().any(|row| row.uses(unknown)) {
+                break;
+            }
+            let is_easy = |shadow: Shadow| shadow.is_exact && shadow.growth() <= 4;
+            if !is_easy(Shadow::of(&self.system.inequalities, unknown)) && !self.system.prune()? {
+                return Ok(false);
+            }
+            if !Shadow::of(&self.system.inequalities, unknown).is_exact && !self.round_lower_bounds(unknown)? {
+                break;
+            }
+            let mut bounds = real_shadow(&mut self.system.inequalities, unknown);
+            bounds.retain(|row| row.sign(unknown) > 0);
+            self.rules[unknown] = Rule::LeastAbove(bounds);
+        }
+        Ok(true)
+    }
+
+    /// Gives the lower bounds of `unknown` unit coefficients, if they use no other unknown.
+    fn round_lower_bounds(&mut self, unknown: usize) -> Result<bool> {
+        if self.system.inequalities.iter().any(|row| row.get(unknown) > 1 && row.uses_any(0..unknown)) {
+            return Ok(false);
+        }
+        for index in 0..self.system.inequalities.len() {
+            let row = &mut self.system.inequalities[index];
+            if row.get(unknown) > 1 {
+                let (coefficient, rest) = (row.take(unknown), row.clone());
+                self.system.inequalities[index] = self.floor_of(&rest, coefficient)? + Row::var(unknown);
+            }
+        }
+        Ok(true)
+    }
+
+    /// Moves the rows that use no unknown to the context.
+    fn update_context(&mut self) -> Result<bool> {
+        let unknowns = self.unknowns();
+        let extract = |rows: &mut Vec<Row>| {
+            let known = rows.extract_if(.., |row| !row.uses_any(unknowns.clone()));
+            known.map(|row| row.remove_columns(unknowns.clone())).collect()
+        };
+        let mut known = System {
+            equalities: extract(&mut self.system.equalities),
+            inequalities: extract(&mut self.system.inequalities),
+        };
+        Ok(known.merge_inequalities().is_some() && self.context.assume_all(&known)?)
+    }
+}
+
+/// Without parameters, each unknown is minimised and fixed in turn.
+fn minimize_in_turn(system: System, unknowns: usize, context: Context) -> Result<Vec<Leaf>> {
+    let set = Conjunct::new(unknowns, system).inhabited()?;
+    let Some(mut rest) = set.as_ref().map(Context::new).transpose()?.flatten() else {
+        return Ok(Vec::new());
+    };
+    let mut values = Vec::new();
+    for unknown in 0..unknowns {
+        let least = rest.minimum(&Row::var(unknown))?;
+        if let Some(least) = &least {
+            rest.assume_zero(Row::var(unknown) - least)?;
+        }
+        values.push(least.map(Row::constant));
+    }
+    Ok(vec![(context, values)])
+}
+
+/// Extends `values` to all outputs, splitting the context where the greatest lower bound changes.
+fn apply_rules(
+    rules: &[Rule],
+    outputs: usize,
+    mut context: Context,
+    mut hard: &[Option<Row>],
+    mut values: Vec<Row>,
+    solutions: &mut Vec<Solution>,
+) -> Result<()> {
+    let unbounded = || Error::invalid("there is no optimum, because the set is unbounded in that direction");
+    let in_context = |row: &Row, values: &[Row]| {
+        let known = row.terms().take_while(|(column, _)| *column < values.len());
+        known.fold(row.remove_columns(0..rules.len()), |sum, (unknown, factor)| sum + values[unknown].scaled(&factor))
+    };
+    while let Some(rule) = rules[..outputs].get(values.len()) {
+        let value = match rule {
+            Rule::Equal(value) => in_context(value, &values),
+            Rule::Hard => hard.split_off_first().cloned().flatten().ok_or_else(unbounded)?,
+            Rule::LeastAbove(rows) => {
+                let bounds =
+                    rows.iter().map(|row| LowerBound { factor: row.get(values.len()), rest: in_context(row, &values) });
+                let mut cases = greatest_bounds(context, bounds.collect())?;
+                let value;
+                (context, value) = cases.pop().ok_or_else(unbounded)?;
+                for (case, value) in cases {
+                    apply_rules(rules, outputs, case, hard, [&values[..], &[value]].concat(), solutions)?;
+                }
+                value
+            }
+        };
+        values.push(value);
+    }
+    solutions.push(Solution { domain: context.into_set(), values });
+    Ok(())
+}
+
+/// `factor * x + rest >= 0`
+struct LowerBound {
+    factor: Int,
+    rest: Row,
+}
+
+impl LowerBound {
+    /// The condition that this bound is at least as great as `other`.
+    fn covers(&self, other: &LowerBound) -> Row {
+        let mut row = other.rest.clone();
+        row.combine(&self.factor, &-&other.factor, &self.rest);
+        row
+    }
+}
+
+/// Splits `context` into the cases in which each bound is the greatest, with its value rounded up.
+fn greatest_bounds(mut context: Context, candidates: Vec<LowerBound>) -> Result<Vec<(Context, Row)>> {
+    let mut bounds: Vec<LowerBound> = Vec::new();
+    'candidates: for candidate in candidates {
+        for index in (0..bounds.len()).rev() {
+            if context.obviously_implies(&bounds[index].covers(&candidate))? {
+                continue 'candidates;
+            } else if context.obviously_implies(&candidate.covers(&bounds[index]))? {
+                bounds.remove(index);
+            }
+        }
+        bounds.push(candidate);
+    }
+    if let [only] = &bounds[..] {
+        let value = -context.floor_of(only.rest.clone(), only.factor.clone())?;
+        return Ok(vec![(context, value)]);
+    }
+    // A tie goes to the bound that is tried last. One that wins nowhere is no rival to the others.
+    let (mut cases, mut winners) = (Vec::new(), Vec::new());
+    while let Some(bound) = bounds.pop() {
+        let strictly = bounds.iter().map(|rival| rival.covers(&bound).complement());
+        let mut conditions: Vec<Row> = strictly.chain(winners.iter().map(|winner| bound.covers(winner))).collect();
+        conditions.iter_mut().for_each(Row::tighten);
+        let mut case = context.clone();
+        if case.assume_all(&System::of_inequalities(conditions))? && !case.is_empty()? {
+            let value = -case.floor_of(bound.rest.clone(), bound.factor.clone())?;
+            cases.push((case, value));
+            winners.push(bound);
+        }
+    }
+    Ok(cases)
+}

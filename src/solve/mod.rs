@@ -1,0 +1,29 @@
+//! Everything about one conjunction of affine constraints over the integers.
+//! Variables are columns; nothing here knows a name or a space.
+
+mod conjunct;
+mod context;
+mod existentials;
+mod floor;
+mod integer_search;
+mod lexmin;
+mod obvious;
+mod omega;
+mod pip;
+mod project;
+mod redundancy;
+mod shadow;
+mod simplify;
+mod system;
+mod tableau;
+#[cfg(test)]
+pub mod testing;
+#[cfg(test)]
+mod tests;
+
+pub use conjunct::Conjunct;
+pub use context::Context;
+pub use floor::Floor;
+pub use lexmin::Solution;
+pub use system::System;
+pub use tableau::Tableau;

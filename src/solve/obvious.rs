@@ -1,0 +1,61 @@
+//! Cheap, incomplete tests. Each answers `true` only when it is sure.
+
+use super::Conjunct;
+use crate::error::Result;
+use crate::num::Row;
+
+/// With more floors and existentials than this, even the rational test is not cheap.
+const MANY_LOCALS: usize = 16;
+
+impl Conjunct {
+    /// Whether the set holds `point`, as far as evaluation tells: exact without existentials.
+    /// Only the dimensions of `point` count.
+    pub fn obviously_holds(&self, point: &Row) -> bool {
+        match self.floors.len() {
+            _ if self.existentials > 0 => false,
+            0 => self.system.holds_at(point),
+            _ => self.system.holds_at(&self.with_floor_values(point)),
+        }
+    }
+
+    /// Whether each constraint of `other` stands here too, or a stronger parallel one.
+    pub fn is_obviously_inside(&self, other: &Conjunct) -> bool {
+        let covers = |row: &Row| self.system.rows().any(|mine| mine.is_parallel(row) && mine.offset() <= row.offset());
+        self.floors.starts_with(&other.floors)
+            && other.equalities().iter().all(|row| self.equalities().contains(row))
+            && other.inequalities().iter().all(covers)
+    }
+
+    /// Whether two parallel constraints on the dimensions keep the sets apart.
+    pub fn obviously_misses(&self, other: &Conjunct) -> bool {
+        let excludes = |a: &Row, b: &Row| a.is_opposite(b) && (a.offset() + b.offset()).is_negative();
+        let is_below = |equality: &Row, row: &Row| equality.is_parallel(row) && row.offset() < equality.offset();
+        let clashes = |a: &Conjunct, b: &Conjunct| {
+            let mut equalities = a.equalities().iter().filter(|row| row.width() <= a.dims);
+            equalities.any(|equality| b.system.rows().any(|row| is_below(equality, row) || excludes(equality, row)))
+        };
+        let mut inequalities = self.inequalities().iter().filter(|row| row.width() <= self.dims);
+        inequalities.any(|mine| other.inequalities().iter().any(|row| excludes(mine, row)))
+            || clashes(self, other)
+            || clashes(other, self)
+    }
+
+    /// The set, with a witness if one comes for free; `None` if it has no rational point.
+    pub fn screened(mut self) -> Result<Option<Conjunct>> {
+        if self.witness.is_none() && self.width() - self.dims <= MANY_LOCALS {
+            let Some(tableau) = self.tableau()? else {
+                return Ok(None);
+            };
+            self.witness = self.point_near_sample(&tableau).map(|point| point.truncated(self.dims));
+        }
+        Ok(Some(self))
+    }
+
+    /// A superset: the constraints that use no existential.
+    pub fn without_existential_rows(&self) -> Conjunct {
+        let (mut system, first) = (self.system.clone(), self.existential_columns().start);
+        system.equalities.retain(|row| row.width() <= first);
+        system.inequalities.retain(|row| row.width() <= first);
+        self.with_system(system)
+    }
+}

@@ -1,0 +1,84 @@
+//! Exact projection: rewrites a conjunct with existentials as a union of conjuncts with only floors,
+//! which is what negation, counting and loop generation need.
+//!
+//! Exact shadows go first, with the redundant rows pruned after each. An inexact elimination
+//! takes the dark shadow and the splinters if those are few. Otherwise parametric integer
+//! programming finds where the existentials have a value, one independent group at a time.
+
+use super::omega::cheapest_elimination;
+use super::shadow::{Shadow, dark_shadow, real_shadow};
+use super::{Conjunct, System};
+use crate::budget;
+use crate::error::Result;
+use crate::num::Row;
+
+/// The most rows and splinters that one inexact elimination may add.
+const SHADOW_COST: usize = 1;
+
+impl Conjunct {
+    /// Simplified conjuncts without existentials whose union is this set. They may overlap.
+    pub fn explicit(&self) -> Result<Vec<Conjunct>> {
+        self.explicit_within(SHADOW_COST)
+    }
+
+    /// Uses shadows for every elimination that costs at most `cost`.
+    pub(super) fn explicit_within(&self, cost: usize) -> Result<Vec<Conjunct>> {
+        if self.existentials == 0 {
+            return Ok(vec![self.clone()]);
+        }
+        let (mut open, mut done) = (vec![self.clone()], Vec::new());
+        while let Some(set) = open.pop() {
+            budget::check()?;
+            let Some(set) = set.with_fewest_existentials()?.map(Conjunct::inhabited).transpose()?.flatten() else {
+                continue;
+            };
+            if set.existentials == 0 {
+                done.push(set);
+            } else if let Some((column, splinters)) =
+                cheapest_elimination(set.inequalities(), set.existential_columns(), cost)
+            {
+                let mut dark = Conjunct { witness: None, ..set.clone() };
+                dark_shadow(&mut dark.system.inequalities, column);
+                open.push(dark);
+                for splinter in splinters {
+                    let mut slice = set.clone();
+                    slice.add_equality(splinter);
+                    open.push(slice);
+                }
+            } else {
+                let (group, others) = set.split_off_group();
+                open.extend(group.lexmin(0)?.iter().map(|piece| piece.domain.intersect(&others)));
+            }
+        }
+        Ok(done)
+    }
+
+    /// The set [reduced](Conjunct::reduced), and without the existentials that have an exact shadow.
+    pub fn with_fewest_existentials(mut self) -> Result<Option<Conjunct>> {
+        loop {
+            let Some(reduced) = self.reduced()? else {
+                return Ok(None);
+            };
+            self = reduced;
+            let shadows = self.existential_columns().map(|column| Shadow::of(self.inequalities(), column));
+            let Some(shadow) = shadows.filter(|shadow| shadow.is_exact).min_by_key(Shadow::growth) else {
+                return Ok(Some(self));
+            };
+            real_shadow(&mut self.system.inequalities, shadow.column);
+        }
+    }
+
+    /// Two sets whose intersection is this one: the second has the rows of the existentials
+    /// that no chain of rows links to the first existential.
+    fn split_off_group(&self) -> (Conjunct, Conjunct) {
+        let first = self.existential_columns().start;
+        let (mut group, mut linked) = (self.clone(), Row::var(first));
+        let mut others: Vec<Row> = group.system.inequalities.extract_if(.., |row| row.width() > first).collect();
+        while let Some(index) = others.iter().position(|row| linked.columns().any(|column| row.uses(column))) {
+            let row = others.remove(index);
+            row.columns().filter(|&column| column >= first).for_each(|column| linked.set(column, 1.into()));
+            group.system.inequalities.push(row);
+        }
+        (group, Conjunct { existentials: self.existentials, ..self.with_system(System::of_inequalities(others)) })
+    }
+}

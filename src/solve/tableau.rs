@@ -1,0 +1,379 @@
+//! An exact simplex tableau that takes constraints one at a time.
+//!
+//! The tableau is the polyhedron in other coordinates, its *columns*: each is the slack
+//! of a constraint, or a variable that nothing constrains yet. Every variable and every
+//! other slack is a *line*, an affine form in the columns over a positive denominator.
+//! With all columns at 0 the lines give the *sample*.
+//!
+//! Invariants: the sample satisfies every constraint, and no slack uses a free column.
+//! Bland's rule (the oldest constraint enters, and the oldest leaves) rules out cycling.
+//!
+//! To roll back, keep a clone: copying these flat rows costs less than one pivot, and
+//! unlike an undo log it also restores the basis.
+//!
+//! D. Detlefs, G. Nelson, J. Saxe, "Simplify: a theorem prover for program checking",
+//! Journal of the ACM 52(3), 2005, section 8.
+
+use smallvec::{SmallVec, smallvec};
+
+use super::System;
+use crate::budget;
+use crate::error::Result;
+use crate::num::{Int, Ratio, Row};
+
+/// Where a line keeps its denominator.
+const DENOMINATOR: usize = 0;
+
+/// Numbers the inequalities in the order of their addition.
+pub type ConstraintId = u32;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Column {
+    Free,
+    Slack(ConstraintId),
+    /// Fixed at 0 by an equality; the next new variable takes its place.
+    Vacant,
+}
+
+/// A rational polyhedron, ready for questions. After an addition has returned `false`
+/// the polyhedron is empty and the tableau has no further use.
+#[derive(Clone)]
+pub struct Tableau {
+    columns: SmallVec<[Column; 16]>,
+    /// The line of each variable; all zero for one that no row has used.
+    variables: Vec<Row>,
+    slacks: Vec<(ConstraintId, Row)>,
+    next_id: ConstraintId,
+}
+
+/// How far a line can rise.
+enum Climb {
+    /// It is at its maximum.
+    Summit,
+    /// It is 0 or more at the sample.
+    Reached,
+    /// Raising this column takes it to 0, or without a goal to infinity, and breaks no constraint.
+    Open(usize),
+    /// It uses this free column, so it takes every value.
+    Free(usize),
+}
+
+/// How much an inequality matters to the others.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Role {
+    /// They imply it.
+    Redundant,
+    /// They imply it for integer points, since they keep it above -1.
+    Marginal,
+    Necessary,
+}
+
+impl Tableau {
+    /// The whole space.
+    pub fn new() -> Tableau {
+        Tableau {
+            columns: smallvec![Column::Vacant],
+            variables: Vec::with_capacity(12),
+            slacks: Vec::with_capacity(12),
+            next_id: 0,
+        }
+    }
+
+    /// `None` if the system has no rational point.
+    pub fn of(system: &System) -> Result<Option<Tableau>> {
+        let mut tableau = Tableau::new();
+        Ok(tableau.add_system(system)?.then_some(tableau))
+    }
+
+    pub fn add_system(&mut self, system: &System) -> Result<bool> {
+        for row in &system.equalities {
+            if !self.add_equality(row)? {
+                return Ok(false);
+            }
+        }
+        for row in &system.inequalities {
+            if !self.add_inequality(row)? {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    /// The number that the next inequality will have.
+    pub(super) fn next_id(&self) -> ConstraintId {
+        self.next_id
+    }
+
+    /// Adds `form >= 0`, and tells whether a point is left.
+    pub fn add_inequality(&mut self, form: &Row) -> Result<bool> {
+        let line = self.express(form);
+        self.next_id += 1;
+        self.add_slack(self.next_id - 1, line)
+    }
+
+    fn add_slack(&mut self, id: ConstraintId, mut line: Row) -> Result<bool> {
+        match self.climb(&mut line, true)? {
+            Climb::Summit => return Ok(false),
+            Climb::Reached if never_falls(&line) => {}
+            Climb::Reached => self.slacks.push((id, line)),
+            Climb::Open(column) | Climb::Free(column) => self.pivot(line, column, Column::Slack(id), None),
+        }
+        Ok(true)
+    }
+
+    /// Adds `form = 0`, and tells whether a point is left.
+    pub fn add_equality(&mut self, form: &Row) -> Result<bool> {
+        let mut line = self.express(form);
+        if line.offset().is_positive() {
+            negate_line(&mut line);
+        }
+        let column = match self.climb(&mut line, true)? {
+            Climb::Summit => return Ok(false),
+            Climb::Reached => line.last().filter(|&column| column != DENOMINATOR),
+            Climb::Open(column) | Climb::Free(column) => Some(column),
+        };
+        if let Some(column) = column {
+            self.pivot(line, column, Column::Vacant, None);
+        }
+        Ok(true)
+    }
+
+    /// Whether `form >= 0` somewhere.
+    pub fn admits(&mut self, form: &Row) -> Result<bool> {
+        let mut line = self.express(form);
+        Ok(!matches!(self.climb(&mut line, true)?, Climb::Summit))
+    }
+
+    /// Whether `form > -1` everywhere, so that `form >= 0` at every integer point.
+    pub fn implies(&mut self, form: &Row) -> Result<bool> {
+        Ok(!self.admits(&form.complement())?)
+    }
+
+    /// The greatest value of `form`, which the sample then attains; `None` if there is no bound.
+    pub fn maximum(&mut self, form: &Row) -> Result<Option<Ratio>> {
+        let mut line = self.express(form);
+        Ok(matches!(self.climb(&mut line, false)?, Climb::Summit).then(|| value(&line)))
+    }
+
+    pub fn minimum(&mut self, form: &Row) -> Result<Option<Ratio>> {
+        Ok(self.maximum(&-form)?.map(|value| -value))
+    }
+
+    /// The least and the greatest integer that `form` might equal.
+    pub fn integer_range(&mut self, form: &Row) -> Result<(Option<Int>, Option<Int>)> {
+        Ok((self.minimum(form)?.map(|least| least.ceil()), self.maximum(form)?.map(|most| most.floor())))
+    }
+
+    /// A variable's value at the sample.
+    pub fn sample(&self, variable: usize) -> Ratio {
+        self.variables.get(variable).filter(|line| line.uses(DENOMINATOR)).map_or(Ratio::ZERO, value)
+    }
+
+    /// The sample rounded down, and the first variable that this changes.
+    pub fn rounded_sample(&self) -> (Row, Option<usize>) {
+        let (mut point, mut fractional) = (Row::zero(), None);
+        for (variable, line) in self.variables.iter().enumerate().filter(|(_, line)| !line.offset().is_zero()) {
+            let (numerator, denominator) = (line.offset(), line.get(DENOMINATOR));
+            if fractional.is_none() && !denominator.is_one() && !numerator.is_multiple_of(&denominator) {
+                fractional = Some(variable);
+            }
+            point.set(variable, numerator.div_floor(&denominator));
+        }
+        (point, fractional)
+    }
+
+    /// Whether the polyhedron contains a whole line along the variables in use.
+    pub(super) fn has_free_direction(&self) -> bool {
+        self.columns.contains(&Column::Free)
+    }
+
+    /// Finds an inequality's role, and removes it if that is `Redundant` or `removable`.
+    pub(super) fn review(&mut self, id: ConstraintId, removable: Role) -> Result<Role> {
+        if let Some(column) = self.columns.iter().position(|&column| column == Column::Slack(id)) {
+            // Lowering the slack's own column is the direct way to break it.
+            let blocking = self
+                .blocking_slack(column, 1)
+                .filter(|&index| self.slacks[index].1.offset() < self.slacks[index].1.get(column));
+            let Some(index) = blocking else {
+                return Ok(Role::Necessary);
+            };
+            self.exchange(index, column, None);
+        }
+        let Some(index) = self.slacks.iter().position(|(other, _)| *other == id) else {
+            return Ok(Role::Redundant);
+        };
+        let (_, mut line) = self.slacks.swap_remove(index);
+        complement_line(&mut line);
+        let role = match self.climb(&mut line, true)? {
+            Climb::Summit if (line.offset() + line.get(DENOMINATOR)).is_positive() => Role::Marginal,
+            Climb::Summit => Role::Redundant,
+            _ => Role::Necessary,
+        };
+        if role != Role::Redundant && role != removable {
+            complement_line(&mut line);
+            self.add_slack(id, line)?;
+        }
+        Ok(role)
+    }
+
+    /// The line of a form in the variables.
+    fn express(&mut self, form: &Row) -> Row {
+        let (mut line, mut denominator) = (Row::constant(form.offset()), Int::ONE);
+        for (variable, coefficient) in form.terms() {
+            let theirs = self.variable(variable);
+            let their_denominator = theirs.get(DENOMINATOR);
+            if their_denominator == denominator {
+                line.add_scaled(&coefficient, theirs);
+            } else {
+                let common = denominator.gcd(&their_denominator);
+                let scale = their_denominator.div_floor(&common);
+                line.combine(&scale, &(coefficient * denominator.div_floor(&common)), theirs);
+                denominator *= scale;
+            }
+        }
+        let is_whole = denominator.is_one();
+        line.set(DENOMINATOR, denominator);
+        if !is_whole {
+            line.reduce();
+        }
+        line
+    }
+
+    /// The line of a variable, which gets a free column on first use.
+    #[inline]
+    fn variable(&mut self, variable: usize) -> &Row {
+        if self.variables.get(variable).is_none_or(|line| !line.uses(DENOMINATOR)) {
+            self.introduce(variable);
+        }
+        &self.variables[variable]
+    }
+
+    fn introduce(&mut self, variable: usize) {
+        if variable >= self.variables.len() {
+            self.variables.resize(variable + 1, Row::zero());
+        }
+        let column =
+            (1..self.columns.len()).find(|&column| self.columns[column] == Column::Vacant).unwrap_or_else(|| {
+                self.columns.push(Column::Vacant);
+                self.columns.len() - 1
+            });
+        self.columns[column] = Column::Free;
+        self.variables[variable].set(DENOMINATOR, Int::ONE);
+        self.variables[variable].set(column, Int::ONE);
+    }
+
+    /// The primal simplex method: moves the sample to raise `line`, to 0 if `to_zero`.
+    fn climb(&mut self, line: &mut Row, to_zero: bool) -> Result<Climb> {
+        let free = line.columns().filter(|&column| self.columns[column] == Column::Free);
+        if let Some(column) =
+            free.reduce(|best, column| if line.get(column).abs() <= line.get(best).abs() { column } else { best })
+        {
+            return Ok(Climb::Free(column));
+        }
+        loop {
+            if to_zero && !line.offset().is_negative() {
+                return Ok(Climb::Reached);
+            }
+            let rising = line.columns().filter_map(|column| match self.columns[column] {
+                Column::Slack(id) if line.sign(column) > 0 => Some((id, column)),
+                _ => None,
+            });
+            let Some((_, column)) = rising.min() else {
+                return Ok(Climb::Summit);
+            };
+            let is_in_the_way = |&index: &usize| {
+                let slack = &self.slacks[index].1;
+                !to_zero || slack.offset() * line.get(column) < line.offset() * slack.get(column)
+            };
+            let Some(index) = self.blocking_slack(column, -1).filter(is_in_the_way) else {
+                return Ok(Climb::Open(column));
+            };
+            budget::check()?;
+            self.exchange(index, column, Some(line));
+        }
+    }
+
+    /// The ratio test: of the slacks with this `sign` in `column`, the first to reach 0
+    /// as the column moves against them.
+    #[inline]
+    fn blocking_slack(&self, column: usize, sign: i32) -> Option<usize> {
+        let mut best: Option<(usize, Int, Int)> = None;
+        for (index, (id, slack)) in self.slacks.iter().enumerate().filter(|(_, (_, slack))| slack.sign(column) == sign)
+        {
+            let (room, speed) = (slack.offset(), slack.get(column).abs());
+            let is_sooner = best.as_ref().is_none_or(|(other, other_room, other_speed)| {
+                (&room * other_speed).cmp(&(other_room * &speed)).then_with(|| id.cmp(&self.slacks[*other].0)).is_lt()
+            });
+            if is_sooner {
+                best = Some((index, room, speed));
+            }
+        }
+        best.map(|(index, ..)| index)
+    }
+
+    fn exchange(&mut self, index: usize, column: usize, objective: Option<&mut Row>) {
+        let (id, line) = self.slacks.swap_remove(index);
+        self.pivot(line, column, Column::Slack(id), objective);
+    }
+
+    /// Makes `line` the new coordinate `column`, and the old coordinate a line.
+    fn pivot(&mut self, line: Row, column: usize, entering: Column, objective: Option<&mut Row>) {
+        let mut solved = solve_line(line, column);
+        if entering == Column::Vacant {
+            solved.take(column);
+        }
+        let lines = self.variables.iter_mut().chain(self.slacks.iter_mut().map(|(_, line)| line));
+        substitute_line(lines.chain(objective), column, &solved);
+        if let Column::Slack(id) = std::mem::replace(&mut self.columns[column], entering) {
+            self.slacks.push((id, solved));
+        }
+    }
+}
+
+/// Solves `unknown = line` for `column`: the line of that column, with the unknown in its place.
+pub(super) fn solve_line(mut line: Row, column: usize) -> Row {
+    let (denominator, coefficient) = (line.get(DENOMINATOR), line.get(column));
+    if coefficient.is_positive() {
+        line.negate();
+        line.set(DENOMINATOR, coefficient);
+        line.set(column, denominator);
+    } else {
+        line.set(DENOMINATOR, -coefficient);
+        line.set(column, -denominator);
+    }
+    line
+}
+
+/// Replaces `column` by the line `solved` in each of `lines`.
+#[inline]
+pub(super) fn substitute_line<'a>(lines: impl Iterator<Item = &'a mut Row>, column: usize, solved: &Row) {
+    let mut change = solved.clone();
+    let scale = change.take(DENOMINATOR);
+    change.add_term(column, &-&scale);
+    lines.filter(|line| line.uses(column)).for_each(|line| {
+        line.combine(&scale, &line.get(column), &change);
+        if !line.get(DENOMINATOR).is_one() {
+            line.reduce();
+        }
+    });
+}
+
+fn value(line: &Row) -> Ratio {
+    Ratio::new(line.offset(), line.get(DENOMINATOR))
+}
+
+fn never_falls(line: &Row) -> bool {
+    line.columns().all(|column| line.sign(column) > 0)
+}
+
+fn negate_line(line: &mut Row) {
+    let denominator = line.get(DENOMINATOR);
+    line.negate();
+    line.set(DENOMINATOR, denominator);
+}
+
+/// Turns the line of `s` into that of `-s - 1`.
+fn complement_line(line: &mut Row) {
+    negate_line(line);
+    line.add_offset(&-line.get(DENOMINATOR));
+}
