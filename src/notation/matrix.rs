@@ -64,7 +64,8 @@ fn lines(matrix: Word) -> Result<Vec<Line>, Problem> {
     for line in matrix.text.split('\n') {
         let text = line.split('#').next().unwrap_or_default().trim_end();
         let span = Span::new(start, start + text.len());
-        let numbers: Result<Vec<Int>, _> = text.split(is_blank).filter(|word| !word.is_empty()).map(str::parse).collect();
+        let numbers: Result<Vec<Int>, _> =
+            text.split(is_blank).filter(|word| !word.is_empty()).map(str::parse).collect();
         let numbers = numbers.map_err(|_| Problem::new(span, "the entries of a matrix need spaces between them"))?;
         if !numbers.is_empty() {
             lines.push(Line { numbers, span });

@@ -38,7 +38,9 @@ impl<'r> Reader<'r, '_> {
     /// The value of `term`, which as `what` has to be a constant integer.
     pub fn integer(&mut self, term: &'r Term<'r>, what: &str) -> Read<Int> {
         match self.quantity(term)?.as_constant() {
-            Some((numerator, denominator)) if numerator.is_multiple_of(&denominator) => Ok(numerator.div_floor(&denominator)),
+            Some((numerator, denominator)) if numerator.is_multiple_of(&denominator) => {
+                Ok(numerator.div_floor(&denominator))
+            }
             _ => Err(not_constant(term.span, what).into()),
         }
     }
@@ -87,7 +89,9 @@ impl<'r> Reader<'r, '_> {
         let dividend = self.quantity(dividend)?;
         let modulus = self.integer(divisor, "a modulus")?;
         if !modulus.is_positive() {
-            return Err(Problem::new(divisor.span, format!("a modulus has to be positive, but this is {modulus}")).into());
+            return Err(
+                Problem::new(divisor.span, format!("a modulus has to be positive, but this is {modulus}")).into()
+            );
         }
         Ok(dividend.modulo(&modulus, &mut self.locals))
     }
@@ -160,7 +164,9 @@ impl<'r> Reader<'r, '_> {
             TermKind::Boolean(false) => Condition::FALSE,
             TermKind::Or(parts) => Condition::Any(parts.iter().map(|part| self.condition(part)).collect::<Read<_>>()?),
             TermKind::Not(inner) => self.condition(inner)?.negated(),
-            TermKind::Implies(parts) => Condition::Any(vec![self.condition(&parts[0])?.negated(), self.condition(&parts[1])?]),
+            TermKind::Implies(parts) => {
+                Condition::Any(vec![self.condition(&parts[0])?.negated(), self.condition(&parts[1])?])
+            }
             TermKind::Exists(variables, body) => self.exists(variables, body)?,
             _ => {
                 let problem = Problem::new(term.span, "this is a value, where a constraint is needed");
@@ -203,7 +209,11 @@ impl<'r> Reader<'r, '_> {
                 None => {}
                 Some(comparison) if is_lexicographic(comparison) => {
                     if left.len() != right.len() {
-                        let message = format!("a lexicographic order needs equally long lists, not {} and {}", left.len(), right.len());
+                        let message = format!(
+                            "a lexicographic order needs equally long lists, not {} and {}",
+                            left.len(),
+                            right.len()
+                        );
                         return Err(Problem::new(links[0].1.span.to(side[side.len() - 1].1.span), message).into());
                     }
                     conditions.push(lexicographic(&left, comparison, &right)?);

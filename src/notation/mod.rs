@@ -8,10 +8,19 @@
 //! | A value to text | `print`, with `names` and `constraint` |
 
 mod angles;
+pub mod condition;
+pub mod constraint;
 mod expression;
 mod formula;
+mod literal;
 mod lookahead;
+mod matrix;
+mod meaning;
+pub mod names;
 mod parser;
+pub mod print;
+pub mod quantity;
+pub mod reader;
 mod scanner;
 mod shape;
 pub mod syntax;
@@ -21,6 +30,10 @@ mod tests;
 mod tokens;
 mod words;
 
+pub use literal::{LiteralValue, read_literal, read_text};
+pub use matrix::read_matrix;
 pub use parser::parse_statement;
+pub use print::write_union;
+pub use reader::{Context, ReadError};
 pub use scanner::{Scanner, StatementText, is_unfinished};
 pub use words::{INFIX_WORDS, KEYWORDS};

@@ -64,7 +64,9 @@ fn write_tuple(out: &mut String, tuple: &Tuple, element: &mut dyn FnMut(&mut Str
     }
     out.push('[');
     match tuple.halves() {
-        Some((first, second)) => write_separated(out, " -> ", [first, second], |out, half| write_tuple(out, half, element)),
+        Some((first, second)) => {
+            write_separated(out, " -> ", [first, second], |out, half| write_tuple(out, half, element))
+        }
         None => write_separated(out, ", ", 0..tuple.len(), |out, _| element(out)),
     };
     out.push(']');
@@ -82,7 +84,9 @@ pub fn pieces(parameters: usize, disjuncts: &[Conjunct]) -> Vec<Piece<'_>> {
     let mut pieces: Vec<Piece> = Vec::new();
     let mut known = FxHashMap::default();
     for conjunct in disjuncts {
-        let defines = |row: &&Row| row.last().is_some_and(|last| (parameters..conjunct.dims()).contains(&last) && row.get(last).is_one());
+        let defines = |row: &&Row| {
+            row.last().is_some_and(|last| (parameters..conjunct.dims()).contains(&last) && row.get(last).is_one())
+        };
         let definitions: Vec<&Row> = conjunct.equalities().iter().filter(defines).collect();
         let index = if disjuncts.len() > 1 { *known.entry(definitions.clone()).or_insert(pieces.len()) } else { 0 };
         if index == pieces.len() {
@@ -127,13 +131,19 @@ impl<'a> Piece<'a> {
         write_conjunction(out, columns(self.disjuncts[0]), &shared);
         let is_factored = !shared.is_empty() && !rests.is_empty();
         out.push_str(if is_factored { " and (" } else { "" });
-        write_separated(out, " or ", self.disjuncts.iter().zip(rests), |out, (conjunct, [equalities, inequalities])| {
-            let start = out.len();
-            if write_conjunction(out, columns(conjunct), &arrange(columns(conjunct), equalities, inequalities)) > 1 {
-                out.insert(start, '(');
-                out.push(')');
-            }
-        });
+        write_separated(
+            out,
+            " or ",
+            self.disjuncts.iter().zip(rests),
+            |out, (conjunct, [equalities, inequalities])| {
+                let start = out.len();
+                if write_conjunction(out, columns(conjunct), &arrange(columns(conjunct), equalities, inequalities)) > 1
+                {
+                    out.insert(start, '(');
+                    out.push(')');
+                }
+            },
+        );
         out.push_str(if is_factored { ")" } else { "" });
     }
 

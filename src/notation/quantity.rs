@@ -62,7 +62,10 @@ impl Affine {
 #[derive(Clone, Debug)]
 pub enum Quantity {
     Affine(Affine),
-    Extreme { is_max: bool, items: Vec<Affine> },
+    Extreme {
+        is_max: bool,
+        items: Vec<Affine>,
+    },
     /// Disjoint cases. Outside them the quantity is undefined, and no comparison with it holds.
     Cases(Vec<(Condition, Affine)>),
 }
@@ -117,7 +120,8 @@ impl Quantity {
 
     /// The remainder by a positive integer.
     pub fn modulo(self, modulus: &Int, locals: &mut Locals) -> Quantity {
-        let mut remainder = if matches!(self, Quantity::Extreme { .. }) { Quantity::Cases(self.into_cases()) } else { self };
+        let mut remainder =
+            if matches!(self, Quantity::Extreme { .. }) { Quantity::Cases(self.into_cases()) } else { self };
         remainder.for_each(|affine| {
             let mut multiple = affine.clone();
             multiple.scale(&Int::ONE, modulus);
@@ -138,7 +142,9 @@ impl Quantity {
                 sum.for_each(|affine| affine.add(&addend));
                 sum
             }
-            (Quantity::Extreme { is_max, items }, Quantity::Extreme { is_max: kind, items: others }) if is_max == kind => {
+            (Quantity::Extreme { is_max, items }, Quantity::Extreme { is_max: kind, items: others })
+                if is_max == kind =>
+            {
                 Quantity::Extreme { is_max, items: pairs(&items, &others, Affine::plus)? }
             }
             (left, right) => Quantity::Cases(pairs(&left.into_cases(), &right.into_cases(), |(p, a), (q, b)| {
@@ -228,7 +234,9 @@ impl Quantity {
     fn test(self, test: fn(Row) -> Condition) -> Condition {
         match self {
             Quantity::Affine(affine) => test(affine.numerator),
-            _ => Condition::Any(self.into_cases().into_iter().map(|(case, affine)| case.and(test(affine.numerator))).collect()),
+            _ => Condition::Any(
+                self.into_cases().into_iter().map(|(case, affine)| case.and(test(affine.numerator))).collect(),
+            ),
         }
     }
 }

@@ -91,9 +91,12 @@ impl<'r, 'c> Reader<'r, 'c> {
 
     /// The parameters. Warns of one that is never used while its twin in the other case is.
     pub fn finish(self) -> Arc<[Name]> {
-        let names = || self.literal.parameters.iter().filter_map(|parameter| parameter.name).zip(&self.is_parameter_used);
+        let names =
+            || self.literal.parameters.iter().filter_map(|parameter| parameter.name).zip(&self.is_parameter_used);
         for (unused, _) in names().filter(|(_, is_used)| !**is_used) {
-            if let Some((twin, _)) = names().find(|(name, is_used)| **is_used && name.text.eq_ignore_ascii_case(unused.text)) {
+            if let Some((twin, _)) =
+                names().find(|(name, is_used)| **is_used && name.text.eq_ignore_ascii_case(unused.text))
+            {
                 let message = format!("`{}` and `{}` are different parameters", unused.text, twin.text);
                 let help = format!("`{}` is never used here", unused.text);
                 self.context.warnings.push(Problem::new(unused.span, message).with_help(help));
@@ -102,7 +105,12 @@ impl<'r, 'c> Reader<'r, 'c> {
         self.params
     }
 
-    fn tuple(&mut self, syntax: &'r TupleSyntax<'r>, column: &mut usize, conditions: &mut Vec<Condition>) -> Read<Tuple> {
+    fn tuple(
+        &mut self,
+        syntax: &'r TupleSyntax<'r>,
+        column: &mut usize,
+        conditions: &mut Vec<Condition>,
+    ) -> Read<Tuple> {
         let name = syntax.name.map(Name::from);
         match &syntax.body {
             TupleBody::Pair(halves) => {
@@ -121,7 +129,12 @@ impl<'r, 'c> Reader<'r, 'c> {
     }
 
     /// Reads the element for `column`, and gives the name that it declares.
-    fn coordinate(&mut self, element: &'r Element<'r>, column: usize, conditions: &mut Vec<Condition>) -> Read<Option<Name>> {
+    fn coordinate(
+        &mut self,
+        element: &'r Element<'r>,
+        column: usize,
+        conditions: &mut Vec<Condition>,
+    ) -> Read<Option<Name>> {
         let mut declared = None;
         if let Some(name) = element.name {
             if let Some(earlier) = self.column(name.text) {
@@ -138,27 +151,42 @@ impl<'r, 'c> Reader<'r, 'c> {
 
     fn warn_of_hidden_constant(&mut self, Word { text, span }: Word, element: &Element) {
         if let Some(value) = element.value.is_none().then(|| (self.context.constant)(text)).flatten() {
-            let problem = Problem::new(span, format!("`{text}` declares a new variable here, and is not the constant {value}"));
+            let problem =
+                Problem::new(span, format!("`{text}` declares a new variable here, and is not the constant {value}"));
             self.context.warnings.push(problem.with_help(format!("write `({text})` for the constant")));
         }
     }
 
     /// Ties `column` to the value or the range of `element`.
-    pub(super) fn constrain(&mut self, column: usize, element: &'r Element<'r>, conditions: &mut Vec<Condition>) -> Read<()> {
+    pub(super) fn constrain(
+        &mut self,
+        column: usize,
+        element: &'r Element<'r>,
+        conditions: &mut Vec<Condition>,
+    ) -> Read<()> {
         match &element.value {
             None => {}
-            Some(ElementValue::Equal(term)) => conditions.push(Quantity::variable(column).minus(&self.quantity(term)?)?.is_zero()),
+            Some(ElementValue::Equal(term)) => {
+                conditions.push(Quantity::variable(column).minus(&self.quantity(term)?)?.is_zero())
+            }
             Some(ElementValue::Range(parts)) => self.section(column, parts, conditions)?,
         }
         Ok(())
     }
 
     /// `start:end:step` holds `start`, `start + step`, and so on as far as `end`.
-    fn section(&mut self, column: usize, parts: &'r [Option<Term<'r>>; 3], conditions: &mut Vec<Condition>) -> Read<()> {
+    fn section(
+        &mut self,
+        column: usize,
+        parts: &'r [Option<Term<'r>>; 3],
+        conditions: &mut Vec<Condition>,
+    ) -> Read<()> {
         let [start, end, step] = parts;
         let stride = step.as_ref().map_or(Ok(Int::ONE), |step| self.integer(step, "the step of a section"))?;
         match step {
-            Some(step) if stride.is_zero() => return Err(Problem::new(step.span, "the step of a section cannot be 0").into()),
+            Some(step) if stride.is_zero() => {
+                return Err(Problem::new(step.span, "the step of a section cannot be 0").into());
+            }
             Some(step) if start.is_none() && !stride.is_unit() => {
                 return Err(Problem::new(step.span, "a section with a step needs a start").into());
             }
@@ -200,7 +228,9 @@ impl<'r, 'c> Reader<'r, 'c> {
             return problem.with_help(format!("did you mean `{known}`?"));
         }
         let list = self.params.iter().map(|name| &**name).chain([text]).collect::<Vec<_>>().join(", ");
-        problem.with_help(format!("write `[{list}] ->` before the literal for a parameter, or `exists {text} :` for an unknown"))
+        problem.with_help(format!(
+            "write `[{list}] ->` before the literal for a parameter, or `exists {text} :` for an unknown"
+        ))
     }
 }
 

@@ -100,7 +100,8 @@ fn a_bad_matrix_names_its_line() {
 
 #[test]
 fn traps_get_a_warning() {
-    let inputs = ["{ [x] -> [2x mod 3] }", "{ [x] : x > 0 x < 5 }", "{ [x] : x > 0, x < 5 }", "{ A[N] }", "[n, N] -> { [0:n] }"];
+    let inputs =
+        ["{ [x] -> [2x mod 3] }", "{ [x] : x > 0 x < 5 }", "{ [x] : x > 0, x < 5 }", "{ A[N] }", "[n, N] -> { [0:n] }"];
     expect![[""]].assert_eq(&transcript(&inputs, remarks));
 }
 

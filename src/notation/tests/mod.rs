@@ -1,6 +1,27 @@
+mod literals;
+mod random;
 mod statements;
 
 use super::syntax::Problem;
+use super::{LiteralValue, read_text, write_union};
+use crate::set::Union;
+
+#[track_caller]
+fn read(text: &str) -> Union {
+    match read_text(text) {
+        Ok(LiteralValue::Empty(union) | LiteralValue::Set(union) | LiteralValue::Map(union)) => union,
+        Err(error) => panic!("{text}: {error:?}"),
+    }
+}
+
+/// The printed form of `union`, which has to read back as an equal value.
+#[track_caller]
+fn printed(union: &Union) -> String {
+    let mut text = String::new();
+    write_union(&mut text, &union.normal_form().unwrap());
+    assert!(read(&text).is_equal(union).unwrap(), "{text} is another value");
+    text
+}
 
 /// The underlined text, the message and the help.
 fn describe(source: &str, problem: &Problem) -> String {
