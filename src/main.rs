@@ -1,3 +1,5 @@
 //! The `zpoly` program.
 
-fn main() {}
+fn main() -> std::process::ExitCode {
+    zpoly::main()
+}

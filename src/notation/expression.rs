@@ -67,10 +67,10 @@ impl<'a> Parser<'a, '_> {
             }
             "read" => return Ok(None),
             "typeof" | "vertices" => true,
-            "why" if self.starts_operand(self.index + 1) && !(self.is_variable)(word) => true,
+            "why" | "table" | "plot" if self.starts_operand(self.index + 1) && !(self.is_variable)(word) => true,
             "-" if self.token_at(self.index + 1).kind != Kind::Integer => false,
             _ if self.kind() == Kind::Name && is_keyword(word) && !joins_operands(word) => false,
-            _ if self.kind() == Kind::Name && self.is_prefix_word() => word == "why",
+            _ if self.kind() == Kind::Name && self.is_prefix_word() => matches!(word, "why" | "table" | "plot"),
             _ => return Ok(None),
         };
         let operator = self.word();

@@ -32,8 +32,8 @@ mod words;
 
 pub use literal::{LiteralValue, read_literal, read_text};
 pub use matrix::read_matrix;
-pub use parser::parse_statement;
+pub use parser::{MAX_POWER_BITS, parse_statement, power};
 pub use print::write_union;
 pub use reader::{Context, ReadError};
 pub use scanner::{Scanner, StatementText, is_unfinished};
-pub use words::{INFIX_WORDS, KEYWORDS};
+pub use words::{INFIX_WORDS, KEYWORDS, closest};

@@ -10,7 +10,7 @@ use super::words::is_keyword;
 use crate::num::Int;
 
 /// The most bits that a power of constants may have.
-const MAX_POWER_BITS: usize = 1 << 22;
+pub const MAX_POWER_BITS: usize = 1 << 22;
 
 pub type Parsed<T> = Result<T, Problem>;
 

@@ -99,7 +99,7 @@ pub enum ExprKind<'a> {
         first: Box<Expr<'a>>,
         rest: Vec<(Word<'a>, Expr<'a>)>,
     },
-    /// `word operand` for any word, and `- operand`. The operand of `typeof`, `vertices` and `why`
+    /// `word operand` for any word, and `- operand`. The operand of `typeof`, `vertices`, `why`, `table` and `plot`
     /// is the whole rest. `path` is the string in `plot "f.svg" X`.
     Prefix {
         operator: Word<'a>,

@@ -1,0 +1,118 @@
+//! Running statements from a program.
+
+use std::fmt;
+use std::ops::ControlFlow;
+
+use super::{Error, Map, Set};
+use crate::eval::operators::convert;
+use crate::eval::{Evaluator, Frontend, Kind, Message, Script, Severity, Value};
+use crate::render::{Style, render};
+use crate::set::Union;
+
+/// Runs statements in iscc's language, and keeps their variables from one call to the next.
+///
+/// ```
+/// let mut calculator = zpoly::Calculator::new();
+/// calculator.run("Next := { [i] -> [i + 1] };")?;
+/// assert_eq!(calculator.run("(Next^3)({ [4] }) = { [7] }; 6 * 7;")?, "True\n42\n");
+/// # Ok::<(), zpoly::Error>(())
+/// ```
+#[derive(Default)]
+pub struct Calculator {
+    evaluator: Evaluator,
+}
+
+impl Calculator {
+    /// A calculator with no variables.
+    pub fn new() -> Calculator {
+        Calculator::default()
+    }
+
+    /// A calculator in which `read`, `write` and `source` are errors.
+    pub fn without_files() -> Calculator {
+        Calculator { evaluator: Evaluator::new(true) }
+    }
+
+    /// Runs the statements and returns what they print, each result followed by a newline.
+    ///
+    /// # Errors
+    ///
+    /// Stops at the first statement that fails. Those before it have taken effect.
+    pub fn run(&mut self, statements: &str) -> Result<String, Error> {
+        let mut transcript = Transcript::default();
+        let ended = self.evaluator.run(Script::named("<input>"), &mut statements.as_bytes(), &mut transcript);
+        self.evaluator.variables.forget_failures();
+        match (transcript.error, ended) {
+            (Some(message), _) => Err(Error::placed(message)),
+            (None, Err(error)) => Err(Error::unplaced(format!("cannot read the statements: {error}"))),
+            (None, Ok(_)) => Ok(transcript.printed),
+        }
+    }
+
+    /// Binds a variable to a set.
+    pub fn define_set(&mut self, name: &str, set: &Set) {
+        self.evaluator.variables.set(name, Value::Set(set.0.clone()));
+    }
+
+    /// Binds a variable to a map.
+    pub fn define_map(&mut self, name: &str, map: &Map) {
+        self.evaluator.variables.set(name, Value::Map(map.0.clone()));
+    }
+
+    /// The variable's value, if it is a set.
+    ///
+    /// ```
+    /// let mut calculator = zpoly::Calculator::new();
+    /// calculator.define_map("M", &"{ [i] -> [2i] : 0 <= i < 3 }".parse()?);
+    /// calculator.run("R := ran M;")?;
+    /// assert!(calculator.set("R").unwrap().is_equal(&"{ [0]; [2]; [4] }".parse()?)?);
+    /// assert!(calculator.map("R").is_none());
+    /// # Ok::<(), zpoly::Error>(())
+    /// ```
+    pub fn set(&self, name: &str) -> Option<Set> {
+        self.union(name, Kind::Set).map(Set)
+    }
+
+    /// The variable's value, if it is a map.
+    pub fn map(&self, name: &str) -> Option<Map> {
+        self.union(name, Kind::Map).map(Map)
+    }
+
+    fn union(&self, name: &str, kind: Kind) -> Option<Union> {
+        convert(self.evaluator.variables.get(name)?, kind).ok()??.as_union().cloned()
+    }
+}
+
+impl fmt::Debug for Calculator {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let names: Vec<_> = self.evaluator.variables.sorted().into_iter().map(|(name, _)| name).collect();
+        f.debug_struct("Calculator").field("variables", &names).finish()
+    }
+}
+
+#[derive(Default)]
+struct Transcript {
+    printed: String,
+    error: Option<Message>,
+}
+
+impl Frontend for Transcript {
+    fn show(&mut self, value: &Value, _label: Option<&str>) -> crate::error::Result<()> {
+        self.printed += &(self.file_contents(value)? + "\n");
+        Ok(())
+    }
+
+    fn file_contents(&self, value: &Value) -> crate::error::Result<String> {
+        render(value, Style::default())
+    }
+
+    fn report(&mut self, message: Message) {
+        if message.severity == Severity::Error {
+            self.error.get_or_insert(message);
+        }
+    }
+
+    fn statement_ends(&mut self) -> ControlFlow<()> {
+        if self.error.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    }
+}

@@ -1,0 +1,129 @@
+//! The command line. Help, shell completions and the manual page all come from here.
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::{Args, ColorChoice, Parser, Subcommand, ValueHint};
+
+use super::iscc;
+use crate::eval::Evaluator;
+use crate::render::Format;
+
+const EXAMPLES: &str = "\
+Examples:
+  zpoly                                      start a session; `:help` gives a tour
+  zpoly deps.iscc                            run a script
+  zpoly -e 'lexmax { [i] : 0 <= 3i < 100 }'  answer one question
+  zpoly test scripts                         compare scripts with their snapshots
+
+The exit status is 1 if a statement failed, and 2 if the command line is wrong.
+iscc's tuning flags are accepted, and do nothing.";
+
+/// A calculator for integer sets and relations that runs iscc scripts
+#[derive(Parser)]
+#[command(name = "zpoly", version, after_help = EXAMPLES, disable_help_subcommand = true)]
+pub struct Arguments {
+    /// Scripts to run in order, sharing their variables; `-` is standard input
+    #[arg(value_name = "FILE", value_hint = ValueHint::FilePath)]
+    pub files: Vec<PathBuf>,
+
+    /// Run these statements, after the files; may be repeated
+    #[arg(short, long, value_name = "STATEMENTS", allow_hyphen_values = true)]
+    pub evaluate: Vec<String>,
+
+    /// Stay in a session afterwards
+    #[arg(short, long)]
+    pub interactive: bool,
+
+    #[command(flatten)]
+    pub options: Options,
+
+    #[command(subcommand)]
+    pub command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Run scripts and compare what they print with the snapshots beside them
+    Test {
+        /// Scripts, or folders to search for `.iscc` files
+        #[arg(value_name = "PATH", default_value = ".", value_hint = ValueHint::AnyPath)]
+        paths: Vec<PathBuf>,
+
+        /// Write the snapshots instead
+        #[arg(long)]
+        bless: bool,
+    },
+    /// Print a shell's completion script
+    Completions {
+        /// The shell to complete for
+        shell: clap_complete::Shell,
+    },
+    /// Print the manual page, in roff
+    Manual,
+}
+
+#[derive(Args)]
+pub struct Options {
+    /// How to print results
+    #[arg(long, global = true, value_enum, default_value_t)]
+    pub format: Format,
+
+    /// When to use colours; `auto` honours NO_COLOR
+    #[arg(long, global = true, value_name = "WHEN", default_value_t)]
+    pub color: ColorChoice,
+
+    /// End a statement that runs longer than this
+    #[arg(long, global = true, value_name = "SECONDS", value_parser = seconds)]
+    pub timeout: Option<Duration>,
+
+    /// End a statement that needs more memory, such as 500M or 2G [default: half of the machine's]
+    #[arg(long, global = true, value_name = "SIZE", value_parser = bytes)]
+    pub max_memory: Option<u64>,
+
+    /// How many threads a long operation may use [default: one a core]
+    #[arg(long, global = true, value_name = "COUNT")]
+    pub threads: Option<NonZeroUsize>,
+
+    /// Make `read`, `write` and `source` errors
+    #[arg(long, global = true)]
+    pub no_io: bool,
+
+    /// Count warnings as errors
+    #[arg(long, global = true, conflicts_with = "no_warnings")]
+    pub deny_warnings: bool,
+
+    /// Show no warnings
+    #[arg(long, global = true)]
+    pub no_warnings: bool,
+}
+
+impl Arguments {
+    /// The process's arguments, and iscc's tuning flags among them. Exits if they are wrong.
+    pub fn from_process() -> (Arguments, Vec<String>) {
+        let (ours, tuning_flags) = iscc::split_tuning_flags(std::env::args_os());
+        let stands_in = ours.first().is_some_and(|program| iscc::is_its_name(program));
+        let mut arguments = Arguments::parse_from(ours);
+        // A program that drives iscc may take anything on standard error for a failure.
+        arguments.options.no_warnings |= stands_in && !arguments.options.deny_warnings;
+        (arguments, tuning_flags)
+    }
+}
+
+impl Options {
+    pub fn evaluator(&self) -> Evaluator {
+        Evaluator::new(self.no_io)
+    }
+}
+
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let duration =
+        text.trim_end_matches('s').parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    duration.filter(|duration| !duration.is_zero()).ok_or("expected a positive number of seconds, such as 10 or 0.5")
+}
+
+fn bytes(text: &str) -> Result<u64, &'static str> {
+    let size = parse_size::Config::new().with_binary().parse_size(text).ok();
+    size.filter(|&size| size >= 1 << 20).ok_or("expected a size of at least 1M, such as 500M or 2G")
+}

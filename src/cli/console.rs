@@ -1,0 +1,217 @@
+//! Where the program's results and messages go, and what its exit status will be.
+
+use std::io::{self, IsTerminal, Write};
+use std::ops::ControlFlow;
+use std::process::ExitCode;
+use std::sync::Arc;
+
+use clap::ColorChoice;
+use colored::Colorize;
+
+use super::arguments::Options;
+use super::diagnostics::{self, printable};
+use super::highlight::highlight;
+use super::watchdog::Watchdog;
+use super::wrap::wrap;
+use crate::error::Result;
+use crate::eval::files::cause;
+use crate::eval::{Frontend, Message, Severity, Value};
+use crate::render::{Style, render};
+
+pub struct Console {
+    pub style: Style,
+    pub watchdog: Arc<Watchdog>,
+    /// How many errors count against the exit status.
+    pub errors: usize,
+    /// What a warning counts as, if it is shown at all.
+    warning: Option<Severity>,
+    colours_messages: bool,
+    /// Results and messages in their order, while a snapshot is being taken.
+    captured: Option<String>,
+    /// Whether standard output has failed, which ends the run.
+    is_closed: bool,
+}
+
+impl Console {
+    pub fn new(options: &Options, watchdog: Arc<Watchdog>) -> Console {
+        let is_terminal = io::stdout().is_terminal();
+        let colour = wants_colour(options.color, is_terminal);
+        colored::control::set_override(colour);
+        Console {
+            style: Style { format: options.format, width: is_terminal.then(terminal_width), colour },
+            watchdog,
+            errors: 0,
+            warning: match (options.no_warnings, options.deny_warnings) {
+                (true, _) => None,
+                (_, true) => Some(Severity::Error),
+                _ => Some(Severity::Warning),
+            },
+            colours_messages: wants_colour(options.color, io::stderr().is_terminal()),
+            captured: None,
+            is_closed: false,
+        }
+    }
+
+    /// Runs `work` on a plain console of its own. Gives all that it printed, and its error count.
+    pub fn capture(&self, work: impl FnOnce(&mut Console)) -> (String, usize) {
+        let mut inner = Console {
+            style: self.plain_style(),
+            watchdog: self.watchdog.clone(),
+            errors: 0,
+            colours_messages: false,
+            captured: Some(String::new()),
+            ..*self
+        };
+        work(&mut inner);
+        (inner.captured.unwrap_or_default(), inner.errors)
+    }
+
+    fn plain_style(&self) -> Style {
+        Style { format: self.style.format, ..Style::default() }
+    }
+
+    /// Takes note of a terminal that changed its size.
+    pub fn measure(&mut self) {
+        self.style.width = self.style.width.map(|_| terminal_width());
+    }
+
+    /// Writes `text` and a newline to standard output.
+    pub fn print(&mut self, text: &str) {
+        if let Some(captured) = &mut self.captured {
+            return captured.extend([text, "\n"]);
+        }
+        let written = writeln!(self.watchdog.stdout(), "{text}");
+        self.check(written);
+        if self.style.width.is_some() {
+            self.flush();
+        }
+    }
+
+    /// Prints what a library writes to a stream.
+    pub fn print_generated(&mut self, generate: impl FnOnce(&mut Vec<u8>) -> io::Result<()>) {
+        let mut bytes = Vec::new();
+        let written = generate(&mut bytes).and_then(|()| self.watchdog.stdout().write_all(&bytes));
+        self.check(written);
+    }
+
+    /// Reports an error that has no place in a script.
+    pub fn error(&mut self, text: &str, help: Option<&str>) {
+        self.errors += 1;
+        self.tell(&diagnostics::unplaced_error(text, help, self.colours_messages));
+    }
+
+    /// Says something that is no mistake. It is left out with the warnings.
+    pub fn note(&mut self, text: &str) {
+        if self.warning.is_some() {
+            self.tell(&diagnostics::note(text, self.colours_messages));
+        }
+    }
+
+    /// Writes a message, after the results that came before it.
+    fn tell(&mut self, text: &str) {
+        if let Some(captured) = &mut self.captured {
+            return captured.extend([text, "\n"]);
+        }
+        self.flush();
+        // There is nowhere to report a failure of standard error.
+        self.watchdog.without_spinner(|| drop(io::stderr().write_all([text, "\n"].concat().as_bytes())));
+    }
+
+    pub fn flush(&mut self) {
+        let flushed = self.watchdog.stdout().flush();
+        self.check(flushed);
+    }
+
+    /// A reader that has gone away ends the run quietly. Any other failure is an error.
+    fn check(&mut self, written: io::Result<()>) {
+        if let Err(error) = written
+            && !std::mem::replace(&mut self.is_closed, true)
+            && error.kind() != io::ErrorKind::BrokenPipe
+        {
+            self.error(&format!("cannot write the results: {}", cause(&error)), None);
+        }
+    }
+
+    /// Whether there is any point in going on.
+    pub fn flow(&self) -> ControlFlow<()> {
+        if self.is_closed || self.watchdog.is_interrupted() {
+            ControlFlow::Break(())
+        } else {
+            ControlFlow::Continue(())
+        }
+    }
+
+    pub fn finish(mut self) -> ExitCode {
+        self.flush();
+        ExitCode::from(u8::from(self.errors > 0))
+    }
+
+    /// Notation as a terminal shows it, when it starts in the column `indent`.
+    pub fn dressed(&self, notation: String, indent: usize) -> String {
+        let text = match self.style.width {
+            Some(width) => wrap(&printable(&notation), width, indent),
+            None => notation,
+        };
+        if self.style.colour { highlight(&text, None) } else { text }
+    }
+}
+
+impl Frontend for Console {
+    fn show(&mut self, value: &Value, label: Option<&str>) -> Result<()> {
+        let mut text = render(value, self.style)?;
+        self.watchdog.stop();
+        let label = label.map(|label| format!("{label} :="));
+        let is_notation = self.style.gives_notation(value);
+        if is_notation {
+            text = self.dressed(text, label.as_ref().map_or(0, |label| label.len() + 1));
+        } else if self.style.width.is_some() && matches!(value, Value::Report(_)) {
+            text = printable(&text);
+        }
+        if let Some(label) = label {
+            let gap = if is_notation || !text.contains('\n') { " " } else { "\n" };
+            text = format!("{}{gap}{text}", label.dimmed());
+        }
+        self.print(&text);
+        Ok(())
+    }
+
+    fn file_contents(&self, value: &Value) -> Result<String> {
+        render(value, self.plain_style())
+    }
+
+    fn report(&mut self, mut message: Message) {
+        if message.severity == Severity::Warning {
+            let Some(severity) = self.warning else { return };
+            message.severity = severity;
+        }
+        self.errors += usize::from(message.severity == Severity::Error);
+        self.tell(&diagnostics::placed(&message, self.colours_messages));
+    }
+
+    fn statement_starts(&mut self) {
+        self.watchdog.start();
+    }
+
+    fn statement_ends(&mut self) -> ControlFlow<()> {
+        self.watchdog.stop();
+        self.flow()
+    }
+
+    fn input_is_needed(&mut self) -> ControlFlow<()> {
+        self.flush();
+        self.flow()
+    }
+}
+
+fn wants_colour(choice: ColorChoice, is_terminal: bool) -> bool {
+    let is_refused = || std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
+    let is_dumb = || std::env::var_os("TERM").is_some_and(|name| name == "dumb");
+    match choice {
+        ColorChoice::Auto => is_terminal && !is_refused() && !is_dumb(),
+        choice => choice == ColorChoice::Always,
+    }
+}
+
+fn terminal_width() -> usize {
+    console::Term::stdout().size().1.into()
+}

@@ -1,0 +1,46 @@
+//! Why a statement ended without a result.
+
+use crate::budget::Stop;
+use crate::error::Error;
+use crate::notation::syntax::{Problem, Span};
+
+pub enum Failure {
+    Problem(Problem),
+    /// It needs a variable whose assignment failed, and that mistake has had its message.
+    AlreadyReported,
+}
+
+pub type Outcome<T> = Result<T, Failure>;
+
+impl From<Problem> for Failure {
+    fn from(problem: Problem) -> Failure {
+        Failure::Problem(problem)
+    }
+}
+
+/// Gives an error of the engine its place in the script.
+pub trait At<T> {
+    fn at(self, span: Span) -> Outcome<T>;
+}
+
+impl<T> At<T> for Result<T, Error> {
+    fn at(self, span: Span) -> Outcome<T> {
+        self.map_err(|error| placed(error, span).into())
+    }
+}
+
+pub fn placed(error: Error, span: Span) -> Problem {
+    match error {
+        Error::Invalid(text) => match text.split_once('\n') {
+            Some((cause, fix)) => Problem::new(span, cause).with_help(fix),
+            None => Problem::new(span, text),
+        },
+        Error::Stopped(Stop::Interrupt) => Problem::new(span, "interrupted"),
+        Error::Stopped(Stop::Timeout) => {
+            Problem::new(span, "the statement ran out of time").with_help("`--timeout` sets the limit")
+        }
+        Error::Stopped(Stop::Memory) => {
+            Problem::new(span, "the statement ran out of memory").with_help("`--max-memory` sets the limit")
+        }
+    }
+}

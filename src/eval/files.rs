@@ -1,0 +1,94 @@
+//! Finding, reading and writing the files that scripts name.
+
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+
+use encoding_rs_io::DecodeReaderBytesBuilder;
+
+use super::failure::Outcome;
+use crate::notation::syntax::{Problem, Word};
+
+/// The most that `read` takes of a file.
+const LARGEST_FILE: u64 = 1 << 28;
+
+/// What a script may do with files.
+#[derive(Clone, Copy)]
+pub struct Files<'a> {
+    pub forbidden: bool,
+    /// The script's own folder, if it is a file.
+    pub folder: Option<&'a Path>,
+}
+
+impl Files<'_> {
+    fn permit(self, name: Word) -> Outcome<()> {
+        if self.forbidden {
+            return Err(Problem::new(name.span, "files are turned off by `--no-io`").into());
+        }
+        Ok(())
+    }
+
+    /// Looks in the working folder, as iscc does, and then beside the script.
+    pub fn find(self, name: Word) -> Outcome<PathBuf> {
+        self.permit(name)?;
+        let path = PathBuf::from(name.text);
+        let beside_script = self.folder.filter(|_| !path.exists()).map(|folder| folder.join(&path));
+        Ok(beside_script.filter(|other| other.exists()).unwrap_or(path))
+    }
+
+    pub fn read(self, name: Word) -> Outcome<String> {
+        read_text(&self.find(name)?).map_err(|error| cannot("read", name, &error).into())
+    }
+
+    pub fn write(self, name: Word, contents: &str) -> Outcome<()> {
+        self.permit(name)?;
+        replace(Path::new(name.text), contents).map_err(|error| cannot("write", name, &error).into())
+    }
+}
+
+pub fn cannot(verb: &str, name: Word, error: &io::Error) -> Problem {
+    Problem::new(name.span, format!("cannot {verb} `{}`: {}", name.text, cause(error)))
+}
+
+/// The error in words, without the system's number for it.
+pub fn cause(error: &io::Error) -> String {
+    match error.kind() {
+        io::ErrorKind::NotFound => "no such file or folder".into(),
+        _ => error.to_string().split(" (os error").next().unwrap_or_default().to_lowercase(),
+    }
+}
+
+/// The bytes as UTF-8: a byte-order mark picks the encoding, and invalid bytes are replaced.
+/// Each read gives whole characters.
+pub fn decoded(bytes: impl Read) -> impl Read {
+    DecodeReaderBytesBuilder::new().encoding(Some(encoding_rs::UTF_8)).bom_override(true).build(bytes)
+}
+
+pub fn read_text(path: &Path) -> io::Result<String> {
+    let mut file = File::open(path)?.take(LARGEST_FILE);
+    let text = io::read_to_string(decoded(&mut file))?;
+    if file.limit() == 0 {
+        return Err(io::Error::other(format!("it is larger than {} megabytes", LARGEST_FILE >> 20)));
+    }
+    Ok(text)
+}
+
+/// Replaces a file's contents at one stroke, so that a failure leaves the old ones.
+pub fn replace(path: &Path, contents: &str) -> io::Result<()> {
+    let old = fs::metadata(path).ok();
+    if old.as_ref().is_some_and(|old| !old.is_file()) {
+        // A device or a pipe, such as `/dev/stdout`, must not be renamed over.
+        return fs::write(path, contents);
+    }
+    if old.as_ref().is_some_and(|old| old.permissions().readonly()) {
+        return Err(io::ErrorKind::PermissionDenied.into());
+    }
+    let target = fs::canonicalize(path).unwrap_or_else(|_| path.into());
+    let folder = target.parent().unwrap_or(Path::new("."));
+    let mut draft = tempfile::Builder::new().prefix(".zpoly").make_in(folder, |path| File::create_new(path))?;
+    draft.write_all(contents.as_bytes())?;
+    if let Some(old) = old {
+        draft.as_file().set_permissions(old.permissions())?;
+    }
+    draft.persist(target).map(drop).map_err(|failure| failure.error)
+}

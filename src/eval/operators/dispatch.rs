@@ -1,0 +1,62 @@
+//! Finds the row for an operator's operands, with iscc's implicit conversions.
+
+use std::borrow::Cow;
+use std::sync::LazyLock;
+
+use rustc_hash::FxHashMap;
+
+use super::{AREAS, Row};
+use crate::error::Result;
+use crate::eval::value::{Kind, Value};
+
+static BY_NAME: LazyLock<FxHashMap<&str, Vec<&Row>>> = LazyLock::new(|| {
+    let mut index = FxHashMap::<_, Vec<_>>::default();
+    for row in AREAS.iter().flat_map(|area| area.rows) {
+        for &name in row.names {
+            index.entry(name).or_default().push(row);
+        }
+    }
+    index
+});
+
+/// The rows of an operator, in the table's order. There are none if it does not exist.
+pub fn rows(name: &str) -> &'static [&'static Row] {
+    BY_NAME.get(name).map_or(&[], Vec::as_slice)
+}
+
+/// The first row that takes the operands as they are, or else the first that takes them after
+/// conversion; and the operands as that row takes them.
+pub fn select<'v>(name: &str, operands: &'v [Value]) -> Result<Option<(&'static Row, Cow<'v, [Value]>)>> {
+    let candidates = || rows(name).iter().filter(|row| row.operands.len() == operands.len());
+    if let Some(row) =
+        candidates().find(|row| operands.iter().zip(row.operands).all(|(value, &kind)| fits(value, kind)))
+    {
+        return Ok(Some((row, Cow::Borrowed(operands))));
+    }
+    for row in candidates() {
+        let converted = operands.iter().zip(row.operands).map(|(value, &kind)| convert(value, kind));
+        if let Some(converted) = converted.collect::<Result<Option<Vec<_>>>>()? {
+            return Ok(Some((row, Cow::Owned(converted))));
+        }
+    }
+    Ok(None)
+}
+
+fn fits(value: &Value, kind: Kind) -> bool {
+    kind == Kind::Any || kind == value.kind()
+}
+
+/// The value of the given kind that `value` stands for, if there is one.
+pub fn convert(value: &Value, kind: Kind) -> Result<Option<Value>> {
+    if fits(value, kind) {
+        return Ok(Some(value.clone()));
+    }
+    if let Some(first) = value.flagged() {
+        return convert(first, kind);
+    }
+    let mut conversions = AREAS.iter().flat_map(|area| area.conversions);
+    match conversions.find(|conversion| (conversion.from, conversion.to) == (value.kind(), kind)) {
+        Some(conversion) => (conversion.run)(value),
+        None => Ok(None),
+    }
+}

@@ -1,0 +1,49 @@
+//! The operator table. It drives dispatch, type errors, `:help`, completion and
+//! `docs/operators.md`.
+//!
+//! The table is a list of areas, one a file, and an area is a list of rows. A row is one
+//! signature of one operator, so several areas may add rows under the same name:
+//!
+//! ```text
+//! row!(["+", "union"], (a: Set, b: Set) -> Set, a.union(b)?,
+//!      "The elements of either.", "{ [1] } + { [2] }")
+//! ```
+//!
+//! The name decides how a row is written:
+//!
+//! | Name | Operands | Written |
+//! |---|---|---|
+//! | a word | 1 | `lexmin a`, `lexmin(a)` |
+//! | a word | 2 or more | `legal(a, b)`, and `a union b` for the parser's infix words |
+//! | a sign | 1, 2 | `-a`, `a + b` |
+//! | `^`, `^+`, `()` | 2, 1, 2 | `a^b`, `a^+`, `a(b)` |
+//! | `last before under`, `any before under`, `last any before under` | one a word | `last a before b under c` |
+//! | `schedule respecting minimizing` | 3 | the clauses of each kind are united |
+//! | `codegen`, `codegen using`, `codegen assuming`, `codegen using assuming` | one a word | as a statement |
+
+#[macro_use]
+mod row;
+mod dispatch;
+mod reference;
+
+mod basics;
+mod comparisons;
+mod inspection;
+mod maps;
+mod sets;
+
+pub use basics::equal;
+pub use comparisons::witness;
+pub use dispatch::{convert, rows, select};
+pub use reference::{STATEMENTS, rows_about};
+pub use row::{Area, Conversion, Explanation, Row};
+
+/// In the order of the reference page. Of two rows that fit, the earlier one is used.
+pub static AREAS: &[&Area] = &[
+    &sets::AREA,
+    &maps::AREA,
+    &comparisons::AREA,
+    // Rows that take any value come last.
+    &basics::AREA,
+    &inspection::AREA,
+];

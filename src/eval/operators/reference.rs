@@ -1,0 +1,125 @@
+//! The operator table as documentation, with the statements that have no row in it.
+
+use super::{AREAS, Row};
+
+/// A form that the parser and the evaluator know by themselves.
+pub struct StatementForm {
+    pub name: &'static str,
+    pub usage: &'static str,
+    pub meaning: &'static str,
+    pub example: &'static str,
+}
+
+pub const STATEMENTS: [StatementForm; 7] = [
+    StatementForm {
+        name: ":=",
+        usage: "name := value",
+        meaning: "Binds a variable. An integer variable is a constant inside literals.",
+        example: "B := 4; { [i] -> [floor(i/B)] }({ [9] })",
+    },
+    StatementForm {
+        name: "print",
+        usage: "print value",
+        meaning: "Prints the value, and gives it no number in a session.",
+        example: "print { [0:3] }",
+    },
+    StatementForm {
+        name: "assert",
+        usage: "assert test",
+        meaning: "Does nothing if the test holds. Otherwise it is an error, with a counterexample.",
+        example: "assert { [1:2] } <= { [0:5] }",
+    },
+    StatementForm {
+        name: "why",
+        usage: "why test, why set",
+        meaning: "Gives the evidence for a test's verdict. For an empty set or map, gives a smallest group of \
+                  its constraints that cannot hold together.",
+        example: "why { [i, j] : i < j and j >= 0 and j < i + 1 }",
+    },
+    StatementForm {
+        name: "write",
+        usage: "write \"file\" value",
+        meaning: "Replaces the file with the printed value. If that fails, the old file stays.",
+        example: "write \"box.isl\" { [0:3, 0:3] }",
+    },
+    StatementForm {
+        name: "read",
+        usage: "read \"file\"",
+        meaning: "The first literal in the file, which is looked for in the working folder and then beside the script.",
+        example: "write \"box.isl\" { [0:3, 0:3] }; lexmax (read \"box.isl\")",
+    },
+    StatementForm {
+        name: "source",
+        usage: "source \"file\"",
+        meaning: "Runs the file's statements, which share the variables. The file is found as for `read`.",
+        example: "write \"seven.iscc\" 7; source \"seven.iscc\"",
+    },
+];
+
+/// The rows that have `word` as a name or as a word of one, each with that name.
+pub fn rows_about(word: &str) -> Vec<(&'static str, &'static Row)> {
+    let named = AREAS.iter().flat_map(|area| area.rows).flat_map(|row| row.names.iter().map(move |&name| (name, row)));
+    named.filter(|(name, _)| *name == word || name.split(' ').any(|part| part == word)).collect()
+}
+
+impl Row {
+    /// The usage and the result: `map . map → map`.
+    pub fn signature(&self, name: &str) -> String {
+        let result: Vec<_> = self.result.iter().map(|kind| kind.noun()).collect();
+        match result[..] {
+            [noun] => format!("{} → {noun}", self.usage(name)),
+            _ => format!("{} → ({})", self.usage(name), result.join(", ")),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fmt::Write;
+
+    use super::*;
+    use crate::Calculator;
+
+    const INTRODUCTION: &str = "\
+# Operators
+
+This page is made from the operator table in `src/eval/operators/`, as is `:help NAME` in a session.
+`UPDATE_EXPECT=1 cargo test` writes it anew.
+
+Binary operators have no precedence and apply from left to right: `2 + 3 * 4` is 20. A postfix such as `^-1` or
+`(...)` binds tightest, then a prefix word, then the binary operators. A word operator also has a call form, such as
+`union(A, B)`. Operators work space by space, and skip the spaces that do not fit.
+
+If no signature takes the operands as they are, a pair such as `(closure, True)` stands for its first item, and an
+empty set stands for an empty map.
+";
+
+    fn transcript<'a>(examples: impl Iterator<Item = &'a str>) -> String {
+        let mut text = "\n```zpoly\n".to_string();
+        for example in examples {
+            let printed = Calculator::new().run(example).unwrap_or_else(|error| panic!("{example}: {error}"));
+            write!(text, "> {example};\n{printed}").unwrap();
+        }
+        text + "```\n"
+    }
+
+    #[test]
+    fn the_reference_page_shows_the_table_and_what_its_examples_print() {
+        let mut page = INTRODUCTION.to_string();
+        page += "\n## Statements\n\n| Form | Meaning | Example |\n|---|---|---|\n";
+        for form in &STATEMENTS {
+            writeln!(page, "| `{}` | {} | `{};` |", form.usage, form.meaning, form.example).unwrap();
+        }
+        for area in AREAS {
+            writeln!(page, "\n## {}", area.title).unwrap();
+            for rows in area.rows.chunk_by(|a, b| a.names[0] == b.names[0]) {
+                writeln!(page, "\n### `{}`\n", rows[0].names.join("`, `")).unwrap();
+                for row in rows {
+                    writeln!(page, "- `{}`: {}", row.signature(row.names[0]), row.meaning).unwrap();
+                }
+                page += &transcript(rows.iter().map(|row| row.example));
+            }
+        }
+        expect_test::expect_file!["../../../docs/operators.md"].assert_eq(&page);
+    }
+}

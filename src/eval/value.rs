@@ -1,0 +1,254 @@
+//! The values of the calculator.
+//!
+//! A new kind of value is one line in the list below, and an implementation of [`Print`] beside
+//! its operators.
+
+use std::fmt::Write;
+use std::sync::Arc;
+
+use crate::error::Result;
+use crate::notation::write_union;
+use crate::num::Int;
+use crate::set::Union;
+
+/// Defines [`Value`] and [`Kind`] from lines of `Variant(Payload), "noun", "typeof string";`.
+macro_rules! values {
+    ($($kind:ident($payload:ty), $noun:literal, $type_name:literal;)*) => {
+        /// What an expression evaluates to. Cheap to clone.
+        #[derive(Clone)]
+        pub enum Value {
+            $($kind($payload),)*
+        }
+
+        /// The type of a value, or of an operand in the operator table.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub enum Kind {
+            $($kind,)*
+            /// An operand that may be of every kind.
+            Any,
+        }
+
+        impl Value {
+            pub fn kind(&self) -> Kind {
+                match self {
+                    $(Value::$kind(_) => Kind::$kind,)*
+                }
+            }
+
+            /// What `typeof` says.
+            pub fn type_name(&self) -> &'static str {
+                match self {
+                    $(Value::$kind(_) => $type_name,)*
+                }
+            }
+
+            fn payload(&self) -> &dyn Print {
+                match self {
+                    $(Value::$kind(payload) => payload,)*
+                }
+            }
+        }
+
+        impl Kind {
+            /// The name in messages and in help.
+            pub fn noun(self) -> &'static str {
+                match self {
+                    $(Kind::$kind => $noun,)*
+                    Kind::Any => "value",
+                }
+            }
+        }
+    };
+}
+
+values! {
+    Integer(Int), "integer", "value";
+    Boolean(bool), "boolean", "boolean";
+    String(Arc<str>), "string", "string";
+    List(Arc<[Value]>), "list", "list";
+
+    Set(Union), "set", "set";
+    Map(Union), "map", "map";
+
+    Report(Report), "report", "report";
+    View(View), "view", "view";
+}
+
+/// How a kind of value is written in iscc's notation.
+pub trait Print {
+    /// Appends the form that stands inside lists and strings, and that reads back if any does.
+    fn print(&self, out: &mut String) -> Result<()>;
+
+    /// Appends the form of a statement's result, without the last newline.
+    fn print_result(&self, out: &mut String) -> Result<()> {
+        self.print(out)
+    }
+
+    /// An expression on one line that gives this value, if the language has one.
+    fn source(&self) -> Result<Option<String>> {
+        let mut text = String::new();
+        self.print(&mut text)?;
+        Ok(Some(text))
+    }
+}
+
+/// Lines of text that are shown as they are, such as an explanation or generated code.
+#[derive(Clone)]
+pub struct Report(pub Arc<str>);
+
+/// A request to the front end to show a value in a certain way.
+#[derive(Clone)]
+pub struct View {
+    pub shape: Shape,
+    pub value: Arc<Value>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Shape {
+    /// `table X`
+    Table,
+    /// `plot X`
+    Plot,
+    /// The contents of the file in `plot "file.svg" X`.
+    Drawing,
+}
+
+impl Value {
+    /// The value in iscc's notation.
+    pub fn text(&self) -> Result<String> {
+        let mut text = String::new();
+        self.payload().print(&mut text)?;
+        Ok(text)
+    }
+
+    /// What a statement with this value prints, without the last newline.
+    pub fn result_text(&self) -> Result<String> {
+        let mut text = String::new();
+        self.payload().print_result(&mut text)?;
+        Ok(text)
+    }
+
+    /// An expression on one line that gives this value, if the language has one.
+    pub fn source(&self) -> Result<Option<String>> {
+        match self {
+            // `{ }` alone is a set.
+            Value::Map(map) if map.is_empty()? => Ok(Some("{ }^-1".into())),
+            _ => self.payload().source(),
+        }
+    }
+
+    pub fn view(&self, shape: Shape) -> View {
+        View { shape, value: Arc::new(self.clone()) }
+    }
+
+    /// The contents of a set or a map.
+    pub fn as_union(&self) -> Option<&Union> {
+        match self {
+            Value::Set(union) | Value::Map(union) => Some(union),
+            _ => None,
+        }
+    }
+
+    /// The first item of a pair such as `(closure, True)`, which may stand for that item.
+    pub fn flagged(&self) -> Option<&Value> {
+        match self {
+            Value::List(items) => match &items[..] {
+                [value, Value::Boolean(_)] => Some(value),
+                _ => None,
+            },
+            _ => None,
+        }
+    }
+}
+
+impl Kind {
+    /// The noun with its article: "a set", "an integer".
+    pub fn described(self) -> String {
+        let noun = self.noun();
+        let article = if noun.starts_with(['a', 'e', 'i', 'o', 'u']) { "an" } else { "a" };
+        format!("{article} {noun}")
+    }
+}
+
+impl Print for Int {
+    fn print(&self, out: &mut String) -> Result<()> {
+        let _ = write!(out, "{self}");
+        Ok(())
+    }
+}
+
+impl Print for bool {
+    fn print(&self, out: &mut String) -> Result<()> {
+        out.push_str(if *self { "True" } else { "False" });
+        Ok(())
+    }
+}
+
+impl Print for Arc<str> {
+    fn print(&self, out: &mut String) -> Result<()> {
+        out.extend(["\"", self, "\""]);
+        Ok(())
+    }
+
+    /// A string has no escapes.
+    fn source(&self) -> Result<Option<String>> {
+        Ok((!self.contains(['"', '\n'])).then(|| format!("\"{self}\"")))
+    }
+}
+
+impl Print for Arc<[Value]> {
+    fn print(&self, out: &mut String) -> Result<()> {
+        crate::budget::check()?;
+        out.push('(');
+        for (position, item) in self.iter().enumerate() {
+            if position > 0 {
+                out.push_str(", ");
+            }
+            item.payload().print(out)?;
+        }
+        out.push(')');
+        Ok(())
+    }
+
+    /// There is no literal for a list of one item.
+    fn source(&self) -> Result<Option<String>> {
+        let items = self.iter().map(Value::source).collect::<Result<Option<Vec<_>>>>()?;
+        Ok(items.filter(|items| items.len() != 1).map(|items| format!("({})", items.join(", "))))
+    }
+}
+
+impl Print for Union {
+    fn print(&self, out: &mut String) -> Result<()> {
+        write_union(out, &self.normal_form()?);
+        Ok(())
+    }
+}
+
+impl Print for Report {
+    fn print(&self, out: &mut String) -> Result<()> {
+        out.push_str(self.0.trim_end_matches('\n'));
+        Ok(())
+    }
+
+    fn source(&self) -> Result<Option<String>> {
+        Ok(None)
+    }
+}
+
+impl From<String> for Report {
+    fn from(text: String) -> Report {
+        Report(text.into())
+    }
+}
+
+impl Print for View {
+    fn print(&self, out: &mut String) -> Result<()> {
+        out.push_str(if self.shape == Shape::Table { "table " } else { "plot " });
+        self.value.payload().print(out)
+    }
+
+    fn source(&self) -> Result<Option<String>> {
+        let word = if self.shape == Shape::Table { "table" } else { "plot" };
+        Ok(self.value.source()?.map(|source| format!("{word}({source})")))
+    }
+}

@@ -1,0 +1,155 @@
+//! Arguments, pipes and files.
+
+use std::io::{BufRead, BufReader, Write};
+use std::process::Stdio;
+
+use expect_test::expect;
+
+use crate::{ENDLESS, Folder, PROGRAM, run};
+
+#[test]
+fn files_standard_input_and_statements_share_their_variables() {
+    let folder = Folder::new();
+    folder.write("a.iscc", "a := 2;");
+    folder.run(&["-e", "-1 * b", "a.iscc", "-"], "b := a * 3").prints("-6\n");
+    folder.run(&["-i", "a.iscc"], "a;").prints("2\n");
+}
+
+#[test]
+fn the_run_goes_on_after_a_mistake() {
+    run(&["missing.iscc", "-"], "1; 2 +; 3;").is(1, expect![[r#""#]]);
+}
+
+#[test]
+fn each_answer_comes_before_the_next_question() {
+    let folder = Folder::new();
+    let mut child = folder.command(PROGRAM, &[]).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    let mut questions = child.stdin.take().unwrap();
+    let mut answers = BufReader::new(child.stdout.take().unwrap()).lines();
+    for (question, answer) in [("A := { [0:4] };\nlexmax A;\n", "{ [4] }"), ("A <= A;", "True")] {
+        questions.write_all(question.as_bytes()).unwrap();
+        assert_eq!(answers.next().unwrap().unwrap(), answer);
+    }
+    // A finished result does not wait for a long statement behind it either.
+    write!(questions, "7; {ENDLESS};").unwrap();
+    assert_eq!(answers.next().unwrap().unwrap(), "7");
+    child.kill().unwrap();
+    child.wait().unwrap();
+}
+
+#[test]
+fn a_closed_pipe_ends_the_run_quietly() {
+    let folder = Folder::new();
+    folder.write("many.iscc", "\"a line of output\";\n".repeat(20_000) + ENDLESS);
+    let mut child =
+        folder.command(PROGRAM, &["many.iscc"]).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    drop(child.stdout.take());
+    let output = child.wait_with_output().unwrap();
+    assert_eq!((output.status.code(), output.stderr.len()), (Some(0), 0));
+}
+
+#[test]
+fn a_script_means_the_same_however_it_was_saved() {
+    let script = "# größe\nA := { [i] :\n  0 <= i < 4 };\nlexmax A = { [3] };\n";
+    let utf16 =
+        |bytes: fn(u16) -> [u8; 2]| "\u{feff}".encode_utf16().chain(script.encode_utf16()).flat_map(bytes).collect();
+    let variants: [Vec<u8>; 7] = [
+        script.replace('\n', "\r\n").into(),
+        format!("\u{feff}{script}").into(),
+        utf16(u16::to_le_bytes),
+        utf16(u16::to_be_bytes),
+        script.replace(' ', "\t").into(),
+        script.replace(' ', "\u{a0}").into(),
+        script.chars().map(|latin1| latin1 as u8).collect(),
+    ];
+    let folder = Folder::new();
+    for bytes in variants {
+        folder.write("a.iscc", &bytes);
+        folder.run(&["a.iscc", "-", "-e", "source \"a.iscc\""], bytes).prints("True\nTrue\nTrue\n");
+    }
+}
+
+#[test]
+fn a_binary_file_gets_one_message() {
+    run(&[], b"\x7fELF\0\0;\x01;\x02;").is(1, expect![[r#""#]]);
+}
+
+#[test]
+fn files_are_found_in_the_working_folder_and_then_beside_the_script() {
+    let folder = Folder::new();
+    folder.write("sub/main.iscc", "source \"lib.iscc\"; read \"n.txt\"; read \"m.txt\";");
+    folder.write("sub/lib.iscc", "\"beside\";");
+    folder.write("sub/n.txt", "1");
+    folder.write("n.txt", "2");
+    folder.write("sub/m.txt", "# a comment\n{ [3] }\n{ [4] }\n");
+    folder.run(&["sub/main.iscc"], "").prints("\"beside\"\n2\n{ [3] }\n");
+}
+
+#[test]
+fn what_is_written_reads_back_and_a_failed_write_keeps_the_old_file() {
+    let folder = Folder::new();
+    let script = "v := ([n] -> { S[i] -> [2i] : i < n }, -3, \"s\"); write \"v\" v; (read \"v\") = v;";
+    folder.run(&[], script).prints("True\n");
+    let old = folder.read("v");
+    assert_eq!(folder.run(&[], "write \"v\" lexmin { [i] };").status, Some(1));
+    assert_eq!(folder.read("v"), old);
+    assert_eq!(std::fs::read_dir(folder.path("")).unwrap().count(), 1);
+}
+
+#[cfg(unix)]
+#[test]
+fn writing_follows_a_link_and_keeps_the_permissions() {
+    use std::os::unix::fs::{PermissionsExt, symlink};
+    let folder = Folder::new();
+    folder.write("real", "old");
+    std::fs::set_permissions(folder.path("real"), PermissionsExt::from_mode(0o640)).unwrap();
+    symlink("real", folder.path("link")).unwrap();
+    folder.run(&[], "write \"link\" 5;").prints("");
+    assert_eq!(folder.read("real"), "5\n");
+    assert_eq!(folder.path("real").metadata().unwrap().permissions().mode() & 0o777, 0o640);
+}
+
+#[test]
+fn no_io_forbids_files() {
+    let folder = Folder::new();
+    folder.write("a", "1;");
+    folder.run(&["--no-io"], "read \"a\";\nwrite \"a\" 2;\nsource \"a\";").is(1, expect![[r#""#]]);
+    assert_eq!(folder.read("a"), "1;");
+}
+
+#[test]
+fn warnings_can_be_silenced_or_denied() {
+    let script = "1 + 2 * 3;";
+    run(&["--no-warnings"], script).prints("9\n");
+    run(&["--deny-warnings"], script).is(1, expect![[r#""#]]);
+}
+
+#[test]
+fn colours_reach_a_pipe_only_on_request() {
+    let script = "{ S[1] }; oops;";
+    assert!(!run(&[], script).text.contains('\x1b'));
+    assert!(run(&["--color", "always"], script).text.lines().take(2).all(|line| line.contains('\x1b')));
+}
+
+#[test]
+fn tuning_flags_are_accepted_and_unknown_flags_are_not() {
+    let flags = ["--schedule-algorithm", "feautrier", "--no-ast-build-allow-else", "--barvinok-isl-on-error=abort"];
+    run(&flags, "1;").is(0, expect![[r#""#]]);
+    assert_eq!(run(&["--schedule-nothing"], "1;").status, Some(2));
+}
+
+#[cfg(unix)]
+#[test]
+fn under_the_name_iscc_it_says_nothing_but_results_and_errors() {
+    let folder = Folder::new();
+    std::os::unix::fs::symlink(PROGRAM, folder.path("iscc")).unwrap();
+    let iscc = |arguments| crate::finish(folder.command(folder.path("iscc"), arguments), b"1 + 2 * 3;");
+    iscc(&["--format=isl", "--barvinok-summation=box"]).prints("9\n");
+    iscc(&["--version"]).prints(&format!("zpoly {}\n", env!("CARGO_PKG_VERSION")));
+}
+
+#[test]
+fn completions_and_the_manual_page_know_the_options() {
+    assert!(run(&["completions", "bash"], "").text.contains("--deny-warnings"));
+    assert!(run(&["manual"], "").text.contains(r"\-\-max\-memory"));
+}

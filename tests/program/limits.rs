@@ -1,0 +1,57 @@
+//! A statement that is too large ends with an error, and the run goes on with its variables.
+
+use expect_test::expect;
+
+use crate::{ENDLESS, Folder, run};
+
+/// Runs a statement between two others, and gives the first line of its one message.
+#[track_caller]
+fn refusal(arguments: &[&str], statement: &str) -> String {
+    let run = run(arguments, format!("kept := {{ [0:5] }};\n{statement};\nlexmax kept;"));
+    assert!(run.text.ends_with("\n{ [5] }\n") && run.status == Some(1), "{}", run.text);
+    assert_eq!(run.text.matches("error").count(), 1, "{}", run.text);
+    run.text.lines().next().unwrap().into()
+}
+
+#[test]
+fn a_statement_ends_at_the_time_limit() {
+    assert_eq!(refusal(&["--timeout", "0.2"], &format!("kept := {ENDLESS}")), "error: the statement ran out of time");
+}
+
+#[test]
+fn a_statement_ends_at_the_memory_limit() {
+    let statement = "A := scan { [0:299] }; A cross A cross A cross A";
+    assert_eq!(refusal(&["--max-memory", "60M"], statement), "error: the statement ran out of memory");
+}
+
+#[test]
+fn stated_limits_get_a_refusal() {
+    let statements = [
+        "(".repeat(100_000) + "1" + &")".repeat(100_000),
+        "lexmin ".repeat(100_000) + "kept",
+        "2^4000000000".into(),
+        "two := 2; two^4000000000".into(),
+        "n := 2^4000000; n * n".into(),
+        "scan { [0:999999, 0:999999] }".into(),
+        "l := ();".to_string() + &"l := (l, 0);".repeat(200),
+        "l := (1, 2);".to_string() + &"l := (l, l);".repeat(18),
+        "s := \"ab\";".to_string() + &"s := s + s;".repeat(26),
+    ];
+    let refusals: String = statements.iter().map(|statement| refusal(&[], statement) + "\n").collect();
+    expect![[r#""#]].assert_eq(&refusals);
+}
+
+#[test]
+fn a_cycle_of_sources_is_cut_at_once() {
+    let folder = Folder::new();
+    folder.write("a.iscc", "source \"b.iscc\";");
+    folder.write("b.iscc", "1;\nsource \"./a.iscc\";");
+    folder.run(&[], "source \"a.iscc\"; 2;").is(1, expect![[r#""#]]);
+}
+
+#[test]
+fn a_place_far_into_a_long_line_is_exact() {
+    let script = format!("{}{} oops; {}", "\n".repeat(70_000), "a := 1;".repeat(20_000), "b := 1;".repeat(99));
+    let run = run(&[], script);
+    assert!(run.text.contains("<stdin>:70001:140002") && run.text.len() < 1000, "{}", run.text);
+}

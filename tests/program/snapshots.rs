@@ -1,0 +1,39 @@
+//! `zpoly test`.
+
+use expect_test::expect;
+
+use crate::{Folder, project, run};
+
+#[test]
+fn the_example_scripts_match_their_snapshots_and_give_no_message() {
+    let scripts = project().join("scripts");
+    let bless = std::env::var_os("UPDATE_EXPECT").map(|_| "--bless");
+    let arguments: Vec<_> = ["test", "--deny-warnings", scripts.to_str().unwrap()].into_iter().chain(bless).collect();
+    let run = run(&arguments, "");
+    assert!(run.status == Some(0) && !run.text.contains("its snapshot holds"), "{}", run.text);
+}
+
+#[test]
+fn blessing_records_results_and_messages() {
+    let folder = Folder::new();
+    folder.write("suite/inner/a.iscc", "1 + 1;\nnothing;\n");
+    folder.write("suite/notes.txt", "not a script");
+    folder.run(&["test", "suite"], "").is(1, expect![[r#""#]]);
+    folder.run(&["test", "--bless", "suite"], "").is(0, expect![[r#""#]]);
+    expect![[r#""#]].assert_eq(&folder.read("suite/inner/a.snap"));
+    folder.write("suite/inner/a.snap", folder.read("suite/inner/a.snap").replace('\n', "\r\n"));
+    folder.run(&["test", "suite/inner/a.iscc"], "").is(0, expect![[r#""#]]);
+}
+
+#[test]
+fn a_difference_says_when_only_the_spelling_changed() {
+    let folder = Folder::new();
+    folder.write("a.iscc", "1; { [i] : 0 <= i <= 3 }; { [i] : i >= 7 };");
+    folder.write("a.snap", "1\n{ [k] : -1 < k < 4 }\n{ [i] : i > 7 }\n");
+    folder.run(&["test"], "").is(1, expect![[r#""#]]);
+}
+
+#[test]
+fn testing_nothing_is_a_failure() {
+    run(&["test", ".", "missing"], "").is(1, expect![[r#""#]]);
+}
