@@ -14,6 +14,7 @@
 //! # Ok::<(), zpoly::Error>(())
 //! ```
 
+mod analysis;
 mod api;
 mod budget;
 #[cfg(feature = "cli")]

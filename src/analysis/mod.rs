@@ -1,0 +1,3 @@
+//! Analyses of loop nests: dataflow, hulls, closure, scheduling and loop generation.
+
+pub mod tree;

@@ -1,0 +1,158 @@
+//! Schedule trees: an order of statement instances, told as nested loops and sequences.
+//!
+//! The root names the instances. On the way to a leaf, each band gives them further coordinates
+//! in time, and each sequence sends them to one of its branches.
+//!
+//! T. Grosser, S. Verdoolaege, A. Cohen, "Polyhedral AST generation is more than scanning
+//! polyhedra", TOPLAS 37(4), 2015.
+
+use std::sync::Arc;
+
+use crate::budget;
+use crate::error::{Error, Result};
+use crate::num::{Int, Row};
+use crate::set::{Conjunct, Name, Relation, Space, Tuple, Union};
+
+/// The sets and maps of a tree need not list the same parameters. Cheap to clone.
+#[derive(Clone, Debug)]
+pub struct Tree {
+    pub domain: Union,
+    pub root: Arc<Node>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Node {
+    Leaf,
+    Band(Band, Box<Node>),
+    /// Branches that run one after the other.
+    Sequence(Vec<Branch>),
+    /// Branches that may run in any order.
+    Set(Vec<Branch>),
+    /// Keeps only these instances.
+    Filter(Union, Box<Node>),
+    /// What is known about the parameters and the members of the outer bands.
+    Context(Union, Box<Node>),
+    /// A condition on the parameters and the members of the outer bands, which the code must test.
+    Guard(Union, Box<Node>),
+    Mark(Name, Box<Node>),
+    /// A map from the members of the outer bands to further instances.
+    Extension(Union, Box<Node>),
+    /// Replaces each instance by those that `expansion` maps it to. `contraction` leads back.
+    Expansion {
+        contraction: Union,
+        expansion: Union,
+        child: Box<Node>,
+    },
+}
+
+#[derive(Clone, Debug)]
+pub struct Branch {
+    pub filter: Union,
+    pub child: Node,
+}
+
+/// Nested loops, the outermost first.
+#[derive(Clone, Debug, Default)]
+pub struct Band {
+    pub members: Vec<Member>,
+    /// Whether the members may be interchanged, and so tiled.
+    pub permutable: bool,
+    /// A set of wishes for loop generation, such as `{ unroll[0] }`.
+    pub options: Union,
+}
+
+#[derive(Clone, Debug)]
+pub struct Member {
+    /// A function from the instances to an unnamed tuple of one coordinate.
+    pub schedule: Union,
+    /// Whether the loop carries no dependence, so that it may run in parallel.
+    pub coincident: bool,
+}
+
+impl Tree {
+    pub fn new(domain: Union, root: Node) -> Tree {
+        Tree { domain, root: Arc::new(root) }
+    }
+
+    /// The time of each instance, in vectors that zeros pad to one length.
+    /// As in iscc, filters restrict the result, but only the spaces of the domain do.
+    pub fn map(&self) -> Result<Union> {
+        let timeless = |part: &Relation| {
+            Some(Relation::universe(Space::map(part.space().output()?.clone(), time(0)), part.params().len()))
+        };
+        let mut leaves = Vec::new();
+        self.root.collect_times(self.domain.filter_map(timeless), &mut leaves)?;
+        let mut params = self.domain.params().to_vec();
+        for name in leaves.iter().flat_map(|leaf| leaf.params().iter()) {
+            if !params.contains(name) {
+                params.push(name.clone());
+            }
+        }
+        let params: Arc<[Name]> = params.into();
+        let parts = leaves.iter().flat_map(|leaf| leaf.with_params(&params).parts().to_vec()).collect();
+        Ok(padded(&Union::new(params, parts)))
+    }
+}
+
+impl Node {
+    /// Adds to `leaves` the times at each leaf below, given the `times` so far.
+    fn collect_times(&self, times: Union, leaves: &mut Vec<Union>) -> Result<()> {
+        budget::check()?;
+        match self {
+            Node::Leaf => leaves.push(times),
+            Node::Band(band, child) => child.collect_times(band.appended_to(times)?, leaves)?,
+            Node::Sequence(branches) | Node::Set(branches) => {
+                for (position, branch) in branches.iter().enumerate() {
+                    let mut times = times.intersect_domain(&branch.filter)?;
+                    if branches.len() > 1 {
+                        times = times.filter_map(|part| with_constants(part, 1, &position.into()));
+                    }
+                    branch.child.collect_times(times, leaves)?;
+                }
+            }
+            Node::Filter(filter, child) => child.collect_times(times.intersect_domain(filter)?, leaves)?,
+            Node::Context(_, child) | Node::Guard(_, child) | Node::Mark(_, child) => {
+                child.collect_times(times, leaves)?;
+            }
+            Node::Extension(..) => return Err(Error::invalid("a tree with an extension node has no flat schedule")),
+            Node::Expansion { expansion, child, .. } => {
+                child.collect_times(expansion.inverse().then(&times)?, leaves)?
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Band {
+    /// The map `times`, with a further coordinate for each member.
+    pub fn appended_to(&self, mut times: Union) -> Result<Union> {
+        for member in &self.members {
+            times = times.cross_range(&member.schedule)?.filter_map(|part| {
+                Some(part.with_space(Space::map(part.space().input()?.clone(), time(part.outputs().len()))))
+            });
+        }
+        Ok(times)
+    }
+}
+
+/// The unnamed tuple of this length.
+pub fn time(length: usize) -> Tuple {
+    Tuple::flat(None, vec![None; length])
+}
+
+/// The map with all outputs in one unnamed tuple. Zeros fill up the shorter ones.
+pub fn padded(times: &Union) -> Union {
+    let longest = times.parts().iter().map(|part| part.outputs().len()).max().unwrap_or(0);
+    times.filter_map(|part| with_constants(part, longest - part.outputs().len(), &Int::ZERO))
+}
+
+/// The map with `count` further outputs that equal `value`.
+fn with_constants(part: &Relation, count: usize, value: &Int) -> Option<Relation> {
+    let space = Space::map(part.space().input()?.clone(), time(part.outputs().len() + count));
+    let extend = |set: &Conjunct| {
+        let mut longer = set.embedded(part.dims() + count, |dim| dim);
+        (part.dims()..part.dims() + count).for_each(|dim| longer.add_equality(Row::var(dim) - value));
+        longer
+    };
+    Some(part.map_disjuncts(space, extend))
+}
