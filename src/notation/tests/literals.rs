@@ -61,12 +61,41 @@ fn values_print_in_isccs_conventions() {
         "{ [x] : x % 3 = 1 }",
         "{ [x] : x % 5 <= 2 }",
         "{ [x] -> [x/3] }",
-        "[n] -> { [i] : i >= 0 and (11 <= i < n or n > 0 and i <= 2) }",
-        "{ [a, b] -> [c] : exists e : a <= 3e <= b and 5e > b + c }",
-        "[i1, e0] -> { [i0', *, i0, ub] : exists e : i1 <= 3e <= i0 and 5e > e0 }",
+        "[n] -> { [i, j] : 0 <= j < i and (11 <= i < n or n > 0 and i <= 2) }",
+        "[i1, e0] -> { [*, *, i0, ub] : exists a, b : i0 = 6a + 9b + 20e0 and 0 <= 5a <= ub and 0 <= 7b <= i1 }",
+        "{ [a, b] : exists e : a <= 3e <= b }",
         "{ [x] : 0 <= x < 2^64 }",
     ];
-    expect![[""]].assert_eq(&transcript(&inputs, |text| printed(&read(text))));
+    expect![[r#"
+        { }
+            {  }
+        { : }
+            {  :  }
+        [n] -> { : n > 0 }
+            [n] -> {  : n > 0 }
+        { [x] : false }
+            { [x] : false }
+        [n] -> { [x] : 1 <= x <= n - 2 }
+            [n] -> { [x] : 0 < x <= -2 + n }
+        { [a, b, 2a] : b = a + 1 }
+            { [a, b = 1 + a, 2a] }
+        { Edge[V[a] -> V[*]] -> [*] }
+            { Edge[V[a] -> V[i1]] -> [o0] }
+        { [x] : x % 3 = 1 }
+            { [x] : (x) mod 3 = 1 }
+        { [x] : x % 5 <= 2 }
+            { [x] : (x) mod 5 <= 2 }
+        { [x] -> [x/3] }
+            { [x] -> [o0] : 3o0 = x }
+        [n] -> { [i] : i >= 0 and (11 <= i < n or n > 0 and i <= 2) }
+            [n] -> { [i] : (n > 0 and 0 <= i <= 2) or 11 <= i < n }
+        { [a, b] -> [c] : exists e : a <= 3e <= b and 5e > b + c }
+            { [a, b] -> [c] : 3*floor((b)/3) >= a and 5*floor((b)/3) > b + c }
+        [i1, e0] -> { [i0', *, i0, ub] : exists e : i1 <= 3e <= i0 and 5e > e0 }
+            [i1, e0] -> { [i0', i1', i0, ub'] : 3*floor((i0)/3) >= i1 and 5*floor((i0)/3) > e0 }
+        { [x] : 0 <= x < 2^64 }
+            { [x] : 0 <= x <= 18446744073709551615 }
+    "#]].assert_eq(&transcript(&inputs, |text| printed(&read(text))));
 }
 
 #[test]
@@ -85,7 +114,32 @@ fn mistakes_name_their_cause() {
         "[n, n] -> { }",
         "{ [0:9:0] }",
     ];
-    expect![[""]].assert_eq(&transcript(&inputs, remarks));
+    expect![[r#"
+        [m] -> { [x] : x < n }
+            «n» `n` is not declared (write `[m, n] ->` before the literal for a parameter, or `exists n :` for an unknown)
+        [size] -> { [x] : x < sise }
+            «sise» `sise` is not declared (did you mean `size`?)
+        { [i, j] -> [i*j] }
+            «i*j» `i*j` is not affine (multiply a variable only by a constant; between two constraints, put `and`)
+        { [x] : x^2 <= 25 }
+            «x^2» `x^2` is not affine (multiply a variable only by a constant; between two constraints, put `and`)
+        [n] -> { [x] : x mod n = 0 }
+            «n» a modulus has to be a constant integer (write a number, or a variable that the script has set to one, as in `B := 32;`)
+        { [x] -> [floor(x/0)] }
+            «0» division by zero
+        { [x] : x mod (N - 4) = 0 }
+            «(N - 4)» a modulus has to be positive, but this is 0
+        { A[x]; B[x] -> C[x] }
+            «B[x] -> C[x]» this piece is a map, but the first is a set (the pieces of one literal have to be of one kind)
+        { [x] : x + 1 }
+            «x + 1» this is a value, where a constraint is needed (compare it with something, as in `... >= 0`)
+        { [x] : exists x : x > 0 }
+            «x» `x` is already declared (give the variable of `exists` a new name)
+        [n, n] -> { }
+            «n» the parameter `n` is listed twice
+        { [0:9:0] }
+            «0» the step of a section cannot be 0
+    "#]].assert_eq(&transcript(&inputs, remarks));
 }
 
 #[test]
@@ -95,14 +149,34 @@ fn a_bad_matrix_names_its_line() {
         other => format!("{other:?}"),
     };
     let inputs = ["2 3\n1 1 0", "1 3\n1 1", "1 3\n2 1 1", "0 9999999999"];
-    expect![[""]].assert_eq(&transcript(&inputs, answer));
+    expect![[r#"
+        2 3⏎1 1 0
+            «1 1 0» the matrix ends too early
+        1 3⏎1 1
+            «1 1» this row has 2 entries, not 3
+        1 3⏎2 1 1
+            «2 1 1» a row starts with 0 for an equality, or 1 for an inequality
+        0 9999999999
+            «0 9999999999» a matrix can have at most 100000 columns
+    "#]].assert_eq(&transcript(&inputs, answer));
 }
 
 #[test]
 fn traps_get_a_warning() {
     let inputs =
         ["{ [x] -> [2x mod 3] }", "{ [x] : x > 0 x < 5 }", "{ [x] : x > 0, x < 5 }", "{ A[N] }", "[n, N] -> { [0:n] }"];
-    expect![[""]].assert_eq(&transcript(&inputs, remarks));
+    expect![[r#"
+        { [x] -> [2x mod 3] }
+            «2x mod 3» `2x mod 3` is read as `2*(x mod 3)` (for the other meaning, write `(2x) mod 3`)
+        { [x] : x > 0 x < 5 }
+            «0 x» `0 x` is read as a product (put `and` between two constraints, or `*` between two factors)
+        { [x] : x > 0, x < 5 }
+            «0, x» `0, x` is a list, and each of its items is compared with both sides (join constraints with `and`, not with `,`)
+        { A[N] }
+            «N» `N` declares a new variable here, and is not the constant 4 (write `(N)` for the constant)
+        [n, N] -> { [0:n] }
+            «N» `N` and `n` are different parameters (`N` is never used here)
+    "#]].assert_eq(&transcript(&inputs, remarks));
 }
 
 #[test]
