@@ -2,7 +2,7 @@
 
 use super::condition::Condition;
 use super::parser::power;
-use super::quantity::{Quantity, overlay};
+use super::quantity::Quantity;
 use super::reader::{Read, Reader};
 use super::syntax::{Comparison, Element, Problem, Span, Term, TermKind, Word};
 use crate::budget;
@@ -133,20 +133,35 @@ impl<'r> Reader<'r, '_> {
         Ok(Quantity::Cases(cases))
     }
 
+    /// The sum of the cases that apply, which is defined where any does.
     fn piecewise(&mut self, cases: &'r [(Term<'r>, Option<Term<'r>>)]) -> Read<Quantity> {
-        let mut sum = Quantity::UNDEFINED;
+        let mut sums = Vec::new();
+        let mut uncovered = Condition::TRUE;
         for (value, condition) in cases {
             let condition = condition.as_ref().map_or(Ok(Condition::TRUE), |condition| self.condition(condition))?;
             let case = Quantity::Cases(self.quantity(value)?.only_where(&condition));
-            let mut possible = Vec::new();
-            for (condition, affine) in overlay(sum, case)?.into_cases() {
-                if self.locals.may_hold(&condition)? {
-                    possible.push((condition, affine));
+            let outside = case.domain().negated();
+            let mut candidates = Vec::new();
+            for sum in std::mem::take(&mut sums) {
+                let mut earlier = Quantity::Cases(vec![sum]);
+                if self.locals.may_hold(&earlier.domain().and(case.domain()))? {
+                    candidates.extend(earlier.clone().only_where(&outside));
+                    earlier.add(&case)?;
+                    candidates.extend(earlier.into_cases());
+                } else {
+                    sums.extend(earlier.into_cases());
                 }
             }
-            sum = Quantity::Cases(possible);
+            let overlaps = !candidates.is_empty();
+            candidates.extend(if overlaps { case.only_where(&uncovered) } else { case.into_cases() });
+            for candidate in candidates {
+                if self.locals.may_hold(&candidate.0)? {
+                    sums.push(candidate);
+                }
+            }
+            uncovered = uncovered.and(outside);
         }
-        Ok(sum)
+        Ok(Quantity::Cases(sums))
     }
 
     pub fn condition(&mut self, term: &'r Term<'r>) -> Read<Condition> {

@@ -206,6 +206,14 @@ impl Quantity {
         }
     }
 
+    /// Where it is defined.
+    pub fn domain(&self) -> Condition {
+        match self {
+            Quantity::Cases(cases) => Condition::Any(cases.iter().map(|(case, _)| case.clone()).collect()),
+            _ => Condition::TRUE,
+        }
+    }
+
     /// The cases, cut down to where `condition` holds.
     pub fn only_where(self, condition: &Condition) -> Vec<(Condition, Affine)> {
         self.into_cases().into_iter().map(|(case, affine)| (case.and(condition.clone()), affine)).collect()
@@ -239,17 +247,6 @@ impl Quantity {
             ),
         }
     }
-}
-
-/// The sum of partial quantities, which is defined where any of them is.
-pub fn overlay(left: Quantity, right: Quantity) -> Result<Quantity> {
-    let outside = |quantity: &Quantity| {
-        Condition::Any(quantity.clone().into_cases().into_iter().map(|(case, _)| case).collect()).negated()
-    };
-    let mut both = left.clone();
-    both.add(&right)?;
-    let (outside_left, outside_right) = (outside(&left), outside(&right));
-    Ok(Quantity::Cases([left.only_where(&outside_right), right.only_where(&outside_left), both.into_cases()].concat()))
 }
 
 fn pairs<T, U>(left: &[T], right: &[T], combine: impl Fn(&T, &T) -> U) -> Result<Vec<U>> {

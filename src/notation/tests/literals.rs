@@ -87,12 +87,12 @@ fn values_print_in_isccs_conventions() {
             { [x] : (x) mod 5 <= 2 }
         { [x] -> [x/3] }
             { [x] -> [o0] : 3o0 = x }
-        [n] -> { [i] : i >= 0 and (11 <= i < n or n > 0 and i <= 2) }
-            [n] -> { [i] : (n > 0 and 0 <= i <= 2) or 11 <= i < n }
-        { [a, b] -> [c] : exists e : a <= 3e <= b and 5e > b + c }
-            { [a, b] -> [c] : 3*floor((b)/3) >= a and 5*floor((b)/3) > b + c }
-        [i1, e0] -> { [i0', *, i0, ub] : exists e : i1 <= 3e <= i0 and 5e > e0 }
-            [i1, e0] -> { [i0', i1', i0, ub'] : 3*floor((i0)/3) >= i1 and 5*floor((i0)/3) > e0 }
+        [n] -> { [i, j] : 0 <= j < i and (11 <= i < n or n > 0 and i <= 2) }
+            [n] -> { [i, j] : 0 <= j < i and ((n > 0 and i <= 2) or 11 <= i < n) }
+        [i1, e0] -> { [*, *, i0, ub] : exists a, b : i0 = 6a + 9b + 20e0 and 0 <= 5a <= ub and 0 <= 7b <= i1 }
+            [i1, e0] -> { [i0', i1', i0, ub'] : (e0 + i0) mod 3 = 0 and 9*floor((5 - 2e0 + i0)/6) <= -13e0 + 2i0 and 42*floor((5 - 2e0 + i0)/6) <= 3i1 - 14e0 + 7i0 and 9*floor((20e0 - 10i0 + 3ub')/45) >= 4e0 - 2i0 and 42*floor((20e0 - 10i0 + 3ub')/45) >= -3i1 - 28e0 - 7i0 }
+        { [a, b] : exists e : a <= 3e <= b }
+            { [a, b] : 3*floor((2 + a)/3) <= b }
         { [x] : 0 <= x < 2^64 }
             { [x] : 0 <= x <= 18446744073709551615 }
     "#]].assert_eq(&transcript(&inputs, |text| printed(&read(text))));
@@ -158,7 +158,8 @@ fn a_bad_matrix_names_its_line() {
             «2 1 1» a row starts with 0 for an equality, or 1 for an inequality
         0 9999999999
             «0 9999999999» a matrix can have at most 100000 columns
-    "#]].assert_eq(&transcript(&inputs, answer));
+    "#]]
+    .assert_eq(&transcript(&inputs, answer));
 }
 
 #[test]
