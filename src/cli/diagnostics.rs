@@ -1,6 +1,6 @@
 //! Errors and warnings in the style of rustc.
 
-use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
 use crate::eval::{Message, Severity};
 
@@ -22,12 +22,15 @@ pub fn placed(message: &Message, colour: bool) -> String {
         Severity::Error => Level::ERROR,
         Severity::Warning => Level::WARNING,
     };
-    // The excerpt may be only a part of its line, so the place is given apart from it.
-    let origin = Origin::path(printable(&message.file)).line(message.line).char_column(message.column);
-    let underline = AnnotationKind::Primary.span(message.underline.clone());
-    let snippet = Snippet::source(&message.excerpt).line_start(message.line).annotation(underline);
-    let group = level.primary_title(printable(&message.text)).element(origin).element(snippet);
-    rendered(group, message.help.as_deref(), colour)
+    let Message { line, column, excerpt, underline, .. } = message;
+    let file = printable(&message.file);
+    let mark = AnnotationKind::Primary.span(underline.clone());
+    let snippet = Snippet::source(excerpt).path(&file).line_start(*line).annotation(mark);
+    let text =
+        rendered(level.primary_title(printable(&message.text)).element(snippet), message.help.as_deref(), colour);
+    // The renderer counts columns in the excerpt, which may be only the middle of a long line.
+    let counted = excerpt[..underline.start].chars().count() + 1;
+    text.replacen(&format!(":{line}:{counted}\n"), &format!(":{line}:{column}\n"), 1)
 }
 
 pub fn unplaced_error(text: &str, help: Option<&str>, colour: bool) -> String {

@@ -85,7 +85,14 @@ mod tests {
     #[test]
     fn a_long_result_has_one_disjunct_a_line() {
         let text = "[n] -> { A[i] : (0 <= i < n and i mod 2 = 0) or i < -5; B[i, j] : 0 <= i < n and 0 <= j < n and i + j >= 17 and n >= 9 }";
-        expect![[r#""#]].assert_eq(&wrap(text, 50, 6));
+        expect![[r#"
+            [n] -> {
+              A[i] : (0 <= i < n and i mod 2 = 0)
+                or i < -5;
+              B[i, j] : 0 <= i < n and 0 <= j < n
+                  and i + j >= 17 and n >= 9
+            }"#]]
+        .assert_eq(&wrap(text, 50, 6));
     }
 
     #[test]

@@ -56,7 +56,9 @@ impl Evaluation<'_> {
     /// `read "name"`: the first literal in the file.
     pub fn read(&self, name: Word) -> Outcome<Value> {
         let text = self.files.read(name)?;
-        first_literal(&text).map_err(|problem| {
+        // A file may go on with further literals, and no `;` between them.
+        let before = |problem: &Problem| first_literal(&text[..=text.get(..problem.span.end)?.rfind('}')?]).ok();
+        first_literal(&text).or_else(|problem| before(&problem).ok_or(problem)).map_err(|problem| {
             let message = located(name.text, &text, problem);
             Problem { span: name.span, message: message.to_string(), help: message.help }.into()
         })

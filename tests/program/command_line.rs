@@ -17,7 +17,19 @@ fn files_standard_input_and_statements_share_their_variables() {
 
 #[test]
 fn the_run_goes_on_after_a_mistake() {
-    run(&["missing.iscc", "-"], "1; 2 +; 3;").is(1, expect![[r#""#]]);
+    run(&["missing.iscc", "-"], "1; 2 +; 3;").is(
+        1,
+        expect![[r#"
+        error: cannot read `missing.iscc`: no such file or folder
+        1
+        error: an operand is missing after `+`
+         --> <stdin>:1:6
+          |
+        1 | 1; 2 +; 3;
+          |      ^
+        3
+    "#]],
+    );
 }
 
 #[test]
@@ -71,7 +83,12 @@ fn a_script_means_the_same_however_it_was_saved() {
 
 #[test]
 fn a_binary_file_gets_one_message() {
-    run(&[], b"\x7fELF\0\0;\x01;\x02;").is(1, expect![[r#""#]]);
+    run(&[], b"\x7fELF\0\0;\x01;\x02;").is(
+        1,
+        expect![[r#"
+        error: cannot read `<stdin>`: it holds a zero byte, so it is binary, or lacks its byte-order mark
+    "#]],
+    );
 }
 
 #[test]
@@ -113,7 +130,26 @@ fn writing_follows_a_link_and_keeps_the_permissions() {
 fn no_io_forbids_files() {
     let folder = Folder::new();
     folder.write("a", "1;");
-    folder.run(&["--no-io"], "read \"a\";\nwrite \"a\" 2;\nsource \"a\";").is(1, expect![[r#""#]]);
+    folder.run(&["--no-io"], "read \"a\";\nwrite \"a\" 2;\nsource \"a\";").is(
+        1,
+        expect![[r#"
+        error: files are turned off by `--no-io`
+         --> <stdin>:1:6
+          |
+        1 | read "a";
+          |      ^^^
+        error: files are turned off by `--no-io`
+         --> <stdin>:2:7
+          |
+        2 | write "a" 2;
+          |       ^^^
+        error: files are turned off by `--no-io`
+         --> <stdin>:3:8
+          |
+        3 | source "a";
+          |        ^^^
+    "#]],
+    );
     assert_eq!(folder.read("a"), "1;");
 }
 
@@ -121,7 +157,19 @@ fn no_io_forbids_files() {
 fn warnings_can_be_silenced_or_denied() {
     let script = "1 + 2 * 3;";
     run(&["--no-warnings"], script).prints("9\n");
-    run(&["--deny-warnings"], script).is(1, expect![[r#""#]]);
+    run(&["--deny-warnings"], script).is(
+        1,
+        expect![[r#"
+        error: `+` is applied before `*`, as operators go from left to right
+         --> <stdin>:1:7
+          |
+        1 | 1 + 2 * 3;
+          |       ^
+          |
+          = help: write `a + (b * c)` or `(a + b) * c` to say which you mean
+        9
+    "#]],
+    );
 }
 
 #[test]
@@ -134,7 +182,10 @@ fn colours_reach_a_pipe_only_on_request() {
 #[test]
 fn tuning_flags_are_accepted_and_unknown_flags_are_not() {
     let flags = ["--schedule-algorithm", "feautrier", "--no-ast-build-allow-else", "--barvinok-isl-on-error=abort"];
-    run(&flags, "1;").is(0, expect![[r#""#]]);
+    run(&flags, "1;").is(0, expect![[r#"
+        note: iscc's tuning flags do nothing in zpoly: --schedule-algorithm feautrier --no-ast-build-allow-else --barvinok-isl-on-error=abort
+        1
+    "#]]);
     assert_eq!(run(&["--schedule-nothing"], "1;").status, Some(2));
 }
 

@@ -38,7 +38,18 @@ fn stated_limits_get_a_refusal() {
         "s := \"ab\";".to_string() + &"s := s + s;".repeat(26),
     ];
     let refusals: String = statements.iter().map(|statement| refusal(&[], statement) + "\n").collect();
-    expect![[r#""#]].assert_eq(&refusals);
+    expect![[r#"
+        error: this is nested more than 500 levels deep
+        error: this is nested more than 500 levels deep
+        error: this power is too large: the limit is 2^4194304
+        error: this power is too large: the limit is 2^4194304
+        error: this product is too large: the limit is 2^4194304
+        error: there are more than 200000 points, too many to list
+        error: the list is too large
+        error: the list is too large
+        error: the string would be longer than 67108864 bytes
+    "#]]
+    .assert_eq(&refusals);
 }
 
 #[test]
@@ -46,7 +57,18 @@ fn a_cycle_of_sources_is_cut_at_once() {
     let folder = Folder::new();
     folder.write("a.iscc", "source \"b.iscc\";");
     folder.write("b.iscc", "1;\nsource \"./a.iscc\";");
-    folder.run(&[], "source \"a.iscc\"; 2;").is(1, expect![[r#""#]]);
+    folder.run(&[], "source \"a.iscc\"; 2;").is(
+        1,
+        expect![[r#"
+        1
+        error: `./a.iscc` ends up sourcing itself
+         --> b.iscc:2:8
+          |
+        2 | source "./a.iscc";
+          |        ^^^^^^^^^^
+        2
+    "#]],
+    );
 }
 
 #[test]

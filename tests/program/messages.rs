@@ -16,7 +16,58 @@ fn an_unknown_name_gets_a_guess() {
         "simplify;",
         "$3;",
     ];
-    run(&[], script.join("\n")).is(1, expect![[r#""#]]);
+    run(&[], script.join("\n")).is(
+        1,
+        expect![[r#"
+        error: unknown variable `tile`
+         --> <stdin>:2:8
+          |
+        2 | lexmin tile;
+          |        ^^^^
+          |
+          = help: did you mean `tiles`?
+        error: unknown variable `Tiles`
+         --> <stdin>:3:1
+          |
+        3 | Tiles;
+          | ^^^^^
+          |
+          = help: did you mean `tiles`?
+        error: unknown operator `crad`
+         --> <stdin>:4:1
+          |
+        4 | crad tiles;
+          | ^^^^
+          |
+          = help: did you mean `card`?
+        error: unknown variable or operator `simplfy`
+         --> <stdin>:5:1
+          |
+        5 | simplfy(tiles);
+          | ^^^^^^^
+          |
+          = help: did you mean `simplify`?
+        error: unknown variable `nothing`
+         --> <stdin>:6:1
+          |
+        6 | nothing;
+          | ^^^^^^^
+        error: `simplify` is an operator, not a variable
+         --> <stdin>:7:1
+          |
+        7 | simplify;
+          | ^^^^^^^^
+          |
+          = help: it is written `simplify set`
+        error: there is no result `$3`
+         --> <stdin>:8:1
+          |
+        8 | $3;
+          | ^^
+          |
+          = help: only the results of an interactive session are numbered
+    "#]],
+    );
 }
 
 #[test]
@@ -31,13 +82,47 @@ fn a_failed_assignment_causes_no_cascade() {
         "C;",
         "\"end\";",
     ];
-    run(&[], script.join("\n")).is(1, expect![[r#""#]]);
+    run(&[], script.join("\n")).is(
+        1,
+        expect![[r#"
+        error: `n` is not declared
+         --> <stdin>:1:18
+          |
+        1 | A := { [i] : i < n };
+          |                  ^
+          |
+          = help: write `[n] ->` before the literal for a parameter, or `exists n :` for an unknown
+        error: an operand is missing after `+`
+         --> <stdin>:4:8
+          |
+        4 | N := 1 +;
+          |        ^
+        error: unknown variable `C`
+         --> <stdin>:6:1
+          |
+        6 | C = { [1] };
+          | ^
+          |
+          = help: `=` compares; to assign, write `C := ...`
+        "end"
+    "#]],
+    );
 }
 
 #[test]
 fn a_failed_assignment_keeps_the_old_value() {
     let script = ["A := 1;", "A := A + B;", "A;"];
-    run(&[], script.join("\n")).is(1, expect![[r#""#]]);
+    run(&[], script.join("\n")).is(
+        1,
+        expect![[r#"
+        error: unknown variable `B`
+         --> <stdin>:2:10
+          |
+        2 | A := A + B;
+          |          ^
+        1
+    "#]],
+    );
 }
 
 #[test]
@@ -52,31 +137,132 @@ fn a_type_error_lists_what_the_operator_takes() {
         "S != M;",
         "S = S + S;",
     ];
-    run(&[], script.join("\n")).is(1, expect![[r#""#]]);
+    run(&[], script.join("\n")).is(1, expect![[r#"
+        error: `.` cannot take a set and a map
+         --> <stdin>:3:3
+          |
+        3 | S . M;
+          |   ^
+          |
+          = help: `.` takes `map . map`
+        error: `dom` cannot take a set
+         --> <stdin>:4:1
+          |
+        4 | dom S;
+          | ^^^
+          |
+          = help: `dom` takes `dom map`
+        error: cannot apply a set to a map
+         --> <stdin>:5:1
+          |
+        5 | S(M);
+          | ^^^^
+          |
+          = help: application takes `map(set)`, `map(map)`
+        error: `union` cannot take a set, a set and a set
+         --> <stdin>:6:1
+          |
+        6 | union(S, S, S);
+          | ^^^^^
+          |
+          = help: `union` takes `set union set`, `map union map`
+        error: cannot compare a set with a map
+         --> <stdin>:7:3
+          |
+        7 | S != M;
+          |   ^^
+        error: `+` cannot take a boolean and a set
+         --> <stdin>:8:7
+          |
+        8 | S = S + S;
+          |       ^
+          |
+          = help: `=` is applied before `+`, as operators go from left to right: write `a = (b + c)` or `(a = b) + c` to say which you mean
+    "#]]);
 }
 
 #[test]
 fn lists_have_only_their_items() {
     let script = ["l := (1, 2);", "l[2];", "l[0][0];"];
-    run(&[], script.join("\n")).is(1, expect![[r#""#]]);
+    run(&[], script.join("\n")).is(
+        1,
+        expect![[r#"
+        error: the list has no item 2
+         --> <stdin>:2:1
+          |
+        2 | l[2];
+          | ^^^^
+          |
+          = help: its items are numbered from 0 to 1
+        error: only a list has items, and this is an integer
+         --> <stdin>:3:1
+          |
+        3 | l[0][0];
+          | ^^^^^^^
+    "#]],
+    );
 }
 
 #[test]
 fn a_question_without_an_answer_names_its_operator() {
     let script = ["lexmin { [i] : i <= 9 };", "{ [i] -> [i] }^0;"];
-    run(&[], script.join("\n")).is(1, expect![[r#""#]]);
+    run(&[], script.join("\n")).is(
+        1,
+        expect![[r#"
+        error: there is no optimum, because the set is unbounded in that direction
+         --> <stdin>:1:1
+          |
+        1 | lexmin { [i] : i <= 9 };
+          | ^^^^^^
+        error: a map has no power 0; `identity (dom M)` may be what you want
+         --> <stdin>:2:1
+          |
+        2 | { [i] -> [i] }^0;
+          | ^^^^^^^^^^^^^^^^
+    "#]],
+    );
 }
 
 #[test]
 fn files_that_cannot_be_used_are_named() {
     let script = ["read \"nowhere\";", "write \"no/folder\" 1;", "source \"nowhere\";"];
-    run(&[], script.join("\n")).is(1, expect![[r#""#]]);
+    run(&[], script.join("\n")).is(
+        1,
+        expect![[r#"
+        error: cannot read `nowhere`: no such file or folder
+         --> <stdin>:1:6
+          |
+        1 | read "nowhere";
+          |      ^^^^^^^^^
+        error: cannot write `no/folder`: no such file or folder
+         --> <stdin>:2:7
+          |
+        2 | write "no/folder" 1;
+          |       ^^^^^^^^^^^
+        error: cannot read `nowhere`: no such file or folder
+         --> <stdin>:3:8
+          |
+        3 | source "nowhere";
+          |        ^^^^^^^^^
+    "#]],
+    );
 }
 
 #[test]
 fn parse_file_points_to_polly() {
     let script = ["P := parse_file \"mm.c\";", "P[0];"];
-    run(&[], script.join("\n")).is(1, expect![[r#""#]]);
+    run(&[], script.join("\n")).is(
+        1,
+        expect![[r#"
+        error: zpoly does not read C
+         --> <stdin>:1:6
+          |
+        1 | P := parse_file "mm.c";
+          |      ^^^^^^^^^^
+          |
+          = help: export the loops with LLVM Polly's `-polly-export-jscop`, and `read` the `.jscop` file
+    "#]],
+    );
 }
 
 #[test]
@@ -90,7 +276,47 @@ fn a_failed_assertion_shows_a_counterexample() {
         "assert 1 + 1 = 3;",
         "assert A;",
     ];
-    run(&[], script.join("\n")).is(1, expect![[r#""#]]);
+    run(&[], script.join("\n")).is(
+        1,
+        expect![[r#"
+        error: assertion failed
+         --> <stdin>:3:8
+          |
+        3 | assert A <= B;
+          |        ^^^^^^
+          |
+          = help: only the left side holds [n] -> { S[i = 1] : n = 1 }
+        error: assertion failed
+         --> <stdin>:4:8
+          |
+        4 | assert { [1:2] } = { [2:3] };
+          |        ^^^^^^^^^^^^^^^^^^^^^
+          |
+          = help: only the left side holds { [1] }
+                  only the right side holds { [3] }
+        error: assertion failed
+         --> <stdin>:5:8
+          |
+        5 | assert (A <= A) * (empty (A - B));
+          |        ^^^^^^^^^^^^^^^^^^^^^^^^^^
+          |
+          = help: in `(empty (A - B))`, it holds [n] -> { S[i = 1] : n = 1 }
+        error: assertion failed
+         --> <stdin>:6:8
+          |
+        6 | assert 1 + 1 = 3;
+          |        ^^^^^^^^^
+          |
+          = help: the left side is 2 and the right side is 3
+        error: `assert` takes a boolean, not a set
+         --> <stdin>:7:8
+          |
+        7 | assert A;
+          |        ^
+          |
+          = help: state a test, such as `assert A <= B` or `assert empty A`
+    "#]],
+    );
 }
 
 #[test]
@@ -103,7 +329,16 @@ fn why_gives_the_evidence_for_a_test() {
         "why A != { [0:4] };",
         "why lexmin A;",
     ];
-    run(&[], script.join("\n")).is(0, expect![[r#""#]]);
+    run(&[], script.join("\n")).is(
+        0,
+        expect![[r#"
+        False: only the left side holds { [3] }
+        True: every element of the right side is in the left side
+        False: both sides hold the same elements
+        True: only the right side holds { [4] }
+        Not empty: it holds { [0] }
+    "#]],
+    );
 }
 
 #[test]
@@ -118,13 +353,48 @@ fn why_finds_a_smallest_conflict() {
         "why { [i] : 2i = 1; [i] : i > 3 and i < 2 } = { };",
         "why { [0:3] } - { [0:9] };",
     ];
-    run(&[], script.join("\n")).is(0, expect![[r#""#]]);
+    run(&[], script.join("\n")).is(
+        0,
+        expect![[r#"
+        Empty: these cannot hold together:
+          [n] -> { [i, j] : 0 <= i }
+          [n] -> { [i, j] : j > i }
+          [n] -> { [i, j] : j <= 0 }
+        Empty: these cannot hold together:
+          { [i, j] : i < 0 }
+          { [i, j] : i >= 0 }
+        True: these cannot hold together:
+          { S[i, j] : i <= 9 }, from `A`
+          { S[i, j] : j <= 9 }, from `A`
+          { S[i, j] : i + j > 30 }
+        True: each of its parts is empty
+        nothing satisfies { [i] : 2i = 1 }
+        these cannot hold together:
+          { [i] : i > 3 }
+          { [i] : i < 2 }
+        Empty: nothing satisfies `{ [0:3] } - { [0:9] }`
+    "#]],
+    );
 }
 
 #[test]
 fn an_unusual_order_of_operators_gets_a_warning() {
     let script = ["A := { [1] };", "A + A * A;", "A * A + A = A;", "(A + A) * A;"];
-    run(&[], script.join("\n")).is(0, expect![[r#""#]]);
+    run(&[], script.join("\n")).is(
+        0,
+        expect![[r#"
+        warning: `+` is applied before `*`, as operators go from left to right
+         --> <stdin>:2:7
+          |
+        2 | A + A * A;
+          |       ^
+          |
+          = help: write `a + (b * c)` or `(a + b) * c` to say which you mean
+        { [1] }
+        True
+        { [1] }
+    "#]],
+    );
 }
 
 #[test]
@@ -136,23 +406,93 @@ fn tuples_that_do_not_meet_get_a_warning() {
         "W({ S[0, 0]; T[1] });",
         "W({ U[0]; T[1] });",
     ];
-    run(&[], script.join("\n")).is(0, expect![[r#""#]]);
+    run(&[], script.join("\n")).is(
+        0,
+        expect![[r#"
+        warning: the tuples match nowhere: the left has `A[*]`, the right has `S[i]`
+         --> <stdin>:2:3
+          |
+        2 | W . W;
+          |   ^
+          |
+          = help: only tuples with the same name, length and nesting meet
+        {  }
+        warning: `S[i]` does not match `s[*]`: they differ in letter case
+         --> <stdin>:3:1
+          |
+        3 | W({ s[0]; T[1] });
+          | ^^^^^^^^^^^^^^^^^
+          |
+          = help: only tuples with the same name, length and nesting meet
+        { B[1] }
+        warning: `S[i]` does not match `S[*, *]`: they differ in length
+         --> <stdin>:4:1
+          |
+        4 | W({ S[0, 0]; T[1] });
+          | ^^^^^^^^^^^^^^^^^^^^
+          |
+          = help: only tuples with the same name, length and nesting meet
+        { B[1] }
+        { B[1] }
+    "#]],
+    );
 }
 
 #[test]
 fn time_vectors_of_different_lengths_get_a_warning() {
     let script = ["S := { A[] -> [0]; B[] -> [1, 0] };", "S << S;"];
-    run(&[], script.join("\n")).is(0, expect![[r#""#]]);
+    run(&[], script.join("\n")).is(
+        0,
+        expect![[r#"
+        warning: time vectors of lengths 1 and 2 are never compared
+         --> <stdin>:2:3
+          |
+        2 | S << S;
+          |   ^^
+          |
+          = help: pad the shorter ones with zeros
+        {  }
+    "#]],
+    );
 }
 
 #[test]
 fn parameters_that_differ_in_case_get_a_warning() {
     let script = ["([n] -> { [n] }) = ([N] -> { [N] });", "([n, N] -> { [n] }) = ([n] -> { [n] });"];
-    run(&[], script.join("\n")).is(0, expect![[r#""#]]);
+    run(&[], script.join("\n")).is(
+        0,
+        expect![[r#"
+        warning: `n` and `N` are two different parameters
+         --> <stdin>:1:18
+          |
+        1 | ([n] -> { [n] }) = ([N] -> { [N] });
+          |                  ^
+          |
+          = help: letter case matters: spell them alike if they are meant to be one
+        False
+        warning: `N` and `n` are different parameters
+         --> <stdin>:2:6
+          |
+        2 | ([n, N] -> { [n] }) = ([n] -> { [n] });
+          |      ^
+          |
+          = help: `N` is never used here
+        True
+    "#]],
+    );
 }
 
 #[test]
 fn control_characters_in_a_script_stay_text() {
     let script = ["read \"\u{1b}[2Jgone\";"];
-    run(&[], script.join("\n")).is(1, expect![[r#""#]]);
+    run(&[], script.join("\n")).is(
+        1,
+        expect![[r#"
+        error: cannot read `\u{1b}[2Jgone`: no such file or folder
+         --> <stdin>:1:6
+          |
+        1 | read "␛[2Jgone";
+          |      ^^^^^^^^^^
+    "#]],
+    );
 }

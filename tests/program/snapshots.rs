@@ -18,11 +18,37 @@ fn blessing_records_results_and_messages() {
     let folder = Folder::new();
     folder.write("suite/inner/a.iscc", "1 + 1;\nnothing;\n");
     folder.write("suite/notes.txt", "not a script");
-    folder.run(&["test", "suite"], "").is(1, expect![[r#""#]]);
-    folder.run(&["test", "--bless", "suite"], "").is(0, expect![[r#""#]]);
-    expect![[r#""#]].assert_eq(&folder.read("suite/inner/a.snap"));
+    folder.run(&["test", "suite"], "").is(
+        1,
+        expect![[r#"
+        FAILED suite/inner/a.iscc: cannot read `suite/inner/a.snap`: no such file or folder
+        0 passed, 1 failed; `--bless` accepts the new output
+    "#]],
+    );
+    folder.run(&["test", "--bless", "suite"], "").is(
+        0,
+        expect![[r#"
+        blessed suite/inner/a.iscc (its snapshot holds an error)
+        1 passed, 0 failed
+    "#]],
+    );
+    expect![[r#"
+        2
+        error: unknown variable `nothing`
+         --> a.iscc:2:1
+          |
+        2 | nothing;
+          | ^^^^^^^
+    "#]]
+    .assert_eq(&folder.read("suite/inner/a.snap"));
     folder.write("suite/inner/a.snap", folder.read("suite/inner/a.snap").replace('\n', "\r\n"));
-    folder.run(&["test", "suite/inner/a.iscc"], "").is(0, expect![[r#""#]]);
+    folder.run(&["test", "suite/inner/a.iscc"], "").is(
+        0,
+        expect![[r#"
+        ok suite/inner/a.iscc (its snapshot holds an error)
+        1 passed, 0 failed
+    "#]],
+    );
 }
 
 #[test]
@@ -30,10 +56,30 @@ fn a_difference_says_when_only_the_spelling_changed() {
     let folder = Folder::new();
     folder.write("a.iscc", "1; { [i] : 0 <= i <= 3 }; { [i] : i >= 7 };");
     folder.write("a.snap", "1\n{ [k] : -1 < k < 4 }\n{ [i] : i > 7 }\n");
-    folder.run(&["test"], "").is(1, expect![[r#""#]]);
+    folder.run(&["test"], "").is(
+        1,
+        expect![[r#"
+        FAILED ./a.iscc
+        @@ line 1 @@
+          1
+        - { [k] : -1 < k < 4 }
+        - { [i] : i > 7 }
+        + { [i] : 0 <= i <= 3 }
+          (the same set as on line 2, spelt differently)
+        + { [i] : i >= 7 }
+        0 passed, 1 failed; `--bless` accepts the new output
+    "#]],
+    );
 }
 
 #[test]
 fn testing_nothing_is_a_failure() {
-    run(&["test", ".", "missing"], "").is(1, expect![[r#""#]]);
+    run(&["test", ".", "missing"], "").is(
+        1,
+        expect![[r#"
+        error: `.` holds no `.iscc` file
+        error: cannot read `missing`: no such file or folder
+        0 passed, 0 failed
+    "#]],
+    );
 }
