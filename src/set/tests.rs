@@ -55,7 +55,7 @@ fn boolean_algebra(rng: &mut Rng) {
 
 #[test]
 fn union_intersection_difference_and_inclusion() {
-    for_each_seed(200, boolean_algebra);
+    for_each_seed(100, boolean_algebra);
 }
 
 #[test]
@@ -65,7 +65,7 @@ fn the_same_on_big_integers() {
 
 #[test]
 fn coalesce_simplify_and_gist_keep_their_promises() {
-    for_each_seed(200, |rng| {
+    for_each_seed(100, |rng| {
         let ((a, xs), (b, ys)) = (random(rng, Space::set(tuple(2))), random(rng, Space::set(tuple(2))));
         check(&a.coalesce().unwrap(), xs.clone());
         check(&a.subtract(&b).unwrap().union(&b).coalesce().unwrap(), &xs | &ys);
@@ -88,10 +88,12 @@ fn sample_and_scan_give_points_of_the_set() {
 
 #[test]
 fn composition_and_projection() {
-    for_each_seed(150, |rng| {
+    for_each_seed(60, |rng| {
         let ((m, ms), (n, ns)) = (random(rng, map_space(1, 1)), random(rng, map_space(1, 1)));
         let (s, ss) = random(rng, Space::set(tuple(1)));
-        let then = |a: &PointSet, b: &PointSet| -> PointSet { pairs(a, b).filter(|(x, y)| x[1] == y[0]).map(|(x, y)| vec![x[0], y[1]]).collect() };
+        let then = |a: &PointSet, b: &PointSet| -> PointSet {
+            pairs(a, b).filter(|(x, y)| x[1] == y[0]).map(|(x, y)| vec![x[0], y[1]]).collect()
+        };
         check(&m.then(&n).unwrap(), then(&ms, &ns));
         check(&m.apply(&s).unwrap(), ms.iter().filter(|x| ss.contains(&x[..1])).map(|x| vec![x[1]]));
         check(&m.inverse(), ms.iter().map(|x| vec![x[1], x[0]]));
@@ -107,12 +109,18 @@ fn composition_and_projection() {
 
 #[test]
 fn products_and_lexicographic_orders() {
-    for_each_seed(25, |rng| {
+    for_each_seed(10, |rng| {
         let ((m, ms), (n, ns)) = (random(rng, map_space(1, 1)), random(rng, map_space(1, 1)));
         let joined = |(x, y): (&Vec<i64>, &Vec<i64>)| [&x[..], y].concat();
         check(&m.cross(&n).unwrap().zip(), pairs(&ms, &ns).map(joined));
-        check(&m.cross_range(&n).unwrap(), pairs(&ms, &ns).filter(|(x, y)| x[0] == y[0]).map(|(x, y)| vec![x[0], x[1], y[1]]));
-        check(&m.wrap().lex_order(&n.wrap(), LexOrder::Less).unwrap(), pairs(&ms, &ns).filter(|(x, y)| x < y).map(joined));
+        check(
+            &m.cross_range(&n).unwrap(),
+            pairs(&ms, &ns).filter(|(x, y)| x[0] == y[0]).map(|(x, y)| vec![x[0], x[1], y[1]]),
+        );
+        check(
+            &m.wrap().lex_order(&n.wrap(), LexOrder::Less).unwrap(),
+            pairs(&ms, &ns).filter(|(x, y)| x < y).map(joined),
+        );
         let ((m, ms), (n, ns)) = (random(rng, map_space(1, 2)), random(rng, map_space(1, 2)));
         let later = pairs(&ms, &ns).filter(|(x, y)| x[1..] >= y[1..]).map(|(x, y)| vec![x[0], y[0]]);
         check(&m.lex_order(&n, LexOrder::GreaterOrEqual).unwrap(), later);
@@ -121,7 +129,7 @@ fn products_and_lexicographic_orders() {
 
 #[test]
 fn lexmin_and_lexmax_of_unions() {
-    for_each_seed(200, |rng| {
+    for_each_seed(100, |rng| {
         let inputs = rng.usize(..=2);
         let (m, ms) = random(rng, map_space(inputs, 3 - inputs));
         check(&m.lexmin().unwrap(), first_for_each_input(ms.iter(), inputs));

@@ -21,7 +21,7 @@ impl Conjunct {
             return true;
         }
         self.drop_unused_existentials();
-        self.take_exact_shadows() || self.find_floors() || self.round_one_side()
+        self.take_exact_shadows() || self.find_floors()
     }
 
     /// Changes variables until equality `index` has one existential, which it then defines.
@@ -88,31 +88,33 @@ impl Conjunct {
         }
     }
 
-    /// If the bounds on one side use no other existential, floors give them unit
-    /// coefficients (`a*e <= f` is `e <= floor(f/a)`), and the shadow becomes exact.
-    fn round_one_side(&mut self) -> bool {
+    /// If the steep bounds on one side of an existential use no other, floors give them unit
+    /// coefficients (`a*e <= f` is `e <= floor(f/a)`), and its shadow becomes exact.
+    /// Takes that shadow if it needs at most `most_floors`, and tells whether it did.
+    pub(super) fn take_rounded_shadow(&mut self, most_floors: usize) -> bool {
         let columns = self.existential_columns();
-        let sides = columns
-            .clone()
-            .filter(|&column| !Shadow::of(self.inequalities(), column).is_exact)
-            .flat_map(|column| [(column, 1), (column, -1)]);
-        let steep = |(column, sign): (usize, i32)| {
-            let rows = self.inequalities().iter().enumerate();
-            rows.filter(move |(_, row)| row.sign(column) == sign && !row.get(column).is_unit())
+        let is_alone = |&index: &usize| {
+            self.inequalities()[index].columns().filter(|column| columns.contains(column)).count() == 1
         };
-        let is_alone = |row: &Row| row.columns().filter(|column| columns.contains(column)).count() == 1;
-        let Some(side) =
-            sides.filter(|&side| steep(side).all(|(_, row)| is_alone(row))).min_by_key(|&side| steep(side).count())
-        else {
+        let sides = columns.clone().flat_map(|column| [(column, 1), (column, -1)]).map(|(column, sign)| {
+            let is_steep = |(_, row): &(usize, &Row)| row.sign(column) == sign && !row.get(column).is_unit();
+            let steep: Vec<usize> =
+                self.inequalities().iter().enumerate().filter(is_steep).map(|(index, _)| index).collect();
+            (column - columns.start, sign, steep)
+        });
+        let roundable = sides.filter(|(.., steep)| steep.len() <= most_floors && steep.iter().all(is_alone));
+        let Some((existential, sign, steep)) = roundable.min_by_key(|(.., steep)| steep.len()) else {
             return false;
         };
-        for index in steep(side).map(|(index, _)| index).collect::<Vec<_>>() {
+        for index in steep {
             let mut rest = self.inequalities()[index].clone();
             let coefficient = rest.take(rest.width() - 1);
             let mut bound = self.floor_of(rest, coefficient.abs());
-            bound.set(self.existential_columns().start + side.0 - columns.start, side.1.into());
+            bound.set(self.existential_columns().start + existential, sign.into());
             self.system.inequalities[index] = bound;
         }
+        let column = self.existential_columns().start + existential;
+        real_shadow(&mut self.system.inequalities, column);
         true
     }
 

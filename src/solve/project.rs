@@ -29,11 +29,13 @@ impl Conjunct {
         let (mut open, mut done) = (vec![self.clone()], Vec::new());
         while let Some(set) = open.pop() {
             budget::check()?;
-            let Some(set) = set.with_fewest_existentials()?.map(Conjunct::inhabited).transpose()?.flatten() else {
+            let Some(mut set) = set.with_fewest_existentials()?.map(Conjunct::inhabited).transpose()?.flatten() else {
                 continue;
             };
             if set.existentials == 0 {
                 done.push(set);
+            } else if set.take_rounded_shadow(usize::MAX) {
+                open.push(set);
             } else if let Some((column, splinters)) =
                 cheapest_elimination(set.inequalities(), set.existential_columns(), cost)
             {
@@ -61,10 +63,11 @@ impl Conjunct {
             };
             self = reduced;
             let shadows = self.existential_columns().map(|column| Shadow::of(self.inequalities(), column));
-            let Some(shadow) = shadows.filter(|shadow| shadow.is_exact).min_by_key(Shadow::growth) else {
+            if let Some(shadow) = shadows.filter(|shadow| shadow.is_exact).min_by_key(Shadow::growth) {
+                real_shadow(&mut self.system.inequalities, shadow.column);
+            } else if !self.take_rounded_shadow(1) {
                 return Ok(Some(self));
-            };
-            real_shadow(&mut self.system.inequalities, shadow.column);
+            }
         }
     }
 

@@ -24,7 +24,8 @@ pub fn for_each_seed(seeds: u64, test: impl Fn(&mut Rng)) {
 
 /// A form in `width` columns with mostly unit coefficients, none larger than `size`.
 pub fn random_row(rng: &mut Rng, width: usize, size: i64) -> Row {
-    let coefficients = (0..width).map(|_| [0, 0, 1, -1, rng.i64(-size..=size), rng.i64(-size..=size)][rng.usize(..6)].into());
+    let coefficients =
+        (0..width).map(|_| [0, 0, 1, -1, rng.i64(-size..=size), rng.i64(-size..=size)][rng.usize(..6)].into());
     Row::from_coefficients(coefficients.collect::<Vec<Int>>()) + rng.i64(-size..=size + 2)
 }
 
@@ -58,7 +59,9 @@ pub fn random_projection(rng: &mut Rng, dims: usize) -> (Conjunct, PointSet) {
 
 /// All points within `reach` of the origin.
 pub fn grid(dims: usize, reach: i64) -> Vec<Vec<i64>> {
-    (0..dims).fold(vec![Vec::new()], |points, _| points.iter().flat_map(|point| (-reach..=reach).map(move |x| [&point[..], &[x]].concat())).collect())
+    (0..dims).fold(vec![Vec::new()], |points, _| {
+        points.iter().flat_map(|point| (-reach..=reach).map(move |x| [&point[..], &[x]].concat())).collect()
+    })
 }
 
 pub fn to_row(point: &[i64]) -> Row {

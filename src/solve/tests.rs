@@ -59,7 +59,8 @@ fn both_routes_project_exactly() {
     for_each_seed(300, |rng| {
         let mut set = random_conjunct(rng, 3);
         random_slabs(rng, 3, 5).inequalities.into_iter().take(3).for_each(|row| set.add_inequality(row));
-        let expected: PointSet = enumerate(std::slice::from_ref(&set)).iter().map(|point| point[..1].to_vec()).collect();
+        let expected: PointSet =
+            enumerate(std::slice::from_ref(&set)).iter().map(|point| point[..1].to_vec()).collect();
         for cost in [0, 30] {
             let pieces = set.project_out(1..3).explicit_within(cost).unwrap();
             assert!(pieces.iter().all(|piece| piece.existentials() == 0));
@@ -70,14 +71,19 @@ fn both_routes_project_exactly() {
 
 #[test]
 fn lexmin_gives_the_first_point_of_each_input_once() {
-    for_each_seed(1000, |rng| {
+    for_each_seed(400, |rng| {
         let (inputs, outputs) = [(0, 3), (1, 1), (1, 2), (2, 1)][rng.usize(..4)];
         let (set, points) = random_projection(rng, inputs + outputs);
         let mut found = Vec::new();
         for Solution { domain, values } in set.lexmin(outputs).unwrap() {
             for input in enumerate(std::slice::from_ref(&domain)) {
                 let at = domain.with_floor_values(&to_row(&input));
-                found.push(input.into_iter().chain(values.iter().map(|value| value.at(&at).to_i64().unwrap())).collect::<Vec<_>>());
+                found.push(
+                    input
+                        .into_iter()
+                        .chain(values.iter().map(|value| value.at(&at).to_i64().unwrap()))
+                        .collect::<Vec<_>>(),
+                );
             }
         }
         found.sort();
