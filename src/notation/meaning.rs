@@ -231,6 +231,10 @@ impl<'r> Reader<'r, '_> {
                         );
                         return Err(Problem::new(links[0].1.span.to(side[side.len() - 1].1.span), message).into());
                     }
+                    // As in a tuple, a fraction has to come out whole.
+                    for item in left.iter().chain(&right) {
+                        conditions.push(item.clone().modulo(&Int::ONE, &mut self.locals).is_zero());
+                    }
                     conditions.push(lexicographic(&left, comparison, &right)?);
                 }
                 Some(comparison) => {

@@ -26,6 +26,7 @@ pub fn parse_statement<'a>(statement: &'a StatementText, is_variable: &dyn Fn(&s
         index: 0,
         depth: 0,
         is_variable,
+        declared: Vec::new(),
         spaced_product: None,
         warnings: Vec::new(),
     };
@@ -44,6 +45,8 @@ pub struct Parser<'a, 'v> {
     pub index: usize,
     depth: usize,
     pub is_variable: &'v dyn Fn(&str) -> bool,
+    /// The parameters of the current literal, and the variables of its current piece.
+    pub declared: Vec<&'a str>,
     /// The latest product written like `0 x`, which may be a forgotten `and`.
     pub spaced_product: Option<[Span; 2]>,
     pub warnings: Vec<Problem>,

@@ -10,6 +10,7 @@ const COORDINATES: Kind = Kind::Open(Rule::coordinates);
 impl<'a> Parser<'a, '_> {
     pub fn literal(&mut self) -> Parsed<Literal<'a>> {
         let span = self.advance();
+        self.declared.clear();
         let mut parameters = self.coordinates()?;
         self.eat(Kind::Arrow);
         if self.eat(Kind::Open(Rule::header)) {
@@ -19,6 +20,7 @@ impl<'a> Parser<'a, '_> {
         let mut pieces = Vec::new();
         while !self.eat(Kind::Close) {
             if !self.eat(Kind::Semicolon) {
+                self.declared.truncate(parameters.len());
                 pieces.push(self.piece()?);
             }
         }
@@ -131,8 +133,9 @@ impl<'a> Parser<'a, '_> {
         let start = self.span();
         let next = self.token_at(self.index + 1).kind;
         let stands_alone = matches!(next, Kind::Comma | Kind::Close) || !in_tuple && next == Kind::Colon;
-        let is_definition = next == Kind::Compare(Comparison::Equal) && !self.is_condition(self.index + 2);
+        let is_definition = next == Kind::Compare(Comparison::Equal) && !self.at_condition();
         let name = (self.kind() == Kind::Name && (stands_alone || is_definition)).then(|| self.word());
+        self.declared.extend(name.filter(|_| in_tuple).map(|name| name.text));
         let value = if stands_alone && (name.is_some() || in_tuple && self.eat(Kind::Times)) {
             None
         } else if name.is_none() && !in_tuple {
@@ -144,16 +147,15 @@ impl<'a> Parser<'a, '_> {
         Ok(Element { name, value, span: self.since(start) })
     }
 
-    /// Whether the tokens from `index` are the right side of a condition, as in `x = 0 ? a : b`.
-    fn is_condition(&self, index: usize) -> bool {
-        let mut kinds = self.siblings(index).map(|index| self.token_at(index).kind);
-        kinds
-            .find_map(|kind| match kind {
-                Kind::Question | Kind::And | Kind::Or => Some(true),
-                Kind::Compare(_) | Kind::Comma | Kind::Colon => Some(false),
-                _ => None,
-            })
-            .unwrap_or(false)
+    /// Whether the `x = ...` that comes next is the condition of a `? :`, and so defines nothing.
+    fn at_condition(&self) -> bool {
+        let is_declared = self.declared.contains(&self.text());
+        let verdict = |index| match self.token_at(index).kind {
+            Kind::Question | Kind::And | Kind::Or => Some(true),
+            Kind::Compare(_) | Kind::Comma | Kind::Colon if !is_declared => Some(false),
+            _ => None,
+        };
+        self.siblings(self.index + 2).find_map(verdict).unwrap_or(false)
     }
 
     fn element_value(&mut self, in_tuple: bool) -> Parsed<ElementValue<'a>> {

@@ -72,28 +72,22 @@ impl<'a> Parser<'a, '_> {
             return Ok(constant);
         }
         let start = constant.span;
-        let mut factors = Vec::with_capacity(2);
-        factors.push(constant);
-        loop {
-            if !self.eat(Kind::Times) && !self.gap().is_empty() {
-                self.spaced_product = Some([self.previous_span(), self.span()]);
-            }
-            let sign = self.span();
-            let is_negative = self.signs();
-            let is_constant = self.kind() == Kind::Integer;
-            let mut factor = self.power()?;
-            let is_last = !(is_constant && self.at_factor());
-            if is_last {
-                factor = self.tight_operations(factor, start)?;
-            }
-            factors.push(self.negated_if(is_negative, sign, factor));
-            if is_last {
-                return Ok(self.term(start, TermKind::Product(factors)));
-            }
+        if !self.eat(Kind::Times) && !self.gap().is_empty() {
+            self.spaced_product = Some([constant.span, self.span()]);
         }
+        let sign = self.span();
+        let is_negative = self.signs();
+        let is_constant = self.kind() == Kind::Integer;
+        let mut factor = self.power()?;
+        if is_constant {
+            factor = self.nested(|parser| parser.multiple(factor))?;
+        }
+        let factor = self.tight_operations(factor, start)?;
+        let factor = self.negated_if(is_negative, sign, factor);
+        Ok(self.term(start, TermKind::Product(vec![constant, factor])))
     }
 
-    /// Reads the operations that iscc applies to `factor` before the constants at `start`.
+    /// Reads the operations that iscc applies to `factor` before the constant at `start`.
     fn tight_operations(&mut self, mut factor: Term<'a>, start: Span) -> Parsed<Term<'a>> {
         if self.kind() != Kind::Mod {
             let is_constant = |parser: &Self, index| {
@@ -113,9 +107,11 @@ impl<'a> Parser<'a, '_> {
         let left = self.source(self.since(start));
         let operator = self.span();
         let inner = self.operation(factor)?;
-        let constants = self.source(Span::new(start.start, inner.span.start)).trim_end_matches([' ', '*']);
+        let constant = self.source(start);
         let whole = self.since(start);
-        let message = format!("`{}` is read as `{constants}*({})`", self.source(whole), self.source(inner.span));
+        let rest = self.source(Span::new(start.end, whole.end));
+        let message =
+            format!("`{}` is read as `{constant}*({})`", self.source(whole), rest.trim_start_matches([' ', '*']));
         let help = format!("for the other meaning, write `({left}) {}`", self.source(self.since(operator)));
         self.warnings.push(Problem::new(whole, message).with_help(help));
         Ok(inner)

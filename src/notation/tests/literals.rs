@@ -26,6 +26,8 @@ fn spellings_mean_what_they_do_in_iscc() {
         ("{ [x] -> [2x mod 3, 2*x//3, x*2//3] }", "{ [x] -> [2*(x mod 3), 2*floor(x/3), floor((2x)/3)] }"),
         ("{ [x] -> [-x mod 3, -x//3] }", "{ [x] -> [-(x mod 3), -floor(x/3)] }"),
         ("{ [-1 mod 5, 0 - 1 mod 5, -7//2, -3^2, 3*-1 mod 5, - -1 mod 5] }", "{ [4, -1, -4, -9, -3, 1] }"),
+        ("{ [3*4*11//4//3] }", "{ [6] }"),
+        ("{ [x] -> [x = 1 < 2 ? 5 : 6] }", "{ [1] -> [5]; [x] -> [6] : x != 1 }"),
         ("{ [x] : x/2 < 3 and x/3 > 0 }", "{ [3:4] }"),
         ("{ [x] : not x/2 < 3 }", "{ [5:] }"),
         ("{ [x] -> [x/3] }", "{ [x] -> [y] : x = 3y }"),
@@ -62,7 +64,7 @@ fn values_print_in_isccs_conventions() {
         "{ [x] : x % 5 <= 2 }",
         "{ [x] -> [x/3] }",
         "[n] -> { [i, j] : 0 <= j < i and (11 <= i < n or n > 0 and i <= 2) }",
-        "[i1, e0] -> { [*, *, i0, ub] : exists a, b : i0 = 6a + 9b + 20e0 and 0 <= 5a <= ub and 0 <= 7b <= i1 }",
+        "[i1, e0] -> { [*, *, i0, ub] : exists a, b, c : i0 = 6a + 10b + 15c and 0 <= a, b, c <= e0 }",
         "{ [a, b] : exists e : a <= 3e <= b }",
         "{ [x] : 0 <= x < 2^64 }",
     ];
@@ -89,8 +91,8 @@ fn values_print_in_isccs_conventions() {
             { [x] -> [o0] : 3o0 = x }
         [n] -> { [i, j] : 0 <= j < i and (11 <= i < n or n > 0 and i <= 2) }
             [n] -> { [i, j] : 0 <= j < i and ((n > 0 and i <= 2) or 11 <= i < n) }
-        [i1, e0] -> { [*, *, i0, ub] : exists a, b : i0 = 6a + 9b + 20e0 and 0 <= 5a <= ub and 0 <= 7b <= i1 }
-            [i1, e0] -> { [i0', i1', i0, ub'] : (e0 + i0) mod 3 = 0 and 9*floor((5 - 2e0 + i0)/6) <= -13e0 + 2i0 and 42*floor((5 - 2e0 + i0)/6) <= 3i1 - 14e0 + 7i0 and 9*floor((20e0 - 10i0 + 3ub')/45) >= 4e0 - 2i0 and 42*floor((20e0 - 10i0 + 3ub')/45) >= -3i1 - 28e0 - 7i0 }
+        [i1, e0] -> { [*, *, i0, ub] : exists a, b, c : i0 = 6a + 10b + 15c and 0 <= a, b, c <= e0 }
+            [i1, e0] -> { [i0', i1', i0, ub'] : exists (e0', e1: -e0 + i0 <= 5e0' <= i0 and -i0 <= 2e1 <= e0 - i0 and -e0 - 2i0 + 3e0' <= 3e1 <= -2i0 + 3e0') }
         { [a, b] : exists e : a <= 3e <= b }
             { [a, b] : 3*floor((2 + a)/3) <= b }
         { [x] : 0 <= x < 2^64 }

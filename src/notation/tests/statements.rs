@@ -128,7 +128,7 @@ fn the_next_tokens_make_a_word_an_operator() {
             ⟨tile(T, 32)⟩
             ⟨cross(A, B)⟩
             ⟨plot to f.svg A⟩
-            ⟨⟨plot «"f"»⟩ + A⟩
+            ⟨plot ⟨«"f"» + A⟩⟩
         why (A) <= B; table last W before R under O
             ⟨why ⟨A <= B⟩⟩
             ⟨table «last W before R under O»⟩
