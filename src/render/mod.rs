@@ -1,4 +1,23 @@
 //! Values as text for people and programs: the output formats, tables and plots.
+//!
+//! Every value has a JSON object and a table, made from its text. A kind of value that has more to
+//! show implements [`Show`] in a file of its own here, and gets a line in [`shown`].
+//!
+//! Invariant: outside iscc's own notation, no control character of a user's text comes out as it is.
+
+mod classic;
+mod json;
+mod latex;
+mod listing;
+mod lists;
+mod plot;
+mod relations;
+mod sheet;
+#[cfg(test)]
+mod tests;
+
+pub use json::Object;
+pub use sheet::{Cell, Detail, Sheet};
 
 use crate::error::{Error, Result};
 use crate::eval::{Shape, Value};
@@ -37,14 +56,120 @@ impl Style {
     }
 }
 
+impl Format {
+    /// The name that `--format` takes.
+    fn name(self) -> &'static str {
+        match self {
+            Format::Isl => "isl",
+            Format::Table => "table",
+            Format::Json => "json",
+            Format::Csv => "csv",
+            Format::Latex => "latex",
+            Format::Omega => "omega",
+            Format::Polylib => "polylib",
+            Format::ExtPolylib => "ext-polylib",
+            Format::C => "C",
+        }
+    }
+}
+
+/// What a kind of value shows beyond its text.
+trait Show {
+    /// Its tables. With none, the table is one cell that holds the text.
+    fn sheets(&self, _detail: Detail) -> Result<Vec<Sheet>> {
+        Ok(Vec::new())
+    }
+
+    /// Adds to its JSON object, which already has `type` and `text`.
+    fn describe(&self, _object: &mut Object) -> Result<()> {
+        Ok(())
+    }
+
+    /// Its form in `latex`, `omega`, `polylib`, `ext-polylib` or `C`, if it has one. A literal needs
+    /// none for `latex`, which can typeset its text.
+    fn written(&self, _format: Format) -> Result<Option<String>> {
+        Ok(None)
+    }
+}
+
+fn shown(value: &Value) -> Option<&dyn Show> {
+    Some(match value {
+        Value::Set(union) | Value::Map(union) => union,
+        Value::List(items) => items,
+        _ => return None,
+    })
+}
+
 /// The text of a result, without the last newline.
 pub fn render(value: &Value, style: Style) -> Result<String> {
     match (value, style.format) {
-        (Value::View(view), _) => {
-            let name = if view.shape == Shape::Table { "table" } else { "plot" };
-            Err(Error::Invalid(format!("`{name}` is not built yet")))
-        }
+        (Value::View(view), _) if view.shape == Shape::Drawing => plot::as_svg(&view.value),
+        (_, Format::Json) => json::line(value),
+        (Value::View(view), Format::Csv) if view.shape == Shape::Plot => Err(no_form(value, Format::Csv)),
+        (Value::View(view), _) if view.shape == Shape::Plot => plot::as_text(&view.value, style),
+        (_, Format::Csv) => sheet::as_csv(&sheets(value, Detail::Whole)?),
+        (Value::View(_), Format::Latex) => Ok(latex::tables(&sheets(value, Detail::Glance)?)),
+        (Value::View(_), _) => Ok(sheet::as_text(&sheets(value, Detail::Glance)?, style)),
         (Value::Report(_), _) | (_, Format::Isl) => value.result_text(),
-        (_, format) => Err(Error::Invalid(format!("the format {format:?} is not built yet"))),
+        (_, Format::Table) => match &own_sheets(value, Detail::Glance)?[..] {
+            [] => Ok(printable(&value.result_text()?)),
+            sheets => Ok(sheet::as_text(sheets, style)),
+        },
+        (_, format) => written(value, format),
     }
+}
+
+fn own_sheets(value: &Value, detail: Detail) -> Result<Vec<Sheet>> {
+    match value {
+        Value::View(view) => sheets(&view.value, detail),
+        _ => shown(value).map_or(Ok(Vec::new()), |kind| kind.sheets(detail)),
+    }
+}
+
+/// The tables of any value. There is at least one.
+fn sheets(value: &Value, detail: Detail) -> Result<Vec<Sheet>> {
+    let mut sheets = own_sheets(value, detail)?;
+    if sheets.is_empty() {
+        sheets.push(Sheet::new([value.kind().noun()], vec![vec![Cell::of(value)?]]));
+    }
+    Ok(sheets)
+}
+
+/// The value in the notation of another program.
+fn written(value: &Value, format: Format) -> Result<String> {
+    let own = shown(value).map(|kind| kind.written(format)).transpose()?.flatten();
+    let text = match (value, format) {
+        _ if own.is_some() => own,
+        (Value::String(text), Format::Latex) => Some(format!("\\text{{{}}}", latex::escaped(text))),
+        (Value::Boolean(_), Format::Latex) => Some(format!("\\mathrm{{{}}}", value.text()?)),
+        (Value::String(text), Format::C) => Some(classic::c_string(text)),
+        (Value::Integer(_) | Value::Boolean(_) | Value::String(_), _) => Some(printable(&value.text()?)),
+        (_, Format::Latex) => latex::literal(&value.text()?),
+        _ => None,
+    };
+    text.ok_or_else(|| no_form(value, format))
+}
+
+fn no_form(value: &Value, format: Format) -> Error {
+    let kind = if matches!(value, Value::View(_)) { "a plot or a table".into() } else { value.kind().described() };
+    let help = "the formats `isl`, `table` and `json` can show every value";
+    Error::Invalid(format!("the format `{}` has no form for {kind}\n{help}", format.name()))
+}
+
+/// The text with each control character spelt out, so that it cannot steer a terminal.
+pub fn printable(text: &str) -> String {
+    let mut safe = String::with_capacity(text.len());
+    for character in text.chars() {
+        if character.is_control() && !matches!(character, '\n' | '\t') {
+            safe.extend(character.escape_default());
+        } else {
+            safe.push(character);
+        }
+    }
+    safe
+}
+
+/// `1 point`, `2 points`.
+fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

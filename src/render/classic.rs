@@ -1,0 +1,113 @@
+//! The notations of the Omega calculator and of PolyLib. Both hold one space, without its names,
+//! and have existential variables in place of floors.
+
+use std::fmt::Write;
+
+use super::Format;
+use super::listing::space_text;
+use crate::budget;
+use crate::error::{Error, Result};
+use crate::notation::constraint::{arrange, write_conjunction};
+use crate::notation::names::{Columns, Names};
+use crate::num::{Int, Row};
+use crate::set::{Conjunct, Name, Relation, Space, Union};
+
+/// Constraints on the dimensions and on `locals` existential variables after them.
+struct Matrix {
+    locals: usize,
+    equalities: Vec<Row>,
+    inequalities: Vec<Row>,
+}
+
+impl Matrix {
+    fn of(set: &Conjunct) -> Matrix {
+        let mut inequalities = set.inequalities().to_vec();
+        for (column, floor) in set.floor_columns() {
+            // A stride fixes the remainder, which implies the floor's definition.
+            let remainder = floor.remainder(column);
+            let fixes = |row: &Row| (row - &remainder).is_constant() || (row + &remainder).is_constant();
+            if !set.equalities().iter().any(fixes) {
+                inequalities.extend(floor.definition(column));
+            }
+        }
+        inequalities.sort_by_key(Row::last);
+        Matrix { locals: set.width() - set.dims(), equalities: set.equalities().to_vec(), inequalities }
+    }
+
+    /// An empty set is written as one false constraint, so that its dimensions are not lost.
+    fn contradiction() -> Matrix {
+        Matrix { locals: 0, equalities: vec![Row::constant(Int::ONE)], inequalities: Vec::new() }
+    }
+}
+
+pub fn written(union: &Union, format: Format) -> Result<String> {
+    let union = union.normal_form()?;
+    let spaceless = Relation::new(Space::params(), union.params().len(), Vec::new());
+    let part = match union.parts() {
+        [] => &spaceless,
+        [only] => only,
+        parts @ [first, ..] => {
+            let (count, space) = (parts.len(), space_text(union.params(), first.space()));
+            return Err(Error::Invalid(format!(
+                "the format `{}` holds one space, and this value has {count}\npick one, as in `X * {{ {space} }}`",
+                format.name()
+            )));
+        }
+    };
+    let mut matrices: Vec<Matrix> = part.disjuncts().iter().map(Matrix::of).collect();
+    if matrices.is_empty() {
+        matrices.push(Matrix::contradiction());
+    }
+    if format == Format::Omega {
+        return Ok(omega(union.params(), part, &matrices));
+    }
+    // Under the short header, an existential variable would be read as a dimension.
+    polylib(part, &matrices, format == Format::ExtPolylib || matrices.iter().any(|matrix| matrix.locals > 0))
+}
+
+fn omega(params: &[Name], part: &Relation, matrices: &[Matrix]) -> String {
+    let names = Names::new(params, part.space());
+    let columns = Columns { names: &names, floors: &[] };
+    let sides = part.space().input().map(|_| part.inputs()).into_iter().chain([part.outputs()]);
+    let tuples = sides.map(|side| format!("[{}]", side.map(|column| names.get(column)).collect::<Vec<_>>().join(", ")));
+    let tuples = tuples.collect::<Vec<_>>().join(" -> ");
+    let disjunct = |matrix: &Matrix| {
+        let mut condition = String::from(if part.disjuncts().is_empty() { "1 = 0" } else { "" });
+        write_conjunction(&mut condition, columns, &arrange(columns, &matrix.equalities, &matrix.inequalities));
+        format!("{{ {tuples}{}{condition} }}", if condition.is_empty() { "" } else { " : " })
+    };
+    matrices.iter().map(disjunct).collect::<Vec<_>>().join(" union ")
+}
+
+fn polylib(part: &Relation, matrices: &[Matrix], has_long_header: bool) -> Result<String> {
+    let mut out = format!("{}\n", matrices.len());
+    for Matrix { locals, equalities, inequalities } in matrices {
+        budget::check()?;
+        let _ = write!(out, "\n{} {}", equalities.len() + inequalities.len(), part.dims() + locals + 2);
+        if has_long_header {
+            let _ = write!(out, " {} {} {locals} {}", part.outputs().len(), part.inputs().len(), part.params().len());
+        }
+        let order = part.outputs().chain(part.inputs()).chain(part.dims()..part.dims() + locals).chain(part.params());
+        for (flag, rows) in [("\n0", equalities), ("\n1", inequalities)] {
+            for row in rows {
+                out.push_str(flag);
+                for entry in order.clone().map(|column| row.get(column)).chain([row.offset()]) {
+                    let _ = write!(out, " {:>5}", entry.to_string());
+                }
+            }
+        }
+        out.push('\n');
+    }
+    Ok(out)
+}
+
+/// A string literal of C.
+pub fn c_string(text: &str) -> String {
+    let escaped = |character: char| match character {
+        // `?` could start a trigraph.
+        '"' | '\\' | '?' => format!("\\{character}"),
+        _ if character.is_control() => character.to_string().bytes().map(|byte| format!("\\{byte:03o}")).collect(),
+        _ => character.into(),
+    };
+    format!("\"{}\"", text.chars().map(escaped).collect::<String>())
+}

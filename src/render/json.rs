@@ -1,0 +1,109 @@
+//! A result as one JSON object on one line. `docs/output.md` lists the keys.
+
+use std::fmt::Write;
+
+use serde_json::{Value as Json, json};
+
+use super::{Cell, Detail, Sheet, Style, plot, sheets, shown};
+use crate::budget;
+use crate::error::Result;
+use crate::eval::{Shape, Value};
+use crate::notation::names::Names;
+use crate::num::{Int, Row};
+use crate::set::{Conjunct, Name, Relation, Tuple, Union};
+
+pub type Object = serde_json::Map<String, Json>;
+
+pub fn line(value: &Value) -> Result<String> {
+    let mut line = String::new();
+    // JSON itself lets the control characters from U+007F on stand as they are.
+    for character in object(value)?.to_string().chars() {
+        if character.is_control() {
+            let _ = write!(line, "\\u{:04x}", u32::from(character));
+        } else {
+            line.push(character);
+        }
+    }
+    Ok(line)
+}
+
+pub fn object(value: &Value) -> Result<Json> {
+    budget::check()?;
+    let kind = value.kind().noun();
+    Ok(match value {
+        Value::Integer(number) => json!({ "type": kind, "text": value.text()?, "value": integer(number) }),
+        Value::Boolean(truth) => json!({ "type": kind, "text": value.text()?, "value": truth }),
+        Value::String(text) => json!({ "type": kind, "text": value.text()?, "value": **text }),
+        Value::View(view) if view.shape == Shape::Table => {
+            let tables: Json = sheets(value, Detail::Whole)?.iter().map(table).collect();
+            json!({ "type": "table", "text": view.value.text()?, "tables": tables })
+        }
+        Value::View(view) => json!({ "type": "plot", "text": plot::as_text(&view.value, Style::default())? }),
+        _ => {
+            let mut object = Object::from_iter([("type".into(), kind.into()), ("text".into(), value.text()?.into())]);
+            shown(value).map_or(Ok(()), |kind| kind.describe(&mut object))?;
+            object.into()
+        }
+    })
+}
+
+/// A JSON number with every digit.
+pub fn integer(number: &Int) -> Json {
+    match number.to_i64() {
+        Some(small) => small.into(),
+        None => Json::Number(number.to_string().parse().expect("digits are a JSON number")),
+    }
+}
+
+fn table(sheet: &Sheet) -> Json {
+    let cell = |cell: &Cell| match cell {
+        Cell::Empty => Json::Null,
+        Cell::Integer(number) => integer(number),
+        Cell::Text(text) => text.as_str().into(),
+    };
+    let rows: Json = sheet.rows.iter().map(|row| row.iter().map(cell).collect::<Json>()).collect();
+    json!({ "title": sheet.title, "columns": sheet.columns, "rows": rows })
+}
+
+/// Adds the `parameters` and the `spaces` of a set or map in normal form.
+pub fn describe_union(union: &Union, object: &mut Object) -> Result<()> {
+    object.insert("parameters".into(), union.params().iter().map(|name| &**name).collect());
+    let spaces = union.parts().iter().map(|part| relation(union.params(), part));
+    object.insert("spaces".into(), spaces.collect::<Result<_>>()?);
+    Ok(())
+}
+
+fn relation(params: &[Name], part: &Relation) -> Result<Json> {
+    let names = Names::new(params, part.space());
+    let disjuncts = part.disjuncts().iter().map(|set| budget::check().map(|()| disjunct(set)));
+    Ok(json!({
+        "input": part.space().input().map(|input| tuple(input, &names, part.inputs().start)),
+        "output": part.space().output().map(|output| tuple(output, &names, part.outputs().start)),
+        "disjuncts": disjuncts.collect::<Result<Json>>()?,
+    }))
+}
+
+/// A tuple whose coordinates start at `column`.
+fn tuple(this: &Tuple, names: &Names, column: usize) -> Json {
+    let variables: Json = (column..column + this.len()).map(|column| names.get(column)).collect();
+    let mut object = json!({ "name": this.name().map(|name| &**name), "variables": variables });
+    if let Some((first, second)) = this.halves() {
+        object["wraps"] = json!([tuple(first, names, column), tuple(second, names, column + first.len())]);
+    }
+    object
+}
+
+fn disjunct(set: &Conjunct) -> Json {
+    let form = |row: &Row| -> Json {
+        (0..set.width()).map(|column| row.get(column)).chain([row.offset()]).map(|entry| integer(&entry)).collect()
+    };
+    let floors = set.floors().iter();
+    json!({
+        "floors": floors
+            .map(|floor| json!({ "numerator": form(&floor.numerator), "denominator": integer(&floor.denominator) }))
+            .collect::<Json>(),
+        "existentials": set.existentials(),
+        "equalities": set.equalities().iter().map(form).collect::<Json>(),
+        "inequalities": set.inequalities().iter().map(form).collect::<Json>(),
+    })
+}

@@ -1,0 +1,195 @@
+//! Lists the points, arrows and tiles of a value, or says what keeps it from being drawn.
+
+use std::collections::BTreeMap;
+
+use crate::error::{Error, Result};
+use crate::eval::Value;
+use crate::notation::names::Names;
+use crate::num::Int;
+use crate::render::listing::{list, space_text, used_parameters};
+use crate::set::{Name, Points, Relation, Space, Tuple, Union, points};
+
+/// The most points, arrows and members of tiles in one picture.
+const MOST_ELEMENTS: usize = 40_000;
+/// The most spaces that marks and colours can tell apart.
+const MOST_PARTS: usize = 30;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    /// A set, or a map between lines, which is drawn as its graph.
+    Points,
+    Arrows,
+    /// A map to `tile[...]`: the points with the same image form a tile.
+    Tiles,
+}
+
+/// One space of one set or map.
+pub struct Part {
+    pub role: Role,
+    pub space: Space,
+    pub label: String,
+    /// The name of each coordinate.
+    pub variables: Vec<String>,
+    /// The coordinates of each point, without the parameters.
+    pub points: Vec<Vec<Int>>,
+}
+
+#[derive(Default)]
+pub struct Contents {
+    pub parts: Vec<Part>,
+    /// The one value of each parameter that matters.
+    pub parameters: BTreeMap<Name, Int>,
+}
+
+pub fn gather(value: &Value) -> Result<Contents> {
+    let mut unions = Vec::new();
+    collect(value, &mut unions)?;
+    let spaces = || unions.iter().flat_map(Union::parts).map(Relation::space);
+    let are_graphs = spaces().all(|space| {
+        space.ends().is_some_and(|(input, output)| input.len() == 1 && output.len() == 1 && !is_tile(output))
+    });
+    let sets = unions.iter().map(|union| union.filter_map(|part| part.space().input().is_none().then(|| part.clone())));
+    let sets = sets.fold(Union::default(), |all, set| all.union(&set));
+    if spaces().count() > MOST_PARTS {
+        let help = "pick some, as in `plot (X * { S[i, j] })`";
+        return Err(Error::Invalid(format!("a plot tells at most {MOST_PARTS} spaces apart\n{help}")));
+    }
+    let mut contents = Contents::default();
+    for (position, union) in unions.iter().enumerate() {
+        for part in union.parts() {
+            let role = match part.space().ends() {
+                Some((_, output)) if is_tile(output) => Role::Tiles,
+                Some(_) if !are_graphs => Role::Arrows,
+                _ => Role::Points,
+            };
+            check_dimensions(union.params(), part.space(), role)?;
+            let mut label = space_text(union.params(), part.space());
+            if spaces().filter(|&space| space == part.space()).count() > 1 {
+                label = format!("{label}, item {position}");
+            }
+            let alone = union.with_parts([part.clone()]);
+            match contents.add(&alone, role, &label) {
+                Err(Error::Invalid(_)) if role != Role::Points => contents.add(&within(alone, &sets)?, role, &label)?,
+                outcome => outcome?,
+            }
+        }
+    }
+    Ok(contents)
+}
+
+fn collect(value: &Value, unions: &mut Vec<Union>) -> Result<()> {
+    match value.flagged().unwrap_or(value) {
+        Value::Set(union) | Value::Map(union) => {
+            unions.push(union.normal_form()?.filter_map(|part| (!part.disjuncts().is_empty()).then(|| part.clone())))
+        }
+        Value::List(items) => items.iter().try_for_each(|item| collect(item, unions))?,
+        other => {
+            let help = "`plot` takes a set, a map, or a list of them such as `(domain, dependences)`";
+            return Err(Error::Invalid(format!("cannot plot {}\n{help}", other.kind().described())));
+        }
+    }
+    Ok(())
+}
+
+fn is_tile(tuple: &Tuple) -> bool {
+    tuple.name().is_some_and(|name| name.eq_ignore_ascii_case("tile"))
+}
+
+/// The map with each end kept to `sets`, where they have that end's space.
+fn within(mut map: Union, sets: &Union) -> Result<Union> {
+    let space = map.parts()[0].space().clone();
+    let has = |end: Option<&Tuple>| end.is_some_and(|tuple| sets.part(&Space::set(tuple.clone())).is_some());
+    if has(space.input()) {
+        map = map.intersect_domain(sets)?;
+    }
+    if has(space.output()) {
+        map = map.intersect_range(sets)?;
+    }
+    map.normal_form()
+}
+
+fn check_dimensions(params: &[Name], space: &Space, role: Role) -> Result<()> {
+    if space.is_params() {
+        let help = "make the parameters coordinates, as in `plot { [n] : 0 <= n < 8 }`";
+        return Err(Error::Invalid(format!("cannot plot a set of parameter values\n{help}")));
+    }
+    let drawn = space.input().into_iter().chain(space.output().filter(|_| role != Role::Tiles));
+    let Some(tuple) = drawn.into_iter().find(|tuple| !(1..=2).contains(&tuple.len())) else { return Ok(()) };
+    let set = Space::set(tuple.clone());
+    let (text, names) = (space_text(params, &set), Names::new(params, &set));
+    let help = if tuple.len() == 0 {
+        format!("leave it out, as in `plot (X - {{ {} }})`", space_text(params, space))
+    } else {
+        let projection = format!("{{ {text} -> [{}, {}] }}", names.get(params.len()), names.get(params.len() + 1));
+        match space.ends() {
+            None => format!("project it, as in `plot ({projection}(X))`"),
+            Some((input, output)) if input == output => {
+                format!("project both ends, as in `P := {projection}; plot (P^-1 . X . P)`")
+            }
+            Some((input, _)) if input == tuple => format!("project it, as in `plot ({projection}^-1 . X)`"),
+            Some(_) => format!("project it, as in `plot (X . {projection})`"),
+        }
+    };
+    Err(Error::Invalid(format!("`{text}` has {} dimensions, and a plot shows one or two\n{help}", tuple.len())))
+}
+
+impl Contents {
+    /// Adds a set or map of at most one space. After an error nothing has changed.
+    fn add(&mut self, union: &Union, role: Role, label: &str) -> Result<()> {
+        let Some(part) = union.parts().first() else { return Ok(()) };
+        let parameters = self.fixed_parameters(union.params(), part)?;
+        let names = Names::new(union.params(), part.space());
+        let first = part.params().end;
+        let variables: Vec<String> = (first..part.dims()).map(|column| names.get(column).into()).collect();
+        let room = MOST_ELEMENTS - self.parts.iter().map(|part| part.points.len()).sum::<usize>();
+        let points = match list(part, room)? {
+            Points::All(points) => points.into_iter().map(|point| point[first..].to_vec()).collect(),
+            Points::TooMany => {
+                let cause = format!("there are more than {MOST_ELEMENTS} points and arrows, too many to draw");
+                return Err(too_large(&cause, union.params(), part.space()));
+            }
+            Points::Unbounded => {
+                return Err(too_large(&format!("`{label}` has infinitely many points"), union.params(), part.space()));
+            }
+        };
+        self.parameters.extend(parameters);
+        self.parts.push(Part { role, space: part.space().clone(), label: label.into(), variables, points });
+        Ok(())
+    }
+
+    /// The value of each parameter that `part` uses. It must have only one, here and in the other parts.
+    fn fixed_parameters(&self, params: &[Name], part: &Relation) -> Result<Vec<(Name, Int)>> {
+        let (mut fixed, mut open) = (Vec::new(), Vec::new());
+        for column in used_parameters(part) {
+            let alone =
+                part.disjuncts().iter().map(|set| set.project_out(column + 1..part.dims()).project_out(0..column));
+            let name = &params[column];
+            match points(&alone.filter_map(|set| set.simplified()).collect::<Vec<_>>(), 1)? {
+                Points::All(values)
+                    if values.iter().all(|value| self.parameters.get(name).is_none_or(|known| *known == value[0])) =>
+                {
+                    fixed.extend(values.into_iter().map(|value| (name.clone(), value[0].clone())))
+                }
+                _ => open.push(&**name),
+            }
+        }
+        let cause = match open[..] {
+            [] => return Ok(fixed),
+            [name] => format!("the parameter `{name}` has no single value, so there is no one picture\nfix it"),
+            _ => format!(
+                "the parameters `{}` have no single values, so there is no one picture\nfix them",
+                open.join("`, `")
+            ),
+        };
+        let (list, values) = (open.join(", "), open.join(" = 8 and "));
+        Err(Error::Invalid(format!("{cause}, as in `plot (X * [{list}] -> {{ : {values} = 8 }})`")))
+    }
+}
+
+/// An error whose help shows how to cut a window out of `space`.
+pub fn too_large(cause: &str, params: &[Name], space: &Space) -> Error {
+    let names = Names::new(params, space);
+    let variables: Vec<_> = (params.len()..names.dims()).map(|column| names.get(column)).collect();
+    let window = format!("{{ {} : 0 <= {} < 16 }}", space_text(params, space), variables.join(", "));
+    Error::Invalid(format!("{cause}\ncut out a window, as in `plot (X * {window})`"))
+}

@@ -1,0 +1,232 @@
+//! Puts listed points on a lattice of columns and rows, which both kinds of picture draw.
+//!
+//! The first coordinate runs to the right and the second upwards. Each space of one dimension has
+//! a row of its own, a *strip*, under the plane.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::gather::{Contents, Part, Role, too_large};
+use crate::budget;
+use crate::error::Result;
+use crate::num::Int;
+use crate::render::listing::space_text;
+use crate::set::{Space, Tuple};
+
+/// A column, and a row counted from the bottom.
+pub type Spot = (usize, usize);
+
+/// The most columns and rows that a picture can have.
+#[derive(Clone, Copy)]
+pub struct Room {
+    pub columns: usize,
+    pub rows: usize,
+    /// What has this room, for a message.
+    pub medium: &'static str,
+}
+
+/// `count` evenly spaced values.
+pub struct Axis {
+    pub name: String,
+    pub count: usize,
+    first: Int,
+    step: Int,
+}
+
+impl Axis {
+    /// An axis through all of `values`, in steps of 1 if those fit, and otherwise in the largest
+    /// steps that miss none. If even those do not fit, gives how many it would take.
+    fn through<'a>(name: String, values: impl Iterator<Item = &'a Int> + Clone, room: usize) -> Result<Axis, Int> {
+        let (Some(first), Some(last)) = (values.clone().min(), values.clone().max()) else {
+            return Ok(Axis { name, count: 0, first: Int::ZERO, step: Int::ONE });
+        };
+        let span = last - first;
+        let step = if span < Int::from(room) {
+            Int::ONE
+        } else {
+            values.fold(Int::ZERO, |step, value| step.gcd(&(value - first)))
+        };
+        let needed = span.div_floor(&step) + 1;
+        let count = needed.to_usize().filter(|&count| count <= room).ok_or(needed)?;
+        Ok(Axis { name, count, first: first.clone(), step })
+    }
+
+    fn place(&self, value: &Int) -> usize {
+        (value - &self.first).div_floor(&self.step).to_usize().expect("the axis runs through every value")
+    }
+
+    pub fn label(&self, place: usize) -> String {
+        (&self.first + &self.step * Int::from(place)).to_string()
+    }
+
+    /// The length of the longest label.
+    pub fn label_width(&self) -> usize {
+        self.label(0).len().max(self.label(self.count.saturating_sub(1)).len())
+    }
+
+    /// The places to label, at round values, if they have to be `gap` places apart.
+    pub fn ticks(&self, gap: usize) -> Vec<usize> {
+        let mut round = (0..).flat_map(|power| [1, 2, 5].map(|digit| digit * 10_usize.pow(power)));
+        let every = round.find(|&every| every >= gap).unwrap_or(gap);
+        let start = (-self.first.div_floor(&self.step)).mod_floor(&Int::from(every)).to_usize();
+        (start.filter(|&start| start < self.count).unwrap_or(0)..self.count).step_by(every).collect()
+    }
+}
+
+/// Points that share a mark.
+pub struct Layer {
+    pub label: String,
+    pub spots: BTreeSet<Spot>,
+    /// The tuple of its points, unless they are the pairs of a map.
+    tuple: Option<Tuple>,
+    /// Whether it only holds what maps need and no set has.
+    is_implied: bool,
+}
+
+/// A point of a layer.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct End {
+    pub layer: usize,
+    pub spot: Spot,
+}
+
+pub struct Arrows<'a> {
+    pub part: &'a Part,
+    /// The ends of each of the part's points.
+    pub ends: Vec<[End; 2]>,
+}
+
+pub struct Tiling<'a> {
+    pub label: &'a str,
+    pub tiles: Vec<Vec<Spot>>,
+}
+
+pub struct Scene<'a> {
+    pub x: Axis,
+    pub y: Axis,
+    /// The label of each strip, from the bottom.
+    pub strips: Vec<String>,
+    pub layers: Vec<Layer>,
+    pub arrows: Vec<Arrows<'a>>,
+    pub tilings: Vec<Tiling<'a>>,
+    /// `n = 8`, if there are parameters.
+    pub caption: Option<String>,
+    strip_tuples: Vec<Tuple>,
+    contents: &'a Contents,
+}
+
+impl Part {
+    /// The coordinates of each thing that one of its points puts in the picture, with its tuple.
+    fn ends(&self) -> Vec<(Option<&Tuple>, std::ops::Range<usize>)> {
+        let inputs = self.space.input().map_or(0, Tuple::len);
+        match self.role {
+            Role::Points => vec![(self.space.output().filter(|_| inputs == 0), 0..self.space.len())],
+            Role::Tiles => vec![(self.space.input(), 0..inputs)],
+            Role::Arrows => vec![(self.space.input(), 0..inputs), (self.space.output(), inputs..self.space.len())],
+        }
+    }
+}
+
+impl<'a> Scene<'a> {
+    pub fn new(contents: &'a Contents, room: Room) -> Result<Scene<'a>> {
+        let ends = contents.parts.iter().flat_map(|part| part.ends()).filter(|(_, columns)| columns.len() == 1);
+        let strip_tuples: Vec<Tuple> =
+            ends.filter_map(|(tuple, _)| tuple.cloned()).collect::<BTreeSet<_>>().into_iter().rev().collect();
+        let values: Vec<_> = contents.parameters.iter().map(|(name, value)| format!("{name} = {value}")).collect();
+        let mut scene = Scene {
+            x: axis(contents, 0, room.columns, &format!("columns, and {} has room for {}", room.medium, room.columns))?,
+            y: axis(contents, 1, room.rows, &format!("rows, and {} has room for {}", room.medium, room.rows))?,
+            strips: strip_tuples.iter().map(tuple_text).collect(),
+            layers: Vec::new(),
+            arrows: Vec::new(),
+            tilings: Vec::new(),
+            caption: (!values.is_empty()).then(|| values.join(", ")),
+            strip_tuples,
+            contents,
+        };
+        for role in [Role::Points, Role::Arrows, Role::Tiles] {
+            for part in contents.parts.iter().filter(|part| part.role == role) {
+                budget::check()?;
+                scene.add(part);
+            }
+        }
+        Ok(scene)
+    }
+
+    pub fn rows(&self) -> usize {
+        self.strips.len() + self.y.count
+    }
+
+    /// An error for a picture that turns out not to fit.
+    pub fn too_large(&self, cause: &str) -> crate::error::Error {
+        too_large(cause, &[], &self.contents.parts[0].space)
+    }
+
+    fn add(&mut self, part: &'a Part) {
+        let ends = part.ends();
+        let (tuple, columns) = ends[0].clone();
+        match part.role {
+            Role::Points => {
+                let spots = part.points.iter().map(|point| self.spot(tuple, point)).collect();
+                self.layers.push(Layer { label: part.label.clone(), spots, tuple: tuple.cloned(), is_implied: false });
+            }
+            Role::Arrows => {
+                let both = |point: &Vec<Int>| [0, 1].map(|end| self.end(ends[end].0, &point[ends[end].1.clone()]));
+                let ends = part.points.iter().map(both).collect();
+                self.arrows.push(Arrows { part, ends });
+            }
+            Role::Tiles => {
+                let mut tiles = BTreeMap::<_, Vec<_>>::new();
+                for (member, tile) in part.points.iter().map(|point| point.split_at(columns.end)) {
+                    tiles.entry(tile).or_default().push(self.end(tuple, member).spot);
+                }
+                self.tilings.push(Tiling { label: &part.label, tiles: tiles.into_values().collect() });
+            }
+        }
+    }
+
+    fn spot(&self, tuple: Option<&Tuple>, point: &[Int]) -> Spot {
+        let row = match point.get(1) {
+            Some(y) => self.strips.len() + self.y.place(y),
+            None => self.strip_tuples.iter().take_while(|&strip| Some(strip) != tuple).count(),
+        };
+        (self.x.place(&point[0]), row)
+    }
+
+    /// Finds a point of a map in the layers, and adds it to an implied layer if no set has it.
+    fn end(&mut self, tuple: Option<&Tuple>, point: &[Int]) -> End {
+        let spot = self.spot(tuple, point);
+        let is_alike = |layer: &Layer| layer.tuple.as_ref() == tuple;
+        let found =
+            self.layers.iter().position(|layer| is_alike(layer) && (layer.is_implied || layer.spots.contains(&spot)));
+        let layer = found.unwrap_or_else(|| {
+            let other = if self.layers.iter().any(is_alike) { "other " } else { "" };
+            let label = format!("{other}{}", tuple.map(tuple_text).unwrap_or_default());
+            self.layers.push(Layer { label, spots: BTreeSet::new(), tuple: tuple.cloned(), is_implied: true });
+            self.layers.len() - 1
+        });
+        self.layers[layer].spots.insert(spot);
+        End { layer, spot }
+    }
+}
+
+fn tuple_text(tuple: &Tuple) -> String {
+    space_text(&[], &Space::set(tuple.clone()))
+}
+
+/// The axis of the first (0) or the second (1) coordinates.
+fn axis(contents: &Contents, coordinate: usize, room: usize, shortage: &str) -> Result<Axis> {
+    let mut sources = Vec::new();
+    let mut names: Vec<&str> = Vec::new();
+    for part in &contents.parts {
+        let columns: Vec<_> = part.ends().into_iter().filter_map(|(_, mut columns)| columns.nth(coordinate)).collect();
+        if let Some(name) = columns.first().map(|&column| &*part.variables[column])
+            && (names.is_empty() || part.role == Role::Points && !names.contains(&name))
+        {
+            names.push(name);
+        }
+        sources.extend(columns.into_iter().map(|column| (part, column)));
+    }
+    let values = sources.iter().flat_map(|&(part, column)| part.points.iter().map(move |point| &point[column]));
+    Axis::through(names.join(", "), values, room)
+        .map_err(|needed| too_large(&format!("the plot needs {needed} {shortage}"), &[], &sources[0].0.space))
+}

@@ -1,0 +1,215 @@
+//! A scene as a grid of characters.
+//!
+//! An arrow is one character between its source and the neighbour that it heads for. A single
+//! shaft ends there, a double shaft goes further, and the legend says where to.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::scene::{Arrows, Room, Scene, Spot};
+use crate::error::Result;
+use crate::num::Int;
+use crate::render::{Style, counted};
+use crate::set::Tuple;
+
+const MARKS: &str = "●■▲◆★▼○□△◇☆▽ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789#$%&@?=+<>~^";
+const TILE_MARKS: &str = "abcdefghijklmnopqrstuvwxyz";
+const SHARED: Glyph = Glyph('◉', None);
+const LATTICE: Glyph = Glyph('·', Some(2));
+/// Blue, red, green, magenta, yellow and cyan.
+const COLOURS: [u8; 6] = [94, 31, 32, 35, 33, 36];
+/// By the sign of the step up, from the top, and of the step to the right.
+const NEAR: [[char; 3]; 3] = [['↖', '↑', '↗'], ['←', '↺', '→'], ['↙', '↓', '↘']];
+const FAR: [[char; 3]; 3] = [['⇖', '⇑', '⇗'], ['⇐', '↺', '⇒'], ['⇙', '⇓', '⇘']];
+/// The most distances, or else pairs, that the legend lists for one map.
+const MOST_LISTED: usize = 12;
+/// The width of a picture that goes to no terminal.
+const WIDEST: usize = 240;
+
+pub fn room(style: Style) -> Room {
+    let medium = if style.width.is_some() { "this terminal" } else { "a plot in text" };
+    Room { columns: style.width.unwrap_or(WIDEST).saturating_sub(8).max(1), rows: 120, medium }
+}
+
+/// A character and its ANSI attribute.
+#[derive(Clone, Copy, PartialEq)]
+struct Glyph(char, Option<u8>);
+
+impl Glyph {
+    fn nth(marks: &str, index: usize) -> Glyph {
+        Glyph(marks.chars().cycle().nth(index % marks.chars().count()).unwrap_or('?'), colour(index))
+    }
+
+    fn text(self, style: Style) -> String {
+        match self {
+            Glyph(character, Some(code)) if style.colour => format!("\x1b[{code}m{character}\x1b[0m"),
+            Glyph(character, _) => character.into(),
+        }
+    }
+}
+
+fn colour(index: usize) -> Option<u8> {
+    Some(COLOURS[index % COLOURS.len()])
+}
+
+/// Characters by line, from the bottom, and by column.
+struct Canvas {
+    glyphs: BTreeMap<(usize, usize), Glyph>,
+    /// The columns and the lines from one spot to the next.
+    pitch: (usize, usize),
+}
+
+pub fn draw(scene: &Scene, style: Style) -> Result<String> {
+    if scene.layers.is_empty() {
+        return Ok("There are no points to plot.".into());
+    }
+    let row_labels: Vec<String> =
+        scene.strips.iter().cloned().chain((0..scene.y.count).map(|y| scene.y.label(y))).collect();
+    let margin = row_labels.iter().map(String::len).max().unwrap_or(0);
+    let width = style.width.unwrap_or(WIDEST);
+    let needed = |pitch: usize| margin + 4 + pitch * (scene.x.count - 1) + scene.x.label_width();
+    let pitches: &[usize] = if scene.arrows.is_empty() { &[3, 2, 1] } else { &[4, 2] };
+    let Some(&pitch) = pitches.iter().find(|&&pitch| needed(pitch) <= width) else {
+        let least = needed(pitches[pitches.len() - 1]);
+        return Err(scene.too_large(&format!("the plot is {least} characters wide, and there is room for {width}")));
+    };
+    let mut canvas = Canvas { glyphs: BTreeMap::new(), pitch: (pitch, if scene.arrows.is_empty() { 1 } else { 2 }) };
+    canvas.put_points(scene);
+    canvas.put_arrows(scene);
+
+    let mut lines = Vec::new();
+    if scene.y.count > 0 {
+        lines.push(format!("{:margin$} {}", "", scene.y.name));
+    }
+    for line in (0..=(scene.rows() - 1) * canvas.pitch.1).rev() {
+        let label = Some(&*row_labels[line / canvas.pitch.1]).filter(|_| line % canvas.pitch.1 == 0);
+        let rule = if label.is_some() { '┤' } else { '│' };
+        lines.push(format!("{:>margin$} {rule}{}", label.unwrap_or(""), canvas.line(line, style)));
+    }
+    let name = Some(&*scene.x.name).filter(|name| needed(pitch) + name.len() < width);
+    lines.extend(x_axis(scene, pitch, name).map(|line| format!("{:margin$} {line}", "")));
+    lines.extend(name.is_none().then(|| format!("{:margin$}   {}", "", scene.x.name)));
+    lines.extend(legend(scene, &canvas, style));
+    Ok(lines.join("\n"))
+}
+
+impl Canvas {
+    fn place(&self, (column, row): Spot) -> (usize, usize) {
+        (row * self.pitch.1, column * self.pitch.0)
+    }
+
+    fn put_points(&mut self, scene: &Scene) {
+        let lattice = (0..scene.rows()).flat_map(|row| (0..scene.x.count).map(move |column| (column, row)));
+        self.put_over(lattice.map(|spot| (spot, LATTICE)));
+        let layers = scene.layers.iter().enumerate();
+        self.put_over(
+            layers.flat_map(|(index, layer)| layer.spots.iter().map(move |&spot| (spot, Glyph::nth(MARKS, index)))),
+        );
+        let tiles = scene.tilings.iter().flat_map(|tiling| tiling.tiles.iter().enumerate());
+        self.put_over(
+            tiles.flat_map(|(index, tile)| tile.iter().map(move |&spot| (spot, Glyph::nth(TILE_MARKS, index)))),
+        );
+    }
+
+    /// Covers what is there. Where the new glyphs differ among themselves, the spot is shared.
+    fn put_over(&mut self, glyphs: impl Iterator<Item = (Spot, Glyph)>) {
+        let mut new = BTreeMap::new();
+        for (spot, glyph) in glyphs {
+            let known = new.entry(self.place(spot)).or_insert(glyph);
+            *known = if *known == glyph { glyph } else { SHARED };
+        }
+        self.glyphs.extend(new);
+    }
+
+    fn put_arrows(&mut self, scene: &Scene) {
+        for (index, arrows) in scene.arrows.iter().enumerate() {
+            for [from, to] in arrows.ends.iter().map(|ends| ends.map(|end| end.spot)) {
+                let (right, up) = (to.0.cmp(&from.0) as isize, to.1.cmp(&from.1) as isize);
+                let shafts = if is_far(from, to) { FAR } else { NEAR };
+                let glyph = Glyph(shafts[(1 - up) as usize][(1 + right) as usize], colour(index + scene.layers.len()));
+                let (line, column) = self.place(from);
+                let across = if from == to { 1 } else { right * (self.pitch.0 / 2) as isize };
+                let place = (line.saturating_add_signed(up), column.saturating_add_signed(across));
+                self.glyphs.entry(place).and_modify(|known| *known = crossing(*known, glyph)).or_insert(glyph);
+            }
+        }
+    }
+
+    fn line(&self, line: usize, style: Style) -> String {
+        let (mut text, mut end) = (String::new(), 0);
+        for (&(_, column), glyph) in self.glyphs.range((line, 0)..(line + 1, 0)) {
+            text += &" ".repeat(column + 1 - end);
+            text += &glyph.text(style);
+            end = column + 2;
+        }
+        text
+    }
+}
+
+fn is_far(from: Spot, to: Spot) -> bool {
+    from.0.abs_diff(to.0).max(from.1.abs_diff(to.1)) > 1
+}
+
+/// What stands for two arrows in one place.
+fn crossing(a: Glyph, b: Glyph) -> Glyph {
+    let alike = ["→⇒", "←⇐", "↑⇑", "↓⇓", "↗⇗", "↖⇖", "↘⇘", "↙⇙", "→⇒←⇐↔", "↑⇑↓⇓↕", "↗⇗↙⇙⤢", "↖⇖↘⇘⤡"];
+    let both = alike.iter().find(|group| group.contains(a.0) && group.contains(b.0));
+    let character = if a.0 == b.0 { a.0 } else { both.and_then(|group| group.chars().last()).unwrap_or('╳') };
+    Glyph(character, a.1.filter(|_| a.1 == b.1))
+}
+
+/// The rule and the labels under it.
+fn x_axis(scene: &Scene, pitch: usize, name: Option<&str>) -> [String; 2] {
+    let mut rule = vec!['─'; (scene.x.count - 1) * pitch + 3];
+    let mut labels = String::new();
+    for tick in scene.x.ticks((scene.x.label_width() + 1).div_ceil(pitch)) {
+        rule[tick * pitch + 1] = '┬';
+        labels = format!("{labels:width$}{}", scene.x.label(tick), width = tick * pitch + 2);
+    }
+    let name = name.map_or(String::new(), |name| format!(" {name}"));
+    [format!("└{}{name}", String::from_iter(rule)), labels]
+}
+
+fn legend(scene: &Scene, canvas: &Canvas, style: Style) -> Vec<String> {
+    let mut lines = Vec::new();
+    for (index, layer) in scene.layers.iter().enumerate() {
+        let is_covered = !scene.tilings.is_empty() && !canvas.glyphs.values().any(|&it| it == Glyph::nth(MARKS, index));
+        let mark = if is_covered { " ".into() } else { Glyph::nth(MARKS, index).text(style) };
+        lines.push(format!("{mark} {}: {}", layer.label, counted(layer.spots.len(), "point")));
+    }
+    for tiling in &scene.tilings {
+        let mark = Glyph::nth(TILE_MARKS, 0).text(style);
+        lines.push(format!("{mark} {}: {}, one letter each", tiling.label, counted(tiling.tiles.len(), "tile")));
+    }
+    if canvas.glyphs.values().any(|&glyph| glyph == SHARED) {
+        lines.push(format!("{} in more than one", SHARED.0));
+    }
+    for (index, arrows) in scene.arrows.iter().enumerate() {
+        let mark = Glyph('→', colour(index + scene.layers.len())).text(style);
+        lines.push(format!("{mark} {}: {}", arrows.part.label, counted(arrows.ends.len(), "arrow")));
+        lines.extend(destinations(arrows).into_iter().map(|line| format!("  {line}")));
+    }
+    lines.extend(scene.caption.iter().map(|caption| format!("  with {caption}")));
+    lines
+}
+
+/// Where arrows go: their distances if those are few, and otherwise the pairs that go far.
+fn destinations(arrows: &Arrows) -> Vec<String> {
+    let vector = |values: &[Int]| format!("[{}]", values.iter().map(Int::to_string).collect::<Vec<_>>().join(", "));
+    let inputs = arrows.part.space.input().map_or(0, Tuple::len);
+    let pairs = arrows.part.points.iter().map(|point| point.split_at(inputs));
+    let far: Vec<_> = pairs.clone().zip(&arrows.ends).filter(|(_, [from, to])| is_far(from.spot, to.spot)).collect();
+    let distances: BTreeSet<Vec<Int>> =
+        pairs.map(|(from, to)| from.iter().zip(to).map(|(a, b)| b - a).collect()).collect();
+    let mut lines = Vec::new();
+    if 2 * inputs == arrows.part.space.len() && distances.len() <= 4 {
+        lines.push(format!("by {}", distances.iter().map(|distance| vector(distance)).collect::<Vec<_>>().join(", ")));
+        lines.extend((!far.is_empty()).then(|| "⇒ goes further than the next point".into()));
+    } else {
+        let listed = far.iter().take(MOST_LISTED);
+        lines.extend(listed.map(|((from, to), _)| format!("{} ⇒ {}", vector(from), vector(to))));
+        if let Some(rest @ 1..) = far.len().checked_sub(MOST_LISTED) {
+            lines.push(format!("... and {rest} more that go far; `plot \"file.svg\" X` draws them all"));
+        }
+    }
+    lines
+}

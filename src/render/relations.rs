@@ -1,0 +1,190 @@
+//! Sets and maps in each format, and their two kinds of table: of points and of disjuncts.
+
+use std::ops::Range;
+
+use rustc_hash::FxHashMap;
+
+use super::listing::{list, space_text, used_parameters};
+use super::{Cell, Detail, Format, Object, Sheet, Show, classic, counted, json};
+use crate::budget;
+use crate::error::{Error, Result};
+use crate::notation::constraint::{Constraint, Subject, arrange, write_conjunction};
+use crate::notation::names::{Columns, Names};
+use crate::num::{Int, Row};
+use crate::set::{Conjunct, Points, Relation, Union};
+
+/// The most points that are listed for a reader, and for a program.
+const FEW_POINTS: usize = 1_000;
+const MOST_POINTS: usize = 200_000;
+
+impl Show for Union {
+    fn sheets(&self, detail: Detail) -> Result<Vec<Sheet>> {
+        let union = self.normal_form()?;
+        let limit = if detail == Detail::Glance { FEW_POINTS } else { MOST_POINTS };
+        let (mut listed, mut room, mut are_too_many) = (Vec::new(), limit, false);
+        for part in union.parts() {
+            match list(part, room)? {
+                Points::All(points) => {
+                    room -= points.len();
+                    listed.push(points);
+                }
+                Points::TooMany => (room, are_too_many) = (0, true),
+                Points::Unbounded => return Ok(vec![disjunct_sheet(&union, "")?]),
+            }
+        }
+        match (are_too_many, detail) {
+            (false, _) => Ok(vec![point_sheet(&union, listed)?]),
+            (true, Detail::Glance) => Ok(vec![disjunct_sheet(&union, &format!(", with more than {limit} points"))?]),
+            (true, Detail::Whole) => Err(Error::Invalid(format!(
+                "there are more than {limit} points, too many to list\n`--format table` shows their bounds instead"
+            ))),
+        }
+    }
+
+    fn describe(&self, object: &mut Object) -> Result<()> {
+        json::describe_union(&self.normal_form()?, object)
+    }
+
+    fn written(&self, format: Format) -> Result<Option<String>> {
+        match format {
+            Format::Omega | Format::Polylib | Format::ExtPolylib => classic::written(self, format).map(Some),
+            _ => Ok(None),
+        }
+    }
+}
+
+/// The columns of a table, in which the variables of one name share a column.
+#[derive(Default)]
+struct Header {
+    names: Vec<String>,
+    places: FxHashMap<String, usize>,
+}
+
+impl Header {
+    /// The column `space` if it is wanted, then the chosen parameters, the inputs and the outputs.
+    fn new(union: &Union, has_space: bool, parameters: impl Fn(&Relation) -> Vec<usize>) -> Header {
+        let mut header = Header::default();
+        header.names.extend(has_space.then(|| "space".into()));
+        let listed = |columns: Range<usize>| columns.collect::<Vec<_>>();
+        let groups: [&dyn Fn(&Relation) -> Vec<usize>; 3] =
+            [&parameters, &|part| listed(part.inputs()), &|part| listed(part.outputs())];
+        for group in groups {
+            for part in union.parts() {
+                let names = Names::new(union.params(), part.space());
+                group(part).into_iter().for_each(|column| header.add(names.get(column)));
+            }
+        }
+        header
+    }
+
+    fn add(&mut self, name: &str) {
+        if !self.places.contains_key(name) {
+            self.places.insert(name.into(), self.names.len());
+            self.names.push(name.into());
+        }
+    }
+}
+
+/// One row a point, given the points of each part.
+fn point_sheet(union: &Union, listed: Vec<Vec<Vec<Int>>>) -> Result<Sheet> {
+    let only = match union.parts() {
+        [only] if only.space().len() > 0 || !used_parameters(only).is_empty() => Some(only),
+        _ => None,
+    };
+    let header = Header::new(union, only.is_none(), used_parameters);
+    let mut rows = Vec::new();
+    for (part, points) in union.parts().iter().zip(listed) {
+        let names = Names::new(union.params(), part.space());
+        let mut blank = vec![Cell::Empty; header.names.len()];
+        if only.is_none() {
+            blank[0] = space_cell(union, part);
+        }
+        let columns = used_parameters(part).into_iter().chain(part.params().end..part.dims());
+        let places: Vec<_> = columns.map(|column| (column, header.places[names.get(column)])).collect();
+        for point in points {
+            budget::check()?;
+            let mut row = blank.clone();
+            places.iter().for_each(|&(column, place)| row[place] = Cell::Integer(point[column].clone()));
+            rows.push(row);
+        }
+    }
+    let is_map = union.parts().iter().any(|part| part.space().input().is_some());
+    let mut title = counted(rows.len(), if is_map { "pair" } else { "point" });
+    if let Some(part) = only.filter(|part| !part.space().is_params()) {
+        title = format!("{title} in {}", space_text(union.params(), part.space()));
+    }
+    Ok(Sheet::new(header.names, rows).titled(title))
+}
+
+fn space_cell(union: &Union, part: &Relation) -> Cell {
+    Cell::Text(if part.space().is_params() { "parameters".into() } else { space_text(union.params(), part.space()) })
+}
+
+/// One row a disjunct. The row is the conjunction of its cells, so nothing is lost.
+fn disjunct_sheet(union: &Union, remark: &str) -> Result<Sheet> {
+    let mut header = Header::new(union, true, |_| Vec::new());
+    let mut rows = Vec::new();
+    let mut remainders = Vec::new();
+    for part in union.parts() {
+        let names = Names::new(union.params(), part.space());
+        for set in part.disjuncts() {
+            budget::check()?;
+            let (variables, remainder) = sorted_constraints(part, set, &names);
+            let mut row = vec![Cell::Empty; header.names.len()];
+            row[0] = space_cell(union, part);
+            for (column, phrases) in (part.params().end..).zip(variables) {
+                let text = if phrases.is_empty() { "any".into() } else { phrases.join(", ") };
+                row[header.places[names.get(column)]] = Cell::Text(text);
+            }
+            rows.push(row);
+            remainders.push(remainder);
+        }
+    }
+    if remainders.iter().any(|remainder| !remainder.is_empty()) {
+        header.names.push("constraints".into());
+        rows.iter_mut().zip(remainders).for_each(|(row, remainder)| row.push(remainder.into()));
+    }
+    let parameters =
+        if union.params().is_empty() { String::new() } else { format!(" over [{}]", union.params().join(", ")) };
+    let title = format!("{}{parameters}{remark}", counted(rows.len(), "disjunct"));
+    Ok(Sheet::new(header.names, rows).titled(title))
+}
+
+/// The bounds and the stride of each variable in terms of the earlier ones, and the other constraints.
+fn sorted_constraints(part: &Relation, set: &Conjunct, names: &Names) -> (Vec<Vec<String>>, String) {
+    let columns = Columns { names, floors: set.floors() };
+    let variables = part.params().end..part.dims();
+    let mut phrases = vec![Vec::new(); variables.len()];
+    let (mut strides, mut others) = (Vec::new(), Vec::new());
+    for constraint in arrange(columns, set.equalities(), set.inequalities()) {
+        let mut text = String::new();
+        if variables.contains(&constraint.last_column()) {
+            constraint.write(&mut text, columns);
+            phrases[constraint.last_column() - variables.start].push(text);
+        } else if let Some((column, step, offset)) = stride(&constraint, columns).filter(|it| variables.contains(&it.0))
+        {
+            columns.write_affine(&mut text, &offset);
+            strides.push((column, format!("stride {step} offset {text}")));
+        } else {
+            others.push(constraint);
+        }
+    }
+    strides.into_iter().for_each(|(column, text)| phrases[column - variables.start].push(text));
+    let mut remainder = String::new();
+    write_conjunction(&mut remainder, columns, &others);
+    (phrases, remainder)
+}
+
+/// Reads `(c*x + e) mod d = r` as "`x` is `(r - e)/c` modulo `d`", if `c` has an inverse.
+/// Gives the column of `x`, the stride `d` and the offset.
+fn stride(constraint: &Constraint, columns: Columns) -> Option<(usize, Int, Row)> {
+    let Constraint::Equal(Subject::Remainder(floor), remainder) = constraint else { return None };
+    let floor = columns.floor(*floor)?;
+    let (column, step) = (floor.numerator.last()?, &floor.denominator);
+    let mut rest = remainder - &floor.numerator;
+    let (divisor, inverse, _) = (-rest.take(column)).extended_gcd(step);
+    let reduced = |value: Int| (value * &inverse).mod_floor(step);
+    let mut offset = Row::from_terms(rest.terms().map(|(column, coefficient)| (column, reduced(coefficient))));
+    offset.set_offset(reduced(rest.offset()));
+    divisor.is_one().then(|| (column, step.clone(), offset))
+}

@@ -1,0 +1,167 @@
+//! Tables as data, and as text for a reader or for a spreadsheet.
+
+use comfy_table::{Attribute, CellAlignment, ColumnConstraint, ContentArrangement, Table, Width, presets};
+
+use super::{Style, counted, printable};
+use crate::budget;
+use crate::error::{Error, Result};
+use crate::eval::Value;
+use crate::num::Int;
+
+/// A reader gets no more rows of one table.
+const MOST_ROWS: usize = 200;
+/// Text that is wrapped to fewer columns is too hard to read.
+const NARROWEST_COLUMN: u16 = 14;
+
+/// Who a table is for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Detail {
+    /// A reader, who is better served by a summary of something large.
+    Glance,
+    /// A program.
+    Whole,
+}
+
+pub struct Sheet {
+    pub title: Option<String>,
+    pub columns: Vec<String>,
+    /// Each has one cell a column.
+    pub rows: Vec<Vec<Cell>>,
+}
+
+#[derive(Clone)]
+pub enum Cell {
+    Empty,
+    Integer(Int),
+    Text(String),
+}
+
+impl Cell {
+    pub fn of(value: &Value) -> Result<Cell> {
+        Ok(match value {
+            Value::Integer(integer) => Cell::Integer(integer.clone()),
+            Value::String(text) => Cell::Text(text.to_string()),
+            _ => Cell::Text(value.result_text()?),
+        })
+    }
+
+    /// The contents, safe for a terminal.
+    pub fn text(&self) -> String {
+        match self {
+            Cell::Empty => String::new(),
+            Cell::Integer(integer) => integer.to_string(),
+            Cell::Text(text) => printable(text).replace('\t', "\\t"),
+        }
+    }
+}
+
+impl From<String> for Cell {
+    fn from(text: String) -> Cell {
+        if text.is_empty() { Cell::Empty } else { Cell::Text(text) }
+    }
+}
+
+impl Sheet {
+    pub fn new(columns: impl IntoIterator<Item = impl Into<String>>, rows: Vec<Vec<Cell>>) -> Sheet {
+        Sheet { title: None, columns: columns.into_iter().map(Into::into).collect(), rows }
+    }
+
+    pub fn titled(self, title: impl Into<String>) -> Sheet {
+        Sheet { title: Some(title.into()), ..self }
+    }
+
+    /// The rows that a reader gets, and a line about the others if there are any.
+    pub fn cut(&self) -> (&[Vec<Cell>], Option<String>) {
+        let (kept, rest) = self.rows.split_at(self.rows.len().min(MOST_ROWS));
+        let note = || format!("... and {}; `--format csv` gives them all", counted(rest.len(), "more row"));
+        (kept, (!rest.is_empty()).then(note))
+    }
+
+    pub fn is_numeric(&self, column: usize) -> bool {
+        !self.rows.iter().any(|row| matches!(row[column], Cell::Text(_)))
+    }
+}
+
+pub fn as_text(sheets: &[Sheet], style: Style) -> String {
+    let text = |sheet: &Sheet| {
+        let (rows, note) = sheet.cut();
+        let body = (!rows.is_empty() || sheet.title.is_none())
+            .then(|| grid(sheet, rows, style).unwrap_or_else(|| records(sheet, rows, style)));
+        [sheet.title.as_deref().map(printable), body, note].into_iter().flatten().collect::<Vec<_>>().join("\n")
+    };
+    sheets.iter().map(text).collect::<Vec<_>>().join("\n\n")
+}
+
+fn empty_table(style: Style) -> Table {
+    let mut table = Table::new();
+    table.load_style(presets::UTF8_FULL_CONDENSED).force_no_tty();
+    if let Some(width) = style.width {
+        table.set_content_arrangement(ContentArrangement::Dynamic).set_width(width.try_into().unwrap_or(u16::MAX));
+    }
+    if style.colour {
+        table.enforce_styling();
+    }
+    table
+}
+
+/// One column a column; `None` if they are too many for the width.
+fn grid(sheet: &Sheet, rows: &[Vec<Cell>], style: Style) -> Option<String> {
+    let mut table = empty_table(style);
+    let heading = |name: &String| comfy_table::Cell::new(printable(name)).add_attribute(Attribute::Bold);
+    table.set_header(sheet.columns.iter().map(heading));
+    table.add_rows(rows.iter().map(|row| row.iter().map(Cell::text)));
+    let widths = table.column_max_content_widths();
+    let mut least_width = 1;
+    for (position, (column, &width)) in table.column_iter_mut().zip(&widths).enumerate() {
+        let is_numeric = sheet.is_numeric(position);
+        let least = if is_numeric { width } else { width.min(NARROWEST_COLUMN) }.saturating_add(2);
+        column.set_constraint(ColumnConstraint::LowerBoundary(Width::Fixed(least)));
+        column.set_cell_alignment(if is_numeric { CellAlignment::Right } else { CellAlignment::Left });
+        least_width += usize::from(least) + 1;
+    }
+    let width = style.width.unwrap_or(usize::MAX);
+    if widths.iter().map(|&width| usize::from(width) + 3).sum::<usize>() >= width {
+        // Rows may take several lines, so they need rules between them.
+        table.load_style(presets::UTF8_FULL);
+    }
+    (least_width <= width).then(|| table.to_string())
+}
+
+/// One block a row, with one line a column.
+fn records(sheet: &Sheet, rows: &[Vec<Cell>], style: Style) -> String {
+    let record = |row: &Vec<Cell>| {
+        let mut table = empty_table(style);
+        for (name, cell) in sheet.columns.iter().zip(row).filter(|(_, cell)| !matches!(cell, Cell::Empty)) {
+            table.add_row([printable(name), cell.text()]);
+        }
+        table.to_string()
+    };
+    rows.iter().map(record).collect::<Vec<_>>().join("\n")
+}
+
+/// A header line and the rows of each table, with an empty line between tables.
+pub fn as_csv(sheets: &[Sheet]) -> Result<String> {
+    let failed = |error: csv::Error| Error::invalid(error.to_string());
+    let mut bytes = Vec::new();
+    for sheet in sheets {
+        if !bytes.is_empty() {
+            bytes.push(b'\n');
+        }
+        let mut writer = csv::Writer::from_writer(&mut bytes);
+        writer.write_record(sheet.columns.iter().map(|name| field(&name.clone().into()))).map_err(failed)?;
+        for row in &sheet.rows {
+            budget::check()?;
+            writer.write_record(row.iter().map(field)).map_err(failed)?;
+        }
+    }
+    bytes.pop();
+    Ok(String::from_utf8_lossy(&bytes).into_owned())
+}
+
+/// An apostrophe keeps a spreadsheet from running text as a formula.
+fn field(cell: &Cell) -> String {
+    match cell {
+        Cell::Text(text) if text.trim_start().starts_with(['=', '+', '-', '@']) => format!("'{}", cell.text()),
+        _ => cell.text(),
+    }
+}
