@@ -3,17 +3,34 @@
 //!
 //! Results keep the order of the jobs, so the output never depends on the threads.
 
-use std::sync::atomic::AtomicBool;
+use std::sync::LazyLock;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::time::{Duration, Instant};
 
 use rayon::prelude::*;
+use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::budget;
 use crate::error::Result;
 
 /// How long one thread works alone.
 const ALONE: Duration = Duration::from_millis(10);
+
+/// How many threads the pool gets. Zero means one a core.
+static THREADS: AtomicUsize = AtomicUsize::new(0);
+
+/// Starts when the first job is shared. There is none if one thread is wanted, or no more can start.
+static POOL: LazyLock<Option<ThreadPool>> = LazyLock::new(|| {
+    let builder = ThreadPoolBuilder::new().num_threads(THREADS.load(Relaxed)).stack_size(16 << 20);
+    builder.build().ok().filter(|pool| pool.current_num_threads() > 1)
+});
+
+/// Sizes the pool, unless it has started.
+#[cfg(feature = "cli")]
+pub fn limit_threads(count: usize) {
+    THREADS.store(count, Relaxed);
+}
 
 /// The result of `work` on each job.
 pub fn map<J: Sync, T: Send>(jobs: &[J], work: impl Fn(&J) -> Result<T> + Sync) -> Result<Vec<T>> {
@@ -26,17 +43,24 @@ pub fn map<J: Sync, T: Send>(jobs: &[J], work: impl Fn(&J) -> Result<T> + Sync) 
             && index > 0
             && index + 1 < jobs.len()
             && start.is_some_and(|start| start.elapsed() > ALONE)
+            && let Some(pool) = &*POOL
         {
-            return share(&jobs[index..], &work, results);
+            return share(pool, &jobs[index..], &work, results);
         }
         results.push(work(job)?);
     }
     Ok(results)
 }
 
-fn share<J: Sync, T: Send>(jobs: &[J], work: &(dyn Fn(&J) -> Result<T> + Sync), mut results: Vec<T>) -> Result<Vec<T>> {
+fn share<J: Sync, T: Send>(
+    pool: &ThreadPool,
+    jobs: &[J],
+    work: &(dyn Fn(&J) -> Result<T> + Sync),
+    mut results: Vec<T>,
+) -> Result<Vec<T>> {
     let budget = budget::current();
-    let outcomes: Vec<_> = jobs.par_iter().map(|job| budget.run(|| budget::check().and_then(|()| work(job)))).collect();
+    let outcomes: Vec<_> =
+        pool.install(|| jobs.par_iter().map(|job| budget.run(|| budget::check().and_then(|()| work(job)))).collect());
     for outcome in outcomes {
         results.push(outcome?);
     }

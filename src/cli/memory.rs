@@ -12,48 +12,29 @@ pub struct MemoryLimit {
     /// `--max-memory`.
     chosen: Option<u64>,
     /// Asking the system takes longer than most runs do, so it waits for the first check.
-    limits: OnceCell<Usage>,
-    /// The usage when a statement was last stopped, for as long as it stays above the limits.
-    retained: Usage,
-}
-
-#[derive(Clone, Copy, Default)]
-struct Usage {
-    resident: u64,
-    address_space: u64,
-}
-
-impl Usage {
-    fn exceeds(self, other: Usage) -> bool {
-        self.resident > other.resident || self.address_space > other.address_space
-    }
+    limit: OnceCell<u64>,
+    /// The usage when a statement was last stopped, for as long as it stays above the limit.
+    retained: u64,
 }
 
 impl MemoryLimit {
     pub fn new(chosen: Option<u64>) -> MemoryLimit {
-        MemoryLimit { chosen, limits: OnceCell::new(), retained: Usage::default() }
+        MemoryLimit { chosen, limit: OnceCell::new(), retained: 0 }
     }
 
     pub fn is_exceeded(&mut self) -> bool {
-        let Some(stats) = memory_stats() else { return false };
-        let usage = Usage { resident: stats.physical_mem as u64, address_space: stats.virtual_mem as u64 };
-        let limits = *self.limits.get_or_init(|| Usage {
-            resident: self.chosen.unwrap_or_else(|| machine_memory() / 2),
-            // Half is left for a growing vector, since a failed allocation ends the process.
-            address_space: address_space_limit() / 2,
-        });
-        if !usage.exceeds(limits) {
-            self.retained = Usage::default();
+        let Some(usage) = memory_stats().map(|stats| stats.physical_mem as u64) else { return false };
+        // A failed allocation ends the process, so under `ulimit -v` a vector needs room to double.
+        let find_limit = || self.chosen.unwrap_or_else(|| machine_memory() / 2).min(address_space_limit() / 3);
+        if usage <= *self.limit.get_or_init(find_limit) {
+            self.retained = 0;
             return false;
         }
-        let allowed = Usage {
-            resident: limits.resident.max(self.retained.resident + SLACK),
-            address_space: limits.address_space.max(self.retained.address_space + SLACK),
-        };
-        if usage.exceeds(allowed) {
+        let has_grown = self.retained == 0 || usage > self.retained + SLACK;
+        if has_grown {
             self.retained = usage;
         }
-        usage.exceeds(allowed)
+        has_grown
     }
 }
 

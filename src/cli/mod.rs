@@ -33,8 +33,7 @@ pub fn main() -> ExitCode {
     let (arguments, tuning_flags) = Arguments::from_process();
     let options = &arguments.options;
     if let Some(threads) = options.threads {
-        // This fails only if the threads cannot start, and then the work is done on one.
-        let _ = rayon::ThreadPoolBuilder::new().num_threads(threads.get()).build_global();
+        crate::parallel::limit_threads(threads.get());
     }
     let status = Watchdog::supervise(options.timeout, options.max_memory, |watchdog| {
         let mut console = Console::new(options, watchdog);

@@ -146,7 +146,12 @@ impl Watchdog {
                 self.budget.stop(Stop::Memory);
             }
             if elapsed >= SPINNER_DELAY {
-                state.spinner.get_or_insert_with(spinner).set_message(format!("{:.1} s", elapsed.as_secs_f64()));
+                let spinner = state.spinner.get_or_insert_with(spinner);
+                let message = format!("{:.1} s", elapsed.as_secs_f64());
+                if spinner.message() != message {
+                    spinner.set_message(message);
+                    spinner.tick();
+                }
             }
             if elapsed >= TICK {
                 drop(state);
@@ -161,7 +166,5 @@ impl Watchdog {
 /// Draws on standard error, and only if that is a terminal.
 fn spinner() -> ProgressBar {
     let style = ProgressStyle::with_template("{spinner} working for {msg}; Ctrl-C stops it");
-    let spinner = ProgressBar::new_spinner().with_style(style.expect("the template is well formed"));
-    spinner.enable_steady_tick(Duration::from_millis(100));
-    spinner
+    ProgressBar::new_spinner().with_style(style.expect("the template is well formed"))
 }

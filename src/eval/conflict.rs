@@ -8,17 +8,17 @@
 //! J. W. Chinneck and E. W. Dravnieks, "Locating minimal infeasible constraint sets in linear
 //! programs", ORSA Journal on Computing 3(2), 1991.
 
-use super::expression::Evaluation;
+use super::expression::{Evaluation, is_union};
 use super::failure::{At, Outcome};
 use super::operators::select;
 use super::value::Value;
-use super::variables::Variables;
+use super::variables::{Definition, Variables};
 use crate::error::Result;
 use crate::notation::syntax::{Expr, ExprKind, Literal, Span, StatementKind, Term, TermKind, Word};
 use crate::notation::{Scanner, parse_statement};
 use crate::set::{Conjunct, Relation, Union};
 
-/// An operand with more cases than this stays whole, and no more than this are explained.
+/// An operand with more cases than this stays whole. An intersection keeps up to its square.
 const MOST_CASES: usize = 8;
 /// The search for a smaller group gives up after so many emptiness tests.
 const MOST_TESTS: usize = 5000;
@@ -34,29 +34,48 @@ type Case = Vec<Condition>;
 impl Evaluation<'_> {
     /// The reason why `expr`, which is an empty set or map, is empty.
     pub fn why_empty(&self, expr: &Expr) -> Outcome<String> {
-        let cases = self.quietly().cases(expr)?;
-        let mut reasons: Vec<String> = Vec::new();
-        for case in &cases {
-            let labels: Vec<_> = smallest_conflict(case).at(expr.span)?.iter().map(|one| one.label.as_str()).collect();
-            let reason = match labels[..] {
-                [] => continue,
-                [label] => format!("nothing satisfies {label}"),
-                _ => format!("these cannot hold together:\n  {}", labels.join("\n  ")),
-            };
-            if !reasons.contains(&reason) {
-                reasons.push(reason);
+        // Parts of the statement are evaluated again, which must not repeat their warnings.
+        let mut again = Evaluation::new(self.variables, self.files, self.statement);
+        let cases = match &expr.kind {
+            ExprKind::Name(name) if let Some(Definition { text, scope }) = self.variables.definition(name) => {
+                match self.reread(text, scope, |evaluation, expr| evaluation.why_empty(expr)) {
+                    Some(reason) => return Ok(reason),
+                    None => again.cases(expr)?,
+                }
             }
-        }
-        Ok(match reasons.len() {
-            0 if cases.is_empty() => "the tuples of its operands match nowhere".into(),
-            0 | 1 => reasons.concat(),
-            _ => format!("each of its parts is empty\n{}", reasons.join("\n")),
-        })
+            ExprKind::Prefix { operator, operand, .. } if again.is_empty(operand)? && operator.text != "complement" => {
+                return self.why_empty(operand);
+            }
+            ExprKind::Call { callee, arguments } if let Some(cases) = again.image_cases(callee, arguments) => cases,
+            ExprKind::Chain { first, rest } if let Some(((operator, last), others)) = rest.split_last() => {
+                let left = first.span.to(others.last().map_or(first.span, |(_, operand)| operand.span));
+                let (left_text, right_text) = (self.text(left), self.text(last.span));
+                match operator.text {
+                    "-" | "subtract" | "->-" => return Ok(format!("`{right_text}` takes away all of `{left_text}`")),
+                    "." | "before" => {
+                        let middle = format!("ran ({left_text}) * dom ({right_text})");
+                        match self.reread(&middle, self.variables, |evaluation, expr| evaluation.cases(expr)) {
+                            Some(cases) => cases,
+                            None => again.cases(expr)?,
+                        }
+                    }
+                    _ => again.cases(expr)?,
+                }
+            }
+            _ => again.cases(expr)?,
+        };
+        describe(&cases).at(expr.span)
     }
 
-    /// For evaluating parts of the statement again, without repeating their warnings.
-    fn quietly(&self) -> Evaluation<'_> {
-        Evaluation::new(self.variables, self.files, self.statement)
+    fn is_empty(&mut self, expr: &Expr) -> Outcome<bool> {
+        self.evaluate(expr)?.as_union().map_or(Ok(false), Union::is_empty).at(expr.span)
+    }
+
+    /// `M(S)` is empty exactly if `M * S` is.
+    fn image_cases(&mut self, map: &Expr, arguments: &[Expr]) -> Option<Vec<Case>> {
+        let [set] = arguments else { return None };
+        let (Ok(Value::Map(_)), Ok(Value::Set(_))) = (self.evaluate(map), self.evaluate(set)) else { return None };
+        crossed(&self.cases(map).ok()?, &self.cases(set).ok()?).ok()
     }
 
     fn cases(&mut self, expr: &Expr) -> Outcome<Vec<Case>> {
@@ -76,8 +95,7 @@ impl Evaluation<'_> {
 
     /// Follows the intersections and unions at the end of a chain.
     fn chain_cases(&mut self, first: &Expr, rest: &[(Word, Expr)]) -> Outcome<Vec<Case>> {
-        let is_union = |operator: &Word| ["+", "union"].contains(&operator.text);
-        let is_followed = |operator: &Word| is_union(operator) || ["*", "intersect"].contains(&operator.text);
+        let is_followed = |operator: &Word| is_union(*operator) || ["*", "intersect"].contains(&operator.text);
         let (opaque, followed) =
             rest.split_at(rest.iter().rposition(|(sign, _)| !is_followed(sign)).map_or(0, |last| last + 1));
         let mut cases = match opaque.last() {
@@ -89,7 +107,7 @@ impl Evaluation<'_> {
         };
         for (operator, operand) in followed {
             let others = self.cases(operand)?;
-            if is_union(operator) {
+            if is_union(*operator) {
                 cases.extend(others);
             } else {
                 cases = crossed(&cases, &others).at(operator.span)?;
@@ -132,6 +150,28 @@ impl Evaluation<'_> {
             _ => None,
         }
     }
+}
+
+/// A smallest conflict in each case, in words.
+fn describe(cases: &[Case]) -> Result<String> {
+    let mut reasons: Vec<String> = Vec::new();
+    for case in cases {
+        let labels: Vec<_> = smallest_conflict(case)?.iter().map(|one| one.label.as_str()).collect();
+        let reason = match labels[..] {
+            [] => continue,
+            [label] if label.starts_with('`') => format!("{label} is empty"),
+            [label] => format!("nothing satisfies {label}"),
+            _ => format!("these cannot hold together:\n  {}", labels.join("\n  ")),
+        };
+        if !reasons.contains(&reason) {
+            reasons.push(reason);
+        }
+    }
+    Ok(match reasons.len() {
+        0 if cases.is_empty() => "the tuples of its operands match nowhere".into(),
+        0 | 1 => reasons.concat(),
+        _ => format!("each of its parts is empty\n{}", reasons.join("\n")),
+    })
 }
 
 /// Splits a formula at its `and`s, and a chain such as `0 <= i, j < n` at its signs.

@@ -88,13 +88,16 @@ impl<'a> Evaluation<'a> {
     pub fn chain(&mut self, first: &Expr, rest: &[(Word, Expr)]) -> Outcome<Value> {
         let mut value = self.evaluate(first)?;
         let mut previous: Option<Word> = None;
-        for (operator, operand) in rest {
-            let operands = [value, self.evaluate(operand)?];
+        for run in rest.chunk_by(|(a, _), (b, _)| is_union(*a) && is_union(*b)) {
+            let (operator, operand) = &run[0];
+            let span = first.span.to(operand.span);
             let surprise = previous.and_then(|previous| order_trap(previous, *operator));
-            let result = self.apply(*operator, &operands, first.span.to(operand.span));
-            value = match (result, surprise) {
-                (Err(Failure::Problem(problem)), Some(surprise)) if matches!(operands[0], Value::Boolean(_)) => {
-                    let help = format!("{}: {}", surprise.message, surprise.help.unwrap_or_default());
+            let follows_test = matches!(value, Value::Boolean(_));
+            let operands = run.iter().map(|(_, operand)| self.evaluate(operand)).collect::<Outcome<_>>()?;
+            value = match (self.apply_each(value, run, operands, span), surprise) {
+                // `a = b + c` adds to a boolean, and the order is the cause.
+                (Err(Failure::Problem(problem)), Some(surprise)) if follows_test => {
+                    let help = format!("{}:\n{}", surprise.message, surprise.help.unwrap_or_default());
                     return Err(problem.with_help(help).into());
                 }
                 (result, surprise) => {
@@ -105,6 +108,23 @@ impl<'a> Evaluation<'a> {
             previous = Some(*operator);
         }
         Ok(value)
+    }
+
+    /// Applies one operator, or a run of unions. Sets or maps are united in pairs, round after
+    /// round, since going from left to right would copy the growing result once an operand.
+    fn apply_each(&mut self, first: Value, run: &[(Word, Expr)], operands: Vec<Value>, span: Span) -> Outcome<Value> {
+        let is_associative = first.as_union().is_some() && operands.iter().all(|other| other.kind() == first.kind());
+        let mut steps: Vec<_> = run.iter().map(|(operator, _)| *operator).zip(operands).collect();
+        while is_associative && steps.len() > 2 {
+            let mut round = std::mem::take(&mut steps).into_iter();
+            while let Some((outer, left)) = round.next() {
+                steps.push(match round.next() {
+                    Some((inner, right)) => (outer, self.apply(inner, &[left, right], span)?),
+                    None => (outer, left),
+                });
+            }
+        }
+        steps.into_iter().try_fold(first, |left, (operator, right)| self.apply(operator, &[left, right], span))
     }
 
     /// `f(x)` applies a value. If `f` is no variable, it is an operator's call form.
@@ -196,6 +216,10 @@ impl<'a> Evaluation<'a> {
         }
         Ok(Value::View(self.evaluate(operand)?.view(Shape::Drawing)))
     }
+}
+
+pub fn is_union(operator: Word) -> bool {
+    matches!(operator.text, "+" | "union")
 }
 
 fn parameter_trap(operands: &[Value]) -> Option<Trap> {

@@ -77,3 +77,9 @@ fn a_place_far_into_a_long_line_is_exact() {
     let run = run(&[], script);
     assert!(run.text.contains("<stdin>:70001:140002") && run.text.len() < 1000, "{}", run.text);
 }
+
+#[test]
+fn a_long_run_of_unions_keeps_every_operand() {
+    let points: Vec<_> = (0..1001).map(|point| format!("{{ [{point}] }}")).collect();
+    run(&[], format!("{} = {{ [0:1000] }}; 1 + 2 + \"a\" + 3 + 4;", points.join(" + "))).prints("True\n\"3a34\"\n");
+}

@@ -177,7 +177,8 @@ fn a_type_error_lists_what_the_operator_takes() {
         8 | S = S + S;
           |       ^
           |
-          = help: `=` is applied before `+`, as operators go from left to right: write `a = (b + c)` or `(a = b) + c` to say which you mean
+          = help: `=` is applied before `+`, as operators go from left to right:
+                  write `a = (b + c)` or `(a = b) + c` to say which you mean
     "#]]);
 }
 
@@ -351,29 +352,41 @@ fn why_finds_a_smallest_conflict() {
         "A := 0;",
         "why empty E;",
         "why { [i] : 2i = 1; [i] : i > 3 and i < 2 } = { };",
-        "why { [0:3] } - { [0:9] };",
+        "D := { [0:3] } - { [0:9] };",
+        "why lexmin D;",
+        "M := { [i] -> [2i] : 0 <= i < 5 };",
+        "why M({ [i] : i > 9 and i < 20 });",
+        "why M . { [j] -> [j] : j mod 2 = 1 and j > 0 };",
+        "why D * dom M;",
     ];
     run(&[], script.join("\n")).is(
         0,
         expect![[r#"
-        Empty: these cannot hold together:
-          [n] -> { [i, j] : 0 <= i }
-          [n] -> { [i, j] : j > i }
-          [n] -> { [i, j] : j <= 0 }
-        Empty: these cannot hold together:
-          { [i, j] : i < 0 }
-          { [i, j] : i >= 0 }
-        True: these cannot hold together:
-          { S[i, j] : i <= 9 }, from `A`
-          { S[i, j] : j <= 9 }, from `A`
-          { S[i, j] : i + j > 30 }
-        True: each of its parts is empty
-        nothing satisfies { [i] : 2i = 1 }
-        these cannot hold together:
-          { [i] : i > 3 }
-          { [i] : i < 2 }
-        Empty: nothing satisfies `{ [0:3] } - { [0:9] }`
-    "#]],
+            Empty: these cannot hold together:
+              [n] -> { [i, j] : 0 <= i }
+              [n] -> { [i, j] : j > i }
+              [n] -> { [i, j] : j <= 0 }
+            Empty: these cannot hold together:
+              { [i, j] : i < 0 }
+              { [i, j] : i >= 0 }
+            True: these cannot hold together:
+              { S[i, j] : i <= 9 }, from `A`
+              { S[i, j] : j <= 9 }, from `A`
+              { S[i, j] : i + j > 30 }
+            True: each of its parts is empty
+            nothing satisfies { [i] : 2i = 1 }
+            these cannot hold together:
+              { [i] : i > 3 }
+              { [i] : i < 2 }
+            Empty: `{ [0:9] }` takes away all of `{ [0:3] }`
+            Empty: these cannot hold together:
+              { [i] -> [o0] : i <= 4 }, from `M`
+              { [i] : i > 9 }
+            Empty: these cannot hold together:
+              { [i0] : (i0) mod 2 = 0 }, from `ran (M)`
+              { [j] : (j) mod 2 = 1 }, from `dom ({ [j] -> [j] : j mod 2 = 1 and j > 0 })`
+            Empty: `{ [0:3] } - { [0:9] }` is empty
+        "#]],
     );
 }
 
@@ -458,27 +471,20 @@ fn time_vectors_of_different_lengths_get_a_warning() {
 
 #[test]
 fn parameters_that_differ_in_case_get_a_warning() {
-    let script = ["([n] -> { [n] }) = ([N] -> { [N] });", "([n, N] -> { [n] }) = ([n] -> { [n] });"];
+    let script = ["([n] -> { [n] }) = ([N] -> { [N] });", "([n, N] -> { [n + N] }) = ([n] -> { [n] });"];
     run(&[], script.join("\n")).is(
         0,
         expect![[r#"
-        warning: `n` and `N` are two different parameters
-         --> <stdin>:1:18
-          |
-        1 | ([n] -> { [n] }) = ([N] -> { [N] });
-          |                  ^
-          |
-          = help: letter case matters: spell them alike if they are meant to be one
-        False
-        warning: `N` and `n` are different parameters
-         --> <stdin>:2:6
-          |
-        2 | ([n, N] -> { [n] }) = ([n] -> { [n] });
-          |      ^
-          |
-          = help: `N` is never used here
-        True
-    "#]],
+            warning: `n` and `N` are two different parameters
+             --> <stdin>:1:18
+              |
+            1 | ([n] -> { [n] }) = ([N] -> { [N] });
+              |                  ^
+              |
+              = help: letter case matters: spell them alike if they are meant to be one
+            False
+            False
+        "#]],
     );
 }
 

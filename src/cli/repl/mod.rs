@@ -7,7 +7,8 @@ mod save;
 
 use std::ops::ControlFlow;
 use std::path::PathBuf;
-use std::time::Instant;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use colored::Colorize;
 use rustyline::error::ReadlineError;
@@ -16,6 +17,7 @@ use rustyline::{Cmd, ColorMode, CompletionType, Config, Editor, KeyCode, KeyEven
 
 use super::TYPED;
 use super::console::Console;
+use super::watchdog::Watchdog;
 use crate::eval::{Evaluator, Script};
 use editor::Assistant;
 
@@ -29,15 +31,28 @@ struct Session<'a> {
 }
 
 pub fn run(evaluator: Evaluator, console: &mut Console) {
-    let watchdog = console.watchdog.clone();
-    // At the prompt Ctrl-C is a key. Without a handler it would end the session, and no more.
-    let _ = ctrlc::set_handler(move || watchdog.interrupt());
+    handle_ctrl_c(console.watchdog.clone());
     let mut session = Session { evaluator, console, shows_time: false };
     match session.converse() {
         // Mistakes in a conversation are no failure of the program.
         Ok(()) => console.errors = 0,
         Err(error) => console.error(&format!("cannot use the terminal: {error}"), None),
     }
+}
+
+/// Ctrl-C ends the running statement. If that does not stop, a later one ends the program.
+/// At the prompt it is a key, and no signal.
+fn handle_ctrl_c(watchdog: Arc<Watchdog>) {
+    let mut first_press = Instant::now();
+    // Without the handler, Ctrl-C just ends the program.
+    let _ = ctrlc::set_handler(move || {
+        if !watchdog.is_interrupted() {
+            first_press = Instant::now();
+            watchdog.interrupt();
+        } else if first_press.elapsed() > Duration::from_secs(1) {
+            std::process::exit(130);
+        }
+    });
 }
 
 impl Session<'_> {
