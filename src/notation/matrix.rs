@@ -7,7 +7,6 @@
 use super::literal::LiteralValue;
 use super::reader::Read;
 use super::syntax::{Problem, Span, Word};
-use super::words::is_blank;
 use crate::num::{Int, Row};
 use crate::set::{Conjunct, Name, Relation, Space, Tuple, Union};
 
@@ -62,10 +61,9 @@ fn lines(matrix: Word) -> Result<Vec<Line>, Problem> {
     let mut lines = Vec::new();
     let mut start = matrix.span.start;
     for line in matrix.text.split('\n') {
-        let text = line.split('#').next().unwrap_or_default().trim_end();
+        let text = line.trim_end();
         let span = Span::new(start, start + text.len());
-        let numbers: Result<Vec<Int>, _> =
-            text.split(is_blank).filter(|word| !word.is_empty()).map(str::parse).collect();
+        let numbers: Result<Vec<Int>, _> = text.split_whitespace().map(str::parse).collect();
         let numbers = numbers.map_err(|_| Problem::new(span, "the entries of a matrix need spaces between them"))?;
         if !numbers.is_empty() {
             lines.push(Line { numbers, span });

@@ -21,7 +21,7 @@ pub fn too_deep(span: Span) -> Problem {
 /// The text of one statement, ready for the parser.
 #[derive(Debug)]
 pub struct StatementText {
-    /// As long as the user's text, with `{ }` for `< >` and with continued lines joined.
+    /// The user's text at the same positions, with `{ }` for `< >`, no comments, and continued lines joined.
     pub(super) text: String,
     /// Where the text starts in the whole input.
     pub(super) offset: usize,
@@ -75,8 +75,9 @@ struct State {
     role: Role,
     depth: usize,
     literal: Option<OpenLiteral>,
-    /// The `<` and `>` that enclose literals.
-    angles: Vec<usize>,
+    /// What the parser gets to see instead: braces for the `< >` of a literal, and spaces for
+    /// comments and unusual white space.
+    rewrites: Vec<(Span, char)>,
     has_matrix: bool,
     problem: Option<Problem>,
 }
@@ -148,7 +149,10 @@ impl Scanner {
             let state = &mut self.state;
             let mut ahead = Lookahead { text: &self.buffer, position: state.position, complete: self.complete };
             while ahead.eat_blank().ok()? {
-                state.position = ahead.position;
+                let blank = Span::new(std::mem::replace(&mut state.position, ahead.position), ahead.position);
+                if !matches!(self.buffer.as_bytes()[blank.start], b' ' | b'\n' | b'\\') && state.start.is_some() {
+                    state.rewrites.push((blank, ' '));
+                }
             }
             let at_end = ahead.position == self.buffer.len();
             let unfinished = at_end && state.wants_more();
@@ -171,10 +175,10 @@ impl Scanner {
         let mut copied = state.start?;
         let offset = self.offset + copied;
         let mut text = String::with_capacity(cut.end - copied);
-        for angle in state.angles.into_iter().filter(|&angle| angle < cut.end) {
-            text.push_str(&self.buffer[copied..angle]);
-            text.push(if self.buffer.as_bytes()[angle] == b'<' { '{' } else { '}' });
-            copied = angle + 1;
+        for (span, replacement) in state.rewrites.into_iter().filter(|(span, _)| span.end <= cut.end) {
+            text.push_str(&self.buffer[copied..span.start]);
+            text.extend(std::iter::repeat_n(replacement, span.end - span.start));
+            copied = span.end;
         }
         text.push_str(&self.buffer[copied..cut.end]);
         if text.contains('\\') {
@@ -238,7 +242,7 @@ impl State {
             }
             b'{' => self.open_literal(span, None),
             b'<' if self.role == Role::Operator || self.role == Role::Either && opens_literal(previous, *ahead)? => {
-                self.angles.push(span.start);
+                self.rewrites.push((span, '{'));
                 self.open_literal(span, Some(Progress::Tuples))
             }
             b'<' => {
@@ -323,7 +327,7 @@ impl State {
                 && let Some(progress) = literal.progress
                 && progress.closes_literal(ahead)? =>
             {
-                self.angles.push(span.start);
+                self.rewrites.push((span, '}'));
                 closes = true;
             }
             _ => {}

@@ -9,6 +9,7 @@ use super::syntax::{Problem, Span, Term, TermKind};
 use super::tokens::{Function, Kind, Rule};
 
 const GROUP: Kind = Kind::Open(Rule::group);
+const FOR_ALL: &str = "write `not exists x : not (...)`";
 
 impl<'a> Parser<'a, '_> {
     pub fn sum(&mut self) -> Parsed<Term<'a>> {
@@ -179,6 +180,7 @@ impl<'a> Parser<'a, '_> {
                     _ => TermKind::NotANumber,
                 }
             }
+            _ if self.text() == "∀" => return Err(self.expected("an expression").with_help(FOR_ALL)),
             _ => return Err(self.expected("an expression")),
         };
         Ok(self.term(start, kind))
@@ -193,7 +195,7 @@ impl<'a> Parser<'a, '_> {
                 let (name, inside, span) = (name.text, &group[1..group.len() - 1], name.span.to(self.span()));
                 Err(Problem::new(span, format!("`{name}` is not a function")).with_help(match name {
                     "abs" => format!("write `max({inside}, -({inside}))`"),
-                    "forall" => "write `not exists x : not (...)`".to_owned(),
+                    "forall" => FOR_ALL.to_owned(),
                     _ => format!("write a tuple as `{name}[{inside}]`, and a product as `{name}*{group}`"),
                 }))
             }
