@@ -1,3 +1,4 @@
 //! Analyses of loop nests: dataflow, hulls, closure, scheduling and loop generation.
 
+pub mod flow;
 pub mod tree;

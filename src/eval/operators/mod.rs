@@ -28,6 +28,7 @@ mod reference;
 
 mod basics;
 mod comparisons;
+mod dataflow;
 mod inspection;
 mod maps;
 mod sets;
@@ -43,6 +44,7 @@ pub static AREAS: &[&Area] = &[
     &sets::AREA,
     &maps::AREA,
     &comparisons::AREA,
+    &dataflow::AREA,
     // Rows that take any value come last.
     &basics::AREA,
     &inspection::AREA,

@@ -1,0 +1,157 @@
+//! An access composed with its schedule, once and for all.
+//!
+//! The triples (time, instance, cell) of one disjunct lose every coordinate that an equality
+//! gives in terms of earlier ones. What remains is usually just the loop counters. Since each
+//! lost coordinate follows from earlier ones, the lexicographic order of those that remain is
+//! the order of execution.
+
+use std::cmp::Ordering;
+
+use crate::budget;
+use crate::error::Result;
+use crate::num::{Int, Row};
+use crate::set::{Conjunct, Relation, Tuple, Union};
+
+pub struct Event {
+    pub statement: Tuple,
+    pub array: Tuple,
+    pub params: usize,
+    /// Over the parameters and the *counters*, the coordinates that remain.
+    pub domain: Conjunct,
+    /// These three are forms in the dimensions of `domain`.
+    pub time: Vec<Row>,
+    pub instance: Vec<Row>,
+    pub cell: Vec<Row>,
+    /// The positions of `time` that are constant.
+    pub stamp: Vec<Option<Int>>,
+}
+
+/// Events, sorted by array.
+pub struct Events(Vec<Event>);
+
+impl Events {
+    pub fn new(accesses: &Union, schedule: &Union) -> Result<Events> {
+        let mut events = Vec::new();
+        for access in accesses.parts() {
+            for times in access.space().input().map_or(&[][..], |statement| schedule.parts_from(statement)) {
+                for cells in access.disjuncts() {
+                    budget::check()?;
+                    events.extend(times.disjuncts().iter().filter_map(|when| Event::new(access, cells, times, when)));
+                }
+            }
+        }
+        events.sort_by(|a, b| a.array.cmp(&b.array));
+        Ok(Events(events))
+    }
+
+    pub fn all(&self) -> &[Event] {
+        &self.0
+    }
+
+    pub fn on(&self, array: &Tuple) -> &[Event] {
+        let rest = &self.0[self.0.partition_point(|event| event.array < *array)..];
+        &rest[..rest.partition_point(|event| event.array == *array)]
+    }
+}
+
+impl Event {
+    /// From one disjunct of an access and one of its schedule; `None` if they plainly share no instance.
+    fn new(access: &Relation, cells: &Conjunct, schedule: &Relation, when: &Conjunct) -> Option<Event> {
+        let (statement, array) = access.space().ends()?;
+        let params = access.params().len();
+        let first_instance = params + schedule.outputs().len();
+        let first_cell = first_instance + statement.len();
+        let mut triples = when.embedded(first_cell + array.len(), schedule.placement(first_instance, params));
+        triples.absorb(cells, access.placement(first_instance, first_cell));
+        let (domain, mut time) = without_dependent_dims(triples.simplified()?, params)?;
+        let cell = time.split_off(first_cell - params);
+        let instance = time.split_off(first_instance - params);
+        let stamp = time.iter().map(|row| row.is_constant().then(|| row.offset())).collect();
+        Some(Event { statement: statement.clone(), array: array.clone(), params, domain, time, instance, cell, stamp })
+    }
+
+    pub fn counters(&self) -> usize {
+        self.domain.dims() - self.params
+    }
+
+    /// Whether the constants allow this event to come before `sink` first at `level`.
+    pub fn may_precede_at(&self, sink: &Event, level: usize) -> bool {
+        let order = |level: usize| Some(self.stamp[level].as_ref()?.cmp(sink.stamp[level].as_ref()?));
+        level < self.stamp.len()
+            && order(level).is_none_or(Ordering::is_lt)
+            && (0..level).all(|outer| order(outer).is_none_or(Ordering::is_eq))
+    }
+
+    /// Whether the constants alone put this event before `other`, if their times agree before `level`.
+    pub fn obviously_precedes(&self, other: &Event, level: usize) -> bool {
+        let mut pairs = self.stamp[level..].iter().zip(&other.stamp[level..]);
+        matches!(pairs.find(|(a, b)| a.is_none() || a != b), Some((Some(a), Some(b))) if a < b)
+    }
+
+    /// The value of `form` where the counters are `point`.
+    pub fn evaluate(&self, form: &Row, point: &[Row]) -> Row {
+        let mut value = form.remove_columns(self.params..self.domain.dims());
+        for (column, factor) in form.terms().filter(|(column, _)| *column >= self.params) {
+            value.add_scaled(&factor, &point[column - self.params]);
+        }
+        value
+    }
+}
+
+/// Projects out each dimension from `first` on that is an integer form in earlier ones.
+/// Also gives all those dimensions as forms in the ones that remain.
+fn without_dependent_dims(set: Conjunct, first: usize) -> Option<(Conjunct, Vec<Row>)> {
+    let mut forms: Vec<Row> = Vec::with_capacity(set.dims() - first);
+    let mut places: Vec<usize> = (0..set.dims()).collect();
+    let (mut kept, mut first_hidden) = (first, set.dims());
+    for dim in first..set.dims() {
+        let mut definitions = set.equalities().iter().filter(|row| row.last() == Some(dim));
+        if let Some(definition) = definitions.find(|row| row.get(dim).is_one()) {
+            let mut form = -definition.remove_columns(first..set.dims());
+            for (column, factor) in definition.terms().filter(|(column, _)| (first..dim).contains(column)) {
+                form.add_scaled(&-factor, &forms[column - first]);
+            }
+            forms.push(form);
+            first_hidden -= 1;
+            places[dim] = first_hidden;
+        } else {
+            forms.push(Row::var(kept));
+            places[dim] = kept;
+            kept += 1;
+        }
+    }
+    Some((set.embedded(set.dims(), |dim| places[dim]).project_out(kept..set.dims()).simplified()?, forms))
+}
+
+/// The points of `set` as a map's: its new dimensions after the parameters are the values of
+/// `forms`, which may use its floors. An old dimension that is one of the forms is just moved.
+pub fn image(set: &Conjunct, params: usize, forms: &[Row]) -> Option<Conjunct> {
+    let visible = params + forms.len();
+    let mut dims = visible;
+    let places: Vec<usize> = (0..set.dims())
+        .map(|dim| {
+            if dim < params {
+                return dim;
+            }
+            let variable = Row::var(dim);
+            forms.iter().position(|form| *form == variable).map(|index| params + index).unwrap_or_else(|| {
+                dims += 1;
+                dims - 1
+            })
+        })
+        .collect();
+    let mut graph = set.embedded(dims, |dim| places[dim]);
+    let columns = graph.import_floors(set, |dim| places[dim]);
+    let point = set.witness().map(|point| set.with_floor_values(point));
+    for (index, form) in forms.iter().enumerate() {
+        let definition = form.remap(|column| columns[column]) - Row::var(params + index);
+        if !definition.is_zero() {
+            graph.add_equality(definition);
+        }
+    }
+    let witness = point.map(|point| {
+        let coordinates = (0..params).map(|dim| point.get(dim)).chain(forms.iter().map(|form| form.at(&point)));
+        Row::from_coefficients(coordinates)
+    });
+    if dims > visible { graph.project_out(visible..dims) } else { graph }.with_witness(witness).simplified()
+}

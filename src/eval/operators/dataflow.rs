@@ -1,0 +1,31 @@
+//! Dataflow: the sources of accesses.
+
+use super::Area;
+use crate::analysis::flow::{Accesses, Flow};
+use crate::error::Result;
+use crate::set::Union;
+
+#[rustfmt::skip]
+pub static AREA: Area = Area {
+    title: "Dataflow",
+    conversions: &[],
+    rows: &[
+        row!(["last before under"], (must: Map, sinks: Map, schedule: Map) -> (Map, Map),
+             flow(must, &Union::default(), sinks, schedule).map(|flow| (flow.last, flow.without_source))?,
+             "For each access of the second map, the last earlier instance of the first that accesses the same cell; \
+              and the accesses that have none. The third map is the schedule.",
+             "last { S[i] -> A[i] } before { S[i] -> A[i - 1] } under { S[i] -> [i] : 0 <= i < 9 }"),
+        row!(["any before under"], (may: Map, sinks: Map, schedule: Map) -> Map,
+             flow(&Union::default(), may, sinks, schedule)?.since,
+             "For each access of the second map, all earlier instances of the first that access the same cell.",
+             "any { S[i] -> x[] } before { S[i] -> x[] } under { S[i] -> [i] : 0 <= i < 9 }"),
+        row!(["last any before under"], (must: Map, may: Map, sinks: Map, schedule: Map) -> Map,
+             flow(must, may, sinks, schedule)?.dependences(),
+             "The `last` source, and the `any` sources since. `any` may also stand first.",
+             "last { S[3] -> x[] } any { S[i] -> x[] } before { S[6] -> x[] } under { S[i] -> [i] }"),
+    ],
+};
+
+fn flow(must_sources: &Union, may_sources: &Union, sinks: &Union, schedule: &Union) -> Result<Flow> {
+    Accesses { sinks, must_sources, may_sources, schedule }.flow()
+}
