@@ -137,7 +137,9 @@ fn a_type_error_lists_what_the_operator_takes() {
         "S != M;",
         "S = S + S;",
     ];
-    run(&[], script.join("\n")).is(1, expect![[r#"
+    run(&[], script.join("\n")).is(
+        1,
+        expect![[r#"
         error: `.` cannot take a set and a map
          --> <stdin>:3:3
           |
@@ -179,7 +181,8 @@ fn a_type_error_lists_what_the_operator_takes() {
           |
           = help: `=` is applied before `+`, as operators go from left to right:
                   write `a = (b + c)` or `(a = b) + c` to say which you mean
-    "#]]);
+    "#]],
+    );
 }
 
 #[test]

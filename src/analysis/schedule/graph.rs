@@ -1,0 +1,131 @@
+//! The dependence graph: the statements, and the pairs that the outer loops have left unordered.
+
+use super::components::Digraph;
+use super::edge::{Demand, Edge, Link};
+use super::freedom::Freedom;
+use crate::error::Result;
+use crate::num::Row;
+use crate::parallel;
+use crate::set::{Conjunct, Relation, Space, Tuple, Union};
+
+/// The instances in one space.
+pub struct Statement {
+    pub tuple: Tuple,
+    pub freedom: Freedom,
+}
+
+/// Links name the statements by their position.
+pub struct Graph {
+    pub params: usize,
+    pub statements: Vec<Statement>,
+    pub edges: Vec<Edge>,
+}
+
+impl Graph {
+    /// All three have the same parameters. Pairs that leave the domain do not count.
+    pub fn new(domain: &Union, validity: &Union, proximity: &Union) -> Result<Graph> {
+        let params = domain.params().len();
+        let (mut statements, mut domains) = (Vec::new(), Vec::new());
+        for part in domain.parts() {
+            let instances = inhabited_disjuncts(part)?;
+            if let Some(tuple) = part.space().output().filter(|_| !instances.is_empty()) {
+                let freedom = Freedom::of_domain(&instances, params, tuple.len())?;
+                statements.push(Statement { tuple: tuple.clone(), freedom });
+                domains.push(instances);
+            }
+        }
+        let position = |tuple: &Tuple| statements.binary_search_by(|statement| statement.tuple.cmp(tuple)).ok();
+        let ends = |space: &Space| Some([position(space.input()?)?, position(space.output()?)?]);
+        let edges = parallel::map(&demands(validity, proximity), |&(part, pairs, demand)| {
+            let mut edges = Vec::new();
+            let Some([source, target]) = ends(part.space()) else { return Ok(edges) };
+            for (from, to) in domains[source].iter().flat_map(|from| domains[target].iter().map(move |to| (from, to))) {
+                crate::budget::check()?;
+                let mut pairs = pairs.clone();
+                pairs.absorb(from, |dim| dim);
+                pairs.absorb(to, |dim| if dim < params { dim } else { dim + part.inputs().len() });
+                edges.extend(Edge::covering([source, target], demand, params, pairs)?);
+            }
+            Ok(edges)
+        })?;
+        Ok(Graph { params, statements, edges: edges.into_iter().flatten().collect() })
+    }
+
+    pub fn links(&self) -> impl Iterator<Item = &Link> + Clone {
+        self.edges.iter().map(|edge| &edge.link)
+    }
+
+    /// Which statements must wait for which.
+    pub fn precedence(&self) -> Digraph {
+        let validity = self.links().filter(|link| link.demand.is_validity);
+        Digraph::new(self.statements.len(), validity.map(|link| (link.source, link.target)))
+    }
+
+    /// The groups of statements that no edge joins.
+    pub fn islands(&self) -> Result<Vec<Vec<usize>>> {
+        let arcs = self.links().flat_map(|link| [(link.source, link.target), (link.target, link.source)]);
+        Digraph::new(self.statements.len(), arcs).components()
+    }
+
+    /// The graph of each group, whose members are in rising order. The edges between groups go.
+    pub fn split(self, groups: &[Vec<usize>]) -> Vec<Graph> {
+        let mut places = vec![(0, 0); self.statements.len()];
+        for (group, members) in groups.iter().enumerate() {
+            members.iter().enumerate().for_each(|(position, &member)| places[member] = (group, position));
+        }
+        let empty = |_| Graph { params: self.params, statements: Vec::new(), edges: Vec::new() };
+        let mut graphs: Vec<Graph> = groups.iter().map(empty).collect();
+        for (statement, &(group, _)) in self.statements.into_iter().zip(&places) {
+            graphs[group].statements.push(statement);
+        }
+        for mut edge in self.edges {
+            let ((group, source), (other, target)) = (places[edge.link.source], places[edge.link.target]);
+            if group == other {
+                (edge.link.source, edge.link.target) = (source, target);
+                graphs[group].edges.push(edge);
+            }
+        }
+        graphs
+    }
+
+    /// What is left to schedule inside these loops, each of which has a time for every statement.
+    pub fn inside(mut self, loops: &[Vec<Row>]) -> Result<Graph> {
+        let mut edges = Vec::new();
+        for edge in self.edges {
+            let (link, dims) = (&edge.link, self.statements[edge.link.source].freedom.dims());
+            let distance =
+                |times: &Vec<Row>| link.distance(self.params, dims, &times[link.source], &times[link.target]);
+            let distances = loops.iter().map(distance).collect();
+            edges.extend(edge.uncarried(distances)?);
+        }
+        for (statement, time) in loops.iter().flat_map(|times| times.iter().enumerate()) {
+            self.statements[statement].freedom.fix(&time.remove_columns(0..self.params));
+        }
+        Ok(Graph { edges, ..self })
+    }
+}
+
+fn inhabited_disjuncts(part: &Relation) -> Result<Vec<Conjunct>> {
+    let mut disjuncts = Vec::new();
+    for set in part.disjuncts() {
+        disjuncts.extend(set.clone().reduced()?.map(Conjunct::inhabited).transpose()?.flatten());
+    }
+    Ok(disjuncts)
+}
+
+/// Each disjunct of the two maps with its demand. One that both have is listed once.
+fn demands<'a>(validity: &'a Union, proximity: &'a Union) -> Vec<(&'a Relation, &'a Conjunct, Demand)> {
+    let mut demands = Vec::new();
+    for (map, other, is_validity) in [(validity, proximity, true), (proximity, validity, false)] {
+        for part in map.parts() {
+            let others = other.disjuncts_in(part.space());
+            for pairs in part.disjuncts() {
+                let is_shared = others.contains(pairs);
+                if is_validity || !is_shared {
+                    demands.push((part, pairs, Demand { is_validity, is_proximity: is_shared || !is_validity }));
+                }
+            }
+        }
+    }
+    demands
+}

@@ -1,0 +1,126 @@
+//! Affine scheduling: an order for statement instances that respects their dependences, in loops
+//! that can be tiled and run in parallel.
+//!
+//! The tree grows from the root. Statements that no edge joins become a set. The others are
+//! grouped into a sequence of clusters ([`fusion`]), each under a permutable band ([`pluto`]) or,
+//! if it has none, under one loop that carries dependences ([`feautrier`]). Inside, the same
+//! happens with the pairs that those loops run at one time.
+//!
+//! This ends, because a band takes freedom from a statement, a carrying loop takes a dimension
+//! from an edge, and a set or a sequence splits the statements. At a leaf no validity pair is left.
+
+mod components;
+mod edge;
+mod feautrier;
+mod freedom;
+mod fusion;
+mod graph;
+mod pluto;
+#[cfg(test)]
+mod tests;
+mod unknowns;
+
+use self::graph::{Graph, Statement};
+use self::pluto::Loops;
+use super::tree::{Band, Branch, Member, Node, Tree, time};
+use crate::budget;
+use crate::error::{Error, Result};
+use crate::num::Row;
+use crate::set::{Conjunct, Relation, Space, Union};
+
+/// A tree over `domain` that runs each `validity` pair in order and keeps the `proximity` pairs
+/// close. A pair of an instance with itself, or with one outside the domain, demands nothing.
+pub fn schedule(domain: &Union, validity: &Union, proximity: &Union) -> Result<Tree> {
+    let (instances, _) = domain.aligned(validity);
+    let (instances, proximity) = instances.aligned(proximity);
+    let graph = Graph::new(&instances, &validity.with_params(instances.params()), &proximity)?;
+    let root = if graph.statements.is_empty() { Node::Leaf } else { Builder { instances: &instances }.node(graph)? };
+    Ok(Tree::new(instances.into_owned(), root))
+}
+
+struct Builder<'a> {
+    instances: &'a Union,
+}
+
+impl Builder<'_> {
+    fn node(&self, graph: Graph) -> Result<Node> {
+        budget::check()?;
+        let islands = graph.islands()?;
+        if islands.len() > 1 {
+            let branch = |island: Graph| Ok(Branch { filter: self.filter(&island), child: self.node(island)? });
+            return Ok(Node::Set(graph.split(&islands).into_iter().map(branch).collect::<Result<_>>()?));
+        }
+        let (groups, bands): (Vec<_>, Vec<_>) =
+            fusion::clusters(&graph)?.into_iter().map(|cluster| (cluster.members, cluster.loops)).unzip();
+        let mut branches = Vec::new();
+        for (cluster, loops) in graph.split(&groups).into_iter().zip(bands) {
+            branches.push(Branch { filter: self.filter(&cluster), child: self.cluster(cluster, loops)? });
+        }
+        Ok(if branches.len() == 1 { branches.remove(0).child } else { Node::Sequence(branches) })
+    }
+
+    /// The tree of a cluster, which starts with these permutable loops if there are any.
+    fn cluster(&self, mut graph: Graph, mut loops: Loops) -> Result<Node> {
+        let permutable = !loops.times.is_empty();
+        if !permutable {
+            if graph.links().all(|link| !link.demand.is_validity) {
+                return Ok(Node::Leaf);
+            }
+            loops.times.push(carrying_loop(&mut graph)?);
+        }
+        let member = |(depth, times): (usize, &Vec<Row>)| Member {
+            schedule: self.function(&graph.statements, times),
+            coincident: depth < loops.parallel,
+        };
+        let band =
+            Band { members: loops.times.iter().enumerate().map(member).collect(), permutable, ..Band::default() };
+        Ok(Node::Band(band, Box::new(self.node(graph.inside(&loops.times)?)?)))
+    }
+
+    fn filter(&self, graph: &Graph) -> Union {
+        let all = |statement: &Statement| Relation::universe(Space::set(statement.tuple.clone()), graph.params);
+        self.instances.with_parts(graph.statements.iter().map(all))
+    }
+
+    /// The map that gives each statement its time.
+    fn function(&self, statements: &[Statement], times: &[Row]) -> Union {
+        let params = self.instances.params().len();
+        self.instances.with_parts(statements.iter().zip(times).map(|(statement, value)| {
+            let output = params + statement.tuple.len();
+            let mut pairs = Conjunct::universe(output + 1);
+            pairs.add_equality(Row::var(output) - value);
+            Relation::new(
+                Space::map(statement.tuple.clone(), time(1)),
+                params,
+                pairs.simplified().into_iter().collect(),
+            )
+        }))
+    }
+}
+
+/// A loop that carries dependences of a strongly connected graph. Rational points between the
+/// pairs may be all that stands in the way, so a second try looks at integer hulls.
+fn carrying_loop(graph: &mut Graph) -> Result<Vec<Row>> {
+    let freedoms: Vec<_> = graph.statements.iter().map(|statement| statement.freedom.clone()).collect();
+    let attempt = |graph: &Graph| {
+        let validity: Vec<_> = graph.links().filter(|link| link.demand.is_validity).collect();
+        feautrier::carrying_loop(graph.params, &freedoms, &validity)
+    };
+    if let Some(times) = attempt(graph)? {
+        return Ok(times);
+    }
+    graph.edges.iter_mut().filter(|edge| edge.link.demand.is_validity).try_for_each(|edge| edge.tighten())?;
+    attempt(graph)?.ok_or_else(|| unorderable(&graph.statements))
+}
+
+fn unorderable(statements: &[Statement]) -> Error {
+    const LISTED: usize = 6;
+    let name = |statement: &Statement| format!("`{}`", statement.tuple.name().map_or("[...]", |name| name));
+    let mut names: Vec<String> = statements.iter().take(LISTED).map(name).collect();
+    names.extend((statements.len() > LISTED).then(|| format!("{} more", statements.len() - LISTED)));
+    Error::invalid(format!(
+        "the demands on {} are cyclic, or no affine schedule meets them\n\
+         each pair of `respecting` goes from the earlier instance to the later one",
+        names.join(", ")
+    ))
+}

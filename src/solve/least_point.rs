@@ -1,0 +1,206 @@
+//! The lexicographically least point of a polyhedron in the non-negative orthant, for programs
+//! with many more constraints than unknowns.
+//!
+//! This is the lexicographic dual simplex method, but it keeps lines only for the objectives and
+//! the unknowns. A constraint becomes a line when the sample breaks it, for one pivot, so the
+//! many that never matter cost one product each.
+//!
+//! Invariant: every column raises the lines lexicographically, so the sample is the least point
+//! of the constraints whose slacks are the columns, and each pivot moves it up.
+//!
+//! R. Gomory, "An algorithm for integer solutions to linear programs", 1963.
+
+use smallvec::SmallVec;
+
+use super::tableau::{solve_line, substitute_line};
+use crate::budget;
+use crate::error::Result;
+use crate::num::{Int, Ratio, Row};
+
+/// Where a line keeps its denominator. The columns follow.
+const DENOMINATOR: usize = 0;
+
+/// How many cuts may be spent on reaching an integer point.
+const CUTS: usize = 40;
+
+/// A search for the least point. To branch, clone it. After a step has found the polyhedron
+/// empty, it has no further use.
+#[derive(Clone)]
+pub struct LeastPoint<'a> {
+    shared: &'a [Row],
+    added: Vec<Row>,
+    objectives: usize,
+    /// The objectives, and then the unknowns.
+    lines: Vec<Row>,
+    /// The unknowns at the sample, times `scale`, which makes them integers.
+    point: Row,
+    scale: Int,
+}
+
+/// How the search for the least integer point has ended.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Rounding {
+    Integral,
+    Empty,
+    /// The sample satisfies all constraints, but the cuts have run out.
+    Fractional,
+}
+
+impl<'a> LeastPoint<'a> {
+    /// Minimises the `objectives`, which have no negative coefficient, and then each unknown in
+    /// turn, where all `inequalities` are `>= 0`. `None` if there is no rational point.
+    pub fn of(unknowns: usize, objectives: &[Row], inequalities: &'a [Row]) -> Result<Option<LeastPoint<'a>>> {
+        let forms = objectives.iter().cloned().chain((0..unknowns).map(Row::var));
+        let mut search = LeastPoint {
+            shared: inequalities,
+            added: Vec::new(),
+            objectives: objectives.len(),
+            lines: forms.map(|form| form.insert_columns(0, 1) + Row::var(DENOMINATOR)).collect(),
+            point: Row::zero(),
+            scale: Int::ONE,
+        };
+        Ok(search.restore()?.then_some(search))
+    }
+
+    /// The search with further inequalities; `None` if they leave no rational point.
+    pub fn with(&self, inequalities: impl IntoIterator<Item = Row>) -> Result<Option<LeastPoint<'a>>> {
+        let mut search = self.clone();
+        search.added.extend(inequalities);
+        Ok(search.restore()?.then_some(search))
+    }
+
+    /// The least positive multiple of the sample that is an integer point.
+    pub fn scaled_sample(&self) -> &Row {
+        &self.point
+    }
+
+    /// The objectives at the sample.
+    pub fn cost(&self) -> Vec<Ratio> {
+        self.lines[..self.objectives].iter().map(|line| Ratio::new(line.offset(), line.get(DENOMINATOR))).collect()
+    }
+
+    /// Moves the sample up to the least integer point, by Gomory's cuts.
+    pub fn round(&mut self) -> Result<Rounding> {
+        for _ in 0..CUTS {
+            let Some(line) = self.lines.iter().find(|line| !line.offset().is_multiple_of(&line.get(DENOMINATOR)))
+            else {
+                return Ok(Rounding::Integral);
+            };
+            let denominator = line.get(DENOMINATOR);
+            let mut cut = Row::from_terms(line.terms().map(|(column, value)| (column, value.mod_floor(&denominator))));
+            cut.set_offset(-(-line.offset()).mod_floor(&denominator));
+            cut.set(DENOMINATOR, denominator);
+            if !self.pivot(cut) || !self.restore()? {
+                return Ok(Rounding::Empty);
+            }
+        }
+        Ok(Rounding::Fractional)
+    }
+
+    /// Pivots until the sample satisfies all constraints, and tells whether it can.
+    fn restore(&mut self) -> Result<bool> {
+        let mut start = 0;
+        loop {
+            budget::check()?;
+            let line = match self.unknowns().iter().find(|line| line.offset().is_negative()) {
+                Some(line) => line.clone(),
+                None => match self.broken_line(&mut start) {
+                    Some(line) => line,
+                    None => return Ok(true),
+                },
+            };
+            if !self.pivot(line) {
+                return Ok(false);
+            }
+        }
+    }
+
+    fn unknowns(&self) -> &[Row] {
+        &self.lines[self.objectives..]
+    }
+
+    /// The line of a constraint that the sample breaks. The look through the shared ones goes
+    /// round from `start`, and leaves it where it stops.
+    fn broken_line(&mut self, start: &mut usize) -> Option<Row> {
+        self.read_sample();
+        let is_broken = |row: &Row| {
+            let (product, offset) = (row.dot(&self.point), row.offset());
+            if offset.is_zero() { product.is_negative() } else { (product + offset * &self.scale).is_negative() }
+        };
+        if let Some(row) = self.added.iter().rfind(|row| is_broken(row)) {
+            return Some(self.express(row));
+        }
+        *start = (*start..self.shared.len()).chain(0..*start).find(|&index| is_broken(&self.shared[index]))?;
+        Some(self.express(&self.shared[*start]))
+    }
+
+    fn read_sample(&mut self) {
+        let raised = self.unknowns().iter().enumerate().filter(|(_, line)| !line.offset().is_zero());
+        let values: Vec<_> =
+            raised.map(|(unknown, line)| (unknown, Ratio::new(line.offset(), line.get(DENOMINATOR)))).collect();
+        self.scale = values.iter().fold(Int::ONE, |scale, (_, value)| scale.lcm(value.denominator()));
+        let scaled = |value: &Ratio| value.numerator() * self.scale.div_floor(value.denominator());
+        self.point = Row::from_terms(values.iter().map(|(unknown, value)| (*unknown, scaled(value))));
+    }
+
+    /// The line of a form in the unknowns.
+    fn express(&self, form: &Row) -> Row {
+        let unknowns = self.unknowns();
+        let common = form.columns().fold(Int::ONE, |common, unknown| common.lcm(&unknowns[unknown].get(DENOMINATOR)));
+        let mut line = Row::constant(form.offset() * &common);
+        for (unknown, coefficient) in form.terms() {
+            let theirs = &unknowns[unknown];
+            line.add_scaled(&(coefficient * common.div_floor(&theirs.get(DENOMINATOR))), theirs);
+        }
+        line.set(DENOMINATOR, common);
+        line.reduce();
+        line
+    }
+
+    /// Raises a negative line to 0 by the column that raises the others least; `false` if none does.
+    fn pivot(&mut self, line: Row) -> bool {
+        let mut rising: SmallVec<[usize; 16]> =
+            line.columns().filter(|&column| column != DENOMINATOR && line.sign(column) > 0).collect();
+        for other in &self.lines {
+            if rising.len() <= 1 {
+                break;
+            }
+            if rising.iter().any(|&column| other.uses(column)) {
+                let by_effect = |a: usize, b: usize| (other.get(a) * line.get(b)).cmp(&(other.get(b) * line.get(a)));
+                let least = rising.iter().copied().min_by(|&a, &b| by_effect(a, b)).unwrap_or_default();
+                rising.retain(|column| by_effect(*column, least).is_eq());
+            }
+        }
+        let Some(&column) = rising.first() else {
+            return false;
+        };
+        substitute_line(self.lines.iter_mut(), column, &solve_line(line, column));
+        true
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use fastrand::Rng;
+
+    use super::*;
+
+    #[test]
+    fn finds_the_least_integer_point_of_a_box() {
+        let mut rng = Rng::with_seed(7);
+        let points: Vec<Row> =
+            (0..125i64).map(|k| Row::from_coefficients([k / 25, k / 5 % 5, k % 5].map(Int::from))).collect();
+        for _ in 0..1000 {
+            let mut form = |low: i64| Row::from_coefficients((0..3).map(|_| rng.i64(low..=3).into()));
+            let objective = form(0);
+            let mut rows: Vec<Row> = [-3, -1, 2].map(|offset: i64| form(-3) + offset).into();
+            rows.extend((0..3).map(|unknown| -Row::var(unknown) + 4));
+            let inside = points.iter().filter(|point| rows.iter().all(|row| !row.at(point).is_negative()));
+            let expected = inside.min_by_key(|point| objective.at(point));
+            let found = LeastPoint::of(3, std::slice::from_ref(&objective), &rows).unwrap().and_then(|mut search| {
+                (search.round().unwrap() != Rounding::Empty).then(|| search.scaled_sample().clone())
+            });
+            assert_eq!(found.as_ref(), expected, "{rows:?}");
+        }
+    }
+}
