@@ -80,7 +80,7 @@ impl Narrow {
             return false;
         };
         self.offset = offset;
-        self.lanes = self.lanes.map(i16::wrapping_neg);
+        self.lanes.iter_mut().for_each(|lane| *lane = lane.wrapping_neg());
         true
     }
 

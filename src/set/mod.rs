@@ -23,14 +23,13 @@ mod subtract;
 mod tests;
 mod union;
 
-pub use crate::solve::{Conjunct, Floor};
+pub use crate::solve::{Conjunct, Floor, Points, points};
 pub use coalesce::coalesce;
 pub use disjuncts::{disjoint, explicit, intersect};
 pub use gist::gist;
 pub use lex_order::{LexOrder, lex_positive};
 pub use normal_form::normal_form;
 pub use optimum::{Extreme, lex_optimum};
-pub use points::{Points, points};
 pub use relation::Relation;
 pub use space::{Name, Space, Tuple};
 pub use subset::{is_subset, point_outside};

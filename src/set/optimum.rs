@@ -34,11 +34,14 @@ impl Union {
 /// The results are not empty, do not overlap and have no existentials.
 pub fn lex_optimum(disjuncts: &[Conjunct], outputs: Range<usize>, extreme: Extreme) -> Result<Vec<Conjunct>> {
     let mut candidates = Vec::new();
-    for (origin, set) in disjuncts.iter().enumerate() {
-        let solutions = match extreme {
-            Extreme::Least => set.lexmin(outputs.len())?,
-            Extreme::Greatest => set.reflected(outputs.clone()).lexmin(outputs.len())?,
-        };
+    let mut groups = Vec::new();
+    for set in disjuncts {
+        groups.append(&mut match extreme {
+            Extreme::Least => set.lexmin_of_slices(outputs.len())?,
+            Extreme::Greatest => set.reflected(outputs.clone()).lexmin_of_slices(outputs.len())?,
+        });
+    }
+    for (origin, solutions) in groups.into_iter().enumerate() {
         candidates.extend(solutions.into_iter().map(|solution| Some((origin, solution))));
     }
     let mut results = Vec::new();

@@ -176,20 +176,9 @@ impl Conjunct {
     /// Makes these dimensions existential, and with them the floors that depend on them.
     /// The result is not simplified.
     pub fn project_out(&self, hidden: Range<usize>) -> Conjunct {
-        let mut is_hidden: SmallVec<[bool; 32]> = (0..self.dims).map(|dim| hidden.contains(&dim)).collect();
-        for floor in &self.floors {
-            is_hidden.push(floor.numerator.columns().any(|column| is_hidden[column]));
-        }
-        is_hidden.resize(self.width(), true);
+        let is_hidden = self.dependent_columns(hidden.clone());
         let visible = is_hidden.iter().filter(|&&hidden| !hidden).count();
-        let mut next = [0, visible];
-        let columns: ColumnMap = is_hidden
-            .iter()
-            .map(|&hidden| {
-                next[usize::from(hidden)] += 1;
-                next[usize::from(hidden)] - 1
-            })
-            .collect();
+        let columns = regroup(&is_hidden, visible, 0);
         let mut projection = Conjunct {
             existentials: self.width() - visible,
             witness: self.witness().map(|point| point.remove_columns(hidden.clone())),
@@ -204,6 +193,16 @@ impl Conjunct {
             }
         }
         projection
+    }
+
+    /// Marks these dimensions, the floors that depend on them, and the existentials.
+    pub(super) fn dependent_columns(&self, dims: Range<usize>) -> SmallVec<[bool; 32]> {
+        let mut is_marked: SmallVec<_> = (0..self.dims).map(|dim| dims.contains(&dim)).collect();
+        for floor in &self.floors {
+            is_marked.push(floor.numerator.columns().any(|column| is_marked[column]));
+        }
+        is_marked.resize(self.width(), true);
+        is_marked
     }
 
     /// The set with its existentials as further dimensions.
@@ -296,6 +295,16 @@ impl Conjunct {
     fn spelling(&self) -> (usize, usize, &[Floor], &System) {
         (self.dims, self.existentials, &self.floors, &self.system)
     }
+}
+
+/// Numbers the marked columns from `marked` on, and the others from `unmarked` on.
+pub(super) fn regroup(is_marked: &[bool], marked: usize, unmarked: usize) -> ColumnMap {
+    let mut next = [unmarked, marked];
+    let number = |&is_marked: &bool| {
+        next[usize::from(is_marked)] += 1;
+        next[usize::from(is_marked)] - 1
+    };
+    is_marked.iter().map(number).collect()
 }
 
 /// Equality of spelling, not of meaning.

@@ -197,13 +197,15 @@ impl Context {
         let Some(mut attained) = self.point()?.map(|point| form.at(point)) else {
             return Ok(None);
         };
+        // The optimum is usually near the rational one, so the probes start there and gallop.
         let mut reach = Int::ONE;
         least += 1;
         while least < attained {
-            let probe = &least + (&attained - &least).div_floor(&Int::from(2)).min(reach.clone());
+            reach = reach.min((&attained - &least).div_floor(&Int::from(2)));
+            let probe = &least + &reach;
             match self.case(-form + &probe)? {
                 Some(case) => attained = form.at(&case.points[0]),
-                None => (least, reach) = (probe + 1, &reach * &reach * 4),
+                None => (least, reach) = (probe + 1, (&reach + 2).pow(2)),
             }
         }
         Ok(Some(attained))

@@ -81,7 +81,7 @@ pub(super) fn search(rows: Vec<Row>) -> Result<Option<Row>> {
     } else if !unbounded.is_empty() {
         search_unbounded(bounded, &unbounded)
     } else {
-        let trail = if tableau.has_free_direction() { drop_free_directions(&mut system) } else { Trail::default() };
+        let trail = if tableau.has_free_direction() { drop_free_directions(&mut system, 0) } else { Trail::default() };
         Ok(search_bounded(&system, &widths)?.map(|point| trail.unwind(point)))
     }
 }
@@ -107,11 +107,13 @@ fn search_unbounded(bounded: Vec<Row>, unbounded: &[Row]) -> Result<Option<Row>>
     Ok(Some(point))
 }
 
-/// Changes variables so that the columns in use are independent (column echelon form).
-fn drop_free_directions(system: &mut System) -> Trail {
+/// Changes the variables from column `first` on, so that those in use are independent (column echelon form).
+pub(super) fn drop_free_directions(system: &mut System, first: usize) -> Trail {
     let (mut trail, mut settled) = (Trail::default(), vec![false; system.width()]);
     for index in 0..system.inequalities.len() {
-        while let Some((column, value)) = euclid_step(&system.inequalities[index], |column| !settled[column]) {
+        while let Some((column, value)) =
+            euclid_step(&system.inequalities[index], |column| column >= first && !settled[column])
+        {
             trail.substitute(system, column, value);
         }
         system.inequalities[index].columns().for_each(|column| settled[column] = true);
@@ -125,17 +127,23 @@ fn search_bounded(system: &System, widths: &[Int]) -> Result<Option<Row>> {
     let rows = &system.inequalities;
     let widest = widths.iter().max().cloned().unwrap_or_default() * 2 + 2;
     let weights: Vec<Int> = widths.iter().map(|width| widest.div_floor(&(width + 1))).collect();
-    let used: Vec<usize> = (0..system.width()).filter(|&column| rows.iter().any(|row| row.uses(column))).collect();
-    let image = |&column: &usize| {
-        Row::from_coefficients(rows.iter().zip(&weights).map(|(row, weight)| row.get(column) * weight))
-    };
-    let change = reduce_basis(&mut used.iter().map(image).collect::<Vec<_>>())?;
-    let basis: Vec<Row> = change.iter().map(|vector| vector.remap(|index| used[index])).collect();
+    let basis = reduced_basis(rows, &weights, 0)?;
     let mut reduced =
         system.map_rows(|row| Row::from_coefficients(basis.iter().map(|vector| row.dot(vector))) + &row.offset());
     let tableau = Tableau::of(&reduced)?.expect("a change of basis keeps the rational points");
     let point = search_slices(tableau, &mut reduced, basis.len())?;
     Ok(point.map(|point| point.terms().fold(Row::zero(), |sum, (index, steps)| sum + basis[index].scaled(&steps))))
+}
+
+/// A basis for the independent variables from column `first` on, in which the weighted `rows` have small coefficients.
+pub(super) fn reduced_basis(rows: &[Row], weights: &[Int], first: usize) -> Result<Vec<Row>> {
+    let end = rows.iter().map(Row::width).max().unwrap_or(0);
+    let used: Vec<usize> = (first..end).filter(|&column| rows.iter().any(|row| row.uses(column))).collect();
+    let image = |&column: &usize| {
+        Row::from_coefficients(rows.iter().zip(weights).map(|(row, weight)| row.get(column) * weight))
+    };
+    let change = reduce_basis(&mut used.iter().map(image).collect::<Vec<_>>())?;
+    Ok(change.iter().map(|vector| vector.remap(|index| used[index])).collect())
 }
 
 /// Tries each value of the last of the `open` variables, from the middle outwards.

@@ -10,7 +10,7 @@
 
 use std::ops::Range;
 
-use super::conjunct::ColumnMap;
+use super::conjunct::regroup;
 use super::shadow::{Shadow, real_shadow};
 use super::system::{make_primitive, solve_for};
 use super::{Conjunct, Context, System, pip};
@@ -46,13 +46,19 @@ struct Problem {
 impl Conjunct {
     /// The least values of the last `outputs` dimensions, on disjoint domains.
     pub fn lexmin(&self, outputs: usize) -> Result<Vec<Solution>> {
+        Ok(self.lexmin_within(outputs, usize::MAX)?.unwrap_or_default())
+    }
+
+    /// `None` if integer programming needs more than `cuts` cuts in a row.
+    pub(super) fn lexmin_within(&self, outputs: usize, cuts: usize) -> Result<Option<Vec<Solution>>> {
+        let mut solutions = Vec::new();
         let Some(mut problem) = Problem::new(self, outputs)? else {
-            return Ok(Vec::new());
+            return Ok(Some(solutions));
         };
         if !(problem.substitute_equalities()? && problem.take_exact_shadows()? && problem.update_context()?)
             || problem.context.is_empty()?
         {
-            return Ok(Vec::new());
+            return Ok(Some(solutions));
         }
         let Problem { system, rules, context } = problem;
         let hard: Vec<usize> = (0..rules.len()).filter(|&unknown| matches!(rules[unknown], Rule::Hard)).collect();
@@ -61,33 +67,24 @@ impl Conjunct {
         let leaves = match hard.len() {
             0 => vec![(context, Vec::new())],
             count if system.width() <= count => minimize_in_turn(system, count, context)?,
-            count => pip::solve(&system, count, context)?,
+            count => match pip::solve(&system, count, context, cuts)? {
+                Some(leaves) => leaves,
+                None => return Ok(None),
+            },
         };
-        let mut solutions = Vec::new();
         for (context, hard_values) in leaves {
             apply_rules(&rules, outputs, context, &hard_values, Vec::new(), &mut solutions)?;
         }
-        Ok(solutions)
+        Ok(Some(solutions))
     }
 }
 
 impl Problem {
     fn new(set: &Conjunct, outputs: usize) -> Result<Option<Problem>> {
         let inputs = set.dims - outputs;
-        let mut is_unknown: Vec<bool> = (0..set.dims).map(|dim| dim >= inputs).collect();
-        for floor in &set.floors {
-            is_unknown.push(floor.numerator.columns().any(|column| is_unknown[column]));
-        }
-        is_unknown.resize(set.width(), true);
+        let is_unknown = set.dependent_columns(inputs..set.dims);
         let unknowns = is_unknown.iter().filter(|&&unknown| unknown).count();
-        let mut next = [unknowns, 0];
-        let columns: ColumnMap = is_unknown
-            .iter()
-            .map(|&unknown| {
-                next[usize::from(unknown)] += 1;
-                next[usize::from(unknown)] - 1
-            })
-            .collect();
+        let columns = regroup(&is_unknown, 0, unknowns);
         let mut system = set.system.map_rows(|row| row.remap(|column| columns[column]));
         let mut known = Conjunct::universe(inputs);
         for (column, floor) in set.floor_columns() {

@@ -36,7 +36,8 @@ struct Pip {
 }
 
 /// The least values of the first `unknowns` columns of `system`, whose later columns are those of `context`.
-pub(super) fn solve(system: &System, unknowns: usize, context: Context) -> Result<Vec<Leaf>> {
+/// `None` if some branch needs more than `cuts` cuts.
+pub(super) fn solve(system: &System, unknowns: usize, context: Context, cuts: usize) -> Result<Option<Vec<Leaf>>> {
     let mut lines: Vec<Row> =
         (0..unknowns).map(|unknown| Row::var(DENOMINATOR) + Row::var(COLUMNS + unknown)).collect();
     for row in system.half_spaces() {
@@ -44,14 +45,26 @@ pub(super) fn solve(system: &System, unknowns: usize, context: Context) -> Resul
         line.set(BIG, -(0..unknowns).map(|unknown| row.get(unknown)).sum::<Int>());
         lines.push(line);
     }
+    let most_lines = lines.len().saturating_add(cuts);
     let mut open = vec![Pip { unknowns, is_settled: vec![false; lines.len()], lines, context }];
     let mut leaves = Vec::new();
     while let Some(mut pip) = open.pop() {
-        if pip.optimize(&mut open)? {
-            leaves.push(pip.into_leaf()?);
+        // Ends when the sample is feasible and integer, or when there is no solution.
+        loop {
+            budget::check()?;
+            let line = match pip.negative_line(&mut open)? {
+                None => pip.cut()?,
+                negative => negative,
+            };
+            match line {
+                None => break leaves.push(pip.into_leaf()?),
+                Some(_) if pip.lines.len() > most_lines => return Ok(None),
+                Some(line) if !pip.pivot(line) => break,
+                Some(_) => {}
+            }
         }
     }
-    Ok(leaves)
+    Ok(Some(leaves))
 }
 
 impl Pip {
@@ -64,25 +77,8 @@ impl Pip {
         self.lines[line].remove_columns(0..self.columns().end)
     }
 
-    /// Runs until the sample is feasible and integer, or (`false`) there is no solution.
-    /// The other side of each split goes to `open`.
-    fn optimize(&mut self, open: &mut Vec<Pip>) -> Result<bool> {
-        loop {
-            budget::check()?;
-            let line = match self.negative_line(open)? {
-                Some(line) => line,
-                None => match self.cut()? {
-                    Some(line) => line,
-                    None => return Ok(true),
-                },
-            };
-            if !self.pivot(line) {
-                return Ok(false);
-            }
-        }
-    }
-
     /// A line that is negative throughout the context, which is split if need be.
+    /// The other side of a split goes to `open`.
     fn negative_line(&mut self, open: &mut Vec<Pip>) -> Result<Option<usize>> {
         let mut doubtful = Vec::new();
         for (index, line) in self.lines.iter().enumerate() {

@@ -2,32 +2,36 @@
 //! which is what negation, counting and loop generation need.
 //!
 //! Exact shadows go first, with the redundant rows pruned after each. An inexact elimination
-//! takes the dark shadow and the splinters if those are few. Otherwise parametric integer
-//! programming finds where the existentials have a value, one independent group at a time.
+//! takes the dark shadow and the splinters if those are few. A set in a small box is listed.
+//! Otherwise the existentials get a reduced basis, and parametric integer programming finds
+//! where they have a value, one independent group at a time.
 
+use super::integer_search::{drop_free_directions, reduced_basis};
 use super::omega::cheapest_elimination;
 use super::shadow::{Shadow, dark_shadow, real_shadow};
-use super::{Conjunct, System};
+use super::{Conjunct, Points, System, points};
 use crate::budget;
 use crate::error::Result;
-use crate::num::Row;
+use crate::num::{Int, Row};
 
 /// The most rows and splinters that one inexact elimination may add.
 const SHADOW_COST: usize = 1;
+/// A set inside a box of this many points is listed rather than solved.
+const FEW_POINTS: usize = 256;
 
 impl Conjunct {
     /// Simplified conjuncts without existentials whose union is this set. They may overlap.
     pub fn explicit(&self) -> Result<Vec<Conjunct>> {
-        self.explicit_within(SHADOW_COST)
+        self.explicit_within(SHADOW_COST, FEW_POINTS)
     }
 
-    /// Uses shadows for every elimination that costs at most `cost`.
-    pub(super) fn explicit_within(&self, cost: usize) -> Result<Vec<Conjunct>> {
+    /// Uses shadows for every elimination that costs at most `cost`, and lists a set whose box has at most `points`.
+    pub(super) fn explicit_within(&self, cost: usize, points: usize) -> Result<Vec<Conjunct>> {
         if self.existentials == 0 {
             return Ok(vec![self.clone()]);
         }
-        let (mut open, mut done) = (vec![self.clone()], Vec::new());
-        while let Some(set) = open.pop() {
+        let (mut open, mut done) = (vec![(self.clone(), false)], Vec::new());
+        while let Some((set, is_rebased)) = open.pop() {
             budget::check()?;
             let Some(mut set) = set.with_fewest_existentials()?.map(Conjunct::inhabited).transpose()?.flatten() else {
                 continue;
@@ -35,21 +39,26 @@ impl Conjunct {
             if set.existentials == 0 {
                 done.push(set);
             } else if set.take_rounded_shadow(usize::MAX) {
-                open.push(set);
+                open.push((set, is_rebased));
             } else if let Some((column, splinters)) =
                 cheapest_elimination(set.inequalities(), set.existential_columns(), cost)
             {
                 let mut dark = Conjunct { witness: None, ..set.clone() };
                 dark_shadow(&mut dark.system.inequalities, column);
-                open.push(dark);
+                open.push((dark, is_rebased));
                 for splinter in splinters {
                     let mut slice = set.clone();
                     slice.add_equality(splinter);
-                    open.push(slice);
+                    open.push((slice, false));
                 }
+            } else if let Some(mut runs) = set.as_runs(points)? {
+                done.append(&mut runs);
+            } else if !is_rebased {
+                open.push((set.with_reduced_existentials()?, true));
             } else {
                 let (group, others) = set.split_off_group();
-                open.extend(group.lexmin(0)?.iter().map(|piece| piece.domain.intersect(&others)));
+                let pieces = group.lexmin_of_slices(0)?.into_iter().flatten();
+                open.extend(pieces.map(|piece| (piece.domain.intersect(&others), false)));
             }
         }
         Ok(done)
@@ -69,6 +78,44 @@ impl Conjunct {
                 return Ok(Some(self));
             }
         }
+    }
+
+    /// The set as runs of points along its last dimension, if its bounding box has at most `limit` points.
+    fn as_runs(&self, limit: usize) -> Result<Option<Vec<Conjunct>>> {
+        let (Some(mut tableau), mut volume) = (self.tableau()?, Int::ONE) else {
+            return Ok(Some(Vec::new()));
+        };
+        for dim in 0..self.dims {
+            let (Some(least), Some(most)) = tableau.integer_range(&Row::var(dim))? else { return Ok(None) };
+            volume *= most - least + 1;
+        }
+        let Some(last) = self.dims.checked_sub(1) else {
+            return Ok(Some(vec![Conjunct::universe(0)]));
+        };
+        if volume > Int::from(limit) {
+            return Ok(None);
+        }
+        let Points::All(points) = points(std::slice::from_ref(self), limit)? else { return Ok(None) };
+        let runs = points.chunk_by(|a, b| a[..last] == b[..last] && &a[last] + 1 == b[last]).filter_map(|run| {
+            let mut line =
+                Conjunct::of_point(last, &Row::from_coefficients(run[0].clone())).embedded(self.dims, |dim| dim);
+            line.add_inequality(Row::var(last) - &run[0][last]);
+            line.add_inequality(-Row::var(last) + &run[run.len() - 1][last]);
+            line.simplified()
+        });
+        Ok(Some(runs.collect()))
+    }
+
+    /// The same set, after a change of the existentials that makes their coefficients small.
+    fn with_reduced_existentials(mut self) -> Result<Conjunct> {
+        let first = self.existential_columns().start;
+        drop_free_directions(&mut self.system, first);
+        let basis = reduced_basis(self.inequalities(), &vec![Int::ONE; self.inequalities().len()], first)?;
+        for row in &mut self.system.inequalities {
+            *row = row.truncated(first)
+                + Row::from_terms(basis.iter().enumerate().map(|(index, vector)| (first + index, row.dot(vector))));
+        }
+        Ok(self)
     }
 
     /// Two sets whose intersection is this one: the second has the rows of the existentials

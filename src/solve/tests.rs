@@ -55,14 +55,14 @@ fn a_huge_change_of_basis_keeps_the_answer() {
 }
 
 #[test]
-fn both_routes_project_exactly() {
+fn all_routes_project_exactly() {
     for_each_seed(300, |rng| {
         let mut set = random_conjunct(rng, 3);
         random_slabs(rng, 3, 5).inequalities.into_iter().take(3).for_each(|row| set.add_inequality(row));
         let expected: PointSet =
             enumerate(std::slice::from_ref(&set)).iter().map(|point| point[..1].to_vec()).collect();
-        for cost in [0, 30] {
-            let pieces = set.project_out(1..3).explicit_within(cost).unwrap();
+        for (cost, points) in [(0, 0), (30, 0), (0, 100)] {
+            let pieces = set.project_out(1..3).explicit_within(cost, points).unwrap();
             assert!(pieces.iter().all(|piece| piece.existentials() == 0));
             assert_eq!(enumerate(&pieces), expected, "{set:?}");
         }
