@@ -59,6 +59,7 @@ impl Condition {
 }
 
 /// The columns of a piece after its dimensions: floors and existentials.
+#[derive(Clone)]
 pub struct Locals {
     dims: usize,
     /// `None` for an existential.

@@ -5,7 +5,7 @@ use super::parser::parse_statement;
 use super::reader::{Context, Read, Reader};
 use super::scanner::Scanner;
 use super::syntax::{Expr, ExprKind, Literal, Piece, Problem, Span, StatementKind};
-use crate::set::{Relation, Union};
+use crate::set::Union;
 
 #[derive(Clone, Debug)]
 pub enum LiteralValue {
@@ -29,11 +29,7 @@ pub fn read_literal(literal: &Literal, context: &mut Context) -> Read<LiteralVal
         }
     };
     let mut reader = Reader::new(literal, context)?;
-    let mut parts = Vec::with_capacity(literal.pieces.len());
-    for piece in &literal.pieces {
-        let (space, condition) = reader.piece(piece)?;
-        parts.push(Relation::new(space, reader.params.len(), reader.locals.disjuncts(&condition)?));
-    }
+    let parts = literal.pieces.iter().map(|piece| reader.relation(piece)).collect::<Read<_>>()?;
     Ok(value(Union::new(reader.finish(), parts)))
 }
 

@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use super::condition::{Condition, Locals};
 use super::quantity::Quantity;
-use super::syntax::{Element, ElementValue, Literal, Piece, Problem, Term, TupleBody, TupleSyntax, Word};
+use super::syntax::{Element, ElementValue, Literal, Piece, Problem, Term, TermKind, TupleBody, TupleSyntax, Word};
 use super::words::closest;
 use crate::error::Error;
 use crate::num::Int;
-use crate::set::{Name, Space, Tuple};
+use crate::set::{Name, Relation, Space, Tuple};
 
 /// What a literal needs from the script around it.
 pub struct Context<'c> {
@@ -67,13 +67,41 @@ impl<'r, 'c> Reader<'r, 'c> {
         Ok(Reader { literal, context, params, is_parameter_used, scope, locals: Locals::new(0) })
     }
 
+    /// The integer points of `piece`. Its variables stay in scope until the next piece.
+    pub fn relation(&mut self, piece: &'r Piece<'r>) -> Read<Relation> {
+        let Some(Term { kind: TermKind::Or(branches), .. }) = &piece.formula else {
+            let (space, condition) = self.piece(piece)?;
+            return Ok(Relation::new(space, self.params.len(), self.locals.disjuncts(&condition)?));
+        };
+        // Each branch starts from the tuples' columns, so a long `or` does not widen its rows.
+        let (space, conditions) = self.tuples(piece)?;
+        let locals = self.locals.clone();
+        let mut disjuncts = Vec::new();
+        for branch in branches {
+            let mut conditions = conditions.clone();
+            self.require(branch, &mut conditions)?;
+            disjuncts.extend(self.locals.disjuncts(&Condition::All(conditions))?);
+            self.locals.clone_from(&locals);
+        }
+        Ok(Relation::new(space, self.params.len(), disjuncts))
+    }
+
     /// The space of `piece`, and the condition that its tuples and its formula set. Its variables
     /// and `locals` stay in force until the next piece.
     pub fn piece(&mut self, piece: &'r Piece<'r>) -> Read<(Space, Condition)> {
+        let (space, mut conditions) = self.tuples(piece)?;
+        if let Some(formula) = &piece.formula {
+            self.require(formula, &mut conditions)?;
+        }
+        Ok((space, Condition::All(conditions)))
+    }
+
+    /// Starts a piece: its space, and the conditions that its tuples and the parameters set.
+    fn tuples(&mut self, piece: &'r Piece<'r>) -> Read<(Space, Vec<Condition>)> {
         let mut column = self.params.len();
         self.scope.truncate(column);
         self.locals = Locals::new(column + piece.tuples.iter().map(length).sum::<usize>());
-        let mut conditions = Vec::new();
+        let mut conditions = Vec::with_capacity(16);
         for (column, parameter) in self.literal.parameters.iter().enumerate() {
             self.constrain(column, parameter, &mut conditions)?;
         }
@@ -83,10 +111,7 @@ impl<'r, 'c> Reader<'r, 'c> {
             [only] => Space::set(tuple(only)?),
             [input, output, ..] => Space::map(tuple(input)?, tuple(output)?),
         };
-        if let Some(formula) = &piece.formula {
-            self.require(formula, &mut conditions)?;
-        }
-        Ok((space, Condition::All(conditions)))
+        Ok((space, conditions))
     }
 
     /// The parameters. Warns of one that is never used while its twin in the other case is.

@@ -320,6 +320,9 @@ impl State {
                 return Ok(self.abandon_literal(text, self.tokens[1].end));
             }
             b'{' if !literal.is_tree && literal.fallback.is_some() => return Ok(self.abandon_literal(text, span.start)),
+            b'<' if literal.fallback.is_some() && text.as_bytes()[self.tokens[0].start] == b';' => {
+                return Ok(self.abandon_literal(text, span.start));
+            }
             b'(' | b'[' | b'{' => self.descend(span),
             b'}' if !literal.is_tree || depth == 0 => closes = true,
             b')' | b']' | b'}' if depth > 0 => self.depth -= 1,
