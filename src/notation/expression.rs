@@ -26,7 +26,7 @@ impl<'a> Parser<'a, '_> {
 
     fn binary_operator(&mut self) -> Parsed<Option<Word<'a>>> {
         let is_operator = match self.kind() {
-            Kind::Operator => self.text() != ":=",
+            Kind::Operator => self.text() != ":=" && self.text().is_ascii(),
             Kind::Name => INFIX_WORDS.contains(&self.text()),
             _ => false,
         };
