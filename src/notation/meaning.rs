@@ -233,7 +233,7 @@ impl<'r> Reader<'r, '_> {
                     }
                     // As in a tuple, a fraction has to come out whole.
                     for item in left.iter().chain(&right) {
-                        conditions.push(item.clone().modulo(&Int::ONE, &mut self.locals).is_zero());
+                        conditions.push(item.clone().modulo(&Int::ONE, &mut self.locals).where_zero());
                     }
                     conditions.push(lexicographic(&left, comparison, &right)?);
                 }
@@ -260,12 +260,12 @@ fn is_lexicographic(comparison: Comparison) -> bool {
 fn compare(a: &Quantity, comparison: Comparison, b: &Quantity) -> Read<Condition> {
     use Comparison::*;
     Ok(match comparison {
-        Equal => a.minus(b)?.is_zero(),
-        NotEqual => Condition::Any(vec![b.minus(a)?.is_positive(), a.minus(b)?.is_positive()]),
-        Less | LexLess => b.minus(a)?.is_positive(),
-        LessEqual | LexLessEqual => b.minus(a)?.is_non_negative(),
-        Greater | LexGreater => a.minus(b)?.is_positive(),
-        GreaterEqual | LexGreaterEqual => a.minus(b)?.is_non_negative(),
+        Equal => a.minus(b)?.where_zero(),
+        NotEqual => Condition::Any(vec![b.minus(a)?.where_positive(), a.minus(b)?.where_positive()]),
+        Less | LexLess => b.minus(a)?.where_positive(),
+        LessEqual | LexLessEqual => b.minus(a)?.where_non_negative(),
+        Greater | LexGreater => a.minus(b)?.where_positive(),
+        GreaterEqual | LexGreaterEqual => a.minus(b)?.where_non_negative(),
     })
 }
 

@@ -36,7 +36,7 @@ impl<'a> Names<'a> {
     }
 
     fn unused<'n>(&self, mut name: Cow<'n, str>) -> Cow<'n, str> {
-        while self.0.iter().any(|taken| *taken == name) || is_keyword(&name) || keyword(&name).is_some() {
+        while self.0.contains(&Cow::Borrowed(&name)) || is_keyword(&name) || keyword(&name).is_some() {
             name.to_mut().push('\'');
         }
         name

@@ -219,7 +219,7 @@ impl Quantity {
         self.into_cases().into_iter().map(|(case, affine)| (case.and(condition.clone()), affine)).collect()
     }
 
-    pub fn is_non_negative(self) -> Condition {
+    pub fn where_non_negative(self) -> Condition {
         match self {
             Quantity::Extreme { is_max, items } => {
                 let each = items.into_iter().map(|item| Condition::NonNegative(item.numerator)).collect();
@@ -229,13 +229,13 @@ impl Quantity {
         }
     }
 
-    /// Whether it is at least 1: as in iscc, a strict comparison steps by one even between fractions.
-    pub fn is_positive(mut self) -> Condition {
+    /// Where it is at least 1: as in iscc, a strict comparison steps by one even between fractions.
+    pub fn where_positive(mut self) -> Condition {
         self.for_each(|affine| affine.numerator.add_offset(&-&affine.denominator));
-        self.is_non_negative()
+        self.where_non_negative()
     }
 
-    pub fn is_zero(self) -> Condition {
+    pub fn where_zero(self) -> Condition {
         self.test(Condition::Zero)
     }
 

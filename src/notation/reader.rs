@@ -163,7 +163,7 @@ impl<'r, 'c> Reader<'r, 'c> {
         let mut declared = None;
         if let Some(name) = element.name {
             if let Some(earlier) = self.column(name.text) {
-                conditions.push(Quantity::variable(column).minus(&Quantity::variable(earlier))?.is_zero());
+                conditions.push(Quantity::variable(column).minus(&Quantity::variable(earlier))?.where_zero());
             } else {
                 self.scope.push((name.text, column));
                 declared = Some(Name::from(name.text));
@@ -192,7 +192,7 @@ impl<'r, 'c> Reader<'r, 'c> {
         match &element.value {
             None => {}
             Some(ElementValue::Equal(term)) => {
-                conditions.push(Quantity::variable(column).minus(&self.quantity(term)?)?.is_zero())
+                conditions.push(Quantity::variable(column).minus(&self.quantity(term)?)?.where_zero())
             }
             Some(ElementValue::Range(parts)) => self.section(column, parts, conditions)?,
         }
@@ -221,12 +221,12 @@ impl<'r, 'c> Reader<'r, 'c> {
             let Some(bound) = bound else { continue };
             let mut distance = Quantity::variable(column).minus(&self.quantity(bound)?)?;
             if is_start && !stride.is_unit() {
-                conditions.push(distance.clone().modulo(&stride.abs(), &mut self.locals).is_zero());
+                conditions.push(distance.clone().modulo(&stride.abs(), &mut self.locals).where_zero());
             }
             if is_start == stride.is_negative() {
                 distance.negate();
             }
-            conditions.push(distance.is_non_negative());
+            conditions.push(distance.where_non_negative());
         }
         Ok(())
     }
