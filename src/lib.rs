@@ -25,6 +25,7 @@ mod notation;
 mod num;
 mod parallel;
 mod render;
+mod scop;
 mod set;
 mod solve;
 

@@ -55,6 +55,12 @@ pub enum Command {
         #[arg(long)]
         bless: bool,
     },
+    /// Report on LLVM Polly's SCoPs: accesses, dependences, parallel loops and dead code
+    Scop {
+        /// JSCoP files, dumps of `-polly-print-scops`, or FileCheck tests that hold dumps
+        #[arg(value_name = "FILE", required = true, value_hint = ValueHint::FilePath)]
+        files: Vec<PathBuf>,
+    },
     /// Print a shell's completion script
     Completions {
         /// The shell to complete for

@@ -7,6 +7,7 @@ mod highlight;
 mod iscc;
 mod memory;
 mod repl;
+mod scop;
 mod snapshots;
 mod watchdog;
 mod wrap;
@@ -43,6 +44,7 @@ pub fn main() -> ExitCode {
         match &arguments.command {
             None => calculate(&arguments, &mut console),
             Some(Command::Test { paths, bless }) => snapshots::test(paths, *bless, options, &mut console),
+            Some(Command::Scop { files }) => scop::report_on(files, &mut console),
             Some(Command::Completions { shell }) => console.print_generated(|out| {
                 clap_complete::generate(*shell, &mut Arguments::command(), "zpoly", out);
                 Ok(())

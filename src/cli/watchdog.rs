@@ -95,6 +95,11 @@ impl Watchdog {
         }
     }
 
+    /// Shows `progress` in place of the spinner, until the clock stops.
+    pub fn show(&self, progress: ProgressBar) {
+        self.state().spinner.insert(progress).tick();
+    }
+
     /// Stops the clock, and takes the spinner off the screen.
     pub fn stop(&self) {
         let mut state = self.state();

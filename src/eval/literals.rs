@@ -20,7 +20,7 @@ impl From<LiteralValue> for Value {
     }
 }
 
-fn problem(error: ReadError, span: Span) -> Problem {
+pub fn problem(error: ReadError, span: Span) -> Problem {
     match error {
         ReadError::Problem(problem) => problem,
         ReadError::Engine(error) => placed(error, span),
@@ -53,12 +53,16 @@ impl Evaluation<'_> {
         Err(Problem::new(tree.span, "iscc's schedule trees are not built yet").into())
     }
 
-    /// `read "name"`: the first literal in the file.
+    /// `read "name"`: the SCoPs in the file, or else its first literal.
     pub fn read(&self, name: Word) -> Outcome<Value> {
         let text = self.files.read(name)?;
         // A file may go on with further literals, and no `;` between them.
         let before = |problem: &Problem| first_literal(&text[..=text.get(..problem.span.end)?.rfind('}')?]).ok();
-        first_literal(&text).or_else(|problem| before(&problem).ok_or(problem)).map_err(|problem| {
+        let value = match crate::scop::read(name.text, &text) {
+            Some(scops) => scops.map(Value::of_scops).map_err(|error| problem(error, Span::default())),
+            None => first_literal(&text).or_else(|problem| before(&problem).ok_or(problem)),
+        };
+        value.map_err(|problem| {
             let message = located(name.text, &text, problem);
             Problem { span: name.span, message: message.to_string(), help: message.help }.into()
         })
@@ -100,7 +104,8 @@ fn is_literal(expr: &Expr) -> bool {
     }
 }
 
-fn located(name: &str, text: &str, problem: Problem) -> Box<Message> {
+/// The message for a problem in a whole text, which it calls `name`.
+pub fn located(name: &str, text: &str, problem: Problem) -> Box<Message> {
     let mut window = Window::new(name);
     window.push(text);
     Box::new(window.message(Severity::Error, problem))

@@ -21,7 +21,7 @@ mod variables;
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 
-pub use literals::parse_literal;
+pub use literals::{located, parse_literal, problem};
 pub use message::{Message, Severity};
 pub use script::Script;
 pub use suggest::operator_words;

@@ -58,6 +58,7 @@ impl Evaluator {
                 self.variables.add_result(value, text.slice(statement.span));
             }
             Effect::Answer(value) | Effect::Print(value) => frontend.show(&value, None).at(statement.span)?,
+            Effect::Write(name, Value::Scop(scop)) => files.write(name, &(scop.jscop() + "\n"))?,
             Effect::Write(name, value) => {
                 files.write(name, &(frontend.file_contents(&value).at(statement.span)? + "\n"))?
             }

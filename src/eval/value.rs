@@ -9,6 +9,7 @@ use std::sync::Arc;
 use crate::error::Result;
 use crate::notation::write_union;
 use crate::num::Int;
+use crate::scop::Scop;
 use crate::set::Union;
 
 /// Defines [`Value`] and [`Kind`] from lines of `Variant(Payload), "noun", "typeof string";`.
@@ -69,6 +70,8 @@ values! {
 
     Set(Union), "set", "set";
     Map(Union), "map", "map";
+
+    Scop(Arc<Scop>), "SCoP", "scop";
 
     Report(Report), "report", "report";
     View(View), "view", "view";

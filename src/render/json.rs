@@ -15,16 +15,20 @@ use crate::set::{Conjunct, Name, Relation, Tuple, Union};
 pub type Object = serde_json::Map<String, Json>;
 
 pub fn line(value: &Value) -> Result<String> {
+    Ok(on_one_line(&object(value)?))
+}
+
+pub fn on_one_line(json: &Json) -> String {
     let mut line = String::new();
     // JSON itself lets the control characters from U+007F on stand as they are.
-    for character in object(value)?.to_string().chars() {
+    for character in json.to_string().chars() {
         if character.is_control() {
             let _ = write!(line, "\\u{:04x}", u32::from(character));
         } else {
             line.push(character);
         }
     }
-    Ok(line)
+    line
 }
 
 pub fn object(value: &Value) -> Result<Json> {

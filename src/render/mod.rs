@@ -12,6 +12,8 @@ mod listing;
 mod lists;
 mod plot;
 mod relations;
+pub mod scop;
+pub mod scop_report;
 mod sheet;
 #[cfg(test)]
 mod tests;
@@ -52,7 +54,7 @@ pub struct Style {
 impl Style {
     /// Whether [`render`] gives iscc's notation, which a terminal may wrap and highlight.
     pub fn gives_notation(self, value: &Value) -> bool {
-        self.format == Format::Isl && !matches!(value, Value::View(_) | Value::Report(_))
+        self.format == Format::Isl && !matches!(value, Value::View(_) | Value::Report(_) | Value::Scop(_))
     }
 }
 
@@ -96,6 +98,7 @@ fn shown(value: &Value) -> Option<&dyn Show> {
     Some(match value {
         Value::Set(union) | Value::Map(union) => union,
         Value::List(items) => items,
+        Value::Scop(scop) => scop,
         _ => return None,
     })
 }

@@ -10,6 +10,7 @@
 //!
 //! V. Maslov, "Lazy array data-flow dependence analysis", POPL 1994.
 
+use std::borrow::Cow;
 use std::cell::OnceCell;
 use std::slice;
 
@@ -18,6 +19,9 @@ use crate::budget;
 use crate::error::{Error, Result};
 use crate::num::Row;
 use crate::set::{Conjunct, Relation, Space, Tuple, lex_positive, subtract};
+
+/// Past this many pieces of one sink, the search gives up.
+const MOST_REGIONS: usize = 4000;
 
 /// One sink's share of a [`Flow`](super::Flow).
 #[derive(Default)]
@@ -63,7 +67,7 @@ fn settle_level<'a>(must: &[Pair<'a>], level: usize, open: &mut Vec<Conjunct>) -
             }
         }
         if !standing.is_empty() {
-            *open = subtract(open, &standing.iter().map(|claim| claim.domain.clone()).collect::<Vec<_>>())?;
+            *open = outside(open, standing.iter().map(|claim| claim.domain.clone()).collect())?;
             settled.append(&mut standing);
         }
         if open.is_empty() {
@@ -71,6 +75,23 @@ fn settle_level<'a>(must: &[Pair<'a>], level: usize, open: &mut Vec<Conjunct>) -
         }
     }
     Ok(settled)
+}
+
+/// The points of `regions` in no hole. Each unknown that must differ from another doubles the pieces.
+fn outside(regions: &[Conjunct], mut holes: Vec<Conjunct>) -> Result<Vec<Conjunct>> {
+    // A hole of full dimension may leave nothing for the thin ones to split.
+    holes.sort_by_key(|hole| hole.equalities().len());
+    let mut rest = Cow::Borrowed(regions);
+    for some in holes.chunks(2) {
+        rest = Cow::Owned(subtract(&rest, some)?);
+        if rest.len() > MOST_REGIONS {
+            return Err(Error::invalid(format!(
+                "the sources of one access need more than {MOST_REGIONS} cases\n\
+                 fix or order the parameters that stand in subscripts"
+            )));
+        }
+    }
+    Ok(rest.into_owned())
 }
 
 /// A source and a sink on one array. Its conjuncts have the dimensions of the sink, and then the
@@ -204,11 +225,10 @@ impl<'a> Claim<'a> {
     /// Joins the `standing` claims, unless it loses everywhere. One that has lost everywhere is no
     /// longer a rival: whatever it beats, those that beat it beat too.
     fn contest(mut self, standing: &mut Vec<Claim<'a>>, level: usize) -> Result<()> {
-        let defeats: Vec<_> = standing.iter().flat_map(|rival| rival.where_later(&self, level, true)).collect();
-        self.lose(&defeats)?;
+        self.lose(standing.iter().flat_map(|rival| rival.where_later(&self, level)).collect())?;
         if !self.regions().is_empty() {
             for rival in standing.iter_mut() {
-                rival.lose(&self.where_later(rival, level, false))?;
+                rival.lose(self.where_later(rival, level))?;
             }
             standing.retain(|rival| !rival.regions().is_empty());
             standing.push(self);
@@ -216,16 +236,16 @@ impl<'a> Claim<'a> {
         Ok(())
     }
 
-    fn lose(&mut self, defeats: &[Conjunct]) -> Result<()> {
+    fn lose(&mut self, defeats: Vec<Conjunct>) -> Result<()> {
         if !defeats.is_empty() {
-            self.won = Some(subtract(self.regions(), defeats)?);
+            self.won = Some(outside(self.regions(), defeats)?);
         }
         Ok(())
     }
 
     /// Where this claim is later than `other`. Between equal times of one statement the greater
-    /// instance counts as later, and with `wins_ties` also the same one.
-    fn where_later(&self, other: &Claim, level: usize, wins_ties: bool) -> Vec<Conjunct> {
+    /// instance counts as later.
+    fn where_later(&self, other: &Claim, level: usize) -> Vec<Conjunct> {
         // The claims of one source come from disjoint regions.
         if std::ptr::eq(self.source, other.source) || self.domain.obviously_misses(&other.domain) {
             return Vec::new();
@@ -236,8 +256,7 @@ impl<'a> Claim<'a> {
         let instances = self.instance.iter().zip(&other.instance).filter(|_| is_same_statement);
         let keys = self.time.iter().zip(&other.time).skip(level).chain(instances);
         let gaps: Vec<Row> = keys.map(|(mine, theirs)| mine - &theirs.remap(|column| columns[column])).collect();
-        let pieces = lex_positive(region, &gaps, wins_ties && is_same_statement);
-        pieces.into_iter().filter_map(Conjunct::simplified).collect()
+        lex_positive(region, &gaps, false).into_iter().filter_map(Conjunct::simplified).collect()
     }
 
     fn dependences(&self, sink: &Event) -> impl Iterator<Item = Relation> {

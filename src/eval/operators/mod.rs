@@ -31,6 +31,7 @@ mod comparisons;
 mod dataflow;
 mod inspection;
 mod maps;
+mod scops;
 mod sets;
 
 pub use basics::equal;
@@ -45,6 +46,7 @@ pub static AREAS: &[&Area] = &[
     &maps::AREA,
     &comparisons::AREA,
     &dataflow::AREA,
+    &scops::AREA,
     // Rows that take any value come last.
     &basics::AREA,
     &inspection::AREA,

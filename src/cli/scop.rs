@@ -1,0 +1,65 @@
+//! `zpoly scop`: a report on each SCoP in some files.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use indicatif::{ProgressBar, ProgressStyle};
+
+use super::console::Console;
+use super::diagnostics::printable;
+use crate::eval::files::{cause, decoded, read_text};
+use crate::eval::{Frontend, Message, located, problem};
+use crate::notation::ReadError;
+use crate::notation::syntax::{Problem, Span};
+use crate::render::scop_report::report;
+use crate::render::{Format, Style};
+
+pub fn report_on(paths: &[PathBuf], console: &mut Console) {
+    if !matches!(console.style.format, Format::Isl | Format::Table | Format::Json | Format::Csv) {
+        return console
+            .error("a report has no form in this format", Some("`--format` may be `table`, `json` or `csv`"));
+    }
+    let mut is_first = true;
+    for (position, path) in paths.iter().enumerate() {
+        let name = path.to_string_lossy();
+        let text =
+            if path == Path::new("-") { io::read_to_string(decoded(io::stdin().lock())) } else { read_text(path) };
+        console.watchdog.start();
+        if paths.len() > 1 {
+            console.watchdog.show(progress(position, paths.len(), &name));
+        }
+        let reports = text.map(|text| reports(&name, &text, console.style));
+        console.watchdog.stop();
+        match reports {
+            Err(error) => console.error(&format!("cannot read `{name}`: {}", cause(&error)), None),
+            Ok(Err(message)) => console.report(*message),
+            Ok(Ok(reports)) => {
+                for report in reports {
+                    let is_tight = std::mem::take(&mut is_first) || console.style.format == Format::Json;
+                    console.print(&format!("{}{report}", if is_tight { "" } else { "\n" }));
+                }
+            }
+        }
+        if console.flow().is_break() {
+            return;
+        }
+    }
+}
+
+fn reports(name: &str, text: &str, style: Style) -> Result<Vec<String>, Box<Message>> {
+    let unknown = || {
+        let help = "Polly writes these with `-polly-export-jscop` and `-polly-print-scops`";
+        Err(Problem::new(Span::default(), "this is neither a JSCoP file nor a dump of SCoPs").with_help(help).into())
+    };
+    let scops = crate::scop::read(name, text).unwrap_or_else(unknown);
+    let reports =
+        scops.and_then(|scops| scops.iter().map(|scop| report(name, scop, style).map_err(ReadError::from)).collect());
+    reports.map_err(|error| located(name, text, problem(error, Span::default())))
+}
+
+/// Draws on standard error, and only if that is a terminal.
+fn progress(done: usize, files: usize, name: &str) -> ProgressBar {
+    let style =
+        ProgressStyle::with_template("{bar:24} {pos}/{len} {prefix} {msg}").expect("the template is well formed");
+    ProgressBar::new(files as u64).with_style(style).with_position(done as u64).with_prefix(printable(name))
+}

@@ -1,0 +1,105 @@
+//! SCoPs: their parts, their dependences, new schedules and simplification.
+
+use std::sync::Arc;
+
+use super::Area;
+use crate::error::{Error, Result};
+use crate::eval::traps::Trap;
+use crate::eval::value::{Print, Value};
+use crate::notation::ReadError;
+use crate::num::Int;
+use crate::scop::{Action, Hazard, Removal, Scop};
+
+/// An example about `for (i = 0; i < 9; i++) A[i] = A[i - 1];`.
+macro_rules! example {
+    ($statements:literal) => {
+        concat!("P := scop({ S[i] -> [i] : 0 <= i < 9 }, { S[i] -> A[i - 1] }, { S[i] -> A[i] }); ", $statements)
+    };
+}
+
+#[rustfmt::skip]
+pub static AREA: Area = Area {
+    title: "SCoPs",
+    conversions: &[],
+    rows: &[
+        row!(["scop"], (schedule: Map, reads: Map, writes: Map) -> Scop, Arc::new(Scop::of_maps(schedule, reads, writes)?),
+             "The SCoP with this schedule, these reads and these writes. `read \"file.jscop\"` gives one from Polly.",
+             example!("P")),
+        row!(["scop"], (text: String) -> Scop, Arc::new(from_text(text)?),
+             "The SCoP in a JSCoP text that has `'` for `\"`, as `:save` writes it.",
+             "scop \"{ 'name': 'nothing', 'context': '{ : }', 'statements': [] }\""),
+        row!(["dom", "domain"], (p: Scop) -> Set, p.domain(), "The instances of its statements.", example!("domain P")),
+        row!(["map"], (p: Scop) -> Map, p.schedule()?, "Its schedule.", example!("map P")),
+        row!(["context"], (p: Scop) -> Set, p.context.value.clone(),
+             "What is known of its parameters.", example!("context P")),
+        row!(["reads"], (p: Scop) -> Map, p.accesses(&[Action::Read])?,
+             "The cells that each instance reads.", example!("reads P")),
+        row!(["writes"], (p: Scop) -> Map, p.accesses(Action::WRITES)?,
+             "The cells that each instance writes or may write.", example!("writes P")),
+        row!(["may_writes"], (p: Scop) -> Map, p.accesses(&[Action::MayWrite])?,
+             "The writes that may not happen.", example!("may_writes P")),
+        row!(["dependences"], (p: Scop) -> List, dependences(p)?,
+             "The value-based dependences: read-after-write, write-after-read and write-after-write.",
+             example!("dependences P")),
+        row!(["legal"], (p: Scop, schedule: Map) -> Boolean, p.objection(schedule)?.is_none(),
+             "Whether, within the context, the schedule gives each instance one time and keeps every dependence.",
+             example!("why legal(P, { S[i] -> [-i] })")).explains(objection),
+        row!(["reschedule"], (p: Scop, schedule: Map) -> Scop, Arc::new(p.rescheduled(schedule)?),
+             "The SCoP with this schedule, which has to be legal.",
+             example!("map (reschedule(P, { S[i] -> [floor(i/4), i] }))")),
+        row!(["simplify"], (p: Scop) -> Scop, Arc::new(p.simplified()?),
+             "The SCoP without what has no effect, as Polly's Simplify pass finds it.",
+             example!("writes (simplify P)")).warns(left_out),
+        row!(["statistics"], (p: Scop) -> List, statistics(p)?,
+             "What `simplify` removed, as eight pairs of a name and a count.", example!("statistics (simplify P)")),
+    ],
+};
+
+impl Print for Arc<Scop> {
+    fn print(&self, out: &mut String) -> Result<()> {
+        out.push_str(&crate::render::scop::summary(self));
+        Ok(())
+    }
+
+    fn source(&self) -> Result<Option<String>> {
+        Ok(Some(format!("scop(\"{}\")", self.quoted_jscop())))
+    }
+}
+
+impl Value {
+    /// What `read` gives for a file with these SCoPs: one, or else a list.
+    pub fn of_scops(scops: Vec<Scop>) -> Value {
+        let mut values: Vec<_> = scops.into_iter().map(|scop| Value::Scop(Arc::new(scop))).collect();
+        if values.len() == 1 { values.swap_remove(0) } else { Value::List(values.into()) }
+    }
+}
+
+fn from_text(text: &str) -> Result<Scop> {
+    Scop::of_quoted_jscop(text).map_err(|error| match error {
+        ReadError::Problem(problem) => Error::Invalid(format!("{}\n`read \"file\"` reads a file", problem.message)),
+        ReadError::Engine(error) => error,
+    })
+}
+
+fn dependences(scop: &Scop) -> Result<Arc<[Value]>> {
+    Hazard::BINDING.iter().map(|&hazard| Ok(Value::Map(scop.dependences(&[hazard])?))).collect()
+}
+
+fn objection(operands: &[Value], _verdict: bool) -> Result<Option<String>> {
+    let [Value::Scop(scop), Value::Map(schedule)] = operands else { return Ok(None) };
+    Ok(scop.objection(schedule)?.or_else(|| Some("the sink of every dependence runs after its source".into())))
+}
+
+fn left_out(operands: &[Value]) -> Option<Trap> {
+    let [Value::Scop(scop)] = operands else { return None };
+    scop.simplification_limit().map(|(message, help)| Trap { message: message.into(), help })
+}
+
+fn statistics(scop: &Scop) -> Result<Arc<[Value]>> {
+    let unsimplified = || Error::invalid("this SCoP has not been simplified\nwrite `statistics (simplify P)`");
+    let counts = Removal::ALL.iter().zip(scop.statistics.ok_or_else(unsimplified)?);
+    let pair = |(removal, count): (&Removal, usize)| {
+        [Value::String(removal.statistic().into()), Value::Integer(Int::from(count))]
+    };
+    Ok(counts.map(|count| Value::List(pair(count).into())).collect())
+}

@@ -1,0 +1,103 @@
+//! A SCoP as a summary and as tables.
+
+use std::sync::Arc;
+
+use super::{Cell, Detail, Object, Sheet, Show, counted, printable};
+use crate::error::Result;
+use crate::scop::{Access, Formula, Removal, Scop, Statement};
+
+/// One line, such as `SCoP %a---%b in f: 2 statements, 3 arrays, 4 reads, 2 writes; parameters n, m`.
+pub fn summary(scop: &Scop) -> String {
+    let accesses = scop.live_statements().flat_map(Statement::live_accesses);
+    let writes = accesses.clone().filter(|access| access.is_write()).count();
+    let arrays = scop.accessed_arrays();
+    let scalars = arrays.iter().filter(|array| array.len() == 0).count();
+    let counts = [
+        Some(counted(scop.live_statements().count(), "statement")),
+        Some(counted(arrays.len() - scalars, "array")),
+        (scalars > 0).then(|| counted(scalars, "scalar")),
+        Some(counted(accesses.count() - writes, "read")),
+        Some(counted(writes, "write")),
+    ];
+    let mut text = format!("SCoP {}", scop.name).trim_end().to_owned();
+    text.extend(scop.function.iter().flat_map(|function| [" in ", function]));
+    text.extend([": ", &counts.into_iter().flatten().collect::<Vec<_>>().join(", ")]);
+    if !scop.params().is_empty() {
+        text.extend([
+            if scop.params().len() == 1 { "; parameter " } else { "; parameters " },
+            &scop.params().join(", "),
+        ]);
+    }
+    printable(&text).replace('\n', "\\n")
+}
+
+impl Show for Arc<Scop> {
+    fn sheets(&self, _detail: Detail) -> Result<Vec<Sheet>> {
+        let mut sheets = vec![statements(self), accesses(self)];
+        sheets.extend(self.statistics.map(|_| removals(self)));
+        Ok(sheets)
+    }
+
+    fn describe(&self, object: &mut Object) -> Result<()> {
+        object.insert("jscop".into(), self.json());
+        Ok(())
+    }
+}
+
+/// The text of a literal without its parameters and braces, which a table need not repeat.
+pub(super) fn bare(literal: &str) -> Cell {
+    let inside =
+        literal.split_once('{').and_then(|(_, rest)| rest.rsplit_once('}')).map_or(literal, |(inside, _)| inside);
+    inside.trim().to_owned().into()
+}
+
+pub(super) fn statements(scop: &Scop) -> Sheet {
+    let formula = |formula: &Option<Formula>| formula.as_ref().map_or(Cell::Empty, |formula| bare(&formula.text));
+    let row = |statement: &Statement| {
+        vec![statement.name.clone().into(), formula(&statement.domain), formula(&statement.schedule)]
+    };
+    Sheet::new(["statement", "domain", "schedule"], scop.live_statements().map(row).collect()).titled("Statements")
+}
+
+pub(super) fn accesses(scop: &Scop) -> Sheet {
+    let row = |access: &Access| {
+        let notes = [
+            access.original.as_ref().map(|original| format!("was {original}")),
+            access.reduction.as_ref().map(|operator| format!("reduction by {operator}")),
+        ];
+        let notes = notes.into_iter().flatten().map(|note| format!(", {note}"));
+        vec![(access.action.name().to_owned() + &notes.collect::<String>()).into(), bare(&access.relation.text)]
+    };
+    let rows = scop.live_statements().flat_map(Statement::live_accesses).map(row);
+    Sheet::new(["kind", "relation"], rows.collect()).titled("Accesses")
+}
+
+/// What simplification has removed: the statement, the thing and the reason.
+pub(super) fn removed(scop: &Scop) -> Vec<(&str, String, Removal)> {
+    let mut removed = Vec::new();
+    for statement in &scop.statements {
+        let mut add = |what: String, why: Option<Removal>| removed.extend(why.map(|why| (&*statement.name, what, why)));
+        for (position, access) in statement.accesses.iter().enumerate() {
+            add(
+                format!("access {}, a {} of {}", position + 1, access.action.name(), access.original_name()),
+                access.removal,
+            );
+        }
+        for instruction in statement.instructions.iter().flatten() {
+            add(instruction.text.clone(), instruction.is_dead.then_some(Removal::DeadInstruction));
+        }
+        add("the statement".into(), statement.removal);
+    }
+    removed
+}
+
+pub(super) fn removals(scop: &Scop) -> Sheet {
+    let row = |(statement, what, why): (&str, String, Removal)| {
+        [statement, &what, why.reason()].map(|text| text.to_owned().into()).into()
+    };
+    let rows: Vec<Vec<Cell>> = removed(scop).into_iter().map(row).collect();
+    let mut title =
+        if rows.is_empty() { "Simplification removes nothing" } else { "Simplification removes" }.to_owned();
+    title.extend(scop.simplification_limit().iter().flat_map(|(limit, _)| [" (", limit, ")"]));
+    Sheet::new(["statement", "what", "why"], rows).titled(title)
+}

@@ -1,0 +1,278 @@
+//! Statements, arrays and accesses.
+//!
+//! Polly matches an imported file with its program by position, so nothing here is ever deleted
+//! or reordered: simplification only marks what it removes.
+
+use std::sync::{Arc, OnceLock};
+
+use super::dependences::Dependence;
+use super::formula::Formula;
+use super::simplify::{Removal, Statistics};
+use crate::error::{Error, Result};
+use crate::set::{Name, Relation, Space, Tuple, Union};
+
+/// The JSON object that an item was read from, with the keys that mean nothing here.
+pub type Keys = serde_json::Map<String, serde_json::Value>;
+
+/// Invariant: all formulas have the same parameters, and no two statements share a tuple.
+#[derive(Clone)]
+pub struct Scop {
+    /// The region, such as `%entry---%exit`.
+    pub name: String,
+    pub function: Option<String>,
+    pub context: Formula,
+    /// The declared arrays. Scalars have no declaration, and in old files nothing has.
+    pub arrays: Vec<Array>,
+    pub statements: Vec<Statement>,
+    /// Whether may-writes, scalars and regions are known as such. A plain JSCoP file does not tell.
+    pub is_annotated: bool,
+    /// What the last simplification removed.
+    pub statistics: Option<Statistics>,
+    pub(super) keys: Keys,
+    pub(super) dependences: OnceLock<Arc<[Dependence]>>,
+}
+
+#[derive(Clone)]
+pub struct Array {
+    pub name: String,
+    /// LLVM's text for the type of an element, and for each size.
+    pub element: String,
+    pub sizes: Vec<String>,
+    pub(super) keys: Keys,
+}
+
+#[derive(Clone, Default)]
+pub struct Statement {
+    pub name: String,
+    /// A fragment of a dump may lack these two, and a copy statement has no schedule.
+    pub domain: Option<Formula>,
+    pub schedule: Option<Formula>,
+    /// As listed, which is not the order of execution.
+    pub accesses: Vec<Access>,
+    /// Whether it hides control flow that depends on data.
+    pub is_region: bool,
+    /// Whether the file leaves out the relation of some further access.
+    pub is_incomplete: bool,
+    pub instructions: Option<Vec<Instruction>>,
+    pub removal: Option<Removal>,
+    pub(super) keys: Keys,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Action {
+    Read,
+    MustWrite,
+    /// It may not happen, or touch only some of its cells.
+    MayWrite,
+}
+
+#[derive(Clone)]
+pub struct Access {
+    pub action: Action,
+    /// The current relation. It has one space, and need not be restricted to the domain.
+    pub relation: Formula,
+    /// Whether it passes a scalar between statements, even if it is now redirected to an array.
+    pub is_scalar: bool,
+    /// The array of the original relation, if another has replaced it.
+    pub original: Option<String>,
+    /// The operator, if it is the read or the write of a reduction.
+    pub reduction: Option<String>,
+    /// The value that it loads or stores, and those that a stored value is made from, if the file says.
+    pub value: Option<String>,
+    pub uses: Option<Vec<String>>,
+    pub removal: Option<Removal>,
+    pub(super) keys: Keys,
+}
+
+/// One line of LLVM IR.
+#[derive(Clone)]
+pub struct Instruction {
+    pub text: String,
+    pub is_dead: bool,
+}
+
+impl Scop {
+    /// A SCoP without statements or constraints.
+    pub(super) fn empty() -> Scop {
+        let universe = Union::new(Arc::default(), vec![Relation::universe(Space::params(), 0)]);
+        Scop {
+            name: String::new(),
+            function: None,
+            context: Formula { text: "{ : }".into(), value: universe },
+            arrays: Vec::new(),
+            statements: Vec::new(),
+            is_annotated: false,
+            statistics: None,
+            keys: Keys::new(),
+            dependences: OnceLock::new(),
+        }
+    }
+
+    /// The SCoP whose instances are those that `schedule` gives a time. Each reads and then writes.
+    pub fn of_maps(schedule: &Union, reads: &Union, writes: &Union) -> Result<Scop> {
+        let mut scop = Scop::empty();
+        let domains = schedule.domain();
+        for domain in domains.parts() {
+            let Some(tuple) = domain.space().output() else { continue };
+            let mut accesses = Vec::new();
+            for (action, map) in [(Action::Read, reads), (Action::MustWrite, writes)] {
+                for part in map.parts_from(tuple) {
+                    if part.space().output().and_then(Tuple::name).is_none() {
+                        return Err(Error::invalid("an array needs a name\nwrite an access as `S[i] -> A[i]`"));
+                    }
+                    accesses.push(Access::new(action, Formula::of(&map.with_parts([part.clone()]))?));
+                }
+            }
+            scop.statements.push(Statement {
+                name: name_of(tuple).into(),
+                domain: Some(Formula::of(&domains.with_parts([domain.clone()]))?),
+                schedule: Some(Formula::of(&schedule.with_parts(schedule.parts_from(tuple).iter().cloned()))?),
+                accesses,
+                ..Statement::default()
+            });
+        }
+        scop.aligned()
+    }
+
+    /// Gives every formula all parameters, those of the context first.
+    pub(super) fn aligned(mut self) -> Result<Scop> {
+        let mut formulas = vec![&mut self.context];
+        for statement in &mut self.statements {
+            formulas.extend(statement.domain.iter_mut().chain(&mut statement.schedule));
+            formulas.extend(statement.accesses.iter_mut().map(|access| &mut access.relation));
+        }
+        let mut params: Vec<Name> = Vec::new();
+        for name in formulas.iter().flat_map(|formula| formula.value.params().iter()) {
+            if !params.contains(name) {
+                params.push(name.clone());
+            }
+        }
+        let params = params.into();
+        formulas.into_iter().try_for_each(|formula| formula.align(&params))?;
+        Ok(self)
+    }
+
+    /// A copy to change.
+    pub(super) fn draft(&self) -> Scop {
+        Scop { dependences: OnceLock::new(), ..self.clone() }
+    }
+
+    pub fn params(&self) -> &Arc<[Name]> {
+        self.context.value.params()
+    }
+
+    /// The statements that simplification has not removed.
+    pub fn live_statements(&self) -> impl Iterator<Item = &Statement> + Clone {
+        self.statements.iter().filter(|statement| statement.removal.is_none())
+    }
+
+    /// The instances of all statements.
+    pub fn domain(&self) -> Union {
+        let domains = self.live_statements().flat_map(|statement| &statement.domain);
+        self.union(domains.flat_map(|domain| domain.value.parts()).cloned())
+    }
+
+    /// The time of each instance.
+    pub fn schedule(&self) -> Result<Union> {
+        self.within_domains(|statement| statement.schedule.iter().collect())
+    }
+
+    /// The cells that each instance touches through the accesses whose action is among these.
+    pub fn accesses(&self, actions: &[Action]) -> Result<Union> {
+        self.within_domains(|statement| {
+            let chosen = statement.live_accesses().filter(|access| actions.contains(&access.action));
+            chosen.map(|access| &access.relation).collect()
+        })
+    }
+
+    fn within_domains(&self, maps: impl Fn(&Statement) -> Vec<&Formula>) -> Result<Union> {
+        let mut parts = Vec::new();
+        for statement in self.live_statements() {
+            for map in maps(statement) {
+                parts.extend_from_slice(statement.within_domain(map)?.parts());
+            }
+        }
+        Ok(self.union(parts))
+    }
+
+    /// The union of relations over the parameters of this SCoP.
+    pub fn union(&self, parts: impl IntoIterator<Item = Relation>) -> Union {
+        self.context.value.with_parts(parts)
+    }
+
+    pub fn declaration(&self, array: &Tuple) -> Option<&Array> {
+        self.arrays.iter().find(|declared| declared.name == name_of(array))
+    }
+
+    /// The arrays and scalars in use, each once, in the order of their first access.
+    pub fn accessed_arrays(&self) -> Vec<&Tuple> {
+        let mut seen = rustc_hash::FxHashSet::default();
+        let arrays = self.live_statements().flat_map(Statement::live_accesses).map(Access::array);
+        arrays.filter(|array| seen.insert(*array)).collect()
+    }
+}
+
+impl Statement {
+    /// The space of its instances, unless nothing is known of them.
+    pub fn tuple(&self) -> Option<&Tuple> {
+        let relations = self.accesses.iter().map(|access| &access.relation);
+        self.domain.iter().chain(&self.schedule).chain(relations).find_map(Formula::statement)
+    }
+
+    pub fn live_accesses(&self) -> impl Iterator<Item = &Access> + Clone {
+        self.accesses.iter().filter(|access| access.removal.is_none())
+    }
+
+    pub fn within_domain(&self, map: &Formula) -> Result<Union> {
+        match &self.domain {
+            Some(domain) => map.value.intersect_domain(&domain.value),
+            None => Ok(map.value.clone()),
+        }
+    }
+}
+
+impl Action {
+    pub const WRITES: &[Action] = &[Action::MustWrite, Action::MayWrite];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Action::Read => "read",
+            Action::MustWrite => "write",
+            Action::MayWrite => "may-write",
+        }
+    }
+}
+
+impl Access {
+    /// An access that is taken for a scalar one if it has no subscripts.
+    pub(super) fn new(action: Action, relation: Formula) -> Access {
+        Access {
+            action,
+            is_scalar: relation.value.parts()[0].outputs().is_empty(),
+            relation,
+            original: None,
+            reduction: None,
+            value: None,
+            uses: None,
+            removal: None,
+            keys: Keys::new(),
+        }
+    }
+
+    pub fn is_write(&self) -> bool {
+        self.action != Action::Read
+    }
+
+    pub fn array(&self) -> &Tuple {
+        self.relation.value.parts()[0].space().output().expect("a relation has one space, that of a map")
+    }
+
+    /// The name of the array or scalar that the program itself accesses.
+    pub fn original_name(&self) -> &str {
+        self.original.as_deref().unwrap_or(name_of(self.array()))
+    }
+}
+
+pub fn name_of(tuple: &Tuple) -> &str {
+    tuple.name().map_or("", |name| name)
+}

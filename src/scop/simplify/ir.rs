@@ -1,0 +1,93 @@
+//! The little of LLVM IR that simplification needs to know.
+
+/// One instruction, such as `%sum = fadd double %a, %b`.
+#[derive(Clone, Copy)]
+pub struct Line<'a> {
+    /// The value that it defines, with its `%`.
+    pub result: Option<&'a str>,
+    pub opcode: &'a str,
+    arguments: &'a str,
+}
+
+impl<'a> Line<'a> {
+    pub fn new(text: &'a str) -> Line<'a> {
+        let (result, rest) = match text.split_once(" = ") {
+            Some((result, rest)) if text.starts_with('%') => (Some(result), rest),
+            _ => (None, text),
+        };
+        let rest = ["tail ", "musttail ", "notail "].iter().find_map(|mark| rest.strip_prefix(mark)).unwrap_or(rest);
+        let (opcode, arguments) = rest.split_once(' ').unwrap_or((rest, ""));
+        Line { result, opcode, arguments }
+    }
+
+    /// The local names that it mentions.
+    pub fn operands(self) -> impl Iterator<Item = &'a str> {
+        self.arguments.match_indices('%').map(move |(start, _)| {
+            let rest = &self.arguments[start + 1..];
+            let length = match rest.strip_prefix('"') {
+                Some(quoted) => quoted.find('"').map(|end| end + 2),
+                None => rest.find(|c: char| !c.is_alphanumeric() && !matches!(c, '.' | '_' | '-' | '$')),
+            };
+            &self.arguments[start..=start + length.unwrap_or(rest.len())]
+        })
+    }
+
+    /// Whether each of its accesses is a write, in the order in which Polly lists them.
+    pub fn accesses(self) -> &'static [bool] {
+        match self.opcode {
+            "load" => &[false],
+            "store" => &[true],
+            _ if self.is_copy() => &[true, false],
+            "call" if self.arguments.contains("@llvm.memset") => &[true],
+            _ => &[],
+        }
+    }
+
+    pub fn is_copy(self) -> bool {
+        self.opcode == "call" && ["@llvm.memcpy", "@llvm.memmove"].iter().any(|name| self.arguments.contains(name))
+    }
+
+    /// The value that a `store` stores.
+    pub fn stored(self) -> Option<&'a str> {
+        let typed = pieces(self.arguments, ',').next().filter(|_| self.opcode == "store")?;
+        let last = pieces(typed, ' ').last()?;
+        // A constant is the same as another only if its type is too.
+        Some(if last.starts_with('%') { last } else { typed })
+    }
+
+    /// Each value that a `phi` can take, as [`stored`](Self::stored) would spell it, with its block.
+    pub fn incoming(self) -> Vec<(String, &'a str)> {
+        let kind = self.arguments.split_once(" [ ").map_or("", |(kind, _)| kind);
+        let case = |piece: &'a str| {
+            let (value, block) = pieces(piece, ' ').last()?.strip_prefix('[')?.strip_suffix(']')?.rsplit_once(',')?;
+            let value = value.trim();
+            Some((if value.starts_with('%') { value.into() } else { format!("{kind} {value}") }, block.trim()))
+        };
+        pieces(self.arguments, ',').filter(|_| self.opcode == "phi").filter_map(case).collect()
+    }
+}
+
+/// The parts of `text` between those separators that stand outside brackets and quotes.
+fn pieces(text: &str, separator: char) -> impl Iterator<Item = &str> {
+    let (mut depth, mut is_quoted) = (0, false);
+    let is_break = move |c| {
+        match c {
+            '"' => is_quoted = !is_quoted,
+            '(' | '[' | '{' | '<' if !is_quoted => depth += 1,
+            ')' | ']' | '}' | '>' if !is_quoted => depth -= 1,
+            _ => {}
+        }
+        c == separator && depth == 0 && !is_quoted
+    };
+    text.split(is_break).map(str::trim)
+}
+
+/// What Polly makes of a local name in the name of a scalar or a statement.
+pub fn in_polly(name: &str) -> String {
+    name.trim_start_matches('%').trim_matches('"').replace(['.', '"', '+'], "_").replace(' ', "__")
+}
+
+/// Whether a value has only a number, such as `%8`.
+pub fn is_unnamed(name: &str) -> bool {
+    name.strip_prefix('%').is_some_and(|number| number.bytes().all(|byte| byte.is_ascii_digit()))
+}
