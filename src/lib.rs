@@ -19,6 +19,7 @@ mod api;
 mod budget;
 #[cfg(feature = "cli")]
 mod cli;
+mod count;
 mod error;
 mod eval;
 mod notation;

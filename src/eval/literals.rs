@@ -16,6 +16,8 @@ impl From<LiteralValue> for Value {
         match literal {
             LiteralValue::Empty(union) | LiteralValue::Set(union) => Value::Set(union),
             LiteralValue::Map(union) => Value::Map(union),
+            LiteralValue::Polynomial(function) => Value::Polynomial(function),
+            LiteralValue::Fold(function) => Value::Fold(function),
         }
     }
 }

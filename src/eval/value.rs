@@ -6,6 +6,7 @@
 use std::fmt::Write;
 use std::sync::Arc;
 
+use crate::count::{Fold, Piecewise, Quasi};
 use crate::error::Result;
 use crate::notation::write_union;
 use crate::num::Int;
@@ -70,6 +71,8 @@ values! {
 
     Set(Union), "set", "set";
     Map(Union), "map", "map";
+    Polynomial(Piecewise<Quasi>), "polynomial", "piecewise quasipolynomial";
+    Fold(Piecewise<Fold>), "fold", "piecewise quasipolynomial fold";
 
     Scop(Arc<Scop>), "SCoP", "scop";
 

@@ -5,6 +5,7 @@ use super::parser::parse_statement;
 use super::reader::{Context, Read, Reader};
 use super::scanner::Scanner;
 use super::syntax::{Expr, ExprKind, Literal, Piece, Problem, Span, StatementKind};
+use crate::count::{Fold, Piecewise, Quasi};
 use crate::set::Union;
 
 #[derive(Clone, Debug)]
@@ -13,6 +14,8 @@ pub enum LiteralValue {
     Empty(Union),
     Set(Union),
     Map(Union),
+    Polynomial(Piecewise<Quasi>),
+    Fold(Piecewise<Fold>),
 }
 
 pub fn read_literal(literal: &Literal, context: &mut Context) -> Read<LiteralValue> {
@@ -24,9 +27,7 @@ pub fn read_literal(literal: &Literal, context: &mut Context) -> Read<LiteralVal
         None => LiteralValue::Empty,
         Some(PieceKind::Set) => LiteralValue::Set,
         Some(PieceKind::Map) => LiteralValue::Map,
-        Some(PieceKind::Polynomial) => {
-            return Err(Problem::new(literal.span, "polynomial and fold literals are not built yet").into());
-        }
+        Some(PieceKind::Polynomial) => return Reader::new(literal, context)?.function(literal),
     };
     let mut reader = Reader::new(literal, context)?;
     let parts = literal.pieces.iter().map(|piece| reader.relation(piece)).collect::<Read<_>>()?;

@@ -13,7 +13,7 @@ use crate::error::Result;
 use crate::num::Row;
 use crate::solve::Solution;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Extreme {
     Least,
     Greatest,

@@ -10,7 +10,7 @@ pub struct Floor {
 }
 
 /// A floor rewritten as `affine + sign * floor`, with `floor` canonical, or as `affine` alone.
-pub(super) struct Split {
+pub struct Split {
     pub affine: Row,
     pub floor: Option<(Int, Floor)>,
 }
@@ -66,7 +66,7 @@ impl Floor {
     }
 
     /// Moves out of the floor whatever need not be in it, so that equal floors look alike.
-    pub(super) fn split(mut self) -> Split {
+    pub fn split(mut self) -> Split {
         let (mut affine, mut sign) = (Row::zero(), Int::ONE);
         loop {
             let common = self.numerator.content().gcd(&self.denominator);

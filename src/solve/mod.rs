@@ -32,5 +32,5 @@ pub use generators::Generators;
 pub use least_point::{LeastPoint, Rounding};
 pub use lexmin::Solution;
 pub use points::{Points, points};
-pub use system::System;
+pub use system::{System, euclid_step};
 pub use tableau::Tableau;

@@ -161,7 +161,7 @@ pub(super) fn make_primitive(equality: &mut Row) -> Option<()> {
 /// One round of Euclid's algorithm on the coefficients of `row` in the columns that
 /// `eligible` accepts: a substitution `x[column] := value`, one-to-one on integer points,
 /// that shrinks all of them but the smallest. `None` once at most one is left.
-pub(super) fn euclid_step(row: &Row, eligible: impl Fn(usize) -> bool) -> Option<(usize, Row)> {
+pub fn euclid_step(row: &Row, eligible: impl Fn(usize) -> bool) -> Option<(usize, Row)> {
     let terms = row.terms().filter(|(column, _)| eligible(*column));
     let (column, smallest) = terms.clone().min_by_key(|(_, value)| value.abs())?;
     let quotient = |value: Int| (value * i64::from(-smallest.signum())).div_round(&smallest.abs());

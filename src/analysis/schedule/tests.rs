@@ -14,7 +14,7 @@ use crate::set::{LexOrder, Union};
 fn read(text: &str) -> Union {
     match read_text(&format!("[n, m] -> {{ {text} }}")) {
         Ok(LiteralValue::Empty(union) | LiteralValue::Set(union) | LiteralValue::Map(union)) => union,
-        Err(error) => panic!("{text}: {error:?}"),
+        other => panic!("{text}: {other:?}"),
     }
 }
 

@@ -28,6 +28,8 @@ mod reference;
 
 mod basics;
 mod comparisons;
+mod counting;
+mod counting_numbers;
 mod dataflow;
 mod inspection;
 mod maps;
@@ -47,6 +49,9 @@ pub static AREAS: &[&Area] = &[
     &comparisons::AREA,
     &dataflow::AREA,
     &scops::AREA,
+    &counting::AREA,
+    &counting::ARITHMETIC,
+    &counting_numbers::AREA,
     // Rows that take any value come last.
     &basics::AREA,
     &inspection::AREA,

@@ -10,7 +10,7 @@ use crate::set::Union;
 fn read(text: &str) -> Union {
     match read_text(text) {
         Ok(LiteralValue::Empty(union) | LiteralValue::Set(union) | LiteralValue::Map(union)) => union,
-        Err(error) => panic!("{text}: {error:?}"),
+        other => panic!("{text}: {other:?}"),
     }
 }
 

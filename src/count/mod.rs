@@ -1,0 +1,35 @@
+//! Counting: quasi-polynomials, sums over sets, and bounds.
+//!
+//! | Job | Files |
+//! |---|---|
+//! | Values | `polynomial`, `quasi`, `fold`, and `piecewise` for a function of any of them |
+//! | Few and short pieces | `overlay`, `tidy`, `vanishing` |
+//! | `card` and `sum` | `counts`, `fibres`, `summation`, and `barvinok` with `chambers` and `cone` |
+//! | `ub`, `lb` and `poly` | `bounds`, `bernstein`, `approximation` |
+//! | `vertices` and `lattice_width` | `vertices`, `width` |
+
+mod approximation;
+mod barvinok;
+mod bernoulli;
+mod bernstein;
+mod bounds;
+mod chambers;
+mod cone;
+mod counts;
+mod fibres;
+mod fold;
+mod number;
+mod overlay;
+mod piecewise;
+mod polynomial;
+mod quasi;
+mod summation;
+mod tidy;
+mod vanishing;
+
+pub use counts::card;
+pub use fold::Fold;
+pub use number::Number;
+pub use piecewise::{Batch, Formula, Part, Piece, Piecewise};
+pub use polynomial::{MAX_DEGREE, Monomial, Polynomial};
+pub use quasi::{Floors, Infinity, Quasi};

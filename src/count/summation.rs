@@ -1,0 +1,176 @@
+//! The sum of a quasi-polynomial over the last dimensions of one conjunct.
+//!
+//! Each step removes some variables and leaves a few smaller sums, which add up to the first.
+//! A variable whose bounds are whole in the other variables, as in most loop nests, is summed in
+//! closed form: one case for each pair of a greatest lower and a least upper bound. A factor of
+//! the polytope that has no such variable goes to [Barvinok's algorithm](super::barvinok), and so
+//! does everything once the cases grow too many.
+//!
+//! W. Pugh, "Counting solutions to Presburger formulas: how and why", PLDI 1994.
+
+use super::barvinok::ConeSum;
+use super::bernoulli::Bernoulli;
+use super::fibres::{Fibres, Layout};
+use super::overlay::Term;
+use super::{Polynomial, Quasi};
+use crate::budget;
+use crate::error::Result;
+use crate::num::Row;
+use crate::set::Conjunct;
+
+/// The most cases that closed forms may open for one conjunct.
+const MOST_CASES: usize = 400;
+
+/// Which variables are summed in closed form.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Route {
+    /// All that can be.
+    Cases,
+    /// Those with one lower and one upper bound.
+    NoCases,
+    /// None.
+    #[cfg(test)]
+    Cones,
+}
+
+pub enum Sum {
+    /// Terms that add up to it, and whether their domains may overlap.
+    Terms(Vec<Term<Quasi>>, bool),
+    /// There are infinitely many points wherever there is one.
+    Unbounded,
+}
+
+/// The sum of `weight` over all but the first `outer` dimensions of `set`, which has no existentials.
+pub fn sum(set: &Conjunct, weight: &Quasi, outer: usize, route: Route) -> Result<Sum> {
+    let (layout, fibres) = Layout::of(set, weight, outer)?;
+    let mut work =
+        Summation { layout, route, bernoulli: Bernoulli::default(), open: vec![fibres], cases: 0, may_overlap: false };
+    let mut terms = Vec::new();
+    while let Some(fibres) = work.open.pop() {
+        budget::check()?;
+        if work.cases > MOST_CASES {
+            return sum(set, weight, outer, Route::NoCases);
+        }
+        let Some(fibres) = work.prepare(fibres)? else { continue };
+        if fibres.variables.is_empty() {
+            if let Some(set) = work.layout.domain(&fibres) {
+                terms.push(Term { set, value: work.layout.function(&fibres.weight)? });
+            }
+        } else if !work.step(&fibres)? {
+            return Ok(Sum::Unbounded);
+        }
+    }
+    Ok(Sum::Terms(terms, work.may_overlap))
+}
+
+struct Summation {
+    layout: Layout,
+    route: Route,
+    bernoulli: Bernoulli,
+    open: Vec<Fibres>,
+    cases: usize,
+    may_overlap: bool,
+}
+
+impl Summation {
+    /// Linear programming is spent only where it may save a case.
+    fn prepare(&self, fibres: Fibres) -> Result<Option<Fibres>> {
+        match fibres.normalized(&self.layout, false)? {
+            Some(fibres) if fibres.weight.is_zero() => Ok(None),
+            Some(fibres)
+                if !fibres.variables.is_empty() && self.easiest(&fibres).is_none_or(|(cases, _)| cases > 1) =>
+            {
+                fibres.normalized(&self.layout, true)
+            }
+            simple => Ok(simple),
+        }
+    }
+
+    /// Removes some variables; `false` if they have no bound.
+    fn step(&mut self, fibres: &Fibres) -> Result<bool> {
+        match self.easiest(fibres) {
+            Some((0, _)) => Ok(false),
+            Some((cases, variable)) => {
+                self.cases += cases - 1;
+                self.sum_in_closed_form(fibres, variable).map(|()| true)
+            }
+            None if fibres.variables.is_empty() => Ok(true),
+            None => self.sum_by_cones(fibres),
+        }
+    }
+
+    /// The variable with a closed form that has the fewest cases, after their number.
+    fn easiest(&self, fibres: &Fibres) -> Option<(usize, usize)> {
+        let most = match self.route {
+            Route::Cases => usize::MAX,
+            Route::NoCases => 1,
+            #[cfg(test)]
+            Route::Cones => 0,
+        };
+        let cost = |&variable: &usize| {
+            let (mut bounds, mut floors) = ([0, 0], 0);
+            for row in fibres.set.inequalities().iter().filter(|row| row.uses(variable)) {
+                bounds[usize::from(row.sign(variable) > 0)] += 1;
+                let step = row.get(variable);
+                if !step.is_unit() {
+                    fibres.variables.iter().all(|&other| row.get(other).is_multiple_of(&step)).then_some(())?;
+                    floors += 1;
+                }
+            }
+            Some((bounds[0] * bounds[1], floors, variable)).filter(|(cases, ..)| *cases <= most)
+        };
+        let best = fibres.variables.iter().rev().filter_map(cost).min_by_key(|&(cases, floors, _)| (cases, floors));
+        best.map(|(cases, _, variable)| (cases, variable))
+    }
+
+    /// The bounds are compared as fractions, which keeps floors out of the cases. Where the range
+    /// holds no integer, the two values of the antidifference are equal.
+    fn sum_in_closed_form(&mut self, fibres: &Fibres, variable: usize) -> Result<()> {
+        let side = |sign| fibres.set.inequalities().iter().filter(|row| row.sign(variable) == sign).collect::<Vec<_>>();
+        let (lower, upper, others) = (side(1), side(-1), side(0));
+        let is_linked = |row: &&Row| fibres.variables.iter().any(|&other| other != variable && row.uses(other));
+        self.may_overlap |= [&lower, &upper].iter().any(|bounds| bounds.len() > 1 && bounds.iter().any(is_linked));
+        let antidifference = self.bernoulli.antidifference(&fibres.weight, variable)?;
+        let mut value_at = |bound: &&Row| {
+            let mut rest = (*bound).clone();
+            let step = rest.take(variable);
+            let quotient = self.layout.floors.floor_of(rest, step.abs());
+            Polynomial::from(&if step.is_positive() { -quotient } else { quotient + 1 }).plugged_into(&antidifference)
+        };
+        let starts: Vec<Polynomial> = lower.iter().map(&mut value_at).collect::<Result<_>>()?;
+        let ends: Vec<Polynomial> = upper.iter().map(&mut value_at).collect::<Result<_>>()?;
+        for (low, start) in starts.iter().enumerate() {
+            for (high, end) in ends.iter().enumerate() {
+                let mut room = upper[high].clone();
+                room.eliminate(variable, lower[low]);
+                let conditions = is_tightest(&lower, low, variable).chain(is_tightest(&upper, high, variable));
+                let rows = others.iter().copied().cloned().chain(conditions).chain([room]).collect();
+                self.open.push(fibres.without(&[variable], rows, end.clone() - start));
+            }
+        }
+        Ok(())
+    }
+
+    fn sum_by_cones(&mut self, fibres: &Fibres) -> Result<bool> {
+        let variables = &fibres.factor_of(fibres.variables[0]);
+        let (polytope, others) = fibres.split_off(variables, &self.layout);
+        if !polytope.is_bounded()? {
+            return Ok(false);
+        }
+        let (floors, bernoulli) = (&mut self.layout.floors, &mut self.bernoulli);
+        for (mut rows, weight) in (ConeSum { weight: &fibres.weight, variables, floors, bernoulli }).over(&polytope)? {
+            rows.extend_from_slice(&others);
+            self.open.push(fibres.without(variables, rows, weight));
+        }
+        Ok(true)
+    }
+}
+
+/// Inequalities that say that `chosen` is the first of the tightest among `bounds` on one side of `variable`.
+fn is_tightest(bounds: &[&Row], chosen: usize, variable: usize) -> impl Iterator<Item = Row> {
+    (0..bounds.len()).filter(move |&other| other != chosen).map(move |other| {
+        let mut lead = bounds[other].clone();
+        lead.eliminate(variable, bounds[chosen]);
+        lead - i64::from(other < chosen)
+    })
+}

@@ -1,0 +1,97 @@
+//! Whether a quasi-polynomial is 0 at every integer point of a conjunct.
+//!
+//! With the floors as further variables this asks about a polynomial on a polyhedron. Once the
+//! equalities are substituted, a polyhedron in which no constraint is bounded holds cubes of every
+//! size, so only the zero polynomial vanishes on it. Any other is cut into slices along a bounded
+//! constraint, such as the remainder of a floor.
+
+use super::{Polynomial, Quasi};
+use crate::budget;
+use crate::error::Result;
+use crate::num::{Int, Row};
+use crate::set::Conjunct;
+
+/// Whether `function` is 0 throughout `set`, which has no existentials. Says `false` if that takes
+/// more than this many `slices`.
+pub fn vanishes(function: &Quasi, set: &Conjunct, mut slices: usize) -> Result<bool> {
+    if function.polynomial().is_zero() {
+        return Ok(function.is_zero() || set.is_empty()?);
+    }
+    let (polynomial, set) = without_floors(function, set);
+    vanishes_on(polynomial, set, &mut slices)
+}
+
+/// The same function and set, with their floors as further dimensions.
+pub fn without_floors(function: &Quasi, set: &Conjunct) -> (Polynomial, Conjunct) {
+    let mut set = set.clone();
+    let polynomial = function.within(&mut set);
+    (polynomial, Conjunct::new(set.width(), set.flattened()))
+}
+
+/// `set`, which has no floors, reduced and with a witness, and `polynomial` without the columns that
+/// its equalities define; `None` if the set is empty.
+pub fn solved(mut polynomial: Polynomial, set: Conjunct) -> Result<Option<(Polynomial, Conjunct)>> {
+    let Some(set) = set.reduced()?.map(Conjunct::inhabited).transpose()?.flatten() else {
+        return Ok(None);
+    };
+    for equality in set.equalities() {
+        polynomial = polynomial.eliminated(equality.width() - 1, equality)?;
+    }
+    Ok(Some((polynomial, set)))
+}
+
+fn vanishes_on(polynomial: Polynomial, set: Conjunct, slices: &mut usize) -> Result<bool> {
+    let Some((polynomial, set)) = solved(polynomial, set)? else { return Ok(true) };
+    if set.witness().is_some_and(|point| !polynomial.at(point).is_zero()) {
+        return Ok(false);
+    }
+    if polynomial.is_zero() {
+        return Ok(true);
+    }
+    let Some((last, row)) = thinnest_direction(&set)? else {
+        return Ok(false);
+    };
+    let mut value = Int::ZERO;
+    while value <= last {
+        budget::check()?;
+        let Some(left) = slices.checked_sub(1) else { return Ok(false) };
+        *slices = left;
+        let mut slice = set.clone();
+        slice.add_equality(row - &value);
+        if !vanishes_on(polynomial.clone(), slice, slices)? {
+            return Ok(false);
+        }
+        value += 1;
+    }
+    Ok(true)
+}
+
+/// The inequality of `set` with the least greatest value, after that value.
+fn thinnest_direction(set: &Conjunct) -> Result<Option<(Int, &Row)>> {
+    let Some(mut tableau) = set.tableau()? else { return Ok(None) };
+    let mut bounded = Vec::new();
+    for row in set.inequalities() {
+        bounded.extend(tableau.maximum(row)?.map(|most| (most.floor(), row)));
+    }
+    Ok(bounded.into_iter().min())
+}
+
+/// A few points of `set`: its witness, and those of a short walk from there. Most functions
+/// that differ on a set differ at one of these.
+pub fn probes(set: &Conjunct) -> Vec<Row> {
+    let Some(witness) = set.witness() else { return Vec::new() };
+    let (mut points, mut point) = (vec![witness.clone()], witness.clone());
+    for strides in [[12, -12, 3, -3], [5, -5, 1, -1]] {
+        for dim in 0..set.dims() {
+            let mut moved = strides.iter().map(|&stride| &point + Row::from_terms([(dim, stride.into())]));
+            if let Some(next) = moved.find(|next| set.obviously_holds(next)) {
+                point = next;
+            }
+        }
+        if points.last() != Some(&point) {
+            points.push(point.clone());
+        }
+    }
+    points.reverse();
+    points
+}

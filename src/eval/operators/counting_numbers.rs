@@ -1,0 +1,79 @@
+//! Counts and bounds that are plain numbers, beside integers and each other.
+
+use std::cmp::Ordering;
+
+use super::Area;
+use super::basics::both_sides;
+use crate::count::{Number, Piecewise, Quasi};
+use crate::error::{Error, Result};
+use crate::eval::value::Value;
+use crate::num::Int;
+
+/// The rows of one comparison, for each pair of kinds that can hold a number.
+macro_rules! area {
+    ($($names:expr, $test:ident, $meaning:literal, [$($left:ident $right:ident $example:literal),+];)+) => {
+        Area {
+            title: "Counts as numbers",
+            conversions: &[],
+            rows: &[
+                row!(["+"], (q: Polynomial, k: Integer) -> Polynomial, q.plus(&constant(k, q)?)?,
+                     "The count, raised for all values of the parameters.", "card { [0:9] } + 1"),
+                row!(["+"], (k: Integer, q: Polynomial) -> Polynomial, q.plus(&constant(k, q)?)?,
+                     "The count, raised for all values of the parameters.", "1 + card { [0:9] }"),
+                row!(["-"], (q: Polynomial, k: Integer) -> Polynomial, q.minus(&constant(k, q)?)?,
+                     "The count, lowered for all values of the parameters.", "card { [0:9] } - 1"),
+                row!(["-"], (k: Integer, q: Polynomial) -> Polynomial, constant(k, q)?.minus(q)?,
+                     "What the count leaves of the integer.", "4096 - card { [0:31, 0:31] }"),
+                $($(
+                    row!($names, (a: $left, b: $right) -> Boolean,
+                         compare(&Value::$left(a.clone()), &Value::$right(b.clone()))?.$test(), $meaning, $example)
+                        .explains(both_sides),
+                )+)+
+            ],
+        }
+    };
+}
+
+#[rustfmt::skip]
+pub static AREA: Area = area! {
+    ["=", "=="], is_eq, "Whether the numbers are equal.",
+        [Polynomial Integer "card { [0:9] } = 10", Integer Polynomial "0 = card { }", Fold Integer "ub { [i = 0:9] -> i } = 9"];
+    ["<"], is_lt, "Whether the left number is less.",
+        [Polynomial Integer "card { [0:9] } < 10", Integer Polynomial "9 < card { [0:9] }",
+         Polynomial Polynomial "card { [0:9] } < card { [0:] }", Fold Integer "ub { [i = 0:9] -> i } < 10"];
+    ["<="], is_le, "Whether the left number is at most the right.",
+        [Polynomial Integer "card { [0:31, 0:31] } <= 4096", Integer Polynomial "9 <= card { [0:9] }",
+         Polynomial Polynomial "card { [0:9] } <= card { [1:10] }", Fold Integer "ub { [i = 0:9] -> i^2 } <= 64"];
+    [">"], is_gt, "Whether the left number is greater.",
+        [Polynomial Integer "card { [0:9] } > 0", Integer Polynomial "9 > card { [0:9] }",
+         Polynomial Polynomial "card { [0:9] } > card { [0:8] }", Fold Integer "lb { [i = 0:9] -> i } > 0"];
+    [">="], is_ge, "Whether the left number is at least the right.",
+        [Polynomial Integer "card { [0:9] } >= 10", Integer Polynomial "9 >= card { [0:9] }",
+         Polynomial Polynomial "card { [0:9] } >= card { [1:10] }", Fold Integer "lb { [i = 0:9] -> i } >= 0"];
+};
+
+/// `value` as a function that can be added to `count`.
+fn constant(value: &Int, count: &Piecewise<Quasi>) -> Result<Piecewise<Quasi>> {
+    if count.parts().iter().any(|part| !part.space.is_params()) {
+        return Err(Error::invalid(
+            "an integer can be added only to a polynomial without a tuple\ngive it the same tuple, as in `{ [i] -> 1 }`",
+        ));
+    }
+    Piecewise::constant(value.clone().into())
+}
+
+fn compare(left: &Value, right: &Value) -> Result<Ordering> {
+    let number = |value: &Value| match value {
+        Value::Integer(integer) => Some(Number::Finite(integer.clone().into())),
+        Value::Polynomial(count) => count.only_value(),
+        Value::Fold(bound) => bound.only_value(),
+        _ => None,
+    };
+    let (Some(left), Some(right)) = (number(left), number(right)) else {
+        return Err(Error::invalid(
+            "only a plain number can be compared, and this depends on parameters or variables\n\
+             fix them first, as in `card S @ [n] -> { : n = 8 }`",
+        ));
+    };
+    left.partial_cmp(&right).ok_or_else(|| Error::invalid("NaN is neither less nor greater than a number"))
+}
