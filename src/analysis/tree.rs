@@ -82,15 +82,41 @@ impl Tree {
         };
         let mut leaves = Vec::new();
         self.root.collect_times(self.domain.filter_map(timeless), &mut leaves)?;
-        let mut params = self.domain.params().to_vec();
-        for name in leaves.iter().flat_map(|leaf| leaf.params().iter()) {
-            if !params.contains(name) {
-                params.push(name.clone());
+        let params = all_params([&self.domain].into_iter().chain(&leaves));
+        let parts: Vec<Relation> = leaves.iter().flat_map(|leaf| leaf.with_params(&params).parts().to_vec()).collect();
+        let longest = parts.iter().map(|part| part.outputs().len()).max().unwrap_or(0);
+        Ok(padded(&Union::new(params, parts), longest))
+    }
+
+    /// Every set and map in the tree.
+    pub fn unions(&self) -> Vec<&Union> {
+        let (mut unions, mut open) = (vec![&self.domain], vec![&*self.root]);
+        while let Some(node) = open.pop() {
+            match node {
+                Node::Leaf => {}
+                Node::Band(band, child) => {
+                    unions.extend(band.members.iter().map(|member| &member.schedule).chain([&band.options]));
+                    open.push(child);
+                }
+                Node::Sequence(branches) | Node::Set(branches) => {
+                    unions.extend(branches.iter().map(|branch| &branch.filter));
+                    open.extend(branches.iter().rev().map(|branch| &branch.child));
+                }
+                Node::Filter(union, child)
+                | Node::Context(union, child)
+                | Node::Guard(union, child)
+                | Node::Extension(union, child) => {
+                    unions.push(union);
+                    open.push(child);
+                }
+                Node::Mark(_, child) => open.push(child),
+                Node::Expansion { contraction, expansion, child } => {
+                    unions.extend([contraction, expansion]);
+                    open.push(child);
+                }
             }
         }
-        let params: Arc<[Name]> = params.into();
-        let parts = leaves.iter().flat_map(|leaf| leaf.with_params(&params).parts().to_vec()).collect();
-        Ok(padded(&Union::new(params, parts)))
+        unions
     }
 }
 
@@ -140,10 +166,20 @@ pub fn time(length: usize) -> Tuple {
     Tuple::flat(None, vec![None; length])
 }
 
-/// The map with all outputs in one unnamed tuple. Zeros fill up the shorter ones.
-pub fn padded(times: &Union) -> Union {
-    let longest = times.parts().iter().map(|part| part.outputs().len()).max().unwrap_or(0);
-    times.filter_map(|part| with_constants(part, longest - part.outputs().len(), &Int::ZERO))
+/// The parameters of all of `unions`, in the order of their first use.
+pub fn all_params<'a>(unions: impl IntoIterator<Item = &'a Union>) -> Arc<[Name]> {
+    let mut params: Vec<Name> = Vec::new();
+    for name in unions.into_iter().flat_map(|union| union.params().iter()) {
+        if !params.contains(name) {
+            params.push(name.clone());
+        }
+    }
+    params.into()
+}
+
+/// The map with its outputs in the unnamed tuple of this length, which zeros fill up.
+pub fn padded(times: &Union, length: usize) -> Union {
+    times.filter_map(|part| with_constants(part, length - part.outputs().len(), &Int::ZERO))
 }
 
 /// The map with `count` further outputs that equal `value`.

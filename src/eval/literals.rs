@@ -9,7 +9,9 @@ use super::message::{Message, Severity, Window};
 use super::value::Value;
 use super::variables::Variables;
 use crate::notation::syntax::{Expr, ExprKind, Literal, Problem, Span, StatementKind, Word, Yaml};
-use crate::notation::{Context, LiteralValue, ReadError, Scanner, parse_statement, read_literal, read_matrix};
+use crate::notation::{
+    Context, LiteralValue, ReadError, Scanner, parse_statement, read_block_tree, read_literal, read_matrix, read_tree,
+};
 
 impl From<LiteralValue> for Value {
     fn from(literal: LiteralValue) -> Value {
@@ -52,7 +54,12 @@ impl Evaluation<'_> {
     }
 
     pub fn tree(&mut self, tree: &Yaml) -> Outcome<Value> {
-        Err(Problem::new(tree.span, "iscc's schedule trees are not built yet").into())
+        let constant = |name: &str| match self.variables.get(name) {
+            Some(Value::Integer(constant)) => Some(constant.clone()),
+            _ => None,
+        };
+        let read = read_tree(tree, &mut Context { constant: &constant, warnings: &mut self.warnings });
+        Ok(Value::Tree(read.map_err(|error| problem(error, tree.span))?))
     }
 
     /// `read "name"`: the SCoPs in the file, or else its first literal.
@@ -82,6 +89,9 @@ pub fn parse_literal(name: &str, text: &str) -> Result<Value, Box<Message>> {
 }
 
 fn first_literal(text: &str) -> Result<Value, Problem> {
+    if let Some(tree) = read_block_tree(text) {
+        return tree.map(Value::Tree).map_err(|error| problem(error, Span::default()));
+    }
     let no_literal = |span| Problem::new(span, "expected a literal, such as `{ [i] : 0 <= i < 10 }`");
     let statement = Scanner::over(text).next_statement().ok_or_else(|| no_literal(Span::default()))?;
     let StatementKind::Expression(expr) = parse_statement(&statement, &|_| false)?.kind else {

@@ -6,6 +6,7 @@
 use std::fmt::Write;
 use std::sync::Arc;
 
+use crate::analysis::tree::Tree;
 use crate::count::{Fold, Piecewise, Quasi};
 use crate::error::Result;
 use crate::notation::write_union;
@@ -73,6 +74,7 @@ values! {
     Map(Union), "map", "map";
     Polynomial(Piecewise<Quasi>), "polynomial", "piecewise quasipolynomial";
     Fold(Piecewise<Fold>), "fold", "piecewise quasipolynomial fold";
+    Tree(Tree), "tree", "schedule";
 
     Scop(Arc<Scop>), "SCoP", "scop";
 

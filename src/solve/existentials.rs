@@ -25,7 +25,7 @@ impl Conjunct {
     }
 
     /// Changes variables until equality `index` has one existential, which it then defines.
-    fn solve_equality(&mut self, index: usize) {
+    pub(super) fn solve_equality(&mut self, index: usize) {
         let first = self.existential_columns().start;
         while let Some((column, value)) = euclid_step(&self.equalities()[index], |column| column >= first) {
             self.system.substitute(column, &value);

@@ -15,6 +15,7 @@ mod pip;
 mod points;
 mod project;
 mod redundancy;
+mod relaxation;
 mod shadow;
 mod simplify;
 mod slices;

@@ -32,9 +32,11 @@ mod counting;
 mod counting_numbers;
 mod dataflow;
 mod inspection;
+mod loops;
 mod maps;
 mod scops;
 mod sets;
+mod trees;
 
 pub use basics::equal;
 pub use comparisons::witness;
@@ -52,6 +54,8 @@ pub static AREAS: &[&Area] = &[
     &counting::AREA,
     &counting::ARITHMETIC,
     &counting_numbers::AREA,
+    &trees::AREA,
+    &loops::AREA,
     // Rows that take any value come last.
     &basics::AREA,
     &inspection::AREA,

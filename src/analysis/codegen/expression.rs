@@ -1,0 +1,139 @@
+//! Rows as expressions and conditions of C.
+//!
+//! C's `/` and `%` round towards zero, so they stand for a floor only where the scope shows the
+//! numerator to be divisible or not negative. Elsewhere `floord` does.
+
+use super::program::{Comparison, Condition, Sum, Term};
+use super::scope::{Constraint, Scope};
+use crate::error::Result;
+use crate::num::{Int, Row};
+
+pub fn expression(scope: &mut Scope, row: &Row) -> Result<Sum> {
+    let (mut row, mut divisions) = (row.clone(), Vec::new());
+    // A remainder brings its numerator into the row, and with that only earlier floors.
+    while let Some(column) = row.last().filter(|&column| column >= scope.set().dims()) {
+        let coefficient = row.take(column);
+        divisions.extend(floor_term(scope, column, coefficient, &mut row)?);
+    }
+    let variable = |column: usize| match column.checked_sub(scope.params) {
+        None => Term::Parameter(column),
+        Some(depth) => Term::Iterator(scope.iterators[depth]),
+    };
+    let variables = row.terms().map(|(column, coefficient)| (coefficient, variable(column)));
+    Ok(Sum { terms: variables.chain(divisions.into_iter().rev()).collect(), constant: row.offset() })
+}
+
+/// A multiple of the floor in `column`, as a term and an addition to `rest`.
+fn floor_term(scope: &mut Scope, column: usize, coefficient: Int, rest: &mut Row) -> Result<Option<(Int, Term)>> {
+    let floor = scope.set().floors()[column - scope.set().dims()].clone();
+    let (numerator, divisor) = (&floor.numerator, &floor.denominator);
+    let multiple = coefficient.is_multiple_of(divisor).then(|| coefficient.div_floor(divisor));
+    if let Some(remainder) = fixed_value(scope, &floor.remainder(column))? {
+        let whole = numerator - &remainder;
+        return Ok(match multiple {
+            Some(multiple) => {
+                rest.add_scaled(&multiple, &whole);
+                None
+            }
+            None => Some((coefficient, Term::Quotient(expression(scope, &whole)?, divisor.clone()))),
+        });
+    }
+    if !scope.obviously_implies(numerator)? {
+        return Ok(Some((coefficient, Term::Floor(expression(scope, numerator)?, divisor.clone()))));
+    }
+    let dividend = expression(scope, numerator)?;
+    if let Some(multiple) = multiple {
+        let shorter = numerator.scaled(&multiple) + &*rest;
+        if shorter.columns().count() < rest.columns().count() {
+            *rest = shorter;
+            return Ok(Some((-multiple, Term::Remainder(dividend, divisor.clone()))));
+        }
+    }
+    Ok(Some((coefficient, Term::Quotient(dividend, divisor.clone()))))
+}
+
+/// The value of a remainder, if the strides of the scope leave it only one.
+fn fixed_value(scope: &mut Scope, remainder: &Row) -> Result<Option<Int>> {
+    if scope.set().equalities().is_empty() {
+        return Ok(None);
+    }
+    let Some(value) = scope.point()?.map(|point| remainder.at(point)) else { return Ok(None) };
+    Ok(Constraint { row: remainder - &value, is_equality: true }.holds_in(scope)?.then_some(value))
+}
+
+/// The least or the greatest value of the next loop's column that meets `row >= 0`.
+pub fn bound(scope: &mut Scope, row: &Row) -> Result<Sum> {
+    let mut rest = row.clone();
+    let slope = rest.take(scope.column());
+    let divisor = slope.abs();
+    let mut numerator = if slope.is_positive() { rest.complement() + &divisor } else { rest };
+    let multiples = numerator.terms().filter(|(_, value)| value.is_multiple_of(&divisor));
+    let mut whole = Row::from_terms(multiples.map(|(column, value)| (column, value.div_floor(&divisor))));
+    numerator.add_scaled(&-&divisor, &whole);
+    if numerator.is_constant() {
+        return expression(scope, &(whole + &numerator.offset().div_floor(&divisor)));
+    }
+    let constant = numerator.offset();
+    let mut carry = constant.abs().div_floor(&divisor) * i64::from(constant.signum());
+    let mut is_natural = scope.obviously_implies(&(&numerator - &(&carry * &divisor)))?;
+    if !is_natural && carry.is_positive() && scope.obviously_implies(&numerator)? {
+        (carry, is_natural) = (Int::ZERO, true);
+    }
+    whole.add_offset(&carry);
+    let dividend = expression(scope, &(numerator - &(carry * &divisor)))?;
+    let mut sum = expression(scope, &whole)?;
+    sum.terms.push((Int::ONE, if is_natural { Term::Quotient } else { Term::Floor }(dividend, divisor)));
+    Ok(sum)
+}
+
+/// The greatest or the least of `operands`; `None` if there are none.
+pub fn extreme(mut operands: Vec<Sum>, is_greatest: bool) -> Option<Sum> {
+    for index in (1..operands.len()).rev() {
+        if let Some(twin) = operands[..index].iter().position(|other| other.terms == operands[index].terms) {
+            let constant = operands.remove(index).constant;
+            if (constant > operands[twin].constant) == is_greatest {
+                operands[twin].constant = constant;
+            }
+        }
+    }
+    match operands.len() {
+        0 | 1 => operands.pop(),
+        _ => Some(if is_greatest { Term::Max } else { Term::Min }(operands).into()),
+    }
+}
+
+/// The test for `constraint`.
+pub fn condition(scope: &mut Scope, constraint: &Constraint) -> Result<Condition> {
+    let mut row = constraint.row.clone();
+    let is_equality = constraint.is_equality || !scope.may_admit(&(&row - 1))?;
+    if is_equality && let Some((numerator, divisor)) = as_divisibility(scope, &row) {
+        let remainder = Term::Remainder(expression(scope, &numerator)?, divisor);
+        return Ok(Condition::Compare(remainder.into(), Comparison::Equal, Sum::default()));
+    }
+    if is_equality && row.last().is_some_and(|last| row.sign(last) < 0) {
+        row.negate();
+    }
+    let Sum { terms, constant } = expression(scope, &row)?;
+    let (left, mut right): (Vec<_>, Vec<_>) = terms.into_iter().partition(|(factor, _)| factor.is_positive());
+    right.iter_mut().for_each(|(factor, _)| *factor = -&*factor);
+    let side = |terms, constant| Sum { terms, constant };
+    let sign = |inequality| if is_equality { Comparison::Equal } else { inequality };
+    Ok(if left.is_empty() {
+        Condition::Compare(side(right, Int::ZERO), sign(Comparison::AtMost), constant.into())
+    } else if right.is_empty() || constant.is_negative() {
+        Condition::Compare(side(left, Int::ZERO), sign(Comparison::AtLeast), side(right, -constant))
+    } else {
+        Condition::Compare(side(left, constant), sign(Comparison::AtLeast), side(right, Int::ZERO))
+    })
+}
+
+/// The `e` and `d` of an equality that says `e mod d = 0`, a test that needs no sign.
+fn as_divisibility(scope: &Scope, equality: &Row) -> Option<(Row, Int)> {
+    let column = equality.last()?;
+    let floor = scope.set().floors().get(column.checked_sub(scope.set().dims())?)?;
+    let remainder = floor.remainder(column);
+    let stated = if equality.sign(column) < 0 { equality.clone() } else { -equality };
+    let residue = remainder.offset() - stated.offset();
+    let is_stride = stated.is_parallel(&remainder) && !residue.is_negative() && residue < floor.denominator;
+    is_stride.then(|| (&floor.numerator - &residue, floor.denominator.clone()))
+}

@@ -1,0 +1,143 @@
+//! Which spans can have loops of their own, and in what order.
+//!
+//! One span *trails* another if, within one pass through the enclosing loops, one of its
+//! instances comes after one of the other's. The groups are the strongly connected components
+//! of this relation, so that only spans that interleave share a loop.
+
+use super::piece::Step;
+use super::scope::{Scope, assume};
+use super::span::{Part, Span};
+use crate::budget;
+use crate::error::Result;
+use crate::num::Row;
+use crate::solve::Context;
+
+/// The spans in groups that can run one after the other. `step` is the coordinate's place in the routes.
+pub fn groups<'a>(scope: &Scope, spans: Vec<Span<'a>>, step: usize) -> Result<Vec<Vec<Span<'a>>>> {
+    if spans.len() < 2 {
+        return Ok(spans.into_iter().map(|span| vec![span]).collect());
+    }
+    let mut groups: Vec<Vec<Span>> = Vec::new();
+    // `trails[a][b]` tells whether a span of group `a` trails one of group `b`.
+    let mut trails: Vec<Vec<bool>> = Vec::new();
+    for span in merge_twins(spans) {
+        let mut own = vec![false; groups.len() + 1];
+        for (index, group) in groups.iter().enumerate() {
+            let mut verdict = [false; 2];
+            for (mine, theirs) in span.iter().flat_map(|mine| group.iter().map(move |theirs| (mine, theirs))) {
+                if verdict != [true; 2] {
+                    compare(scope, [mine, theirs], step, &mut verdict)?;
+                }
+            }
+            own[index] = verdict[0];
+            trails[index].push(verdict[1]);
+        }
+        groups.push(span);
+        trails.push(own);
+    }
+    let mut take = |component: Vec<usize>| component.iter().flat_map(|&at| std::mem::take(&mut groups[at])).collect();
+    Ok(components(trails)?.into_iter().map(&mut take).collect())
+}
+
+/// Spans that are spelled alike share a loop without further thought.
+fn merge_twins(spans: Vec<Span>) -> Vec<Vec<Span>> {
+    let mut groups: Vec<Vec<Span>> = Vec::new();
+    for span in spans {
+        let is_twin = |other: &Span| {
+            other.bounds == span.bounds
+                && other.part.pending == span.part.pending
+                && other.part.treatment == span.part.treatment
+        };
+        match groups.iter_mut().find(|group| is_twin(&group[0])) {
+            Some(group) => group.push(span),
+            None => groups.push(vec![span]),
+        }
+    }
+    groups
+}
+
+/// The strongly connected components, each after those that it trails, and otherwise in the given order.
+fn components(mut trails: Vec<Vec<bool>>) -> Result<Vec<Vec<usize>>> {
+    for middle in 0..trails.len() {
+        budget::check()?;
+        trails[middle][middle] = true;
+        let onward = trails[middle].clone();
+        for row in trails.iter_mut().filter(|row| row[middle]) {
+            row.iter_mut().zip(&onward).for_each(|(mine, theirs)| *mine |= theirs);
+        }
+    }
+    let (mut left, mut components): (Vec<usize>, _) = ((0..trails.len()).collect(), Vec::new());
+    while let Some(&first) = left.iter().find(|&&a| left.iter().all(|&b| !trails[a][b] || trails[b][a])) {
+        components.push(left.extract_if(.., |other| trails[first][*other]).collect());
+    }
+    Ok(components)
+}
+
+/// Notes in `trails` whether the first span trails the second, and the second the first.
+fn compare(scope: &Scope, [a, b]: [&Span; 2], step: usize, trails: &mut [bool; 2]) -> Result<()> {
+    let (mut apart, mut other) = (a.context.clone(), b.to_part());
+    other.substitute(scope, &mut apart, &Row::var(scope.column() + 1))?;
+    if !assume(&mut apart, &other.pending)? {
+        return Ok(());
+    }
+    let gap = a.part.latest() - other.latest();
+    if !note_gap(&mut apart, &gap, trails)? {
+        return Ok(());
+    }
+    compare_inside(scope, apart, [a.part.clone(), other], step + 1, trails)
+}
+
+/// Notes on which sides of zero `gap` can be, and assumes that it is zero.
+/// Tells whether that case still needs a look.
+fn note_gap(context: &mut Context, gap: &Row, trails: &mut [bool; 2]) -> Result<bool> {
+    if gap.is_zero() {
+        return Ok(true);
+    }
+    trails[0] = trails[0] || context.admits(&(gap - 1))?;
+    trails[1] = trails[1] || context.admits(&(-gap - 1))?;
+    Ok(*trails != [true; 2] && context.assume_zero(gap.clone())? && !context.is_empty()?)
+}
+
+/// Goes on with the comparison where the parts are level up to `step`.
+fn compare_inside(
+    scope: &Scope,
+    mut context: Context,
+    mut parts: [Part; 2],
+    step: usize,
+    trails: &mut [bool; 2],
+) -> Result<()> {
+    let mut column = scope.column() + 1;
+    let routes = parts.each_ref().map(|part| &part.piece.route[step..]);
+    for steps in routes[0].iter().zip(routes[1]) {
+        match steps {
+            (Step::Statement(_), _) => break,
+            (Step::Position(a), Step::Position(b)) if a != b => {
+                trails[usize::from(a < b)] = true;
+                break;
+            }
+            (Step::Coordinate(_), _) => {
+                let mut gap = Row::zero();
+                for part in &mut parts {
+                    let value = match part.fixed_value(scope.params) {
+                        Some(value) => value,
+                        None => {
+                            column += 1;
+                            let constraints = part.next_constraints(&mut context, scope.params, column)?;
+                            if !assume(&mut context, &constraints)? {
+                                return Ok(());
+                            }
+                            Row::var(column)
+                        }
+                    };
+                    gap = &value - gap;
+                    part.values.push(value);
+                }
+                if !note_gap(&mut context, &-gap, trails)? {
+                    break;
+                }
+            }
+            _ => {}
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,98 @@
+//! A convex part of one statement, with its constraints sorted by the loop that can enforce them.
+//!
+//! The columns are the parameters, the coordinates in time, and the statement's own coordinates,
+//! which get loops too wherever time does not fix them.
+
+use std::sync::Arc;
+
+use super::options::Wish;
+use super::scope::{depends_on, has_floor_of, is_bound};
+use crate::error::Result;
+use crate::num::Row;
+use crate::set::{Conjunct, Name};
+use crate::solve::System;
+
+pub struct Piece {
+    pub name: Option<Name>,
+    /// How many of the last levels are the statement's own coordinates.
+    pub arguments: usize,
+    /// The way to the call. Pieces that agree up to a step have the same kind of step there.
+    pub route: Arc<[Step]>,
+    /// The constraints on the parameters alone.
+    pub condition: Conjunct,
+    /// One for each coordinate. With `condition`, they describe the piece exactly.
+    pub levels: Vec<Level>,
+}
+
+#[derive(Clone)]
+pub enum Step {
+    /// The next coordinate, and what the user wants of its loops.
+    Coordinate(Arc<[Wish]>),
+    /// A place in a sequence.
+    Position(usize),
+    /// Time has ended. The number keeps the statements apart, but any order would do.
+    Statement(usize),
+    Mark(Name),
+    /// Something that is known to hold from here on.
+    Assume(Conjunct),
+}
+
+/// What a piece says about a coordinate, given the earlier ones.
+pub enum Level {
+    /// It equals this form, which has no floor.
+    Fixed(Row),
+    Constrained(Conjunct),
+}
+
+impl Level {
+    pub fn is_constant(&self) -> bool {
+        matches!(self, Level::Fixed(value) if value.is_constant())
+    }
+}
+
+/// The condition and the levels of `set`, which has no existentials; `None` if it is empty.
+pub fn project(set: Conjunct, params: usize) -> Result<Option<(Conjunct, Vec<Level>)>> {
+    let mut levels = Vec::with_capacity(set.dims() - params);
+    let Some(mut set) = set.reduced()? else { return Ok(None) };
+    for column in (params..set.dims()).rev() {
+        let defines = |row: &&Row| row.last() == Some(column) && row.get(column).is_one();
+        if let Some(definition) = set.equalities().iter().find(defines) {
+            levels.push(Level::Fixed(Row::var(column) - definition));
+            continue;
+        }
+        set = without_definitions(&set, column + 1);
+        levels.push(Level::Constrained(constraints_on(&set, column)?));
+        let shadow = set.project_out(column..set.dims()).relaxed()?;
+        let Some(shadow) = shadow.map(Conjunct::reduced).transpose()?.flatten() else { return Ok(None) };
+        set = shadow;
+    }
+    levels.reverse();
+    Ok(Some((without_definitions(&set, params), levels)))
+}
+
+/// The set without the equalities that fix the dimensions from `first` on.
+fn without_definitions(set: &Conjunct, first: usize) -> Conjunct {
+    let mut system = set.system().clone();
+    system.equalities.retain(|row| !row.uses_any(first..set.dims()));
+    set.with_system(system)
+}
+
+/// The constraints that depend on `column`. If some do so through a floor, the plain bounds that
+/// they imply are added, since only those can end a loop.
+fn constraints_on(set: &Conjunct, column: usize) -> Result<Conjunct> {
+    let chosen = |rows: &[Row]| rows.iter().filter(|row| depends_on(set, row, column)).cloned().collect();
+    let system = System { equalities: chosen(set.equalities()), inequalities: chosen(set.inequalities()) };
+    let mut level = set.with_system(system);
+    if level.inequalities().iter().any(|row| has_floor_of(set, row, column)) {
+        let dims = set.dims();
+        let mut doubled = set.embedded(dims + 1, |dim| if dim == column { dims } else { dim });
+        doubled.add_equality(Row::var(dims) - Row::var(column));
+        if let Some(relaxed) = doubled.project_out(dims..dims + 1).relaxed()? {
+            let columns = level.import_floors(&relaxed, |dim| dim);
+            for row in relaxed.system().half_spaces().filter(|row| is_bound(&relaxed, row, column)) {
+                level.add_inequality(row.remap(|column| columns[column]));
+            }
+        }
+    }
+    Ok(level)
+}

@@ -1,0 +1,201 @@
+//! Turns a map, a set or a tree into pieces with routes.
+
+use std::sync::Arc;
+
+use super::options::{check_using, wishes_of_band, wishes_of_map};
+use super::piece::{Piece, Step, project};
+use crate::analysis::tree::{Node, Tree, all_params, padded, time};
+use crate::budget;
+use crate::error::{Error, Result};
+use crate::set::{Conjunct, Name, Relation, Space, Tuple, Union, coalesce, disjoint, explicit, is_subset};
+use crate::solve::System;
+
+#[derive(Clone, Copy)]
+pub enum Input<'a> {
+    /// A map from instances to times, and a map from times to options.
+    Map {
+        schedule: &'a Union,
+        using: Option<&'a Union>,
+    },
+    /// Each space in turn, in lexicographic order.
+    Set(&'a Union),
+    Tree(&'a Tree),
+}
+
+pub struct Plan {
+    pub params: Arc<[Name]>,
+    pub pieces: Vec<Piece>,
+    /// The way to the present place.
+    route: Vec<Step>,
+    statements: usize,
+}
+
+impl Plan {
+    pub fn new(input: Input, assuming: Option<&Union>) -> Result<Plan> {
+        let mut unions = match input {
+            Input::Map { schedule, using } => [schedule].into_iter().chain(using).collect(),
+            Input::Set(set) => vec![set],
+            Input::Tree(tree) => tree.unions(),
+        };
+        unions.extend(assuming);
+        let params = all_params(unions);
+        let mut plan = Plan { params, pieces: Vec::new(), route: Vec::new(), statements: 0 };
+        if let Some(assuming) = assuming {
+            if assuming.parts().iter().any(|part| part.space().len() > 0) {
+                return Err(Error::invalid("`assuming` takes a set of parameters, such as `[n] -> { : n > 0 }`"));
+            }
+            if !plan.assume(assuming, 0)? {
+                return Ok(plan);
+            }
+        }
+        match input {
+            Input::Map { schedule, using } => plan.add_map(schedule, using)?,
+            Input::Set(set) => plan.add_statements(&timeless(set))?,
+            Input::Tree(tree) => plan.add_node(&tree.root, timeless(&tree.domain), 0)?,
+        }
+        Ok(plan)
+    }
+
+    /// Times whose tuples have different names are not comparable, and get separate loop nests.
+    fn add_map(&mut self, schedule: &Union, using: Option<&Union>) -> Result<()> {
+        let using = using.map(|using| using.with_params(&self.params).into_owned()).unwrap_or_default();
+        check_using(&using)?;
+        let name = |part: &Relation| part.space().output().and_then(Tuple::name).cloned();
+        let mut parts = schedule.parts().to_vec();
+        parts.sort_by_key(name);
+        let start = self.route.len();
+        for (position, nest) in parts.chunk_by(|a, b| name(a) == name(b)).enumerate() {
+            let length = nest.iter().map(|part| part.outputs().len()).max().unwrap_or(0);
+            for part in nest {
+                let Some(tuple) = part.space().output() else { continue };
+                self.route.truncate(start);
+                self.route.push(Step::Position(position));
+                for depth in 0..length {
+                    self.route.push(Step::Coordinate(wishes_of_map(&using, tuple, depth)?));
+                }
+                self.add_statements(&padded(&schedule.with_parts([part.clone()]), length))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// `times` maps the instances that reach `node` to the `depth` members of the outer bands.
+    fn add_node(&mut self, node: &Node, times: Union, depth: usize) -> Result<()> {
+        budget::check()?;
+        let start = self.route.len();
+        match node {
+            Node::Leaf => self.add_statements(&times)?,
+            Node::Band(band, child) => {
+                let options = band.options.with_params(&self.params);
+                for member in 0..band.members.len() {
+                    self.route.push(Step::Coordinate(wishes_of_band(&options, depth, band.members.len(), member)?));
+                }
+                let later = band.appended_to(times.clone())?;
+                check_covered(&times, &later)?;
+                self.add_node(child, later, depth + band.members.len())?;
+            }
+            Node::Sequence(branches) | Node::Set(branches) => {
+                for (position, branch) in branches.iter().enumerate() {
+                    self.route.push(Step::Position(position));
+                    self.add_node(&branch.child, times.intersect_domain(&branch.filter)?, depth)?;
+                    self.route.pop();
+                }
+            }
+            Node::Filter(filter, child) => self.add_node(child, times.intersect_domain(filter)?, depth)?,
+            Node::Context(context, child) => {
+                if self.assume(context, depth)? {
+                    self.add_node(child, times, depth)?;
+                }
+            }
+            Node::Guard(guard, child) => self.add_node(child, times.intersect_range(&outer(guard, depth)?)?, depth)?,
+            Node::Mark(name, child) => {
+                self.route.push(Step::Mark(name.clone()));
+                self.add_node(child, times, depth)?;
+            }
+            Node::Extension(extension, child) => {
+                if extension.parts().iter().any(|part| part.inputs().len() != depth) {
+                    return Err(Error::invalid(format!("an extension here has to start from {depth} band members")));
+                }
+                let mut extra = padded(&extension.inverse(), depth);
+                if depth > 0 {
+                    extra = extra.intersect_range(&times.range())?;
+                }
+                self.add_node(child, times.union(&extra), depth)?;
+            }
+            Node::Expansion { expansion, child, .. } => {
+                self.add_node(child, expansion.inverse().then(&times)?, depth)?
+            }
+        }
+        self.route.truncate(start);
+        Ok(())
+    }
+
+    /// Adds a step that assumes the constraints which all of `known` meets. Tells whether it has a point.
+    fn assume(&mut self, known: &Union, depth: usize) -> Result<bool> {
+        let known = outer(&known.with_params(&self.params), depth)?;
+        let cases = explicit(&coalesce(known.disjuncts_in(&Space::set(time(depth))))?)?;
+        let Some(mut hull) = cases.first().cloned() else { return Ok(false) };
+        if cases.len() > 1 {
+            hull = Conjunct::universe(hull.dims());
+            for (case, row) in cases.iter().flat_map(|case| case.system().half_spaces().map(move |row| (case, row))) {
+                let candidate = case.with_system(System::of_inequalities(vec![row]));
+                if is_subset(&cases, std::slice::from_ref(&candidate))? {
+                    hull = hull.intersect(&candidate);
+                }
+            }
+        }
+        self.route.push(Step::Assume(hull));
+        Ok(true)
+    }
+
+    /// Adds the pieces of each statement in `times`, at the present place.
+    fn add_statements(&mut self, times: &Union) -> Result<()> {
+        let params = self.params.len();
+        for part in times.with_params(&self.params).parts() {
+            let Some(tuple) = part.space().input() else { continue };
+            let own = std::iter::repeat_n(Step::Coordinate(Arc::default()), tuple.len());
+            let route: Arc<[Step]> =
+                self.route.iter().cloned().chain([Step::Statement(self.statements)]).chain(own).collect();
+            self.statements += 1;
+            let time_first = part.placement(params + part.outputs().len(), params);
+            let sets = part.disjuncts().iter().filter_map(|set| set.embedded(part.dims(), time_first).simplified());
+            let mut sets = explicit(&sets.collect::<Vec<_>>())?;
+            if sets.len() > 1 {
+                sets = disjoint(&coalesce(&sets)?)?;
+            }
+            for set in sets {
+                let Some((condition, levels)) = project(set, params)? else { continue };
+                let (name, arguments) = (tuple.name().cloned(), tuple.len());
+                self.pieces.push(Piece { name, arguments, route: route.clone(), condition, levels });
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The map from each element of `set` to the time of no coordinates.
+fn timeless(set: &Union) -> Union {
+    set.filter_map(|part| Some(part.with_space(Space::map(part.space().output()?.clone(), time(0)))))
+}
+
+/// A set over the parameters, or over `depth` band members, as a set of such times.
+fn outer(set: &Union, depth: usize) -> Result<Union> {
+    if set.parts().iter().any(|part| part.space().len() != 0 && part.space().len() != depth) {
+        return Err(Error::invalid(format!("a context or a guard here has to be a set of {depth} band members")));
+    }
+    Ok(set.filter_map(|part| {
+        Some(part.map_disjuncts(Space::set(time(depth)), |set| set.embedded(part.params().len() + depth, |dim| dim)))
+    }))
+}
+
+/// Refuses a band that gives no time to some instance, which would silently drop it.
+fn check_covered(before: &Union, after: &Union) -> Result<()> {
+    for part in before.parts() {
+        let Some(tuple) = part.space().input() else { continue };
+        if after.parts_from(tuple).is_empty() && !before.with_parts([part.clone()]).is_empty()? {
+            let name = tuple.name().map_or("", |name| name);
+            return Err(Error::invalid(format!("a band of the tree has no schedule for `{name}[...]`")));
+        }
+    }
+    Ok(())
+}

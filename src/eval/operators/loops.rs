@@ -1,0 +1,61 @@
+//! `codegen`: loops in C.
+
+use super::Area;
+use crate::analysis::codegen::{Input, generate};
+use crate::analysis::tree::Tree;
+use crate::error::Result;
+use crate::eval::value::Report;
+use crate::notation::c_code::c_code;
+use crate::set::Union;
+
+#[rustfmt::skip]
+pub static AREA: Area = Area {
+    title: "Loop generation",
+    conversions: &[],
+    rows: &[
+        row!(["codegen"], (m: Map) -> Report, of_map(m, None, None)?,
+             "Loops in C that run each instance at its time.",
+             "codegen [n] -> { S[i, j] -> [j, i] : 0 <= i <= j < n }"),
+        row!(["codegen"], (s: Set) -> Report, code(Input::Set(s), None)?,
+             "Loops that run through each space of the set in lexicographic order.",
+             "codegen [n] -> { S[i] : 0 <= i < n and i mod 3 = 1 }"),
+        row!(["codegen"], (t: Tree) -> Report, code(Input::Tree(t), None)?,
+             "Loops that follow the tree, with the options in its bands.",
+             r#"codegen { "domain": "{ A[0:9] }", child: { schedule: "[{ A[i] -> [(-i)] }]" } }"#),
+        row!(["codegen using"], (m: Map, options: Map) -> Report, of_map(m, Some(options), None)?,
+             "Loops shaped by a map from times to `separate[d]`, `atomic[d]`, `unroll[d]` and \
+              `separation_class[[d] -> [c]]`.",
+             "codegen { S[i] -> [i] : 0 <= i < 3 } using { [t] -> unroll[0] }"),
+        row!(["codegen using"], (t: Tree, options: Map) -> Report, of_map(&bounded(t)?, Some(options), None)?,
+             "The same for the tree's `map`, on its domain.",
+             r#"codegen { "domain": "{ A[0:1] }", child: { schedule: "[{ A[i] -> [(i)] }]" } } using { [t] -> unroll[0] }"#),
+        row!(["codegen assuming"], (m: Map, known: Set) -> Report, of_map(m, None, Some(known))?,
+             "Loops that need to be right only for these values of the parameters.",
+             "codegen [n, m] -> { S[i] -> [i] : 0 <= i < n, m } assuming [n, m] -> { : n <= m }"),
+        row!(["codegen assuming"], (s: Set, known: Set) -> Report, code(Input::Set(s), Some(known))?,
+             "The same for a set.",
+             "codegen [n] -> { S[i] : 0 <= i < n, 8 } assuming [n] -> { : n >= 8 }"),
+        row!(["codegen assuming"], (t: Tree, known: Set) -> Report, code(Input::Tree(t), Some(known))?,
+             "The same for a tree.",
+             r#"codegen { "domain": "[n] -> { A[] : n > 0 }" } assuming [n] -> { : n > 5 }"#),
+        row!(["codegen using assuming"], (m: Map, options: Map, known: Set) -> Report, of_map(m, Some(options), Some(known))?,
+             "Both clauses at once.",
+             "codegen [n] -> { S[i] -> [i] : 0 <= i < n } using { [t] -> unroll[0] } assuming [n] -> { : n <= 2 }"),
+        row!(["codegen using assuming"], (t: Tree, options: Map, known: Set) -> Report,
+             of_map(&bounded(t)?, Some(options), Some(known))?,
+             "The same for the tree's `map`, on its domain.",
+             r#"codegen { "domain": "[n] -> { A[] : n > 0 }" } using { } assuming [n] -> { : n > 5 }"#),
+    ],
+};
+
+fn code(input: Input, assuming: Option<&Union>) -> Result<Report> {
+    Ok(c_code(&generate(input, assuming)?).into())
+}
+
+fn of_map(schedule: &Union, using: Option<&Union>, assuming: Option<&Union>) -> Result<Report> {
+    code(Input::Map { schedule, using }, assuming)
+}
+
+fn bounded(tree: &Tree) -> Result<Union> {
+    tree.map()?.intersect_domain(&tree.domain)
+}

@@ -1,0 +1,37 @@
+//! Schedule trees as values.
+
+use super::{Area, Conversion};
+use crate::analysis::tree::Tree;
+use crate::error::Result;
+use crate::eval::value::{Kind, Print, Value};
+use crate::notation::tree_print::{write_block, write_flow};
+
+#[rustfmt::skip]
+pub static AREA: Area = Area {
+    title: "Schedule trees",
+    conversions: &[Conversion { from: Kind::Tree, to: Kind::Map, run: flattened }],
+    rows: &[
+        row!(["map"], (t: Tree) -> Map, t.map()?,
+             "The time of each instance. The tree's filters restrict it, but its domain does not. \
+              A tree stands for this map wherever a map is needed.",
+             r#"map { "domain": "{ A[0:9] }", child: { schedule: "[{ A[i] -> [(-i)] }]" } }"#),
+        row!(["dom", "domain"], (t: Tree) -> Set, t.domain.clone(),
+             "The instances that the tree orders.", r#"domain { "domain": "{ A[0:9] }" }"#),
+    ],
+};
+
+fn flattened(value: &Value) -> Result<Option<Value>> {
+    let Value::Tree(tree) = value else { return Ok(None) };
+    Ok(Some(Value::Map(tree.map()?)))
+}
+
+impl Print for Tree {
+    fn print(&self, out: &mut String) -> Result<()> {
+        write_flow(out, self)
+    }
+
+    /// An empty line follows the block, as in iscc.
+    fn print_result(&self, out: &mut String) -> Result<()> {
+        write_block(out, self)
+    }
+}

@@ -1,0 +1,246 @@
+//! Writes generated loops as C, laid out as iscc does.
+
+use std::fmt::Write;
+
+use rustc_hash::FxHashSet;
+
+use super::constraint::write_separated;
+use super::names::write_int;
+use crate::analysis::codegen::program::{Comparison, Condition, Loop, Program, Statement, Sum, Term};
+use crate::num::Int;
+
+/// One statement, or a block.
+pub fn c_code(program: &Program) -> String {
+    let mut printer = Printer { params: Vec::new(), taken: FxHashSet::default() };
+    printer.reserve_calls(&program.body);
+    printer.taken.extend(program.params.iter().map(|name| name.to_string()));
+    printer.params = program.params.iter().map(|name| name.to_string()).collect();
+    let mut out = String::new();
+    if let [only] = &program.body[..] {
+        printer.statement(&mut out, only, 0);
+    } else {
+        printer.block(&mut out, &program.body, 0);
+        out.push('\n');
+    }
+    out
+}
+
+struct Printer {
+    params: Vec<String>,
+    /// The user's names, which no iterator may hide.
+    taken: FxHashSet<String>,
+}
+
+fn indent(out: &mut String, depth: usize) {
+    out.extend(std::iter::repeat_n("  ", depth));
+}
+
+/// Whether `body` cannot stand as one statement without leaving an `else` in doubt.
+fn needs_braces(body: &[Statement]) -> bool {
+    match body {
+        [Statement::If { otherwise, .. }] => !otherwise.is_empty(),
+        [Statement::Call { .. } | Statement::For(_)] => false,
+        _ => true,
+    }
+}
+
+impl Printer {
+    fn reserve_calls(&mut self, code: &[Statement]) {
+        for statement in code {
+            match statement {
+                Statement::For(nest) => self.reserve_calls(&nest.body),
+                Statement::If { then, otherwise, .. } => [then, otherwise].iter().for_each(|it| self.reserve_calls(it)),
+                Statement::Call { name: Some(name), .. } if name.starts_with('c') => {
+                    self.taken.insert(name.to_string());
+                }
+                _ => {}
+            }
+        }
+    }
+
+    /// `c0`, or `c0_0` if the user has a `c0`.
+    fn iterator(&self, out: &mut String, number: usize) {
+        let start = out.len();
+        out.push('c');
+        write_int(out, &number.into());
+        let end = out.len();
+        for attempt in 0.. {
+            if !self.taken.contains(&out[start..]) {
+                break;
+            }
+            out.truncate(end);
+            let _ = write!(out, "_{attempt}");
+        }
+    }
+
+    /// Writes from the present column to the end of the statement's last line.
+    fn statement(&self, out: &mut String, statement: &Statement, depth: usize) {
+        match statement {
+            Statement::For(nest) => {
+                self.header(out, nest);
+                self.body(out, &nest.body, depth);
+            }
+            Statement::If { condition, then, otherwise } => {
+                self.branch(out, condition, [then, otherwise], depth, false)
+            }
+            Statement::Call { name, arguments } => {
+                out.extend([name.as_deref().unwrap_or(""), "("]);
+                write_separated(out, ", ", arguments, |out, argument| self.sum(out, argument));
+                out.push_str(");\n");
+            }
+            // A backslash at the end, also as a trigraph, would draw the next line into the comment.
+            Statement::Comment(text) => {
+                let text = text.replace(char::is_control, " ");
+                let is_open = text.trim_end().ends_with('\\') || text.trim_end().ends_with("??/");
+                out.extend(["// ", &text, if is_open { " .\n" } else { "\n" }]);
+            }
+        }
+    }
+
+    fn header(&self, out: &mut String, nest: &Loop) {
+        out.push_str("for (int ");
+        self.iterator(out, nest.iterator);
+        out.push_str(" = ");
+        self.sum(out, &nest.first);
+        out.push_str("; ");
+        match &nest.condition {
+            Some(condition) => self.condition(out, condition, false),
+            None => out.push('1'),
+        }
+        out.push_str("; ");
+        self.iterator(out, nest.iterator);
+        out.push_str(" += ");
+        write_int(out, &nest.step);
+        out.push(')');
+    }
+
+    fn branch(&self, out: &mut String, test: &Condition, arms: [&[Statement]; 2], depth: usize, is_chained: bool) {
+        let [then, otherwise] = arms;
+        out.push_str("if (");
+        self.condition(out, test, false);
+        out.push(')');
+        if otherwise.is_empty() && !is_chained {
+            return self.body(out, then, depth);
+        }
+        out.push(' ');
+        self.block(out, then, depth);
+        match otherwise {
+            [] => {}
+            [Statement::If { condition, then, otherwise }] => {
+                out.push_str(" else ");
+                return self.branch(out, condition, [then, otherwise], depth, true);
+            }
+            _ => {
+                out.push_str(" else ");
+                self.block(out, otherwise, depth);
+            }
+        }
+        out.push('\n');
+    }
+
+    fn body(&self, out: &mut String, body: &[Statement], depth: usize) {
+        if needs_braces(body) {
+            out.push(' ');
+            self.block(out, body, depth);
+            out.push('\n');
+        } else {
+            out.push('\n');
+            indent(out, depth + 1);
+            self.statement(out, &body[0], depth + 1);
+        }
+    }
+
+    fn block(&self, out: &mut String, code: &[Statement], depth: usize) {
+        out.push_str("{\n");
+        for statement in code {
+            indent(out, depth + 1);
+            self.statement(out, statement, depth + 1);
+        }
+        indent(out, depth);
+        out.push('}');
+    }
+
+    fn condition(&self, out: &mut String, condition: &Condition, is_alternative: bool) {
+        match condition {
+            Condition::Compare(left, comparison, right) => {
+                self.sum(out, left);
+                out.push_str(match comparison {
+                    Comparison::Less => " < ",
+                    Comparison::AtMost => " <= ",
+                    Comparison::Equal => " == ",
+                    Comparison::AtLeast => " >= ",
+                });
+                self.sum(out, right);
+            }
+            Condition::All(tests) => {
+                let is_enclosed = is_alternative && tests.len() > 1;
+                out.push_str(if is_enclosed { "(" } else { "" });
+                write_separated(out, " && ", tests, |out, test| self.condition(out, test, false));
+                out.push_str(if is_enclosed { ")" } else { "" });
+            }
+            Condition::Any(cases) => {
+                write_separated(out, " || ", cases, |out, case| self.condition(out, case, true));
+            }
+        }
+    }
+
+    fn sum(&self, out: &mut String, sum: &Sum) {
+        let sign = |out: &mut String, value: &Int, is_first| {
+            out.push_str([[" + ", " - "], ["", "-"]][usize::from(is_first)][usize::from(value.is_negative())]);
+        };
+        for (index, (factor, term)) in sum.terms.iter().enumerate() {
+            sign(out, factor, index == 0);
+            if !factor.is_unit() {
+                write_int(out, &factor.abs());
+                out.push_str(" * ");
+            }
+            let is_enclosed = match term {
+                Term::Quotient(..) => !factor.is_unit() || index == 0 && factor.is_negative(),
+                Term::Remainder(..) => !factor.is_one() || sum.terms.len() > 1 || !sum.constant.is_zero(),
+                _ => false,
+            };
+            out.push_str(if is_enclosed { "(" } else { "" });
+            self.term(out, term);
+            out.push_str(if is_enclosed { ")" } else { "" });
+        }
+        if sum.terms.is_empty() || !sum.constant.is_zero() {
+            sign(out, &sum.constant, sum.terms.is_empty());
+            write_int(out, &sum.constant.abs());
+        }
+    }
+
+    fn term(&self, out: &mut String, term: &Term) {
+        match term {
+            Term::Parameter(index) => out.push_str(&self.params[*index]),
+            Term::Iterator(number) => self.iterator(out, *number),
+            Term::Floor(dividend, divisor) => {
+                out.push_str("floord(");
+                self.sum(out, dividend);
+                let _ = write!(out, ", {divisor})");
+            }
+            Term::Quotient(dividend, divisor) => self.division(out, dividend, '/', divisor),
+            Term::Remainder(dividend, divisor) => self.division(out, dividend, '%', divisor),
+            Term::Min(operands) => self.extreme(out, "min(", operands),
+            Term::Max(operands) => self.extreme(out, "max(", operands),
+        }
+    }
+
+    fn division(&self, out: &mut String, dividend: &Sum, sign: char, divisor: &Int) {
+        let is_name = dividend.constant.is_zero()
+            && matches!(&dividend.terms[..], [(factor, Term::Parameter(_) | Term::Iterator(_))] if factor.is_one());
+        out.push_str(if is_name { "" } else { "(" });
+        self.sum(out, dividend);
+        let _ = write!(out, "{} {sign} {divisor}", if is_name { "" } else { ")" });
+    }
+
+    /// `min(min(a, b), c)`, since the helpers take two arguments.
+    fn extreme(&self, out: &mut String, opening: &str, operands: &[Sum]) {
+        out.extend(std::iter::repeat_n(opening, operands.len() - 1));
+        self.sum(out, &operands[0]);
+        for operand in &operands[1..] {
+            out.push_str(", ");
+            self.sum(out, operand);
+            out.push(')');
+        }
+    }
+}
