@@ -83,9 +83,8 @@ impl Tree {
         let mut leaves = Vec::new();
         self.root.collect_times(self.domain.filter_map(timeless), &mut leaves)?;
         let params = all_params([&self.domain].into_iter().chain(&leaves));
-        let parts: Vec<Relation> = leaves.iter().flat_map(|leaf| leaf.with_params(&params).parts().to_vec()).collect();
-        let longest = parts.iter().map(|part| part.outputs().len()).max().unwrap_or(0);
-        Ok(padded(&Union::new(params, parts), longest))
+        let parts = leaves.iter().flat_map(|leaf| leaf.with_params(&params).parts().to_vec()).collect();
+        Ok(padded(&Union::new(params, parts)))
     }
 
     /// Every set and map in the tree.
@@ -177,8 +176,12 @@ pub fn all_params<'a>(unions: impl IntoIterator<Item = &'a Union>) -> Arc<[Name]
     params.into()
 }
 
-/// The map with its outputs in the unnamed tuple of this length, which zeros fill up.
-pub fn padded(times: &Union, length: usize) -> Union {
+/// The map with all outputs in one unnamed tuple. Zeros fill up the shorter ones.
+pub fn padded(times: &Union) -> Union {
+    padded_to(times, times.parts().iter().map(|part| part.outputs().len()).max().unwrap_or(0))
+}
+
+pub fn padded_to(times: &Union, length: usize) -> Union {
     times.filter_map(|part| with_constants(part, length - part.outputs().len(), &Int::ZERO))
 }
 

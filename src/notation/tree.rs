@@ -152,7 +152,7 @@ fn members(yaml: &Yaml, context: &mut Context) -> Read<Vec<Union>> {
             LiteralValue::Map(map) | LiteralValue::Empty(map)
                 if map.parts().iter().all(|it| it.outputs().len() == 1) =>
             {
-                members.push(padded(&function(map, span)?, 1));
+                members.push(padded(&function(map, span)?));
             }
             _ => return Err(Problem::new(span, "a member of a band has to map each instance to one number").into()),
         }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::options::{check_using, wishes_of_band, wishes_of_map};
 use super::piece::{Piece, Step, project};
-use crate::analysis::tree::{Node, Tree, all_params, padded, time};
+use crate::analysis::tree::{Node, Tree, all_params, padded_to, time};
 use crate::budget;
 use crate::error::{Error, Result};
 use crate::set::{Conjunct, Name, Relation, Space, Tuple, Union, coalesce, disjoint, explicit, is_subset};
@@ -73,7 +73,7 @@ impl Plan {
                 for depth in 0..length {
                     self.route.push(Step::Coordinate(wishes_of_map(&using, tuple, depth)?));
                 }
-                self.add_statements(&padded(&schedule.with_parts([part.clone()]), length))?;
+                self.add_statements(&padded_to(&schedule.with_parts([part.clone()]), length))?;
             }
         }
         Ok(())
@@ -116,7 +116,7 @@ impl Plan {
                 if extension.parts().iter().any(|part| part.inputs().len() != depth) {
                     return Err(Error::invalid(format!("an extension here has to start from {depth} band members")));
                 }
-                let mut extra = padded(&extension.inverse(), depth);
+                let mut extra = padded_to(&extension.inverse(), depth);
                 if depth > 0 {
                     extra = extra.intersect_range(&times.range())?;
                 }

@@ -3,9 +3,10 @@
 use super::Area;
 use crate::analysis::codegen::{Input, generate};
 use crate::analysis::tree::Tree;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::eval::value::Report;
 use crate::notation::c_code::c_code;
+use crate::scop::Scop;
 use crate::set::Union;
 
 #[rustfmt::skip]
@@ -22,6 +23,9 @@ pub static AREA: Area = Area {
         row!(["codegen"], (t: Tree) -> Report, code(Input::Tree(t), None)?,
              "Loops that follow the tree, with the options in its bands.",
              r#"codegen { "domain": "{ A[0:9] }", child: { schedule: "[{ A[i] -> [(-i)] }]" } }"#),
+        row!(["codegen"], (p: Scop) -> Report, of_scop(p, None, None)?,
+             "Loops for the SCoP's schedule, assuming its context.",
+             "codegen (scop({ S[i] -> [-i] : 0 <= i < 9 }, { S[i] -> A[i] }, { S[i] -> B[i] }))"),
         row!(["codegen using"], (m: Map, options: Map) -> Report, of_map(m, Some(options), None)?,
              "Loops shaped by a map from times to `separate[d]`, `atomic[d]`, `unroll[d]` and \
               `separation_class[[d] -> [c]]`.",
@@ -29,6 +33,9 @@ pub static AREA: Area = Area {
         row!(["codegen using"], (t: Tree, options: Map) -> Report, of_map(&bounded(t)?, Some(options), None)?,
              "The same for the tree's `map`, on its domain.",
              r#"codegen { "domain": "{ A[0:1] }", child: { schedule: "[{ A[i] -> [(i)] }]" } } using { [t] -> unroll[0] }"#),
+        row!(["codegen using"], (p: Scop, options: Map) -> Report, of_scop(p, Some(options), None)?,
+             "The same for a SCoP.",
+             "codegen (scop({ S[i] -> [i] : 0 <= i < 2 }, { }, { S[i] -> B[i] })) using { [t] -> unroll[0] }"),
         row!(["codegen assuming"], (m: Map, known: Set) -> Report, of_map(m, None, Some(known))?,
              "Loops that need to be right only for these values of the parameters.",
              "codegen [n, m] -> { S[i] -> [i] : 0 <= i < n, m } assuming [n, m] -> { : n <= m }"),
@@ -38,6 +45,9 @@ pub static AREA: Area = Area {
         row!(["codegen assuming"], (t: Tree, known: Set) -> Report, code(Input::Tree(t), Some(known))?,
              "The same for a tree.",
              r#"codegen { "domain": "[n] -> { A[] : n > 0 }" } assuming [n] -> { : n > 5 }"#),
+        row!(["codegen assuming"], (p: Scop, known: Set) -> Report, of_scop(p, None, Some(known))?,
+             "The same for a SCoP, whose context is assumed as well.",
+             "codegen (scop([n] -> { S[] -> [] : n > 0 }, { }, { S[] -> x[] })) assuming [n] -> { : n > 5 }"),
         row!(["codegen using assuming"], (m: Map, options: Map, known: Set) -> Report, of_map(m, Some(options), Some(known))?,
              "Both clauses at once.",
              "codegen [n] -> { S[i] -> [i] : 0 <= i < n } using { [t] -> unroll[0] } assuming [n] -> { : n <= 2 }"),
@@ -45,6 +55,9 @@ pub static AREA: Area = Area {
              of_map(&bounded(t)?, Some(options), Some(known))?,
              "The same for the tree's `map`, on its domain.",
              r#"codegen { "domain": "[n] -> { A[] : n > 0 }" } using { } assuming [n] -> { : n > 5 }"#),
+        row!(["codegen using assuming"], (p: Scop, options: Map, known: Set) -> Report, of_scop(p, Some(options), Some(known))?,
+             "The same for a SCoP.",
+             "codegen (scop([n] -> { S[] -> [] : n > 0 }, { }, { S[] -> x[] })) using { } assuming [n] -> { : n > 5 }"),
     ],
 };
 
@@ -54,6 +67,15 @@ fn code(input: Input, assuming: Option<&Union>) -> Result<Report> {
 
 fn of_map(schedule: &Union, using: Option<&Union>, assuming: Option<&Union>) -> Result<Report> {
     code(Input::Map { schedule, using }, assuming)
+}
+
+fn of_scop(scop: &Scop, using: Option<&Union>, assuming: Option<&Union>) -> Result<Report> {
+    if let Some(statement) = scop.live_statements().find(|it| it.domain.is_none() || it.schedule.is_none()) {
+        return Err(Error::invalid(format!("the SCoP does not say when `{}` runs", statement.name)));
+    }
+    let context = &scop.context.value;
+    let known = assuming.map_or_else(|| Ok(context.clone()), |known| known.intersect_params(context))?;
+    of_map(&scop.schedule()?, using, Some(&known))
 }
 
 fn bounded(tree: &Tree) -> Result<Union> {
