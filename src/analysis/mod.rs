@@ -1,7 +1,12 @@
 //! Analyses of loop nests: dataflow, hulls, closure, scheduling and loop generation.
 
+pub mod closure;
 pub mod codegen;
+pub mod farkas;
 pub mod flow;
+pub mod hull;
+pub mod lift;
+pub mod rational;
 pub mod schedule;
 pub mod tile;
 pub mod tree;

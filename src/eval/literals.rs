@@ -20,6 +20,8 @@ impl From<LiteralValue> for Value {
             LiteralValue::Map(union) => Value::Map(union),
             LiteralValue::Polynomial(function) => Value::Polynomial(function),
             LiteralValue::Fold(function) => Value::Fold(function),
+            LiteralValue::RationalSet(set) => Value::RationalSet(set),
+            LiteralValue::RationalMap(map) => Value::RationalMap(map),
         }
     }
 }

@@ -6,6 +6,7 @@
 use std::fmt::Write;
 use std::sync::Arc;
 
+use crate::analysis::rational::Rational;
 use crate::analysis::tree::Tree;
 use crate::count::{Fold, Piecewise, Quasi};
 use crate::error::Result;
@@ -75,6 +76,8 @@ values! {
     Polynomial(Piecewise<Quasi>), "polynomial", "piecewise quasipolynomial";
     Fold(Piecewise<Fold>), "fold", "piecewise quasipolynomial fold";
     Tree(Tree), "tree", "schedule";
+    RationalSet(Rational), "rational set", "set";
+    RationalMap(Rational), "rational map", "map";
 
     Scop(Arc<Scop>), "SCoP", "scop";
 

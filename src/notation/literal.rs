@@ -2,9 +2,11 @@
 
 use super::matrix::read_matrix;
 use super::parser::parse_statement;
+use super::rational::read_rational;
 use super::reader::{Context, Read, Reader};
 use super::scanner::Scanner;
 use super::syntax::{Expr, ExprKind, Literal, Piece, Problem, Span, StatementKind};
+use crate::analysis::rational::Rational;
 use crate::count::{Fold, Piecewise, Quasi};
 use crate::set::Union;
 
@@ -16,12 +18,15 @@ pub enum LiteralValue {
     Map(Union),
     Polynomial(Piecewise<Quasi>),
     Fold(Piecewise<Fold>),
+    RationalSet(Rational),
+    RationalMap(Rational),
 }
 
 pub fn read_literal(literal: &Literal, context: &mut Context) -> Read<LiteralValue> {
     let kind = common_kind(&literal.pieces)?;
-    if let Some(piece) = literal.pieces.iter().find(|piece| piece.rational) {
-        return Err(Problem::new(piece.span, "`rat:` sets are not built yet").into());
+    if literal.pieces.iter().any(|piece| piece.rational) {
+        let value = if kind == Some(PieceKind::Map) { LiteralValue::RationalMap } else { LiteralValue::RationalSet };
+        return read_rational(literal, Reader::new(literal, context)?).map(value);
     }
     let value = match kind {
         None => LiteralValue::Empty,

@@ -31,9 +31,11 @@ mod comparisons;
 mod counting;
 mod counting_numbers;
 mod dataflow;
+mod geometry;
 mod inspection;
 mod loops;
 mod maps;
+mod rationals;
 mod scops;
 mod sets;
 mod trees;
@@ -56,6 +58,9 @@ pub static AREAS: &[&Area] = &[
     &counting_numbers::AREA,
     &trees::AREA,
     &loops::AREA,
+    &geometry::AREA,
+    &rationals::AREA,
+    &rationals::COMPARISONS,
     // Rows that take any value come last.
     &basics::AREA,
     &inspection::AREA,

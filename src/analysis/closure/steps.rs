@@ -1,0 +1,105 @@
+//! A map as a list of convex steps, and the small operations that all ways of closing it share.
+
+use crate::error::Result;
+use crate::num::{Int, Row};
+use crate::set::{Conjunct, Relation, Space, Tuple, Union};
+
+/// One disjunct of a map, which is not empty.
+#[derive(Clone)]
+pub struct Step {
+    pub map: Union,
+    /// The distance, if all pairs have the same one. Column `j` is that of coordinate `j`.
+    pub shift: Option<Row>,
+}
+
+impl Step {
+    pub fn relation(&self) -> &Relation {
+        &self.map.parts()[0]
+    }
+
+    pub fn conjunct(&self) -> &Conjunct {
+        &self.relation().disjuncts()[0]
+    }
+
+    pub fn is_idle(&self) -> bool {
+        self.shift.as_ref().is_some_and(Row::is_zero)
+    }
+
+    /// Whether this is a translation along which each floor is affine. Then its constraints hold
+    /// between any two points of a line where they hold, so each of its walks is a path.
+    pub fn is_steady(&self) -> bool {
+        let (set, relation) = (self.conjunct(), self.relation());
+        let Some(shift) = self.shift.as_ref().filter(|_| set.existentials() == 0) else {
+            return false;
+        };
+        let mut motion =
+            shift.insert_columns(0, relation.inputs().start) + shift.insert_columns(0, relation.inputs().end);
+        set.floor_columns().all(|(column, floor)| {
+            let change = floor.numerator.dot(&motion);
+            motion.set(column, change.div_floor(&floor.denominator));
+            change.is_multiple_of(&floor.denominator)
+        })
+    }
+}
+
+/// The steps of `map`, as few as coalescing finds.
+pub fn split(map: &Union) -> Result<Vec<Step>> {
+    let mut steps = Vec::new();
+    for part in map.coalesce()?.parts() {
+        for set in part.disjuncts() {
+            let map = map.with_parts([part.with_disjuncts(vec![set.clone()])]);
+            steps.push(Step { map, shift: shift(part, set) });
+        }
+    }
+    Ok(steps)
+}
+
+fn shift(part: &Relation, set: &Conjunct) -> Option<Row> {
+    part.space().ends().filter(|(input, output)| input == output)?;
+    let (mut shift, scale) = (Row::zero(), set.width());
+    for (index, (input, output)) in part.inputs().zip(part.outputs()).enumerate() {
+        let mut distance = Row::var(output) - Row::var(input) + Row::var(scale);
+        set.system().reduce(&mut distance);
+        let scale = distance.take(scale);
+        distance.is_constant().then(|| shift.set(index, distance.offset().div_floor(&scale)))?;
+    }
+    Some(shift)
+}
+
+/// The map of these steps.
+pub fn join<'a>(steps: impl IntoIterator<Item = &'a Step>) -> Union {
+    let mut steps = steps.into_iter().peekable();
+    let Some(&first) = steps.peek() else { return Union::default() };
+    first.map.with_parts(steps.map(|step| step.relation().clone()))
+}
+
+/// The number of disjuncts.
+pub fn count(map: &Union) -> usize {
+    map.parts().iter().map(|part| part.disjuncts().len()).sum()
+}
+
+pub fn is_transitive(map: &Union) -> Result<bool> {
+    map.then(map)?.is_subset(map)
+}
+
+/// `first`, and then `paths` or nothing.
+pub fn then_maybe(first: &Union, paths: &Union) -> Result<Union> {
+    first.union(&first.then(paths)?).coalesce()
+}
+
+/// `paths` or nothing, and then `last`.
+pub fn maybe_then(paths: &Union, last: &Union) -> Result<Union> {
+    last.union(&paths.then(last)?).coalesce()
+}
+
+/// `[a -> [c]] -> [b -> [c + 1]]` for each pair, so that a path counts its steps.
+pub fn with_counter(map: &Union) -> Result<Union> {
+    let counter = Tuple::flat(None, vec![None]);
+    let mut tick = Conjunct::universe(2);
+    tick.add_equality(Row::var(1) - Row::var(0) - &Int::ONE);
+    map.cross(&Union::new([].into(), vec![Relation::new(Space::map(counter.clone(), counter), 0, vec![tick])]))
+}
+
+pub fn without_counter(counted: &Union) -> Union {
+    counted.zip().domain().unwrap()
+}

@@ -1,0 +1,206 @@
+//! The operators on rational sets that are linear: each moves columns, joins constraints and
+//! projects the columns past the result's out.
+
+use std::sync::Arc;
+
+use super::{Rational, Region};
+use crate::budget;
+use crate::error::Result;
+use crate::num::Row;
+use crate::set::{Name, Space, Tuple};
+use crate::solve::{Polyhedron, System};
+
+/// The part of a map that a set restricts.
+#[derive(Clone, Copy)]
+pub enum Side {
+    Domain,
+    Range,
+}
+
+/// Where the inputs and the outputs of an operand start, counted from the first coordinate.
+type Starts = (usize, usize);
+
+/// How the operands make a result: its space, and the place of each.
+type Plan<const N: usize> = Option<(Space, [Starts; N])>;
+
+impl Rational {
+    pub fn union(&self, other: &Rational) -> Result<Rational> {
+        let (left, right) = self.aligned(other)?;
+        Ok(Rational::new(left.params, [left.regions, right.regions].concat()))
+    }
+
+    /// A parameter set on either side restricts the parameters of the other.
+    pub fn intersect(&self, other: &Rational) -> Result<Rational> {
+        self.join(other, |a, b| {
+            let space = if a.space.is_params() { &b.space } else { &a.space };
+            (*space == b.space || b.space.is_params()).then(|| (space.clone(), [(0, a.inputs()), (0, b.inputs())]))
+        })
+    }
+
+    /// The pairs that start or end in `set`. A parameter set as the domain restricts the parameters.
+    pub fn restrict(&self, side: Side, set: &Rational) -> Result<Rational> {
+        self.join(set, |map, set| {
+            let (fits, start) = match side {
+                Side::Domain => (set.space.is_params() || set.space.output() == map.space.input(), 0),
+                Side::Range => (set.space.output() == map.space.output(), map.inputs()),
+            };
+            fits.then(|| (map.space.clone(), [(0, map.inputs()), (0, start)]))
+        })
+    }
+
+    /// This map, and then `next`. If this is a set, its image under `next`.
+    pub fn then(&self, next: &Rational) -> Result<Rational> {
+        self.join(next, |first, second| {
+            let (_, output) = second.space.ends().filter(|(middle, _)| first.space.output() == Some(middle))?;
+            let space = Space::towards(first.space.input(), output.clone());
+            let middle = space.len();
+            Some((space, [(0, middle), (middle, first.inputs())]))
+        })
+    }
+
+    /// The map from every point of this set to every point of `other`.
+    pub fn pairs(&self, other: &Rational) -> Result<Rational> {
+        self.join(other, |a, b| {
+            Some((Space::map(a.space.output()?.clone(), b.space.output()?.clone()), [(0, 0), (0, a.space.len())]))
+        })
+    }
+
+    pub fn inverse(&self) -> Result<Rational> {
+        self.reshape(|map| {
+            let (input, output) = map.space.ends()?;
+            Some((Space::map(output.clone(), input.clone()), [(output.len(), 0)]))
+        })
+    }
+
+    pub fn domain(&self) -> Result<Rational> {
+        self.reshape(|map| Some((Space::set(map.space.input()?.clone()), [(0, map.inputs())])))
+    }
+
+    pub fn range(&self) -> Result<Rational> {
+        self.inverse()?.domain()
+    }
+
+    pub fn parameter_set(&self) -> Result<Rational> {
+        self.reshape(|region| Some((Space::params(), [(0, region.inputs())])))
+    }
+
+    pub fn wrap(&self) -> Result<Rational> {
+        self.reshape(|map| {
+            let (input, output) = map.space.ends()?;
+            Some((Space::set(Tuple::pair(None, input.clone(), output.clone())), [(0, input.len())]))
+        })
+    }
+
+    pub fn unwrap(&self) -> Result<Rational> {
+        self.reshape(|set| {
+            let (first, second) = set.space.output()?.halves()?;
+            Some((Space::map(first.clone(), second.clone()), [(0, 0)]))
+        })
+    }
+
+    pub fn lift(&self) -> Result<Rational> {
+        self.reshape(|set| Some((crate::analysis::lift::lifted_space(&set.space, 0), [(0, 0)])))
+    }
+
+    /// `b - a`, for the maps within one space.
+    pub fn deltas(&self) -> Result<Rational> {
+        let params = self.params.len();
+        self.filter_map(|map| {
+            let Some((tuple, _)) = map.space.ends().filter(|(input, output)| input == output) else { return Ok(None) };
+            let inputs = params..params + tuple.len();
+            let distances = |piece: &Polyhedron| {
+                let mut system = piece.system().clone();
+                for (input, output) in inputs.clone().zip(inputs.end..) {
+                    system.substitute(output, &(Row::var(output) + Row::var(input)));
+                }
+                Polyhedron::shadow(piece.dims(), system, inputs.clone()).transpose()
+            };
+            let pieces = map.pieces.iter().filter_map(distances).collect::<Result<_>>()?;
+            Ok(Some(Region { space: Space::set(tuple.clone()), pieces }))
+        })
+    }
+
+    /// Whether `other` holds every rational point, for all values of the parameters.
+    pub fn is_subset(&self, other: &Rational) -> Result<bool> {
+        let (left, right) = self.aligned(other)?;
+        for region in left.regions() {
+            for piece in &region.pieces {
+                if !piece.is_covered_by(right.pieces_in(&region.space))? {
+                    return Ok(false);
+                }
+            }
+        }
+        Ok(true)
+    }
+
+    pub(super) fn pieces_in(&self, space: &Space) -> &[Polyhedron] {
+        self.regions.iter().find(|region| region.space == *space).map_or(&[], |region| &region.pieces)
+    }
+
+    /// Both over the same parameters: these, and then the other's new ones.
+    pub(super) fn aligned(&self, other: &Rational) -> Result<(Rational, Rational)> {
+        let new = other.params.iter().filter(|name| !self.params.contains(name));
+        let params: Arc<[Name]> = self.params.iter().chain(new).cloned().collect();
+        Ok((self.with_params(&params)?, other.with_params(&params)?))
+    }
+
+    fn with_params(&self, params: &Arc<[Name]>) -> Result<Rational> {
+        if self.params == *params {
+            return Ok(self.clone());
+        }
+        let added = params.len() - self.params.len();
+        let place = |column: usize| {
+            let name = self.params.get(column);
+            params.iter().position(|other| Some(other) == name).unwrap_or(column + added)
+        };
+        let moved = |piece: &Polyhedron| {
+            Polyhedron::new(piece.dims() + added, piece.system().map_rows(|row| row.remap(place))).transpose()
+        };
+        let moved = self.rewrite(|region| region.pieces.iter().filter_map(moved).collect())?;
+        Ok(Rational { params: params.clone(), ..moved })
+    }
+
+    fn reshape(&self, plan: impl Fn(&Region) -> Plan<1>) -> Result<Rational> {
+        self.filter_map(|region| {
+            plan(region).map(|(space, [starts])| self.combine(space, &[(region, starts)])).transpose()
+        })
+    }
+
+    fn join(&self, other: &Rational, plan: impl Fn(&Region, &Region) -> Plan<2>) -> Result<Rational> {
+        let (left, right) = self.aligned(other)?;
+        let mut regions = Vec::new();
+        for (a, b) in left.regions.iter().flat_map(|a| right.regions.iter().map(move |b| (a, b))) {
+            if let Some((space, [first, second])) = plan(a, b) {
+                regions.push(left.combine(space, &[(a, first), (b, second)])?);
+            }
+        }
+        Ok(Rational::new(left.params, regions))
+    }
+
+    /// The points of `space` that, with some values in the columns after it, meet all operands.
+    fn combine(&self, space: Space, operands: &[(&Region, Starts)]) -> Result<Region> {
+        let params = self.params.len();
+        let mut systems = vec![System::default()];
+        for (region, (inputs, outputs)) in operands {
+            let place = |column: usize| match column.checked_sub(params) {
+                None => column,
+                Some(input) if input < region.inputs() => column + inputs,
+                Some(_) => column - region.inputs() + outputs,
+            };
+            let with = |known: &System, piece: &Polyhedron| {
+                let mut both = piece.system().map_rows(|row| row.remap(place));
+                both.equalities.extend_from_slice(&known.equalities);
+                both.inequalities.extend_from_slice(&known.inequalities);
+                budget::check().map(|()| both)
+            };
+            let pairs = systems.iter().flat_map(|known| region.pieces.iter().map(move |piece| with(known, piece)));
+            systems = pairs.collect::<Result<_>>()?;
+        }
+        let dims = params + space.len();
+        let shadow = |system: System| {
+            let width = system.width().max(dims);
+            Polyhedron::shadow(width, system, dims..width).transpose()
+        };
+        Ok(Region { space, pieces: systems.into_iter().filter_map(shadow).collect::<Result<_>>()? })
+    }
+}
