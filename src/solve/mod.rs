@@ -35,6 +35,5 @@ pub use least_point::{LeastPoint, Rounding};
 pub use lexmin::Solution;
 pub use points::{Points, points};
 pub use polyhedron::Polyhedron;
-pub use system::System;
 pub use system::{System, euclid_step};
 pub use tableau::Tableau;

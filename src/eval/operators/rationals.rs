@@ -2,6 +2,7 @@
 
 use super::{Area, Conversion};
 use crate::analysis::rational::{Rational, Side};
+use crate::count::card;
 use crate::error::{Error, Result};
 use crate::eval::value::{Kind, Print, Value};
 use crate::notation::write_rational;
@@ -107,6 +108,10 @@ pub static AREA: Area = Area {
              "The integer points, one by one.", "scan { rat: [x] : 1 <= 2x <= 7 }"),
         row!(["scan"], (a: RationalMap) -> Map, a.integer_points().scan()?,
              "The pairs of integer points, one by one.", "scan { rat: [x] -> [x/4] : 0 <= x <= 5 }"),
+        row!(["card"], (a: RationalSet) -> Polynomial, card(&a.integer_points())?,
+             "The number of integer points.", "card { rat: [x] : 1 <= 2x <= 7 }"),
+        row!(["card"], (a: RationalMap) -> Polynomial, card(&a.integer_points())?,
+             "The number of integer images of each integer point.", "card { rat: [x] -> [y] : 0 <= 2y <= x }"),
         row!(["empty"], (a: RationalSet) -> Boolean, a.is_empty(),
              "Whether it has no rational point.", "empty { rat: [x] : 1 <= 3x <= 2 }"),
         row!(["empty"], (a: RationalMap) -> Boolean, a.is_empty(),
