@@ -44,3 +44,43 @@ impl Error {
         Error { text: cause.to_string(), help: None, position: None }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn values_and_calculators_cross_threads() {
+        fn shared<T: Send + Sync + 'static>(value: T) -> T {
+            std::thread::spawn(move || value).join().unwrap()
+        }
+        let mut calculator = shared(Calculator::without_files());
+        calculator.define_set("S", &shared("{ [2] }".parse().unwrap()));
+        calculator.define_map("M", &shared("{ [i] -> [3i] }".parse().unwrap()));
+        assert_eq!(calculator.run("M(S) = { [6] }").unwrap(), "True\n");
+        assert!(shared(calculator.run("read \"x\"").unwrap_err()).to_string().contains("files are turned off"));
+    }
+
+    #[test]
+    fn the_deepest_nesting_fits_an_ordinary_stack() {
+        let nested = |core: &str| format!("{}{core}{}", "(".repeat(495), ")".repeat(495));
+        let script = format!("{} = {{ [i] : {} }}", nested("{ [1] }"), nested("i = 1"));
+        assert_eq!(Calculator::new().run(&script).unwrap(), "True\n");
+    }
+
+    #[test]
+    fn a_run_stops_at_its_first_error_and_so_does_the_next() {
+        let mut calculator = Calculator::new();
+        assert_eq!(calculator.run("a := 1;\nb := c; a := 2;").unwrap_err().position(), Some((2, 6)));
+        assert_eq!(calculator.run("a").unwrap(), "1\n");
+        assert!(calculator.run("b").is_err());
+    }
+
+    #[test]
+    fn parsing_takes_one_literal_of_the_right_kind() {
+        for text in ["", "{ [1] -> [2] }", "{ [1] } + { [2] }", "{ [1] }; { [2] }", "3"] {
+            assert!(text.parse::<Set>().is_err(), "{text}");
+        }
+        assert!("{ }".parse::<Map>().unwrap().is_empty().unwrap());
+    }
+}

@@ -58,7 +58,7 @@ fn test_script(script: &Path, bless: bool, options: &Options, console: &mut Cons
     // Messages name the file alone, so the snapshot does not depend on the working folder.
     let name = script.file_name().unwrap_or_default().to_string_lossy();
     let (actual, errors) = console.capture(|inner| _ = run_named_file(&mut options.evaluator(), &name, script, inner));
-    let (passes, status, details) = match read_text(&snapshot).map(|text| text.replace("\r\n", "\n")) {
+    let (passes, status, details) = match read_text(&snapshot) {
         Ok(expected) if expected.lines().eq(actual.lines()) => (true, "ok".green(), String::new()),
         _ if bless => match replace(&snapshot, &actual) {
             Ok(()) => (true, "blessed".yellow(), String::new()),

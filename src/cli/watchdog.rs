@@ -10,13 +10,14 @@ use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use indicatif::{ProgressBar, ProgressStyle};
+use console::Term;
 
 use super::memory::MemoryLimit;
 use crate::budget::{Budget, Stop};
 
 const TICK: Duration = Duration::from_millis(10);
 const SPINNER_DELAY: Duration = Duration::from_secs(1);
+const SPINNER: [char; 10] = ['⠋', '⠙', '⠹', '⠸', '⠼', '⠴', '⠦', '⠧', '⠇', '⠏'];
 const STACK_BYTES: usize = 128 << 20;
 
 pub struct Watchdog {
@@ -36,7 +37,8 @@ struct State {
     has_worked: bool,
     is_asleep: bool,
     is_finished: bool,
-    spinner: Option<ProgressBar>,
+    /// The spinner's frame, while it is on the screen.
+    spinner: Option<usize>,
 }
 
 /// Ends the ticking even if the worker panics.
@@ -104,16 +106,20 @@ impl Watchdog {
     pub fn stop(&self) {
         let mut state = self.state();
         state.started = None;
-        if let Some(spinner) = state.spinner.take() {
-            spinner.finish_and_clear();
-        }
+        self.clear_spinner(&mut state);
     }
 
     /// Runs `print` with the spinner out of its way.
     pub fn without_spinner(&self, print: impl FnOnce()) {
-        match &self.state().spinner {
-            Some(spinner) => spinner.suspend(print),
-            None => print(),
+        let mut state = self.state();
+        self.clear_spinner(&mut state);
+        print();
+    }
+
+    /// Also wipes the `^C` that the terminal echoed.
+    fn clear_spinner(&self, state: &mut State) {
+        if state.spinner.take().is_some() || self.is_interrupted() {
+            replace_line("");
         }
     }
 
@@ -150,13 +156,10 @@ impl Watchdog {
             } else if memory.is_exceeded() {
                 self.budget.stop(Stop::Memory);
             }
-            if elapsed >= SPINNER_DELAY {
-                let spinner = state.spinner.get_or_insert_with(spinner);
-                let message = format!("{:.1} s", elapsed.as_secs_f64());
-                if spinner.message() != message {
-                    spinner.set_message(message);
-                    spinner.tick();
-                }
+            let frame = (elapsed.as_millis() / 100) as usize;
+            if elapsed >= SPINNER_DELAY && state.spinner.replace(frame) != Some(frame) {
+                let sign = SPINNER[frame % SPINNER.len()];
+                replace_line(&format!("{sign} working for {:.1} s; Ctrl-C stops it ", elapsed.as_secs_f64()));
             }
             if elapsed >= TICK {
                 drop(state);
@@ -168,8 +171,10 @@ impl Watchdog {
     }
 }
 
-/// Draws on standard error, and only if that is a terminal.
-fn spinner() -> ProgressBar {
-    let style = ProgressStyle::with_template("{spinner} working for {msg}; Ctrl-C stops it");
-    ProgressBar::new_spinner().with_style(style.expect("the template is well formed"))
+/// Rewrites the cursor's line, if standard error is a terminal that can.
+fn replace_line(text: &str) {
+    let terminal = Term::stderr();
+    if terminal.is_term() && std::env::var_os("TERM").is_none_or(|name| name != "dumb") {
+        let _ = terminal.clear_line().and_then(|()| terminal.write_str(text));
+    }
 }

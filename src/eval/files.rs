@@ -58,10 +58,31 @@ pub fn cause(error: &io::Error) -> String {
     }
 }
 
-/// The bytes as UTF-8: a byte-order mark picks the encoding, and invalid bytes are replaced.
-/// Each read gives whole characters.
+/// The bytes as UTF-8 with `\n` for every line end. A byte-order mark picks the encoding, and
+/// invalid bytes are replaced. Each read gives whole characters.
 pub fn decoded(bytes: impl Read) -> impl Read {
-    DecodeReaderBytesBuilder::new().encoding(Some(encoding_rs::UTF_8)).bom_override(true).build(bytes)
+    let text = DecodeReaderBytesBuilder::new().encoding(Some(encoding_rs::UTF_8)).bom_override(true).build(bytes);
+    Newlines { text, after_return: false }
+}
+
+/// Turns CRLF and a lone CR into LF without looking ahead, which could block on a pipe.
+struct Newlines<R> {
+    text: R,
+    after_return: bool,
+}
+
+impl<R: Read> Read for Newlines<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let length = self.text.read(buffer)?;
+        let mut kept = 0;
+        for position in 0..length {
+            let byte = buffer[position];
+            buffer[kept] = if byte == b'\r' { b'\n' } else { byte };
+            kept += usize::from(!(self.after_return && byte == b'\n'));
+            self.after_return = byte == b'\r';
+        }
+        if kept == 0 && length > 0 { self.read(buffer) } else { Ok(kept) }
+    }
 }
 
 pub fn read_text(path: &Path) -> io::Result<String> {
@@ -91,4 +112,15 @@ pub fn replace(path: &Path, contents: &str) -> io::Result<()> {
         draft.as_file().set_permissions(old.permissions())?;
     }
     draft.persist(target).map(drop).map_err(|failure| failure.error)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_line_end_may_arrive_in_two_reads() {
+        let pieces = b"one\r".chain(&b"\n"[..]).chain(&b"\ntwo\r\r\nthree"[..]);
+        assert_eq!(io::read_to_string(decoded(pieces)).unwrap(), "one\n\ntwo\n\nthree");
+    }
 }

@@ -94,7 +94,7 @@ impl Window {
         let before = &self.text[self.text.floor_char_boundary(index.saturating_sub(CONTEXT))..index];
         let before = before.rsplit('\n').next().unwrap_or_default();
         let after = &self.text[index..self.text.floor_char_boundary(index + length + CONTEXT)];
-        let after = after.split(['\r', '\n']).next().unwrap_or_default();
+        let after = after.split('\n').next().unwrap_or_default();
         Message {
             severity,
             text: problem.message,

@@ -65,7 +65,8 @@ fn a_script_means_the_same_however_it_was_saved() {
     let script = "# größe\nA := { [i] :\n  0 <= i < 4 };\nlexmax A = { [3] };\n";
     let utf16 =
         |bytes: fn(u16) -> [u8; 2]| "\u{feff}".encode_utf16().chain(script.encode_utf16()).flat_map(bytes).collect();
-    let variants: [Vec<u8>; 7] = [
+    let variants: [Vec<u8>; 8] = [
+        script.replace('\n', "\r").into(),
         script.replace('\n', "\r\n").into(),
         format!("\u{feff}{script}").into(),
         utf16(u16::to_le_bytes),

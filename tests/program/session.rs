@@ -136,6 +136,10 @@ fn commands_answer() {
     terminal.ask("box := { [7] }");
     assert!(terminal.ask(":vars").lines().any(|line| ["box", "set", "{ [7] }"].iter().all(|cell| line.contains(cell))));
     assert!(terminal.ask(":time 1 + 1").starts_with("$0 := 2\ntook "));
+    terminal.ask(":view table");
+    assert!(terminal.ask("{ [row] : 0 <= row < 3 }").lines().count() > 3);
+    terminal.ask(":view text");
+    assert_eq!(terminal.ask("box"), "$2 := { [7] }");
     assert!(terminal.ask(":svae x").contains("did you mean `:save`?"));
     terminal.close(":quit\r");
 }

@@ -29,7 +29,7 @@ pub const COMMANDS: [Command; 8] = [
     Command { name: "quit", argument: "", meaning: "leave; so does Ctrl-D" },
 ];
 
-/// The command's name and argument, if the input is one. A bare `help`, `quit` or `exit` counts.
+/// The command's name and argument, if the input is one. A harmless one needs no `:`.
 pub fn recognise<'a>(input: &'a str, variables: &Variables) -> Option<(&'a str, &'a str)> {
     let input = input.trim().trim_end_matches(';').trim_end();
     let (word, argument) = input.split_once(char::is_whitespace).unwrap_or((input, ""));
@@ -39,7 +39,7 @@ pub fn recognise<'a>(input: &'a str, variables: &Variables) -> Option<(&'a str, 
         None => match word.trim_end_matches("()") {
             name if variables.knows(name) || argument.starts_with(":=") => None,
             name @ ("help" | "?") => Some((name, argument)),
-            name @ ("quit" | "exit") if argument.is_empty() => Some((name, "")),
+            name @ ("quit" | "exit" | "vars") if argument.is_empty() => Some((name, "")),
             _ => None,
         },
     }

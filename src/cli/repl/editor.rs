@@ -2,6 +2,7 @@
 //! which signature to hint at, and the colours.
 
 use std::borrow::Cow;
+use std::cell::Cell;
 
 use colored::Colorize;
 use rustyline::completion::{Completer, FilenameCompleter, Pair};
@@ -23,7 +24,7 @@ pub struct Assistant {
     variables: Vec<String>,
     files: FilenameCompleter,
     /// Whether brackets are matched. They are not in the last drawing, which stays on the screen.
-    is_editing: std::cell::Cell<bool>,
+    is_editing: Cell<bool>,
 }
 
 impl Assistant {
@@ -85,8 +86,11 @@ impl Hint for Signature {
 impl Hinter for Assistant {
     type Hint = Signature;
 
-    /// Shows how the word just typed is used.
+    /// Shows how the word just typed is used, or why Enter opened a new line.
     fn hint(&self, line: &str, cursor: usize, _: &Context) -> Option<Signature> {
+        if cursor == line.len() && line.ends_with('\n') && is_unfinished(line) {
+            return Some(Signature("    # the statement goes on; Ctrl-C drops it".into()));
+        }
         let token = tokens(line.trim_end_matches([' ', '('])).last().filter(|token| token.class == Class::Word)?;
         let in_literal = line.matches('{').count() > line.matches('}').count();
         if cursor < line.len() || in_literal || self.variables.iter().any(|name| name == token.text) {

@@ -19,14 +19,17 @@ static BY_NAME: LazyLock<FxHashMap<&str, Vec<&Row>>> = LazyLock::new(|| {
     index
 });
 
+/// A row, and the operands as it takes them.
+type Selection<'v> = (&'static Row, Cow<'v, [Value]>);
+
 /// The rows of an operator, in the table's order. There are none if it does not exist.
 pub fn rows(name: &str) -> &'static [&'static Row] {
     BY_NAME.get(name).map_or(&[], Vec::as_slice)
 }
 
 /// The first row that takes the operands as they are, or else the first that takes them after
-/// conversion; and the operands as that row takes them.
-pub fn select<'v>(name: &str, operands: &'v [Value]) -> Result<Option<(&'static Row, Cow<'v, [Value]>)>> {
+/// conversion.
+pub fn select<'v>(name: &str, operands: &'v [Value]) -> Result<Option<Selection<'v>>> {
     let candidates = || rows(name).iter().filter(|row| row.operands.len() == operands.len());
     if let Some(row) =
         candidates().find(|row| operands.iter().zip(row.operands).all(|(value, &kind)| fits(value, kind)))

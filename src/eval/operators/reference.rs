@@ -96,7 +96,7 @@ empty set stands for an empty map.
 
     fn transcript<'a>(examples: impl Iterator<Item = &'a str>) -> String {
         let mut text = "\n```zpoly\n".to_string();
-        for example in examples.filter(|example| !example.starts_with("table") && !example.starts_with("plot")) {
+        for example in examples {
             let printed = Calculator::new().run(example).unwrap_or_else(|error| panic!("{example}: {error}"));
             write!(text, "> {example};\n{printed}").unwrap();
         }
