@@ -11,6 +11,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use console::Term;
+use indicatif::ProgressBar;
 
 use super::memory::MemoryLimit;
 use crate::budget::{Budget, Stop};
@@ -39,6 +40,7 @@ struct State {
     is_finished: bool,
     /// The spinner's frame, while it is on the screen.
     spinner: Option<usize>,
+    progress: Option<ProgressBar>,
 }
 
 /// Ends the ticking even if the worker panics.
@@ -99,7 +101,7 @@ impl Watchdog {
 
     /// Shows `progress` in place of the spinner, until the clock stops.
     pub fn show(&self, progress: ProgressBar) {
-        self.state().spinner.insert(progress).tick();
+        self.state().progress.insert(progress).tick();
     }
 
     /// Stops the clock, and takes the spinner off the screen.
@@ -118,6 +120,9 @@ impl Watchdog {
 
     /// Also wipes the `^C` that the terminal echoed.
     fn clear_spinner(&self, state: &mut State) {
+        if let Some(progress) = state.progress.take() {
+            progress.finish_and_clear();
+        }
         if state.spinner.take().is_some() || self.is_interrupted() {
             replace_line("");
         }
@@ -157,9 +162,14 @@ impl Watchdog {
                 self.budget.stop(Stop::Memory);
             }
             let frame = (elapsed.as_millis() / 100) as usize;
-            if elapsed >= SPINNER_DELAY && state.spinner.replace(frame) != Some(frame) {
-                let sign = SPINNER[frame % SPINNER.len()];
-                replace_line(&format!("{sign} working for {:.1} s; Ctrl-C stops it ", elapsed.as_secs_f64()));
+            let seconds = || format!("{:.1} s", elapsed.as_secs_f64());
+            if elapsed >= SPINNER_DELAY {
+                if let Some(progress) = &state.progress {
+                    progress.set_message(seconds());
+                } else if state.spinner.replace(frame) != Some(frame) {
+                    let sign = SPINNER[frame % SPINNER.len()];
+                    replace_line(&format!("{sign} working for {}; Ctrl-C stops it ", seconds()));
+                }
             }
             if elapsed >= TICK {
                 drop(state);
