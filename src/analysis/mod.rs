@@ -8,5 +8,6 @@ pub mod hull;
 pub mod lift;
 pub mod rational;
 pub mod schedule;
+pub mod sections;
 pub mod tile;
 pub mod tree;

@@ -3,19 +3,7 @@
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
 use crate::eval::{Message, Severity};
-
-/// The text with each control character spelt out, so that it cannot steer a terminal.
-pub fn printable(text: &str) -> String {
-    let mut safe = String::with_capacity(text.len());
-    for character in text.chars() {
-        if character.is_control() && !matches!(character, '\n' | '\t') {
-            safe.extend(character.escape_default());
-        } else {
-            safe.push(character);
-        }
-    }
-    safe
-}
+pub use crate::render::printable;
 
 pub fn placed(message: &Message, colour: bool) -> String {
     let level = match message.severity {

@@ -81,6 +81,7 @@ values! {
 
     Scop(Arc<Scop>), "SCoP", "scop";
 
+    Assignment(Arc<crate::analysis::sections::Verdict>), "assignment", "assignment";
     Report(Report), "report", "report";
     View(View), "view", "view";
 }

@@ -16,6 +16,7 @@ pub mod constraint;
 mod expression;
 mod formula;
 mod function_literal;
+pub mod fortran;
 mod literal;
 mod lookahead;
 mod matrix;

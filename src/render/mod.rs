@@ -14,6 +14,7 @@ mod plot;
 mod relations;
 pub mod scop;
 pub mod scop_report;
+mod sections;
 mod sheet;
 #[cfg(test)]
 mod tests;
@@ -54,7 +55,7 @@ pub struct Style {
 impl Style {
     /// Whether [`render`] gives iscc's notation, which a terminal may wrap and highlight.
     pub fn gives_notation(self, value: &Value) -> bool {
-        self.format == Format::Isl && !matches!(value, Value::View(_) | Value::Report(_) | Value::Scop(_))
+        self.format == Format::Isl && !matches!(value, Value::View(_) | Value::Report(_) | Value::Scop(_) | Value::Assignment(_))
     }
 }
 
@@ -99,6 +100,7 @@ fn shown(value: &Value) -> Option<&dyn Show> {
         Value::Set(union) | Value::Map(union) => union,
         Value::List(items) => items,
         Value::Scop(scop) => scop,
+        Value::Assignment(verdict) => &**verdict,
         _ => return None,
     })
 }

@@ -4,6 +4,7 @@
 
 mod command_line;
 mod documentation;
+mod drawings;
 mod limits;
 mod messages;
 #[cfg(unix)]

@@ -37,6 +37,7 @@ mod loops;
 mod maps;
 mod rationals;
 mod scops;
+mod sections;
 mod sets;
 mod trees;
 
@@ -61,6 +62,7 @@ pub static AREAS: &[&Area] = &[
     &geometry::AREA,
     &rationals::AREA,
     &rationals::COMPARISONS,
+    &sections::AREA,
     // Rows that take any value come last.
     &basics::AREA,
     &inspection::AREA,

@@ -9,7 +9,7 @@ use svg::node::element::{Circle, Definitions, Group, Marker, Path, Rectangle, Te
 use svg::{Document, Node};
 
 use super::scene::{End, Room, Scene, Spot, Tiling};
-use super::tiles::outlines;
+use super::tiles::{colours, outlines};
 use crate::budget;
 use crate::error::Result;
 
@@ -42,19 +42,20 @@ struct Page<'a> {
     scene: &'a Scene<'a>,
     /// The corner of the axes.
     origin: Position,
-    /// Whether layers share spots, so that their marks have to step aside.
-    is_crowded: bool,
+    /// The layers that share spots with another, so that their marks have to step aside.
+    crowded: Vec<usize>,
     /// The two spots of each arrow.
     joined: BTreeSet<[Spot; 2]>,
 }
 
 pub fn draw(scene: &Scene) -> Result<String> {
-    let spots = || scene.layers.iter().flat_map(|layer| &layer.spots);
+    let layers = || 0..scene.layers.len();
+    let meet = |a: usize, b: usize| a != b && !scene.layers[a].spots.is_disjoint(&scene.layers[b].spots);
     let margin = scene.strips.iter().map(String::len).fold(scene.y.label_width(), usize::max);
     let page = Page {
         scene,
         origin: (16.0 + LETTER * margin as f64, 40.0 + PITCH * (scene.rows() as f64 + 0.25)),
-        is_crowded: spots().collect::<BTreeSet<_>>().len() < spots().count(),
+        crowded: layers().filter(|&layer| layers().any(|other| meet(layer, other))).collect(),
         joined: scene.arrows.iter().flat_map(|arrows| &arrows.ends).map(|ends| ends.map(|end| end.spot)).collect(),
     };
     let (legend, legend_size) = page.legend();
@@ -95,10 +96,8 @@ impl Page<'_> {
 
     fn end(&self, end: End) -> Position {
         let (x, y) = self.at(end.spot);
-        if !self.is_crowded {
-            return (x, y);
-        }
-        let angle = TAU * (end.layer as f64 / self.scene.layers.len() as f64 + 0.375);
+        let Ok(turn) = self.crowded.binary_search(&end.layer) else { return (x, y) };
+        let angle = TAU * (turn as f64 / self.crowded.len() as f64 + 0.375);
         (x + 1.5 * RADIUS * angle.cos(), y - 1.5 * RADIUS * angle.sin())
     }
 
@@ -138,9 +137,12 @@ impl Page<'_> {
     /// Each tile as its hull with a rounded margin, or else each point in the colour of its tile.
     fn tiles(&self, tiling: &Tiling, index: usize) -> Result<Group> {
         let shape = |corners: &[Spot]| polyline(&corners.iter().map(|&spot| self.at(spot)).collect::<Vec<_>>()) + "Z";
-        let width = PITCH * 0.62 / (1.0 + 0.3 * index as f64);
+        let width = PITCH * 0.52 / (1.0 + 0.3 * index as f64);
         let tiles: Vec<Group> = match outlines(&tiling.tiles)? {
-            Some(outlines) => outlines.iter().map(|corners| patch(&shape(corners), index, width)).collect(),
+            Some(outlines) => {
+                let coloured = outlines.iter().zip(colours(&tiling.tiles));
+                coloured.map(|(corners, colour)| patch(&shape(corners), colour, width)).collect()
+            }
             None => {
                 let dots = |tile: &Vec<Spot>| tile.iter().map(|&spot| shape(&[spot, spot])).collect::<String>();
                 tiling.tiles.iter().enumerate().map(|(colour, tile)| patch(&dots(tile), colour, width)).collect()
@@ -186,8 +188,8 @@ impl Page<'_> {
         for (index, arrows) in scene.arrows.iter().enumerate() {
             entries.push((arrow_style(index).add(path(dash(next(entries.len()), 12.0))), &arrows.part.label));
         }
-        for (index, tiling) in scene.tilings.iter().enumerate() {
-            entries.push((patch(&dash(next(entries.len()), 6.0), index, 11.0), tiling.label));
+        for tiling in &scene.tilings {
+            entries.push((patch(&dash(next(entries.len()), 6.0), 0, 11.0), tiling.label));
         }
         entries.extend(scene.caption.as_deref().map(|caption| (Group::new(), caption)));
         let longest = entries.iter().map(|(_, text)| text.len()).max().unwrap_or(0);

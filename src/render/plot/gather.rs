@@ -63,7 +63,10 @@ pub fn gather(value: &Value) -> Result<Contents> {
                 _ => Role::Points,
             };
             check_dimensions(union.params(), part.space(), role)?;
-            let mut label = space_text(union.params(), part.space());
+            let mut label = match part.space().ends().map(|(input, output)| (input.name(), output.name())) {
+                Some((Some(input), Some(output))) if role != Role::Points => format!("{input} -> {output}"),
+                _ => space_text(union.params(), part.space()),
+            };
             if spaces().filter(|&space| space == part.space()).count() > 1 {
                 label = format!("{label}, item {position}");
             }

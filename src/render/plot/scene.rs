@@ -129,8 +129,9 @@ impl Part {
 impl<'a> Scene<'a> {
     pub fn new(contents: &'a Contents, room: Room) -> Result<Scene<'a>> {
         let ends = contents.parts.iter().flat_map(|part| part.ends()).filter(|(_, columns)| columns.len() == 1);
-        let strip_tuples: Vec<Tuple> =
-            ends.filter_map(|(tuple, _)| tuple.cloned()).collect::<BTreeSet<_>>().into_iter().rev().collect();
+        let mut strip_tuples: Vec<Tuple> = ends.filter_map(|(tuple, _)| tuple.cloned()).collect();
+        strip_tuples.sort_by(|a, b| b.cmp(a));
+        strip_tuples.dedup();
         let values: Vec<_> = contents.parameters.iter().map(|(name, value)| format!("{name} = {value}")).collect();
         let mut scene = Scene {
             x: axis(contents, 0, room.columns, &format!("columns, and {} has room for {}", room.medium, room.columns))?,

@@ -1,8 +1,8 @@
-//! The outlines of tiles.
+//! The outlines and the colours of tiles.
 //!
 //! A. M. Andrew, "Another efficient algorithm for convex hulls in two dimensions", 1979.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::scene::Spot;
 use crate::budget;
@@ -26,6 +26,20 @@ pub fn outlines(tiles: &[Vec<Spot>]) -> Result<Option<Vec<Vec<Spot>>>> {
         outlines.push(corners);
     }
     Ok(Some(outlines))
+}
+
+/// For each tile in turn, the least number that no earlier tile beside it has.
+pub fn colours(tiles: &[Vec<Spot>]) -> Vec<usize> {
+    let mut painted = BTreeMap::new();
+    let paint = |tile: &Vec<Spot>| {
+        let beside = |&(x, y): &Spot| [(x.wrapping_sub(1), y), (x + 1, y), (x, y.wrapping_sub(1)), (x, y + 1)];
+        let taken: BTreeSet<usize> =
+            tile.iter().flat_map(beside).filter_map(|spot| painted.get(&spot).copied()).collect();
+        let colour = (0..).take_while(|colour| taken.contains(colour)).count();
+        painted.extend(tile.iter().map(|&spot| (spot, colour)));
+        colour
+    };
+    tiles.iter().map(paint).collect()
 }
 
 /// The corners, anticlockwise.
@@ -53,4 +67,17 @@ fn chain<'a>(spots: impl Iterator<Item = &'a Spot>) -> Vec<Spot> {
 fn turn(a: Spot, b: Spot, c: Spot) -> i64 {
     let [a, b, c] = [a, b, c].map(|(x, y)| (x as i64, y as i64));
     (b.0 - a.0) * (c.1 - a.1) - (b.1 - a.1) * (c.0 - a.0)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::outlines;
+
+    #[test]
+    fn a_hull_that_would_hide_another_tile_is_not_drawn() {
+        let square: Vec<_> = (0..3).flat_map(|x| (0..3).map(move |y| (x, y))).collect();
+        let corners = vec![(0, 0), (2, 0), (2, 2), (0, 2)];
+        assert_eq!(outlines(&[square, vec![(3, 1)]]), Ok(Some(vec![corners.clone(), vec![(3, 1)]])));
+        assert_eq!(outlines(&[corners, vec![(1, 1)]]), Ok(None));
+    }
 }

@@ -1,0 +1,94 @@
+//! The verdict on an assignment, in words.
+
+use crate::analysis::sections::{Section, Triplet, Verdict};
+use crate::error::Result;
+use crate::notation::names::{Columns, Names};
+use crate::notation::print::pieces;
+use crate::num::Int;
+use crate::set::{Name, Space, Union};
+
+/// The target, then the sources.
+pub fn sections(verdict: &Verdict) -> impl Iterator<Item = &Section> {
+    [&verdict.assignment.target].into_iter().chain(&verdict.assignment.sources)
+}
+
+/// The extent of each dimension of `section`.
+pub fn extents(verdict: &Verdict, section: &Section) -> Vec<String> {
+    let unknowns: Vec<Name> = verdict.assignment.unknowns.iter().map(|unknown| unknown.name.clone()).collect();
+    let space = Space::params();
+    let names = Names::new(&unknowns, &space);
+    section.ranges().map(|triplet| extent(triplet, Columns { names: &names, floors: &[] })).collect()
+}
+
+/// `max(0, floor((limit - first + step)/step))`, as far worked out as it can be.
+fn extent(triplet: &Triplet, columns: Columns) -> String {
+    let step = triplet.step.abs();
+    let mut count = &triplet.span() + &step;
+    if count.is_constant() {
+        return count.offset().div_floor(&step).max(Int::ZERO).to_string();
+    }
+    let divides = count.terms().all(|(_, coefficient)| coefficient.is_multiple_of(&step));
+    if divides {
+        let offset = count.offset().div_floor(&step);
+        count = count.linear();
+        count.divide(&step);
+        count.set_offset(offset);
+    }
+    let mut text = String::new();
+    columns.write_affine(&mut text, &count);
+    if divides { format!("max(0, {text})") } else { format!("max(0, floor(({text})/{step}))") }
+}
+
+/// Each question, with its answer. All but the first take for granted that the shapes conform.
+pub fn answers(verdict: &Verdict) -> Result<Vec<(String, String)>> {
+    let mut answers = vec![("shapes conform".into(), condition(&verdict.conforming, &verdict.possible)?)];
+    if verdict.conforming.is_empty()? {
+        return Ok(answers);
+    }
+    let loops = [
+        ("forward loop is safe", &verdict.forward),
+        ("reversed loop is safe", &verdict.reversed),
+        ("temporary is needed", &verdict.temporary),
+    ];
+    for (question, values) in loops {
+        answers.push((question.into(), condition(values, &verdict.conforming)?));
+    }
+    for (dimensions, values) in &verdict.mixed {
+        let numbers: Vec<String> = dimensions.iter().map(|dimension| (dimension + 1).to_string()).collect();
+        let loops = if numbers.len() == 1 { "loop" } else { "loops" };
+        let question = format!("or reverse only {loops} {}", numbers.join(", "));
+        answers.push((question, condition(values, &verdict.conforming)?));
+    }
+    Ok(answers)
+}
+
+/// `never`, `always` or `when n <= 2`, for a part of `context`.
+fn condition(values: &Union, context: &Union) -> Result<String> {
+    if values.is_empty()? {
+        return Ok("never".into());
+    }
+    if context.is_subset(values)? {
+        return Ok("always".into());
+    }
+    let values = values.gist(context)?.simplify()?.normal_form()?;
+    let space = Space::params();
+    let mut text = String::new();
+    for piece in pieces(values.params().len(), values.disjuncts_in(&space)) {
+        piece.write_condition(&mut text, &Names::new(values.params(), &space));
+    }
+    Ok(text.replacen(" : ", "when ", 1))
+}
+
+/// The extents and the answers, in two columns.
+pub fn write(out: &mut String, verdict: &Verdict) -> Result<()> {
+    let shape = |section: &Section| match &extents(verdict, section)[..] {
+        [] => "one element".into(),
+        [only] => format!("extent {only}"),
+        several => format!("extents {}", several.join(" by ")),
+    };
+    let mut lines: Vec<_> = sections(verdict).map(|section| (section.text.clone(), shape(section))).collect();
+    lines.extend(answers(verdict)?);
+    let width = lines.iter().map(|(left, _)| left.len().min(40)).max().unwrap_or(0);
+    *out += &lines.iter().map(|(left, right)| format!("{left:width$}  {right}")).collect::<Vec<_>>().join("\n");
+    Ok(())
+}

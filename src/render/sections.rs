@@ -1,0 +1,36 @@
+//! The verdict on a Fortran assignment in each format.
+
+use serde_json::json;
+
+use super::{Detail, Object, Sheet, Show, json};
+use crate::analysis::sections::Verdict;
+use crate::error::Result;
+use crate::eval::Value;
+use crate::notation::fortran::report;
+use crate::set::Union;
+
+impl Show for Verdict {
+    fn sheets(&self, _: Detail) -> Result<Vec<Sheet>> {
+        let extents = report::sections(self)
+            .map(|section| (format!("extents of {}", section.text), report::extents(self, section).join(" by ")));
+        let rows = extents.chain(report::answers(self)?).map(|(question, answer)| vec![question.into(), answer.into()]);
+        Ok(vec![Sheet::new(["question", "answer"], rows.collect())])
+    }
+
+    fn describe(&self, object: &mut Object) -> Result<()> {
+        let set = |values: &Union| json::object(&Value::Set(values.clone()));
+        let sections =
+            report::sections(self).map(|it| json!({ "text": it.text, "extents": report::extents(self, it) }));
+        object.insert("sections".into(), sections.collect());
+        object.insert("conforms".into(), set(&self.conforming)?);
+        object.insert("safe_forward".into(), set(&self.forward)?);
+        object.insert("safe_reversed".into(), set(&self.reversed)?);
+        object.insert("needs_temporary".into(), set(&self.temporary)?);
+        let mixed = self.mixed.iter().map(|(dimensions, values)| {
+            let loops: Vec<_> = dimensions.iter().map(|dimension| dimension + 1).collect();
+            Ok(json!({ "reversed_loops": loops, "safe": set(values)? }))
+        });
+        object.insert("mixed".into(), mixed.collect::<Result<_>>()?);
+        Ok(())
+    }
+}

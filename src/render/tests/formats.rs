@@ -1,0 +1,102 @@
+use expect_test::expect;
+use serde_json::Value as Json;
+
+use super::{Format, check, format, printed, random_set};
+
+const LITERALS: &str = "
+    [n] -> { A[i, j] : 0 <= i < n and j = 2i };
+    { [i] -> [j] : exists a : i = 3a and 0 <= j <= i or j = -1 };
+    { [[i] -> B_x[j]] -> [i + j, floor(i/2)] };
+    [size_2] -> { : size_2 > 0 and size_2 mod 4 < 2 };
+    { [i] }; { [i] : false }; { };
+    { A[i] : i > 0; B[j] : j < 0 };
+    (5, True, \"a\");";
+
+#[test]
+fn latex() {
+    check(format(Format::Latex), LITERALS, expect![[""]]);
+}
+
+#[test]
+fn omega() {
+    check(format(Format::Omega), LITERALS, expect![[""]]);
+}
+
+#[test]
+fn polylib() {
+    check(format(Format::Polylib), LITERALS, expect![[""]]);
+}
+
+#[test]
+fn a_format_without_a_meaning_is_an_error() {
+    check(format(Format::C), "{ [1] }; (1, { [i] -> [i] });", expect![[""]]);
+    check(format(Format::Csv), "plot { [1] };", expect![[""]]);
+}
+
+#[test]
+fn matrices_and_omega_read_back_equal() {
+    let mut random = fastrand::Rng::with_seed(7);
+    for _ in 0..25 {
+        let condition = random_set(&mut random).0;
+        let set = format!("{{ [i, j] : {condition} }}");
+        let map = format!("[p0] -> {{ [i, k] -> [j] : {condition} and exists a : k <= 5a + 2i <= p0 }}");
+        for (form, value) in [(Format::Polylib, &set), (Format::Omega, &set), (Format::ExtPolylib, &map)] {
+            let script = format!("X := {}; X = {value};", printed(format(form), value));
+            assert_eq!(printed(format(Format::Isl), &script), "True\n", "{script}");
+        }
+    }
+}
+
+/// Reads a disjunct as `docs/output.md` describes it.
+fn holds(disjunct: &Json, point: [i64; 2]) -> bool {
+    let each = |key: &str| disjunct[key].as_array().unwrap().iter();
+    let at = |row: &Json, columns: &[i64]| {
+        let row: Vec<_> = row.as_array().unwrap().iter().map(|entry| entry.as_i64().unwrap()).collect();
+        row[row.len() - 1] + row.iter().zip(columns).map(|(a, x)| a * x).sum::<i64>()
+    };
+    let mut columns = point.to_vec();
+    for floor in each("floors") {
+        columns.push(at(&floor["numerator"], &columns).div_euclid(floor["denominator"].as_i64().unwrap()));
+    }
+    assert_eq!(disjunct["existentials"], 0);
+    each("equalities").all(|row| at(row, &columns) == 0) && each("inequalities").all(|row| at(row, &columns) >= 0)
+}
+
+#[test]
+fn json_and_csv_hold_exactly_the_points() {
+    let mut random = fastrand::Rng::with_seed(8);
+    for _ in 0..25 {
+        let (condition, points) = random_set(&mut random);
+        let set = format!("{{ [i, j] : {condition} }}");
+        let object: Json = printed(format(Format::Json), &set).parse().unwrap();
+        let disjuncts = object["spaces"][0]["disjuncts"].as_array().cloned().unwrap_or_default();
+        let around = (-5..=5).flat_map(|i| (-5..=5).map(move |j| [i, j]));
+        let inside: Vec<_> = around.filter(|&point| disjuncts.iter().any(|it| holds(it, point))).collect();
+        assert_eq!(inside, points, "{set}");
+        let rows: Vec<_> = points.iter().map(|[i, j]| format!("{i},{j}")).collect();
+        assert_eq!(printed(format(Format::Csv), &set).lines().skip(1).collect::<Vec<_>>(), rows, "{set}");
+    }
+}
+
+#[test]
+fn json_keeps_every_digit_and_nests() {
+    let script =
+        "(0 - 2^70, False); { A[[i] -> B[]] -> [2^64] }; table { [2^64] }; plot { [1] }; section \"a(1:2) = 0\";";
+    check(format(Format::Json), script, expect![[""]]);
+}
+
+#[test]
+fn text_stays_text() {
+    let script = "table \"=1+1, \\input{x} 5% $a_b$ \u{1b}[2J\u{9b}\u{7f}\t??/\"";
+    let forms = [Format::Table, Format::Json, Format::Csv, Format::Latex, Format::Omega, Format::C];
+    let shown = forms.map(|form| printed(format(form), script) + &printed(format(form), &script[6..])).concat();
+    assert!(!shown.contains(|character: char| character.is_control() && character != '\n'), "{shown:?}");
+    expect![[""]].assert_eq(&shown);
+}
+
+#[test]
+fn the_json_in_the_manual_is_real() {
+    let (_, example) = include_str!("../../../docs/output.md").split_once("```json").unwrap();
+    let example: Json = example.split("```").next().unwrap().parse().unwrap();
+    assert_eq!(printed(format(Format::Json), example["text"].as_str().unwrap()), format!("{example}\n"));
+}
