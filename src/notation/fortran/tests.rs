@@ -172,7 +172,22 @@ fn check(assignments: &[&str], expected: Expect) {
 
 #[test]
 fn disjoint_columns_need_no_copy() {
-    check(&["x(1:n,1:2) = x(1:n,3:4)", "X(:,1:2) = x(:,3:4) ! swap"], expect![[""]]);
+    check(&["x(1:n,1:2) = x(1:n,3:4)", "X(:,1:2) = x(:,3:4) ! swap"], expect![[r#"
+        > x(1:n,1:2) = x(1:n,3:4)
+        x(1:n,1:2)             extents max(0, n) by 2
+        x(1:n,3:4)             extents max(0, n) by 2
+        shapes conform         always
+        forward loop is safe   always
+        reversed loop is safe  always
+        temporary is needed    never
+        > X(:,1:2) = x(:,3:4) ! swap
+        X(:,1:2)               extents max(0, size_x_1) by 2
+        x(:,3:4)               extents max(0, size_x_1) by 2
+        shapes conform         always
+        forward loop is safe   always
+        reversed loop is safe  always
+        temporary is needed    never
+    "#]]);
 }
 
 #[test]
@@ -186,7 +201,50 @@ fn omitted_bounds_come_from_declarations() {
             "a = a(size(a):1:-1)",
             "real a(-2:2); a(lbound(a,1):0) = a(0:ubound(a, dim=1))",
         ],
-        expect![[""]],
+        expect![[r#"
+            > real(kind=8), intent(in out) :: a(0:n); a(1:) = a(:n-1)
+            a(1:)                  extent max(0, n)
+            a(:n-1)                extent max(0, n)
+            shapes conform         always
+            forward loop is safe   when n <= 1
+            reversed loop is safe  always
+            temporary is needed    never
+            > INTEGER, PARAMETER :: k = 3; DOUBLE PRECISION, DIMENSION(10) :: a, b; a(10:1:-k) = b(::k) * 1.d-3
+            a(10:1:-k)             extent 4
+            b(::k)                 extent 4
+            shapes conform         always
+            forward loop is safe   always
+            reversed loop is safe  always
+            temporary is needed    never
+            > real a(5); a(::-1) = a(1:0)
+            a(::-1)                extent 0
+            a(1:0)                 extent 0
+            shapes conform         always
+            forward loop is safe   always
+            reversed loop is safe  always
+            temporary is needed    never
+            > real*8 x(10,*); x(:,1) = x(10:1:-1,k)
+            x(:,1)                 extent 10
+            x(10:1:-1,k)           extent 10
+            shapes conform         always
+            forward loop is safe   when k >= 2 or k <= 0
+            reversed loop is safe  when k >= 2 or k <= 0
+            temporary is needed    when k = 1
+            > a = a(size(a):1:-1)
+            a                      extent max(0, size_a)
+            a(size(a):1:-1)        extent max(0, size_a)
+            shapes conform         always
+            forward loop is safe   when size_a <= 1
+            reversed loop is safe  when size_a <= 1
+            temporary is needed    when size_a >= 2
+            > real a(-2:2); a(lbound(a,1):0) = a(0:ubound(a, dim=1))
+            a(lbound(a,1):0)       extent 3
+            a(0:ubound(a, dim=1))  extent 3
+            shapes conform         always
+            forward loop is safe   always
+            reversed loop is safe  never
+            temporary is needed    never
+        "#]],
     );
 }
 
@@ -198,7 +256,27 @@ fn scalars_and_elemental_calls_are_understood() {
             "p(1:n:2) = .not. p(2:n:2) .and. 1.eq.k",
             "a(1:3) = a(1:4)",
         ],
-        expect![[""]],
+        expect![[r#"
+            > a(1:n) = a(1:n) / a(1) + f(x, b(i*j)) * sum(c(1:m))
+            a(1:n)                 extent max(0, n)
+            a(1:n)                 extent max(0, n)
+            a(1)                   one element
+            shapes conform         always
+            forward loop is safe   when n <= 1
+            reversed loop is safe  always
+            temporary is needed    never
+            > p(1:n:2) = .not. p(2:n:2) .and. 1.eq.k
+            p(1:n:2)               extent max(0, floor((1 + n)/2))
+            p(2:n:2)               extent max(0, floor((n)/2))
+            shapes conform         when n <= 0 or (n) mod 2 = 0
+            forward loop is safe   always
+            reversed loop is safe  always
+            temporary is needed    never
+            > a(1:3) = a(1:4)
+            a(1:3)          extent 3
+            a(1:4)          extent 4
+            shapes conform  never
+        "#]],
     );
 }
 
@@ -229,7 +307,63 @@ fn mistakes_name_their_cause() {
             "real, pointer :: p(:); a(1:n) = p(1:n)",
             "a(1:n) = 0; b(1:n) = 0",
         ],
-        expect![[""]],
+        expect![[r#"
+            > 
+            this is no assignment
+            write one as Fortran does: "a(2:n) = a(1:n-1)"
+            > a(1:n = b(1:n)
+            expected `,` or `)` after `a(1:n`, but found `=`
+            > a[1:n] = 0
+            expected `=` after `a`, but found `[`
+            Fortran writes subscripts as `a(1:n)`
+            > a(1:n) = b(1:n) c
+            expected the end of the statement after `a(1:n) = b(1:n)`, but found `c`
+            > a(1:n) = é
+            expected a name or a number after `a(1:n) =`, but found `é`
+            > a(1:n) = p%x(1:n)
+            a component cannot be analysed, as after `a(1:n) = p`
+            give it a plain name
+            > a(1:n:0) = 1
+            the step of a section cannot be 0
+            > a(1:n:k) = 1
+            the step `k` is no constant, so the section is not affine
+            give its variables values, as in "integer, parameter :: k = 2; ..."
+            > a(1:n*m) = 1
+            `n*m` is not affine
+            a bound may use `+`, `-`, `min`, `max`, `abs` and `size`, and `*`, `/` and `mod` with a constant
+            > a(1:n/0) = 1
+            `n/0` divides by 0
+            > a(1:2**99999) = 1
+            `2**99999` is larger than 2^4096
+            > a(1.5:n) = 1
+            a subscript must be an integer, and `1.5` is not
+            > a = b(1:n)
+            the shape of `a` is not known
+            write `a(:)`, or declare it first, as in "real a(n); ..."
+            > a(1:n) = b(1:n,1:2)
+            `a(1:n)` has rank 1 and `b(1:n,1:2)` has rank 2, so their shapes never conform
+            > a(1:n) = a(1:n,1)
+            `a` has rank 1, so `a(1:n,1)` needs that many subscripts
+            > a(1:n) = cshift(a(1:n), 1)
+            cannot tell which elements of `a(1:n)` are read for each element of `cshift(a(1:n), 1)`
+            only operators and elemental intrinsics, such as `abs` and `max`, can take a section
+            > a(1:n) = a(1:n) / sum(a(1:n))
+            cannot tell which elements of `a(1:n)` are read for each element of `sum(a(1:n))`
+            only operators and elemental intrinsics, such as `abs` and `max`, can take a section
+            > a(1:n) = b(v(1:n))
+            cannot tell which elements of `v(1:n)` are read for each element of `b(v(1:n))`
+            only operators and elemental intrinsics, such as `abs` and `max`, can take a section
+            > integer v(n); a(v) = 0
+            `v` is an array, and a vector subscript cannot be analysed
+            > real x(10,*); x(1,:) = 0
+            `x` has an assumed size, so its last dimension has no upper bound
+            state one in the section
+            > real, pointer :: p(:); a(1:n) = p(1:n)
+            a pointer may share storage with an array of another name
+            > a(1:n) = 0; b(1:n) = 0
+            `a(1:n) = 0` is no declaration
+            only declarations, such as `real a(0:n);`, may come before the one assignment
+        "#]],
     );
     assert!(judge(&format!("a(1:n) = {}1", "-(".repeat(100_000))).is_err());
 }

@@ -21,7 +21,17 @@ fn the_marks_are_the_points() {
 #[test]
 fn spaces_have_their_own_marks_and_colours() {
     let script = "plot { A[0:1, 0]; B[1:2, 0]; C[2] }";
-    check(Style::default(), script, expect![[""]]);
+    check(Style::default(), script, expect![[r#"
+              i1
+            0 ┤ ●  ◉  ■
+        C[i0] ┤ ·  ·  ▲
+              └─┬──┬──┬─ i0
+                0  1  2
+        ● A[i0, i1]: 2 points
+        ■ B[i0, i1]: 2 points
+        ▲ C[i0]: 1 point
+        ◉ in more than one
+    "#]]);
     let coloured = printed(Style { colour: true, ..Style::default() }, script);
     assert!(["\x1b[94m●", "\x1b[31m■", "\x1b[32m▲"].iter().all(|mark| coloured.contains(mark)), "{coloured:?}");
 }
@@ -29,12 +39,40 @@ fn spaces_have_their_own_marks_and_colours() {
 #[test]
 fn arrows_that_cross_return_or_leave_the_set() {
     let script = "plot { [i, j] -> [j, i] : 0 <= i, j < 3 }; plot ({ [0:3] }, { [i] -> [i + 1] : 0 <= i < 4 })";
-    check(Style::default(), script, expect![[""]]);
+    check(Style::default(), script, expect![[r#"
+          j
+        2 ┤ ●   ●   ●↺
+          │   ⇘   ⤡
+        1 ┤ ●   ●↺  ●
+          │   ⤡   ⇖
+        0 ┤ ●↺  ●   ●
+          └─┬───┬───┬─ i
+            0   1   2
+        ● [i, j]: 9 points
+        → [i, j] -> [o0, o1]: 9 arrows
+          [0, 2] ⇒ [2, 0]
+          [2, 0] ⇒ [0, 2]
+        [i0] ┤ ● → ● → ● → ● → ■
+             └─┬───┬───┬───┬───┬─ i0
+               0   1   2   3   4
+        ● [i0]: 4 points
+        ■ other [i0]: 1 point
+        → [i] -> [o0]: 4 arrows
+          by [1]
+    "#]]);
 }
 
 #[test]
 fn far_points_get_larger_steps() {
-    check(width(60), "plot { [i, j] : exists k : 0 <= k < 3 and i = 2^70 + 1000k and j = -500k }", expect![[""]]);
+    check(width(60), "plot { [i, j] : exists k : 0 <= k < 3 and i = 2^70 + 1000k and j = -500k }", expect![[r#"
+              j
+            0 ┤ ●  ·  ·
+         -500 ┤ ·  ●  ·
+        -1000 ┤ ·  ·  ●
+              └─┬─────── i
+                1180591620717411303424
+        ● [i, j]: 3 points
+    "#]]);
 }
 
 #[test]
@@ -51,5 +89,27 @@ fn what_cannot_be_drawn_comes_with_a_fix() {
         plot [n] -> { : n = 1 };
         plot 5;
         plot { };";
-    check(width(80), script, expect![[""]]);
+    check(width(80), script, expect![[r#"
+        error: the parameters `n`, `m` have no single values, so there is no one picture
+          help: fix them, as in `plot (X * [n, m] -> { : n = 8 and m = 8 })`
+        error: the parameter `n` has no single value, so there is no one picture
+          help: fix it, as in `plot (X * [n] -> { : n = 8 })`
+        error: `S[i, j, k]` has 3 dimensions, and a plot shows one or two
+          help: project it, as in `plot ({ S[i, j, k] -> [i, j] }(X))`
+        error: `S[i, j, k]` has 3 dimensions, and a plot shows one or two
+          help: project both ends, as in `P := { S[i, j, k] -> [i, j] }; plot (P^-1 . X . P)`
+        error: `S[]` has 0 dimensions, and a plot shows one or two
+          help: leave it out, as in `plot (X - { S[] })`
+        error: `[i]` has infinitely many points
+          help: cut out a window, as in `plot (X * { [i] : 0 <= i < 16 })`
+        error: there are more than 40000 points and arrows, too many to draw
+          help: cut out a window, as in `plot (X * { [i, j] : 0 <= i, j < 16 })`
+        error: the plot needs 100 columns, and this terminal has room for 72
+          help: cut out a window, as in `plot (X * { [i0] : 0 <= i0 < 16 })`
+        error: cannot plot a set of parameter values
+          help: make the parameters coordinates, as in `plot { [n] : 0 <= n < 8 }`
+        error: cannot plot an integer
+          help: `plot` takes a set, a map, or a list of them such as `(domain, dependences)`
+        There are no points to plot.
+    "#]]);
 }
