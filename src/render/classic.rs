@@ -23,12 +23,13 @@ impl Matrix {
     fn of(set: &Conjunct) -> Matrix {
         let mut inequalities = set.inequalities().to_vec();
         for (column, floor) in set.floor_columns() {
-            // A stride fixes the remainder, which implies the floor's definition.
-            let remainder = floor.remainder(column);
-            let fixes = |row: &Row| (row - &remainder).is_constant() || (row + &remainder).is_constant();
-            if !set.equalities().iter().any(fixes) {
-                inequalities.extend(floor.definition(column));
-            }
+            // A stride, or a bound on the remainder, may imply a half of the floor's definition.
+            let is_implied = |half: &Row| {
+                let is_slack = |slack: Row| slack.is_constant() && !slack.offset().is_negative();
+                set.equalities().iter().any(|row| is_slack(half - row) || is_slack(half + row))
+                    || set.inequalities().iter().any(|row| is_slack(half - row))
+            };
+            inequalities.extend(floor.definition(column).into_iter().filter(|half| !is_implied(half)));
         }
         inequalities.sort_by_key(Row::last);
         Matrix { locals: set.width() - set.dims(), equalities: set.equalities().to_vec(), inequalities }
@@ -46,13 +47,7 @@ pub fn written(union: &Union, format: Format) -> Result<String> {
     let part = match union.parts() {
         [] => &spaceless,
         [only] => only,
-        parts @ [first, ..] => {
-            let (count, space) = (parts.len(), space_text(union.params(), first.space()));
-            return Err(Error::Invalid(format!(
-                "the format `{}` holds one space, and this value has {count}\npick one, as in `X * {{ {space} }}`",
-                format.name()
-            )));
-        }
+        parts => return Err(several_spaces(format, parts.len(), union.params(), parts[0].space())),
     };
     let mut matrices: Vec<Matrix> = part.disjuncts().iter().map(Matrix::of).collect();
     if matrices.is_empty() {
@@ -63,6 +58,11 @@ pub fn written(union: &Union, format: Format) -> Result<String> {
     }
     // Under the short header, an existential variable would be read as a dimension.
     polylib(part, &matrices, format == Format::ExtPolylib || matrices.iter().any(|matrix| matrix.locals > 0))
+}
+
+pub fn several_spaces(format: Format, count: usize, params: &[Name], first: &Space) -> Error {
+    let help = format!("pick one, as in `X * {{ {} }}`", space_text(params, first));
+    Error::Invalid(format!("the format `{}` holds one space, and this value has {count}\n{help}", format.name()))
 }
 
 fn omega(params: &[Name], part: &Relation, matrices: &[Matrix]) -> String {
@@ -99,15 +99,4 @@ fn polylib(part: &Relation, matrices: &[Matrix], has_long_header: bool) -> Resul
         out.push('\n');
     }
     Ok(out)
-}
-
-/// A string literal of C.
-pub fn c_string(text: &str) -> String {
-    let escaped = |character: char| match character {
-        // `?` could start a trigraph.
-        '"' | '\\' | '?' => format!("\\{character}"),
-        _ if character.is_control() => character.to_string().bytes().map(|byte| format!("\\{byte:03o}")).collect(),
-        _ => character.into(),
-    };
-    format!("\"{}\"", text.chars().map(escaped).collect::<String>())
 }

@@ -10,7 +10,7 @@ use crate::error::Result;
 use crate::eval::{Shape, Value};
 use crate::notation::names::Names;
 use crate::num::{Int, Row};
-use crate::set::{Conjunct, Name, Relation, Tuple, Union};
+use crate::set::{Conjunct, Floor, Name, Relation, Tuple, Union};
 
 pub type Object = serde_json::Map<String, Json>;
 
@@ -77,7 +77,7 @@ pub fn describe_union(union: &Union, object: &mut Object) -> Result<()> {
     Ok(())
 }
 
-fn relation(params: &[Name], part: &Relation) -> Result<Json> {
+pub fn relation(params: &[Name], part: &Relation) -> Result<Json> {
     let names = Names::new(params, part.space());
     let disjuncts = part.disjuncts().iter().map(|set| budget::check().map(|()| disjunct(set)));
     Ok(json!({
@@ -98,16 +98,22 @@ fn tuple(this: &Tuple, names: &Names, column: usize) -> Json {
 }
 
 fn disjunct(set: &Conjunct) -> Json {
-    let form = |row: &Row| -> Json {
-        (0..set.width()).map(|column| row.get(column)).chain([row.offset()]).map(|entry| integer(&entry)).collect()
-    };
-    let floors = set.floors().iter();
+    let forms = |rows: &[Row]| rows.iter().map(|row| form(row, set.width())).collect::<Json>();
     json!({
-        "floors": floors
-            .map(|floor| json!({ "numerator": form(&floor.numerator), "denominator": integer(&floor.denominator) }))
-            .collect::<Json>(),
+        "floors": floors(set.floors(), set.width()),
         "existentials": set.existentials(),
-        "equalities": set.equalities().iter().map(form).collect::<Json>(),
-        "inequalities": set.inequalities().iter().map(form).collect::<Json>(),
+        "equalities": forms(set.equalities()),
+        "inequalities": forms(set.inequalities()),
     })
+}
+
+pub fn floors(floors: &[Floor], width: usize) -> Json {
+    let floor =
+        |it: &Floor| json!({ "numerator": form(&it.numerator, width), "denominator": integer(&it.denominator) });
+    floors.iter().map(floor).collect()
+}
+
+/// `width` coefficients, then the constant.
+fn form(row: &Row, width: usize) -> Json {
+    (0..width).map(|column| row.get(column)).chain([row.offset()]).map(|entry| integer(&entry)).collect()
 }

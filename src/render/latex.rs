@@ -113,7 +113,8 @@ fn symbol(token: &str) -> String {
 /// `i`, `i_{0}'` or `\mathit{size}`.
 fn variable(name: &str) -> String {
     let (name, primes) = name.split_at(name.trim_end_matches('\'').len());
-    let (stem, index) = name.split_at(name.trim_end_matches(|last: char| last.is_ascii_digit()).len());
+    let stem = name.trim_end_matches(|last: char| last.is_ascii_digit());
+    let (stem, index) = name.split_at(if stem.ends_with('_') { name.len() } else { stem.len() });
     let index = if index.is_empty() { String::new() } else { format!("_{{{index}}}") };
     if stem.len() == 1 && stem != "_" {
         format!("{stem}{index}{primes}")

@@ -5,7 +5,9 @@
 //!
 //! Invariant: outside iscc's own notation, no control character of a user's text comes out as it is.
 
+mod c;
 mod classic;
+mod functions;
 mod json;
 mod latex;
 mod listing;
@@ -55,7 +57,8 @@ pub struct Style {
 impl Style {
     /// Whether [`render`] gives iscc's notation, which a terminal may wrap and highlight.
     pub fn gives_notation(self, value: &Value) -> bool {
-        self.format == Format::Isl && !matches!(value, Value::View(_) | Value::Report(_) | Value::Scop(_) | Value::Assignment(_))
+        self.format == Format::Isl
+            && !matches!(value, Value::View(_) | Value::Report(_) | Value::Scop(_) | Value::Assignment(_))
     }
 }
 
@@ -99,6 +102,8 @@ fn shown(value: &Value) -> Option<&dyn Show> {
     Some(match value {
         Value::Set(union) | Value::Map(union) => union,
         Value::List(items) => items,
+        Value::Polynomial(function) => function,
+        Value::Fold(function) => function,
         Value::Scop(scop) => scop,
         Value::Assignment(verdict) => &**verdict,
         _ => return None,
@@ -147,7 +152,7 @@ fn written(value: &Value, format: Format) -> Result<String> {
         _ if own.is_some() => own,
         (Value::String(text), Format::Latex) => Some(format!("\\text{{{}}}", latex::escaped(text))),
         (Value::Boolean(_), Format::Latex) => Some(format!("\\mathrm{{{}}}", value.text()?)),
-        (Value::String(text), Format::C) => Some(classic::c_string(text)),
+        (Value::String(text), Format::C) => Some(c::string(text)),
         (Value::Integer(_) | Value::Boolean(_) | Value::String(_), _) => Some(printable(&value.text()?)),
         (_, Format::Latex) => latex::literal(&value.text()?),
         _ => None,

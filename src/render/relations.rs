@@ -13,14 +13,15 @@ use crate::notation::names::{Columns, Names};
 use crate::num::{Int, Row};
 use crate::set::{Conjunct, Points, Relation, Union};
 
-/// The most points that are listed for a reader, and for a program.
-const FEW_POINTS: usize = 1_000;
-const MOST_POINTS: usize = 200_000;
+/// The most points that a table lists.
+pub fn most_points(detail: Detail) -> usize {
+    if detail == Detail::Glance { 1_000 } else { 200_000 }
+}
 
 impl Show for Union {
     fn sheets(&self, detail: Detail) -> Result<Vec<Sheet>> {
         let union = self.normal_form()?;
-        let limit = if detail == Detail::Glance { FEW_POINTS } else { MOST_POINTS };
+        let limit = most_points(detail);
         let (mut listed, mut room, mut are_too_many) = (Vec::new(), limit, false);
         for part in union.parts() {
             match list(part, room)? {
@@ -86,7 +87,7 @@ impl Header {
 }
 
 /// One row a point, given the points of each part.
-fn point_sheet(union: &Union, listed: Vec<Vec<Vec<Int>>>) -> Result<Sheet> {
+pub fn point_sheet(union: &Union, listed: Vec<Vec<Vec<Int>>>) -> Result<Sheet> {
     let only = match union.parts() {
         [only] if only.space().len() > 0 || !used_parameters(only).is_empty() => Some(only),
         _ => None,

@@ -156,7 +156,7 @@ impl<'a> Parser<'a> {
         let place = if before.is_empty() { "at the start".into() } else { format!("after `{shown}`") };
         Error::Invalid(match self.peek() {
             "" => format!("expected {expected} {place}"),
-            "%" => format!("a component cannot be analysed, as {place}\ngive it a plain name"),
+            "%" => format!("the component {place} cannot be analysed\ngive it a plain name"),
             "[" => format!("expected {expected} {place}, but found `[`\nFortran writes subscripts as `a(1:n)`"),
             found => format!("expected {expected} {place}, but found `{}`", found.escape_debug()),
         })

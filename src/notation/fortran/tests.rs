@@ -100,6 +100,15 @@ fn random_sections(random: &mut fastrand::Rng) -> Vec<Section> {
     sections
 }
 
+/// A block that takes from two of its neighbours.
+fn random_stencil(random: &mut fastrand::Rng) -> Vec<Section> {
+    let mut block = |reach: i64| {
+        let range = |limit: usize| Subscript::Range(BOUNDS[0], BOUNDS[limit], random.i64(-reach..=reach), 1);
+        Section("a", [4, 9].map(range).into())
+    };
+    vec![block(0), block(1), block(1)]
+}
+
 /// Runs the loops, with those in `backwards` reversed, and tells whether every read gets an old value.
 fn loop_is_right(sections: &[Section], backwards: &[usize], n: i64, m: i64) -> bool {
     let (shape, written) = sections[0].elements(n, m);
@@ -133,8 +142,8 @@ fn judge(text: &str) -> crate::error::Result<Verdict> {
 fn verdicts_agree_with_a_simulation() {
     let mut random = fastrand::Rng::with_seed(90);
     let mut seen = [0; 5];
-    for _ in 0..150 {
-        let sections = random_sections(&mut random);
+    for round in 0..150 {
+        let sections = if round % 4 == 0 { random_stencil(&mut random) } else { random_sections(&mut random) };
         let texts: Vec<_> = sections.iter().map(Section::text).collect();
         let text = format!("{} = 0.5 * abs({})", texts[0], texts[1..].join(" + "));
         let verdict = judge(&text).unwrap_or_else(|error| panic!("{text}: {error}"));
@@ -172,7 +181,9 @@ fn check(assignments: &[&str], expected: Expect) {
 
 #[test]
 fn disjoint_columns_need_no_copy() {
-    check(&["x(1:n,1:2) = x(1:n,3:4)", "X(:,1:2) = x(:,3:4) ! swap"], expect![[r#"
+    check(
+        &["x(1:n,1:2) = x(1:n,3:4)", "X(:,1:2) = x(:,3:4) ! swap"],
+        expect![[r#"
         > x(1:n,1:2) = x(1:n,3:4)
         x(1:n,1:2)             extents max(0, n) by 2
         x(1:n,3:4)             extents max(0, n) by 2
@@ -187,7 +198,8 @@ fn disjoint_columns_need_no_copy() {
         forward loop is safe   always
         reversed loop is safe  always
         temporary is needed    never
-    "#]]);
+    "#]],
+    );
 }
 
 #[test]

@@ -120,7 +120,7 @@ impl Page<'_> {
         let mut rules = arrow_style(0).add(path(polyline(&[self.origin, (self.right(), bottom)])));
         let mut labels =
             Group::new().add(label(&x.name, (self.right() + 6.0, bottom), "start").set("font-style", "italic"));
-        for tick in x.ticks(((x.label_width() + 1) as f64 * LETTER / PITCH).ceil() as usize) {
+        for tick in x.ticks(0..x.count, ((x.label_width() + 1) as f64 * LETTER / PITCH).ceil() as usize) {
             labels.append(label(&x.label(tick), (self.at((tick, 0)).0, bottom + 13.0), "middle"));
         }
         if y.count > 0 {

@@ -16,7 +16,7 @@ use crate::eval::Value;
 use scene::Scene;
 
 pub fn as_text(value: &Value, style: Style) -> Result<String> {
-    text::draw(&Scene::new(&gather::gather(value)?, text::room(style))?, style)
+    Ok(text::draw(&Scene::new(&gather::gather(value)?, text::ROOM)?, style))
 }
 
 pub fn as_svg(value: &Value) -> Result<String> {

@@ -4,6 +4,7 @@
 //! a row of its own, a *strip*, under the plane.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
 
 use super::gather::{Contents, Part, Role, too_large};
 use crate::budget;
@@ -63,12 +64,13 @@ impl Axis {
         self.label(0).len().max(self.label(self.count.saturating_sub(1)).len())
     }
 
-    /// The places to label, at round values, if they have to be `gap` places apart.
-    pub fn ticks(&self, gap: usize) -> Vec<usize> {
+    /// Which of `places` to label, at round values, if they have to be `gap` places apart.
+    pub fn ticks(&self, places: Range<usize>, gap: usize) -> Vec<usize> {
         let mut round = (0..).flat_map(|power| [1, 2, 5].map(|digit| digit * 10_usize.pow(power)));
         let every = round.find(|&every| every >= gap).unwrap_or(gap);
-        let start = (-self.first.div_floor(&self.step)).mod_floor(&Int::from(every)).to_usize();
-        (start.filter(|&start| start < self.count).unwrap_or(0)..self.count).step_by(every).collect()
+        let round = (-self.first.div_floor(&self.step)).mod_floor(&Int::from(every)).to_usize();
+        let start = places.clone().find(|place| Some(place % every) == round).unwrap_or(places.start);
+        (start..places.end).step_by(every).collect()
     }
 }
 
@@ -111,12 +113,11 @@ pub struct Scene<'a> {
     /// `n = 8`, if there are parameters.
     pub caption: Option<String>,
     strip_tuples: Vec<Tuple>,
-    contents: &'a Contents,
 }
 
 impl Part {
     /// The coordinates of each thing that one of its points puts in the picture, with its tuple.
-    fn ends(&self) -> Vec<(Option<&Tuple>, std::ops::Range<usize>)> {
+    fn ends(&self) -> Vec<(Option<&Tuple>, Range<usize>)> {
         let inputs = self.space.input().map_or(0, Tuple::len);
         match self.role {
             Role::Points => vec![(self.space.output().filter(|_| inputs == 0), 0..self.space.len())],
@@ -142,7 +143,6 @@ impl<'a> Scene<'a> {
             tilings: Vec::new(),
             caption: (!values.is_empty()).then(|| values.join(", ")),
             strip_tuples,
-            contents,
         };
         for role in [Role::Points, Role::Arrows, Role::Tiles] {
             for part in contents.parts.iter().filter(|part| part.role == role) {
@@ -155,11 +155,6 @@ impl<'a> Scene<'a> {
 
     pub fn rows(&self) -> usize {
         self.strips.len() + self.y.count
-    }
-
-    /// An error for a picture that turns out not to fit.
-    pub fn too_large(&self, cause: &str) -> crate::error::Error {
-        too_large(cause, &[], &self.contents.parts[0].space)
     }
 
     fn add(&mut self, part: &'a Part) {

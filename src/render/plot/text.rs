@@ -4,9 +4,9 @@
 //! shaft ends there, a double shaft goes further, and the legend says where to.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
 
 use super::scene::{Arrows, Room, Scene, Spot};
-use crate::error::Result;
 use crate::num::Int;
 use crate::render::{Style, counted};
 use crate::set::Tuple;
@@ -25,10 +25,7 @@ const MOST_LISTED: usize = 12;
 /// The width of a picture that goes to no terminal.
 const WIDEST: usize = 240;
 
-pub fn room(style: Style) -> Room {
-    let medium = if style.width.is_some() { "this terminal" } else { "a plot in text" };
-    Room { columns: style.width.unwrap_or(WIDEST).saturating_sub(8).max(1), rows: 120, medium }
-}
+pub const ROOM: Room = Room { columns: 200, rows: 120, medium: "a plot in text" };
 
 /// A character and its ANSI attribute.
 #[derive(Clone, Copy, PartialEq)]
@@ -58,38 +55,36 @@ struct Canvas {
     pitch: (usize, usize),
 }
 
-pub fn draw(scene: &Scene, style: Style) -> Result<String> {
+pub fn draw(scene: &Scene, style: Style) -> String {
     if scene.layers.is_empty() {
-        return Ok("There are no points to plot.".into());
+        return "There are no points to plot.".into();
     }
     let row_labels: Vec<String> =
         scene.strips.iter().cloned().chain((0..scene.y.count).map(|y| scene.y.label(y))).collect();
     let margin = row_labels.iter().map(String::len).max().unwrap_or(0);
     let width = style.width.unwrap_or(WIDEST);
-    let needed = |pitch: usize| margin + 4 + pitch * (scene.x.count - 1) + scene.x.label_width();
-    let pitches: &[usize] = if scene.arrows.is_empty() { &[3, 2, 1] } else { &[4, 2] };
-    let Some(&pitch) = pitches.iter().find(|&&pitch| needed(pitch) <= width) else {
-        let least = needed(pitches[pitches.len() - 1]);
-        return Err(scene.too_large(&format!("the plot is {least} characters wide, and there is room for {width}")));
-    };
+    let room = width.saturating_sub(margin + 4 + scene.x.label_width());
+    let pitches: &[usize] = if scene.arrows.is_empty() { &[3, 2] } else { &[4, 2] };
+    let pitch = pitches.iter().copied().find(|pitch| pitch * (scene.x.count - 1) <= room).unwrap_or(2);
     let mut canvas = Canvas { glyphs: BTreeMap::new(), pitch: (pitch, if scene.arrows.is_empty() { 1 } else { 2 }) };
     canvas.put_points(scene);
     canvas.put_arrows(scene);
 
     let mut lines = Vec::new();
-    if scene.y.count > 0 {
-        lines.push(format!("{:margin$} {}", "", scene.y.name));
+    let band_width = room / pitch + 1;
+    // What is too wide goes on in further bands below.
+    for band in (0..scene.x.count).step_by(band_width).map(|first| first..scene.x.count.min(first + band_width)) {
+        lines.extend((scene.y.count > 0).then(|| format!("{:margin$} {}", "", scene.y.name)));
+        for line in (0..=(scene.rows() - 1) * canvas.pitch.1).rev() {
+            let label = Some(&*row_labels[line / canvas.pitch.1]).filter(|_| line % canvas.pitch.1 == 0);
+            let rule = if label.is_some() { '┤' } else { '│' };
+            lines.push(format!("{:>margin$} {rule}{}", label.unwrap_or(""), canvas.line(line, &band, style)));
+        }
+        let axis = x_axis(scene, &band, pitch, width.saturating_sub(margin + 1));
+        lines.extend(axis.into_iter().map(|line| format!("{:margin$} {line}", "")));
     }
-    for line in (0..=(scene.rows() - 1) * canvas.pitch.1).rev() {
-        let label = Some(&*row_labels[line / canvas.pitch.1]).filter(|_| line % canvas.pitch.1 == 0);
-        let rule = if label.is_some() { '┤' } else { '│' };
-        lines.push(format!("{:>margin$} {rule}{}", label.unwrap_or(""), canvas.line(line, style)));
-    }
-    let name = Some(&*scene.x.name).filter(|name| needed(pitch) + name.len() < width);
-    lines.extend(x_axis(scene, pitch, name).map(|line| format!("{:margin$} {line}", "")));
-    lines.extend(name.is_none().then(|| format!("{:margin$}   {}", "", scene.x.name)));
     lines.extend(legend(scene, &canvas, style));
-    Ok(lines.join("\n"))
+    lines.join("\n")
 }
 
 impl Canvas {
@@ -134,9 +129,9 @@ impl Canvas {
         }
     }
 
-    fn line(&self, line: usize, style: Style) -> String {
-        let (mut text, mut end) = (String::new(), 0);
-        for (&(_, column), glyph) in self.glyphs.range((line, 0)..(line + 1, 0)) {
+    fn line(&self, line: usize, band: &Range<usize>, style: Style) -> String {
+        let (mut text, mut end) = (String::new(), band.start * self.pitch.0);
+        for (&(_, column), glyph) in self.glyphs.range((line, end)..(line, band.end * self.pitch.0)) {
             text += &" ".repeat(column + 1 - end);
             text += &glyph.text(style);
             end = column + 2;
@@ -157,16 +152,22 @@ fn crossing(a: Glyph, b: Glyph) -> Glyph {
     Glyph(character, a.1.filter(|_| a.1 == b.1))
 }
 
-/// The rule and the labels under it.
-fn x_axis(scene: &Scene, pitch: usize, name: Option<&str>) -> [String; 2] {
-    let mut rule = vec!['─'; (scene.x.count - 1) * pitch + 3];
+/// The rule and the labels under it. The name has a line of its own if the rule leaves it no room.
+fn x_axis(scene: &Scene, band: &Range<usize>, pitch: usize, width: usize) -> Vec<String> {
+    let mut rule = vec!['─'; (band.len() - 1) * pitch + 4];
+    rule[0] = '└';
     let mut labels = String::new();
-    for tick in scene.x.ticks((scene.x.label_width() + 1).div_ceil(pitch)) {
-        rule[tick * pitch + 1] = '┬';
-        labels = format!("{labels:width$}{}", scene.x.label(tick), width = tick * pitch + 2);
+    for tick in scene.x.ticks(band.clone(), (scene.x.label_width() + 1).div_ceil(pitch)) {
+        let column = (tick - band.start) * pitch + 2;
+        rule[column] = '┬';
+        labels = format!("{labels:column$}{}", scene.x.label(tick));
     }
-    let name = name.map_or(String::new(), |name| format!(" {name}"));
-    [format!("└{}{name}", String::from_iter(rule)), labels]
+    let (name, length, rule) = (&scene.x.name, rule.len(), String::from_iter(rule));
+    if length + name.len() < width {
+        vec![format!("{rule} {name}"), labels]
+    } else {
+        vec![rule, labels, format!("  {name}")]
+    }
 }
 
 fn legend(scene: &Scene, canvas: &Canvas, style: Style) -> Vec<String> {

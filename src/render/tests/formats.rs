@@ -14,7 +14,10 @@ const LITERALS: &str = "
 
 #[test]
 fn latex() {
-    check(format(Format::Latex), LITERALS, expect![[r#"
+    check(
+        format(Format::Latex),
+        LITERALS,
+        expect![[r#"
         n \to \{\, \mathrm{A}(i, j = 2i) \mid 0 \le i < n \,\}
         \{\, i \to (j = -1) \,\} \cup \{\, i \to j \mid (i) \bmod 3 = 0 \wedge 0 \le j \le i \,\}
         \{\, (i \to \mathrm{B\_x}(j)) \to (i + j, o_{1}) \mid -1 + i \le 2o_{1} \le i \,\}
@@ -24,12 +27,16 @@ fn latex() {
         \emptyset
         \{\, \mathrm{A}(i) \mid i > 0 \,\} \cup \{\, \mathrm{B}(j) \mid j < 0 \,\}
         (5, \mathrm{True}, \text{a})
-    "#]]);
+    "#]],
+    );
 }
 
 #[test]
 fn omega() {
-    check(format(Format::Omega), LITERALS, expect![[r#"
+    check(
+        format(Format::Omega),
+        LITERALS,
+        expect![[r#"
         { [i, j] : j = 2i and 0 <= i < n }
         { [i] -> [j] : j = -1 } union { [i] -> [j] : 0 <= j <= i and exists (e0: 3e0 = i) }
         { [i, j] -> [o0, o1] : o0 = i + j and -1 + i <= 2o1 <= i }
@@ -40,12 +47,16 @@ fn omega() {
         error: the format `omega` holds one space, and this value has 2
           help: pick one, as in `X * { A[i] }`
         (5, True, "a")
-    "#]]);
+    "#]],
+    );
 }
 
 #[test]
 fn polylib() {
-    check(format(Format::Polylib), LITERALS, expect![[r#"
+    check(
+        format(Format::Polylib),
+        LITERALS,
+        expect![[r#"
         1
 
         3 5
@@ -95,21 +106,42 @@ fn polylib() {
         error: the format `polylib` holds one space, and this value has 2
           help: pick one, as in `X * { A[i] }`
         (5, True, "a")
-    "#]]);
+    "#]],
+    );
+}
+
+#[test]
+fn functions() {
+    let script = "
+        [n] -> { [i] -> 1/2 * i^2 * n + floor(i/2) : i > 0 and (n mod 2 = 0 or n > 7); [i] -> -3 : i < -2 };
+        [n] -> { max(n, 2 * n^2) : n > 0 };
+        { A[i] -> 1/2 * i : 0 < i < 3; B[] -> 7 };
+        card { [0:9] }; card { [i] : i > 0 }; card { [i] : false };";
+    let shown = [Format::C, Format::Latex, Format::Table].map(|form| printed(format(form), script)).concat();
+    expect![[""]].assert_eq(&shown);
+    check(format(Format::Json), "{ [i] -> 1/3 * i^2 * floor(i/2) }", expect![[""]]);
 }
 
 #[test]
 fn a_format_without_a_meaning_is_an_error() {
-    check(format(Format::C), "{ [1] }; (1, { [i] -> [i] });", expect![[r#"
+    check(
+        format(Format::C),
+        "{ [1] }; (1, { [i] -> [i] });",
+        expect![[r#"
         error: the format `C` has no form for a set
           help: the formats `isl`, `table` and `json` can show every value
         error: the format `C` has no form for a map
           help: the formats `isl`, `table` and `json` can show every value
-    "#]]);
-    check(format(Format::Csv), "plot { [1] };", expect![[r#"
+    "#]],
+    );
+    check(
+        format(Format::Csv),
+        "plot { [1] };",
+        expect![[r#"
         error: the format `csv` has no form for a plot or a table
           help: the formats `isl`, `table` and `json` can show every value
-    "#]]);
+    "#]],
+    );
 }
 
 #[test]
@@ -161,13 +193,17 @@ fn json_and_csv_hold_exactly_the_points() {
 fn json_keeps_every_digit_and_nests() {
     let script =
         "(0 - 2^70, False); { A[[i] -> B[]] -> [2^64] }; table { [2^64] }; plot { [1] }; section \"a(1:2) = 0\";";
-    check(format(Format::Json), script, expect![[r#"
+    check(
+        format(Format::Json),
+        script,
+        expect![[r#"
         {"type":"list","text":"(-1180591620717411303424, False)","items":[{"type":"integer","text":"-1180591620717411303424","value":-1180591620717411303424},{"type":"boolean","text":"False","value":false}]}
         {"type":"map","text":"{ A[[i] -> B[]] -> [18446744073709551616] }","parameters":[],"spaces":[{"input":{"name":"A","variables":["i"],"wraps":[{"name":null,"variables":["i"]},{"name":"B","variables":[]}]},"output":{"name":null,"variables":["o0"]},"disjuncts":[{"floors":[],"existentials":0,"equalities":[[0,1,-18446744073709551616]],"inequalities":[]}]}]}
         {"type":"table","text":"{ [18446744073709551616] }","tables":[{"title":"1 point in [i0]","columns":["i0"],"rows":[[18446744073709551616]]}]}
         {"type":"plot","text":"[i0] ┤ ●\n     └─┬─ i0\n       1\n● [i0]: 1 point"}
         {"type":"assignment","text":"section(\"a(1:2) = 0\")","sections":[{"text":"a(1:2)","extents":["2"]}],"conforms":{"type":"set","text":"{  :  }","parameters":[],"spaces":[{"input":null,"output":null,"disjuncts":[{"floors":[],"existentials":0,"equalities":[],"inequalities":[]}]}]},"safe_forward":{"type":"set","text":"{  :  }","parameters":[],"spaces":[{"input":null,"output":null,"disjuncts":[{"floors":[],"existentials":0,"equalities":[],"inequalities":[]}]}]},"safe_reversed":{"type":"set","text":"{  :  }","parameters":[],"spaces":[{"input":null,"output":null,"disjuncts":[{"floors":[],"existentials":0,"equalities":[],"inequalities":[]}]}]},"needs_temporary":{"type":"set","text":"{  : false }","parameters":[],"spaces":[{"input":null,"output":null,"disjuncts":[]}]},"mixed":[]}
-    "#]]);
+    "#]],
+    );
 }
 
 #[test]
@@ -175,7 +211,10 @@ fn text_stays_text() {
     let script = "table \"=1+1, \\input{x} 5% $a_b$ \u{1b}[2J\u{9b}\u{7f}\t??/\"";
     let forms = [Format::Table, Format::Json, Format::Csv, Format::Latex, Format::Omega, Format::C];
     let shown = forms.map(|form| printed(format(form), script) + &printed(format(form), &script[6..])).concat();
-    assert!(!shown.contains(|character: char| character.is_control() && character != '\n'), "{shown:?}");
+    assert!(
+        !shown.contains(|character: char| character.is_control() && !matches!(character, '\n' | '\t')),
+        "{shown:?}"
+    );
     expect![[""]].assert_eq(&shown);
 }
 

@@ -21,7 +21,10 @@ fn the_marks_are_the_points() {
 #[test]
 fn spaces_have_their_own_marks_and_colours() {
     let script = "plot { A[0:1, 0]; B[1:2, 0]; C[2] }";
-    check(Style::default(), script, expect![[r#"
+    check(
+        Style::default(),
+        script,
+        expect![[r#"
               i1
             0 ┤ ●  ◉  ■
         C[i0] ┤ ·  ·  ▲
@@ -31,7 +34,8 @@ fn spaces_have_their_own_marks_and_colours() {
         ■ B[i0, i1]: 2 points
         ▲ C[i0]: 1 point
         ◉ in more than one
-    "#]]);
+    "#]],
+    );
     let coloured = printed(Style { colour: true, ..Style::default() }, script);
     assert!(["\x1b[94m●", "\x1b[31m■", "\x1b[32m▲"].iter().all(|mark| coloured.contains(mark)), "{coloured:?}");
 }
@@ -39,7 +43,10 @@ fn spaces_have_their_own_marks_and_colours() {
 #[test]
 fn arrows_that_cross_return_or_leave_the_set() {
     let script = "plot { [i, j] -> [j, i] : 0 <= i, j < 3 }; plot ({ [0:3] }, { [i] -> [i + 1] : 0 <= i < 4 })";
-    check(Style::default(), script, expect![[r#"
+    check(
+        Style::default(),
+        script,
+        expect![[r#"
           j
         2 ┤ ●   ●   ●↺
           │   ⇘   ⤡
@@ -59,12 +66,21 @@ fn arrows_that_cross_return_or_leave_the_set() {
         ■ other [i0]: 1 point
         → [i] -> [o0]: 4 arrows
           by [1]
-    "#]]);
+    "#]],
+    );
+}
+
+#[test]
+fn a_wide_plot_goes_on_below() {
+    check(width(40), "plot { [i, j] : 0 <= i < 25 and j = i mod 2 }", expect![[""]]);
 }
 
 #[test]
 fn far_points_get_larger_steps() {
-    check(width(60), "plot { [i, j] : exists k : 0 <= k < 3 and i = 2^70 + 1000k and j = -500k }", expect![[r#"
+    check(
+        width(60),
+        "plot { [i, j] : exists k : 0 <= k < 3 and i = 2^70 + 1000k and j = -500k }",
+        expect![[r#"
               j
             0 ┤ ●  ·  ·
          -500 ┤ ·  ●  ·
@@ -72,7 +88,8 @@ fn far_points_get_larger_steps() {
               └─┬─────── i
                 1180591620717411303424
         ● [i, j]: 3 points
-    "#]]);
+    "#]],
+    );
 }
 
 #[test]
@@ -85,11 +102,14 @@ fn what_cannot_be_drawn_comes_with_a_fix() {
         plot { S[]; T[0] };
         plot { [i] : i > 0 };
         plot { [i, j] : 0 <= i, j < 1000000 };
-        plot { [0:99] };
+        plot { [0:999] };
         plot [n] -> { : n = 1 };
         plot 5;
         plot { };";
-    check(width(80), script, expect![[r#"
+    check(
+        width(80),
+        script,
+        expect![[r#"
         error: the parameters `n`, `m` have no single values, so there is no one picture
           help: fix them, as in `plot (X * [n, m] -> { : n = 8 and m = 8 })`
         error: the parameter `n` has no single value, so there is no one picture
@@ -111,5 +131,6 @@ fn what_cannot_be_drawn_comes_with_a_fix() {
         error: cannot plot an integer
           help: `plot` takes a set, a map, or a list of them such as `(domain, dependences)`
         There are no points to plot.
-    "#]]);
+    "#]],
+    );
 }

@@ -5,7 +5,10 @@ use super::{Format, Style, check, format, printed, random_set, width};
 #[test]
 fn variables_of_one_name_share_a_column() {
     let script = "table [n, m] -> { S[i] -> A[2i] : 0 <= i < n < 3; T[j, i] -> B[] : j = 0 and i = 7 }";
-    check(Style::default(), script, expect![[r#"
+    check(
+        Style::default(),
+        script,
+        expect![[r#"
         4 pairs
         ┌────────────────┬───┬───┬───┬────┐
         │ space          ┆ n ┆ i ┆ j ┆ o0 │
@@ -15,7 +18,8 @@ fn variables_of_one_name_share_a_column() {
         │ S[i] -> A[o0]  ┆ 2 ┆ 1 ┆   ┆  2 │
         │ T[j, i] -> B[] ┆   ┆ 7 ┆ 0 ┆    │
         └────────────────┴───┴───┴───┴────┘
-    "#]]);
+    "#]],
+    );
 }
 
 #[test]
@@ -57,18 +61,26 @@ fn nothing_and_next_to_nothing() {
 #[test]
 fn a_huge_set_is_shown_by_its_bounds_or_refused() {
     let set = "{ [i, j] : 0 <= i, j < 1000000 }";
-    check(format(Format::Table), set, expect![[r#"
+    check(
+        format(Format::Table),
+        set,
+        expect![[r#"
         1 disjunct, with more than 1000 points
         ┌────────┬──────────────────┬──────────────────┐
         │ space  ┆ i                ┆ j                │
         ╞════════╪══════════════════╪══════════════════╡
         │ [i, j] ┆ 0 <= i <= 999999 ┆ 0 <= j <= 999999 │
         └────────┴──────────────────┴──────────────────┘
-    "#]]);
-    check(format(Format::Csv), set, expect![[r#"
+    "#]],
+    );
+    check(
+        format(Format::Csv),
+        set,
+        expect![[r#"
         error: there are more than 200000 points, too many to list
           help: `--format table` shows their bounds instead
-    "#]]);
+    "#]],
+    );
 }
 
 #[test]
@@ -82,7 +94,10 @@ fn a_long_table_is_cut_for_a_reader_only() {
 fn a_table_fits_the_terminal() {
     let script =
         "table [n] -> { S[i, j, k] : 0 <= i < n and i <= j < n + 100 and 0 <= k < i + j and k mod 2 = 0; T[i] }";
-    check(width(64), script, expect![[r#"
+    check(
+        width(64),
+        script,
+        expect![[r#"
         2 disjuncts over [n]
         ┌────────────┬────────────┬────────────────┬───────────────────┐
         │ space      ┆ i          ┆ j              ┆ k                 │
@@ -92,8 +107,12 @@ fn a_table_fits_the_terminal() {
         ├╌╌╌╌╌╌╌╌╌╌╌╌┼╌╌╌╌╌╌╌╌╌╌╌╌┼╌╌╌╌╌╌╌╌╌╌╌╌╌╌╌╌┼╌╌╌╌╌╌╌╌╌╌╌╌╌╌╌╌╌╌╌┤
         │ T[i]       ┆ any        ┆                ┆                   │
         └────────────┴────────────┴────────────────┴───────────────────┘
-    "#]]);
-    check(width(40), script, expect![[r#"
+    "#]],
+    );
+    check(
+        width(40),
+        script,
+        expect![[r#"
         2 disjuncts over [n]
         ┌───────┬──────────────────────────┐
         │ space ┆ S[i, j, k]               │
@@ -106,7 +125,8 @@ fn a_table_fits_the_terminal() {
         │ space ┆ T[i] │
         │ i     ┆ any  │
         └───────┴──────┘
-    "#]]);
+    "#]],
+    );
 }
 
 #[test]

@@ -1,0 +1,120 @@
+//! Piecewise quasi-polynomials and folds in each format.
+
+use serde_json::{Value as Json, json};
+
+use super::listing::space_text;
+use super::relations::{most_points, point_sheet};
+use super::{Cell, Detail, Format, Object, Sheet, Show, c, counted, json};
+use crate::budget;
+use crate::count::{Number, Part, Piece, Piecewise, Quasi};
+use crate::error::Result;
+use crate::notation::names::Names;
+use crate::notation::print_function::{Spelled, write_domain};
+use crate::num::{Int, Row};
+use crate::set::{Points, Relation, Union, points};
+
+impl<T: Spelled> Show for Piecewise<T> {
+    fn sheets(&self, detail: Detail) -> Result<Vec<Sheet>> {
+        Ok(vec![value_sheet(self, most_points(detail))?.map_or_else(|| piece_sheet(self), Ok)?])
+    }
+
+    fn describe(&self, object: &mut Object) -> Result<()> {
+        object.insert("parameters".into(), self.params().iter().map(|name| &**name).collect());
+        let mut pieces = Vec::new();
+        for part in self.parts() {
+            let names = Names::new(self.params(), &part.space);
+            for Piece { domain, value } in &part.pieces {
+                let domain = Relation::new(part.space.clone(), self.params().len(), domain.clone());
+                pieces.push(json!({
+                    "domain": json::relation(self.params(), &domain)?,
+                    "text": spelling(value, &names),
+                    "fold": value.fold_name(),
+                    "polynomials": value.functions().iter().map(polynomial).collect::<Json>(),
+                }));
+            }
+        }
+        object.insert("pieces".into(), pieces.into());
+        Ok(())
+    }
+
+    fn written(&self, format: Format) -> Result<Option<String>> {
+        (format == Format::C).then(|| c::function(self)).transpose()
+    }
+}
+
+fn spelling(value: &impl Spelled, names: &Names) -> String {
+    let mut text = String::new();
+    value.write(&mut text, names);
+    text
+}
+
+/// One row a point of the domain, with the value there; `None` if there are more than `room`.
+fn value_sheet<T: Spelled>(function: &Piecewise<T>, mut room: usize) -> Result<Option<Sheet>> {
+    let (mut listed, mut values) = (Vec::new(), Vec::new());
+    for part in function.parts() {
+        let mut found: Vec<(Vec<Int>, &T)> = Vec::new();
+        for piece in &part.pieces {
+            let Points::All(points) = points(&piece.domain, room)? else { return Ok(None) };
+            room -= points.len();
+            found.extend(points.into_iter().map(|point| (point, &piece.value)));
+        }
+        found.sort_by(|a, b| a.0.cmp(&b.0));
+        for (point, value) in &found {
+            budget::check()?;
+            values.push(match value.number_at(&Row::from_coefficients(point.iter().cloned())) {
+                Number::Finite(ratio) if ratio.is_integer() => Cell::Integer(ratio.floor()),
+                other => Cell::Text(other.to_string()),
+            });
+        }
+        listed.push(found.into_iter().map(|(point, _)| point).collect());
+    }
+    if function.params().is_empty() && function.parts().iter().all(|part| part.space.is_params()) {
+        let zero = function.parts().is_empty().then_some(Cell::Integer(Int::ZERO));
+        return Ok(Some(Sheet::new(["value"], vec![values.into_iter().chain(zero).collect()])));
+    }
+    let domain = |part: &Part<T>| {
+        let disjuncts = part.pieces.iter().flat_map(|piece| piece.domain.iter().cloned());
+        Relation::new(part.space.clone(), function.params().len(), disjuncts.collect())
+    };
+    let mut sheet =
+        point_sheet(&Union::new(function.params().clone(), function.parts().iter().map(domain).collect()), listed)?;
+    sheet.columns.push("value".into());
+    sheet.rows.iter_mut().zip(values).for_each(|(row, value)| row.push(value));
+    Ok(Some(sheet))
+}
+
+/// One row a piece.
+fn piece_sheet<T: Spelled>(function: &Piecewise<T>) -> Result<Sheet> {
+    let skipped = usize::from(function.parts().iter().all(|part| part.space.is_params()));
+    let mut rows = Vec::new();
+    for part in function.parts() {
+        let names = Names::new(function.params(), &part.space);
+        for Piece { domain, value } in &part.pieces {
+            budget::check()?;
+            let mut condition = String::new();
+            write_domain(&mut condition, domain, &names);
+            let condition = condition.strip_prefix(" : ").unwrap_or("true").into();
+            let cells = [space_text(function.params(), &part.space), spelling(value, &names), condition];
+            rows.push(cells.into_iter().skip(skipped).map(Cell::from).collect());
+        }
+    }
+    let title = counted(rows.len(), "piece");
+    Ok(Sheet::new(["space", "value", "where"].into_iter().skip(skipped), rows).titled(title))
+}
+
+fn polynomial(function: &Quasi) -> Json {
+    let width = function.dims() + function.floors().len();
+    let terms = function.polynomial().terms().iter().map(|(monomial, coefficient)| {
+        let power = |column: usize| monomial.iter().filter(|&&factor| factor as usize == column).count();
+        json!({
+            "numerator": json::integer(coefficient.numerator()),
+            "denominator": json::integer(coefficient.denominator()),
+            "powers": (0..width).map(power).collect::<Json>(),
+        })
+    });
+    json!({
+        "floors": json::floors(function.floors(), width),
+        "terms": terms.collect::<Json>(),
+        "infinity": function.infinity().map(|infinity| infinity.to_string()),
+    })
+}
