@@ -25,7 +25,7 @@ pub use literals::{located, parse_literal, problem};
 pub use message::{Message, Severity};
 pub use script::Script;
 pub use suggest::operator_words;
-pub use value::{Kind, Print, Report, Shape, Value};
+pub use value::{Kind, Shape, Value};
 pub use variables::Variables;
 
 use crate::error::Result;
