@@ -5,7 +5,8 @@
 //! statement whose coordinates are the loops of its band, so the programs stay small.
 //!
 //! A fusion must keep every band's depth, and its outermost loop must bring the joined pairs
-//! close together. It may cost a parallel loop only if all its loops do so.
+//! close together. It may cost a parallel loop only if all its loops do so and no more loops
+//! come inside them: only then do the pairs really run close together.
 //!
 //! S. Verdoolaege, G. Janssens, "Scheduling for PPCG", report CW 706, KU Leuven, 2017.
 
@@ -169,7 +170,16 @@ impl Fusion<'_> {
         };
         freedoms.iter().all(|freedom| freedom.dims() <= fused.times.len())
             && is_close(&fused.times[0])
-            && ((0..parts.len()).all(stays_parallel) || fused.times.iter().all(is_close))
+            && ((0..parts.len()).all(stays_parallel) || fused.times.iter().all(is_close) && parts.iter().all(|&part| self.is_innermost(part)))
+    }
+
+    /// Whether a cluster's band tells all instances of each member apart.
+    fn is_innermost(&self, cluster: usize) -> bool {
+        self.clusters[cluster].members.iter().all(|&member| {
+            let mut freedom = self.graph.statements[member].freedom.clone();
+            self.times(member).for_each(|time| freedom.fix(&time.remove_columns(0..self.graph.params)));
+            freedom.rank() == 0
+        })
     }
 
     /// A form on the loops of a statement's cluster, as a form on the statement's coordinates.
