@@ -50,12 +50,12 @@ impl<'a> LeastPoint<'a> {
     /// Minimises the `objectives`, which have no negative coefficient, and then each unknown in
     /// turn, where all `inequalities` are `>= 0`. `None` if there is no rational point.
     pub fn of(unknowns: usize, objectives: &[Row], inequalities: &'a [Row]) -> Result<Option<LeastPoint<'a>>> {
-        let forms = objectives.iter().cloned().chain((0..unknowns).map(Row::var));
+        let forms = objectives.iter().map(|form| form.insert_columns(0, 1)).chain((1..=unknowns).map(Row::var));
         let mut search = LeastPoint {
             shared: inequalities,
             added: Vec::new(),
             objectives: objectives.len(),
-            lines: forms.map(|form| form.insert_columns(0, 1) + Row::var(DENOMINATOR)).collect(),
+            lines: forms.map(|form| form + Row::var(DENOMINATOR)).collect(),
             point: Row::zero(),
             scale: Int::ONE,
         };
@@ -135,18 +135,26 @@ impl<'a> LeastPoint<'a> {
     }
 
     fn read_sample(&mut self) {
-        let raised = self.unknowns().iter().enumerate().filter(|(_, line)| !line.offset().is_zero());
-        let values: Vec<_> =
-            raised.map(|(unknown, line)| (unknown, Ratio::new(line.offset(), line.get(DENOMINATOR)))).collect();
-        self.scale = values.iter().fold(Int::ONE, |scale, (_, value)| scale.lcm(value.denominator()));
-        let scaled = |value: &Ratio| value.numerator() * self.scale.div_floor(value.denominator());
-        self.point = Row::from_terms(values.iter().map(|(unknown, value)| (*unknown, scaled(value))));
+        let (mut point, mut scale) = (Row::zero(), Int::ONE);
+        for (unknown, line) in self.unknowns().iter().enumerate().filter(|(_, line)| !line.offset().is_zero()) {
+            let denominator = line.get(DENOMINATOR);
+            if denominator == scale {
+                point.set(unknown, line.offset());
+            } else {
+                let value = Ratio::new(line.offset() * &scale, denominator);
+                point.scale(value.denominator());
+                point.set(unknown, value.numerator().clone());
+                scale *= value.denominator();
+            }
+        }
+        (self.point, self.scale) = (point, scale);
     }
 
     /// The line of a form in the unknowns.
     fn express(&self, form: &Row) -> Row {
         let unknowns = self.unknowns();
-        let common = form.columns().fold(Int::ONE, |common, unknown| common.lcm(&unknowns[unknown].get(DENOMINATOR)));
+        let denominators = form.columns().map(|unknown| unknowns[unknown].get(DENOMINATOR));
+        let common = denominators.filter(|value| !value.is_one()).fold(Int::ONE, |common, value| common.lcm(&value));
         let mut line = Row::constant(form.offset() * &common);
         for (unknown, coefficient) in form.terms() {
             let theirs = &unknowns[unknown];

@@ -13,9 +13,6 @@ use crate::num::{Int, Row};
 use crate::set::{Conjunct, lex_positive};
 use crate::solve::Generators;
 
-/// The most vertices that the search for an integer hull may collect.
-const HULL_VERTICES: usize = 100;
-
 /// What the integer programs know of an edge.
 #[derive(Clone)]
 pub struct Link {
@@ -99,23 +96,35 @@ impl Edge {
         Edge::new(self.link, self.pairs)
     }
 
-    /// Shrinks the generators to those of the integer pairs, unless there are too many.
-    /// The hull grows from one pair: while a facet cuts off a pair, the farthest such joins it.
-    pub fn tighten(&mut self) -> Result<()> {
+    /// The link of just enough integer pairs to span them all, and of the directions in which they extend.
+    pub fn sampled(&self) -> Result<Link> {
         let rays = self.link.generators.iter().filter(|generator| generator.offset().is_zero()).cloned().collect();
         let vertices = self.pairs.find_point()?.into_iter().map(|point| point.linear() + 1).collect();
         let mut hull = Generators { vertices, rays, lines: Vec::new() };
-        'grow: while hull.vertices.len() <= HULL_VERTICES {
-            for facet in hull.constraints(self.pairs.dims())?.half_spaces() {
-                if let Some(point) = farthest_beyond(&self.pairs, &facet)? {
-                    hull.vertices.push(point.linear() + 1);
+        'grow: loop {
+            for side in hull.constraints(self.pairs.dims())?.equalities.into_iter().flat_map(|plane| [-&plane, plane]) {
+                if let Some(vertex) = self.lowest_negative(&side)? {
+                    hull.vertices.push(vertex);
                     continue 'grow;
                 }
             }
-            self.link.generators = flattened(hull);
-            break;
+            return Ok(Link { generators: flattened(hull), ..self.link.clone() });
         }
-        Ok(())
+    }
+
+    /// The pair at which `form`, which has a lower bound, is least, if it is negative there.
+    pub fn lowest_negative(&self, form: &Row) -> Result<Option<Row>> {
+        let (mut lowest, mut reached, mut step) = (None, Int::ZERO, Int::ONE);
+        while step.is_positive() {
+            budget::check()?;
+            let mut lower = self.pairs.clone();
+            lower.add_inequality(-form + &(&reached - &step));
+            match lower.find_point()? {
+                Some(point) => (reached, lowest, step) = (form.at(&point), Some(point.linear() + 1), step * 2),
+                None => step = step.div_floor(&Int::from(2)),
+            }
+        }
+        Ok(lowest)
     }
 }
 
@@ -149,19 +158,4 @@ fn nonzero_differences(pairs: &Conjunct, params: usize) -> Result<Vec<Conjunct>>
     }
     let backwards: Vec<Row> = forwards.iter().map(|difference| -difference).collect();
     Ok([forwards, backwards].iter().flat_map(|gaps| lex_positive(differences.clone(), gaps, false)).collect())
-}
-
-/// The point of `set` at which `form` is least, if it is negative there. It has a lower bound.
-fn farthest_beyond(set: &Conjunct, form: &Row) -> Result<Option<Row>> {
-    let (mut best, mut reached, mut step) = (None, Int::ZERO, Int::ONE);
-    while step.is_positive() {
-        budget::check()?;
-        let mut beyond = set.clone();
-        beyond.add_inequality(-form + &(&reached - &step));
-        match beyond.find_point()? {
-            Some(point) => (reached, best, step) = (form.at(&point), Some(point), step * 2),
-            None => step = step.div_floor(&Int::from(2)),
-        }
-    }
-    Ok(best)
 }

@@ -8,16 +8,41 @@
 //! P. Feautrier, "Some efficient solutions to the affine scheduling problem. Part II:
 //! multidimensional time", International Journal of Parallel Programming 21(6), 1992.
 
-use super::edge::Link;
+use super::edge::{Edge, Link};
 use super::freedom::Freedom;
+use super::graph::Graph;
 use super::unknowns::{Unknowns, distinct};
 use crate::error::Result;
 use crate::num::{Int, Row};
 use crate::solve::{LeastPoint, Rounding};
 
-/// The time of each statement in a legal loop that carries a pair of the validity `links`, which
-/// join the statements into one cycle. `None` if there is no such loop.
-pub fn carrying_loop(params: usize, statements: &[Freedom], links: &[&Link]) -> Result<Option<Vec<Row>>> {
+/// The time of each statement in a legal loop that carries a validity pair of a strongly
+/// connected graph. `None` if there is no such loop.
+pub fn carrying_loop(graph: &Graph) -> Result<Option<Vec<Row>>> {
+    let statements: Vec<Freedom> = graph.statements.iter().map(|statement| statement.freedom.clone()).collect();
+    let edges = || graph.edges.iter().filter(|edge| edge.link.demand.is_validity);
+    let relaxed: Vec<Link> = edges().map(|edge| edge.link.clone()).collect();
+    if let Some(times) = loop_for(graph.params, &statements, &relaxed)? {
+        return Ok(Some(times));
+    }
+    // The rational points between the pairs may be all that stands in the way. So schedule a few
+    // integer pairs, and add those that the result gets wrong, until there are none.
+    let mut samples: Vec<Link> = edges().map(Edge::sampled).collect::<Result<_>>()?;
+    while let Some(times) = loop_for(graph.params, &statements, &samples)? {
+        let mut is_legal = true;
+        for (edge, sample) in edges().zip(&mut samples) {
+            let broken = edge.lowest_negative(&graph.distance(sample, &times))?;
+            is_legal &= broken.is_none();
+            sample.generators.extend(broken);
+        }
+        if is_legal {
+            return Ok(Some(times));
+        }
+    }
+    Ok(None)
+}
+
+fn loop_for(params: usize, statements: &[Freedom], links: &[Link]) -> Result<Option<Vec<Row>>> {
     let unknowns = Unknowns::new(params, statements);
     let distances = links.iter().flat_map(|link| link.generators.iter().map(|at| unknowns.distance(link, at)));
     let legal = distinct(distances);
@@ -43,7 +68,7 @@ pub fn carrying_loop(params: usize, statements: &[Freedom], links: &[&Link]) -> 
 fn carry<'a, 'l>(
     unknowns: &Unknowns,
     origin: &LeastPoint<'a>,
-    links: impl Iterator<Item = &'l &'l Link>,
+    links: impl Iterator<Item = &'l Link>,
 ) -> Result<Option<LeastPoint<'a>>> {
     let mut search = None;
     for link in links {

@@ -170,7 +170,8 @@ impl Fusion<'_> {
         };
         freedoms.iter().all(|freedom| freedom.dims() <= fused.times.len())
             && is_close(&fused.times[0])
-            && ((0..parts.len()).all(stays_parallel) || fused.times.iter().all(is_close) && parts.iter().all(|&part| self.is_innermost(part)))
+            && ((0..parts.len()).all(stays_parallel)
+                || fused.times.iter().all(is_close) && parts.iter().all(|&part| self.is_innermost(part)))
     }
 
     /// Whether a cluster's band tells all instances of each member apart.

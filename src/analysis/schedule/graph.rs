@@ -3,6 +3,7 @@
 use super::components::Digraph;
 use super::edge::{Demand, Edge, Link};
 use super::freedom::Freedom;
+use crate::budget;
 use crate::error::Result;
 use crate::num::Row;
 use crate::parallel;
@@ -40,7 +41,7 @@ impl Graph {
             let mut edges = Vec::new();
             let Some([source, target]) = ends(part.space()) else { return Ok(edges) };
             for (from, to) in domains[source].iter().flat_map(|from| domains[target].iter().map(move |to| (from, to))) {
-                crate::budget::check()?;
+                budget::check()?;
                 let mut pairs = pairs.clone();
                 pairs.absorb(from, |dim| dim);
                 pairs.absorb(to, |dim| if dim < params { dim } else { dim + part.inputs().len() });
@@ -88,14 +89,17 @@ impl Graph {
         graphs
     }
 
+    /// The distance that a loop gives the pairs of a link.
+    pub fn distance(&self, link: &Link, times: &[Row]) -> Row {
+        let source_dims = self.statements[link.source].freedom.dims();
+        link.distance(self.params, source_dims, &times[link.source], &times[link.target])
+    }
+
     /// What is left to schedule inside these loops, each of which has a time for every statement.
     pub fn inside(mut self, loops: &[Vec<Row>]) -> Result<Graph> {
         let mut edges = Vec::new();
-        for edge in self.edges {
-            let (link, dims) = (&edge.link, self.statements[edge.link.source].freedom.dims());
-            let distance =
-                |times: &Vec<Row>| link.distance(self.params, dims, &times[link.source], &times[link.target]);
-            let distances = loops.iter().map(distance).collect();
+        for edge in std::mem::take(&mut self.edges) {
+            let distances = loops.iter().map(|times| self.distance(&edge.link, times)).collect();
             edges.extend(edge.uncarried(distances)?);
         }
         for (statement, time) in loops.iter().flat_map(|times| times.iter().enumerate()) {

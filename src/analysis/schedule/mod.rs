@@ -60,13 +60,13 @@ impl Builder<'_> {
     }
 
     /// The tree of a cluster, which starts with these permutable loops if there are any.
-    fn cluster(&self, mut graph: Graph, mut loops: Loops) -> Result<Node> {
+    fn cluster(&self, graph: Graph, mut loops: Loops) -> Result<Node> {
         let permutable = !loops.times.is_empty();
         if !permutable {
             if graph.links().all(|link| !link.demand.is_validity) {
                 return Ok(Node::Leaf);
             }
-            loops.times.push(carrying_loop(&mut graph)?);
+            loops.times.push(feautrier::carrying_loop(&graph)?.ok_or_else(|| unorderable(&graph.statements))?);
         }
         let member = |(depth, times): (usize, &Vec<Row>)| Member {
             schedule: self.function(&graph.statements, times),
@@ -96,21 +96,6 @@ impl Builder<'_> {
             )
         }))
     }
-}
-
-/// A loop that carries dependences of a strongly connected graph. Rational points between the
-/// pairs may be all that stands in the way, so a second try looks at integer hulls.
-fn carrying_loop(graph: &mut Graph) -> Result<Vec<Row>> {
-    let freedoms: Vec<_> = graph.statements.iter().map(|statement| statement.freedom.clone()).collect();
-    let attempt = |graph: &Graph| {
-        let validity: Vec<_> = graph.links().filter(|link| link.demand.is_validity).collect();
-        feautrier::carrying_loop(graph.params, &freedoms, &validity)
-    };
-    if let Some(times) = attempt(graph)? {
-        return Ok(times);
-    }
-    graph.edges.iter_mut().filter(|edge| edge.link.demand.is_validity).try_for_each(|edge| edge.tighten())?;
-    attempt(graph)?.ok_or_else(|| unorderable(&graph.statements))
 }
 
 fn unorderable(statements: &[Statement]) -> Error {

@@ -46,12 +46,16 @@ pub fn band(params: usize, mut statements: Vec<Freedom>, links: &[Link]) -> Resu
     let unknowns = Unknowns::new(params, &statements);
     // A goal that one loop misses is out of reach for the later ones, which have less freedom.
     for goal in goals(links) {
-        if statements.iter().all(|statement| statement.rank() == 0) {
-            break;
+        let slopes = goal.possible_slopes(params, &statements, links);
+        if !may_advance(&statements, &slopes) {
+            continue;
         }
         let mut inequalities = goal.inequalities(params, &unknowns, links);
         inequalities.extend(unknowns.limits(&statements));
-        while let Some(times) = next_loop(&unknowns, &statements, &inequalities)? {
+        let Some(origin) = unknowns.minimize(&inequalities)? else { continue };
+        while may_advance(&statements, &slopes)
+            && let Some(times) = next_loop(&unknowns, &statements, &origin)?
+        {
             for (statement, time) in statements.iter_mut().zip(&times) {
                 statement.fix(&time.remove_columns(0..params));
             }
@@ -71,7 +75,39 @@ fn goals(links: &[Link]) -> impl Iterator<Item = Goal> {
     goals.into_iter().filter_map(|(is_parallel, is_local, matters)| matters.then_some(Goal { is_parallel, is_local }))
 }
 
+/// The statements that the next loop must advance: those with the most freedom. The others can wait.
+fn urgent(statements: &[Freedom]) -> impl Iterator<Item = (usize, &Freedom)> {
+    let most = statements.iter().map(Freedom::rank).max().filter(|&most| most > 0);
+    statements.iter().enumerate().filter(move |(_, freedom)| Some(freedom.rank()) == most)
+}
+
+/// A quick test that there may be a next loop, if each statement has to take one of its `slopes`.
+fn may_advance(statements: &[Freedom], slopes: &[Freedom]) -> bool {
+    let mut urgent = urgent(statements).peekable();
+    urgent.peek().is_some()
+        && urgent.all(|(statement, freedom)| {
+            let advances = |slope: &Row| freedom.directions().iter().any(|direction| !slope.dot(direction).is_zero());
+            slopes[statement].directions().iter().any(advances)
+        })
+}
+
 impl Goal {
+    /// For each statement, the coefficients that give the distance 0 wherever the goal asks that
+    /// of the statement's own pairs. Most goals that fail do so here, without an integer program.
+    fn possible_slopes(self, params: usize, statements: &[Freedom], links: &[Link]) -> Vec<Freedom> {
+        let mut slopes: Vec<_> = statements.iter().map(|freedom| Freedom::full(freedom.limits().to_vec())).collect();
+        for link in links.iter().filter(|link| link.is_loop()) {
+            let is_level = |generator: &&Row| {
+                self.is_parallel && link.demand.is_validity
+                    || self.is_local && link.demand.is_proximity && generator.offset().is_zero()
+            };
+            for generator in link.generators.iter().filter(is_level) {
+                slopes[link.source].fix(&generator.remove_columns(0..params));
+            }
+        }
+        slopes
+    }
+
     fn inequalities(self, params: usize, unknowns: &Unknowns, links: &[Link]) -> Vec<Row> {
         let mut rows = Vec::new();
         for link in links {
@@ -103,13 +139,10 @@ impl Goal {
     }
 }
 
-/// The best loop that advances all statements with the most freedom. The others can wait.
-fn next_loop(unknowns: &Unknowns, statements: &[Freedom], inequalities: &[Row]) -> Result<Option<Vec<Row>>> {
-    let Some(most) = statements.iter().map(Freedom::rank).max().filter(|&most| most > 0) else {
-        return Ok(None);
-    };
+/// The best loop that advances the urgent statements, among those that `origin` allows.
+fn next_loop(unknowns: &Unknowns, statements: &[Freedom], origin: &LeastPoint) -> Result<Option<Vec<Row>>> {
     let (mut slopes, mut nonzero) = (Vec::new(), Vec::new());
-    for (statement, freedom) in statements.iter().enumerate().filter(|(_, freedom)| freedom.rank() == most) {
+    for (statement, freedom) in urgent(statements) {
         let directions = freedom.directions();
         slopes.push(directions.iter().map(|direction| unknowns.slope(statement, direction)).collect());
         // Independence implies this, and with it the relaxation is mostly independent already.
@@ -117,7 +150,7 @@ fn next_loop(unknowns: &Unknowns, statements: &[Freedom], inequalities: &[Row]) 
         nonzero.push(unknowns.magnitude(statement, free) - 1);
     }
     let mut search = Search { objectives: unknowns.objectives(), slopes, best: None, patience: PATIENCE };
-    if let Some(root) = unknowns.minimize(inequalities)?.map(|origin| origin.with(nonzero)).transpose()?.flatten() {
+    if let Some(root) = origin.with(nonzero)? {
         search.explore(root)?;
     }
     Ok(search.best.map(|(_, solution)| unknowns.times(&solution)))
