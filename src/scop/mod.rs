@@ -5,7 +5,7 @@
 //! | What a SCoP is | `model`, `formula` |
 //! | Files to SCoPs | `jscop`, `dump`, `filecheck` |
 //! | SCoPs to files | `export` |
-//! | Questions | `dependences`, `legality`, `loops` |
+//! | Questions | `dependences`, `legality`, `loops`, `scheduling` |
 //! | Polly's Simplify pass | `simplify` |
 
 mod dependences;
@@ -17,6 +17,7 @@ mod jscop;
 mod legality;
 mod loops;
 mod model;
+mod scheduling;
 mod simplify;
 #[cfg(test)]
 mod tests;

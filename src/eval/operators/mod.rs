@@ -36,6 +36,7 @@ mod inspection;
 mod loops;
 mod maps;
 mod rationals;
+mod scheduling;
 mod scops;
 mod sections;
 mod sets;
@@ -58,6 +59,7 @@ pub static AREAS: &[&Area] = &[
     &counting::ARITHMETIC,
     &counting_numbers::AREA,
     &trees::AREA,
+    &scheduling::AREA,
     &loops::AREA,
     &geometry::AREA,
     &rationals::AREA,

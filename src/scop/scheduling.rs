@@ -1,0 +1,57 @@
+//! A new order for a SCoP.
+
+use super::{Hazard, Scop};
+use crate::analysis::schedule::schedule;
+use crate::analysis::tree::{Band, Member, Node, Tree, padded, time};
+use crate::error::{Error, Result};
+use crate::set::{Space, Union};
+
+impl Scop {
+    /// A tree that respects all dependences and keeps them short. The updates of a reduction keep
+    /// their order too, so that a loop that is marked as parallel has no race.
+    ///
+    /// Where no affine schedule exists, the tree is the present order.
+    pub fn optimized_schedule(&self) -> Result<Tree> {
+        let dependences = self.dependences(&Hazard::BINDING)?.union(&self.dependences(&[Hazard::Reduction])?);
+        match schedule(&self.domain(), &dependences, &dependences) {
+            Err(Error::Invalid(_)) => Ok(Tree::new(self.domain(), one_band(&padded(&self.schedule()?)))),
+            outcome => outcome,
+        }
+    }
+}
+
+/// A band with a member for each coordinate of `times`.
+fn one_band(times: &Union) -> Node {
+    let member = |coordinate: usize| {
+        let schedule =
+            times.filter_map(|part| {
+                let (outputs, space) = (part.outputs(), Space::map(part.space().input()?.clone(), time(1)));
+                let kept = outputs.start + coordinate;
+                Some(part.map_disjuncts(space, |set| {
+                    set.project_out(kept + 1..outputs.end).project_out(outputs.start..kept)
+                }))
+            });
+        Member { schedule, coincident: false }
+    };
+    let length = times.parts().first().map_or(0, |part| part.outputs().len());
+    Node::Band(Band { members: (0..length).map(member).collect(), ..Band::default() }, Box::new(Node::Leaf))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::notation::{LiteralValue, read_text};
+
+    fn map(text: &str) -> Union {
+        let Ok(LiteralValue::Map(map)) = read_text(text) else { panic!("{text} is no map") };
+        map
+    }
+
+    #[test]
+    fn a_piecewise_order_without_an_affine_rival_is_kept() {
+        let inwards = map("{ S[i] -> [i, 0] : 0 <= i < 5; S[i] -> [9 - i, 1] : 5 <= i < 10 }");
+        let sum = map("{ S[i] -> x[] }");
+        let tree = Scop::of_maps(&inwards, &sum, &sum).unwrap().optimized_schedule().unwrap();
+        assert!(tree.map().unwrap().is_equal(&inwards).unwrap());
+    }
+}
