@@ -87,6 +87,11 @@ impl Tree {
         Ok(padded(&Union::new(params, parts)))
     }
 
+    /// The [`map`](Tree::map), only on the domain.
+    pub fn bounded_map(&self) -> Result<Union> {
+        self.map()?.intersect_domain(&self.domain)
+    }
+
     /// Every set and map in the tree.
     pub fn unions(&self) -> Vec<&Union> {
         let (mut unions, mut open) = (vec![&self.domain], vec![&*self.root]);

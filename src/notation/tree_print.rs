@@ -5,7 +5,8 @@ use super::names::{Columns, Names};
 use super::print::{Piece, write_parameters, write_space, write_union};
 use crate::analysis::tree::{Band, Branch, Node, Tree, all_params};
 use crate::error::Result;
-use crate::set::{Name, Relation, Space, Union, disjoint, normal_form};
+use crate::num::Row;
+use crate::set::{Conjunct, Floor, Name, Relation, Space, Union, disjoint, normal_form};
 
 /// The entries of a node.
 type Mapping = Vec<(&'static str, Entry)>;
@@ -152,8 +153,8 @@ fn function_pieces(params: &[Name], part: &Relation) -> Result<Vec<String>> {
             text.push_str(" -> ");
             write_space(&mut text, &image, &mut |out, position, _| {
                 out.push('(');
-                Columns { names: &names, floors: solution.domain.floors() }
-                    .write_affine(out, &solution.values[position]);
+                let (floors, value) = with_plain_halves(&solution.domain, &solution.values[position]);
+                Columns { names: &names, floors: &floors }.write_affine(out, &value);
                 out.push(')');
             });
             let condition = normal_form(std::slice::from_ref(&solution.domain))?;
@@ -165,4 +166,16 @@ fn function_pieces(params: &[Name], part: &Relation) -> Result<Vec<String>> {
         }
     }
     Ok(pieces)
+}
+
+/// Spells `i - floor((1 + i)/2)` as `floor((i)/2)`, since `floor(e/2) + floor((e - 1)/2) = e - 1`.
+fn with_plain_halves(domain: &Conjunct, value: &Row) -> (Vec<Floor>, Row) {
+    let mut floors = domain.floors().to_vec();
+    let last = value.last().filter(|&last| last >= domain.dims() && value.get(last) == -1);
+    let half = last.map(|last| (last, &floors[last - domain.dims()])).filter(|(_, floor)| floor.denominator == 2);
+    let Some((column, floor)) = half else { return (floors, value.clone()) };
+    let numerator = &floor.numerator - 1;
+    let other = value + Row::var(column) - &numerator + Row::var(domain.dims() + floors.len());
+    floors.push(Floor { numerator, denominator: 2.into() });
+    (floors, if other.columns().count() < value.columns().count() { other } else { value.clone() })
 }

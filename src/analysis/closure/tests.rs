@@ -48,7 +48,9 @@ fn random_map(rng: &mut Rng) -> String {
             constraints.push(match rng.usize(..10) {
                 0 => format!("{name} < {name}' <= n"),
                 1 => format!("{name} < {name}' <= {name} + 2"),
-                2 => format!("{name}' = {}", [&format!("n - {name}"), &format!("{name} + n"), "0", "i"][rng.usize(..4)]),
+                2 => {
+                    format!("{name}' = {}", [&format!("n - {name}"), &format!("{name} + n"), "0", "i"][rng.usize(..4)])
+                }
                 _ => format!("{name}' = {name} + {}", rng.i32(-1..=2)),
             });
         }

@@ -28,7 +28,10 @@ fn floor_term(scope: &mut Scope, column: usize, coefficient: Int, rest: &mut Row
     let floor = scope.set().floors()[column - scope.set().dims()].clone();
     let (numerator, divisor) = (&floor.numerator, &floor.denominator);
     let multiple = coefficient.is_multiple_of(divisor).then(|| coefficient.div_floor(divisor));
-    if let Some(remainder) = fixed_value(scope, &floor.remainder(column))? {
+    if let Some(value) = fixed_value(scope, &Row::var(column))? {
+        rest.add_offset(&(coefficient * value));
+        return Ok(None);
+    } else if let Some(remainder) = fixed_value(scope, &floor.remainder(column))? {
         let whole = numerator - &remainder;
         return Ok(match multiple {
             Some(multiple) => {
@@ -52,13 +55,10 @@ fn floor_term(scope: &mut Scope, column: usize, coefficient: Int, rest: &mut Row
     Ok(Some((coefficient, Term::Quotient(dividend, divisor.clone()))))
 }
 
-/// The value of a remainder, if the strides of the scope leave it only one.
-fn fixed_value(scope: &mut Scope, remainder: &Row) -> Result<Option<Int>> {
-    if scope.set().equalities().is_empty() {
-        return Ok(None);
-    }
-    let Some(value) = scope.point()?.map(|point| remainder.at(point)) else { return Ok(None) };
-    Ok(Constraint { row: remainder - &value, is_equality: true }.holds_in(scope)?.then_some(value))
+/// The value of `form`, if the scope leaves it only one.
+fn fixed_value(scope: &mut Scope, form: &Row) -> Result<Option<Int>> {
+    let Some(value) = scope.point()?.map(|point| form.at(point)) else { return Ok(None) };
+    Ok(Constraint { row: form - &value, is_equality: true }.holds_in(scope)?.then_some(value))
 }
 
 /// The least or the greatest value of the next loop's column that meets `row >= 0`.

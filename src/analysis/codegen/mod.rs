@@ -13,6 +13,7 @@
 //! IJPP 28(5), 2000; T. Grosser, S. Verdoolaege, A. Cohen, "Polyhedral AST generation is more
 //! than scanning polyhedra", TOPLAS 37(4), 2015.
 
+mod cut;
 mod expression;
 mod guards;
 mod lattice;
@@ -28,6 +29,7 @@ mod span;
 #[cfg(test)]
 mod tests;
 
+pub use options::unknown_option;
 pub use plan::Input;
 use program::Program;
 

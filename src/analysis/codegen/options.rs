@@ -104,19 +104,14 @@ fn slice(part: &Relation, first: usize, values: &[Int], hidden: Range<usize>) ->
     coalesce(&explicit(&part.disjuncts().iter().filter_map(fixed).collect::<Vec<_>>())?)
 }
 
-/// Refuses a `using` map that asks for something unknown.
-pub fn check_using(using: &Union) -> Result<()> {
-    for option in using.parts().iter().filter_map(|part| part.space().output()) {
-        if mode_of(option).is_none() && !(is_named(option, "separation_class") && option.len() == 2) {
-            return Err(Error::invalid(format!(
-                "`{}` with {} coordinates is no option of `codegen`\n\
-                 the options are separate[d], atomic[d], unroll[d] and separation_class[[d] -> [c]]",
-                option.name().map_or("[]", |name| name),
-                option.len()
-            )));
-        }
-    }
-    Ok(())
+fn is_class(tuple: &Tuple) -> bool {
+    is_named(tuple, "separation_class") && tuple.len() == 2
+}
+
+/// Something that a `using` map asks for, and that has no effect.
+pub fn unknown_option(using: &Union) -> Option<&Tuple> {
+    let mut options = using.parts().iter().filter_map(|part| part.space().output());
+    options.find(|option| mode_of(option).is_none() && !is_class(option))
 }
 
 /// What `using` wants of coordinate `depth` of the times in the tuple `time`.
@@ -127,11 +122,11 @@ pub fn wishes_of_map(using: &Union, time: &Tuple, depth: usize) -> Result<Arc<[W
         if let Some(mode) = part.space().output().and_then(mode_of) {
             let region = slice(part, option, &[depth.into()], hidden)?;
             wishes.push(Wish { region, mode: Some(mode), class: None });
-            continue;
-        }
-        for class in classes(part, depth)?.into_iter().rev() {
-            let region = slice(part, option, &[depth.into(), class.clone()], hidden.clone())?;
-            wishes.push(Wish { region, mode: None, class: Some(class) });
+        } else if part.space().output().is_some_and(is_class) {
+            for class in classes(part, depth)?.into_iter().rev() {
+                let region = slice(part, option, &[depth.into(), class.clone()], hidden.clone())?;
+                wishes.push(Wish { region, mode: None, class: Some(class) });
+            }
         }
     }
     Ok(wishes.into())

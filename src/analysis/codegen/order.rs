@@ -7,6 +7,7 @@
 use super::piece::Step;
 use super::scope::{Scope, assume};
 use super::span::{Part, Span};
+use crate::analysis::schedule::Digraph;
 use crate::budget;
 use crate::error::Result;
 use crate::num::Row;
@@ -17,26 +18,31 @@ pub fn groups<'a>(scope: &Scope, spans: Vec<Span<'a>>, step: usize) -> Result<Ve
     if spans.len() < 2 {
         return Ok(spans.into_iter().map(|span| vec![span]).collect());
     }
-    let mut groups: Vec<Vec<Span>> = Vec::new();
-    // `trails[a][b]` tells whether a span of group `a` trails one of group `b`.
-    let mut trails: Vec<Vec<bool>> = Vec::new();
-    for span in merge_twins(spans) {
-        let mut own = vec![false; groups.len() + 1];
-        for (index, group) in groups.iter().enumerate() {
-            let mut verdict = [false; 2];
-            for (mine, theirs) in span.iter().flat_map(|mine| group.iter().map(move |theirs| (mine, theirs))) {
-                if verdict != [true; 2] {
-                    compare(scope, [mine, theirs], step, &mut verdict)?;
+    let (mut groups, mut arcs): (Vec<Vec<Span>>, _) = (Vec::new(), Vec::new());
+    for mut twins in merge_twins(spans) {
+        let mut verdicts = Vec::new();
+        for group in &groups {
+            let mut trails = [false; 2];
+            for (mine, theirs) in twins.iter().flat_map(|mine| group.iter().map(move |theirs| (mine, theirs))) {
+                budget::check()?;
+                compare(scope, [mine, theirs], step, &mut trails)?;
+                if trails == [true; 2] {
+                    break;
                 }
             }
-            own[index] = verdict[0];
-            trails[index].push(verdict[1]);
+            verdicts.push(trails);
         }
-        groups.push(span);
-        trails.push(own);
+        // Joining a group at once keeps the number of comparisons low where many spans interleave.
+        let home = verdicts.iter().position(|trails| *trails == [true; 2]).unwrap_or(groups.len());
+        groups.resize(groups.len().max(home + 1), Vec::new());
+        groups[home].append(&mut twins);
+        for (other, [is_later, is_earlier]) in verdicts.into_iter().enumerate() {
+            arcs.extend(is_later.then_some((other, home)).into_iter().chain(is_earlier.then_some((home, other))));
+        }
     }
+    let components = Digraph::new(groups.len(), arcs.into_iter()).components()?;
     let mut take = |component: Vec<usize>| component.iter().flat_map(|&at| std::mem::take(&mut groups[at])).collect();
-    Ok(components(trails)?.into_iter().map(&mut take).collect())
+    Ok(components.into_iter().map(&mut take).collect())
 }
 
 /// Spans that are spelled alike share a loop without further thought.
@@ -54,23 +60,6 @@ fn merge_twins(spans: Vec<Span>) -> Vec<Vec<Span>> {
         }
     }
     groups
-}
-
-/// The strongly connected components, each after those that it trails, and otherwise in the given order.
-fn components(mut trails: Vec<Vec<bool>>) -> Result<Vec<Vec<usize>>> {
-    for middle in 0..trails.len() {
-        budget::check()?;
-        trails[middle][middle] = true;
-        let onward = trails[middle].clone();
-        for row in trails.iter_mut().filter(|row| row[middle]) {
-            row.iter_mut().zip(&onward).for_each(|(mine, theirs)| *mine |= theirs);
-        }
-    }
-    let (mut left, mut components): (Vec<usize>, _) = ((0..trails.len()).collect(), Vec::new());
-    while let Some(&first) = left.iter().find(|&&a| left.iter().all(|&b| !trails[a][b] || trails[b][a])) {
-        components.push(left.extract_if(.., |other| trails[first][*other]).collect());
-    }
-    Ok(components)
 }
 
 /// Notes in `trails` whether the first span trails the second, and the second the first.

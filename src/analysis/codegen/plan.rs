@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::options::{check_using, wishes_of_band, wishes_of_map};
+use super::options::{wishes_of_band, wishes_of_map};
 use super::piece::{Piece, Step, project};
 use crate::analysis::tree::{Node, Tree, all_params, padded_to, time};
 use crate::budget;
@@ -59,7 +59,6 @@ impl Plan {
     /// Times whose tuples have different names are not comparable, and get separate loop nests.
     fn add_map(&mut self, schedule: &Union, using: Option<&Union>) -> Result<()> {
         let using = using.map(|using| using.with_params(&self.params).into_owned()).unwrap_or_default();
-        check_using(&using)?;
         let name = |part: &Relation| part.space().output().and_then(Tuple::name).cloned();
         let mut parts = schedule.parts().to_vec();
         parts.sort_by_key(name);

@@ -1,13 +1,11 @@
-//! The bounds of a loop that several spans share, and where to cut it instead.
+//! The bounds of a loop that several spans share.
 //!
 //! A bound of one span that all others obey is *shared*. A span *owns* a side of the loop if all
 //! its bounds on that side are shared; then the loop starts or ends with that span. A side without
-//! an owner is either cut at a bound, which needs no test to put the halves in order, or takes the
-//! `min` or `max` of the spans' own bounds.
+//! an owner takes the `min` or the `max` of the spans' own bounds.
 
 use super::expression::{bound, extreme};
 use super::lattice::Stride;
-use super::options::Mode;
 use super::program::{Comparison, Condition, Sum, Term};
 use super::scope::{Scope, try_all};
 use super::span::{Span, all_obey};
@@ -17,9 +15,6 @@ use crate::num::{Int, Row};
 pub const LOWER: i32 = 1;
 pub const UPPER: i32 = -1;
 
-/// Unless the user asks for them, a loop gets no more cuts than this. Each copies some of the body.
-pub const CUTS: usize = 2;
-
 /// The most copies of a body that unrolling one loop may make.
 const COPIES: usize = 10_000;
 
@@ -27,7 +22,7 @@ pub struct Range {
     column: usize,
     pub shared: Vec<Row>,
     /// The bounds of each span that are not shared.
-    own: Vec<Vec<Row>>,
+    pub own: Vec<Vec<Row>>,
 }
 
 impl Range {
@@ -45,51 +40,12 @@ impl Range {
         Ok(Range { column, own: spans.iter().map(own).collect(), shared })
     }
 
-    fn own(&self, span: usize, side: i32) -> impl Iterator<Item = &Row> {
+    pub fn own(&self, span: usize, side: i32) -> impl Iterator<Item = &Row> {
         self.own[span].iter().filter(move |row| row.sign(self.column) == side)
     }
 
-    fn owner(&self, side: i32) -> Option<usize> {
+    pub fn owner(&self, side: i32) -> Option<usize> {
         (0..self.own.len()).find(|&span| self.own(span, side).next().is_none())
-    }
-
-    /// A bound at which to cut the loop in two, if that is better than one loop.
-    /// `mode` is `None` if the spans want different things.
-    pub fn cut(&self, spans: &mut [Span], mode: Option<Mode>, cuts_left: usize) -> Result<Option<Row>> {
-        let is_endless = |span: &Span| span.side(self.column, UPPER).next().is_none();
-        let limit = spans.iter().flat_map(|span| span.side(self.column, UPPER)).find(|row| !self.shared.contains(row));
-        if limit.is_some() && spans.iter().any(is_endless) {
-            // An endless loop must not run for the sake of a span that ends.
-            return Ok(limit.cloned());
-        }
-        match mode {
-            None | Some(Mode::Separate) => return Ok(self.own.iter().flatten().next().cloned()),
-            Some(Mode::Default) if cuts_left > 0 => {}
-            Some(_) => return Ok(None),
-        }
-        let owners = [LOWER, UPPER].map(|side| self.owner(side));
-        if let [Some(first), Some(last)] = owners {
-            return self.gap(spans, first, last);
-        }
-        let is_open = |row: &&Row| owners[usize::from(row.sign(self.column) == UPPER)].is_none();
-        let cheapest = self.own.iter().map(|own| own.iter().filter(is_open).collect::<Vec<_>>()).min_by_key(Vec::len);
-        Ok(cheapest.filter(|cuts| cuts.len() <= cuts_left).and_then(|cuts| cuts.first().copied().cloned()))
-    }
-
-    /// An upper bound of the first span, if the loop could idle between that and the start of the last.
-    fn gap(&self, spans: &mut [Span], first: usize, last: usize) -> Result<Option<Row>> {
-        if self.own.iter().any(Vec::is_empty) {
-            return Ok(None);
-        }
-        for (end, start) in self.own(first, UPPER).flat_map(|end| self.own(last, LOWER).map(move |start| (end, start)))
-        {
-            let mut between = end.complement();
-            between.eliminate(self.column, &start.complement());
-            if spans[first].context.relaxation().maximum(&between)?.is_none() {
-                return Ok(Some(end.clone()));
-            }
-        }
-        Ok(None)
     }
 
     /// The value of a loop that runs at most once.

@@ -1,5 +1,6 @@
 //! The recursion over the steps of the routes, which makes the loops from the outside in.
 
+use super::cut::{CUTS, choose_cut};
 use super::expression::expression;
 use super::guards::{Guarded, Item, close, items, minimal};
 use super::lattice::{Stride, realign};
@@ -7,7 +8,7 @@ use super::options::{Mode, Treatment, sort_by_wishes};
 use super::order::groups;
 use super::piece::{Level, Piece, Step};
 use super::program::{Loop, Statement};
-use super::range::{CUTS, LOWER, Range, Side, UPPER, unrolling};
+use super::range::{LOWER, Range, Side, UPPER, unrolling};
 use super::scope::{Constraint, Scope, assume, depends_on, export, is_bound, translate, try_all, try_retain};
 use super::span::{Part, Span};
 use crate::budget;
@@ -148,19 +149,16 @@ fn cover(scope: &mut Scope, spans: Vec<Span>, step: usize, cuts_left: usize, out
             continue;
         }
         let range = Range::new(scope.column(), &mut spans)?;
-        let Some(mut cut) = range.cut(&mut spans, mode, cuts_left)? else {
+        let Some(cut) = choose_cut(scope, &mut spans, &range, mode, cuts_left)? else {
             one_loop(scope.clone(), spans, range, step, out)?;
             continue;
         };
-        if cut.sign(scope.column()) == LOWER {
-            cut = cut.complement();
-        }
         let mut halves = [Vec::new(), Vec::new()];
         for span in spans {
             halves.iter_mut().zip(span.cut(scope, &cut)?).for_each(|(half, span)| half.extend(span));
         }
         for half in halves {
-            cover(scope, half, step, cuts_left.saturating_sub(1), out)?;
+            cover(scope, half, step, cuts_left.saturating_sub(cut.uses(scope.column()).into()), out)?;
         }
     }
     Ok(())
@@ -205,20 +203,10 @@ fn one_loop(mut scope: Scope, mut spans: Vec<Span>, range: Range, step: usize, o
     if !(inner.assume_essential(&mut bounds)? && assume(&mut inner, &on_stride)?) {
         return Ok(());
     }
-    let mut parts = Vec::new();
-    for span in &spans {
-        let mut part = span.part.clone();
-        let own = span.bounds.iter().filter(|row| !bounds.contains(row));
-        part.pending.extend(own.cloned().map(Constraint::inequality));
-        try_retain(&mut part.pending, |constraint| Ok(!constraint.obviously_holds_in(&mut inner)?))?;
-        parts.push(part);
-    }
-    let mut body = Vec::new();
-    scan_iteration(&inner, parts, step, &mut body)?;
+    let body = loop_body(&mut inner, &spans, &bounds, step)?;
     if body.is_empty() {
         return Ok(());
     }
-    let body = items(&mut inner, body)?;
     let is_endless = ends.is_empty() && bounds.iter().all(|row| row.sign(column) == LOWER);
     let hoisted = hoist(&inner, column, &body, &mut spans, is_endless)?;
     if !assume(&mut inner, &hoisted)? {
@@ -238,6 +226,21 @@ fn one_loop(mut scope: Scope, mut spans: Vec<Span>, range: Range, step: usize, o
     let code = vec![Statement::For(Box::new(Loop { iterator, first, condition, step: stride.step, body }))];
     out.extend(export(&scope, &guard).map(|guard| Guarded { guard, code }));
     Ok(())
+}
+
+/// The code inside a loop that enforces `bounds`.
+fn loop_body(inner: &mut Scope, spans: &[Span], bounds: &[Row], step: usize) -> Result<Vec<Item>> {
+    let mut parts = Vec::new();
+    for span in spans {
+        let mut part = span.part.clone();
+        let own = span.bounds.iter().filter(|row| !bounds.contains(row));
+        part.pending.extend(own.cloned().map(Constraint::inequality));
+        try_retain(&mut part.pending, |constraint| Ok(!constraint.obviously_holds_in(inner)?))?;
+        parts.push(part);
+    }
+    let mut body = Vec::new();
+    scan_iteration(inner, parts, step, &mut body)?;
+    items(inner, body)
 }
 
 /// The tests that the whole body of the loop over `column` needs, and that can stand before the

@@ -93,8 +93,13 @@ impl<'a> Span<'a> {
         let mut context = Context::clone(scope);
         // Constraints on floors of the column come last, lest they make a needed bound look redundant.
         let is_early = |it: &&Constraint| !depends_on(scope.set(), &it.row, scope.column());
-        let is_inhabited = assume(&mut context, part.pending.iter().filter(is_early))?
-            && context.assume_essential(&mut bounds)?
+        if !assume(&mut context, part.pending.iter().filter(is_early))? {
+            return Ok(None);
+        }
+        if !context.set().floors().is_empty() {
+            drop_rounded_bounds(&context, scope.column(), &mut bounds)?;
+        }
+        let is_inhabited = context.assume_essential(&mut bounds)?
             && assume(&mut context, part.pending.iter().filter(|it| !is_early(it)))?
             && !context.is_empty()?;
         Ok(is_inhabited.then_some(Span { part, bounds, context }))
@@ -134,10 +139,32 @@ impl<'a> Span<'a> {
         })
     }
 
+    /// Whether two bounds leave room for one value only.
+    pub fn is_point(&self, column: usize) -> bool {
+        let is_close = |low: &Row, high: &Row| low.is_opposite(high) && low.offset() + high.offset() < low.get(column);
+        self.side(column, 1).any(|low| self.side(column, -1).any(|high| is_close(low, high)))
+    }
+
     /// The bounds from below, for `side` 1, or from above, for -1.
     pub fn side(&self, column: usize, side: i32) -> impl Iterator<Item = &Row> {
         self.bounds.iter().filter(move |row| row.sign(column) == side)
     }
+}
+
+/// Drops each bound that a rival on its side implies, if only because floors are whole.
+fn drop_rounded_bounds(context: &Context, column: usize, bounds: &mut Vec<Row>) -> Result<()> {
+    for index in (0..bounds.len()).rev() {
+        let row = bounds.remove(index);
+        let mut rivals = bounds.iter().filter(|rival| rival.sign(column) == row.sign(column)).peekable();
+        let is_implied = rivals.peek().is_some() && {
+            let mut rest = context.clone();
+            try_all(rivals, |rival| rest.assume(rival.clone()))? && rest.implies(&row)?
+        };
+        if !is_implied {
+            bounds.insert(index, row);
+        }
+    }
+    Ok(())
 }
 
 /// Whether `row >= 0` throughout each span.

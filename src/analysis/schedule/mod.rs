@@ -27,6 +27,7 @@ use crate::budget;
 use crate::error::{Error, Result};
 use crate::num::Row;
 use crate::set::{Conjunct, Relation, Space, Union};
+pub use components::Digraph;
 
 /// A tree over `domain` that runs each `validity` pair in order and keeps the `proximity` pairs
 /// close. A pair of an instance with itself, or with one outside the domain, demands nothing.

@@ -2,6 +2,7 @@
 
 use super::Area;
 use crate::analysis::flow::{Accesses, Flow};
+use crate::analysis::tree::Tree;
 use crate::error::Result;
 use crate::set::Union;
 
@@ -10,6 +11,19 @@ pub static AREA: Area = Area {
     title: "Dataflow",
     conversions: &[],
     rows: &[
+        // These come first, since a tree that stands for its map loses its domain.
+        row!(["last before under"], (must: Map, sinks: Map, order: Tree) -> (Map, Map),
+             flow_in_tree(must, &Union::default(), sinks, order).map(|flow| (flow.last, flow.without_source))?,
+             "As under a map, for the instances in the tree's domain.",
+             r#"last { S[i] -> A[i] } before { S[i] -> A[i - 1] } under { "domain": "{ S[0:8] }", child: { schedule: "[{ S[i] -> [(i)] }]" } }"#),
+        row!(["any before under"], (may: Map, sinks: Map, order: Tree) -> Map,
+             flow_in_tree(&Union::default(), may, sinks, order)?.since,
+             "As under a map, for the instances in the tree's domain.",
+             r#"any { S[i] -> x[] } before { S[i] -> x[] } under { "domain": "{ S[0:8] }", child: { schedule: "[{ S[i] -> [(i)] }]" } }"#),
+        row!(["last any before under"], (must: Map, may: Map, sinks: Map, order: Tree) -> Map,
+             flow_in_tree(must, may, sinks, order)?.dependences(),
+             "As under a map, for the instances in the tree's domain.",
+             r#"last { S[3] -> x[] } any { S[i] -> x[] } before { S[i] -> x[] } under { "domain": "{ S[0:8] }", child: { schedule: "[{ S[i] -> [(i)] }]" } }"#),
         row!(["last before under"], (must: Map, sinks: Map, schedule: Map) -> (Map, Map),
              flow(must, &Union::default(), sinks, schedule).map(|flow| (flow.last, flow.without_source))?,
              "For each access of the second map, the last earlier instance of the first that accesses the same cell; \
@@ -28,4 +42,8 @@ pub static AREA: Area = Area {
 
 fn flow(must_sources: &Union, may_sources: &Union, sinks: &Union, schedule: &Union) -> Result<Flow> {
     Accesses { sinks, must_sources, may_sources, schedule }.flow()
+}
+
+fn flow_in_tree(must_sources: &Union, may_sources: &Union, sinks: &Union, order: &Tree) -> Result<Flow> {
+    flow(must_sources, may_sources, &sinks.intersect_domain(&order.domain)?, &order.bounded_map()?)
 }

@@ -1,10 +1,10 @@
 //! `codegen`: loops in C.
 
 use super::Area;
-use crate::analysis::codegen::{Input, generate};
-use crate::analysis::tree::Tree;
+use crate::analysis::codegen::{Input, generate, unknown_option};
 use crate::error::{Error, Result};
-use crate::eval::value::Report;
+use crate::eval::traps::{Trap, range_meets_domain};
+use crate::eval::value::{Report, Value};
 use crate::notation::c_code::c_code;
 use crate::scop::Scop;
 use crate::set::Union;
@@ -26,13 +26,13 @@ pub static AREA: Area = Area {
         row!(["codegen"], (p: Scop) -> Report, of_scop(p, None, None)?,
              "Loops for the SCoP's schedule, assuming its context.",
              "codegen (scop({ S[i] -> [-i] : 0 <= i < 9 }, { S[i] -> A[i] }, { S[i] -> B[i] }))"),
+        row!(["codegen using"], (t: Tree, options: Map) -> Report, of_map(&t.bounded_map()?, Some(options), None)?,
+             "As for a map, with the tree's `map` on its domain.",
+             r#"codegen { "domain": "{ A[0:1] }", child: { schedule: "[{ A[i] -> [(i)] }]" } } using { [t] -> unroll[0] }"#),
         row!(["codegen using"], (m: Map, options: Map) -> Report, of_map(m, Some(options), None)?,
              "Loops shaped by a map from times to `separate[d]`, `atomic[d]`, `unroll[d]` and \
               `separation_class[[d] -> [c]]`.",
-             "codegen { S[i] -> [i] : 0 <= i < 3 } using { [t] -> unroll[0] }"),
-        row!(["codegen using"], (t: Tree, options: Map) -> Report, of_map(&bounded(t)?, Some(options), None)?,
-             "The same for the tree's `map`, on its domain.",
-             r#"codegen { "domain": "{ A[0:1] }", child: { schedule: "[{ A[i] -> [(i)] }]" } } using { [t] -> unroll[0] }"#),
+             "codegen { S[i] -> [i] : 0 <= i < 3 } using { [t] -> unroll[0] }").warns(stray_option),
         row!(["codegen using"], (p: Scop, options: Map) -> Report, of_scop(p, Some(options), None)?,
              "The same for a SCoP.",
              "codegen (scop({ S[i] -> [i] : 0 <= i < 2 }, { }, { S[i] -> B[i] })) using { [t] -> unroll[0] }"),
@@ -48,13 +48,13 @@ pub static AREA: Area = Area {
         row!(["codegen assuming"], (p: Scop, known: Set) -> Report, of_scop(p, None, Some(known))?,
              "The same for a SCoP, whose context is assumed as well.",
              "codegen (scop([n] -> { S[] -> [] : n > 0 }, { }, { S[] -> x[] })) assuming [n] -> { : n > 5 }"),
+        row!(["codegen using assuming"], (t: Tree, options: Map, known: Set) -> Report,
+             of_map(&t.bounded_map()?, Some(options), Some(known))?,
+             "As for a map, with the tree's `map` on its domain.",
+             r#"codegen { "domain": "[n] -> { A[] : n > 0 }" } using { } assuming [n] -> { : n > 5 }"#),
         row!(["codegen using assuming"], (m: Map, options: Map, known: Set) -> Report, of_map(m, Some(options), Some(known))?,
              "Both clauses at once.",
-             "codegen [n] -> { S[i] -> [i] : 0 <= i < n } using { [t] -> unroll[0] } assuming [n] -> { : n <= 2 }"),
-        row!(["codegen using assuming"], (t: Tree, options: Map, known: Set) -> Report,
-             of_map(&bounded(t)?, Some(options), Some(known))?,
-             "The same for the tree's `map`, on its domain.",
-             r#"codegen { "domain": "[n] -> { A[] : n > 0 }" } using { } assuming [n] -> { : n > 5 }"#),
+             "codegen [n] -> { S[i] -> [i] : 0 <= i < n } using { [t] -> unroll[0] } assuming [n] -> { : n <= 2 }").warns(stray_option),
         row!(["codegen using assuming"], (p: Scop, options: Map, known: Set) -> Report, of_scop(p, Some(options), Some(known))?,
              "The same for a SCoP.",
              "codegen (scop([n] -> { S[] -> [] : n > 0 }, { }, { S[] -> x[] })) using { } assuming [n] -> { : n > 5 }"),
@@ -78,6 +78,11 @@ fn of_scop(scop: &Scop, using: Option<&Union>, assuming: Option<&Union>) -> Resu
     of_map(&scop.schedule()?, using, Some(&known))
 }
 
-fn bounded(tree: &Tree) -> Result<Union> {
-    tree.map()?.intersect_domain(&tree.domain)
+/// An option that is misspelt, or that is about times which the schedule does not have.
+fn stray_option(operands: &[Value]) -> Option<Trap> {
+    let Some(option) = unknown_option(operands[1].as_union()?) else { return range_meets_domain(operands) };
+    Some(Trap {
+        message: format!("`{}[...]` is no option of `codegen`", option.name().map_or("", |name| name)),
+        help: "the options are `separate[d]`, `atomic[d]`, `unroll[d]` and `separation_class[[d] -> [c]]`",
+    })
 }

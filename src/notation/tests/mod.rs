@@ -1,6 +1,7 @@
 mod literals;
 mod random;
 mod statements;
+mod trees;
 
 use super::syntax::Problem;
 use super::{LiteralValue, read_text, write_union};

@@ -1,0 +1,90 @@
+//! Where to cut a group of spans in two, instead of giving it one loop.
+//!
+//! A cut at a bound needs no test to put the halves in order. It saves guards and idle
+//! iterations, but copies the code of each span that it passes through. So by default a loop is cut
+//! only where one loop would have no natural end, or would idle for long.
+
+use super::lattice::Stride;
+use super::options::Mode;
+use super::range::{LOWER, Range, UPPER};
+use super::scope::{Constraint, Scope, depends_on};
+use super::span::{Span, all_obey};
+use crate::error::Result;
+use crate::num::Row;
+
+/// Unless the user asks for more, cuts at bounds nest at most this deep.
+pub const CUTS: usize = 2;
+
+/// An inequality that parts the earlier half from the later; `None` if one loop is better.
+/// `mode` is `None` if the spans want different things.
+pub fn choose_cut(
+    scope: &mut Scope,
+    spans: &mut [Span],
+    range: &Range,
+    mode: Option<Mode>,
+    cuts_left: usize,
+) -> Result<Option<Row>> {
+    let column = scope.column();
+    let is_endless = |span: &Span| span.side(column, UPPER).next().is_none();
+    let end = (0..spans.len()).find_map(|span| range.own(span, UPPER).next());
+    let cut = match mode {
+        _ if spans.len() == 1 => None,
+        // An endless loop must not run for the sake of a span that ends.
+        _ if end.is_some() && spans.iter().any(is_endless) => end.cloned(),
+        None | Some(Mode::Separate) => range.own.iter().flatten().next().cloned(),
+        Some(Mode::Default) if cuts_left > 0 => worthwhile(scope, spans, range, cuts_left)?,
+        Some(_) => None,
+    };
+    Ok(cut.map(|cut| if cut.sign(column) == LOWER { cut.complement() } else { cut }))
+}
+
+fn worthwhile(scope: &mut Scope, spans: &mut [Span], range: &Range, cuts_left: usize) -> Result<Option<Row>> {
+    let column = scope.column();
+    if let Some(cut) = for_single_points(scope, spans, range)? {
+        return Ok(Some(cut));
+    }
+    let owners = [LOWER, UPPER].map(|side| range.owner(side));
+    if let [Some(first), Some(last)] = owners {
+        return gap(column, spans, range, first, last);
+    }
+    // One span gets a loop of its own length, and the others keep what sticks out.
+    let is_open = |row: &&Row| owners[usize::from(row.sign(column) == UPPER)].is_none();
+    let cuts = |span: usize| range.own[span].iter().filter(is_open);
+    let main = (0..spans.len()).min_by_key(|&span| (spans[span].is_point(column), cuts(span).count()));
+    Ok(main.filter(|&span| cuts(span).count() <= cuts_left).and_then(|span| cuts(span).next().cloned()))
+}
+
+/// A cut that keeps spans of one iteration from costing the others their step, or from running a
+/// whole loop where an equality leaves the others nothing to do.
+fn for_single_points(scope: &mut Scope, spans: &mut [Span], range: &Range) -> Result<Option<Row>> {
+    let column = scope.column();
+    let Some(point) = (0..spans.len()).find(|&span| spans[span].is_point(column) && !range.own[span].is_empty()) else {
+        return Ok(None);
+    };
+    let mut loops: Vec<Span> = spans.iter().filter(|span| !span.is_point(column)).cloned().collect();
+    let Some(first) = loops.first() else { return Ok(None) };
+    let outer = first.part.pending.iter().filter(|test| !depends_on(scope.set(), &test.row, column));
+    let outer: Vec<Row> = outer.flat_map(Constraint::half_spaces).collect();
+    for row in outer.iter().filter(|row| outer.contains(&-*row)) {
+        if all_obey(&mut loops, row)? && !spans[point].obeys(row)? {
+            return Ok(Some(row.clone()));
+        }
+    }
+    let costs_step = Stride::shared(scope, &loops)?.step > Stride::shared(scope, spans)?.step;
+    Ok(costs_step.then(|| range.own[point][0].clone()))
+}
+
+/// An upper bound of the first span, if no constant limits the way from there to the start of the last.
+fn gap(column: usize, spans: &mut [Span], range: &Range, first: usize, last: usize) -> Result<Option<Row>> {
+    if range.own.iter().any(Vec::is_empty) {
+        return Ok(None);
+    }
+    for (end, start) in range.own(first, UPPER).flat_map(|end| range.own(last, LOWER).map(move |start| (end, start))) {
+        let mut between = end.complement();
+        between.eliminate(column, &start.complement());
+        if spans[first].context.relaxation().maximum(&between)?.is_none() {
+            return Ok(Some(end.clone()));
+        }
+    }
+    Ok(None)
+}
