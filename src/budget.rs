@@ -7,18 +7,8 @@ use std::cell::RefCell;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU8, Ordering};
 
+pub use crate::error::Stop;
 use crate::error::{Error, Result};
-
-/// Why a computation was ended from outside.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum Stop {
-    #[error("interrupted")]
-    Interrupt = 1,
-    #[error("the time limit was reached")]
-    Timeout,
-    #[error("the memory limit was reached")]
-    Memory,
-}
 
 /// A handle that can stop the computations running under it. Clones share the flag.
 #[derive(Clone, Debug, Default)]
@@ -64,6 +54,8 @@ impl Budget {
 /// Fails if the thread's budget has been stopped.
 #[inline]
 pub fn check() -> Result<()> {
+    #[cfg(test)]
+    countdown::poll()?;
     match CURRENT.with_borrow(|budget| budget.as_ref()?.stopped()) {
         None => Ok(()),
         Some(cause) => Err(Error::Stopped(cause)),
@@ -73,4 +65,30 @@ pub fn check() -> Result<()> {
 /// The thread's budget, to hand to another thread.
 pub fn current() -> Budget {
     CURRENT.with_borrow(Clone::clone).unwrap_or_default()
+}
+
+/// Lets a test stop a computation at a chosen poll, the same on every machine.
+#[cfg(test)]
+pub mod countdown {
+    use std::cell::Cell;
+
+    use super::{Error, Result, Stop};
+
+    thread_local! {
+        static POLLS: Cell<usize> = const { Cell::new(0) };
+        static ALLOWED: Cell<usize> = const { Cell::new(usize::MAX) };
+    }
+
+    /// Runs `work`, interrupts it after `allowed` polls on this thread, and counts them all.
+    pub fn run<T>(allowed: usize, work: impl FnOnce() -> T) -> (T, usize) {
+        POLLS.set(0);
+        ALLOWED.set(allowed);
+        let result = work();
+        ALLOWED.set(usize::MAX);
+        (result, POLLS.get())
+    }
+
+    pub(super) fn poll() -> Result<()> {
+        if POLLS.replace(POLLS.get() + 1) < ALLOWED.get() { Ok(()) } else { Err(Error::Stopped(Stop::Interrupt)) }
+    }
 }

@@ -1,6 +1,15 @@
 //! How a computation fails. The evaluator adds the place in the script.
 
-use crate::budget::Stop;
+/// Why a computation was ended from outside.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Stop {
+    #[error("interrupted")]
+    Interrupt = 1,
+    #[error("the time limit was reached")]
+    Timeout,
+    #[error("the memory limit was reached")]
+    Memory,
+}
 
 /// Why the engine has no answer.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

@@ -1,5 +1,7 @@
 //! Union, intersection, difference and the comparisons, space by space.
 
+use std::ops::Range;
+
 use super::disjuncts::pairwise;
 use super::{Conjunct, Relation, Space, Tuple, Union, is_subset, subtract};
 use crate::error::Result;
@@ -26,10 +28,20 @@ impl Side {
         }
     }
 
+    /// The columns of `part` that the coordinates of such a disjunct stand for.
+    fn columns(self, part: &Relation) -> Range<usize> {
+        match self {
+            Side::Whole => part.params().end..part.dims(),
+            Side::Params => 0..0,
+            Side::Domain => part.inputs(),
+            Side::Range => part.outputs(),
+        }
+    }
+
     /// Where the dimensions of such a disjunct stand in `part`.
     fn placement(self, part: &Relation) -> impl Fn(usize) -> usize + Copy + use<> {
-        let (params, shift) = (part.params().end, if matches!(self, Side::Range) { part.inputs().len() } else { 0 });
-        move |dim| if dim < params { dim } else { dim + shift }
+        let (params, first) = (part.params().end, self.columns(part).start);
+        move |dim| if dim < params { dim } else { first + dim - params }
     }
 }
 
@@ -109,7 +121,9 @@ impl Union {
     fn restrict(&self, other: &Union, side: Side) -> Result<Union> {
         let (left, right) = self.aligned(other);
         left.rewrite(|part| {
-            pairwise(part.disjuncts(), side.find(part, &right), |mine, theirs| {
+            let (theirs, columns) = (side.find(part, &right), side.columns(part));
+            let shared = (columns.clone(), part.params().end..part.params().end + columns.len());
+            pairwise(part.disjuncts(), theirs, shared, |mine, theirs| {
                 if matches!(side, Side::Whole) {
                     return mine.intersect(theirs);
                 }

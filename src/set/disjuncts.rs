@@ -1,5 +1,7 @@
 //! The basic operations on lists of conjuncts.
 
+use std::ops::Range;
+
 use rustc_hash::FxHashSet;
 
 use super::{Conjunct, subtract};
@@ -8,19 +10,28 @@ use crate::error::Result;
 
 /// The points in both lists.
 pub fn intersect(left: &[Conjunct], right: &[Conjunct]) -> Result<Vec<Conjunct>> {
-    pairwise(left, right, Conjunct::intersect)
+    let dims = 0..left.first().map_or(0, Conjunct::dims);
+    pairwise(left, right, (dims.clone(), dims), Conjunct::intersect)
 }
 
 /// What `combine` makes of each pair, simplified. Where there are several pairs, those that
 /// are rationally empty go at once, so that chains of operations do not multiply them.
+/// `shared` names dimensions of the left and of the right that `combine` makes equal.
 pub(super) fn pairwise(
     left: &[Conjunct],
     right: &[Conjunct],
+    shared: (Range<usize>, Range<usize>),
     combine: impl Fn(&Conjunct, &Conjunct) -> Conjunct,
 ) -> Result<Vec<Conjunct>> {
     let mut results = Vec::new();
+    let is_large = left.len().min(right.len()) > 3;
+    let right_bounds: Vec<_> = right.iter().filter(|_| is_large).map(|b| b.obvious_bounds(shared.1.clone())).collect();
     for a in left {
-        for b in right {
+        let bounds = is_large.then(|| a.obvious_bounds(shared.0.clone()));
+        for (index, b) in right.iter().enumerate() {
+            if bounds.as_ref().is_some_and(|bounds| bounds.are_apart(&right_bounds[index], 0)) {
+                continue;
+            }
             budget::check()?;
             let Some(result) = combine(a, b).simplified() else { continue };
             results.extend(if left.len() * right.len() > 1 { result.screened()? } else { Some(result) });

@@ -13,7 +13,7 @@ use super::Conjunct;
 use super::normal_form::normal_conjunct;
 use crate::error::Result;
 use crate::num::{Int, Row};
-use crate::solve::{Context, System, Tableau};
+use crate::solve::{Bounds, Context, System, Tableau};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Effort {
@@ -26,8 +26,9 @@ pub(super) struct Piece {
     set: Conjunct,
     context: Context,
     half_spaces: Vec<Row>,
-    /// For each dimension, constant bounds on the points next to the set.
-    surroundings: Vec<(i64, i64)>,
+    bounds: Bounds,
+    /// The greatest distance between neighbouring points that the floors can account for.
+    gap: Int,
 }
 
 impl Piece {
@@ -35,16 +36,9 @@ impl Piece {
         let Some(context) = Context::new(&set)? else {
             return Ok(None);
         };
-        let half_spaces: Vec<Row> = set.system().half_spaces().collect();
-        let mut surroundings = vec![(i64::MIN, i64::MAX); set.dims()];
-        for row in half_spaces.iter().filter(|row| row.columns().count() == 1 && row.width() <= set.dims()) {
-            let (dim, reach) = (row.width() - 1, row.offset() + widest_gap(&set));
-            match row.sign(dim) {
-                1 => surroundings[dim].0 = (-reach).to_i64().unwrap_or(i64::MIN),
-                _ => surroundings[dim].1 = reach.to_i64().unwrap_or(i64::MAX),
-            }
-        }
-        Ok(Some(Piece { set, context, half_spaces, surroundings }))
+        let (half_spaces, bounds) = (set.system().half_spaces().collect(), set.obvious_bounds(0..set.dims()));
+        let gap = set.floors().iter().map(|floor| floor.denominator.clone()).max().unwrap_or(Int::ONE);
+        Ok(Some(Piece { set, context, half_spaces, bounds, gap }))
     }
 
     pub fn into_set(self) -> Conjunct {
@@ -53,13 +47,8 @@ impl Piece {
 
     /// Whether constant bounds show that the two cannot fuse.
     pub fn is_far_from(&self, other: &Piece) -> bool {
-        self.surroundings.iter().zip(&other.surroundings).any(|(mine, theirs)| mine.1 <= theirs.0 || theirs.1 <= mine.0)
+        (&self.gap).max(&other.gap).to_i64().is_some_and(|gap| self.bounds.are_apart(&other.bounds, gap))
     }
-}
-
-/// The greatest distance between neighbouring points that the floors can account for.
-fn widest_gap(set: &Conjunct) -> Int {
-    set.floors().iter().map(|floor| floor.denominator.clone()).max().unwrap_or(Int::ONE)
 }
 
 /// One conjunct with the points of both, if one can be found.
@@ -110,9 +99,8 @@ fn exact_hull(a: &mut Piece, b: &mut Piece, effort: Effort) -> Result<Option<Con
 
 /// Whether a constraint of `piece` leaves a gap before `other` begins.
 fn is_separated(piece: &Piece, other: &mut Piece) -> Result<bool> {
-    let gap = widest_gap(&piece.set);
     for row in piece.half_spaces.iter().filter(|row| row.width() <= piece.set.dims()) {
-        if !other.context.may_admit(&(row + &gap))? {
+        if !other.context.may_admit(&(row + &piece.gap))? {
             return Ok(true);
         }
     }

@@ -33,6 +33,7 @@ pub use floor::Floor;
 pub use generators::Generators;
 pub use least_point::{LeastPoint, Rounding};
 pub use lexmin::Solution;
+pub use obvious::Bounds;
 pub use points::{Points, points};
 pub use polyhedron::Polyhedron;
 pub use system::{System, euclid_step};

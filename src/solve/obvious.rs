@@ -1,5 +1,9 @@
 //! Cheap, incomplete tests. Each answers `true` only when it is sure.
 
+use std::ops::Range;
+
+use smallvec::{SmallVec, smallvec};
+
 use super::Conjunct;
 use crate::error::Result;
 use crate::num::Row;
@@ -7,7 +11,34 @@ use crate::num::Row;
 /// With more floors and existentials than this, even the rational test is not cheap.
 const MANY_LOCALS: usize = 16;
 
+/// Constant bounds on some dimensions, widened to fit machine words.
+pub struct Bounds(SmallVec<[(i64, i64); 4]>);
+
+impl Bounds {
+    /// Whether the boxes are more than `gap` apart along some dimension.
+    pub fn are_apart(&self, other: &Bounds, gap: i64) -> bool {
+        self.0.iter().zip(&other.0).any(|(mine, theirs)| mine.1.saturating_add(gap) < theirs.0 || theirs.1.saturating_add(gap) < mine.0)
+    }
+}
+
 impl Conjunct {
+    /// What the constraints on one variable say about these dimensions. The set is simplified.
+    pub fn obvious_bounds(&self, dims: Range<usize>) -> Bounds {
+        let mut bounds = smallvec![(i64::MIN, i64::MAX); dims.len()];
+        for (index, row) in self.system.rows().enumerate() {
+            let Some(dim) = row.last().filter(|last| dims.contains(last) && !row.uses_any(0..*last) && row.get(*last).is_unit()) else { continue };
+            let Some(value) = (-row.offset() * row.get(dim)).to_i64() else { continue };
+            let (least, most) = &mut bounds[dim - dims.start];
+            match row.sign(dim) {
+                _ if index < self.equalities().len() => (*least, *most) = (value, value),
+                1 => *least = value,
+                _ => *most = value,
+            }
+        }
+        Bounds(bounds)
+    }
+
+
     /// Whether the set holds `point`, as far as evaluation tells: exact without existentials.
     /// Only the dimensions of `point` count.
     pub fn obviously_holds(&self, point: &Row) -> bool {

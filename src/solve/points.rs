@@ -42,6 +42,35 @@ pub fn points(disjuncts: &[Conjunct], limit: usize) -> Result<Points> {
     Ok(Points::All(found.into_iter().collect()))
 }
 
+impl Conjunct {
+    /// The set as runs of points along its last dimension, unless its bounding box has
+    /// more than `most_in_box` points or the set more than `limit`.
+    pub fn as_runs(&self, most_in_box: usize, limit: usize) -> Result<Option<Vec<Conjunct>>> {
+        let (Some(mut tableau), mut volume) = (self.tableau()?, Int::ONE) else {
+            return Ok(Some(Vec::new()));
+        };
+        for dim in 0..self.dims {
+            let (Some(least), Some(most)) = tableau.integer_range(&Row::var(dim))? else { return Ok(None) };
+            volume *= most - least + 1;
+        }
+        let Some(last) = self.dims.checked_sub(1) else {
+            return Ok(Some((!self.is_empty()?).then(|| Conjunct::universe(0)).into_iter().collect()));
+        };
+        if volume > Int::from(most_in_box) {
+            return Ok(None);
+        }
+        let Points::All(points) = points(std::slice::from_ref(self), limit)? else { return Ok(None) };
+        let runs = points.chunk_by(|a, b| a[..last] == b[..last] && &a[last] + 1 == b[last]).filter_map(|run| {
+            let mut line =
+                Conjunct::of_point(last, &Row::from_coefficients(run[0].clone())).embedded(self.dims, |dim| dim);
+            line.add_inequality(Row::var(last) - &run[0][last]);
+            line.add_inequality(-Row::var(last) + &run[run.len() - 1][last]);
+            line.simplified()
+        });
+        Ok(Some(runs.collect()))
+    }
+}
+
 struct Walk<'a> {
     dims: usize,
     /// Whether every value between two of the last coordinate belongs to the set.

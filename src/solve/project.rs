@@ -9,7 +9,7 @@
 use super::integer_search::{drop_free_directions, reduced_basis};
 use super::omega::cheapest_elimination;
 use super::shadow::{Shadow, dark_shadow, real_shadow};
-use super::{Conjunct, Points, System, points};
+use super::{Conjunct, System};
 use crate::budget;
 use crate::error::Result;
 use crate::num::{Int, Row};
@@ -51,7 +51,7 @@ impl Conjunct {
                     slice.add_equality(splinter);
                     open.push((slice, false));
                 }
-            } else if let Some(mut runs) = set.as_runs(points)? {
+            } else if let Some(mut runs) = set.as_runs(points, points)? {
                 done.append(&mut runs);
             } else if !is_rebased {
                 open.push((set.with_reduced_existentials()?, true));
@@ -78,32 +78,6 @@ impl Conjunct {
                 return Ok(Some(self));
             }
         }
-    }
-
-    /// The set as runs of points along its last dimension, if its bounding box has at most `limit` points.
-    fn as_runs(&self, limit: usize) -> Result<Option<Vec<Conjunct>>> {
-        let (Some(mut tableau), mut volume) = (self.tableau()?, Int::ONE) else {
-            return Ok(Some(Vec::new()));
-        };
-        for dim in 0..self.dims {
-            let (Some(least), Some(most)) = tableau.integer_range(&Row::var(dim))? else { return Ok(None) };
-            volume *= most - least + 1;
-        }
-        let Some(last) = self.dims.checked_sub(1) else {
-            return Ok(Some(vec![Conjunct::universe(0)]));
-        };
-        if volume > Int::from(limit) {
-            return Ok(None);
-        }
-        let Points::All(points) = points(std::slice::from_ref(self), limit)? else { return Ok(None) };
-        let runs = points.chunk_by(|a, b| a[..last] == b[..last] && &a[last] + 1 == b[last]).filter_map(|run| {
-            let mut line =
-                Conjunct::of_point(last, &Row::from_coefficients(run[0].clone())).embedded(self.dims, |dim| dim);
-            line.add_inequality(Row::var(last) - &run[0][last]);
-            line.add_inequality(-Row::var(last) + &run[run.len() - 1][last]);
-            line.simplified()
-        });
-        Ok(Some(runs.collect()))
     }
 
     /// The same set, after a change of the existentials that makes their coefficients small.

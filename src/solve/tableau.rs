@@ -24,6 +24,9 @@ use crate::num::{Int, Ratio, Row};
 /// Where a line keeps its denominator.
 const DENOMINATOR: usize = 0;
 
+/// With more slacks than this, each pivot drops those that it shows to be redundant.
+const MANY_SLACKS: usize = 48;
+
 /// Numbers the inequalities in the order of their addition.
 pub type ConstraintId = u32;
 
@@ -326,6 +329,9 @@ impl Tableau {
         substitute_line(lines.chain(objective), column, &solved);
         if let Column::Slack(id) = std::mem::replace(&mut self.columns[column], entering) {
             self.slacks.push((id, solved));
+        }
+        if self.slacks.len() > MANY_SLACKS {
+            self.slacks.retain(|(_, line)| !never_falls(line));
         }
     }
 }
