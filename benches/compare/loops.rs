@@ -5,7 +5,9 @@ use crate::{Workload, join};
 /// Defines the domain `D`, the schedule `S`, the reads `R` and the writes `W`.
 /// Sweep `s` reads array `s` around a cell and writes the next array; the last writes the first.
 pub fn stencils(sweeps: usize) -> String {
-    let each = |piece: &dyn Fn(usize) -> String| format!("[n, m] -> {{ {} }}", join(sweeps, "; ", |s| format!("S{s}[t, i, j] {}", piece(s))));
+    let each = |piece: &dyn Fn(usize) -> String| {
+        format!("[n, m] -> {{ {} }}", join(sweeps, "; ", |s| format!("S{s}[t, i, j] {}", piece(s))))
+    };
     let domain = each(&|_| ": 0 <= t < m and 0 < i < n and 0 < j < n".into());
     let schedule = each(&|s| format!("-> [t, {s}, i, j]"));
     let reads = ["i - 1, j", "i + 1, j", "i, j - 1"].map(|cell| each(&|s| format!("-> A{s}[{cell}]"))).join(" + ");
@@ -16,7 +18,9 @@ pub fn stencils(sweeps: usize) -> String {
 pub fn workloads() -> Vec<Workload> {
     let tiled = "T := S . { [t, s, i, j] -> [floor(t/8), floor((i + 2t)/32), floor((j + 2t)/32), t, s, i, j] };";
     let conflicts = "V := ((W . (R^-1)) + (R . (W^-1)) + (W . (W^-1))) * (S << S);";
-    let workload = |name: &str, sweeps, questions: &str| (name.to_string(), join(sweeps, "\n", |count| stencils(count + 1) + questions));
+    let workload = |name: &str, sweeps, questions: &str| {
+        (name.to_string(), join(sweeps, "\n", |count| stencils(count + 1) + questions))
+    };
     vec![
         workload("dependences by lexmax", 8, "(lexmax (((R . (W^-1)) * (S >> S)) . S)) . (S^-1);"),
         workload("dataflow", 8, "last W before R under S; last W any R before W under S;"),

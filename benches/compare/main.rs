@@ -49,7 +49,9 @@ fn main() {
     let mut iscc = std::env::var_os("ISCC").map(Command::new);
     println!("| Workload | zpoly, ms | iscc, ms | Ratio |\n|---|--:|--:|--:|");
     let start_up = ("start-up".into(), "{ [1] };".into());
-    for (name, text) in random::workloads().into_iter().chain(loops::workloads()).chain(scaling::workloads()).chain([start_up]) {
+    for (name, text) in
+        random::workloads().into_iter().chain(loops::workloads()).chain(scaling::workloads()).chain([start_up])
+    {
         if !words.is_empty() && !words.iter().any(|word| name.contains(word)) {
             continue;
         }
@@ -58,7 +60,12 @@ fn main() {
         let ours = measure(&mut zpoly, &mut script);
         let theirs = iscc.as_mut().map(|iscc| measure(iscc, &mut script));
         let ratio = ours.zip(theirs.flatten()).map(|(ours, theirs)| format!("{:.1}", theirs.div_duration_f64(ours)));
-        println!("| {name} | {} | {} | {} |", milliseconds(ours), theirs.map(milliseconds).unwrap_or_default(), ratio.unwrap_or_default());
+        println!(
+            "| {name} | {} | {} | {} |",
+            milliseconds(ours),
+            theirs.map(milliseconds).unwrap_or_default(),
+            ratio.unwrap_or_default()
+        );
     }
 }
 

@@ -8,13 +8,16 @@ const NAMES: [&str; 6] = ["n", "m", "i", "j", "k", "l"];
 
 /// A form in the parameters and the first `dims` variables.
 fn form(rng: &mut Rng, dims: usize) -> String {
-    let terms = join(3, " + ", |_| format!("{}{}", [1, 1, -1, -1, 2, -3][rng.usize(..6)], NAMES[rng.usize(..dims + 2)]));
+    let terms =
+        join(3, " + ", |_| format!("{}{}", [1, 1, -1, -1, 2, -3][rng.usize(..6)], NAMES[rng.usize(..dims + 2)]));
     format!("{terms} + {}", rng.i32(-6..=6))
 }
 
 /// The bounds of a loop nest, and `cuts` further constraints, of which a few are strides.
 fn nest(rng: &mut Rng, dims: usize, cuts: usize) -> String {
-    let bounds = join(dims, " and ", |dim| format!("{} <= {} <= {}", rng.i32(-2..=2), NAMES[dim + 2], NAMES[rng.usize(..dim + 2)]));
+    let bounds = join(dims, " and ", |dim| {
+        format!("{} <= {} <= {}", rng.i32(-2..=2), NAMES[dim + 2], NAMES[rng.usize(..dim + 2)])
+    });
     let cut = |_| match rng.usize(..8) {
         0 => format!(" and ({}) mod {} = 0", form(rng, dims), rng.i32(2..=4)),
         _ => format!(" and {} >= 0", form(rng, dims)),
@@ -48,14 +51,19 @@ fn thin_polytope(rng: &mut Rng) -> String {
 }
 
 fn cut_and_coalesce(rng: &mut Rng) -> String {
-    let cuts = join(7, " ", |_| format!("H := [n, m] -> {{ S[i, j, k] : {} >= 0 }}; A := (A - H) + (A * H);", form(rng, 3)));
+    let cuts =
+        join(7, " ", |_| format!("H := [n, m] -> {{ S[i, j, k] : {} >= 0 }}; A := (A - H) + (A * H);", form(rng, 3)));
     format!("A := {}; {cuts} coalesce A;", set(rng, 1, 0))
 }
 
 fn wrap_around(rng: &mut Rng) -> String {
     let [a, b] = [32, 64].map(|bits| {
         let half = 1u128 << (bits - 1);
-        format!("[n, m] -> {{ S[i] : 0 <= i < n < 2^31 and 0 <= m < 2^31 and ({} + {half}) mod {} < {half} + m }}", form(rng, 1), 2 * half)
+        format!(
+            "[n, m] -> {{ S[i] : 0 <= i < n < 2^31 and 0 <= m < 2^31 and ({} + {half}) mod {} < {half} + m }}",
+            form(rng, 1),
+            2 * half
+        )
     });
     format!("A := {a}; B := {b}; A <= B; A - B;")
 }

@@ -26,7 +26,9 @@ fn dimensions(count: usize) -> String {
     let tuple = join(count, ", ", |d| format!("x{d}"));
     let ordered = join(count - 1, " and ", |d| format!("0 <= x{d} <= x{} + 2 <= n", d + 1));
     let apart = join(count - 1, " and ", |d| format!("x{d} + x{} >= 3", d + 1));
-    format!("A := [n] -> {{ [{tuple}] : {ordered} }}; B := [n] -> {{ [{tuple}] : {apart} }}; A * B; A <= B; params (A * B);")
+    format!(
+        "A := [n] -> {{ [{tuple}] : {ordered} }}; B := [n] -> {{ [{tuple}] : {apart} }}; A * B; A <= B; params (A * B);"
+    )
 }
 
 fn constraints(count: usize) -> String {
@@ -40,7 +42,9 @@ fn power(exponent: usize) -> String {
 }
 
 pub fn workloads() -> Vec<Workload> {
-    let pair = |name: &str, size: usize, script: fn(usize) -> String| [size, 10 * size].map(|size| (format!("scale: {size} {name}"), script(size)));
+    let pair = |name: &str, size: usize, script: fn(usize) -> String| {
+        [size, 10 * size].map(|size| (format!("scale: {size} {name}"), script(size)))
+    };
     [
         pair("spaces", 100, spaces),
         pair("boxes", 100, |count| cells(count, 4)),

@@ -5,6 +5,7 @@ mod lattice;
 mod narrow;
 mod ratio;
 mod row;
+mod row_operators;
 #[cfg(test)]
 mod tests;
 mod wide_row;

@@ -35,9 +35,15 @@ impl Narrow {
         self.lanes.get(column).map_or(0, |&lane| lane.into())
     }
 
+    /// Whether there is a lane for this coefficient.
+    #[inline]
+    pub fn holds(column: usize, value: i64) -> bool {
+        column < LANES && value.unsigned_abs() <= LIMIT
+    }
+
     #[inline]
     pub fn try_set(&mut self, column: usize, value: i64) -> bool {
-        if column >= LANES || value.unsigned_abs() > LIMIT {
+        if !Narrow::holds(column, value) {
             return value == 0;
         }
         self.lanes[column] = value as i16;
@@ -146,7 +152,7 @@ impl Narrow {
     #[inline]
     fn lanes_equal_to(&self, value: i16) -> u32 {
         let (halves, _) = self.lanes.as_chunks::<16>();
-        let mask = |half: usize| i16x16::new(halves[half]).simd_eq(i16x16::splat(value)).to_bitmask() as u32;
+        let mask = |half: usize| i16x16::from_array(halves[half]).simd_eq(i16x16::splat(value)).to_bitmask();
         mask(0) | mask(1) << 16
     }
 }

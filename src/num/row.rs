@@ -6,9 +6,7 @@
 //! Invariant: a row that fits the fast form ([`Narrow`]) has it, so equality and
 //! hashing go by value. Only this file knows that there are two forms.
 
-use std::cmp::Ordering;
-use std::fmt;
-use std::ops::{Add, Neg, Range, Sub};
+use std::ops::Range;
 
 use super::Int;
 use super::narrow::{self, Bits, Narrow};
@@ -113,7 +111,7 @@ impl Row {
     pub fn last(&self) -> Option<usize> {
         match &self.0 {
             Form::Narrow(row) => row.support.checked_ilog2().map(|bit| bit as usize),
-            Form::Wide(row) => row.coefficients().len().checked_sub(1),
+            Form::Wide(row) => row.terms().last().map(|(column, _)| *column),
         }
     }
 
@@ -124,7 +122,7 @@ impl Row {
             Form::Narrow(row) => {
                 (u64::from(row.support) & ((1 << end.min(32)) - 1)).checked_ilog2().map(|bit| bit as usize)
             }
-            Form::Wide(row) => row.coefficients().iter().take(end).rposition(|c| !c.is_zero()),
+            Form::Wide(row) => row.terms()[..row.rank(end)].last().map(|(column, _)| *column),
         }
     }
 
@@ -137,17 +135,27 @@ impl Row {
     /// The columns in use, in rising order.
     #[inline]
     pub fn columns(&self) -> impl Iterator<Item = usize> + Clone {
-        let (mut bits, mut rest) = match &self.0 {
-            Form::Narrow(row) => (Bits(row.support), [].iter().enumerate()),
-            Form::Wide(row) => (Bits(0), row.coefficients().iter().enumerate()),
-        };
-        std::iter::from_fn(move || bits.next().or_else(|| rest.find(|(_, c)| !c.is_zero()).map(|(column, _)| column)))
+        let (mut bits, mut rest) = self.support();
+        std::iter::from_fn(move || bits.next().or_else(|| rest.next().map(|(column, _)| *column)))
+    }
+
+    /// The columns in use if the row is narrow, and its terms if it is wide.
+    #[inline]
+    fn support(&self) -> (Bits, std::slice::Iter<'_, (usize, Int)>) {
+        match &self.0 {
+            Form::Narrow(row) => (Bits(row.support), [].iter()),
+            Form::Wide(row) => (Bits(0), row.terms().iter()),
+        }
     }
 
     /// The columns in use with their coefficients, in rising order.
     #[inline]
     pub fn terms(&self) -> impl Iterator<Item = (usize, Int)> + Clone {
-        self.columns().map(|column| (column, self.get(column)))
+        let (mut bits, mut rest) = self.support();
+        std::iter::from_fn(move || match &self.0 {
+            Form::Narrow(row) => bits.next().map(|column| (column, row.get(column).into())),
+            Form::Wide(_) => rest.next().cloned(),
+        })
     }
 
     #[inline]
@@ -237,7 +245,7 @@ impl Row {
         {
             return;
         }
-        self.edit_wide(|row| row.combine(a, b, other.terms(), other.width(), &other.offset()));
+        self.edit_wide(|row| row.combine(a, b, other.terms(), &other.offset()));
     }
 
     /// Cancels `column` by adding a multiple of `pivot` to a positive multiple of this row.
@@ -276,7 +284,7 @@ impl Row {
     pub fn magnitude(&self) -> Int {
         match &self.0 {
             Form::Narrow(row) => i64::from(row.magnitude()).into(),
-            Form::Wide(row) => row.coefficients().iter().map(Int::abs).max().unwrap_or_default(),
+            Form::Wide(row) => row.terms().iter().map(|(_, value)| value.abs()).max().unwrap_or_default(),
         }
     }
 
@@ -338,7 +346,10 @@ impl Row {
 
     #[inline(never)]
     fn all_pairs(&self, other: &Row, test: impl Fn(Int, Int) -> bool) -> bool {
-        self.width() == other.width() && (0..self.width()).rev().all(|column| test(self.get(column), other.get(column)))
+        let mut theirs = other.terms();
+        let has_partner =
+            |(column, mine)| theirs.next().is_some_and(|(found, value)| found == column && test(mine, value));
+        self.last() == other.last() && self.terms().all(has_partner) && theirs.next().is_none()
     }
 
     /// A number that parallel and opposite rows share, and that most other rows do not.
@@ -379,13 +390,9 @@ impl Row {
 
     #[inline(never)]
     fn wide_remap(&self, target: &dyn Fn(usize) -> Option<usize>) -> Row {
-        let mut moved = Row::constant(self.offset());
-        moved.edit_wide(|row| {
-            let width = self.columns().filter_map(target).max().map_or(0, |last| last + 1);
-            let terms = self.terms().filter_map(|(column, value)| Some((target(column)?, value)));
-            row.combine(&Int::ONE, &Int::ONE, terms, width, &Int::ZERO);
-        });
-        moved
+        let terms = self.terms().filter_map(|(column, value)| Some((target(column)?, value)));
+        let moved = Wide::new(terms.collect(), self.offset());
+        Row(moved.to_narrow().map_or(Form::Wide(moved), Form::Narrow))
     }
 
     #[inline]
@@ -422,106 +429,5 @@ impl Row {
                 self.0 = Form::Narrow(narrow);
             }
         }
-    }
-}
-
-/// Rows are ordered by their last column; then a lower bound on it comes before an
-/// upper bound; then by their entries from the last to the constant.
-impl Ord for Row {
-    fn cmp(&self, other: &Row) -> Ordering {
-        let Some(last) = self.last().filter(|_| self.last() == other.last()) else {
-            return self.last().cmp(&other.last()).then_with(|| self.offset().cmp(&other.offset()));
-        };
-        let by_column = |column| {
-            let (mine, theirs) = (self.get(column), other.get(column));
-            (mine != theirs).then(|| mine.abs().cmp(&theirs.abs()).then_with(|| theirs.cmp(&mine)))
-        };
-        other
-            .sign(last)
-            .cmp(&self.sign(last))
-            .then_with(|| (0..=last).rev().find_map(by_column).unwrap_or_else(|| self.offset().cmp(&other.offset())))
-    }
-}
-
-impl PartialOrd for Row {
-    fn partial_cmp(&self, other: &Row) -> Option<Ordering> {
-        Some(self.cmp(other))
-    }
-}
-
-macro_rules! arithmetic {
-    ($Op:ident $op:ident, $sign:expr) => {
-        impl $Op<&Row> for Row {
-            type Output = Row;
-            #[inline]
-            fn $op(mut self, other: &Row) -> Row {
-                self.add_scaled(&$sign, other);
-                self
-            }
-        }
-        impl $Op<Row> for Row {
-            type Output = Row;
-            #[inline]
-            fn $op(self, other: Row) -> Row {
-                self.$op(&other)
-            }
-        }
-        impl $Op<&Int> for Row {
-            type Output = Row;
-            #[inline]
-            fn $op(mut self, constant: &Int) -> Row {
-                self.set_offset(self.offset().$op(constant));
-                self
-            }
-        }
-        impl $Op<i64> for Row {
-            type Output = Row;
-            #[inline]
-            fn $op(self, constant: i64) -> Row {
-                self.$op(&Int::from(constant))
-            }
-        }
-        impl<T> $Op<T> for &Row
-        where
-            Row: $Op<T, Output = Row>,
-        {
-            type Output = Row;
-            #[inline]
-            fn $op(self, other: T) -> Row {
-                self.clone().$op(other)
-            }
-        }
-    };
-}
-arithmetic!(Add add, Int::ONE);
-arithmetic!(Sub sub, Int::MINUS_ONE);
-
-impl Neg for Row {
-    type Output = Row;
-    #[inline]
-    fn neg(mut self) -> Row {
-        self.negate();
-        self
-    }
-}
-
-impl Neg for &Row {
-    type Output = Row;
-    #[inline]
-    fn neg(self) -> Row {
-        -self.clone()
-    }
-}
-
-impl Default for Row {
-    fn default() -> Row {
-        Row::zero()
-    }
-}
-
-impl fmt::Debug for Row {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}", self.offset())?;
-        self.terms().try_for_each(|(column, value)| write!(f, " + {value}*x{column}"))
     }
 }

@@ -1,60 +1,92 @@
 //! The general form of a row: any number of coefficients, of any size.
 //!
-//! Invariant: the last coefficient is not zero.
+//! Rows with many columns are nearly always sparse, so only the terms are stored.
+//! Invariant: their columns rise, and none is zero.
 
 use super::Int;
 use super::narrow::{self, Bits, Narrow};
 
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
 pub(super) struct Wide {
-    coefficients: Vec<Int>,
+    terms: Vec<(usize, Int)>,
     pub offset: Int,
 }
 
 impl Wide {
-    pub fn coefficients(&self) -> &[Int] {
-        &self.coefficients
+    /// The sum of `terms`, in any order.
+    pub fn new(mut terms: Vec<(usize, Int)>, offset: Int) -> Wide {
+        terms.sort_unstable_by_key(|(column, _)| *column);
+        terms.dedup_by(|later, earlier| {
+            let is_same = later.0 == earlier.0;
+            if is_same {
+                earlier.1 += &later.1;
+            }
+            is_same
+        });
+        terms.retain(|(_, value)| !value.is_zero());
+        Wide { terms, offset }
     }
 
+    pub fn terms(&self) -> &[(usize, Int)] {
+        &self.terms
+    }
+
+    /// The number of terms before `column`.
     #[inline]
+    pub fn rank(&self, column: usize) -> usize {
+        match self.terms.get(column) {
+            Some((found, _)) if *found == column => column,
+            _ => self.terms.partition_point(|(other, _)| *other < column),
+        }
+    }
+
     pub fn get(&self, column: usize) -> &Int {
         const ZERO: &Int = &Int::ZERO;
-        self.coefficients.get(column).unwrap_or(ZERO)
+        self.terms.get(self.rank(column)).filter(|(found, _)| *found == column).map_or(ZERO, |(_, value)| value)
     }
 
     pub fn set(&mut self, column: usize, value: Int) {
-        if column >= self.coefficients.len() {
-            self.coefficients.resize(column + 1, Int::ZERO);
+        let index = self.rank(column);
+        match (self.terms.get(index).is_some_and(|(found, _)| *found == column), value.is_zero()) {
+            (true, true) => drop(self.terms.remove(index)),
+            (true, false) => self.terms[index].1 = value,
+            (false, true) => {}
+            (false, false) => self.terms.insert(index, (column, value)),
         }
-        self.coefficients[column] = value;
-        self.trim();
     }
 
-    /// Replaces the row by `a * self + b * other`, where `other` has these terms and this constant.
-    pub fn combine(&mut self, a: &Int, b: &Int, terms: impl Iterator<Item = (usize, Int)>, width: usize, offset: &Int) {
-        if width > self.coefficients.len() {
-            self.coefficients.resize(width, Int::ZERO);
-        }
-        if !a.is_one() {
-            for coefficient in self.coefficients.iter_mut().filter(|c| !c.is_zero()) {
-                *coefficient *= a;
+    /// Replaces the row by `a * self + b * other`, where `other` has these rising terms and this constant.
+    pub fn combine(&mut self, a: &Int, b: &Int, terms: impl Iterator<Item = (usize, Int)>, offset: &Int) {
+        let (mut index, mut has_zero) = (0, a.is_zero() || b.is_zero());
+        for (column, theirs) in terms {
+            while let Some((_, mine)) = self.terms.get_mut(index).filter(|(earlier, _)| *earlier < column) {
+                *mine *= a;
+                index += 1;
             }
+            match self.terms.get_mut(index) {
+                Some((found, mine)) if *found == column => {
+                    *mine = Int::sum_of_products(a, mine, b, &theirs);
+                    has_zero |= mine.is_zero();
+                }
+                _ => self.terms.insert(index, (column, b * theirs)),
+            }
+            index += 1;
         }
-        for (column, value) in terms {
-            self.coefficients[column] += b * value;
-        }
+        self.terms[index..].iter_mut().for_each(|(_, mine)| *mine *= a);
         self.offset = Int::sum_of_products(a, &self.offset, b, offset);
-        self.trim();
+        if has_zero {
+            self.terms.retain(|(_, value)| !value.is_zero());
+        }
     }
 
     /// The gcd of the coefficients.
     pub fn content(&self) -> Int {
-        if self.coefficients.iter().any(Int::is_unit) {
+        if self.terms.iter().any(|(_, value)| value.is_unit()) {
             return Int::ONE;
         }
         let mut common = Int::ZERO;
-        for coefficient in self.coefficients.iter().filter(|c| !c.is_zero()) {
-            common = coefficient.gcd(&common);
+        for (_, value) in &self.terms {
+            common = value.gcd(&common);
             if common.is_one() {
                 break;
             }
@@ -64,29 +96,29 @@ impl Wide {
 
     /// Divides the coefficients by a positive common factor, and the constant rounding down.
     pub fn divide(&mut self, divisor: &Int) {
-        for entry in self.coefficients.iter_mut().chain([&mut self.offset]).filter(|c| !c.is_zero()) {
+        for entry in self.terms.iter_mut().map(|(_, value)| value).chain([&mut self.offset]) {
             *entry = entry.div_floor(divisor);
         }
     }
 
     /// The same row in the fast form, if it fits.
+    #[inline]
     pub fn to_narrow(&self) -> Option<Narrow> {
+        let fits = |(column, value): &(usize, Int)| value.to_i64().is_some_and(|value| Narrow::holds(*column, value));
+        let offset = self.offset.to_i64().filter(|_| narrow::allowed() && self.terms.iter().rev().all(fits))?;
         let mut row = Narrow::ZERO;
-        row.offset = self.offset.to_i64().filter(|_| narrow::allowed())?;
-        for (column, coefficient) in self.coefficients.iter().enumerate().rev() {
-            row.try_set(column, coefficient.to_i64()?).then_some(())?;
+        row.offset = offset;
+        for (column, value) in &self.terms {
+            row.try_set(*column, value.to_i64()?);
         }
         Some(row)
-    }
-
-    fn trim(&mut self) {
-        while self.coefficients.pop_if(|last| last.is_zero()).is_some() {}
     }
 }
 
 impl From<&Narrow> for Wide {
     fn from(row: &Narrow) -> Wide {
-        let width = Bits(row.support).last().map_or(0, |last| last + 1);
-        Wide { coefficients: (0..width).map(|column| row.get(column).into()).collect(), offset: row.offset.into() }
+        let mut terms = Vec::with_capacity(row.support.count_ones() as usize + 2);
+        terms.extend(Bits(row.support).map(|column| (column, row.get(column).into())));
+        Wide { terms, offset: row.offset.into() }
     }
 }

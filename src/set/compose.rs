@@ -49,7 +49,8 @@ fn product(
 /// Lists the small disjuncts in which floors have piled up. Each composition adds more,
 /// and every later question about them is an integer program of that size.
 fn untangled(mut disjuncts: Vec<Conjunct>) -> Result<Vec<Conjunct>> {
-    let tangled: Vec<Conjunct> = disjuncts.extract_if(.., |set| TANGLED.contains(&(set.width() - set.dims()))).collect();
+    let tangled: Vec<Conjunct> =
+        disjuncts.extract_if(.., |set| TANGLED.contains(&(set.width() - set.dims()))).collect();
     for set in tangled {
         disjuncts.append(&mut set.as_runs(SMALL_BOX, FEW_POINTS)?.unwrap_or_else(|| vec![set]));
     }

@@ -17,7 +17,10 @@ pub struct Bounds(SmallVec<[(i64, i64); 4]>);
 impl Bounds {
     /// Whether the boxes are more than `gap` apart along some dimension.
     pub fn are_apart(&self, other: &Bounds, gap: i64) -> bool {
-        self.0.iter().zip(&other.0).any(|(mine, theirs)| mine.1.saturating_add(gap) < theirs.0 || theirs.1.saturating_add(gap) < mine.0)
+        self.0
+            .iter()
+            .zip(&other.0)
+            .any(|(mine, theirs)| mine.1.saturating_add(gap) < theirs.0 || theirs.1.saturating_add(gap) < mine.0)
     }
 }
 
@@ -26,7 +29,11 @@ impl Conjunct {
     pub fn obvious_bounds(&self, dims: Range<usize>) -> Bounds {
         let mut bounds = smallvec![(i64::MIN, i64::MAX); dims.len()];
         for (index, row) in self.system.rows().enumerate() {
-            let Some(dim) = row.last().filter(|last| dims.contains(last) && !row.uses_any(0..*last) && row.get(*last).is_unit()) else { continue };
+            let Some(dim) =
+                row.last().filter(|last| dims.contains(last) && !row.uses_any(0..*last) && row.get(*last).is_unit())
+            else {
+                continue;
+            };
             let Some(value) = (-row.offset() * row.get(dim)).to_i64() else { continue };
             let (least, most) = &mut bounds[dim - dims.start];
             match row.sign(dim) {
@@ -37,7 +44,6 @@ impl Conjunct {
         }
         Bounds(bounds)
     }
-
 
     /// Whether the set holds `point`, as far as evaluation tells: exact without existentials.
     /// Only the dimensions of `point` count.

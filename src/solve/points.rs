@@ -7,6 +7,9 @@ use crate::budget;
 use crate::error::Result;
 use crate::num::{Int, Row};
 
+/// After this many values in a row without a point, the walk solves for the next one.
+const MISSES: usize = 4;
+
 /// The outcome of listing points.
 pub enum Points {
     /// The coordinates of each point, parameters first, in lexicographic order.
@@ -28,14 +31,8 @@ pub fn points(disjuncts: &[Conjunct], limit: usize) -> Result<Points> {
                 return Ok(Points::Unbounded);
             }
         }
-        let mut walk = Walk {
-            dims: set.dims(),
-            is_convex: set.width() == set.dims(),
-            limit,
-            prefix: Vec::new(),
-            found: &mut found,
-        };
-        if !walk.visit(context)? {
+        let mut walk = Walk { limit, prefix: Vec::new(), found: &mut found };
+        if walk.visit(set.clone())? == Visit::PastLimit {
             return Ok(Points::TooMany);
         }
     }
@@ -72,47 +69,62 @@ impl Conjunct {
 }
 
 struct Walk<'a> {
-    dims: usize,
-    /// Whether every value between two of the last coordinate belongs to the set.
-    is_convex: bool,
     limit: usize,
     prefix: Vec<Int>,
     found: &'a mut BTreeSet<Vec<Int>>,
 }
 
+#[derive(PartialEq, Eq)]
+enum Visit {
+    Empty,
+    Listed,
+    PastLimit,
+}
+
 impl Walk<'_> {
-    /// Lists the points of `slice`, which fixes the prefix and is not empty; `false` past the limit.
-    /// It jumps from one value in use to the next, so gaps cost nothing.
-    fn visit(&mut self, mut slice: Context) -> Result<bool> {
-        if self.prefix.len() == self.dims {
-            self.found.insert(self.prefix.clone());
-            return Ok(self.found.len() <= self.limit);
+    /// Lists the points of a bounded `slice`, which fixes the prefix.
+    fn visit(&mut self, slice: Conjunct) -> Result<Visit> {
+        budget::check()?;
+        // Fixing the prefix evaluates the floors that depend on it alone.
+        let Some(slice) = slice.simplified() else { return Ok(Visit::Empty) };
+        if self.prefix.len() == slice.dims {
+            return Ok(if slice.is_empty()? { Visit::Empty } else { self.record([self.prefix.clone()]) });
         }
         let variable = Row::var(self.prefix.len());
-        if self.is_convex
-            && self.prefix.len() + 1 == self.dims
-            && let (Some(least), Some(most)) = slice.relaxation().integer_range(&variable)?
-        {
-            budget::check()?;
-            let Some(count) = (most + 1 - &least).to_usize().filter(|&count| count <= self.limit) else {
-                return Ok(false);
+        let Some(mut context) = Context::new(&slice)? else { return Ok(Visit::Empty) };
+        let (Some(mut value), Some(most)) = context.relaxation().integer_range(&variable)? else {
+            unreachable!("a slice of a bounded set is bounded");
+        };
+        if self.prefix.len() + 1 == slice.width() && value <= most {
+            let Some(count) = (most + 1 - &value).to_usize().filter(|&count| count <= self.limit) else {
+                return Ok(Visit::PastLimit);
             };
-            self.found.extend((0..count).map(|step| [&self.prefix[..], &[&least + Int::from(step)]].concat()));
-            return Ok(self.found.len() <= self.limit);
+            let prefix = self.prefix.clone();
+            return Ok(self.record((0..count).map(|step| [&prefix[..], &[&value + Int::from(step)]].concat())));
         }
-        let mut rest = Some(slice.clone());
-        while let Some(mut remaining) = rest
-            && let Some(value) = remaining.minimum(&variable)?
-        {
-            rest = slice.case(&variable - &value - 1)?;
-            remaining.assume_zero(&variable - &value)?;
-            self.prefix.push(value);
-            let is_within_limit = self.visit(remaining)?;
+        let (mut outcome, mut misses) = (Visit::Empty, 0);
+        while value <= most {
+            let mut thinner = slice.clone();
+            thinner.add_equality(&variable - &value);
+            self.prefix.push(value.clone());
+            let visit = self.visit(thinner)?;
             self.prefix.pop();
-            if !is_within_limit {
-                return Ok(false);
+            (value, misses) = (value + 1, misses + 1);
+            match visit {
+                Visit::PastLimit => return Ok(visit),
+                Visit::Listed => (outcome, misses) = (visit, 0),
+                Visit::Empty if misses < MISSES => {}
+                Visit::Empty => match context.case(&variable - &value)? {
+                    Some(mut rest) => value = rest.minimum(&variable)?.unwrap_or(value),
+                    None => break,
+                },
             }
         }
-        Ok(true)
+        Ok(outcome)
+    }
+
+    fn record(&mut self, points: impl IntoIterator<Item = Vec<Int>>) -> Visit {
+        self.found.extend(points);
+        if self.found.len() > self.limit { Visit::PastLimit } else { Visit::Listed }
     }
 }

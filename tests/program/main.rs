@@ -7,6 +7,7 @@ mod documentation;
 mod drawings;
 mod limits;
 mod messages;
+mod mutations;
 #[cfg(unix)]
 mod session;
 mod snapshots;

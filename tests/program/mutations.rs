@@ -8,8 +8,30 @@ use fastrand::Rng;
 use crate::{Folder, project};
 
 const DEBRIS: [&str; 24] = [
-    "(", ")", "[", "]", "{", "}", "<", ">", ";", ":", ",", "\"", "\n", "-", "->", "0", "^", " mod ", " or ", "exists ",
-    "18446744073709551616", "\u{2264}", "\\", "\0",
+    "(",
+    ")",
+    "[",
+    "]",
+    "{",
+    "}",
+    "<",
+    ">",
+    ";",
+    ":",
+    ",",
+    "\"",
+    "\n",
+    "-",
+    "->",
+    "0",
+    "^",
+    " mod ",
+    " or ",
+    "exists ",
+    "18446744073709551616",
+    "\u{2264}",
+    "\\",
+    "\0",
 ];
 
 fn files(folder: &Path, extension: &str) -> Vec<PathBuf> {
@@ -57,10 +79,16 @@ fn survives(command: &[&str], examples: &[Vec<u8>], batches: u64) {
             folder.write(name, mutate(&mut rng, example, examples));
         }
         let limits = ["--timeout", "2", "--max-memory", "1G"];
-        let arguments: Vec<&str> = command.iter().copied().chain(limits).chain(names.iter().map(String::as_str)).collect();
+        let arguments: Vec<&str> =
+            command.iter().copied().chain(limits).chain(names.iter().map(String::as_str)).collect();
         let run = folder.run(&arguments, "");
         let end = &run.text[run.text.floor_char_boundary(run.text.len().saturating_sub(1500))..];
-        assert!(matches!(run.status, Some(0 | 1)), "seed {seed} ends with {:?} in {:?}:\n{end}", run.status, folder.0.keep());
+        assert!(
+            matches!(run.status, Some(0 | 1)),
+            "seed {seed} ends with {:?} in {:?}:\n{end}",
+            run.status,
+            folder.0.keep()
+        );
     }
 }
 
@@ -71,7 +99,10 @@ fn scripts() {
 
 #[test]
 fn statements_of_the_manual() {
-    let pages = files(&project().join("docs"), "md").into_iter().map(|path| fs::read_to_string(path).unwrap()).collect::<String>();
+    let pages = files(&project().join("docs"), "md")
+        .into_iter()
+        .map(|path| fs::read_to_string(path).unwrap())
+        .collect::<String>();
     let statements: Vec<Vec<u8>> = pages.lines().filter_map(|line| line.strip_prefix("> ")).map(Vec::from).collect();
     survives(&["--no-io"], &statements, 20);
 }

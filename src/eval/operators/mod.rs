@@ -25,6 +25,8 @@
 mod row;
 mod dispatch;
 mod reference;
+#[cfg(test)]
+mod tests;
 
 mod basics;
 mod comparisons;

@@ -1,0 +1,65 @@
+//! Promises that every operator keeps, checked on the examples of the table and on heavier work.
+
+use super::AREAS;
+use crate::Calculator;
+use crate::budget::countdown;
+use crate::eval::Kind;
+
+const PROGRAM: &str = "
+    D := [n] -> { A[t, i] : 0 <= t < n and 0 < i < n; B[t, i] : 0 <= t < n and t <= i < n and i mod 2 = 0 };
+    S := { A[t, i] -> [t, 0, i]; B[t, i] -> [t, 1, i] } * D;
+    R := { A[t, i] -> X[i - 1:i + 1]; B[t, i] -> Y[floor(i/3)] } * D;
+    W := { A[t, i] -> Y[i]; B[t, i] -> X[i] } * D;
+    V := ((W . (R^-1)) + (R . (W^-1))) * (S << S);
+    Thin := [n] -> { [x, y, z] : 0 <= 17x - 23y + 11z <= 5 and 0 <= x, y, z <= n };
+";
+
+const HEAVY: [&str; 12] = [
+    "last W any R before R under S",
+    "codegen (S . { [t, s, i] -> [floor((t + i)/4), t, s, i] })",
+    "schedule D respecting V minimizing V",
+    "card ((S >> S) . W)",
+    "ub (card V)",
+    "lexmax V",
+    "coalesce ((D -> D) - V)",
+    "[n] -> { [i, j] -> [i + 1, j] : 0 <= i, j < n; [i, j] -> [i + 2, j - 1] : 0 <= i, j < n }^+",
+    "poly D",
+    "sample (Thin * { [x, y, z] : x > 100 })",
+    "scan (Thin * [n] -> { : n = 9 })",
+    "card { [x, y, z] : x, y, z >= 0 and 7x + 11y + 13z <= 1000 }",
+];
+
+fn rows() -> impl Iterator<Item = &'static super::Row> {
+    AREAS.iter().flat_map(|area| area.rows)
+}
+
+#[test]
+fn a_statement_stops_at_any_moment_and_leaves_no_trace() {
+    let mut rng = fastrand::Rng::with_seed(1);
+    let mut calculator = Calculator::new();
+    calculator.run(PROGRAM).unwrap();
+    for statement in rows().map(|row| row.example).chain(HEAVY) {
+        let (answer, polls) = countdown::run(usize::MAX, || calculator.run(statement).unwrap());
+        for _ in 0..polls.min(3) {
+            // Work that other threads take over is not counted, so the stop may never come.
+            let moment = rng.usize(..polls);
+            let (outcome, polled) = countdown::run(moment, || calculator.run(statement));
+            match outcome {
+                Ok(printed) => assert!(printed == answer && polled <= moment, "`{statement}` ignores a stop"),
+                Err(error) => assert!(error.to_string().contains("interrupted"), "`{statement}`: {error}"),
+            }
+            assert!(polled <= moment + 2, "`{statement}` goes on after a stop");
+        }
+        assert_eq!(calculator.run(statement).unwrap(), answer, "{statement}");
+    }
+}
+
+#[test]
+fn every_result_reads_back_and_prints_the_same() {
+    let has_literal = |kind: &Kind| !matches!(kind.noun(), "SCoP" | "assignment" | "report" | "view" | "value");
+    for row in rows().filter(|row| row.result.iter().all(has_literal)) {
+        let mut calculator = Calculator::new();
+        let printed = calculator.run(row.example).unwrap();
+        assert_eq!(calculator.run(&printed).unwrap_or_else(|error| panic!("{printed}: {error}")), printed);
+    }
+}
