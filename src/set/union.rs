@@ -27,9 +27,13 @@ impl Union {
     }
 
     /// Other relations over the same parameters, less those without disjuncts.
+    /// An empty parameter set on its own stays one.
     pub fn with_parts(&self, parts: impl IntoIterator<Item = Relation>) -> Union {
-        let is_kept = |part: &Relation| !part.disjuncts().is_empty() || part.space().is_params();
-        Union::new(self.params.clone(), parts.into_iter().filter(is_kept).collect())
+        let mut parts: Vec<Relation> = parts.into_iter().collect();
+        if !parts.iter().all(|part| part.space().is_params()) {
+            parts.retain(|part| !part.disjuncts().is_empty());
+        }
+        Union::new(self.params.clone(), parts)
     }
 
     pub fn params(&self) -> &Arc<[Name]> {

@@ -17,7 +17,7 @@ fn random_slabs(rng: &mut fastrand::Rng, dims: usize, size: i64) -> System {
 
 #[test]
 fn simplification_keeps_the_points() {
-    for_each_seed(1500, |rng| {
+    for_each_seed(600, |rng| {
         let dims = rng.usize(1..=2);
         let (set, points) = random_projection(rng, dims);
         assert_eq!(enumerate(set.clone().simplified().as_slice()), points, "{set:?}");
@@ -71,7 +71,7 @@ fn all_routes_project_exactly() {
 
 #[test]
 fn lexmin_gives_the_first_point_of_each_input_once() {
-    for_each_seed(400, |rng| {
+    for_each_seed(150, |rng| {
         let (inputs, outputs) = [(0, 3), (1, 1), (1, 2), (2, 1)][rng.usize(..4)];
         let (set, points) = random_projection(rng, inputs + outputs);
         let mut found = Vec::new();

@@ -18,7 +18,9 @@ const TREE: &str = r#"{ "domain": "[n] -> { I[]; G[t, s] : 0 <= t, s < n }", chi
 
 #[test]
 fn a_tree_prints_as_a_block() {
-    check(TREE, expect![[r#"
+    check(
+        TREE,
+        expect![[r#"
         domain: "[n] -> { G[t, s] : 0 <= t < n and 0 <= s < n; I[] }"
         child:
           context: "[n] -> { [] : n >= 3 }"
@@ -42,14 +44,18 @@ fn a_tree_prints_as_a_block() {
                     contraction: "{ U[t, s, k] -> G[(t), (s)] }"
                     expansion: "{ G[t, s] -> U[t, s, o2] : 0 <= o2 <= 1 }"
 
-    "#]]);
+    "#]],
+    );
 }
 
 #[test]
 fn a_tree_flattens_to_its_times() {
-    check(&format!("map {TREE};"), expect![[r#"
+    check(
+        &format!("map {TREE};"),
+        expect![[r#"
         [n] -> { I[] -> [0, 0, 0]; U[i0, i1, i2] -> [1, n - i0, o2] : i1 >= 4 and 0 <= i2 <= 1 and -1 + i1 <= 2o2 <= i1; U[i0, i1, i2] -> [1, n - i0, 0] : i1 <= 3 and 0 <= i2 <= 1 }
-    "#]]);
+    "#]],
+    );
 }
 
 #[test]
@@ -80,20 +86,44 @@ fn both_styles_read_back() {
 fn a_mistake_in_a_tree_is_named_at_its_place() {
     check(r#"{ "schedule": "[]" };"#, expect!["<input>:1:4: a schedule tree has to start with its `domain`"]);
     check(r#"{ "domain": "{ A[i] : i < m }" };"#, expect!["<input>:1:27: `m` is not declared"]);
-    check(r#"{ "domain": "{ A[i] }", child: { shedule: "[]" } };"#, expect!["<input>:1:34: a schedule tree has no key `shedule`"]);
-    check(r#"{ "domain": "{ A[i] }", child: { mark: "a", filter: "{ }" } };"#, expect!["<input>:1:45: a `mark` node cannot have `filter`"]);
-    check(r#"{ "domain": "{ A[i] }", child: { sequence: [ { mark: "a" } ] } };"#, expect!["<input>:1:46: each item of a `sequence` or a `set` has to be a `filter`"]);
-    check(r#"{ "domain": "{ A[i] }", child: { schedule: "{ A[i] -> [i] }" } };"#, expect!["<input>:1:45: expected a list of functions, one for each loop"]);
+    check(
+        r#"{ "domain": "{ A[i] }", child: { shedule: "[]" } };"#,
+        expect!["<input>:1:34: a schedule tree has no key `shedule`"],
+    );
+    check(
+        r#"{ "domain": "{ A[i] }", child: { mark: "a", filter: "{ }" } };"#,
+        expect!["<input>:1:45: a `mark` node cannot have `filter`"],
+    );
+    check(
+        r#"{ "domain": "{ A[i] }", child: { sequence: [ { mark: "a" } ] } };"#,
+        expect!["<input>:1:46: each item of a `sequence` or a `set` has to be a `filter`"],
+    );
+    check(
+        r#"{ "domain": "{ A[i] }", child: { schedule: "{ A[i] -> [i] }" } };"#,
+        expect!["<input>:1:45: expected a list of functions, one for each loop"],
+    );
     check(
         r#"{ "domain": "{ A[i] }", child: { schedule: "[{ A[i] -> [(i)] }, { A[i] -> [(i + j)] }]" } };"#,
         expect!["<input>:1:81: `j` is not declared"],
     );
-    check(r#"{ "domain": "{ A[i] }", child: { schedule: "[{ A[i] -> [i, i] }]" } };"#, expect!["<input>:1:46: a member of a band has to map each instance to one number"]);
-    check(r#"{ "domain": "{ A[i] }", child: { schedule: "[{ A[i] -> [0:1] }]" } };"#, expect!["<input>:1:46: expected a function, but this gives some instance several values"]);
+    check(
+        r#"{ "domain": "{ A[i] }", child: { schedule: "[{ A[i] -> [i, i] }]" } };"#,
+        expect!["<input>:1:46: a member of a band has to map each instance to one number"],
+    );
+    check(
+        r#"{ "domain": "{ A[i] }", child: { schedule: "[{ A[i] -> [0:1] }]" } };"#,
+        expect!["<input>:1:46: expected a function, but this gives some instance several values"],
+    );
     check(
         r#"{ "domain": "{ A[i] }", child: { schedule: "[{ A[i] -> [i] }]", coincident: [ 1, 1 ] } };"#,
         expect!["<input>:1:77: `coincident` lists more flags than the band has members"],
     );
-    check(r#"{ "domain": "{ A[i] }", child: { filter: "{ A[i] -> B[] }" } };"#, expect!["<input>:1:43: expected a set"]);
-    check(r#"map { "domain": "{ A[i] }", child: { extension: "{ [] -> E[] }" } };"#, expect!["<input>:1:1: a tree with an extension node has no flat schedule"]);
+    check(
+        r#"{ "domain": "{ A[i] }", child: { filter: "{ A[i] -> B[] }" } };"#,
+        expect!["<input>:1:43: expected a set"],
+    );
+    check(
+        r#"map { "domain": "{ A[i] }", child: { extension: "{ [] -> E[] }" } };"#,
+        expect!["<input>:1:1: a tree with an extension node has no flat schedule"],
+    );
 }
