@@ -333,7 +333,7 @@ fn mistakes_name_their_cause() {
             > a(1:n) = é
             expected a name or a number after `a(1:n) =`, but found `é`
             > a(1:n) = p%x(1:n)
-            a component cannot be analysed, as after `a(1:n) = p`
+            the component after `a(1:n) = p` cannot be analysed
             give it a plain name
             > a(1:n:0) = 1
             the step of a section cannot be 0

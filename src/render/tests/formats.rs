@@ -18,16 +18,16 @@ fn latex() {
         format(Format::Latex),
         LITERALS,
         expect![[r#"
-        n \to \{\, \mathrm{A}(i, j = 2i) \mid 0 \le i < n \,\}
-        \{\, i \to (j = -1) \,\} \cup \{\, i \to j \mid (i) \bmod 3 = 0 \wedge 0 \le j \le i \,\}
-        \{\, (i \to \mathrm{B\_x}(j)) \to (i + j, o_{1}) \mid -1 + i \le 2o_{1} \le i \,\}
-        \mathit{size\_}_{2} \to \{\, \mid \mathit{size\_}_{2} > 0 \wedge (\mathit{size\_}_{2}) \bmod 4 \le 1 \,\}
-        \{\, i \,\}
-        \{\, i \mid \mathrm{false} \,\}
-        \emptyset
-        \{\, \mathrm{A}(i) \mid i > 0 \,\} \cup \{\, \mathrm{B}(j) \mid j < 0 \,\}
-        (5, \mathrm{True}, \text{a})
-    "#]],
+            n \to \{\, \mathrm{A}(i, j = 2i) \mid 0 \le i < n \,\}
+            \{\, i \to (j = -1) \,\} \cup \{\, i \to j \mid (i) \bmod 3 = 0 \wedge 0 \le j \le i \,\}
+            \{\, (i \to \mathrm{B\_x}(j)) \to (i + j, o_{1}) \mid -1 + i \le 2o_{1} \le i \,\}
+            \mathit{size\_2} \to \{\, \mid \mathit{size\_2} > 0 \wedge (\mathit{size\_2}) \bmod 4 \le 1 \,\}
+            \{\, i \,\}
+            \{\, i \mid \mathrm{false} \,\}
+            \emptyset
+            \{\, \mathrm{A}(i) \mid i > 0 \,\} \cup \{\, \mathrm{B}(j) \mid j < 0 \,\}
+            (5, \mathrm{True}, \text{a})
+        "#]],
     );
 }
 
@@ -37,17 +37,17 @@ fn omega() {
         format(Format::Omega),
         LITERALS,
         expect![[r#"
-        { [i, j] : j = 2i and 0 <= i < n }
-        { [i] -> [j] : j = -1 } union { [i] -> [j] : 0 <= j <= i and exists (e0: 3e0 = i) }
-        { [i, j] -> [o0, o1] : o0 = i + j and -1 + i <= 2o1 <= i }
-        { [] : size_2 > 0 and exists (e0: -1 + size_2 <= 4e0 <= size_2 and 4e0 >= -3 + size_2) }
-        { [i] }
-        { [i] : 1 = 0 }
-        { [] : 1 = 0 }
-        error: the format `omega` holds one space, and this value has 2
-          help: pick one, as in `X * { A[i] }`
-        (5, True, "a")
-    "#]],
+            { [i, j] : j = 2i and 0 <= i < n }
+            { [i] -> [j] : j = -1 } union { [i] -> [j] : 0 <= j <= i and exists (e0: 3e0 = i) }
+            { [i, j] -> [o0, o1] : o0 = i + j and -1 + i <= 2o1 <= i }
+            { [] : size_2 > 0 and exists (e0: -1 + size_2 <= 4e0 <= size_2) }
+            { [i] }
+            { [i] : 1 = 0 }
+            { [] : 1 = 0 }
+            error: the format `omega` holds one space, and this value has 2
+              help: pick one, as in `X * { A[i] }`
+            (5, True, "a")
+        "#]],
     );
 }
 
@@ -57,56 +57,55 @@ fn polylib() {
         format(Format::Polylib),
         LITERALS,
         expect![[r#"
-        1
+            1
 
-        3 5
-        0    -2     1     0     0
-        1     1     0     0     0
-        1    -1     0     1    -1
+            3 5
+            0    -2     1     0     0
+            1     1     0     0     0
+            1    -1     0     1    -1
 
-        2
+            2
 
-        1 4 1 1 0 0
-        0     1     0     1
+            1 4 1 1 0 0
+            0     1     0     1
 
-        3 5 1 1 1 0
-        0     0    -1     3     0
-        1     1     0     0     0
-        1    -1     1     0     0
+            3 5 1 1 1 0
+            0     0    -1     3     0
+            1     1     0     0     0
+            1    -1     1     0     0
 
-        1
+            1
 
-        3 6
-        0     1     0    -1    -1     0
-        1     0     2    -1     0     1
-        1     0    -2     1     0     0
+            3 6
+            0     1     0    -1    -1     0
+            1     0     2    -1     0     1
+            1     0    -2     1     0     0
 
-        1
+            1
 
-        4 4 0 0 1 1
-        1     0     1    -1
-        1     4    -1     1
-        1    -4     1     0
-        1     4    -1     3
+            3 4 0 0 1 1
+            1     0     1    -1
+            1     4    -1     1
+            1    -4     1     0
 
-        1
+            1
 
-        0 3
+            0 3
 
-        1
+            1
 
-        1 3
-        0     0     1
+            1 3
+            0     0     1
 
-        1
+            1
 
-        1 2
-        0     1
+            1 2
+            0     1
 
-        error: the format `polylib` holds one space, and this value has 2
-          help: pick one, as in `X * { A[i] }`
-        (5, True, "a")
-    "#]],
+            error: the format `polylib` holds one space, and this value has 2
+              help: pick one, as in `X * { A[i] }`
+            (5, True, "a")
+        "#]],
     );
 }
 
@@ -118,8 +117,64 @@ fn functions() {
         { A[i] -> 1/2 * i : 0 < i < 3; B[] -> 7 };
         card { [0:9] }; card { [i] : i > 0 }; card { [i] : false };";
     let shown = [Format::C, Format::Latex, Format::Table].map(|form| printed(format(form), script)).concat();
-    expect![[""]].assert_eq(&shown);
-    check(format(Format::Json), "{ [i] -> 1/3 * i^2 * floor(i/2) }", expect![[""]]);
+    expect![[r#"
+        ((-8 + n >= 0 && -1 + i >= 0) || (-n + 2 * floord(n, 2) == 0 && 7 - n >= 0 && -1 + i >= 0)) ? ((i * i * n + 2 * floord(i, 2))/2) : (-3 - i >= 0) ? (-3) : 0
+        (-1 + n >= 0) ? (max(n, 2 * n * n)) : 0
+        error: the format `C` holds one space, and this value has 2
+          help: pick one, as in `X * { A[i] }`
+        10
+        INFINITY
+        0
+        n \to \{\, i \to (\frac{1}{2} \cdot n \cdot i^{2} + \left\lfloor \frac{i}{2} \right\rfloor) \mid i > 0 \wedge (n \ge 8 \vee ((n) \bmod 2 = 0 \wedge n \le 7)) \,\} \cup \{\, i \to -3 \mid i \le -3 \,\}
+        n \to \{\, \max(n, 2 \cdot n^{2}) \mid n > 0 \,\}
+        \{\, \mathrm{A}(i) \to \frac{1}{2} \cdot i \mid 0 < i \le 2 \,\} \cup \{\, \mathrm{B}() \to 7 \,\}
+        \{\, 10 \,\}
+        \{\, \infty \,\}
+        \emptyset
+        2 pieces
+        ┌───────┬────────────────────────────────┬──────────────────────────────────────────────────┐
+        │ space ┆ value                          ┆ where                                            │
+        ╞═══════╪════════════════════════════════╪══════════════════════════════════════════════════╡
+        │ [i]   ┆ (1/2 * n * i^2 + floor((i)/2)) ┆ i > 0 and (n >= 8 or ((n) mod 2 = 0 and n <= 7)) │
+        │ [i]   ┆ -3                             ┆ i <= -3                                          │
+        └───────┴────────────────────────────────┴──────────────────────────────────────────────────┘
+        1 piece
+        ┌─────────────────┬───────┐
+        │ value           ┆ where │
+        ╞═════════════════╪═══════╡
+        │ max(n, 2 * n^2) ┆ n > 0 │
+        └─────────────────┴───────┘
+        3 points
+        ┌───────┬───┬───────┐
+        │ space ┆ i ┆ value │
+        ╞═══════╪═══╪═══════╡
+        │ A[i]  ┆ 1 ┆ 1/2   │
+        │ A[i]  ┆ 2 ┆ 1     │
+        │ B[]   ┆   ┆ 7     │
+        └───────┴───┴───────┘
+        ┌───────┐
+        │ value │
+        ╞═══════╡
+        │    10 │
+        └───────┘
+        ┌───────┐
+        │ value │
+        ╞═══════╡
+        │ infty │
+        └───────┘
+        ┌───────┐
+        │ value │
+        ╞═══════╡
+        │     0 │
+        └───────┘
+    "#]].assert_eq(&shown);
+    check(
+        format(Format::Json),
+        "{ [i] -> 1/3 * i^2 * floor(i/2) }",
+        expect![[r#"
+        {"type":"polynomial","text":"{ [i] -> 1/3 * i^2 * floor((i)/2) }","parameters":[],"pieces":[{"domain":{"input":null,"output":{"name":null,"variables":["i"]},"disjuncts":[{"floors":[],"existentials":0,"equalities":[],"inequalities":[]}]},"text":"1/3 * i^2 * floor((i)/2)","fold":null,"polynomials":[{"floors":[{"numerator":[1,0,0],"denominator":2}],"terms":[{"numerator":1,"denominator":3,"powers":[2,1]}],"infinity":null}]}]}
+    "#]],
+    );
 }
 
 #[test]
@@ -215,7 +270,38 @@ fn text_stays_text() {
         !shown.contains(|character: char| character.is_control() && !matches!(character, '\n' | '\t')),
         "{shown:?}"
     );
-    expect![[""]].assert_eq(&shown);
+    expect![[r#"
+        ┌─────────────────────────────────────────────────────┐
+        │ string                                              │
+        ╞═════════════════════════════════════════════════════╡
+        │ =1+1, \input{x} 5% $a_b$ \u{1b}[2J\u{9b}\u{7f}\t??/ │
+        └─────────────────────────────────────────────────────┘
+        "=1+1, \input{x} 5% $a_b$ \u{1b}[2J\u{9b}\u{7f}	??/"
+        {"type":"table","text":"\"=1+1, \\input{x} 5% $a_b$ \u001b[2J\u009b\u007f\t??/\"","tables":[{"title":null,"columns":["string"],"rows":[["=1+1, \\input{x} 5% $a_b$ \u001b[2J\u009b\u007f\t??/"]]}]}
+        {"type":"string","text":"\"=1+1, \\input{x} 5% $a_b$ \u001b[2J\u009b\u007f\t??/\"","value":"=1+1, \\input{x} 5% $a_b$ \u001b[2J\u009b\u007f\t??/"}
+        string
+        "'=1+1, \input{x} 5% $a_b$ \u{1b}[2J\u{9b}\u{7f}\t??/"
+        string
+        "'=1+1, \input{x} 5% $a_b$ \u{1b}[2J\u{9b}\u{7f}\t??/"
+        \begin{tabular}{l}
+        {}string \\
+        \hline
+        {}=1+1, \textbackslash{}input\{x\} 5\% \$a\_b\$ \textbackslash{}u\{1b\}[2J\textbackslash{}u\{9b\}\textbackslash{}u\{7f\}\textbackslash{}t??/ \\
+        \end{tabular}
+        \text{=1+1, \textbackslash{}input\{x\} 5\% \$a\_b\$ \textbackslash{}u\{1b\}[2J\textbackslash{}u\{9b\}\textbackslash{}u\{7f\} ??/}
+        ┌─────────────────────────────────────────────────────┐
+        │ string                                              │
+        ╞═════════════════════════════════════════════════════╡
+        │ =1+1, \input{x} 5% $a_b$ \u{1b}[2J\u{9b}\u{7f}\t??/ │
+        └─────────────────────────────────────────────────────┘
+        "=1+1, \input{x} 5% $a_b$ \u{1b}[2J\u{9b}\u{7f}	??/"
+        ┌─────────────────────────────────────────────────────┐
+        │ string                                              │
+        ╞═════════════════════════════════════════════════════╡
+        │ =1+1, \input{x} 5% $a_b$ \u{1b}[2J\u{9b}\u{7f}\t??/ │
+        └─────────────────────────────────────────────────────┘
+        "=1+1, \\input{x} 5% $a_b$ \033[2J\302\233\177\011\?\?/"
+    "#]].assert_eq(&shown);
 }
 
 #[test]

@@ -72,7 +72,23 @@ fn arrows_that_cross_return_or_leave_the_set() {
 
 #[test]
 fn a_wide_plot_goes_on_below() {
-    check(width(40), "plot { [i, j] : 0 <= i < 25 and j = i mod 2 }", expect![[""]]);
+    check(
+        width(40),
+        "plot { [i, j] : 0 <= i < 25 and j = i mod 2 }",
+        expect![[r#"
+          j
+        1 ┤ · ● · ● · ● · ● · ● · ● · ● · ● ·
+        0 ┤ ● · ● · ● · ● · ● · ● · ● · ● · ●
+          └─┬───┬───┬───┬───┬───┬───┬───┬───┬─ i
+            0   2   4   6   8   10  12  14  16
+          j
+        1 ┤ ● · ● · ● · ● ·
+        0 ┤ · ● · ● · ● · ●
+          └───┬───┬───┬───┬─ i
+              18  20  22  24
+        ● [i, j]: 25 points
+    "#]],
+    );
 }
 
 #[test]
@@ -110,27 +126,27 @@ fn what_cannot_be_drawn_comes_with_a_fix() {
         width(80),
         script,
         expect![[r#"
-        error: the parameters `n`, `m` have no single values, so there is no one picture
-          help: fix them, as in `plot (X * [n, m] -> { : n = 8 and m = 8 })`
-        error: the parameter `n` has no single value, so there is no one picture
-          help: fix it, as in `plot (X * [n] -> { : n = 8 })`
-        error: `S[i, j, k]` has 3 dimensions, and a plot shows one or two
-          help: project it, as in `plot ({ S[i, j, k] -> [i, j] }(X))`
-        error: `S[i, j, k]` has 3 dimensions, and a plot shows one or two
-          help: project both ends, as in `P := { S[i, j, k] -> [i, j] }; plot (P^-1 . X . P)`
-        error: `S[]` has 0 dimensions, and a plot shows one or two
-          help: leave it out, as in `plot (X - { S[] })`
-        error: `[i]` has infinitely many points
-          help: cut out a window, as in `plot (X * { [i] : 0 <= i < 16 })`
-        error: there are more than 40000 points and arrows, too many to draw
-          help: cut out a window, as in `plot (X * { [i, j] : 0 <= i, j < 16 })`
-        error: the plot needs 100 columns, and this terminal has room for 72
-          help: cut out a window, as in `plot (X * { [i0] : 0 <= i0 < 16 })`
-        error: cannot plot a set of parameter values
-          help: make the parameters coordinates, as in `plot { [n] : 0 <= n < 8 }`
-        error: cannot plot an integer
-          help: `plot` takes a set, a map, or a list of them such as `(domain, dependences)`
-        There are no points to plot.
-    "#]],
+            error: the parameters `n`, `m` have no single values, so there is no one picture
+              help: fix them, as in `plot (X * [n, m] -> { : n = 8 and m = 8 })`
+            error: the parameter `n` has no single value, so there is no one picture
+              help: fix it, as in `plot (X * [n] -> { : n = 8 })`
+            error: `S[i, j, k]` has 3 dimensions, and a plot shows one or two
+              help: project it, as in `plot ({ S[i, j, k] -> [i, j] }(X))`
+            error: `S[i, j, k]` has 3 dimensions, and a plot shows one or two
+              help: project both ends, as in `P := { S[i, j, k] -> [i, j] }; plot (P^-1 . X . P)`
+            error: `S[]` has 0 dimensions, and a plot shows one or two
+              help: leave it out, as in `plot (X - { S[] })`
+            error: `[i]` has infinitely many points
+              help: cut out a window, as in `plot (X * { [i] : 0 <= i < 16 })`
+            error: there are more than 40000 points and arrows, too many to draw
+              help: cut out a window, as in `plot (X * { [i, j] : 0 <= i, j < 16 })`
+            error: the plot needs 1000 columns, and a plot in text has room for 200
+              help: cut out a window, as in `plot (X * { [i0] : 0 <= i0 < 16 })`
+            error: cannot plot a set of parameter values
+              help: make the parameters coordinates, as in `plot { [n] : 0 <= n < 8 }`
+            error: cannot plot an integer
+              help: `plot` takes a set, a map, or a list of them such as `(domain, dependences)`
+            There are no points to plot.
+        "#]],
     );
 }
