@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::options::{wishes_of_band, wishes_of_map};
 use super::piece::{Piece, Step, project};
-use crate::analysis::tree::{Node, Tree, all_params, padded_to, time};
+use crate::analysis::tree::{Band, Node, Tree, all_params, padded_to, time};
 use crate::budget;
 use crate::error::{Error, Result};
 use crate::set::{Conjunct, Name, Relation, Space, Tuple, Union, coalesce, disjoint, explicit, is_subset};
@@ -89,9 +89,8 @@ impl Plan {
                 for member in 0..band.members.len() {
                     self.route.push(Step::Coordinate(wishes_of_band(&options, depth, band.members.len(), member)?));
                 }
-                let later = band.appended_to(times.clone())?;
-                check_covered(&times, &later)?;
-                self.add_node(child, later, depth + band.members.len())?;
+                check_covered(band, &times.domain())?;
+                self.add_node(child, band.appended_to(times)?, depth + band.members.len())?;
             }
             Node::Sequence(branches) | Node::Set(branches) => {
                 for (position, branch) in branches.iter().enumerate() {
@@ -187,13 +186,15 @@ fn outer(set: &Union, depth: usize) -> Result<Union> {
     }))
 }
 
-/// Refuses a band that gives no time to some instance, which would silently drop it.
-fn check_covered(before: &Union, after: &Union) -> Result<()> {
-    for part in before.parts() {
-        let Some(tuple) = part.space().input() else { continue };
-        if after.parts_from(tuple).is_empty() && !before.with_parts([part.clone()]).is_empty()? {
-            let name = tuple.name().map_or("", |name| name);
-            return Err(Error::invalid(format!("a band of the tree has no schedule for `{name}[...]`")));
+/// Refuses a band that gives no time to one of the instances, which would silently drop it.
+fn check_covered(band: &Band, instances: &Union) -> Result<()> {
+    for member in &band.members {
+        let dropped = instances.subtract(&member.schedule.domain())?;
+        for part in dropped.parts() {
+            if !dropped.with_parts([part.clone()]).is_empty()? {
+                let name = part.space().output().and_then(Tuple::name).map_or("", |name| name);
+                return Err(Error::invalid(format!("a band gives no time to some instances of `{name}[...]`")));
+            }
         }
     }
     Ok(())

@@ -274,7 +274,7 @@ fn what_has_no_loops_is_refused() {
         expect!["<input>:1:1: `assuming` takes a set of parameters, such as `[n] -> { : n > 0 }`"],
     );
     check(
-        r#"codegen { "domain": "{ A[]; B[] }", child: { schedule: "[{ A[] -> [(0)] }]" } };"#,
-        expect!["<input>:1:1: a band of the tree has no schedule for `B[...]`"],
+        r#"codegen { "domain": "{ A[]; B[0:1] }", child: { schedule: "[{ A[] -> [(0)]; B[0] -> [(1)] }]" } };"#,
+        expect!["<input>:1:1: a band gives no time to some instances of `B[...]`"],
     );
 }
