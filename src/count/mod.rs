@@ -24,8 +24,12 @@ mod piecewise;
 mod polynomial;
 mod quasi;
 mod summation;
+#[cfg(test)]
+mod tests;
 mod tidy;
 mod vanishing;
+mod vertices;
+mod width;
 
 pub use counts::card;
 pub use fold::Fold;
@@ -33,3 +37,5 @@ pub use number::Number;
 pub use piecewise::{Batch, Formula, Part, Piece, Piecewise};
 pub use polynomial::{MAX_DEGREE, Monomial, Polynomial};
 pub use quasi::{Floors, Infinity, Quasi};
+pub use vertices::{Coordinates, vertices};
+pub use width::lattice_width;

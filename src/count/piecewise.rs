@@ -11,7 +11,7 @@ use super::tidy::tidy;
 use super::{Number, Quasi};
 use crate::budget;
 use crate::error::{Error, Result};
-use crate::num::Row;
+use crate::num::{Ratio, Row};
 use crate::parallel;
 use crate::set::{Conjunct, Name, Relation, Space, Union, disjoint, gist, intersect, normal_form, subtract};
 
@@ -95,6 +95,12 @@ pub(super) fn cells(domain: &[Conjunct]) -> Result<Vec<Conjunct>> {
 }
 
 impl<T: Formula> Part<T> {
+    /// The value at a point, whose coordinates follow the parameters.
+    pub fn number_at(&self, point: &Row) -> Number {
+        let piece = self.pieces.iter().find(|piece| piece.domain.iter().any(|set| set.obviously_holds(point)));
+        piece.map_or(Number::Finite(Ratio::ZERO), |piece| piece.value.number_at(point))
+    }
+
     /// What `change` makes of the domain and the value of each piece. The domains have to stay disjoint.
     pub(super) fn batch<U: Clone>(&self, change: impl Fn(&Piece<T>) -> Result<(Vec<Conjunct>, U)>) -> Result<Batch<U>> {
         let mut terms = Vec::new();

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use crate::analysis::rational::Rational;
 use crate::analysis::tree::Tree;
-use crate::count::{Fold, Piecewise, Quasi};
+use crate::count::{Coordinates, Fold, Piecewise, Quasi};
 use crate::error::Result;
 use crate::notation::write_union;
 use crate::num::Int;
@@ -78,6 +78,7 @@ values! {
     Tree(Tree), "tree", "schedule";
     RationalSet(Rational), "rational set", "set";
     RationalMap(Rational), "rational map", "map";
+    Vertex(Piecewise<Coordinates>), "vertex", "piecewise multi-quasiaffine expression";
 
     Scop(Arc<Scop>), "SCoP", "scop";
 

@@ -7,7 +7,7 @@ use std::fmt::Write;
 use super::constraint::write_separated;
 use super::names::{Columns, Names};
 use super::print::{self, write_parameters, write_space};
-use crate::count::{Fold, Formula, Monomial, Piece, Piecewise, Quasi};
+use crate::count::{Coordinates, Fold, Formula, Monomial, Piece, Piecewise, Quasi};
 use crate::num::Ratio;
 use crate::set::{Conjunct, Extreme, Space};
 
@@ -50,8 +50,30 @@ pub fn write_function<T: Spelled>(out: &mut String, function: &Piecewise<T>) {
     out.push_str(" }");
 }
 
+/// Writes `[n] -> { [(n)/2, (0)] : n >= 0 }`.
+pub fn write_vertex(out: &mut String, vertex: &Piecewise<Coordinates>) {
+    write_parameters(out, vertex.params());
+    out.push_str("{ ");
+    write_separated(out, "; ", vertex.parts(), |out, part| {
+        let names = Names::new(vertex.params(), &part.space);
+        write_separated(out, "; ", &part.pieces, |out, Piece { domain, value }| {
+            write_space(out, &part.space, &mut |out, position, _| {
+                let coordinate = value.functions()[position].polynomial();
+                out.push('(');
+                Columns { names: &names, floors: &[] }.write_affine(out, &coordinate.as_affine().unwrap_or_default());
+                out.push(')');
+                if !coordinate.denominator().is_one() {
+                    _ = write!(out, "/{}", coordinate.denominator());
+                }
+            });
+            write_domain(out, domain, &names);
+        });
+    });
+    out.push_str(" }");
+}
+
 /// Writes the tuple of `space`, with a name for each coordinate.
-pub fn write_variables(out: &mut String, space: &Space, names: &Names) {
+fn write_variables(out: &mut String, space: &Space, names: &Names) {
     write_space(out, space, &mut |out, position, _| out.push_str(names.get(names.dims() - space.len() + position)));
 }
 

@@ -32,6 +32,7 @@ mod basics;
 mod comparisons;
 mod counting;
 mod counting_numbers;
+mod counting_vertices;
 mod dataflow;
 mod geometry;
 mod inspection;
@@ -67,6 +68,7 @@ pub static AREAS: &[&Area] = &[
     &rationals::AREA,
     &rationals::COMPARISONS,
     &sections::AREA,
+    &counting_vertices::AREA,
     // Rows that take any value come last.
     &basics::AREA,
     &inspection::AREA,

@@ -1,0 +1,33 @@
+//! The operators that stand on parametric vertices.
+
+use super::{Area, Conversion};
+use crate::count::{Coordinates, Piecewise, lattice_width, vertices};
+use crate::error::Result;
+use crate::eval::value::{Kind, Print, Value};
+use crate::notation::print_function::write_vertex;
+
+#[rustfmt::skip]
+pub static AREA: Area = Area {
+    title: "Vertices and widths",
+    conversions: &[Conversion { from: Kind::Vertex, to: Kind::Set, run: as_set }],
+    rows: &[
+        row!(["vertices"], (a: Set) -> List, vertices(a)?.into_iter().map(Value::Vertex).collect(),
+             "The vertices of each space's convex hull. Elsewhere a vertex stands for the set of its integer points.",
+             "vertices [n] -> { [i] : 0 <= 2i <= n }"),
+        row!(["+"], (a: Vertex, b: Vertex) -> Vertex, a.plus(b)?,
+             "The sum, on the union of the domains.", "v := vertices { [1:2] }; v[0] + v[1]"),
+        row!(["lattice_width"], (a: Set) -> Polynomial, lattice_width(a)?,
+             "The least extent of its convex hull along an integer direction.", "lattice_width [n] -> { [0:n, 0:7] }"),
+    ],
+};
+
+fn as_set(value: &Value) -> Result<Option<Value>> {
+    Ok(if let Value::Vertex(vertex) = value { Some(Value::Set(vertex.as_set())) } else { None })
+}
+
+impl Print for Piecewise<Coordinates> {
+    fn print(&self, out: &mut String) -> Result<()> {
+        write_vertex(out, self);
+        Ok(())
+    }
+}
