@@ -28,7 +28,7 @@ pub struct Fibres {
     /// Has no floors.
     pub set: Conjunct,
     /// Forms in the outer columns that have to be multiples of their denominators.
-    strides: Vec<Floor>,
+    pub strides: Vec<Floor>,
     /// The variables that are left.
     pub variables: Vec<usize>,
     pub weight: Polynomial,
@@ -135,6 +135,16 @@ impl Fibres {
         }
         self.variables.retain(|&variable| variable != column);
         self.set = Conjunct::new(self.set.dims(), system);
+        Ok(())
+    }
+
+    /// Makes the weight 0 where the strides from `first` on fail, and drops them.
+    pub fn move_strides_into_weight(&mut self, first: usize, floors: &mut Floors) -> Result<()> {
+        for Floor { numerator, denominator } in self.strides.split_off(first) {
+            let holds =
+                floors.floor_of(numerator.clone(), denominator.clone()) - floors.floor_of(numerator - 1, denominator);
+            self.weight = self.weight.times(&(&holds).into())?;
+        }
         Ok(())
     }
 

@@ -3,7 +3,7 @@
 //! | Job | Files |
 //! |---|---|
 //! | Values | `polynomial`, `quasi`, `fold`, and `piecewise` for a function of any of them |
-//! | Few and short pieces | `overlay`, `tidy`, `vanishing` |
+//! | Few and short pieces | `overlay`, `tidy`, `shorten`, `vanishing` |
 //! | `card` and `sum` | `counts`, `fibres`, `summation`, and `barvinok` with `chambers` and `cone` |
 //! | `ub`, `lb` and `poly` | `bounds`, `bernstein`, `approximation` |
 //! | `vertices` and `lattice_width` | `vertices`, `width` |
@@ -23,6 +23,7 @@ mod overlay;
 mod piecewise;
 mod polynomial;
 mod quasi;
+mod shorten;
 mod summation;
 #[cfg(test)]
 mod tests;
@@ -37,5 +38,5 @@ pub use number::Number;
 pub use piecewise::{Batch, Formula, Part, Piece, Piecewise};
 pub use polynomial::{MAX_DEGREE, Monomial, Polynomial};
 pub use quasi::{Floors, Infinity, Quasi};
-pub use vertices::{Coordinates, vertices};
+pub use vertices::{Coordinates, polyhedron_vertices, vertices};
 pub use width::lattice_width;

@@ -184,6 +184,11 @@ impl Quasi {
         &self.floors.list
     }
 
+    /// Its floors, as the start of a longer list.
+    pub fn floor_table(&self) -> Floors {
+        self.floors.clone()
+    }
+
     pub fn polynomial(&self) -> &Polynomial {
         &self.polynomial
     }

@@ -51,7 +51,12 @@ pub fn sum(set: &Conjunct, weight: &Quasi, outer: usize, route: Route) -> Result
         if work.cases > MOST_CASES {
             return sum(set, weight, outer, Route::NoCases);
         }
-        let Some(fibres) = work.prepare(fibres)? else { continue };
+        let inherited = fibres.strides.len();
+        let Some(mut fibres) = work.prepare(fibres)? else { continue };
+        if work.may_overlap {
+            // The stride of one case among several would cut the others into a piece for each residue.
+            fibres.move_strides_into_weight(inherited, &mut work.layout.floors)?;
+        }
         if fibres.variables.is_empty() {
             if let Some(set) = work.layout.domain(&fibres) {
                 terms.push(Term { set, value: work.layout.function(&fibres.weight)? });

@@ -2,26 +2,22 @@
 //!
 //! Terms with one value share a piece. A piece joins another whose formula has the same values
 //! on it, as a thin piece between two chambers often does. Then the domains are coalesced, and
-//! each value loses what its domain makes constant.
+//! each value is [shortened](super::shorten).
 
 use rustc_hash::FxHashMap;
 
 use super::overlay::Term;
 use super::piecewise::{Formula, Piece};
-use super::vanishing::{probes, vanishes};
+use super::shorten::shortest_on;
+use super::vanishing::{obviously_vanishes, probes};
 use super::{Polynomial, Quasi};
 use crate::budget;
 use crate::error::Result;
-use crate::num::{Int, Ratio, Row};
+use crate::num::{Ratio, Row};
 use crate::set::{Conjunct, coalesce};
-use crate::solve::Context;
 
-/// How many slices of a conjunct a comparison of two values may look at.
-const SLICES: usize = 16;
 /// Up to this many pieces, all pairs are compared.
 const FEW_PIECES: usize = 400;
-/// Up to this many floors in a value, each is examined on the domain.
-const FEW_FLOORS: usize = 16;
 
 /// Pieces whose domains are in normal form, in a fixed order.
 pub fn tidy<T: Formula>(terms: Vec<Term<T>>) -> Result<Vec<Piece<T>>> {
@@ -89,7 +85,7 @@ fn join_agreeing<T: Formula>(mut pieces: Vec<Piece<T>>) -> Result<Vec<Piece<T>>>
                 return Ok(false);
             }
             for (mine, theirs) in pairs().filter(|(mine, theirs)| mine != theirs) {
-                if !vanishes_throughout(&mine.minus(theirs)?, domain)? {
+                if !obviously_vanishes(&mine.minus(theirs)?, domain)? {
                     return Ok(false);
                 }
             }
@@ -110,81 +106,4 @@ fn join_agreeing<T: Formula>(mut pieces: Vec<Piece<T>>) -> Result<Vec<Piece<T>>>
         }
     }
     Ok(pieces)
-}
-
-fn vanishes_throughout(function: &Quasi, domain: &[Conjunct]) -> Result<bool> {
-    for set in domain {
-        if !vanishes(function, set, SLICES)? {
-            return Ok(false);
-        }
-    }
-    Ok(true)
-}
-
-/// A function that is no longer than `function`, and equal to it on `domain`.
-fn shortest_on(function: &Quasi, domain: &[Conjunct]) -> Result<Quasi> {
-    let Some((first, others)) = domain.split_first() else { return Ok(function.clone()) };
-    let mut best = function.clone();
-    let mut consider = |change: &dyn Fn(&Quasi) -> Result<Quasi>| -> Result<()> {
-        let changed = change(&best)?;
-        if changed.size() < best.size() && (others.is_empty() || vanishes_throughout(&changed.minus(&best)?, others)?) {
-            best = changed;
-        }
-        Ok(())
-    };
-    if !first.equalities().is_empty() {
-        consider(&|best| first.equalities().iter().try_fold(best.clone(), |best, row| best.on_hyperplane(row)))?;
-        for equality in first.equalities() {
-            consider(&|best| best.on_hyperplane(equality))?;
-        }
-    }
-    if (1..=FEW_FLOORS).contains(&function.floors().len()) {
-        consider(&|best| without_fixed_floors(best, first))?;
-        consider(&with_linear_halves)?;
-    }
-    Ok(best)
-}
-
-/// Replaces each floor that has one value or one remainder on `set`.
-fn without_fixed_floors(function: &Quasi, set: &Conjunct) -> Result<Quasi> {
-    let mut polynomial = function.polynomial().clone();
-    let points = probes(set);
-    for (index, floor) in function.floors().iter().enumerate().rev() {
-        let column = function.dims() + index;
-        for form in [Row::var(column), floor.remainder(column)] {
-            let measure = function.with_polynomial((&form).into());
-            let Some(value) = points.first().map(|point| measure.at(point).floor()) else { continue };
-            if points.iter().all(|point| measure.at(point).floor() == value) && is_always(&measure, &value, set)? {
-                polynomial = polynomial.eliminated(column, &(form - &value))?;
-                break;
-            }
-        }
-    }
-    Ok(function.with_polynomial(polynomial))
-}
-
-/// Whether `form`, which is affine in its floors with whole coefficients, has this value throughout `set`.
-fn is_always(form: &Quasi, value: &Int, set: &Conjunct) -> Result<bool> {
-    let mut set = set.clone();
-    let (Some(row), Some(mut context)) = (form.within(&mut set).as_affine(), Context::new(&set)?) else {
-        return Ok(false);
-    };
-    Ok(context.implies(&(&row - value))? && context.implies(&(-row + value))?)
-}
-
-/// Removes the powers of each `floor(e/2)`, since its remainder is its own square.
-fn with_linear_halves(function: &Quasi) -> Result<Quasi> {
-    let mut polynomial = function.polynomial().clone();
-    for (index, floor) in function.floors().iter().enumerate().rev().filter(|(_, floor)| floor.denominator == 2) {
-        let column = function.dims() + index;
-        let powers = polynomial.coefficients(column);
-        if powers.len() > 2 {
-            let at = |remainder| {
-                Polynomial::quotient(&(&floor.numerator - remainder), &floor.denominator).plugged_into(&powers)
-            };
-            let (even, odd) = (at(0)?, at(1)?);
-            polynomial = (odd - &even).times(&(&floor.remainder(column)).into())? + &even;
-        }
-    }
-    Ok(function.with_polynomial(polynomial))
 }

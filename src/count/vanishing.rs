@@ -11,6 +11,19 @@ use crate::error::Result;
 use crate::num::{Int, Row};
 use crate::set::Conjunct;
 
+/// How many slices of a conjunct the cheap test looks at.
+const FEW_SLICES: usize = 16;
+
+/// Whether a few slices show `function` to be 0 throughout `domain`.
+pub fn obviously_vanishes(function: &Quasi, domain: &[Conjunct]) -> Result<bool> {
+    for set in domain {
+        if !vanishes(function, set, FEW_SLICES)? {
+            return Ok(false);
+        }
+    }
+    Ok(true)
+}
+
 /// Whether `function` is 0 throughout `set`, which has no existentials. Says `false` if that takes
 /// more than this many `slices`.
 pub fn vanishes(function: &Quasi, set: &Conjunct, mut slices: usize) -> Result<bool> {

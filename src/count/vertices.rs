@@ -1,11 +1,13 @@
 //! The vertices of a set's convex hull, as functions of the parameters.
 
+use std::sync::Arc;
+
 use super::chambers::{Polyhedron, Vertex};
 use super::piecewise::{Batch, Formula, Part, Piecewise};
 use super::{Polynomial, Quasi};
 use crate::error::Result;
 use crate::num::{Int, Row};
-use crate::set::{Conjunct, Relation, Union, normal_form};
+use crate::set::{Conjunct, Name, Relation, Space, Union, normal_form};
 use crate::solve::{Generators, System, Tableau};
 
 /// A rational point. Its part has the point's space, but it and its domain depend only on the parameters.
@@ -22,29 +24,41 @@ impl Formula for Coordinates {
     }
 }
 
-/// The vertices in each space of `set`, each on the parameters for which it is one. A vertex that
-/// exists only on a wall between chambers is left out, since it coincides with another there.
+/// The vertices of the convex hull in each space of `set`.
 pub fn vertices(set: &Union) -> Result<Vec<Piecewise<Coordinates>>> {
     let mut found = Vec::new();
-    for part in set.parts().iter().filter(|part| !part.space().is_params()) {
-        let Some(hull) = convex_hull(part)? else { continue };
-        let is_on_parameters = |row: &Row| row.width() <= part.params().end;
-        let mut context = hull.system().clone();
-        context.equalities.retain(is_on_parameters);
-        context.inequalities.retain(is_on_parameters);
-        let rows = hull.system().half_spaces().filter(|row| !is_on_parameters(row)).collect();
-        let polyhedron = Polyhedron::new(rows, &Vec::from_iter(part.outputs()), hull.with_system(context.clone()));
-        let mut known = Vec::new();
-        for Vertex { cone, coordinates, slacks } in polyhedron.vertices()? {
-            let coordinate = |row| Quasi::plain(part.dims(), Polynomial::quotient(row, &cone.index));
-            let point = Coordinates(coordinates.iter().map(coordinate).collect());
-            let mut domain = context.clone();
-            domain.inequalities.extend(slacks.into_iter().map(|(slack, _)| slack));
-            if !known.contains(&point) && has_interior(&domain, part.params().end)? {
-                let batch = Batch::uniform(part.space().clone(), &[hull.with_system(domain)], &point)?;
-                found.push(Piecewise::of_disjoint(set.params().clone(), vec![batch])?);
-                known.push(point);
-            }
+    for part in set.parts() {
+        if let Some(hull) = convex_hull(part)? {
+            found.append(&mut polyhedron_vertices(set.params(), part.space(), hull.system())?);
+        }
+    }
+    Ok(found)
+}
+
+/// The vertices of the rational solutions of `system`, whose equalities are solved, each on the
+/// parameters for which it is one. A vertex that exists only on a wall between chambers is left
+/// out, since it coincides with another there.
+pub fn polyhedron_vertices(
+    params: &Arc<[Name]>,
+    space: &Space,
+    system: &System,
+) -> Result<Vec<Piecewise<Coordinates>>> {
+    let (dims, mut context) = (params.len() + space.len(), system.clone());
+    let is_on_parameters = |row: &Row| row.width() <= params.len();
+    context.equalities.retain(is_on_parameters);
+    context.inequalities.retain(is_on_parameters);
+    let rows = system.half_spaces().filter(|row| !is_on_parameters(row)).collect();
+    let polyhedron = Polyhedron::new(rows, &Vec::from_iter(params.len()..dims), Conjunct::new(dims, context.clone()));
+    let (mut found, mut known) = (Vec::new(), Vec::new());
+    for Vertex { cone, coordinates, slacks } in polyhedron.vertices()? {
+        let coordinate = |row| Quasi::plain(dims, Polynomial::quotient(row, &cone.index));
+        let point = Coordinates(coordinates.iter().map(coordinate).collect());
+        let mut domain = context.clone();
+        domain.inequalities.extend(slacks.into_iter().map(|(slack, _)| slack));
+        if !space.is_params() && !known.contains(&point) && has_interior(&domain, params.len())? {
+            let batch = Batch::uniform(space.clone(), &[Conjunct::new(dims, domain)], &point)?;
+            found.push(Piecewise::of_disjoint(params.clone(), vec![batch])?);
+            known.push(point);
         }
     }
     found.retain(|vertex| !vertex.parts().is_empty());

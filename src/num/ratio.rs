@@ -20,8 +20,12 @@ impl Ratio {
     pub const ONE: Ratio = Ratio { numerator: Int::ONE, denominator: Int::ONE };
 
     /// The denominator is not zero.
+    #[inline]
     pub fn new(numerator: Int, denominator: Int) -> Self {
         debug_assert!(!denominator.is_zero());
+        if denominator.is_one() {
+            return Ratio { numerator, denominator };
+        }
         let common = numerator.gcd(&denominator) * i64::from(denominator.signum());
         Ratio { numerator: numerator.div_floor(&common), denominator: denominator.div_floor(&common) }
     }

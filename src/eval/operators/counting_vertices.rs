@@ -1,7 +1,8 @@
 //! The operators that stand on parametric vertices.
 
 use super::{Area, Conversion};
-use crate::count::{Coordinates, Piecewise, lattice_width, vertices};
+use crate::analysis::rational::Rational;
+use crate::count::{Coordinates, Piecewise, lattice_width, polyhedron_vertices, vertices};
 use crate::error::Result;
 use crate::eval::value::{Kind, Print, Value};
 use crate::notation::print_function::write_vertex;
@@ -14,12 +15,26 @@ pub static AREA: Area = Area {
         row!(["vertices"], (a: Set) -> List, vertices(a)?.into_iter().map(Value::Vertex).collect(),
              "The vertices of each space's convex hull. Elsewhere a vertex stands for the set of its integer points.",
              "vertices [n] -> { [i] : 0 <= 2i <= n }"),
+        row!(["vertices"], (a: RationalSet) -> List, rational_vertices(a)?.into(),
+             "The vertices of each space's convex hull.", "vertices { rat: [x] : 1 <= 2x <= 7 }"),
         row!(["+"], (a: Vertex, b: Vertex) -> Vertex, a.plus(b)?,
              "The sum, on the union of the domains.", "v := vertices { [1:2] }; v[0] + v[1]"),
         row!(["lattice_width"], (a: Set) -> Polynomial, lattice_width(a)?,
              "The least extent of its convex hull along an integer direction.", "lattice_width [n] -> { [0:n, 0:7] }"),
     ],
 };
+
+fn rational_vertices(set: &Rational) -> Result<Vec<Value>> {
+    let mut found = Vec::new();
+    for region in set.convex_hull()?.regions() {
+        for hull in &region.pieces {
+            found.extend(
+                polyhedron_vertices(set.params(), &region.space, hull.system())?.into_iter().map(Value::Vertex),
+            );
+        }
+    }
+    Ok(found)
+}
 
 fn as_set(value: &Value) -> Result<Option<Value>> {
     Ok(if let Value::Vertex(vertex) = value { Some(Value::Set(vertex.as_set())) } else { None })
