@@ -141,8 +141,7 @@ pub(super) fn agree(a: &Quasi, b: &Quasi, domain: &[Conjunct]) -> Result<bool> {
     let difference = a.minus(b)?;
     for set in domain {
         let Some(set) = set.clone().inhabited()? else { continue };
-        if probes(&set).iter().any(|point| !difference.at(point).is_zero()) || !vanishes(&difference, &set, usize::MAX)?
-        {
+        if probes(&set).iter().any(|point| !difference.at(point).is_zero()) || !vanishes(&difference, &set)? {
             return Ok(false);
         }
     }

@@ -237,7 +237,7 @@ fn infinite_sets_count_as_infinite_only_where_they_have_a_point() {
          { infty } = card { [i] };
          ub { [i] -> i : i >= 0 };
          lb { [i] -> i^2 - 7i };",
-        expect![[]],
+        expect![[r#""#]],
     );
 }
 
@@ -251,7 +251,7 @@ fn polynomials_compare_by_value_and_folds_by_form() {
          { [i] -> max(i, 0) } @ { [-4]; [4] };
          card [n] -> { [0:n] } <= 10;
          card [n] -> { [0:n] } @ [n] -> { : n = 9 } <= 10;",
-        expect![[]],
+        expect![[r#""#]],
     );
 }
 
@@ -266,7 +266,7 @@ fn mistakes_in_literals_name_their_cause() {
          { [i] -> min(i) } . { [i] -> max(i) };
          sum { 3 };
          { [i] -> i } + 1;",
-        expect![[]],
+        expect![[r#""#]],
     );
 }
 
@@ -280,6 +280,6 @@ fn vertices_may_be_fractions_and_stand_for_sets() {
          lattice_width { [i, i] : 0 <= i <= 5 };
          lattice_width { [0:3, j] };
          lattice_width { [0:, 0:] };",
-        expect![[]],
+        expect![[r#""#]],
     );
 }

@@ -29,13 +29,17 @@ pub fn tidy<T: Formula>(terms: Vec<Term<T>>) -> Result<Vec<Piece<T>>> {
             inhabited.push(Piece { domain: vec![set], value });
         }
     }
-    let mut pieces = Vec::new();
+    let (mut pieces, mut is_changed) = (Vec::new(), false);
     for Piece { domain, value } in join_agreeing(by_value(inhabited))? {
         let domain = coalesce(&domain)?;
-        pieces.push(Piece { value: value.try_map(|function| shortest_on(function, &domain))?, domain });
+        let shortest = value.try_map(|function| shortest_on(function, &domain))?;
+        is_changed |= shortest.functions() != value.functions();
+        pieces.push(Piece { domain, value: shortest });
     }
     let count = pieces.len();
-    let mut pieces = by_value(pieces);
+    if is_changed && count > 1 {
+        pieces = join_agreeing(by_value(pieces))?;
+    }
     if pieces.len() < count {
         for piece in &mut pieces {
             piece.domain = coalesce(&piece.domain)?;

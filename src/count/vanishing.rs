@@ -7,31 +7,43 @@
 
 use super::{Polynomial, Quasi};
 use crate::budget;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::num::{Int, Row};
 use crate::set::Conjunct;
 
 /// How many slices of a conjunct the cheap test looks at.
 const FEW_SLICES: usize = 16;
+/// And the exact test.
+const MOST_SLICES: usize = 200_000;
 
 /// Whether a few slices show `function` to be 0 throughout `domain`.
 pub fn obviously_vanishes(function: &Quasi, domain: &[Conjunct]) -> Result<bool> {
     for set in domain {
-        if !vanishes(function, set, FEW_SLICES)? {
+        if !vanishes_within(function, set, &mut { FEW_SLICES })? {
             return Ok(false);
         }
     }
     Ok(true)
 }
 
-/// Whether `function` is 0 throughout `set`, which has no existentials. Says `false` if that takes
-/// more than this many `slices`.
-pub fn vanishes(function: &Quasi, set: &Conjunct, mut slices: usize) -> Result<bool> {
+/// Whether `function` is 0 throughout `set`, which has no existentials.
+pub fn vanishes(function: &Quasi, set: &Conjunct) -> Result<bool> {
+    let mut slices = MOST_SLICES;
+    match vanishes_within(function, set, &mut slices)? {
+        false if slices == 0 => Err(Error::Invalid(format!(
+            "the polynomials differ in form, and {MOST_SLICES} cases do not settle whether they are equal\ncompare their values on a finite set, with `@`"
+        ))),
+        verdict => Ok(verdict),
+    }
+}
+
+/// Says `false` once the `slices` are used up.
+fn vanishes_within(function: &Quasi, set: &Conjunct, slices: &mut usize) -> Result<bool> {
     if function.polynomial().is_zero() {
         return Ok(function.is_zero() || set.is_empty()?);
     }
     let (polynomial, set) = without_floors(function, set);
-    vanishes_on(polynomial, set, &mut slices)
+    vanishes_on(polynomial, set, slices)
 }
 
 /// The same function and set, with their floors as further dimensions.
@@ -70,7 +82,7 @@ fn vanishes_on(polynomial: Polynomial, set: Conjunct, slices: &mut usize) -> Res
         let Some(left) = slices.checked_sub(1) else { return Ok(false) };
         *slices = left;
         let mut slice = set.clone();
-        slice.add_equality(row - &value);
+        slice.add_equality(&row - &value);
         if !vanishes_on(polynomial.clone(), slice, slices)? {
             return Ok(false);
         }
@@ -79,12 +91,19 @@ fn vanishes_on(polynomial: Polynomial, set: Conjunct, slices: &mut usize) -> Res
     Ok(true)
 }
 
-/// The inequality of `set` with the least greatest value, after that value.
-fn thinnest_direction(set: &Conjunct) -> Result<Option<(Int, &Row)>> {
+/// A form that is not constant on `set` and runs from 0 to as little as can be found, after that end.
+/// The pivot of a stride moves in fewer steps than the inequalities on its multiple.
+fn thinnest_direction(set: &Conjunct) -> Result<Option<(Int, Row)>> {
     let Some(mut tableau) = set.tableau()? else { return Ok(None) };
     let mut bounded = Vec::new();
     for row in set.inequalities() {
-        bounded.extend(tableau.maximum(row)?.map(|most| (most.floor(), row)));
+        bounded.extend(tableau.maximum(row)?.map(|most| (most.floor(), row.clone())));
+    }
+    for stride in set.equalities().iter().filter(|row| !row.get(row.width() - 1).is_unit()) {
+        let pivot = Row::var(stride.width() - 1);
+        if let (Some(least), Some(most)) = tableau.integer_range(&pivot)? {
+            bounded.push((most - &least, pivot - &least));
+        }
     }
     Ok(bounded.into_iter().min())
 }

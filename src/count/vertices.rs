@@ -7,7 +7,7 @@ use super::piecewise::{Batch, Formula, Part, Piecewise};
 use super::{Polynomial, Quasi};
 use crate::error::Result;
 use crate::num::{Int, Row};
-use crate::set::{Conjunct, Name, Relation, Space, Union, normal_form};
+use crate::set::{Conjunct, Name, Relation, Space, Union};
 use crate::solve::{Generators, System, Tableau};
 
 /// A rational point. Its part has the point's space, but it and its domain depend only on the parameters.
@@ -65,19 +65,15 @@ pub fn polyhedron_vertices(
     Ok(found)
 }
 
-/// The hull of the disjuncts' rational points, reduced; `None` if the set is empty.
+/// The hull of the rational points of the disjuncts that have an integer point, simplified; `None` if there are none.
 pub(super) fn convex_hull(part: &Relation) -> Result<Option<Conjunct>> {
-    let disjuncts = normal_form(part.disjuncts())?;
-    if let [only] = &disjuncts[..]
-        && only.width() == only.dims()
-    {
-        return Ok(Some(only.clone()));
-    }
     let mut pooled = Generators::default();
-    for set in &disjuncts {
-        pooled.append(set.generators()?);
+    for set in part.disjuncts() {
+        if !set.is_empty()? {
+            pooled.append(set.generators()?);
+        }
     }
-    Conjunct::new(part.dims(), pooled.constraints(part.dims())?).reduced()
+    Ok(Conjunct::new(part.dims(), pooled.constraints(part.dims())?).simplified())
 }
 
 /// Whether a rational point meets every inequality strictly. Scaled by a further coordinate, it meets them by 1.

@@ -34,7 +34,7 @@ fn widths(part: &Relation) -> Result<Vec<Term<Quasi>>> {
     let (params, mut terms) = (part.params().end, Vec::new());
     let Some(hull) = convex_hull(part)? else { return Ok(terms) };
     let (layout, fibres) = Layout::of(&hull, &Quasi::constant(part.dims(), Ratio::ZERO), params)?;
-    let Some(mut fibres) = fibres.normalized(&layout, true)?.filter(|fibres| !fibres.variables.is_empty()) else {
+    let Some(mut fibres) = fibres.normalized(&layout, false)?.filter(|fibres| !fibres.variables.is_empty()) else {
         return Ok(terms);
     };
     let variables = fibres.variables.clone();

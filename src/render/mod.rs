@@ -120,6 +120,9 @@ pub fn render(value: &Value, style: Style) -> Result<String> {
         (_, Format::Csv) => sheet::as_csv(&sheets(value, Detail::Whole)?),
         (Value::View(_), Format::Latex) => Ok(latex::tables(&sheets(value, Detail::Glance)?)),
         (Value::View(_), _) => Ok(sheet::as_text(&sheets(value, Detail::Glance)?, style)),
+        (Value::Polynomial(count), Format::Isl) if let Some(number) = style.width.and(count.as_number()) => {
+            Ok(number.to_string())
+        }
         (Value::Report(_), _) | (_, Format::Isl) => value.result_text(),
         (_, Format::Table) => match &own_sheets(value, Detail::Glance)?[..] {
             [] => Ok(printable(&value.result_text()?)),

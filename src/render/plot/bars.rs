@@ -121,7 +121,8 @@ impl Bars {
             self.bars.iter().map(|(at, number)| [at.to_string(), number.to_string()]).collect();
         let width = |side: usize, least| labels.iter().map(|label| label[side].len()).fold(least, usize::max);
         let (left, right) = (width(0, self.name.len()), width(1, "value".len()));
-        let (zero, ends) = self.positions(8 * columns.unwrap_or(usize::MAX).saturating_sub(left + right + 6).clamp(1, LONGEST_BAR));
+        let (zero, ends) =
+            self.positions(8 * columns.unwrap_or(usize::MAX).saturating_sub(left + right + 6).clamp(1, LONGEST_BAR));
         let more = |side: usize| self.goes_on[side].then(|| format!("{:>left$}", "⋮"));
         let rows = labels.iter().zip(ends).map(|([at, number], end)| {
             let (before, after) = (zero.saturating_sub(end).div_ceil(8), end.saturating_sub(zero));
