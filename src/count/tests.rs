@@ -237,7 +237,16 @@ fn infinite_sets_count_as_infinite_only_where_they_have_a_point() {
          { infty } = card { [i] };
          ub { [i] -> i : i >= 0 };
          lb { [i] -> i^2 - 7i };",
-        expect![[r#""#]],
+        expect![[r#"
+            [n] -> { infty : n > 0; (1 - n) : n <= 0 }
+            [n] -> { infty : n >= 0 and (1 + n) mod 3 <= 1 }
+            {  }
+            <input>:1:10: the sum has infinitely many terms
+            { NaN }
+            True
+            ({ max(infty) }, False)
+            ({ min(-12) }, True)
+        "#]],
     );
 }
 
@@ -251,7 +260,15 @@ fn polynomials_compare_by_value_and_folds_by_form() {
          { [i] -> max(i, 0) } @ { [-4]; [4] };
          card [n] -> { [0:n] } <= 10;
          card [n] -> { [0:n] } @ [n] -> { : n = 9 } <= 10;",
-        expect![[r#""#]],
+        expect![[r#"
+            True
+            True
+            False
+            False
+            { [i] -> 4 : i = 4 }
+            <input>:1:32: only a plain number can be compared, and this depends on parameters or variables
+            True
+        "#]],
     );
 }
 
@@ -266,7 +283,16 @@ fn mistakes_in_literals_name_their_cause() {
          { [i] -> min(i) } . { [i] -> max(i) };
          sum { 3 };
          { [i] -> i } + 1;",
-        expect![[r#""#]],
+        expect![[r#"
+            <input>:1:12: a polynomial can be divided only by a constant
+            <input>:1:21: an exponent has to lie between 0 and 500
+            <input>:1:21: an exponent has to lie between 0 and 500
+            <input>:1:25: `i^2` is not affine
+            <input>:1:45: this piece is a `max` fold, but the first is a `min` fold
+            <input>:1:28: one fold cannot mix `min` and `max`
+            <input>:1:10: the polynomial has no variables to sum over
+            <input>:1:23: an integer can be added only to a polynomial without a tuple
+        "#]],
     );
 }
 
@@ -280,6 +306,14 @@ fn vertices_may_be_fractions_and_stand_for_sets() {
          lattice_width { [i, i] : 0 <= i <= 5 };
          lattice_width { [0:3, j] };
          lattice_width { [0:, 0:] };",
-        expect![[r#""#]],
+        expect![[r#"
+            ({ [(0), (0)] }, { [(0), (7)/3] }, { [(7)/2, (0)] })
+            ([n] -> { [(0), (0)] : n >= 0 }, [n] -> { [(0), (n)] : n >= 0 }, [n] -> { [(3), (3)] : n >= 3 }, [n] -> { [(3), (n)] : n >= 3 }, [n] -> { [(n), (n)] : 0 <= n <= 3 })
+            ()
+            [n] -> { A[i] : 2i = n and 0 <= n <= 2 }
+            { 5 }
+            { 3 }
+            { infty }
+        "#]],
     );
 }
