@@ -6,7 +6,11 @@
 use super::steps::{Step, count, join, maybe_then, then_maybe};
 use super::{Closure, Search};
 use crate::error::Result;
+use crate::num::{Int, Row};
 use crate::set::Union;
+
+/// The disjuncts of two chained closures, which seldom merge.
+const FEW_DISJUNCTS: usize = 3;
 
 impl Search {
     /// `None` if the steps form one group.
@@ -18,7 +22,10 @@ impl Search {
         let mut whole = Closure::exact(steps[0].map.with_parts([]));
         for group in groups {
             let own = self.close(&group)?;
-            whole.map = whole.map.union(&own.map).union(&whole.map.then(&own.map)?).coalesce()?;
+            whole.map = whole.map.union(&own.map).union(&whole.map.then(&own.map)?);
+            if count(&whole.map) > FEW_DISJUNCTS {
+                whole.map = whole.map.coalesce()?;
+            }
             whole.is_exact &= own.is_exact;
         }
         Ok(Some(whole))
@@ -28,6 +35,11 @@ impl Search {
     /// `(A + B)+` is `A+ + (A*.B)+.A*`, and likewise with `A*` on the other side or on both.
     /// Gives only exact results.
     pub(super) fn close_around_one(&mut self, steps: &[Step]) -> Result<Option<Closure>> {
+        // Among translations, a long one leaves strides that make folding slow and seldom of use.
+        let lengths: Option<Vec<Int>> = steps.iter().map(|step| step.shift.as_ref().map(Row::magnitude)).collect();
+        if lengths.is_some_and(|lengths| !lengths.iter().all(Int::is_one)) {
+            return Ok(None);
+        }
         for (index, step) in steps.iter().enumerate() {
             if self.guesses == 0 {
                 break;

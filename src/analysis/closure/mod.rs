@@ -35,6 +35,8 @@ use crate::set::{Relation, Space, Tuple, Union};
 const DEPTH: usize = 12;
 /// How many closures one search may start on a guess.
 const GUESSES: usize = 24;
+/// Up to this many steps, their walks cost less than asking which of them commute.
+const FEW_STEPS: usize = 2;
 
 /// A map that holds all the paths asked for.
 #[derive(Clone, Debug)]
@@ -85,6 +87,9 @@ pub fn powers(map: &Union) -> Result<Closure> {
     Ok(Closure { map, is_exact })
 }
 
+/// A way to close steps, which gives `None` if it does not apply to them.
+type Way = fn(&mut Search, &[Step]) -> Result<Option<Closure>>;
+
 /// The state that bounds the recursion.
 struct Search {
     depth: usize,
@@ -112,42 +117,45 @@ impl Search {
     }
 
     fn close_moving(&mut self, steps: &[Step]) -> Result<Closure> {
-        let map = steps::join(steps);
-        if steps.is_empty() || is_transitive(&map)? {
-            return Ok(Closure::exact(map));
-        }
         if let [step] = steps
             && step.is_steady()
         {
             return Ok(Closure::exact(walks::walks(steps)?));
         }
+        let map = steps::join(steps);
+        if is_transitive(&map)? {
+            return Ok(Closure::exact(map));
+        }
         if map.parts().len() > 1 {
             let closure = self.close_by_regions(steps)?.expect("different spaces are different regions");
-            return if closure.is_exact { Ok(closure) } else { Ok(iteration::closure(&map)?.unwrap_or(closure)) };
+            return if closure.is_exact { Ok(closure) } else { Ok(iteration::closure(steps)?.unwrap_or(closure)) };
         }
-        self.close_in_one_space(steps, &map)
+        self.close_in_one_space(steps)
     }
 
-    /// Tries each way in turn, and falls back on the walks.
-    fn close_in_one_space(&mut self, steps: &[Step], map: &Union) -> Result<Closure> {
+    /// Tries each way in turn, and falls back on a superset.
+    fn close_in_one_space(&mut self, steps: &[Step]) -> Result<Closure> {
         let may_split = steps.len() > 1 && self.depth < DEPTH;
+        let ways: [(bool, Way); 6] = [
+            (may_split, Search::close_by_regions),
+            (steps.len() <= FEW_STEPS, Search::close_by_walks),
+            (may_split, Search::close_by_groups),
+            (steps.len() > FEW_STEPS, Search::close_by_walks),
+            (may_split, Search::close_around_one),
+            (steps.len() == 1 || self.guesses == GUESSES, |_, steps| iteration::closure(steps)),
+        ];
         let mut superset = None;
-        if may_split {
-            for split in [Search::close_by_regions, Search::close_by_groups] {
-                match split(self, steps)? {
-                    Some(closure) if closure.is_exact => return Ok(closure),
-                    closure => superset = superset.or(closure),
-                }
+        for (_, way) in ways.into_iter().filter(|(applies, _)| *applies) {
+            match way(self, steps)? {
+                Some(closure) if closure.is_exact => return Ok(closure),
+                closure => superset = superset.or(closure),
             }
         }
+        Ok(superset.expect("there are always walks"))
+    }
+
+    fn close_by_walks(&mut self, steps: &[Step]) -> Result<Option<Closure>> {
         let walks = walks::walks(steps)?;
-        if let Some(paths) = proof::proved_paths(steps, &walks)? {
-            return Ok(Closure::exact(paths));
-        }
-        if may_split && let Some(closure) = self.close_around_one(steps)? {
-            return Ok(closure);
-        }
-        let exact = iteration::closure(map)?;
-        Ok(exact.unwrap_or_else(|| superset.unwrap_or(Closure { map: walks, is_exact: false })))
+        Ok(Some(proof::proved_paths(steps, &walks)?.map_or(Closure { map: walks, is_exact: false }, Closure::exact)))
     }
 }

@@ -25,15 +25,19 @@ impl Step {
         self.shift.as_ref().is_some_and(Row::is_zero)
     }
 
+    /// How the inputs and the outputs change from one step of a translation to the next.
+    pub fn motion(&self) -> Option<Row> {
+        let (shift, inputs) = (self.shift.as_ref()?, self.relation().inputs());
+        Some(shift.insert_columns(0, inputs.start) + shift.insert_columns(0, inputs.end))
+    }
+
     /// Whether this is a translation along which each floor is affine. Then its constraints hold
     /// between any two points of a line where they hold, so each of its walks is a path.
     pub fn is_steady(&self) -> bool {
-        let (set, relation) = (self.conjunct(), self.relation());
-        let Some(shift) = self.shift.as_ref().filter(|_| set.existentials() == 0) else {
+        let set = self.conjunct();
+        let Some(mut motion) = self.motion().filter(|_| set.existentials() == 0) else {
             return false;
         };
-        let mut motion =
-            shift.insert_columns(0, relation.inputs().start) + shift.insert_columns(0, relation.inputs().end);
         set.floor_columns().all(|(column, floor)| {
             let change = floor.numerator.dot(&motion);
             motion.set(column, change.div_floor(&floor.denominator));
