@@ -49,7 +49,12 @@ pub fn report_on(paths: &[PathBuf], console: &mut Console) {
 fn reports(name: &str, text: &str, style: Style) -> Result<Vec<String>, Box<Message>> {
     let unknown = || {
         let help = "Polly writes these with `-polly-export-jscop` and `-polly-print-scops`";
-        Err(Problem::new(Span::default(), "this is neither a JSCoP file nor a dump of SCoPs").with_help(help).into())
+        let cause = if text.trim().is_empty() {
+            "the file is empty"
+        } else {
+            "this is neither a JSCoP file nor a dump of SCoPs"
+        };
+        Err(Problem::new(Span::default(), cause).with_help(help).into())
     };
     let scops = crate::scop::read(name, text).unwrap_or_else(unknown);
     let reports =

@@ -5,7 +5,8 @@ use serde_json::{Value as Json, json};
 use super::scop::{accesses, bare, removals, removed, statements, summary};
 use super::{Cell, Format, Sheet, Style, json, printable, sheet};
 use crate::error::{Error, Result};
-use crate::scop::{Access, Edge, Formula, Loop, Nest, Removal, Scop, Statement, name_of};
+use crate::notation::print_function::write_function;
+use crate::scop::{Access, Edge, Formula, Loop, Nest, Removal, Scop, Size, Sizes, Statement, name_of};
 use crate::set::{Relation, Tuple, Union};
 
 /// The report, without the last newline.
@@ -14,6 +15,7 @@ pub fn report(file: &str, scop: &Scop, style: Style) -> Result<String> {
         scop,
         nest: unless_refused(scop.nest())?,
         live_in: unless_refused(scop.live_in().and_then(|cells| cells.gist(&scop.context.value)?.coalesce()))?,
+        sizes: scop.sizes()?,
         simplified: scop.simplified()?,
     };
     match style.format {
@@ -40,12 +42,13 @@ struct Findings<'a> {
     scop: &'a Scop,
     nest: Finding<Nest>,
     live_in: Finding<Union>,
+    sizes: Sizes,
     simplified: Scop,
 }
 
 impl Findings<'_> {
     fn sheets(&self) -> Result<Vec<Sheet>> {
-        let mut sheets = vec![statements(self.scop), self.arrays(), accesses(self.scop)];
+        let mut sheets = vec![self.statements(), self.arrays(), accesses(self.scop)];
         match &self.nest {
             Ok(Nest { loops, edges }) => sheets.extend([
                 section(
@@ -59,7 +62,10 @@ impl Findings<'_> {
         }
         sheets.push(match &self.live_in {
             Ok(cells) => {
-                let rows = cells.parts().iter().map(|part| Ok(vec![bare(&self.text(part)?)]));
+                let rows = cells
+                    .parts()
+                    .iter()
+                    .map(|part| Ok(vec![bare(&self.text(part)?).text().replace("; ", ";\n").into()]));
                 section("Read before any write", ["cells"], rows.collect::<Result<_>>()?)
             }
             Err(cause) => missing("Read before any write", cause),
@@ -68,16 +74,27 @@ impl Findings<'_> {
         Ok(sheets)
     }
 
+    fn statements(&self) -> Sheet {
+        let mut sheet = statements(self.scop);
+        sheet.columns.push("instances".into());
+        sheet.rows.iter_mut().zip(&self.sizes.instances).for_each(|(row, size)| row.push(size_cell(size)));
+        sheet
+    }
+
+    fn footprints(&self) -> impl Iterator<Item = (&Tuple, &Size)> {
+        self.scop.accessed_arrays().into_iter().zip(&self.sizes.footprints)
+    }
+
     fn arrays(&self) -> Sheet {
-        let row = |array: &Tuple| {
+        let row = |(array, size): (&Tuple, &Size)| {
             let shape = match self.scop.declaration(array) {
                 Some(declared) => format!("{}[{}]", declared.element, declared.sizes.join("][")),
                 None if array.len() == 0 => "scalar".into(),
                 None => "[*]".repeat(array.len()),
             };
-            vec![name_of(array).to_owned().into(), shape.into()]
+            vec![name_of(array).to_owned().into(), shape.into(), size_cell(size)]
         };
-        section("Arrays", ["array", "type"], self.scop.accessed_arrays().into_iter().map(row).collect())
+        section("Arrays", ["array", "type", "cells touched"], self.footprints().map(row).collect())
     }
 
     fn text(&self, part: &Relation) -> Result<String> {
@@ -94,8 +111,8 @@ impl Findings<'_> {
             "function": scop.function,
             "parameters": scop.params().iter().map(|name| &**name).collect::<Vec<_>>(),
             "context": scop.context.text,
-            "statements": scop.live_statements().map(statement_json).collect::<Json>(),
-            "arrays": scop.accessed_arrays().into_iter().map(|array| self.array_json(array)).collect::<Json>(),
+            "statements": scop.live_statements().zip(&self.sizes.instances).map(statement_json).collect::<Json>(),
+            "arrays": self.footprints().map(|(array, size)| self.array_json(array, size)).collect::<Json>(),
             "dependences": edges.transpose()?,
             "loops": nest.map(|nest| nest.loops.iter().map(loop_json).collect::<Json>()),
             "read_before_write": live_in.map(|cells| cells.text),
@@ -104,13 +121,14 @@ impl Findings<'_> {
         }))
     }
 
-    fn array_json(&self, array: &Tuple) -> Json {
+    fn array_json(&self, array: &Tuple, size: &Size) -> Json {
         let declared = self.scop.declaration(array);
         json!({
             "name": name_of(array),
             "rank": array.len(),
             "type": declared.map(|declared| &declared.element),
             "sizes": declared.map(|declared| &declared.sizes),
+            "footprint": size_text(size),
         })
     }
 
@@ -145,6 +163,21 @@ fn section<const N: usize>(title: &str, columns: [&str; N], rows: Vec<Vec<Cell>>
 
 fn missing(title: &str, cause: &str) -> Sheet {
     Sheet::new([format!("{title}: {cause}")], Vec::new()).titled(format!("{title}: {cause}"))
+}
+
+fn size_text(size: &Size) -> Option<String> {
+    let mut text = String::new();
+    write_function(&mut text, size.as_ref()?);
+    Some(text)
+}
+
+/// One piece a line.
+fn size_cell(size: &Size) -> Cell {
+    match size_text(size).map(|text| bare(&text)) {
+        None => "not counted".to_owned().into(),
+        Some(Cell::Empty) => "0".to_owned().into(),
+        Some(pieces) => pieces.text().replace("; ", ";\n").into(),
+    }
 }
 
 fn ends(edge: &Edge) -> [&str; 2] {
@@ -188,7 +221,7 @@ fn loop_json(around: &Loop) -> Json {
     })
 }
 
-fn statement_json(statement: &Statement) -> Json {
+fn statement_json((statement, size): (&Statement, &Size)) -> Json {
     let access = |access: &Access| {
         json!({
             "kind": access.action.name(),
@@ -201,6 +234,7 @@ fn statement_json(statement: &Statement) -> Json {
         "name": statement.name,
         "domain": statement.domain.as_ref().map(|domain| &domain.text),
         "schedule": statement.schedule.as_ref().map(|schedule| &schedule.text),
+        "instances": size_text(size),
         "accesses": statement.live_accesses().map(access).collect::<Json>(),
     })
 }

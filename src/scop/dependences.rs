@@ -93,9 +93,10 @@ impl Scop {
     pub fn live_in(&self) -> Result<Union> {
         let mut cells = Vec::new();
         for traffic in self.traffic()? {
-            let reads = self.union(traffic.exposed_reads()?);
-            let flow = traffic.flow(&reads, &traffic.must_writes, &Union::default())?;
-            cells.extend_from_slice(flow.without_source.range().parts());
+            let (sinks, may_sources) = (&traffic.exposed_reads()?, &Union::default());
+            let accesses =
+                Accesses { sinks, must_sources: &traffic.must_writes, may_sources, schedule: &traffic.schedule };
+            cells.extend_from_slice(accesses.flow_and_unsourced()?.1.range().parts());
         }
         Ok(self.union(cells))
     }
@@ -140,7 +141,12 @@ impl<'a> Traffic<'a> {
                 let tagged = reduction_tag(statement, access).map(|tag| Tuple::pair(None, instances.clone(), tag));
                 let input = tagged.as_ref().unwrap_or(instances);
                 by_action[access.action as usize].extend(starting_in(part, input));
-                times.extend(schedule.parts_from(instances).iter().filter_map(|part| starting_in(part, input)));
+                let mut own_times = schedule.with_parts(schedule.parts_from(instances).iter().cloned());
+                if tagged.is_some() {
+                    // A legal schedule may give two updates one time. They still form one run.
+                    own_times = own_times.cross_range(&own_times.domain().identity())?;
+                }
+                times.extend(own_times.parts().iter().filter_map(|part| starting_in(part, input)));
                 reductions.extend(tagged.filter(|tagged| !reductions.contains(tagged)));
             }
         }
@@ -212,7 +218,7 @@ impl<'a> Traffic<'a> {
     }
 
     /// The reads, less the cells that the same instance is known to have written first.
-    fn exposed_reads(&self) -> Result<Vec<Relation>> {
+    fn exposed_reads(&self) -> Result<Union> {
         let mut exposed = self.reads.clone();
         let owners = self.accesses.chunk_by(|a, b| std::ptr::eq(a.0, b.0)).map(|accesses| accesses[0].0);
         for statement in owners.filter(|statement| self.scop.is_annotated && !statement.is_region) {
@@ -227,7 +233,7 @@ impl<'a> Traffic<'a> {
             }
             exposed = exposed.subtract(&written.subtract(&read_first)?)?;
         }
-        Ok(exposed.parts().to_vec())
+        Ok(exposed)
     }
 }
 

@@ -5,7 +5,7 @@
 //! | What a SCoP is | `model`, `formula` |
 //! | Files to SCoPs | `jscop`, `dump`, `filecheck` |
 //! | SCoPs to files | `export` |
-//! | Questions | `dependences`, `legality`, `loops`, `scheduling` |
+//! | Questions | `dependences`, `legality`, `loops`, `sizes`, `scheduling` |
 //! | Polly's Simplify pass | `simplify` |
 
 mod dependences;
@@ -19,6 +19,7 @@ mod loops;
 mod model;
 mod scheduling;
 mod simplify;
+mod sizes;
 #[cfg(test)]
 mod tests;
 
@@ -27,6 +28,7 @@ pub use formula::Formula;
 pub use loops::{Edge, Loop, Nest};
 pub use model::{Access, Action, Scop, Statement, name_of};
 pub use simplify::Removal;
+pub use sizes::{Size, Sizes};
 
 use crate::notation::reader::Read;
 

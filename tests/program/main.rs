@@ -8,6 +8,7 @@ mod drawings;
 mod limits;
 mod messages;
 mod mutations;
+mod scops;
 #[cfg(unix)]
 mod session;
 mod snapshots;

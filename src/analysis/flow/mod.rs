@@ -36,8 +36,6 @@ pub struct Flow {
     pub last: Union,
     /// From each may-source that no must-source hides to the sink.
     pub since: Union,
-    /// The accesses of the sinks that no must-source precedes.
-    pub without_source: Union,
 }
 
 impl Flow {
@@ -49,20 +47,27 @@ impl Flow {
 
 impl Accesses<'_> {
     pub fn flow(self) -> Result<Flow> {
+        Ok(self.search(false)?.0)
+    }
+
+    /// The flow, and the accesses of the sinks that no must-source precedes.
+    pub fn flow_and_unsourced(self) -> Result<(Flow, Union)> {
+        self.search(true)
+    }
+
+    fn search(self, wants_unsourced: bool) -> Result<(Flow, Union)> {
         let params = self.params();
         let schedule = self.schedule.with_params(&params);
         let events = |accesses: &Union| Events::new(&accesses.with_params(&params), &schedule);
         let (sinks, must, may) = (events(self.sinks)?, events(self.must_sources)?, events(self.may_sources)?);
-        let found =
-            parallel::map(sinks.all(), |sink| search::sources(sink, must.on(&sink.array), may.on(&sink.array)))?;
-        let (mut last, mut since, mut without_source) = (Vec::new(), Vec::new(), Vec::new());
-        for mut sources in found {
-            last.append(&mut sources.last);
-            since.append(&mut sources.since);
-            without_source.append(&mut sources.without_source);
-        }
-        let union = |parts| Union::new(params.clone(), parts);
-        Ok(Flow { last: union(last), since: union(since), without_source: union(without_source) })
+        let found = parallel::map(sinks.all(), |sink| {
+            let mut sources = search::sources(sink, must.on(&sink.array), may.on(&sink.array))?;
+            let unsourced = if wants_unsourced { sources.unsourced()? } else { Vec::new() };
+            Ok([sources.last, sources.since, unsourced])
+        })?;
+        let [last, since, unsourced] = [0, 1, 2]
+            .map(|kind| Union::new(params.clone(), found.iter().flat_map(|parts| &parts[kind]).cloned().collect()));
+        Ok((Flow { last, since }, unsourced))
     }
 
     fn params(self) -> Arc<[Name]> {

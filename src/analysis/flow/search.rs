@@ -23,58 +23,84 @@ use crate::set::{Conjunct, Relation, Space, Tuple, lex_positive, subtract};
 /// Past this many pieces of one sink, the search gives up.
 const MOST_REGIONS: usize = 4000;
 
-/// One sink's share of a [`Flow`](super::Flow).
-#[derive(Default)]
-pub struct Sources {
+/// What the search finds for one sink.
+pub struct Sources<'a> {
     pub last: Vec<Relation>,
     pub since: Vec<Relation>,
-    pub without_source: Vec<Relation>,
+    sink: &'a Event,
+    open: Open,
 }
 
-pub fn sources(sink: &Event, must: &[Event], may: &[Event]) -> Result<Sources> {
+pub fn sources<'a>(sink: &'a Event, must: &[Event], may: &[Event]) -> Result<Sources<'a>> {
     let [must, may] = [must, may].map(|events| events.iter().map(|source| Pair::new(source, sink)).collect::<Vec<_>>());
-    let mut open: Vec<Conjunct> = vec![sink.domain.clone()];
-    let mut found = Sources::default();
+    let mut open = Open { regions: vec![sink.domain.clone()], claimed: Vec::new() };
+    let (mut last, mut since) = (Vec::new(), Vec::new());
     for level in (0..sink.time.len()).rev() {
         let claims = settle_level(&must, level, &mut open)?;
         for claim in &claims {
-            found.last.extend(claim.dependences(sink));
+            last.extend(claim.dependences(sink));
         }
         for pair in may.iter().filter(|pair| pair.source.may_precede_at(sink, level)) {
-            pair.unhidden(level, &open, &claims, &mut found.since)?;
+            pair.unhidden(level, open.regions()?, &claims, &mut since)?;
         }
-        if open.is_empty() {
+        if open.regions.is_empty() {
             break;
         }
     }
-    let access = [&sink.instance[..], &sink.cell].concat();
-    found.without_source.extend(open.iter().filter_map(|set| map(sink, &sink.statement, &sink.array, set, &access)));
-    Ok(found)
+    Ok(Sources { last, since, sink, open })
+}
+
+impl Sources<'_> {
+    /// The accesses of the sink that no must-source precedes.
+    pub fn unsourced(&mut self) -> Result<Vec<Relation>> {
+        let sink = self.sink;
+        let access = [&sink.instance[..], &sink.cell].concat();
+        Ok(self
+            .open
+            .regions()?
+            .iter()
+            .filter_map(|set| map(sink, &sink.statement, &sink.array, set, &access))
+            .collect())
+    }
 }
 
 /// The last must-sources at `level`. The accesses that have one leave `open`.
-fn settle_level<'a>(must: &[Pair<'a>], level: usize, open: &mut Vec<Conjunct>) -> Result<Vec<Claim<'a>>> {
+fn settle_level<'a>(must: &[Pair<'a>], level: usize, open: &mut Open) -> Result<Vec<Claim<'a>>> {
     // Those that are likely to be later go first, so that the others lose at once.
     let mut pairs: Vec<_> = must.iter().filter(|pair| pair.source.may_precede_at(pair.sink, level)).collect();
     pairs.sort_by(|a, b| b.source.stamp[level..].cmp(&a.source.stamp[level..]));
     let is_sequence = pairs.iter().all(|pair| pair.source.stamp[level].is_some());
     let mut settled = Vec::new();
     for rivals in pairs.chunk_by(|a, b| !is_sequence || a.source.stamp[level] == b.source.stamp[level]) {
+        let regions = open.regions()?;
+        if regions.is_empty() {
+            break;
+        }
         let mut standing = Vec::new();
         for pair in rivals {
-            for claim in pair.claims(level, open)? {
+            for claim in pair.claims(level, regions)? {
                 claim.contest(&mut standing, level)?;
             }
         }
-        if !standing.is_empty() {
-            *open = outside(open, standing.iter().map(|claim| claim.domain.clone()).collect())?;
-            settled.append(&mut standing);
-        }
-        if open.is_empty() {
-            break;
-        }
+        open.claimed.extend(standing.iter().map(|claim| claim.domain.clone()));
+        settled.append(&mut standing);
     }
     Ok(settled)
+}
+
+/// The accesses in `regions` that are not `claimed`. The difference waits until it is needed.
+struct Open {
+    regions: Vec<Conjunct>,
+    claimed: Vec<Conjunct>,
+}
+
+impl Open {
+    fn regions(&mut self) -> Result<&[Conjunct]> {
+        if !self.claimed.is_empty() {
+            self.regions = outside(&self.regions, std::mem::take(&mut self.claimed))?;
+        }
+        Ok(&self.regions)
+    }
 }
 
 /// The points of `regions` in no hole. Each unknown that must differ from another doubles the pieces.

@@ -89,10 +89,10 @@ fn flow_agrees_with_a_simulation() {
         let texts = [sinks, must, may, random_schedule(&mut rng)];
         let maps = texts.each_ref().map(|text| parse(text));
         let [sinks, must_sources, may_sources, schedule] = maps.each_ref();
-        let flow = Accesses { sinks, must_sources, may_sources, schedule }.flow().unwrap();
+        let (flow, unsourced) = Accesses { sinks, must_sources, may_sources, schedule }.flow_and_unsourced().unwrap();
         let [last, since, without_source] = simulate(maps.each_ref().map(pairs).each_ref());
         assert_eq!(pairs(&flow.last), last, "{texts:#?}");
-        assert_eq!(pairs(&flow.without_source), without_source, "{texts:#?}");
+        assert_eq!(pairs(&unsourced), without_source, "{texts:#?}");
         assert_eq!(pairs(&flow.since), since, "{texts:#?}");
         dependences += last.len() + since.len();
     }

@@ -13,7 +13,7 @@ pub static AREA: Area = Area {
     rows: &[
         // These come first, since a tree that stands for its map loses its domain.
         row!(["last before under"], (must: Map, sinks: Map, order: Tree) -> (Map, Map),
-             flow_in_tree(must, &Union::default(), sinks, order).map(|flow| (flow.last, flow.without_source))?,
+             last(must, &sinks.intersect_domain(&order.domain)?, &order.bounded_map()?)?,
              "As under a map, for the instances in the tree's domain.",
              r#"last { S[i] -> A[i] } before { S[i] -> A[i - 1] } under { "domain": "{ S[0:8] }", child: { schedule: "[{ S[i] -> [(i)] }]" } }"#),
         row!(["any before under"], (may: Map, sinks: Map, order: Tree) -> Map,
@@ -25,7 +25,7 @@ pub static AREA: Area = Area {
              "As under a map, for the instances in the tree's domain.",
              r#"last { S[3] -> x[] } any { S[i] -> x[] } before { S[i] -> x[] } under { "domain": "{ S[0:8] }", child: { schedule: "[{ S[i] -> [(i)] }]" } }"#),
         row!(["last before under"], (must: Map, sinks: Map, schedule: Map) -> (Map, Map),
-             flow(must, &Union::default(), sinks, schedule).map(|flow| (flow.last, flow.without_source))?,
+             last(must, sinks, schedule)?,
              "For each access of the second map, the last earlier instance of the first that accesses the same cell; \
               and the accesses that have none. The third map is the schedule.",
              "last { S[i] -> A[i] } before { S[i] -> A[i - 1] } under { S[i] -> [i] : 0 <= i < 9 }"),
@@ -46,4 +46,9 @@ fn flow(must_sources: &Union, may_sources: &Union, sinks: &Union, schedule: &Uni
 
 fn flow_in_tree(must_sources: &Union, may_sources: &Union, sinks: &Union, order: &Tree) -> Result<Flow> {
     flow(must_sources, may_sources, &sinks.intersect_domain(&order.domain)?, &order.bounded_map()?)
+}
+
+fn last(must_sources: &Union, sinks: &Union, schedule: &Union) -> Result<(Union, Union)> {
+    let accesses = Accesses { sinks, must_sources, may_sources: &Union::default(), schedule };
+    accesses.flow_and_unsourced().map(|(flow, unsourced)| (flow.last, unsourced))
 }

@@ -39,13 +39,14 @@ pub const STATEMENTS: [StatementForm; 7] = [
     StatementForm {
         name: "write",
         usage: "write \"file\" value",
-        meaning: "Replaces the file with the printed value. If that fails, the old file stays.",
+        meaning: "Replaces the file with the printed value, or with JSCoP for a SCoP. If that fails, the old file stays.",
         example: "write \"box.isl\" { [0:3, 0:3] }",
     },
     StatementForm {
         name: "read",
         usage: "read \"file\"",
-        meaning: "The first literal in the file, which is looked for in the working folder and then beside the script.",
+        meaning: "The SCoPs in a file from Polly, and otherwise the file's first literal. The file is looked for in \
+                  the working folder and then beside the script.",
         example: "write \"box.isl\" { [0:3, 0:3] }; lexmax (read \"box.isl\")",
     },
     StatementForm {

@@ -43,7 +43,7 @@ impl<'a> Line<'a> {
         }
     }
 
-    pub fn is_copy(self) -> bool {
+    fn is_copy(self) -> bool {
         self.opcode == "call" && ["@llvm.memcpy", "@llvm.memmove"].iter().any(|name| self.arguments.contains(name))
     }
 

@@ -135,14 +135,22 @@ impl Statement {
     pub(super) fn execution_order(&self) -> Vec<usize> {
         let mut order: Vec<_> =
             (0..self.accesses.len()).filter(|&index| self.accesses[index].removal.is_none()).collect();
-        // A copy lists its write first, but reads first.
-        let mut instructions = self.instructions.iter().flatten();
-        let copies = self.name.starts_with("CopyStmt") || instructions.any(|line| ir::Line::new(&line.text).is_copy());
         order.sort_by_key(|&index| match (self.accesses[index].is_scalar, self.accesses[index].is_write()) {
             (true, false) => 0,
-            (false, is_write) => 1 + u8::from(copies && is_write),
-            (true, true) => 3,
+            (false, _) => 1,
+            (true, true) => 2,
         });
+        // A copy lists its write just before its read, but reads first.
+        let makers = values::pair(self, &values::lines(self).collect::<Vec<_>>());
+        let maker = |index: usize| makers.as_ref()?[index];
+        let is_copy =
+            |write, read| self.name.starts_with("CopyStmt") || maker(write).is_some() && maker(write) == maker(read);
+        for next in 1..order.len() {
+            let (first, second) = (order[next - 1], order[next]);
+            if self.accesses[first].is_write() && !self.accesses[second].is_write() && is_copy(first, second) {
+                order.swap(next - 1, next);
+            }
+        }
         order
     }
 }

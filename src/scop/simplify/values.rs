@@ -101,7 +101,7 @@ fn passed_value(statement: &Statement, phi: Line) -> Option<String> {
 }
 
 /// Pairs the array accesses with the instructions that make them. Those of a region's later blocks have none.
-fn pair(statement: &Statement, lines: &[Line]) -> Option<Vec<Option<usize>>> {
+pub fn pair(statement: &Statement, lines: &[Line]) -> Option<Vec<Option<usize>>> {
     statement.instructions.as_ref()?;
     let mut expected = lines
         .iter()

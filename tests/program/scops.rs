@@ -1,0 +1,126 @@
+//! `zpoly scop`, and SCoPs in files.
+
+use expect_test::expect;
+use serde_json::{Value as Json, json};
+
+use crate::{Folder, run};
+
+const HORNER: &str = include_str!("../../scripts/scops/horner.jscop");
+const SUMS: &str = include_str!("../../scripts/scops/sums.dump");
+
+#[test]
+fn the_report_shows_a_scop_in_tables() {
+    run(&["scop", "-"], HORNER).is(0, expect![[r#"
+        -: SCoP %for.cond---%for.end12: 2 statements, 3 arrays, 3 reads, 2 writes; parameter n
+        Context: [n] -> {  : -9223372036854775808 <= n <= 9223372036854775807 }
+
+        Statements
+        ┌────────────────┬──────────────────────────────────────────────────────┬───────────────────────────────────────┬─────────────┐
+        │ statement      ┆ domain                                               ┆ schedule                              ┆ instances   │
+        ╞════════════════╪══════════════════════════════════════════════════════╪═══════════════════════════════════════╪═════════════╡
+        │ Stmt_for_body  ┆ Stmt_for_body[i0] : 0 <= i0 < n                      ┆ Stmt_for_body[i0] -> [i0, 0, 0]       ┆ n : n > 0   │
+        │ Stmt_for_body3 ┆ Stmt_for_body3[i0, i1] : 0 <= i0 < n and 0 <= i1 < n ┆ Stmt_for_body3[i0, i1] -> [i0, 1, i1] ┆ n^2 : n > 0 │
+        └────────────────┴──────────────────────────────────────────────────────┴───────────────────────────────────────┴─────────────┘
+
+        Arrays
+        ┌──────────┬────────────┬───────────────┐
+        │ array    ┆ type       ┆ cells touched │
+        ╞══════════╪════════════╪═══════════════╡
+        │ MemRef_Y ┆ i32[*]     ┆ n : n > 0     │
+        │ MemRef_X ┆ i32[*][80] ┆ n^2 : n > 0   │
+        │ MemRef_S ┆ i32[*]     ┆ n : n > 0     │
+        └──────────┴────────────┴───────────────┘
+
+        Accesses
+        ┌───────┬────────────────────────────────────────────┐
+        │ kind  ┆ relation                                   │
+        ╞═══════╪════════════════════════════════════════════╡
+        │ write ┆ Stmt_for_body[i0] -> MemRef_Y[i0]          │
+        │ read  ┆ Stmt_for_body3[i0, i1] -> MemRef_Y[i0]     │
+        │ read  ┆ Stmt_for_body3[i0, i1] -> MemRef_X[i1, i0] │
+        │ read  ┆ Stmt_for_body3[i0, i1] -> MemRef_S[i1]     │
+        │ write ┆ Stmt_for_body3[i0, i1] -> MemRef_Y[i0]     │
+        └───────┴────────────────────────────────────────────┘
+
+        Dependences
+        ┌───────────────────┬──────────┬────────────────┬────────────────┬───────────┐
+        │ kind              ┆ array    ┆ source         ┆ sink           ┆ distances │
+        ╞═══════════════════╪══════════╪════════════════╪════════════════╪═══════════╡
+        │ read-after-write  ┆ MemRef_Y ┆ Stmt_for_body  ┆ Stmt_for_body3 ┆ (0)       │
+        │ read-after-write  ┆ MemRef_Y ┆ Stmt_for_body3 ┆ Stmt_for_body3 ┆ (0, 1)    │
+        │ write-after-read  ┆ MemRef_Y ┆ Stmt_for_body3 ┆ Stmt_for_body3 ┆ (0, 1)    │
+        │ write-after-write ┆ MemRef_Y ┆ Stmt_for_body  ┆ Stmt_for_body3 ┆ (0)       │
+        │ write-after-write ┆ MemRef_Y ┆ Stmt_for_body3 ┆ Stmt_for_body3 ┆ (0, 1)    │
+        └───────────────────┴──────────┴────────────────┴────────────────┴───────────┘
+
+        Loops
+        ┌──────┬───────────────────────────────┬───────────────────────────────┐
+        │ time ┆ statements                    ┆ iterations                    │
+        ╞══════╪═══════════════════════════════╪═══════════════════════════════╡
+        │ t0   ┆ Stmt_for_body, Stmt_for_body3 ┆ parallel                      │
+        │   t2 ┆ Stmt_for_body3                ┆ in order, because of MemRef_Y │
+        └──────┴───────────────────────────────┴───────────────────────────────┘
+
+        Read before any write
+        ┌────────────────────────────────────────────────┐
+        │ cells                                          │
+        ╞════════════════════════════════════════════════╡
+        │ MemRef_S[i0] : 0 <= i0 < n                     │
+        │ MemRef_X[i0, i1] : 0 <= i0 < n and 0 <= i1 < n │
+        └────────────────────────────────────────────────┘
+
+        Simplification removes nothing (`simplify` leaves out overwritten, coalesced and redundant writes and most dead code, since plain JSCoP tells neither values nor may-writes)
+    "#]]);
+}
+
+#[test]
+fn the_json_report_has_one_line_a_scop() {
+    let printed = run(&["scop", "--format", "json", "-"], SUMS.repeat(2)).text;
+    let reports: Vec<Json> = printed.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    assert_eq!(reports.len(), 2);
+    let column = |list: &str, key: &str| {
+        reports[0][list].as_array().unwrap().iter().map(|item| item[key].clone()).collect::<Json>()
+    };
+    assert_eq!(column("loops", "parallel"), json!([false, true, true]));
+    assert_eq!(column("loops", "reduction"), json!([true, false, false]));
+    assert_eq!(column("dependences", "distances"), json!([[[]], [["1"]], [[]]]));
+    assert_eq!(column("arrays", "footprint")[1], "[n] -> { 1 : n > 0 }");
+}
+
+#[test]
+fn a_bad_file_does_not_end_the_run() {
+    let folder = Folder::new();
+    folder.write("good.jscop", HORNER);
+    folder.write("bad.jscop", HORNER.replace("\"accesses\"", "\"acesses\""));
+    folder.write("empty.dump", "");
+    let run = folder.run(&["scop", "bad.jscop", "missing", "empty.dump", "good.jscop"], "");
+    assert_eq!(run.status, Some(1));
+    expect![[r#"
+        error: statement `Stmt_for_body` has no "accesses"
+          --> bad.jscop:29:7
+           |
+        29 |       {
+           |       ^
+           |
+           = help: is "acesses" misspelt?
+        error: cannot read `missing`: no such file or folder
+        error: the file is empty
+         --> empty.dump:1:1
+          |
+        1 |
+          | ^
+          |
+          = help: Polly writes these with `-polly-export-jscop` and `-polly-print-scops`
+    "#]]
+    .assert_eq(run.text.split_once("good.jscop: SCoP").unwrap().0);
+}
+
+#[test]
+fn a_dump_is_written_as_jscop_that_reads_back() {
+    let folder = Folder::new();
+    folder.write("sums.dump", SUMS.replace('\n', "\r\n"));
+    let script = "P := read \"sums.dump\"; write \"out\" P; Q := read \"out\";
+                  (dependences P, may_writes P, context P) = (dependences Q, may_writes Q, context Q);";
+    folder.run(&[], script).prints("True\n");
+    assert_eq!(serde_json::from_str::<Json>(&folder.read("out")).unwrap()["arrays"][0]["sizes"], json!(["*"]));
+}
