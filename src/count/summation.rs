@@ -4,7 +4,7 @@
 //! A variable whose bounds are whole in the other variables, as in most loop nests, is summed in
 //! closed form: one case for each pair of a greatest lower and a least upper bound. A factor of
 //! the polytope that has no such variable goes to [Barvinok's algorithm](super::barvinok), and so
-//! does everything once the cases grow too many.
+//! does everything once the cases grow too many or one of them needs it.
 //!
 //! W. Pugh, "Counting solutions to Presburger formulas: how and why", PLDI 1994.
 
@@ -61,6 +61,9 @@ pub fn sum(set: &Conjunct, weight: &Quasi, outer: usize, route: Route) -> Result
             if let Some(set) = work.layout.domain(&fibres) {
                 terms.push(Term { set, value: work.layout.function(&fibres.weight)? });
             }
+        } else if work.may_overlap && work.easiest(&fibres).is_none() {
+            // Cones for each case would repeat the work, and the chambers of all cases would cut each other up.
+            return sum(set, weight, outer, Route::NoCases);
         } else if !work.step(&fibres)? {
             return Ok(Sum::Unbounded);
         }

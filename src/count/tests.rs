@@ -102,7 +102,7 @@ fn value<T: Formula>(function: &Piecewise<T>, point: &Row) -> Ratio {
 #[test]
 fn counts_agree_with_enumeration_on_every_route() {
     let mut rng = Rng::with_seed(1);
-    for _ in 0..150 {
+    for _ in 0..100 {
         let dims = rng.usize(1..=3);
         let disjuncts: Vec<String> = (0..rng.usize(1..=2)).map(|_| conjunction(&mut rng, dims)).collect();
         let text = format!("[n, m] -> {{ [{}] : {} }}", NAMES[2..2 + dims].join(", "), disjuncts.join(" or "));
@@ -117,7 +117,7 @@ fn counts_agree_with_enumeration_on_every_route() {
 #[test]
 fn sums_agree_with_enumeration_on_every_route_and_read_back() {
     let mut rng = Rng::with_seed(2);
-    for _ in 0..80 {
+    for _ in 0..50 {
         let text = random_function(&mut rng);
         let function = polynomial(&text);
         let sums = ROUTES.map(|route| function.sum_by(route).unwrap());

@@ -18,6 +18,8 @@ use crate::set::{Conjunct, coalesce};
 
 /// Up to this many pieces, all pairs are compared.
 const FEW_PIECES: usize = 400;
+/// Up to this many, they are compared again once their values are shorter.
+const VERY_FEW_PIECES: usize = 4;
 
 /// Pieces whose domains are in normal form, in a fixed order.
 pub fn tidy<T: Formula>(terms: Vec<Term<T>>) -> Result<Vec<Piece<T>>> {
@@ -37,8 +39,9 @@ pub fn tidy<T: Formula>(terms: Vec<Term<T>>) -> Result<Vec<Piece<T>>> {
         pieces.push(Piece { domain, value: shortest });
     }
     let count = pieces.len();
-    if is_changed && count > 1 {
-        pieces = join_agreeing(by_value(pieces))?;
+    let mut pieces = by_value(pieces);
+    if is_changed && (2..=VERY_FEW_PIECES).contains(&pieces.len()) {
+        pieces = join_agreeing(pieces)?;
     }
     if pieces.len() < count {
         for piece in &mut pieces {
