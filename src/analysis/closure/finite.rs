@@ -6,6 +6,7 @@ use crate::budget;
 use crate::error::Result;
 use crate::num::{Int, Row};
 use crate::set::{Conjunct, Points, Relation, Space, Tuple, Union, points};
+use crate::solve::System;
 
 /// The most pairs to list for a map that is given by formulas.
 const FEW_PAIRS: usize = 64;
@@ -36,17 +37,30 @@ pub fn closure(map: &Union) -> Result<Option<Union>> {
     let mut parts = BTreeMap::<_, Vec<Conjunct>>::new();
     for (start, (input, setting, from)) in nodes.iter().enumerate() {
         budget::check()?;
-        for (output, _, to) in reachable(&edges, start).map(|end| nodes[end]) {
-            let pair = [&setting[..], from, to].concat();
-            parts
-                .entry((*input, *output))
-                .or_default()
-                .push(Conjunct::of_point(pair.len(), &Row::from_coefficients(pair)));
+        let ends: Vec<&Node> = reachable(&edges, start).map(|end| nodes[end]).collect();
+        for run in ends.chunk_by(|a, b| is_next(a, b)) {
+            let (output, _, to) = run[0];
+            parts.entry((*input, *output)).or_default().push(segment([&setting[..], from, to].concat(), run.len()));
         }
     }
     let parts =
         parts.into_iter().map(|((a, b), pairs)| Relation::new(Space::map(a.clone(), b.clone()), params.len(), pairs));
     Ok(Some(Union::new(params.clone(), parts.collect()).with_params(map.params()).into_owned()))
+}
+
+/// Whether `b` is one past `a` in its last coordinate, and otherwise the same.
+fn is_next(a: &Node, b: &Node) -> bool {
+    let ends = a.2.split_last().zip(b.2.split_last());
+    a.0 == b.0 && ends.is_some_and(|((low, front), (high, same))| front == same && low + 1 == *high)
+}
+
+/// `len` points from `first` on, along the last coordinate. Fewer disjuncts coalesce sooner.
+fn segment(first: Vec<Int>, len: usize) -> Conjunct {
+    let dims = first.len();
+    let point = Conjunct::of_point(dims, &Row::from_coefficients(first));
+    let Some((last, others)) = point.equalities().split_last().filter(|_| len > 1) else { return point };
+    let inequalities = vec![last.clone(), -last + &Int::from(len - 1)];
+    point.with_system(System { equalities: others.to_vec(), inequalities }).with_witness(point.witness().cloned())
 }
 
 /// The successors of each node, which has values for the first `params` parameters.
