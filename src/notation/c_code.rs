@@ -13,8 +13,15 @@ use crate::num::Int;
 pub fn c_code(program: &Program) -> String {
     let mut printer = Printer { params: Vec::new(), taken: FxHashSet::default() };
     printer.reserve_calls(&program.body);
-    printer.taken.extend(program.params.iter().map(|name| name.to_string()));
-    printer.params = program.params.iter().map(|name| name.to_string()).collect();
+    for name in program.params.iter() {
+        // C has no primes in its names.
+        let mut spelling = name.replace('\'', "_prime");
+        while spelling != **name && program.params.iter().any(|other| **other == spelling) {
+            spelling.push('_');
+        }
+        printer.taken.insert(spelling.clone());
+        printer.params.push(spelling);
+    }
     let mut out = String::new();
     if let [only] = &program.body[..] {
         printer.statement(&mut out, only, 0);

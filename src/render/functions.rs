@@ -38,7 +38,12 @@ impl<T: Spelled> Show for Piecewise<T> {
     }
 
     fn written(&self, format: Format) -> Result<Option<String>> {
-        (format == Format::C).then(|| c::function(self)).transpose()
+        match format {
+            Format::C => c::function(self).map(Some),
+            // Its text, `{  }`, would be typeset as the empty set.
+            Format::Latex if self.parts().is_empty() => Ok(Some("0".into())),
+            _ => Ok(None),
+        }
     }
 }
 

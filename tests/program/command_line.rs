@@ -205,3 +205,19 @@ fn completions_and_the_manual_page_know_the_options() {
     assert!(run(&["completions", "bash"], "").text.contains("--deny-warnings"));
     assert!(run(&["manual"], "").text.contains(r"\-\-max\-memory"));
 }
+
+#[test]
+fn threads_do_not_change_the_output() {
+    let pieces: Vec<_> = (0..16).map(|s| format!("S{s}[i, j] -> [floor((i + {s}j)/7), i, j] : 0 <= j <= i < n")).collect();
+    let script = format!("S := [n] -> {{ {} }}; lexmin (S << S);", pieces.join("; "));
+    let alone = run(&["--threads", "1"], &script);
+    assert!(alone.text.contains("S15[i, j] -> S0["), "{}", alone.text);
+    run(&["--threads", "4"], &script).prints(&alone.text);
+}
+
+#[test]
+fn exported_names_and_zeros_suit_their_language() {
+    let script = "codegen [n', n_prime] -> { S[i] : n_prime <= i < n' };";
+    run(&[], script).prints("for (int c0 = n_prime; c0 < n_prime_; c0 += 1)\n  S(c0);\n");
+    run(&["--format", "latex"], "card { [i] : 0 < i < 1 };").prints("0\n");
+}
