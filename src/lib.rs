@@ -14,6 +14,9 @@
 //! # Ok::<(), zpoly::Error>(())
 //! ```
 
+// The help texts and the output formats are reached only through the program.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+
 mod analysis;
 mod api;
 mod budget;

@@ -15,6 +15,8 @@ use crate::num::{Ratio, Row};
 use crate::parallel;
 use crate::set::{Conjunct, Name, Relation, Space, Union, disjoint, gist, intersect, normal_form, subtract};
 
+type Params = Arc<[Name]>;
+
 /// What a piece can hold: one quasi-polynomial or several.
 pub trait Formula: Clone + Send + Sync {
     fn functions(&self) -> &[Quasi];
@@ -52,7 +54,7 @@ pub struct Part<T> {
 /// Parts that have pieces, sorted by space, over the same named parameters. Cheap to clone.
 #[derive(Clone, Debug)]
 pub struct Piecewise<T> {
-    params: Arc<[Name]>,
+    params: Params,
     parts: Arc<[Part<T>]>,
 }
 
@@ -121,16 +123,12 @@ impl<T: Formula> Part<T> {
 }
 
 impl<T: Formula> Piecewise<T> {
-    pub fn empty(params: Arc<[Name]>) -> Self {
+    pub fn empty(params: Params) -> Self {
         Piecewise { params, parts: [].into() }
     }
 
     /// The function that the terms of `batches` make, with `combine` applied where they overlap.
-    pub fn new(
-        params: Arc<[Name]>,
-        batches: Vec<Batch<T>>,
-        combine: impl Fn(&T, &T) -> Result<T> + Sync,
-    ) -> Result<Self> {
+    pub fn new(params: Params, batches: Vec<Batch<T>>, combine: impl Fn(&T, &T) -> Result<T> + Sync) -> Result<Self> {
         let is_neutral_on = |value: &T, row: &Row| match value.as_summand() {
             Some(summand) => Ok(summand.on_hyperplane(row)?.is_zero()),
             None => Ok(false),
@@ -144,16 +142,16 @@ impl<T: Formula> Piecewise<T> {
     }
 
     /// The function that terms on disjoint domains make.
-    pub(super) fn of_disjoint(params: Arc<[Name]>, batches: Vec<Batch<T>>) -> Result<Self> {
+    pub(super) fn of_disjoint(params: Params, batches: Vec<Batch<T>>) -> Result<Self> {
         let batches = Batch::by_space(batches).into_iter().map(|batch| Batch { may_overlap: false, ..batch }).collect();
         Piecewise::new(params, batches, |first, _| Ok(first.clone()))
     }
 
-    fn of_parts(params: Arc<[Name]>, parts: Vec<Part<T>>) -> Self {
+    fn of_parts(params: Params, parts: Vec<Part<T>>) -> Self {
         Piecewise { params, parts: parts.into_iter().filter(|part| !part.pieces.is_empty()).collect() }
     }
 
-    pub fn params(&self) -> &Arc<[Name]> {
+    pub fn params(&self) -> &Params {
         &self.params
     }
 
@@ -179,12 +177,12 @@ impl<T: Formula> Piecewise<T> {
     }
 
     /// These parameters, and then the new ones among `others`.
-    pub(super) fn params_with(&self, others: &[Name]) -> Arc<[Name]> {
+    pub(super) fn params_with(&self, others: &[Name]) -> Params {
         self.params.iter().chain(others.iter().filter(|name| !self.params.contains(name))).cloned().collect()
     }
 
     /// The same function over `params`, which include the present parameters.
-    pub(super) fn with_params(&self, params: &Arc<[Name]>) -> Result<Cow<'_, Self>> {
+    pub(super) fn with_params(&self, params: &Params) -> Result<Cow<'_, Self>> {
         if self.params == *params {
             return Ok(Cow::Borrowed(self));
         }
@@ -235,7 +233,7 @@ impl<T: Formula> Piecewise<T> {
         &self,
         other: &Self,
         mut visit: impl FnMut(&Space, Vec<Conjunct>, &T, &T) -> Result<()>,
-    ) -> Result<Arc<[Name]>> {
+    ) -> Result<Params> {
         let params = self.params_with(&other.params);
         let (left, right) = (self.with_params(&params)?, other.with_params(&params)?);
         for part in left.parts() {
@@ -317,7 +315,7 @@ impl<T: Formula> Piecewise<T> {
 
     /// Each piece over the inputs of each part of `map` that leads into it, after the parameters of both.
     /// A set counts as a map from the parameters.
-    pub(super) fn pulled_back(&self, map: &Union) -> Result<(Arc<[Name]>, Vec<Fibration<T>>)> {
+    pub(super) fn pulled_back(&self, map: &Union) -> Result<(Params, Vec<Fibration<T>>)> {
         let params = self.params_with(map.params());
         let (function, map) = (self.with_params(&params)?, map.with_params(&params));
         let mut fibrations = Vec::new();

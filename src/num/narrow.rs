@@ -95,6 +95,12 @@ impl Narrow {
         self.lanes.iter().fold(0, |most, lane| lane.wrapping_abs().max(most)) as u16
     }
 
+    /// Whether the last coefficient is 1 or -1, as it is in most rows.
+    #[inline]
+    pub fn ends_in_unit(&self) -> bool {
+        self.support.checked_ilog2().is_some_and(|last| self.get(last as usize).abs() == 1)
+    }
+
     /// The gcd of the coefficients.
     #[inline]
     pub fn content(&self) -> u64 {

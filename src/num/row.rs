@@ -237,7 +237,7 @@ impl Row {
     }
 
     /// Replaces the row by `a * self + b * other`.
-    #[inline]
+    #[inline(never)]
     pub fn combine(&mut self, a: &Int, b: &Int, other: &Row) {
         if let (Form::Narrow(row), Form::Narrow(theirs), Some(a), Some(b)) =
             (&mut self.0, &other.0, a.to_i64(), b.to_i64())
@@ -251,9 +251,13 @@ impl Row {
     /// Cancels `column` by adding a multiple of `pivot` to a positive multiple of this row.
     #[inline]
     pub fn eliminate(&mut self, column: usize, pivot: &Row) {
-        if !self.uses(column) {
-            return;
+        if self.uses(column) {
+            self.cancel(column, pivot);
         }
+    }
+
+    #[inline(never)]
+    fn cancel(&mut self, column: usize, pivot: &Row) {
         let (mut mine, mut theirs) = (self.get(column), pivot.get(column));
         if !theirs.is_unit() {
             let common = mine.gcd(&theirs);
@@ -299,6 +303,9 @@ impl Row {
     /// Makes the coefficients coprime, keeping the integer solutions of `self >= 0`.
     #[inline]
     pub fn tighten(&mut self) {
+        if matches!(&self.0, Form::Narrow(row) if row.ends_in_unit()) {
+            return;
+        }
         let content = self.content();
         if content > 1 {
             self.divide(&content);

@@ -67,8 +67,8 @@ impl Header {
         let mut header = Header::default();
         header.names.extend(has_space.then(|| "space".into()));
         let listed = |columns: Range<usize>| columns.collect::<Vec<_>>();
-        let groups: [&dyn Fn(&Relation) -> Vec<usize>; 3] =
-            [&parameters, &|part| listed(part.inputs()), &|part| listed(part.outputs())];
+        type Group<'a> = &'a dyn Fn(&Relation) -> Vec<usize>;
+        let groups: [Group; 3] = [&parameters, &|part| listed(part.inputs()), &|part| listed(part.outputs())];
         for group in groups {
             for part in union.parts() {
                 let names = Names::new(union.params(), part.space());

@@ -22,7 +22,7 @@ pub(super) fn side_by_side(
     b: &Conjunct,
     place_b: impl Fn(usize) -> usize,
 ) -> Conjunct {
-    let mut both = Conjunct::universe(dims);
+    let mut both = Conjunct::with_room_for(dims, [a, b]);
     both.absorb(a, place_a);
     both.absorb(b, place_b);
     both

@@ -32,7 +32,7 @@ impl Union {
 
 /// The points whose `outputs`, the last dimensions, are extreme for their other dimensions.
 /// The results are not empty, do not overlap and have no existentials.
-pub fn lex_optimum(disjuncts: &[Conjunct], outputs: Range<usize>, extreme: Extreme) -> Result<Vec<Conjunct>> {
+fn lex_optimum(disjuncts: &[Conjunct], outputs: Range<usize>, extreme: Extreme) -> Result<Vec<Conjunct>> {
     let mut candidates = Vec::new();
     let mut groups = Vec::new();
     for set in disjuncts {

@@ -13,18 +13,14 @@ use crate::error::Result;
 use crate::num::Row;
 use crate::solve::Context;
 
+/// Whether `cover` holds every point of `sets`.
 pub fn is_subset(sets: &[Conjunct], cover: &[Conjunct]) -> Result<bool> {
-    Ok(point_outside(sets, cover)?.is_none())
-}
-
-/// A point of `sets` that `cover` lacks.
-pub fn point_outside(sets: &[Conjunct], cover: &[Conjunct]) -> Result<Option<Row>> {
     for set in sets {
-        if let Some(point) = uncovered_point(set, cover)? {
-            return Ok(Some(point));
+        if uncovered_point(set, cover)?.is_some() {
+            return Ok(false);
         }
     }
-    Ok(None)
+    Ok(true)
 }
 
 fn uncovered_point(set: &Conjunct, cover: &[Conjunct]) -> Result<Option<Row>> {

@@ -34,6 +34,15 @@ impl Conjunct {
         Conjunct::new(dims, System::default())
     }
 
+    /// The universe, with the memory to absorb `sets`.
+    pub fn with_room_for(dims: usize, sets: [&Conjunct; 2]) -> Conjunct {
+        let room = |rows: fn(&Conjunct) -> &[Row]| Vec::with_capacity(rows(sets[0]).len() + rows(sets[1]).len());
+        Conjunct::new(
+            dims,
+            System { equalities: room(Conjunct::equalities), inequalities: room(Conjunct::inequalities) },
+        )
+    }
+
     /// The solutions of `system`, whose columns are all dimensions.
     pub fn new(dims: usize, system: System) -> Conjunct {
         Conjunct { dims, floors: Vec::new(), existentials: 0, system, witness: None }
@@ -157,7 +166,10 @@ impl Conjunct {
 
     /// The points in both. The result is not simplified.
     pub fn intersect(&self, other: &Conjunct) -> Conjunct {
-        let mut both = self.clone();
+        let mut both = Conjunct::with_room_for(self.dims, [self, other]);
+        (both.floors, both.existentials) = (self.floors.clone(), self.existentials);
+        both.system.equalities.extend_from_slice(self.equalities());
+        both.system.inequalities.extend_from_slice(self.inequalities());
         both.absorb(other, |dim| dim);
         let shared = |a: &Conjunct, b: &Conjunct| a.witness().filter(|point| b.obviously_holds(point)).cloned();
         both.witness = shared(self, other).or_else(|| shared(other, self));

@@ -208,7 +208,8 @@ fn completions_and_the_manual_page_know_the_options() {
 
 #[test]
 fn threads_do_not_change_the_output() {
-    let pieces: Vec<_> = (0..16).map(|s| format!("S{s}[i, j] -> [floor((i + {s}j)/7), i, j] : 0 <= j <= i < n")).collect();
+    let pieces: Vec<_> =
+        (0..16).map(|s| format!("S{s}[i, j] -> [floor((i + {s}j)/7), i, j] : 0 <= j <= i < n")).collect();
     let script = format!("S := [n] -> {{ {} }}; lexmin (S << S);", pieces.join("; "));
     let alone = run(&["--threads", "1"], &script);
     assert!(alone.text.contains("S15[i, j] -> S0["), "{}", alone.text);

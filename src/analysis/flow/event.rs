@@ -104,7 +104,7 @@ fn without_dependent_dims(set: Conjunct, first: usize) -> Option<(Conjunct, Vec<
     let mut forms: Vec<Row> = Vec::with_capacity(set.dims() - first);
     let mut places: Vec<usize> = (0..set.dims()).collect();
     let (mut kept, mut first_hidden) = (first, set.dims());
-    for dim in first..set.dims() {
+    for (dim, place) in places.iter_mut().enumerate().skip(first) {
         let mut definitions = set.equalities().iter().filter(|row| row.last() == Some(dim));
         if let Some(definition) = definitions.find(|row| row.get(dim).is_one()) {
             let mut form = -definition.remove_columns(first..set.dims());
@@ -113,10 +113,10 @@ fn without_dependent_dims(set: Conjunct, first: usize) -> Option<(Conjunct, Vec<
             }
             forms.push(form);
             first_hidden -= 1;
-            places[dim] = first_hidden;
+            *place = first_hidden;
         } else {
             forms.push(Row::var(kept));
-            places[dim] = kept;
+            *place = kept;
             kept += 1;
         }
     }

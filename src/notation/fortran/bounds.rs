@@ -230,9 +230,11 @@ impl Scope {
     }
 
     fn call(&mut self, call: &Expr, function: &str, arguments: &[Argument]) -> Result<Row> {
-        let single = |argument| if let &Argument::Single(ref expr) = argument { Some(expr) } else { None };
-        let arguments =
-            arguments.iter().map(single).collect::<Option<Vec<_>>>().ok_or_else(|| not_affine(call.text))?;
+        let arguments = arguments
+            .iter()
+            .map(|argument| if let Argument::Single(expr) = argument { Some(expr) } else { None })
+            .collect::<Option<Vec<_>>>()
+            .ok_or_else(|| not_affine(call.text))?;
         match (function, &arguments[..]) {
             ("size" | "lbound" | "ubound", [Expr { kind: Kind::Name(array), .. }, rest @ ..]) if rest.len() <= 1 => {
                 self.inquiry(call, function, array, rest.first().copied())
