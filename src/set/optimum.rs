@@ -52,6 +52,8 @@ fn lex_optimum(disjuncts: &[Conjunct], outputs: Range<usize>, extreme: Extreme) 
             budget::check()?;
             defeats.append(&mut where_better(rival, candidate, other < origin));
         }
+        // Plain regions go first: they may leave nothing for those with floors to split.
+        defeats.sort_by_key(|region| (region.floors().len(), region.equalities().len()));
         let wins = subtract(std::slice::from_ref(&candidate.domain), &defeats)?;
         if wins.is_empty() {
             candidates[index] = None;

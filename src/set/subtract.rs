@@ -14,6 +14,9 @@ use crate::num::Row;
 use crate::parallel;
 use crate::solve::{Context, System};
 
+/// With more holes than this, it pays to test each against the whole set first.
+const MANY_HOLES: usize = 12;
+
 /// The points of `minuend` that no hole has, in conjuncts that are not empty.
 /// The pieces of one disjunct of the minuend do not overlap.
 pub fn subtract(minuend: &[Conjunct], holes: &[Conjunct]) -> Result<Vec<Conjunct>> {
@@ -25,7 +28,7 @@ pub fn subtract(minuend: &[Conjunct], holes: &[Conjunct]) -> Result<Vec<Conjunct
 }
 
 fn carve(set: &Conjunct, holes: &[Conjunct]) -> Result<Vec<Conjunct>> {
-    let Some(context) = Context::new(set)? else {
+    let Some(mut context) = Context::new(set)? else {
         return Ok(Vec::new());
     };
     let mut near = Vec::new();
@@ -33,6 +36,12 @@ fn carve(set: &Conjunct, holes: &[Conjunct]) -> Result<Vec<Conjunct>> {
         match hole.existentials() {
             0 => near.push(Cow::Borrowed(hole)),
             _ => near.extend(explicit_inside(hole, set)?.into_iter().map(Cow::Owned)),
+        }
+    }
+    if near.len() > MANY_HOLES {
+        // A hole that misses the whole set would be tried again on each of its pieces.
+        for hole in std::mem::take(&mut near) {
+            near.extend(essential_cuts(&mut context, &hole)?.map(|_| hole));
         }
     }
     let (mut open, mut pieces) = (vec![(context, 0)], Vec::new());
