@@ -130,7 +130,7 @@ fn functions() {
         \{\, \mathrm{A}(i) \to \frac{1}{2} \cdot i \mid 0 < i \le 2 \,\} \cup \{\, \mathrm{B}() \to 7 \,\}
         \{\, 10 \,\}
         \{\, \infty \,\}
-        \emptyset
+        0
         2 pieces
         ┌───────┬────────────────────────────────┬──────────────────────────────────────────────────┐
         │ space ┆ value                          ┆ where                                            │
