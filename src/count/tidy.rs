@@ -14,7 +14,7 @@ use super::{Polynomial, Quasi};
 use crate::budget;
 use crate::error::Result;
 use crate::num::{Ratio, Row};
-use crate::set::{Conjunct, coalesce};
+use crate::set::{Conjunct, coalesce, reading_order};
 
 /// Up to this many pieces, all pairs are compared.
 const FEW_PIECES: usize = 400;
@@ -49,7 +49,7 @@ pub fn tidy<T: Formula>(terms: Vec<Term<T>>) -> Result<Vec<Piece<T>>> {
         }
     }
     pieces.sort_by(|a, b| {
-        a.domain[0].system().cmp(b.domain[0].system()).then_with(|| a.value.functions().cmp(b.value.functions()))
+        reading_order(&a.domain[0], &b.domain[0]).then_with(|| a.value.functions().cmp(b.value.functions()))
     });
     Ok(pieces)
 }

@@ -25,6 +25,7 @@ pub mod names;
 mod parser;
 pub mod print;
 pub mod print_function;
+pub mod prose;
 pub mod quantity;
 mod rational;
 pub mod reader;

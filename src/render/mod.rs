@@ -26,6 +26,7 @@ pub use sheet::{Cell, Detail, Sheet};
 
 use crate::error::{Error, Result};
 use crate::eval::{Shape, Value};
+pub use crate::notation::prose::{counted, printable};
 
 /// What `--format` chooses.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -167,22 +168,4 @@ fn no_form(value: &Value, format: Format) -> Error {
     let kind = if matches!(value, Value::View(_)) { "a plot or a table".into() } else { value.kind().described() };
     let help = "the formats `isl`, `table` and `json` can show every value";
     Error::Invalid(format!("the format `{}` has no form for {kind}\n{help}", format.name()))
-}
-
-/// The text with each control character spelt out, so that it cannot steer a terminal.
-pub fn printable(text: &str) -> String {
-    let mut safe = String::with_capacity(text.len());
-    for character in text.chars() {
-        if character.is_control() && !matches!(character, '\n' | '\t') {
-            safe.extend(character.escape_default());
-        } else {
-            safe.push(character);
-        }
-    }
-    safe
-}
-
-/// `1 point`, `2 points`.
-fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

@@ -2,7 +2,7 @@
 //!
 //! | Job | Files |
 //! |---|---|
-//! | What a SCoP is | `model`, `formula` |
+//! | What a SCoP is | `model`, `formula`, `summary` |
 //! | Files to SCoPs | `jscop`, `dump`, `filecheck` |
 //! | SCoPs to files | `export` |
 //! | Questions | `dependences`, `legality`, `loops`, `sizes`, `scheduling` |
@@ -20,6 +20,7 @@ mod model;
 mod scheduling;
 mod simplify;
 mod sizes;
+mod summary;
 #[cfg(test)]
 mod tests;
 
@@ -29,6 +30,7 @@ pub use loops::{Edge, Loop, Nest};
 pub use model::{Access, Action, Scop, Statement, name_of};
 pub use simplify::Removal;
 pub use sizes::{Size, Sizes};
+pub use summary::summary;
 
 use crate::notation::reader::Read;
 

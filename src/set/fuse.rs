@@ -67,9 +67,17 @@ pub(super) fn fuse(a: &mut Piece, b: &mut Piece, effort: Effort) -> Result<Optio
     let Some(hull) = hull else {
         return Ok(None);
     };
-    normal_conjunct(&hull.with_witness(a.set.witness().cloned()))?
-        .filter(|hull| hull.existentials() == 0)
-        .map_or(Ok(None), Piece::new)
+    let is_better = |hull: &Conjunct| hull.existentials() == 0 && length(hull) <= length(&a.set) + length(&b.set);
+    normal_conjunct(&hull.with_witness(a.set.witness().cloned()))?.filter(is_better).map_or(Ok(None), Piece::new)
+}
+
+/// Roughly how many terms it takes to write the set, with each floor spelled out where it is used.
+fn length(set: &Conjunct) -> usize {
+    let term = |column: usize| {
+        column.checked_sub(set.dims()).map_or(1, |floor| 2 + set.floors()[floor].numerator.columns().count())
+    };
+    let row = |row: &Row| 1 + row.columns().map(term).sum::<usize>();
+    set.dims() + set.system().rows().map(row).sum::<usize>()
 }
 
 /// The pieces have the same floors.

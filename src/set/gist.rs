@@ -17,7 +17,7 @@ impl Union {
         if context.is_parameter_set() {
             return self.against(context, Side::Params, gist);
         }
-        let shared = self.filter_map(|part| context.part(part.space()).map(|_| part.clone()));
+        let shared = self.filter_map(|part| context.disjuncts_in(part.space()).first().map(|_| part.clone()));
         shared.against(context, Side::Whole, gist)
     }
 

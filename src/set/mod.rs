@@ -28,7 +28,7 @@ pub use coalesce::coalesce;
 pub use disjuncts::{disjoint, explicit, intersect};
 pub use gist::gist;
 pub use lex_order::{LexOrder, lex_positive};
-pub use normal_form::normal_form;
+pub use normal_form::{normal_form, reading_order};
 pub use optimum::Extreme;
 pub use relation::Relation;
 pub use space::{Name, Space, Tuple};

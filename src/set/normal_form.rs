@@ -104,7 +104,7 @@ fn with_sorted_floors(set: &Conjunct) -> Conjunct {
 }
 
 /// A total order on spellings, in which points and intervals rise.
-fn reading_order(a: &Conjunct, b: &Conjunct) -> Ordering {
+pub fn reading_order(a: &Conjunct, b: &Conjunct) -> Ordering {
     let by_value = |x: &Row, y: &Row| match x.last() {
         Some(last) if x.is_parallel(y) && x.sign(last) > 0 => y.offset().cmp(&x.offset()),
         _ => x.cmp(y),

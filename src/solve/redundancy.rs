@@ -48,17 +48,14 @@ impl Conjunct {
         let mut found = Vec::new();
         let is_stride = |column| self.equalities().iter().any(|row| row.last() == Some(column));
         let open_floors = self.floor_columns().filter(|(column, _)| !is_stride(*column));
-        for row in self
-            .inequalities()
-            .iter()
-            .cloned()
-            .chain(open_floors.clone().flat_map(|(column, floor)| floor.definition(column)))
+        for row in
+            self.inequalities().iter().cloned().chain(open_floors.flat_map(|(column, floor)| floor.definition(column)))
         {
             if !tableau.admits(&(&row - 1))? {
                 found.push(row);
             }
         }
-        for (column, _) in open_floors {
+        for (column, _) in self.floor_columns() {
             let above = Row::var(column) - &tableau.sample(column).floor();
             // The integers next to the sample are the only candidates for a single value.
             for value in [&above - 1, above] {

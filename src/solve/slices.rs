@@ -8,7 +8,7 @@ use crate::error::Result;
 use crate::num::{Int, Row};
 
 /// How many cuts in a row integer programming may take before slices are considered.
-const CUTS: usize = 6;
+const CUTS: usize = 16;
 /// The most slices that one problem is cut into.
 const SLICES: i64 = 64;
 

@@ -81,6 +81,10 @@ impl System {
                     earlier.eliminate(pivot, &equality);
                     make_primitive(earlier)?;
                 }
+                if !equality.get(pivot).is_one() {
+                    // Scaling would hide a common factor, and with it the chance to round.
+                    self.inequalities.iter_mut().for_each(Row::tighten);
+                }
                 for row in self.equalities[solved + 1..].iter_mut().chain(&mut self.inequalities) {
                     row.eliminate(pivot, &equality);
                 }

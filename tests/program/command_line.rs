@@ -222,3 +222,17 @@ fn exported_names_and_zeros_suit_their_language() {
     run(&[], script).prints("for (int c0 = n_prime; c0 < n_prime_; c0 += 1)\n  S(c0);\n");
     run(&["--format", "latex"], "card { [i] : 0 < i < 1 };").prints("0\n");
 }
+
+#[test]
+fn an_equality_prints_the_same_as_two_inequalities() {
+    let printed = |link| run(&[], format!("{{ [n, i, j] : {link} and 2j - 2n + 7 >= 2i }};")).text;
+    assert_eq!(printed("2j = i + n + 7"), printed("2j <= i + n + 7 <= 2j"));
+}
+
+#[test]
+fn short_answers_stay_short() {
+    run(&[], "{ [i] : -1 <= i <= 6 and i mod 6 = 4 };").prints("{ [i = 4] }\n");
+    run(&["--no-warnings"], "{ [i] : 0 <= i <= 6 } % { [i] : 0 < i < 1 };").prints("{  }\n");
+    let strides = "[n] -> { [i] : (n + i) mod 2 = 1 or i mod 4 = 1 }";
+    run(&[], format!("coalesce {strides};")).prints(&run(&[], format!("{strides};")).text);
+}

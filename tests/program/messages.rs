@@ -8,7 +8,7 @@ use crate::run;
 fn an_unknown_name_gets_a_guess() {
     let script = [
         "tiles := { [0:4] };",
-        "lexmin tile;",
+        "lexmin tils;",
         "Tiles;",
         "crad tiles;",
         "simplfy(tiles);",
@@ -19,10 +19,10 @@ fn an_unknown_name_gets_a_guess() {
     run(&[], script.join("\n")).is(
         1,
         expect![[r#"
-        error: unknown variable `tile`
+        error: unknown variable `tils`
          --> <stdin>:2:8
           |
-        2 | lexmin tile;
+        2 | lexmin tils;
           |        ^^^^
           |
           = help: did you mean `tiles`?

@@ -8,7 +8,7 @@ use crate::eval::traps::Trap;
 use crate::eval::value::{Print, Value};
 use crate::notation::ReadError;
 use crate::num::Int;
-use crate::scop::{Action, Hazard, Removal, Scop};
+use crate::scop::{Action, Hazard, Removal, Scop, summary};
 
 /// An example about `for (i = 0; i < 9; i++) A[i] = A[i - 1];`.
 macro_rules! example {
@@ -57,7 +57,7 @@ pub static AREA: Area = Area {
 
 impl Print for Arc<Scop> {
     fn print(&self, out: &mut String) -> Result<()> {
-        out.push_str(&crate::render::scop::summary(self));
+        out.push_str(&summary(self));
         Ok(())
     }
 
