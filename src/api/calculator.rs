@@ -3,7 +3,7 @@
 use std::fmt;
 use std::ops::ControlFlow;
 
-use super::{Error, Map, Set};
+use super::{Error, Map, Set, with_stack};
 use crate::eval::operators::convert;
 use crate::eval::{Evaluator, Frontend, Kind, Message, Script, Severity, Value};
 use crate::render::{Style, render};
@@ -40,7 +40,8 @@ impl Calculator {
     /// Stops at the first statement that fails. Those before it have taken effect.
     pub fn run(&mut self, statements: &str) -> Result<String, Error> {
         let mut transcript = Transcript::default();
-        let ended = self.evaluator.run(Script::named("<input>"), &mut statements.as_bytes(), &mut transcript);
+        let ended =
+            with_stack(|| self.evaluator.run(Script::named("<input>"), &mut statements.as_bytes(), &mut transcript));
         self.evaluator.variables.forget_failures();
         match (transcript.error, ended) {
             (Some(message), _) => Err(Error::placed(message)),

@@ -56,6 +56,13 @@ impl<'a> Names<'a> {
     }
 }
 
+/// Whether `name` is the one that an anonymous coordinate at `position` in `space` would get.
+pub fn is_invented(name: &str, space: &Space, position: usize) -> bool {
+    let inputs = space.input().map_or(usize::MAX, |input| input.len());
+    let (letter, number) = if position < inputs { ('i', position) } else { ('o', position - inputs) };
+    name.strip_prefix(letter).is_some_and(|digits| digits == number.to_string())
+}
+
 /// All the columns of a conjunct: its dimensions, its floors, then its existentials.
 #[derive(Clone, Copy)]
 pub struct Columns<'a> {

@@ -7,7 +7,7 @@
 use rustc_hash::FxHashMap;
 
 use super::constraint::{arrange, write_conjunction, write_separated};
-use super::names::{Columns, Names};
+use super::names::{Columns, Names, is_invented};
 use crate::num::Row;
 use crate::set::{Conjunct, Name, Relation, Space, Tuple, Union};
 
@@ -109,7 +109,9 @@ impl<'a> Piece<'a> {
                 return out.push_str(names.get(column));
             };
             let in_floor = |conjunct: &&Conjunct| conjunct.floors().iter().any(|floor| floor.numerator.uses(column));
-            if is_named || self.disjuncts.iter().any(in_floor) {
+            // A name that would be invented is left out too, so that the text is the same once read back.
+            let is_shown = is_named && !is_invented(names.get(column), space, position);
+            if is_shown || self.disjuncts.iter().any(in_floor) {
                 out.push_str(names.get(column));
                 out.push_str(" = ");
             }

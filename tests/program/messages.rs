@@ -140,48 +140,52 @@ fn a_type_error_lists_what_the_operator_takes() {
     run(&[], script.join("\n")).is(
         1,
         expect![[r#"
-        error: `.` cannot take a set and a map
-         --> <stdin>:3:3
-          |
-        3 | S . M;
-          |   ^
-          |
-          = help: `.` takes `map . map`
-        error: `dom` cannot take a set
-         --> <stdin>:4:1
-          |
-        4 | dom S;
-          | ^^^
-          |
-          = help: `dom` takes `dom map`
-        error: cannot apply a set to a map
-         --> <stdin>:5:1
-          |
-        5 | S(M);
-          | ^^^^
-          |
-          = help: application takes `map(set)`, `map(map)`
-        error: `union` cannot take a set, a set and a set
-         --> <stdin>:6:1
-          |
-        6 | union(S, S, S);
-          | ^^^^^
-          |
-          = help: `union` takes `set union set`, `map union map`
-        error: cannot compare a set with a map
-         --> <stdin>:7:3
-          |
-        7 | S != M;
-          |   ^^
-        error: `+` cannot take a boolean and a set
-         --> <stdin>:8:7
-          |
-        8 | S = S + S;
-          |       ^
-          |
-          = help: `=` is applied before `+`, as operators go from left to right:
-                  write `a = (b + c)` or `(a = b) + c` to say which you mean
-    "#]],
+            error: `.` cannot take a set and a map
+             --> <stdin>:3:3
+              |
+            3 | S . M;
+              |   ^
+              |
+              = help: `.` takes `map . map`, `map . polynomial`, `map . fold`, `fold . fold`,
+                      `rational map . rational map`
+            error: `dom` cannot take a set
+             --> <stdin>:4:1
+              |
+            4 | dom S;
+              | ^^^
+              |
+              = help: `dom` takes `dom map`, `dom SCoP`, `dom polynomial`, `dom fold`,
+                      `dom tree`, `dom rational map`
+            error: cannot apply a set to a map
+             --> <stdin>:5:1
+              |
+            5 | S(M);
+              | ^^^^
+              |
+              = help: application takes `map(set)`, `map(map)`, `polynomial(set)`, `polynomial(map)`,
+                      `fold(set)`, `fold(map)`, `rational map(rational set)`, `map(rational set)`,
+                      `rational map(rational map)`
+            error: `union` cannot take a set, a set and a set
+             --> <stdin>:6:1
+              |
+            6 | union(S, S, S);
+              | ^^^^^
+              |
+              = help: `union` takes `set union set`, `map union map`, `rational set union rational set`, `rational map union rational map`
+            error: cannot compare a set with a map
+             --> <stdin>:7:3
+              |
+            7 | S != M;
+              |   ^^
+            error: `+` cannot take a boolean and a set
+             --> <stdin>:8:7
+              |
+            8 | S = S + S;
+              |       ^
+              |
+              = help: `=` is applied before `+`, as operators go from left to right:
+                      write `a = (b + c)` or `(a = b) + c` to say which you mean
+        "#]],
     );
 }
 

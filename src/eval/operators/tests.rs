@@ -57,7 +57,9 @@ fn a_statement_stops_at_any_moment_and_leaves_no_trace() {
 #[test]
 fn every_result_reads_back_and_prints_the_same() {
     let has_literal = |kind: &Kind| !matches!(kind.noun(), "SCoP" | "assignment" | "report" | "view" | "value");
-    for row in rows().filter(|row| row.result.iter().all(has_literal) && !row.example.contains("why ")) {
+    // An explanation is prose, and a vertex reads back as the set of its integer points.
+    let is_value = |example: &str| !example.contains("why ") && !example.contains("vertices ");
+    for row in rows().filter(|row| row.result.iter().all(has_literal) && is_value(row.example)) {
         let mut calculator = Calculator::new();
         let printed = calculator.run(row.example).unwrap();
         assert_eq!(calculator.run(&printed).unwrap_or_else(|error| panic!("{printed}: {error}")), printed);
