@@ -76,19 +76,27 @@ pub mod countdown {
 
     thread_local! {
         static POLLS: Cell<usize> = const { Cell::new(0) };
-        static ALLOWED: Cell<usize> = const { Cell::new(usize::MAX) };
+        static ALLOWED: Cell<Option<usize>> = const { Cell::new(None) };
     }
 
-    /// Runs `work`, interrupts it after `allowed` polls on this thread, and counts them all.
+    /// Runs `work` on this thread alone, interrupts it after `allowed` polls, and counts them all.
     pub fn run<T>(allowed: usize, work: impl FnOnce() -> T) -> (T, usize) {
         POLLS.set(0);
-        ALLOWED.set(allowed);
+        ALLOWED.set(Some(allowed));
         let result = work();
-        ALLOWED.set(usize::MAX);
+        ALLOWED.set(None);
         (result, POLLS.get())
     }
 
+    pub fn is_running() -> bool {
+        ALLOWED.get().is_some()
+    }
+
     pub(super) fn poll() -> Result<()> {
-        if POLLS.replace(POLLS.get() + 1) < ALLOWED.get() { Ok(()) } else { Err(Error::Stopped(Stop::Interrupt)) }
+        if POLLS.replace(POLLS.get() + 1) < ALLOWED.get().unwrap_or(usize::MAX) {
+            Ok(())
+        } else {
+            Err(Error::Stopped(Stop::Interrupt))
+        }
     }
 }

@@ -41,13 +41,10 @@ fn a_statement_stops_at_any_moment_and_leaves_no_trace() {
     for statement in rows().map(|row| row.example).chain(HEAVY) {
         let (answer, polls) = countdown::run(usize::MAX, || calculator.run(statement).unwrap());
         for _ in 0..polls.min(3) {
-            // Work that other threads take over is not counted, so the stop may never come.
             let moment = rng.usize(..polls);
             let (outcome, polled) = countdown::run(moment, || calculator.run(statement));
-            match outcome {
-                Ok(printed) => assert!(printed == answer && polled <= moment, "`{statement}` ignores a stop"),
-                Err(error) => assert!(error.to_string().contains("interrupted"), "`{statement}`: {error}"),
-            }
+            let error = outcome.expect_err(statement);
+            assert!(error.to_string().contains("interrupted"), "`{statement}`: {error}");
             assert!(polled <= moment + 2, "`{statement}` goes on after a stop");
         }
         assert_eq!(calculator.run(statement).unwrap(), answer, "{statement}");
