@@ -96,6 +96,10 @@ impl Nest {
         let surrounds = |around: &&mut Loop| around.statements.contains(source) && around.statements.contains(sink);
         let mut common: Vec<&mut Loop> = self.loops.iter_mut().filter(surrounds).collect();
         let (timed, gaps) = with_times(&edge.pairs, schedule)?;
+        if timed.is_empty() {
+            // The context leaves these statements no instance, and so no time.
+            return Ok(());
+        }
         let gaps: Vec<Row> = common.iter().map(|around| gaps[around.level].clone()).collect();
         for piece in timed.into_iter().flat_map(|set| lex_positive(set, &gaps, true)).filter_map(Conjunct::simplified) {
             let Some(vector) = distances(&piece, &gaps)? else { continue };

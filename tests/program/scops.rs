@@ -124,3 +124,10 @@ fn a_dump_is_written_as_jscop_that_reads_back() {
     folder.run(&[], script).prints("True\n");
     assert_eq!(serde_json::from_str::<Json>(&folder.read("out")).unwrap()["arrays"][0]["sizes"], json!(["*"]));
 }
+
+#[test]
+fn an_empty_context_leaves_no_dependence() {
+    let run = run(&["scop", "--format", "json", "-"], HORNER.replace("<= n <= 9223372036854775807", "<= n and 1 = 0"));
+    assert_eq!(run.status, Some(0), "{}", run.text);
+    assert_eq!(serde_json::from_str::<Json>(&run.text).unwrap()["dependences"], json!([]));
+}
