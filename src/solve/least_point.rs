@@ -12,13 +12,10 @@
 
 use smallvec::SmallVec;
 
-use super::tableau::{solve_line, substitute_line};
+use super::tableau::{DENOMINATOR, solve_line, substitute_line};
 use crate::budget;
 use crate::error::Result;
 use crate::num::{Int, Ratio, Row};
-
-/// Where a line keeps its denominator. The columns follow.
-const DENOMINATOR: usize = 0;
 
 /// How many cuts may be spent on reaching an integer point.
 const CUTS: usize = 40;

@@ -14,14 +14,13 @@
 use std::ops::Range;
 
 use super::lexmin::Leaf;
-use super::tableau::{solve_line, substitute_line};
+use super::tableau::{DENOMINATOR, solve_line, substitute_line};
 use super::{Context, System};
 use crate::budget;
 use crate::error::Result;
 use crate::num::{Int, Row};
 
 // A line holds its denominator, its multiple of M, the columns, and then the context's columns.
-const DENOMINATOR: usize = 0;
 const BIG: usize = 1;
 const COLUMNS: usize = 2;
 

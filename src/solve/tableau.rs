@@ -22,7 +22,7 @@ use crate::error::Result;
 use crate::num::{Int, Ratio, Row};
 
 /// Where a line keeps its denominator.
-const DENOMINATOR: usize = 0;
+pub(super) const DENOMINATOR: usize = 0;
 
 /// With more slacks than this, each pivot drops those that it shows to be redundant.
 const MANY_SLACKS: usize = 48;
