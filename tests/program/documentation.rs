@@ -77,7 +77,8 @@ fn every_transcript_is_what_the_program_prints() {
     let manual = fs::read_dir(project().join("docs")).unwrap().map(|entry| entry.unwrap().path());
     let pages = manual.chain([project().join("README.md")]).filter(|path| path.extension() == Some("md".as_ref()));
     let mut checked = 0;
-    for path in pages.filter(|path| path.exists()) {
+    // The operator table's own test writes the reference page, and runs its examples.
+    for path in pages.filter(|path| !path.ends_with("operators.md")) {
         let page = fs::read_to_string(&path).unwrap();
         if page.contains("```zpoly") {
             expect_test::expect_file![path].assert_eq(&with_real_output(&page));
