@@ -7,7 +7,7 @@ use super::counts::card_by;
 use super::summation::Route;
 use super::{Formula, Number, Piecewise, Quasi, lattice_width, vertices};
 use crate::Calculator;
-use crate::notation::print_function::write_function;
+use crate::notation::print::function::write_function;
 use crate::notation::{LiteralValue, read_text};
 use crate::num::{Int, Ratio, Row};
 use crate::set::{Conjunct, Extreme, Points, Union, points};

@@ -8,10 +8,9 @@ use super::files::Files;
 use super::message::{Message, Severity, Window};
 use super::value::Value;
 use super::variables::Variables;
+use crate::notation::reader::{Context, read_block_tree, read_literal, read_matrix, read_tree};
 use crate::notation::syntax::{Expr, ExprKind, Literal, Problem, Span, StatementKind, Word, Yaml};
-use crate::notation::{
-    Context, LiteralValue, ReadError, Scanner, parse_statement, read_block_tree, read_literal, read_matrix, read_tree,
-};
+use crate::notation::{LiteralValue, ReadError, Scanner, parse_statement};
 
 impl From<LiteralValue> for Value {
     fn from(literal: LiteralValue) -> Value {

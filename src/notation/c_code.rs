@@ -4,8 +4,8 @@ use std::fmt::Write;
 
 use rustc_hash::FxHashSet;
 
-use super::constraint::write_separated;
-use super::names::write_int;
+use super::print::names::write_int;
+use super::print::write_separated;
 use crate::analysis::codegen::program::{Comparison, Condition, Loop, Program, Statement, Sum, Term};
 use crate::num::Int;
 

@@ -5,8 +5,8 @@ use super::classic::several_spaces;
 use crate::budget;
 use crate::count::{Piecewise, Polynomial, Quasi};
 use crate::error::Result;
-use crate::notation::names::{Columns, Names};
-use crate::notation::print_function::Spelled;
+use crate::notation::print::function::Spelled;
+use crate::notation::print::names::{Columns, Names};
 use crate::num::{Int, Ratio, Row};
 use crate::set::Conjunct;
 

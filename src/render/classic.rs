@@ -7,8 +7,8 @@ use super::Format;
 use super::listing::space_text;
 use crate::budget;
 use crate::error::{Error, Result};
-use crate::notation::constraint::{arrange, write_conjunction};
-use crate::notation::names::{Columns, Names};
+use crate::notation::print::constraint::{arrange, write_conjunction};
+use crate::notation::print::names::{Columns, Names};
 use crate::num::{Int, Row};
 use crate::set::{Conjunct, Name, Relation, Space, Union};
 

@@ -8,8 +8,8 @@ use super::{Cell, Detail, Format, Object, Sheet, Show, c, counted, json};
 use crate::budget;
 use crate::count::{Number, Part, Piece, Piecewise, Quasi};
 use crate::error::Result;
-use crate::notation::names::Names;
-use crate::notation::print_function::{Spelled, write_domain};
+use crate::notation::print::function::{Spelled, write_domain};
+use crate::notation::print::names::Names;
 use crate::num::{Int, Row};
 use crate::set::{Points, Relation, Union, points};
 

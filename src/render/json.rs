@@ -8,7 +8,7 @@ use super::{Cell, Detail, Sheet, Style, plot, sheets, shown};
 use crate::budget;
 use crate::error::Result;
 use crate::eval::{Shape, Value};
-use crate::notation::names::Names;
+use crate::notation::print::names::Names;
 use crate::num::{Int, Row};
 use crate::set::{Conjunct, Floor, Name, Relation, Tuple, Union};
 

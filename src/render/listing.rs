@@ -1,7 +1,7 @@
 //! What tables and plots both need of a relation: its points and the name of its space.
 
 use crate::error::Result;
-use crate::notation::names::Names;
+use crate::notation::print::names::Names;
 use crate::notation::print::write_space;
 use crate::num::Row;
 use crate::set::{Conjunct, Name, Points, Relation, Space, points};

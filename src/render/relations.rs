@@ -8,8 +8,8 @@ use super::listing::{list, space_text, used_parameters};
 use super::{Cell, Detail, Format, Object, Sheet, Show, classic, counted, json};
 use crate::budget;
 use crate::error::{Error, Result};
-use crate::notation::constraint::{Constraint, Subject, arrange, write_conjunction};
-use crate::notation::names::{Columns, Names};
+use crate::notation::print::constraint::{Constraint, Subject, arrange, write_conjunction};
+use crate::notation::print::names::{Columns, Names};
 use crate::num::{Int, Row};
 use crate::set::{Conjunct, Points, Relation, Union};
 

@@ -5,7 +5,7 @@ use serde_json::{Value as Json, json};
 use super::scop::{accesses, bare, removals, removed, statements};
 use super::{Cell, Format, Sheet, Style, json, printable, sheet};
 use crate::error::{Error, Result};
-use crate::notation::print_function::write_function;
+use crate::notation::print::function::write_function;
 use crate::scop::summary;
 use crate::scop::{Access, Edge, Formula, Loop, Nest, Removal, Scop, Size, Sizes, Statement, name_of};
 use crate::set::{Relation, Tuple, Union};

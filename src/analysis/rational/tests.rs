@@ -4,7 +4,8 @@ use fastrand::Rng;
 
 use super::*;
 use crate::analysis::farkas::{coefficients, solutions};
-use crate::notation::{LiteralValue, read_text, write_rational};
+use crate::notation::print::rational::write_rational;
+use crate::notation::{LiteralValue, read_text};
 use crate::set::Extreme;
 use crate::solve::System;
 use crate::solve::testing::{for_each_seed, grid, random_row, to_row};

@@ -5,7 +5,7 @@ use crate::analysis::rational::Rational;
 use crate::count::{Coordinates, Piecewise, lattice_width, polyhedron_vertices, vertices};
 use crate::error::Result;
 use crate::eval::value::{Kind, Print, Value};
-use crate::notation::print_function::write_vertex;
+use crate::notation::print::function::write_vertex;
 
 #[rustfmt::skip]
 pub static AREA: Area = Area {

@@ -5,7 +5,7 @@ use crate::analysis::rational::{Rational, Side};
 use crate::count::card;
 use crate::error::{Error, Result};
 use crate::eval::value::{Kind, Print, Value};
-use crate::notation::write_rational;
+use crate::notation::print::rational::write_rational;
 use crate::num::Int;
 use crate::set::{Extreme, Union};
 

@@ -4,7 +4,7 @@ use super::{Area, Conversion};
 use crate::analysis::tree::Tree;
 use crate::error::Result;
 use crate::eval::value::{Kind, Print, Value};
-use crate::notation::tree_print::{write_block, write_flow};
+use crate::notation::print::tree::{write_block, write_flow};
 
 #[rustfmt::skip]
 pub static AREA: Area = Area {

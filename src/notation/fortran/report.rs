@@ -2,7 +2,7 @@
 
 use crate::analysis::sections::{Section, Triplet, Verdict};
 use crate::error::Result;
-use crate::notation::names::{Columns, Names};
+use crate::notation::print::names::{Columns, Names};
 use crate::notation::print::pieces;
 use crate::num::Int;
 use crate::set::{Name, Space, Union};

@@ -3,8 +3,9 @@
 use expect_test::expect;
 
 use super::{describe, printed, read, transcript};
+use crate::notation::reader::{Context, read_literal};
 use crate::notation::syntax::{ExprKind, StatementKind};
-use crate::notation::{Context, ReadError, Scanner, parse_statement, read_literal, read_text};
+use crate::notation::{ReadError, Scanner, parse_statement, read_text};
 use crate::num::Int;
 
 /// The warnings about a literal, or its mistake. The script has set `N` to 4.

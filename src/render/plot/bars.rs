@@ -8,7 +8,7 @@ use svg::{Document, Node};
 use crate::count::{Formula, Number, Piecewise};
 use crate::error::{Error, Result};
 use crate::eval::Value;
-use crate::notation::names::Names;
+use crate::notation::print::names::Names;
 use crate::num::{Int, Ratio, Row};
 use crate::render::listing::space_text;
 use crate::set::Conjunct;

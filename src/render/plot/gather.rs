@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use crate::error::{Error, Result};
 use crate::eval::Value;
-use crate::notation::names::Names;
+use crate::notation::print::names::Names;
 use crate::num::Int;
 use crate::render::listing::{list, space_text, used_parameters};
 use crate::set::{Name, Points, Relation, Space, Tuple, Union, points};

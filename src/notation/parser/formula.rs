@@ -2,9 +2,9 @@
 //!
 //! Each rule also accepts a bare expression, so a `(` never has to be read twice.
 
-use super::parser::{Parsed, Parser};
-use super::syntax::{Comparison, Problem, Span, Term, TermKind};
 use super::tokens::{Kind, Rule};
+use super::{Parsed, Parser};
+use crate::notation::syntax::{Comparison, Problem, Span, Term, TermKind};
 
 type Link<'a> = (Option<Comparison>, Term<'a>);
 

@@ -2,6 +2,7 @@
 //! chained, as in `0 <= i < n`.
 
 use super::names::{Columns, write_int};
+use super::write_separated;
 use crate::num::{Int, Row};
 
 /// What a constraint is about.
@@ -139,22 +140,4 @@ pub fn write_conjunction(out: &mut String, columns: Columns, constraints: &[Cons
     write_all(out, true);
     out.push(')');
     count + 1
-}
-
-/// Writes the items with `separator` between them, and counts them.
-pub fn write_separated<T>(
-    out: &mut String,
-    separator: &str,
-    items: impl IntoIterator<Item = T>,
-    mut write: impl FnMut(&mut String, T),
-) -> usize {
-    let mut count = 0;
-    for item in items {
-        if count > 0 {
-            out.push_str(separator);
-        }
-        write(out, item);
-        count += 1;
-    }
-    count
 }

@@ -1,6 +1,6 @@
 //! A cursor over input that may not have arrived in full, for the statement scanner.
 
-use super::words::{is_blank, is_name_start};
+use crate::notation::words::{is_blank, is_name_start};
 
 /// The answer depends on text that has not arrived yet.
 pub struct Starved;

@@ -2,10 +2,10 @@
 
 use super::condition::Condition;
 use super::literal::LiteralValue;
-use super::reader::{Read, Reader};
-use super::syntax::{Literal, Problem, Term, TermKind};
+use super::{Read, Reader};
 use crate::budget;
 use crate::count::{Batch, Floors, Fold, Infinity, MAX_DEGREE, Piecewise, Polynomial, Quasi};
+use crate::notation::syntax::{Literal, Problem, Term, TermKind};
 use crate::num::{Int, Ratio, Row};
 use crate::set::Extreme;
 
@@ -150,7 +150,7 @@ fn quotient(dividend: &Quasi, divisor: &Ratio) -> Quasi {
 
 fn power(base: &Quasi, count: &Int, exponent: &Term) -> Read<Quasi> {
     if let Some(constant) = base.as_constant() {
-        let raised = |base| super::power(base, count, exponent.span);
+        let raised = |base| crate::notation::power(base, count, exponent.span);
         return Ok(Quasi::constant(
             base.dims(),
             Ratio::new(raised(constant.numerator())?, raised(constant.denominator())?),

@@ -2,10 +2,10 @@
 
 use saphyr_parser::{Event, Marker, Parser, ScalarStyle};
 
-use super::reader::{Context, Read};
-use super::syntax::{Problem, Span, Word, Yaml, YamlKind};
 use super::tree::read_tree;
+use super::{Context, Read};
 use crate::analysis::tree::Tree;
+use crate::notation::syntax::{Problem, Span, Word, Yaml, YamlKind};
 
 const DEEPEST: usize = 500;
 

@@ -5,8 +5,8 @@
 use std::borrow::Cow;
 use std::fmt::Write;
 
-use super::tokens::keyword;
-use super::words::is_keyword;
+use crate::notation::parser::keyword;
+use crate::notation::words::is_keyword;
 use crate::num::{Int, Row};
 use crate::set::{Floor, Name, Space};
 

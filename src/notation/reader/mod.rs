@@ -1,14 +1,34 @@
-//! Gives the names of a literal their columns, and turns each piece into a space and conjuncts.
+//! Turns the syntax of a literal into a value.
+//!
+//! A [`Reader`] gives the names of a literal their columns, and turns each piece into a space and a
+//! `condition`, whose disjunctive normal form is the piece's conjuncts. `meaning` does the same for
+//! the terms inside, by way of `quantity`. Each kind of literal has a file: `literal` for sets and
+//! maps, `function`, `rational`, `matrix`, and `tree` with `block_yaml`.
+
+mod block_yaml;
+mod condition;
+mod function;
+mod literal;
+mod matrix;
+mod meaning;
+mod quantity;
+mod rational;
+mod tree;
 
 use std::sync::Arc;
 
-use super::condition::{Condition, Locals};
-use super::quantity::Quantity;
+pub use block_yaml::read_block_tree;
+pub use literal::{LiteralValue, read_literal, read_text};
+pub use matrix::read_matrix;
+pub use tree::read_tree;
+
 use super::syntax::{Element, ElementValue, Literal, Piece, Problem, Term, TermKind, TupleBody, TupleSyntax, Word};
 use super::words::closest;
 use crate::error::Error;
 use crate::num::Int;
 use crate::set::{Name, Relation, Space, Tuple};
+use condition::{Condition, Locals};
+use quantity::Quantity;
 
 /// What a literal needs from the script around it.
 pub struct Context<'c> {
@@ -38,19 +58,19 @@ impl From<Error> for ReadError {
 pub type Read<T> = Result<T, ReadError>;
 
 /// Reads the pieces of one literal, in turn.
-pub struct Reader<'r, 'c> {
+struct Reader<'r, 'c> {
     literal: &'r Literal<'r>,
-    pub context: &'r mut Context<'c>,
-    pub params: Arc<[Name]>,
+    context: &'r mut Context<'c>,
+    params: Arc<[Name]>,
     is_parameter_used: Vec<bool>,
     /// The names in scope, with their columns.
-    pub(super) scope: Vec<(&'r str, usize)>,
+    scope: Vec<(&'r str, usize)>,
     /// The floors and existentials of the current piece.
-    pub locals: Locals,
+    locals: Locals,
 }
 
 impl<'r, 'c> Reader<'r, 'c> {
-    pub fn new(literal: &'r Literal<'r>, context: &'r mut Context<'c>) -> Read<Self> {
+    fn new(literal: &'r Literal<'r>, context: &'r mut Context<'c>) -> Read<Self> {
         let mut scope: Vec<(&str, usize)> = Vec::with_capacity(16);
         for parameter in &literal.parameters {
             let Some(name) = parameter.name else {
@@ -68,7 +88,7 @@ impl<'r, 'c> Reader<'r, 'c> {
     }
 
     /// The integer points of `piece`. Its variables stay in scope until the next piece.
-    pub fn relation(&mut self, piece: &'r Piece<'r>) -> Read<Relation> {
+    fn relation(&mut self, piece: &'r Piece<'r>) -> Read<Relation> {
         let Some(Term { kind: TermKind::Or(branches), .. }) = &piece.formula else {
             let (space, condition) = self.piece(piece)?;
             return Ok(Relation::new(space, self.params.len(), self.locals.disjuncts(&condition)?));
@@ -88,7 +108,7 @@ impl<'r, 'c> Reader<'r, 'c> {
 
     /// The space of `piece`, and the condition that its tuples and its formula set. Its variables
     /// and `locals` stay in force until the next piece.
-    pub fn piece(&mut self, piece: &'r Piece<'r>) -> Read<(Space, Condition)> {
+    fn piece(&mut self, piece: &'r Piece<'r>) -> Read<(Space, Condition)> {
         let (space, mut conditions) = self.tuples(piece)?;
         if let Some(formula) = &piece.formula {
             self.require(formula, &mut conditions)?;
@@ -115,7 +135,7 @@ impl<'r, 'c> Reader<'r, 'c> {
     }
 
     /// The parameters. Warns of one that is never used while its twin in the other case is.
-    pub fn finish(self) -> Arc<[Name]> {
+    fn finish(self) -> Arc<[Name]> {
         let names =
             || self.literal.parameters.iter().filter_map(|parameter| parameter.name).zip(&self.is_parameter_used);
         for (unused, _) in names().filter(|(_, is_used)| !**is_used) {
@@ -183,12 +203,7 @@ impl<'r, 'c> Reader<'r, 'c> {
     }
 
     /// Ties `column` to the value or the range of `element`.
-    pub(super) fn constrain(
-        &mut self,
-        column: usize,
-        element: &'r Element<'r>,
-        conditions: &mut Vec<Condition>,
-    ) -> Read<()> {
+    fn constrain(&mut self, column: usize, element: &'r Element<'r>, conditions: &mut Vec<Condition>) -> Read<()> {
         match &element.value {
             None => {}
             Some(ElementValue::Equal(term)) => {
@@ -232,7 +247,7 @@ impl<'r, 'c> Reader<'r, 'c> {
     }
 
     /// The column of a name in scope.
-    pub fn column(&mut self, name: &str) -> Option<usize> {
+    fn column(&mut self, name: &str) -> Option<usize> {
         let &(_, column) = self.scope.iter().rev().find(|(known, _)| *known == name)?;
         if let Some(is_used) = self.is_parameter_used.get_mut(column) {
             *is_used = true;
@@ -241,7 +256,7 @@ impl<'r, 'c> Reader<'r, 'c> {
     }
 
     /// The variable or the script's constant that `name` stands for.
-    pub fn lookup(&mut self, name: Word) -> Read<Quantity> {
+    fn lookup(&mut self, name: Word) -> Read<Quantity> {
         let found = self.column(name.text).map(Quantity::variable);
         let found = found.or_else(|| (self.context.constant)(name.text).map(Quantity::constant));
         Ok(found.ok_or_else(|| self.undeclared(name))?)

@@ -1,11 +1,11 @@
 //! The meaning of a term: a quantity in the place of a value, a condition in that of a constraint.
 
 use super::condition::Condition;
-use super::parser::power;
 use super::quantity::Quantity;
-use super::reader::{Read, Reader};
-use super::syntax::{Comparison, Element, Problem, Span, Term, TermKind, Word};
+use super::{Read, Reader};
 use crate::budget;
+use crate::notation::parser::power;
+use crate::notation::syntax::{Comparison, Element, Problem, Span, Term, TermKind, Word};
 use crate::num::Int;
 
 impl<'r> Reader<'r, '_> {
@@ -171,7 +171,7 @@ impl<'r> Reader<'r, '_> {
     }
 
     /// Adds conditions that together say `term`.
-    pub(super) fn require(&mut self, term: &'r Term<'r>, conditions: &mut Vec<Condition>) -> Read<()> {
+    pub fn require(&mut self, term: &'r Term<'r>, conditions: &mut Vec<Condition>) -> Read<()> {
         let condition = match &term.kind {
             TermKind::And(parts) => return parts.iter().try_for_each(|part| self.require(part, conditions)),
             TermKind::Compare(links) => return self.chain(links, conditions),

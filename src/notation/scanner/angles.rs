@@ -1,7 +1,7 @@
 //! Tells the `<` and `>` that enclose a literal from those that compare.
 
 use super::lookahead::{Lookahead, Starved};
-use super::words::{is_keyword, is_name_start, joins_operands};
+use crate::notation::words::{is_keyword, is_name_start, joins_operands};
 
 /// `word < A[0]; ...` is a comparison with a list's item, but for these words.
 const USUAL_OPERATORS: &[&str] = &["complement", "empty", "plot", "simplify", "table", "why"];

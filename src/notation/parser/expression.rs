@@ -3,11 +3,11 @@
 //! Binary operators have no precedence. A postfix binds tightest, then a prefix. A word that iscc
 //! does not reserve is an operator only where iscc could not read it as a variable.
 
-use super::parser::{Parsed, Parser};
-use super::scanner::missing_semicolon;
-use super::syntax::{Expr, ExprKind, Flow, Problem, Span, Word, Yaml, YamlKind};
 use super::tokens::{Kind, Rule};
-use super::words::{INFIX_WORDS, closest, is_keyword, joins_operands};
+use super::{Parsed, Parser};
+use crate::notation::scanner::missing_semicolon;
+use crate::notation::syntax::{Expr, ExprKind, Flow, Problem, Span, Word, Yaml, YamlKind};
+use crate::notation::words::{INFIX_WORDS, closest, is_keyword, joins_operands};
 
 const PARENTHESES: Kind = Kind::Open(Rule::parentheses);
 

@@ -5,10 +5,13 @@
 //!
 //! Invariant: the state is that of the last whole token, so more input never means starting over.
 
-use super::angles::{Progress, opens_literal};
-use super::lookahead::{Lookahead, Starved};
+mod angles;
+mod lookahead;
+
 use super::syntax::{Problem, Span};
 use super::words::{is_keyword, is_name_start, joins_operands};
+use angles::{Progress, opens_literal};
+use lookahead::{Lookahead, Starved};
 
 /// How deep brackets and operators may nest.
 pub const MAX_DEPTH: usize = 500;

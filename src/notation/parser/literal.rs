@@ -1,8 +1,10 @@
 //! Parses a literal's parameters, pieces and tuples.
 
-use super::parser::{Parsed, Parser};
-use super::syntax::{Comparison, Element, ElementValue, Literal, Piece, Problem, TermKind, TupleBody, TupleSyntax};
 use super::tokens::{Kind, Rule};
+use super::{Parsed, Parser};
+use crate::notation::syntax::{
+    Comparison, Element, ElementValue, Literal, Piece, Problem, TermKind, TupleBody, TupleSyntax,
+};
 
 const TUPLE: Kind = Kind::Open(Rule::tuple);
 const COORDINATES: Kind = Kind::Open(Rule::coordinates);

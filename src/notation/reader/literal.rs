@@ -1,13 +1,13 @@
 //! Turns a literal into a value.
 
 use super::matrix::read_matrix;
-use super::parser::parse_statement;
 use super::rational::read_rational;
-use super::reader::{Context, Read, Reader};
-use super::scanner::Scanner;
-use super::syntax::{Expr, ExprKind, Literal, Piece, Problem, Span, StatementKind};
+use super::{Context, Read, Reader};
 use crate::analysis::rational::Rational;
 use crate::count::{Fold, Piecewise, Quasi};
+use crate::notation::parser::parse_statement;
+use crate::notation::scanner::Scanner;
+use crate::notation::syntax::{Expr, ExprKind, Literal, Piece, Problem, Span, StatementKind};
 use crate::set::Union;
 
 #[derive(Clone, Debug)]

@@ -1,15 +1,22 @@
-//! Writes sets and maps in isl's notation, with iscc's conventions.
+//! Writes values in isl's notation, with iscc's conventions. Sets and maps are here; `function`,
+//! `rational` and `tree` have the other kinds, and `names` and `constraint` the parts that all share.
 //!
-//! The value has to be in normal form, so the printer runs no solver. An equality that defines a
+//! A set has to be in normal form, so the printer runs no solver. An equality that defines a
 //! coordinate moves into the tuple. Disjuncts whose tuples then read the same share one piece, and
 //! the constraints common to all of them are written once.
 
+pub mod constraint;
+pub mod function;
+pub mod names;
+pub mod rational;
+pub mod tree;
+
 use rustc_hash::FxHashMap;
 
-use super::constraint::{arrange, write_conjunction, write_separated};
-use super::names::{Columns, Names, is_invented};
 use crate::num::Row;
 use crate::set::{Conjunct, Name, Relation, Space, Tuple, Union};
+use constraint::{arrange, write_conjunction};
+use names::{Columns, Names, is_invented};
 
 pub fn write_union(out: &mut String, union: &Union) {
     write_parameters(out, union.params());
@@ -177,4 +184,22 @@ impl<'a> Piece<'a> {
         }
         (shared, rests)
     }
+}
+
+/// Writes the items with `separator` between them, and counts them.
+pub fn write_separated<T>(
+    out: &mut String,
+    separator: &str,
+    items: impl IntoIterator<Item = T>,
+    mut write: impl FnMut(&mut String, T),
+) -> usize {
+    let mut count = 0;
+    for item in items {
+        if count > 0 {
+            out.push_str(separator);
+        }
+        write(out, item);
+        count += 1;
+    }
+    count
 }

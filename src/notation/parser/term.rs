@@ -4,9 +4,9 @@
 //! result of a `mod` or `//` (`2x mod 3` is `2*(x mod 3)`), and so does a leading minus, unless it
 //! is the sign of a constant (`-1 mod 5` is 4).
 
-use super::parser::{Parsed, Parser};
-use super::syntax::{Problem, Span, Term, TermKind};
 use super::tokens::{Function, Kind, Rule};
+use super::{Parsed, Parser};
+use crate::notation::syntax::{Problem, Span, Term, TermKind};
 
 const GROUP: Kind = Kind::Open(Rule::group);
 const FOR_ALL: &str = "write `not exists x : not (...)`";

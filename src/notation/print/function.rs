@@ -4,9 +4,8 @@
 
 use std::fmt::Write;
 
-use super::constraint::write_separated;
 use super::names::{Columns, Names};
-use super::print::{self, write_parameters, write_space};
+use super::{write_parameters, write_separated, write_space};
 use crate::count::{Coordinates, Fold, Formula, Monomial, Piece, Piecewise, Quasi};
 use crate::num::Ratio;
 use crate::set::{Conjunct, Extreme, Space};
@@ -79,7 +78,7 @@ fn write_variables(out: &mut String, space: &Space, names: &Names) {
 
 /// Writes ` : ` and the constraints, if there are any.
 pub fn write_domain(out: &mut String, domain: &[Conjunct], names: &Names) {
-    print::Piece { definitions: Vec::new(), disjuncts: domain.iter().collect() }.write_condition(out, names);
+    super::Piece { definitions: Vec::new(), disjuncts: domain.iter().collect() }.write_condition(out, names);
 }
 
 fn write_quasi(out: &mut String, function: &Quasi, names: &Names) {

@@ -1,18 +1,27 @@
 //! The cursor that turns tokens into a syntax tree, and the rule for a whole statement.
 //!
-//! The other rules are in `expression.rs` (the calculator), `shape.rs` (literals and tuples),
-//! `formula.rs` and `term.rs`.
+//! `tokens` runs the grammar, and `stuck` explains where it could not go on. The other rules are in
+//! `expression` (the calculator), `literal` (pieces and tuples), `formula` and `term`.
+
+mod expression;
+mod formula;
+mod literal;
+mod stuck;
+mod term;
+mod tokens;
+
+pub use tokens::keyword;
 
 use super::scanner::{MAX_DEPTH, StatementText, too_deep};
 use super::syntax::{Problem, Span, Statement, StatementKind, Word};
-use super::tokens::{Kind, Token, ascii_spelling, tokenize};
 use super::words::is_keyword;
 use crate::num::Int;
+use tokens::{Kind, Token, ascii_spelling, tokenize};
 
 /// The most bits that a power of constants may have.
 pub const MAX_POWER_BITS: usize = 1 << 22;
 
-pub type Parsed<T> = Result<T, Problem>;
+type Parsed<T> = Result<T, Problem>;
 
 /// Parses one statement. Where a word could be a variable or an operator, `is_variable` decides.
 pub fn parse_statement<'a>(statement: &'a StatementText, is_variable: &dyn Fn(&str) -> bool) -> Parsed<Statement<'a>> {
@@ -38,18 +47,18 @@ pub fn parse_statement<'a>(statement: &'a StatementText, is_variable: &dyn Fn(&s
     Ok(Statement { kind, span: parser.since(start), warnings: parser.warnings })
 }
 
-pub struct Parser<'a, 'v> {
+struct Parser<'a, 'v> {
     text: &'a str,
     offset: usize,
     tokens: Vec<Token>,
-    pub index: usize,
+    index: usize,
     depth: usize,
-    pub is_variable: &'v dyn Fn(&str) -> bool,
+    is_variable: &'v dyn Fn(&str) -> bool,
     /// The parameters of the current literal, and the variables of its current piece.
-    pub declared: Vec<&'a str>,
+    declared: Vec<&'a str>,
     /// The latest product written like `0 x`, which may be a forgotten `and`.
-    pub spaced_product: Option<[Span; 2]>,
-    pub warnings: Vec<Problem>,
+    spaced_product: Option<[Span; 2]>,
+    warnings: Vec<Problem>,
 }
 
 impl<'a> Parser<'a, '_> {
@@ -95,37 +104,37 @@ impl<'a> Parser<'a, '_> {
         }
     }
 
-    pub fn token_at(&self, index: usize) -> &Token {
+    fn token_at(&self, index: usize) -> &Token {
         &self.tokens[index.min(self.tokens.len() - 1)]
     }
 
-    pub fn kind(&self) -> Kind {
+    fn kind(&self) -> Kind {
         self.tokens[self.index].kind
     }
 
-    pub fn span(&self) -> Span {
+    fn span(&self) -> Span {
         self.tokens[self.index].span
     }
 
-    pub fn previous_span(&self) -> Span {
+    fn previous_span(&self) -> Span {
         self.tokens[self.index.saturating_sub(1)].span
     }
 
     /// From `start` to the last token read.
-    pub fn since(&self, start: Span) -> Span {
+    fn since(&self, start: Span) -> Span {
         start.to(self.previous_span())
     }
 
-    pub fn source(&self, span: Span) -> &'a str {
+    fn source(&self, span: Span) -> &'a str {
         &self.text[span.start - self.offset..span.end - self.offset]
     }
 
-    pub fn text(&self) -> &'a str {
+    fn text(&self) -> &'a str {
         self.text_at(self.index)
     }
 
     /// The text of a token, with a sign in its ASCII spelling. It is empty for an `Open`.
-    pub fn text_at(&self, index: usize) -> &'a str {
+    fn text_at(&self, index: usize) -> &'a str {
         match self.token_at(index) {
             Token { kind: Kind::Open(_), .. } => "",
             Token { kind: Kind::Operator, span, .. } => ascii_spelling(self.source(*span)),
@@ -134,53 +143,53 @@ impl<'a> Parser<'a, '_> {
     }
 
     /// Whether a token is a name, be it a keyword of the notation or not.
-    pub fn is_word_at(&self, index: usize) -> bool {
+    fn is_word_at(&self, index: usize) -> bool {
         self.text_at(index).bytes().next().is_some_and(super::words::is_name_start)
     }
 
     /// The indices of the tokens from `index` to the closing bracket, without nested ones.
-    pub fn siblings(&self, index: usize) -> impl Iterator<Item = usize> {
+    fn siblings(&self, index: usize) -> impl Iterator<Item = usize> {
         std::iter::successors(Some(index), |&index| Some(self.tokens[index].after))
             .take_while(|&index| self.tokens[index].kind != Kind::Close)
     }
 
     /// The text between the last token read and the next.
-    pub fn gap(&self) -> &'a str {
+    fn gap(&self) -> &'a str {
         self.source(Span::new(self.previous_span().end.min(self.span().start), self.span().start))
     }
 
-    pub fn advance(&mut self) -> Span {
+    fn advance(&mut self) -> Span {
         self.index += 1;
         self.previous_span()
     }
 
-    pub fn word(&mut self) -> Word<'a> {
+    fn word(&mut self) -> Word<'a> {
         Word { text: self.text(), span: self.advance() }
     }
 
-    pub fn eat(&mut self, kind: Kind) -> bool {
+    fn eat(&mut self, kind: Kind) -> bool {
         let found = self.kind() == kind;
         self.index += usize::from(found);
         found
     }
 
-    pub fn eat_text(&mut self, text: &str) -> bool {
+    fn eat_text(&mut self, text: &str) -> bool {
         let found = self.text() == text;
         self.index += usize::from(found);
         found
     }
 
     /// Reads a string, without its quotes.
-    pub fn string(&mut self) -> Word<'a> {
+    fn string(&mut self) -> Word<'a> {
         let Word { text, span } = self.word();
         Word { text: &text[1..text.len() - 1], span }
     }
 
-    pub fn path(&mut self) -> Parsed<Word<'a>> {
+    fn path(&mut self) -> Parsed<Word<'a>> {
         if self.kind() == Kind::String { Ok(self.string()) } else { Err(self.expected("a file name in quotes")) }
     }
 
-    pub fn integer(&mut self) -> Parsed<Int> {
+    fn integer(&mut self) -> Parsed<Int> {
         let Word { text, span } = self.word();
         match text.parse::<i64>() {
             Ok(small) => Ok(small.into()),
@@ -189,7 +198,7 @@ impl<'a> Parser<'a, '_> {
     }
 
     /// Reads an integer, or a power of integers such as `2^10`.
-    pub fn constant(&mut self) -> Parsed<Int> {
+    fn constant(&mut self) -> Parsed<Int> {
         let start = self.span();
         let mut value = self.integer()?;
         while self.token_at(self.index + 1).kind == Kind::Integer && self.eat_text("^") {
@@ -200,7 +209,7 @@ impl<'a> Parser<'a, '_> {
     }
 
     /// Runs `parse` one level deeper.
-    pub fn nested<T>(&mut self, parse: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
+    fn nested<T>(&mut self, parse: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
         let depth = self.depth;
         self.descend()?;
         let result = parse(self);
@@ -209,18 +218,18 @@ impl<'a> Parser<'a, '_> {
     }
 
     /// Counts one more level of the tree, until the enclosing `nested` returns.
-    pub fn descend(&mut self) -> Parsed<()> {
+    fn descend(&mut self) -> Parsed<()> {
         self.depth += 1;
         if self.depth > MAX_DEPTH + 2 { Err(too_deep(self.short_span())) } else { Ok(()) }
     }
 
     /// The next token, or only the first character of one that has parts.
-    pub fn short_span(&self) -> Span {
+    fn short_span(&self) -> Span {
         let span = self.span();
         if matches!(self.kind(), Kind::Open(_)) { Span::new(span.start, span.start + 1) } else { span }
     }
 
-    pub fn expected(&self, what: &str) -> Problem {
+    fn expected(&self, what: &str) -> Problem {
         let found = self.source(self.short_span());
         if self.index > 0 && matches!(self.kind(), Kind::Close | Kind::Semicolon) {
             let last = match self.tokens[self.index - 1] {

@@ -1,8 +1,7 @@
 //! Writes schedule trees as YAML, in the block style and in the flow style, as isl reads them.
 
-use super::constraint::write_separated;
 use super::names::{Columns, Names};
-use super::print::{Piece, write_parameters, write_space, write_union};
+use super::{Piece, write_parameters, write_separated, write_space, write_union};
 use crate::analysis::tree::{Band, Branch, Node, Tree, all_params};
 use crate::error::Result;
 use crate::num::Row;

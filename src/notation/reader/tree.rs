@@ -1,12 +1,12 @@
 //! Turns YAML into a schedule tree. The sets and functions in it are literals inside strings.
 
 use super::literal::{LiteralValue, read_literal};
-use super::parser::parse_statement;
-use super::reader::{Context, Read, ReadError};
-use super::scanner::Scanner;
-use super::syntax::{Expr, ExprKind, Problem, Span, StatementKind, Word, Yaml, YamlKind};
-use super::words::closest;
+use super::{Context, Read, ReadError};
 use crate::analysis::tree::{Band, Branch, Member, Node, Tree, padded};
+use crate::notation::parser::parse_statement;
+use crate::notation::scanner::Scanner;
+use crate::notation::syntax::{Expr, ExprKind, Problem, Span, StatementKind, Word, Yaml, YamlKind};
+use crate::notation::words::closest;
 use crate::set::Union;
 
 /// The key that names each kind of node, and the other keys that it may have.
