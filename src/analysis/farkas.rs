@@ -6,12 +6,10 @@
 //!
 //! A. Schrijver, "Theory of linear and integer programming", 1986, chapter 7.
 
-use std::sync::Arc;
-
 use super::rational::{Rational, Region};
 use crate::error::{Error, Result};
 use crate::num::Row;
-use crate::set::{Name, Space, Tuple};
+use crate::set::{Name, Params, Space, Tuple};
 use crate::solve::{Generators, Polyhedron, System};
 
 /// Starts the name of a variable's coefficient.
@@ -71,7 +69,7 @@ fn is_name(text: &str) -> bool {
 }
 
 /// A different name for each variable.
-fn parameter_names(variables: &[Option<Name>], rename: &dyn Fn(&str) -> Name) -> Arc<[Name]> {
+fn parameter_names(variables: &[Option<Name>], rename: &dyn Fn(&str) -> Name) -> Params {
     let mut names: Vec<Name> = Vec::new();
     for (position, variable) in variables.iter().enumerate() {
         let mut name = variable.as_deref().map_or_else(|| format!("p{position}").into(), rename);

@@ -1,23 +1,22 @@
 //! Sets and maps over several spaces, and the ways to walk them space by space.
 
 use std::borrow::Cow;
-use std::sync::Arc;
 
 use super::disjuncts::without_repeats;
-use super::{Conjunct, Name, Relation, Space, Tuple};
+use super::{Conjunct, Params, Relation, Space, Tuple, joint_params, param_placement};
 use crate::error::Result;
 use crate::parallel;
 
 /// Relations in different spaces, sorted by space, over the same named parameters.
 #[derive(Clone, Debug, Default)]
 pub struct Union {
-    params: Arc<[Name]>,
+    params: Params,
     parts: Vec<Relation>,
 }
 
 impl Union {
     /// The union of `parts`, in any order. A part without disjuncts stays, to remember its space.
-    pub fn new(params: Arc<[Name]>, mut parts: Vec<Relation>) -> Union {
+    pub fn new(params: Params, mut parts: Vec<Relation>) -> Union {
         debug_assert!(parts.iter().all(|part| part.params().len() == params.len()));
         if !parts.is_sorted_by(|a, b| a.space() < b.space()) {
             parts.sort_by(|a, b| a.space().cmp(b.space()));
@@ -36,7 +35,7 @@ impl Union {
         Union::new(self.params.clone(), parts)
     }
 
-    pub fn params(&self) -> &Arc<[Name]> {
+    pub fn params(&self) -> &Params {
         &self.params
     }
 
@@ -65,17 +64,14 @@ impl Union {
     }
 
     /// The same points over `params`, which include the present parameters.
-    pub fn with_params(&self, params: &Arc<[Name]>) -> Cow<'_, Union> {
+    pub fn with_params(&self, params: &Params) -> Cow<'_, Union> {
         if self.params == *params {
             return Cow::Borrowed(self);
         }
-        let places: Vec<usize> =
-            self.params.iter().filter_map(|name| params.iter().position(|other| other == name)).collect();
-        let added = params.len() - self.params.len();
-        let place = |dim: usize| places.get(dim).copied().unwrap_or(dim + added);
+        let (place, added) = (param_placement(&self.params, params), params.len() - self.params.len());
         let moved = |part: &Relation| {
             let disjuncts =
-                part.disjuncts().iter().filter_map(|set| set.embedded(part.dims() + added, place).simplified());
+                part.disjuncts().iter().filter_map(|set| set.embedded(part.dims() + added, &place).simplified());
             Relation::new(part.space().clone(), params.len(), disjuncts.collect())
         };
         Cow::Owned(Union { params: params.clone(), parts: self.parts.iter().map(moved).collect() })
@@ -86,8 +82,7 @@ impl Union {
         if self.params == other.params {
             return (Cow::Borrowed(self), Cow::Borrowed(other));
         }
-        let new = other.params.iter().filter(|name| !self.params.contains(name));
-        let params = self.params.iter().chain(new).cloned().collect();
+        let params = joint_params([&self.params, &other.params]);
         (self.with_params(&params), other.with_params(&params))
     }
 

@@ -10,9 +10,7 @@
 //!
 //! R. Gomory, "An algorithm for integer solutions to linear programs", 1963.
 
-use smallvec::SmallVec;
-
-use super::tableau::{DENOMINATOR, solve_line, substitute_line};
+use super::line::{DENOMINATOR, cheapest_rising_column, express, solve_line, substitute_line, value};
 use crate::budget;
 use crate::error::Result;
 use crate::num::{Int, Ratio, Row};
@@ -73,7 +71,7 @@ impl<'a> LeastPoint<'a> {
 
     /// The objectives at the sample.
     pub fn cost(&self) -> Vec<Ratio> {
-        self.lines[..self.objectives].iter().map(|line| Ratio::new(line.offset(), line.get(DENOMINATOR))).collect()
+        self.lines[..self.objectives].iter().map(value).collect()
     }
 
     /// Moves the sample up to the least integer point, by Gomory's cuts.
@@ -125,10 +123,10 @@ impl<'a> LeastPoint<'a> {
             if offset.is_zero() { product.is_negative() } else { (product + offset * &self.scale).is_negative() }
         };
         if let Some(row) = self.added.iter().rfind(|row| is_broken(row)) {
-            return Some(self.express(row));
+            return Some(express(row, self.unknowns()));
         }
         *start = (*start..self.shared.len()).chain(0..*start).find(|&index| is_broken(&self.shared[index]))?;
-        Some(self.express(&self.shared[*start]))
+        Some(express(&self.shared[*start], self.unknowns()))
     }
 
     fn read_sample(&mut self) {
@@ -147,36 +145,9 @@ impl<'a> LeastPoint<'a> {
         (self.point, self.scale) = (point, scale);
     }
 
-    /// The line of a form in the unknowns.
-    fn express(&self, form: &Row) -> Row {
-        let unknowns = self.unknowns();
-        let denominators = form.columns().map(|unknown| unknowns[unknown].get(DENOMINATOR));
-        let common = denominators.filter(|value| !value.is_one()).fold(Int::ONE, |common, value| common.lcm(&value));
-        let mut line = Row::constant(form.offset() * &common);
-        for (unknown, coefficient) in form.terms() {
-            let theirs = &unknowns[unknown];
-            line.add_scaled(&(coefficient * common.div_floor(&theirs.get(DENOMINATOR))), theirs);
-        }
-        line.set(DENOMINATOR, common);
-        line.reduce();
-        line
-    }
-
     /// Raises a negative line to 0 by the column that raises the others least; `false` if none does.
     fn pivot(&mut self, line: Row) -> bool {
-        let mut rising: SmallVec<[usize; 16]> =
-            line.columns().filter(|&column| column != DENOMINATOR && line.sign(column) > 0).collect();
-        for other in &self.lines {
-            if rising.len() <= 1 {
-                break;
-            }
-            if rising.iter().any(|&column| other.uses(column)) {
-                let by_effect = |a: usize, b: usize| (other.get(a) * line.get(b)).cmp(&(other.get(b) * line.get(a)));
-                let least = rising.iter().copied().min_by(|&a, &b| by_effect(a, b)).unwrap_or_default();
-                rising.retain(|column| by_effect(*column, least).is_eq());
-            }
-        }
-        let Some(&column) = rising.first() else {
+        let Some(column) = cheapest_rising_column(&line, DENOMINATOR + 1..line.width(), &self.lines) else {
             return false;
         };
         substitute_line(self.lines.iter_mut(), column, &solve_line(line, column));

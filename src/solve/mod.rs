@@ -9,6 +9,7 @@ mod generators;
 mod integer_search;
 mod least_point;
 mod lexmin;
+mod line;
 mod obvious;
 mod omega;
 mod pip;

@@ -14,7 +14,7 @@
 use std::ops::Range;
 
 use super::lexmin::Leaf;
-use super::tableau::{DENOMINATOR, solve_line, substitute_line};
+use super::line::{DENOMINATOR, cheapest_rising_column, solve_line, substitute_line};
 use super::{Context, System};
 use crate::budget;
 use crate::error::Result;
@@ -126,16 +126,11 @@ impl Pip {
 
     /// Raises a line to 0 by the column that raises the unknowns least; `false` if none does.
     fn pivot(&mut self, line: usize) -> bool {
-        let (pivot, unknowns) = (&self.lines[line], &self.lines[..self.unknowns]);
-        let by_effect = |&a: &usize, &b: &usize| {
-            let mut orders =
-                unknowns.iter().map(|unknown| (unknown.get(a) * pivot.get(b)).cmp(&(unknown.get(b) * pivot.get(a))));
-            orders.find(|order| order.is_ne()).unwrap_or(std::cmp::Ordering::Equal)
-        };
-        let Some(column) = self.columns().filter(|&column| pivot.sign(column) > 0).min_by(by_effect) else {
+        let Some(column) = cheapest_rising_column(&self.lines[line], self.columns(), &self.lines[..self.unknowns])
+        else {
             return false;
         };
-        let solved = solve_line(pivot.clone(), column);
+        let solved = solve_line(self.lines[line].clone(), column);
         for (line, is_settled) in self.lines.iter().zip(&mut self.is_settled) {
             *is_settled &= line.sign(column) >= 0;
         }

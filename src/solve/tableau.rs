@@ -2,8 +2,7 @@
 //!
 //! The tableau is the polyhedron in other coordinates, its *columns*: each is the slack
 //! of a constraint, or a variable that nothing constrains yet. Every variable and every
-//! other slack is a *line*, an affine form in the columns over a positive denominator.
-//! With all columns at 0 the lines give the *sample*.
+//! other slack is a [line](super::line) in them. With all columns at 0 the lines give the *sample*.
 //!
 //! Invariants: the sample satisfies every constraint, and no slack uses a free column.
 //! Bland's rule (the oldest constraint enters, and the oldest leaves) rules out cycling.
@@ -17,12 +16,12 @@
 use smallvec::{SmallVec, smallvec};
 
 use super::System;
+use super::line::{
+    DENOMINATOR, complement_line, express, negate_line, never_falls, solve_line, substitute_line, value,
+};
 use crate::budget;
 use crate::error::Result;
 use crate::num::{Int, Ratio, Row};
-
-/// Where a line keeps its denominator.
-pub(super) const DENOMINATOR: usize = 0;
 
 /// With more slacks than this, each pivot drops those that it shows to be redundant.
 const MANY_SLACKS: usize = 48;
@@ -221,36 +220,15 @@ impl Tableau {
 
     /// The line of a form in the variables.
     fn express(&mut self, form: &Row) -> Row {
-        let (mut line, mut denominator) = (Row::constant(form.offset()), Int::ONE);
-        for (variable, coefficient) in form.terms() {
-            let theirs = self.variable(variable);
-            let their_denominator = theirs.get(DENOMINATOR);
-            if their_denominator == denominator {
-                line.add_scaled(&coefficient, theirs);
-            } else {
-                let common = denominator.gcd(&their_denominator);
-                let scale = their_denominator.div_floor(&common);
-                line.combine(&scale, &(coefficient * denominator.div_floor(&common)), theirs);
-                denominator *= scale;
+        for variable in form.columns() {
+            if self.variables.get(variable).is_none_or(|line| !line.uses(DENOMINATOR)) {
+                self.introduce(variable);
             }
         }
-        let is_whole = denominator.is_one();
-        line.set(DENOMINATOR, denominator);
-        if !is_whole {
-            line.reduce();
-        }
-        line
+        express(form, &self.variables)
     }
 
-    /// The line of a variable, which gets a free column on first use.
-    #[inline]
-    fn variable(&mut self, variable: usize) -> &Row {
-        if self.variables.get(variable).is_none_or(|line| !line.uses(DENOMINATOR)) {
-            self.introduce(variable);
-        }
-        &self.variables[variable]
-    }
-
+    /// Gives a variable a free column, on its first use.
     fn introduce(&mut self, variable: usize) {
         if variable >= self.variables.len() {
             self.variables.resize(variable + 1, Row::zero());
@@ -334,52 +312,4 @@ impl Tableau {
             self.slacks.retain(|(_, line)| !never_falls(line));
         }
     }
-}
-
-/// Solves `unknown = line` for `column`: the line of that column, with the unknown in its place.
-pub(super) fn solve_line(mut line: Row, column: usize) -> Row {
-    let (denominator, coefficient) = (line.get(DENOMINATOR), line.get(column));
-    if coefficient.is_positive() {
-        line.negate();
-        line.set(DENOMINATOR, coefficient);
-        line.set(column, denominator);
-    } else {
-        line.set(DENOMINATOR, -coefficient);
-        line.set(column, -denominator);
-    }
-    line
-}
-
-/// Replaces `column` by the line `solved` in each of `lines`.
-#[inline]
-pub(super) fn substitute_line<'a>(lines: impl Iterator<Item = &'a mut Row>, column: usize, solved: &Row) {
-    let mut change = solved.clone();
-    let scale = change.take(DENOMINATOR);
-    change.add_term(column, &-&scale);
-    lines.filter(|line| line.uses(column)).for_each(|line| {
-        line.combine(&scale, &line.get(column), &change);
-        if !line.get(DENOMINATOR).is_one() {
-            line.reduce();
-        }
-    });
-}
-
-fn value(line: &Row) -> Ratio {
-    Ratio::new(line.offset(), line.get(DENOMINATOR))
-}
-
-fn never_falls(line: &Row) -> bool {
-    line.columns().all(|column| line.sign(column) > 0)
-}
-
-fn negate_line(line: &mut Row) {
-    let denominator = line.get(DENOMINATOR);
-    line.negate();
-    line.set(DENOMINATOR, denominator);
-}
-
-/// Turns the line of `s` into that of `-s - 1`.
-fn complement_line(line: &mut Row) {
-    negate_line(line);
-    line.add_offset(&-line.get(DENOMINATOR));
 }

@@ -14,11 +14,9 @@ mod search;
 #[cfg(test)]
 mod tests;
 
-use std::sync::Arc;
-
 use crate::error::Result;
 use crate::parallel;
-use crate::set::{Name, Union};
+use crate::set::{Union, joint_params};
 use event::Events;
 
 /// Maps from statement instances to the cells that they access, and to their times.
@@ -56,7 +54,7 @@ impl Accesses<'_> {
     }
 
     fn search(self, wants_unsourced: bool) -> Result<(Flow, Union)> {
-        let params = self.params();
+        let params = joint_params([self.sinks, self.must_sources, self.may_sources, self.schedule].map(Union::params));
         let schedule = self.schedule.with_params(&params);
         let events = |accesses: &Union| Events::new(&accesses.with_params(&params), &schedule);
         let (sinks, must, may) = (events(self.sinks)?, events(self.must_sources)?, events(self.may_sources)?);
@@ -68,14 +66,5 @@ impl Accesses<'_> {
         let [last, since, unsourced] = [0, 1, 2]
             .map(|kind| Union::new(params.clone(), found.iter().flat_map(|parts| &parts[kind]).cloned().collect()));
         Ok((Flow { last, since }, unsourced))
-    }
-
-    fn params(self) -> Arc<[Name]> {
-        let mut params: Vec<Name> = Vec::new();
-        for union in [self.sinks, self.must_sources, self.may_sources, self.schedule] {
-            let new: Vec<_> = union.params().iter().filter(|name| !params.contains(name)).cloned().collect();
-            params.extend(new);
-        }
-        params.into()
     }
 }

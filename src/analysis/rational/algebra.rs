@@ -1,13 +1,11 @@
 //! The operators on rational sets that are linear: each moves columns, joins constraints and
 //! projects the columns past the result's out.
 
-use std::sync::Arc;
-
 use super::{Rational, Region};
 use crate::budget;
 use crate::error::Result;
 use crate::num::Row;
-use crate::set::{Name, Space, Tuple};
+use crate::set::{Params, Space, Tuple, joint_params, param_placement};
 use crate::solve::{Polyhedron, System};
 
 /// The part of a map that a set restricts.
@@ -139,22 +137,17 @@ impl Rational {
 
     /// Both over the same parameters: these, and then the other's new ones.
     pub(super) fn aligned(&self, other: &Rational) -> Result<(Rational, Rational)> {
-        let new = other.params.iter().filter(|name| !self.params.contains(name));
-        let params: Arc<[Name]> = self.params.iter().chain(new).cloned().collect();
+        let params = joint_params([&self.params, &other.params]);
         Ok((self.with_params(&params)?, other.with_params(&params)?))
     }
 
-    fn with_params(&self, params: &Arc<[Name]>) -> Result<Rational> {
+    fn with_params(&self, params: &Params) -> Result<Rational> {
         if self.params == *params {
             return Ok(self.clone());
         }
-        let added = params.len() - self.params.len();
-        let place = |column: usize| {
-            let name = self.params.get(column);
-            params.iter().position(|other| Some(other) == name).unwrap_or(column + added)
-        };
+        let (place, added) = (param_placement(&self.params, params), params.len() - self.params.len());
         let moved = |piece: &Polyhedron| {
-            Polyhedron::new(piece.dims() + added, piece.system().map_rows(|row| row.remap(place))).transpose()
+            Polyhedron::new(piece.dims() + added, piece.system().map_rows(|row| row.remap(&place))).transpose()
         };
         let moved = self.rewrite(|region| region.pieces.iter().filter_map(moved).collect())?;
         Ok(Rational { params: params.clone(), ..moved })

@@ -14,7 +14,7 @@ pub use algebra::Side;
 
 use crate::error::{Error, Result};
 use crate::num::Row;
-use crate::set::{Conjunct, Name, Points, Relation, Space, Tuple, Union, points};
+use crate::set::{Conjunct, Params, Points, Relation, Space, Tuple, Union, points};
 use crate::solve::Polyhedron;
 
 /// The most integer points that become one rational piece each.
@@ -22,7 +22,7 @@ const POINT_LIMIT: usize = 1000;
 
 #[derive(Clone, Debug)]
 pub struct Rational {
-    params: Arc<[Name]>,
+    params: Params,
     regions: Arc<[Region]>,
 }
 
@@ -41,7 +41,7 @@ impl Region {
 
 impl Rational {
     /// The union of `regions`, in any order.
-    pub fn new(params: Arc<[Name]>, mut regions: Vec<Region>) -> Rational {
+    pub fn new(params: Params, mut regions: Vec<Region>) -> Rational {
         regions.retain(|region| !region.pieces.is_empty());
         regions.sort_by(|a, b| a.space.cmp(&b.space));
         let merged = regions.chunk_by(|a, b| a.space == b.space).map(|same| {
@@ -53,7 +53,7 @@ impl Rational {
         Rational { params, regions: merged.collect() }
     }
 
-    pub fn params(&self) -> &Arc<[Name]> {
+    pub fn params(&self) -> &Params {
         &self.params
     }
 
