@@ -4,12 +4,13 @@ use super::explain::Evidence;
 use super::failure::{At, Failure, Outcome};
 use super::files::Files;
 use super::operators;
-use super::suggest::{unknown_operator, unknown_variable, wrong_operands};
+use super::suggest::{bare_parameter, unknown_infix, unknown_operator, unknown_variable, wrong_operands};
 use super::traps::{Trap, parameter_case, usual_precedence};
 use super::value::{Shape, Value};
 use super::variables::Variables;
 use crate::budget;
 use crate::notation::StatementText;
+use crate::notation::reader::{read_literal, read_matrix, read_tree};
 use crate::notation::syntax::{Expr, ExprKind, Flow, Problem, Span, Word};
 use crate::num::Int;
 use crate::set::Union;
@@ -45,14 +46,21 @@ impl<'a> Evaluation<'a> {
             ExprKind::Boolean(boolean) => Ok(Value::Boolean(*boolean)),
             ExprKind::String(text) => Ok(Value::String((*text).into())),
             ExprKind::Name(name) => self.variable(Word { text: name, span: expr.span }),
-            ExprKind::Literal(literal) => self.literal(literal),
-            ExprKind::Matrix(text) => self.matrix(*text),
-            ExprKind::Tree(tree) => self.tree(tree),
+            ExprKind::Literal(literal) => {
+                self.with_constants(literal.span, |it| read_literal(literal, it)).map(Value::from)
+            }
+            ExprKind::Matrix(numbers) => self.with_constants(numbers.span, |_| read_matrix(*numbers)).map(Value::from),
+            ExprKind::Tree(tree) => self.with_constants(tree.span, |it| read_tree(tree, it)).map(Value::Tree),
             ExprKind::Read(name) => self.read(*name),
             ExprKind::List(items) => self.list(items, expr.span),
             ExprKind::Index { list, index } => item(&self.evaluate(list)?, index, expr.span),
             ExprKind::Chain { first, rest } => self.chain(first, rest),
             ExprKind::Prefix { operator: Word { text: "why", .. }, operand, .. } => self.why(operand),
+            ExprKind::Prefix { operator, operand, .. }
+                if let Some(problem) = unknown_infix(*operator, operand, self.variables) =>
+            {
+                Err(problem.into())
+            }
             ExprKind::Prefix { operator, path: None, operand } => self.operate(*operator, [&**operand], expr.span),
             ExprKind::Prefix { operator, path: Some(_), .. } => {
                 Err(Problem::new(expr.span, format!("`{}` with a file name is no value", operator.text)).into())
@@ -86,7 +94,7 @@ impl<'a> Evaluation<'a> {
 
     /// Applies binary operators from left to right, and warns where custom would not.
     pub fn chain(&mut self, first: &Expr, rest: &[(Word, Expr)]) -> Outcome<Value> {
-        let mut value = self.evaluate(first)?;
+        let mut value = self.evaluate(first).map_err(|failure| bare_parameter(failure, first, rest))?;
         let mut previous: Option<Word> = None;
         for run in rest.chunk_by(|(a, _), (b, _)| is_union(*a) && is_union(*b)) {
             let (operator, operand) = &run[0];
@@ -194,8 +202,7 @@ impl<'a> Evaluation<'a> {
     fn apply(&mut self, operator: Word, operands: &[Value], span: Span) -> Outcome<Value> {
         budget::check().at(operator.span)?;
         let Some((row, operands)) = operators::select(operator.text, operands).at(operator.span)? else {
-            self.require(operator)?;
-            return Err(wrong_operands(operator, operands).into());
+            return self.apply_to_integer_points(operator, operands, span);
         };
         let traps = row.check.and_then(|check| check(&operands)).into_iter().chain(parameter_trap(&operands));
         self.warnings.extend(traps.map(|trap| Problem::new(operator.span, trap.message).with_help(trap.help)));
@@ -206,6 +213,18 @@ impl<'a> Evaluation<'a> {
             evidence.push(Evidence { span, explanation, operands: operands.into_owned(), verdict: *verdict });
         }
         Ok(value)
+    }
+
+    /// The last resort: as in iscc, a rational operand stands for its integer points.
+    fn apply_to_integer_points(&mut self, operator: Word, operands: &[Value], span: Span) -> Outcome<Value> {
+        self.require(operator)?;
+        let points: Vec<_> = operands.iter().map(Value::integer_points).collect();
+        if operators::select(operator.text, &points).at(operator.span)?.is_none() {
+            return Err(wrong_operands(operator, operands).into());
+        }
+        let warning = Problem::new(operator.span, "only the integer points of a rational operand count here");
+        self.warnings.push(warning.with_help("write `integers` before it to say so"));
+        self.apply(operator, &points, span)
     }
 
     /// The contents of the file in `plot "file.svg" X`.

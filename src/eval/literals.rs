@@ -8,9 +8,9 @@ use super::files::Files;
 use super::message::{Message, Severity, Window};
 use super::value::Value;
 use super::variables::Variables;
-use crate::notation::reader::{Context, read_block_tree, read_literal, read_matrix, read_tree};
-use crate::notation::syntax::{Expr, ExprKind, Literal, Problem, Span, StatementKind, Word, Yaml};
-use crate::notation::{LiteralValue, ReadError, Scanner, parse_statement};
+use crate::notation::reader::{Context, Read, read_block_tree, read_first_matrix};
+use crate::notation::syntax::{Expr, ExprKind, Problem, Span, StatementKind, Word};
+use crate::notation::{LiteralValue, ReadError, Scanner, parse_first_literal, parse_statement};
 
 impl From<LiteralValue> for Value {
     fn from(literal: LiteralValue) -> Value {
@@ -33,8 +33,8 @@ pub fn problem(error: ReadError, span: Span) -> Problem {
 }
 
 impl Evaluation<'_> {
-    /// An integer variable is a constant inside a literal.
-    pub fn literal(&mut self, literal: &Literal) -> Outcome<Value> {
+    /// Reads the literal or the tree at `span`. An integer variable is a constant inside it.
+    pub fn with_constants<T>(&mut self, span: Span, read: impl FnOnce(&mut Context) -> Read<T>) -> Outcome<T> {
         let needs_failed_variable = Cell::new(false);
         let constant = |name: &str| match self.variables.get(name) {
             Some(Value::Integer(constant)) => Some(constant.clone()),
@@ -43,34 +43,22 @@ impl Evaluation<'_> {
                 None
             }
         };
-        match read_literal(literal, &mut Context { constant: &constant, warnings: &mut self.warnings }) {
-            Ok(value) => Ok(value.into()),
+        match read(&mut Context { constant: &constant, warnings: &mut self.warnings }) {
+            Ok(value) => Ok(value),
             Err(_) if needs_failed_variable.get() => Err(Failure::AlreadyReported),
-            Err(error) => Err(problem(error, literal.span).into()),
+            Err(error) => Err(problem(error, span).into()),
         }
-    }
-
-    pub fn matrix(&self, text: Word) -> Outcome<Value> {
-        Ok(read_matrix(text).map_err(|error| problem(error, text.span))?.into())
-    }
-
-    pub fn tree(&mut self, tree: &Yaml) -> Outcome<Value> {
-        let constant = |name: &str| match self.variables.get(name) {
-            Some(Value::Integer(constant)) => Some(constant.clone()),
-            _ => None,
-        };
-        let read = read_tree(tree, &mut Context { constant: &constant, warnings: &mut self.warnings });
-        Ok(Value::Tree(read.map_err(|error| problem(error, tree.span))?))
     }
 
     /// `read "name"`: the SCoPs in the file, or else its first literal.
     pub fn read(&self, name: Word) -> Outcome<Value> {
         let text = self.files.read(name)?;
-        // A file may go on with further literals, and no `;` between them.
-        let before = |problem: &Problem| first_literal(&text[..=text.get(..problem.span.end)?.rfind('}')?]).ok();
+        let literal = || literal_in(&text, Extent::Start);
         let value = match crate::scop::read(name.text, &text) {
-            Some(scops) => scops.map(Value::of_scops).map_err(|error| problem(error, Span::default())),
-            None => first_literal(&text).or_else(|problem| before(&problem).ok_or(problem)),
+            Some(Ok(scops)) => Ok(Value::of_scops(scops)),
+            // It may only be named like a SCoP, as the tree in `loop.jscop.st` is.
+            Some(Err(error)) => literal().map_err(|_| problem(error, Span::default())),
+            None => literal(),
         };
         value.map_err(|problem| {
             let message = located(name.text, &text, problem);
@@ -81,28 +69,41 @@ impl Evaluation<'_> {
 
 /// The value of a text that is one literal and nothing else. Messages call the text `name`.
 pub fn parse_literal(name: &str, text: &str) -> Result<Value, Box<Message>> {
-    let value = first_literal(text).map_err(|problem| located(name, text, problem))?;
-    let mut scanner = Scanner::over(text);
-    match scanner.next_statement().and_then(|_| scanner.next_statement()) {
-        Some(second) => Err(located(name, text, Problem::new(second.span(), "expected nothing after the literal"))),
-        None => Ok(value),
-    }
+    literal_in(text, Extent::Whole).map_err(|problem| located(name, text, problem))
 }
 
-fn first_literal(text: &str) -> Result<Value, Problem> {
+/// How much of a text its literal is.
+#[derive(Clone, Copy, PartialEq)]
+enum Extent {
+    Whole,
+    Start,
+}
+
+fn literal_in(text: &str, extent: Extent) -> Result<Value, Problem> {
     if let Some(tree) = read_block_tree(text) {
         return tree.map(Value::Tree).map_err(|error| problem(error, Span::default()));
     }
     let no_literal = |span| Problem::new(span, "expected a literal, such as `{ [i] : 0 <= i < 10 }`");
-    let statement = Scanner::over(text).next_statement().ok_or_else(|| no_literal(Span::default()))?;
-    let StatementKind::Expression(expr) = parse_statement(&statement, &|_| false)?.kind else {
-        return Err(no_literal(statement.span()));
+    let mut scanner = Scanner::over(text);
+    let first = scanner.next_statement().ok_or_else(|| no_literal(Span::default()))?;
+    let statement = match extent {
+        Extent::Whole => parse_statement(&first, &|_| false)?,
+        Extent::Start => parse_first_literal(&first)?,
     };
-    if !is_literal(&expr) {
-        return Err(no_literal(expr.span));
+    let expr = match statement.kind {
+        StatementKind::Expression(expr) if is_literal(&expr) => expr,
+        _ => return Err(no_literal(statement.span)),
+    };
+    if extent == Extent::Whole
+        && let Some(second) = scanner.next_statement()
+    {
+        return Err(Problem::new(second.span(), "expected nothing after the literal"));
+    }
+    if let (Extent::Start, ExprKind::Matrix(numbers)) = (extent, &expr.kind) {
+        return Ok(read_first_matrix(*numbers).map_err(|error| problem(error, expr.span))?.0.into());
     }
     let files = Files { forbidden: true, folder: None };
-    Evaluation::new(&Variables::default(), files, &statement).evaluate(&expr).map_err(|failure| match failure {
+    Evaluation::new(&Variables::default(), files, &first).evaluate(&expr).map_err(|failure| match failure {
         Failure::Problem(problem) => problem,
         Failure::AlreadyReported => no_literal(expr.span),
     })

@@ -14,6 +14,8 @@ pub mod operators;
 mod script;
 mod statement;
 mod suggest;
+#[cfg(test)]
+mod tests;
 mod traps;
 mod value;
 mod variables;

@@ -15,6 +15,9 @@ use crate::notation::{Scanner, StatementText};
 /// A statement shows no more warnings than this.
 const MOST_WARNINGS: usize = 10;
 
+/// The most bytes that may arrive without a statement's end, since all of them are kept until then.
+const LONGEST_STATEMENT: usize = 1 << 26;
+
 /// Where statements come from.
 #[derive(Clone, Copy)]
 pub struct Script<'a> {
@@ -48,11 +51,16 @@ impl Evaluator {
         let mut scanner = Scanner::new();
         let mut window = Window::new(script.name);
         let mut buffer = vec![0; 1 << 14];
+        let mut pending = 0;
         while frontend.input_is_needed().is_continue() {
             let length = input.read(&mut buffer)?;
             let text = String::from_utf8_lossy(&buffer[..length]);
             if text.contains('\0') {
                 return Err(io::Error::other("it holds a zero byte, so it is binary, or lacks its byte-order mark"));
+            }
+            pending += length;
+            if pending > LONGEST_STATEMENT {
+                return Err(io::Error::other(format!("a statement is longer than {} MiB", LONGEST_STATEMENT >> 20)));
             }
             window.push(&text);
             if length == 0 {
@@ -61,6 +69,7 @@ impl Evaluator {
                 scanner.push(&text)
             }
             while let Some(statement) = scanner.next_statement() {
+                pending = 0;
                 window.advance(statement.span().start);
                 if self.run_statement(script, &statement, &window, frontend).is_break() {
                     return Ok(ControlFlow::Break(()));

@@ -1,13 +1,31 @@
 //! Messages for a name that means nothing, and for operands that an operator does not take.
 
-use super::operators::{self, AREAS, STATEMENTS};
+use super::failure::Failure;
+use super::operators::{self, AREAS, Row, STATEMENTS};
 use super::value::Value;
 use super::variables::Variables;
-use crate::notation::syntax::{Problem, Word};
-use crate::notation::{KEYWORDS, closest};
+use crate::notation::syntax::{Expr, ExprKind, Problem, Word};
+use crate::notation::{INFIX_WORDS, KEYWORDS, closest};
 
 /// With more variables than this, a typo is compared with the operators only.
 const MOST_CANDIDATES: usize = 2000;
+
+/// Words that people bring along from isl's library or from mathematics, and how each is said here.
+const FOREIGN_WORDS: &[(&[&str], &str)] = &[
+    (&["inverse", "reverse"], "M^-1"),
+    (&["closure", "transitive_closure"], "M^+"),
+    (&["compose", "apply_range"], "A . B"),
+    (&["intersect_domain"], "M * S"),
+    (&["intersect_range"], "M ->* S"),
+    (&["gist"], "A % B"),
+    (&["not"], "complement A"),
+    (&["count", "size"], "card A"),
+    (&["convex_hull", "polyhedral_hull"], "poly A"),
+    (&["affine_hull"], "aff A"),
+    (&["is_empty"], "empty A"),
+    (&["is_subset"], "A <= B"),
+    (&["is_equal"], "A = B"),
+];
 
 /// Every word or sign that the calculator gives a meaning, with repeats.
 pub fn operator_words() -> impl Iterator<Item = &'static str> {
@@ -53,7 +71,31 @@ pub fn unknown_operator(name: Word, variables: &Variables, is_call: bool) -> Pro
     }
     let candidates = variable_names(variables).filter(|_| is_call).chain(operator_words().map(|word| word as &str));
     let what = if is_call { "variable or operator" } else { "operator" };
-    with_guess(Problem::new(span, format!("unknown {what} `{text}`")), closest(text, candidates))
+    let foreign = FOREIGN_WORDS.iter().find(|(words, _)| words.contains(&text)).map(|(_, spelling)| *spelling);
+    with_guess(Problem::new(span, format!("unknown {what} `{text}`")), foreign.or_else(|| closest(text, candidates)))
+}
+
+/// `A intersects B` parses as two prefix operators, but it is the second word that is wrong.
+pub fn unknown_infix(first: Word, operand: &Expr, variables: &Variables) -> Option<Problem> {
+    let ExprKind::Prefix { operator: Word { text, span }, .. } = operand.kind else { return None };
+    let is_operator = |word| !operators::rows(word).is_empty();
+    if is_operator(first.text) || is_operator(text) || !variables.knows(first.text) {
+        return None;
+    }
+    let problem = unknown_operator(Word { text, span }, variables, false);
+    Some(with_guess(problem, closest(text, INFIX_WORDS.iter().copied())))
+}
+
+/// Adds the likely fix to the failure of `first`, if that is the `n` of `n -> { ... }`.
+pub fn bare_parameter(failure: Failure, first: &Expr, rest: &[(Word, Expr)]) -> Failure {
+    match (failure, &first.kind, rest) {
+        (
+            Failure::Problem(problem @ Problem { help: None, .. }),
+            ExprKind::Name(name),
+            [(Word { text: "->", .. }, Expr { kind: ExprKind::Literal(_), .. }), ..],
+        ) => problem.with_help(format!("parameters stand in square brackets: `[{name}] -> {{ ... }}`")).into(),
+        (failure, ..) => failure,
+    }
 }
 
 pub fn wrong_operands(operator: Word, operands: &[Value]) -> Problem {
@@ -65,7 +107,14 @@ pub fn wrong_operands(operator: Word, operands: &[Value]) -> Problem {
         }
         (name, _) => (format!("`{name}` cannot take {}", given.concat()), format!("`{name}`")),
     };
-    let usages: Vec<_> = operators::rows(operator.text).iter().map(|row| row.usage(operator.text)).collect();
+    // The many rows for rational sets would bury the usual ones.
+    let has_rational = operands.iter().any(|operand| operand.kind().is_rational());
+    let is_rational = |row: &Row| row.operands.iter().any(|kind| kind.is_rational());
+    let mut rows = operators::rows(operator.text).to_vec();
+    if !has_rational && !rows.iter().all(|row| is_rational(row)) {
+        rows.retain(|row| !is_rational(row));
+    }
+    let usages: Vec<_> = rows.iter().map(|row| row.usage(operator.text)).collect();
     let lines: Vec<_> = usages.chunks(4).map(|chunk| format!("`{}`", chunk.join("`, `"))).collect();
     Problem::new(operator.span, message).with_help(format!("{name} takes {}", lines.join(",\n")))
 }

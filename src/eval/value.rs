@@ -162,6 +162,15 @@ impl Value {
         }
     }
 
+    /// The value itself, but for a rational set or map.
+    pub fn integer_points(&self) -> Value {
+        match self {
+            Value::RationalSet(set) => Value::Set(set.integer_points()),
+            Value::RationalMap(map) => Value::Map(map.integer_points()),
+            _ => self.clone(),
+        }
+    }
+
     /// The first item of a pair such as `(closure, True)`, which may stand for that item.
     pub fn flagged(&self) -> Option<&Value> {
         match self {
@@ -175,6 +184,10 @@ impl Value {
 }
 
 impl Kind {
+    pub fn is_rational(self) -> bool {
+        matches!(self, Kind::RationalSet | Kind::RationalMap)
+    }
+
     /// The noun with its article: "a set", "an integer".
     pub fn described(self) -> String {
         let noun = self.noun();

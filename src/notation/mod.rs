@@ -20,7 +20,7 @@ pub mod syntax;
 mod tests;
 mod words;
 
-pub use parser::{MAX_POWER_BITS, parse_statement, power};
+pub use parser::{MAX_POWER_BITS, parse_first_literal, parse_statement, power};
 pub use print::write_union;
 pub use reader::{LiteralValue, ReadError, read_text};
 pub use scanner::{Scanner, StatementText, is_unfinished};

@@ -91,7 +91,7 @@ pub enum ExprKind<'a> {
     Matrix(Word<'a>),
     /// A schedule tree.
     Tree(Yaml<'a>),
-    /// `()` or `(a, b, ...)`.
+    /// `()`, `(a,)` or `(a, b, ...)`.
     List(Vec<Expr<'a>>),
     /// `first op a op b ...`, to be applied from left to right. An operator is a sign such as `+`,
     /// `->*` or `<<=`, or a word such as `cross` or `union`. A chain in parentheses is one operand.

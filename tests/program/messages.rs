@@ -146,8 +146,7 @@ fn a_type_error_lists_what_the_operator_takes() {
             3 | S . M;
               |   ^
               |
-              = help: `.` takes `map . map`, `map . polynomial`, `map . fold`, `fold . fold`,
-                      `rational map . rational map`
+              = help: `.` takes `map . map`, `map . polynomial`, `map . fold`, `fold . fold`
             error: `dom` cannot take a set
              --> <stdin>:4:1
               |
@@ -155,7 +154,7 @@ fn a_type_error_lists_what_the_operator_takes() {
               | ^^^
               |
               = help: `dom` takes `dom map`, `dom SCoP`, `dom polynomial`, `dom fold`,
-                      `dom tree`, `dom rational map`
+                      `dom tree`
             error: cannot apply a set to a map
              --> <stdin>:5:1
               |
@@ -163,15 +162,14 @@ fn a_type_error_lists_what_the_operator_takes() {
               | ^^^^
               |
               = help: application takes `map(set)`, `map(map)`, `polynomial(set)`, `polynomial(map)`,
-                      `fold(set)`, `fold(map)`, `rational map(rational set)`, `map(rational set)`,
-                      `rational map(rational map)`
+                      `fold(set)`, `fold(map)`
             error: `union` cannot take a set, a set and a set
              --> <stdin>:6:1
               |
             6 | union(S, S, S);
               | ^^^^^
               |
-              = help: `union` takes `set union set`, `map union map`, `rational set union rational set`, `rational map union rational map`
+              = help: `union` takes `set union set`, `map union map`
             error: cannot compare a set with a map
              --> <stdin>:7:3
               |

@@ -27,14 +27,19 @@ pub fn rows(name: &str) -> &'static [&'static Row] {
     BY_NAME.get(name).map_or(&[], Vec::as_slice)
 }
 
-/// The first row that takes the operands as they are, or else the first that takes them after
+/// The first row that takes the operands as they are, or else without their flags, or else after
 /// conversion.
 pub fn select<'v>(name: &str, operands: &'v [Value]) -> Result<Option<Selection<'v>>> {
     let candidates = || rows(name).iter().filter(|row| row.operands.len() == operands.len());
-    if let Some(row) =
+    let taking = |operands: &[Value]| {
         candidates().find(|row| operands.iter().zip(row.operands).all(|(value, &kind)| fits(value, kind)))
-    {
+    };
+    if let Some(row) = taking(operands) {
         return Ok(Some((row, Cow::Borrowed(operands))));
+    }
+    let unflagged: Vec<_> = operands.iter().map(|value| value.flagged().unwrap_or(value).clone()).collect();
+    if let Some(row) = taking(&unflagged) {
+        return Ok(Some((row, Cow::Owned(unflagged))));
     }
     for row in candidates() {
         let converted = operands.iter().zip(row.operands).map(|(value, &kind)| convert(value, kind));

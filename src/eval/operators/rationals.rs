@@ -1,10 +1,10 @@
-//! `rat:` sets and maps. Most operators have a row for each mixture with integer operands.
+//! `rat:` sets and maps. Where no row here fits, such an operand stands for its integer points.
 
-use super::{Area, Conversion};
+use super::Area;
 use crate::analysis::rational::{Rational, Side};
 use crate::count::card;
 use crate::error::{Error, Result};
-use crate::eval::value::{Kind, Print, Value};
+use crate::eval::value::Print;
 use crate::notation::print::rational::write_rational;
 use crate::num::Int;
 use crate::set::{Extreme, Union};
@@ -12,19 +12,24 @@ use crate::set::{Extreme, Union};
 #[rustfmt::skip]
 pub static AREA: Area = Area {
     title: "Rational sets and maps",
-    conversions: &[
-        Conversion { from: Kind::Set, to: Kind::RationalSet, run: |set| exactly(set, Value::RationalSet) },
-        Conversion { from: Kind::Map, to: Kind::RationalMap, run: |map| exactly(map, Value::RationalMap) },
-    ],
+    conversions: &[],
     rows: &[
         row!(["integers"], (a: RationalSet) -> Set, a.integer_points(),
              "The integer points.", "integers { rat: [x] : 1 <= 2x <= 7 }"),
         row!(["integers"], (a: RationalMap) -> Map, a.integer_points(),
              "The pairs of integer points.", "integers { rat: [x] -> [x/4] }"),
         row!(["+", "union"], (a: RationalSet, b: RationalSet) -> RationalSet, a.union(b)?,
-             "The points of either.", "{ rat: [1/2] } + { [7] }"),
+             "The points of either.", "{ rat: [1/2] } + { rat: [7:8] }"),
+        row!(["+", "union"], (a: RationalSet, b: Set) -> RationalSet, a.union(&Rational::with_points_of(b)?)?,
+             "The points of either. The integer set has to be small and finite.", "{ rat: [1/2] } + { [7:8] }"),
+        row!(["+", "union"], (a: Set, b: RationalSet) -> RationalSet, Rational::with_points_of(a)?.union(b)?,
+             "The points of either. The integer set has to be small and finite.", "{ [7] } + { rat: [1/2] }"),
         row!(["+", "union"], (a: RationalMap, b: RationalMap) -> RationalMap, a.union(b)?,
              "The pairs of either.", "{ rat: [x] -> [x/2] } + { rat: [x] -> [x/3] }"),
+        row!(["+", "union"], (a: RationalMap, b: Map) -> RationalMap, a.union(&Rational::with_points_of(b)?)?,
+             "The pairs of either. The integer map has to be small and finite.", "{ rat: [x] -> [x/2] } + { [1] -> [1] }"),
+        row!(["+", "union"], (a: Map, b: RationalMap) -> RationalMap, Rational::with_points_of(a)?.union(b)?,
+             "The pairs of either. The integer map has to be small and finite.", "{ [1] -> [1] } + { rat: [x] -> [x/2] }"),
         row!(["*", "intersect"], (a: RationalSet, b: RationalSet) -> RationalSet, a.intersect(b)?,
              "The points of both.", "{ rat: [x] : 2x >= 1 } * { rat: [x] : 3x <= 2 }"),
         row!(["*", "intersect"], (a: RationalSet, b: Set) -> RationalSet, a.intersect(&constraints(b)?)?,
@@ -92,6 +97,9 @@ pub static AREA: Area = Area {
         row!(["%"], (a: RationalSet, b: RationalSet) -> RationalSet, a.gist(b)?,
              "A simpler set that agrees with the left inside the right.",
              "{ rat: [x] : 1 <= 2x <= 7 } % { rat: [x] : x >= 1 }"),
+        row!(["%"], (a: RationalSet, b: Set) -> RationalSet, a.gist(&constraints(b)?)?,
+             "A simpler set that agrees with the left where the right's constraints hold.",
+             "{ rat: [x] : 1 <= 2x <= 7 } % { [x] : x >= 1 }"),
         row!(["lexmin"], (a: RationalSet) -> RationalSet, a.lex_optimum(Extreme::Least)?,
              "The lexicographically first rational point.", "lexmin { rat: [x] : 1 <= 2x <= 7 }"),
         row!(["lexmin"], (a: RationalMap) -> RationalMap, a.lex_optimum(Extreme::Least)?,
@@ -182,14 +190,6 @@ impl Print for Rational {
 
 fn constraints(union: &Union) -> Result<Rational> {
     Rational::with_constraints_of(union)
-}
-
-/// A small finite set or map stands for a rational one with the same points.
-fn exactly(value: &Value, kind: fn(Rational) -> Value) -> Result<Option<Value>> {
-    match value.as_union().map(Rational::with_points_of).transpose() {
-        Err(Error::Invalid(_)) => Ok(None),
-        rational => Ok(rational?.map(kind)),
-    }
 }
 
 fn power(map: &Rational, exponent: &Int) -> Result<Rational> {

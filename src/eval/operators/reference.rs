@@ -91,8 +91,9 @@ Binary operators have no precedence and apply from left to right: `2 + 3 * 4` is
 `(...)` binds tightest, then a prefix word, then the binary operators. A word operator also has a call form, such as
 `union(A, B)`. Operators work space by space, and skip the spaces that do not fit.
 
-If no signature takes the operands as they are, a pair such as `(closure, True)` stands for its first item, and an
-empty set stands for an empty map.
+If no signature takes the operands as they are, a pair such as `(closure, True)` stands for its first item, an
+empty set for an empty map or function, and a tree for its map. Failing that, a rational set stands for its integer
+points, with a warning.
 ";
 
     fn transcript<'a>(examples: impl Iterator<Item = &'a str>) -> String {

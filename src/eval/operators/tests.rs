@@ -1,5 +1,7 @@
 //! Promises that every operator keeps, checked on the examples of the table and on heavier work.
 
+use std::collections::BTreeSet;
+
 use super::AREAS;
 use crate::Calculator;
 use crate::budget::countdown;
@@ -60,5 +62,26 @@ fn every_result_reads_back_and_prints_the_same() {
         let mut calculator = Calculator::new();
         let printed = calculator.run(row.example).unwrap();
         assert_eq!(calculator.run(&printed).unwrap_or_else(|error| panic!("{printed}: {error}")), printed);
+    }
+}
+
+#[test]
+fn each_signature_answers_as_iscc_does() {
+    let lines = include_str!("iscc_answers.txt").lines().filter(|line| !line.is_empty() && !line.starts_with('#'));
+    let transcript: String = lines.map(|line| format!("\n{line}")).collect();
+    for exchange in transcript.split("\n> ").skip(1) {
+        let (script, theirs) = exchange.split_once('\n').unwrap();
+        let run = |script: &str| Calculator::new().run(script).unwrap_or_else(|error| panic!("{script}: {error}"));
+        let ours = run(script);
+        let ours = ours.trim_end();
+        let agree = if script.starts_with("vertices") {
+            let vertices = |list: &str| BTreeSet::from_iter(list[1..list.len() - 3].split(" }, ").map(str::to_owned));
+            vertices(ours) == vertices(theirs)
+        } else {
+            // `=` does not look at the flag of a pair.
+            let same_flag = ours.ends_with("True)") == theirs.ends_with("True)");
+            ours == theirs || same_flag && run(&format!("{ours} = {theirs}")) == "True\n"
+        };
+        assert!(agree, "{script}\nzpoly: {ours}\niscc:  {theirs}");
     }
 }

@@ -9,6 +9,7 @@ use super::parser::{Argument, Declaration, Expr, Kind};
 use crate::analysis::sections::Unknown;
 use crate::budget;
 use crate::error::{Error, Result};
+use crate::notation::parser::keyword;
 use crate::num::{Int, Row};
 
 /// Each of these doubles the cases.
@@ -201,6 +202,8 @@ impl Scope {
             return Err(Error::Invalid(format!("`{name}` is an array, and a vector subscript cannot be analysed")));
         }
         if !self.integers.contains_key(&key) {
+            // A parameter named `min` or `mod` would not read back.
+            let name = if keyword(name).is_some() { &format!("{name}'") } else { name };
             let parameter = self.add_unknown(name, true, |_| vec![Vec::new()])?;
             self.integers.insert(key.clone(), parameter);
         }

@@ -59,6 +59,12 @@ pub fn parse(text: &str) -> Result<Program<'_>> {
         return Err(Error::invalid("this is no assignment\nwrite one as Fortran does: \"a(2:n) = a(1:n-1)\""));
     }
     let left = last.operand()?;
+    if let Kind::Apply(word, _) = left.kind
+        && ["where", "forall", "if"].contains(&&*word.to_lowercase())
+        && last.peek() != "="
+    {
+        return Err(Error::Invalid(format!("`{word}` cannot be analysed\ngive the assignment after it alone")));
+    }
     last.expect("=")?;
     let right = last.expression()?;
     last.finish()?;
@@ -157,6 +163,9 @@ impl<'a> Parser<'a> {
         Error::Invalid(match self.peek() {
             "" => format!("expected {expected} {place}"),
             "%" => format!("the component {place} cannot be analysed\ngive it a plain name"),
+            "[" if !before.ends_with(is_word_part) => {
+                format!("the array constructor {place} cannot be analysed\ngive it a name, as in `b(1:3)`")
+            }
             "[" => format!("expected {expected} {place}, but found `[`\nFortran writes subscripts as `a(1:n)`"),
             found => format!("expected {expected} {place}, but found `{}`", found.escape_debug()),
         })

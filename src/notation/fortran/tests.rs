@@ -302,6 +302,8 @@ fn mistakes_name_their_cause() {
             "a(1:n) = b(1:n) c",
             "a(1:n) = é",
             "a(1:n) = p%x(1:n)",
+            "where (b(1:n) > 0) a(1:n) = 1",
+            "a(1:3) = [1, 2, 3]",
             "a(1:n:0) = 1",
             "a(1:n:k) = 1",
             "a(1:n*m) = 1",
@@ -335,6 +337,12 @@ fn mistakes_name_their_cause() {
             > a(1:n) = p%x(1:n)
             the component after `a(1:n) = p` cannot be analysed
             give it a plain name
+            > where (b(1:n) > 0) a(1:n) = 1
+            `where` cannot be analysed
+            give the assignment after it alone
+            > a(1:3) = [1, 2, 3]
+            the array constructor after `a(1:3) =` cannot be analysed
+            give it a name, as in `b(1:3)`
             > a(1:n:0) = 1
             the step of a section cannot be 0
             > a(1:n:k) = 1
@@ -378,4 +386,10 @@ fn mistakes_name_their_cause() {
         "#]],
     );
     assert!(judge(&format!("a(1:n) = {}1", "-(".repeat(100_000))).is_err());
+}
+
+#[test]
+fn a_variable_named_like_a_keyword_of_the_notation_gets_a_prime() {
+    let printed = crate::Calculator::new().run(r#"conforms (section "a(min:MAX) = b(1:2)")"#).unwrap();
+    assert_eq!(printed, "[min', MAX'] -> {  : MAX' = 1 + min' }\n");
 }

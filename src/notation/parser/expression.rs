@@ -70,7 +70,9 @@ impl<'a> Parser<'a, '_> {
             "why" | "table" | "plot" if self.starts_operand(self.index + 1) && !(self.is_variable)(word) => true,
             "-" if self.token_at(self.index + 1).kind != Kind::Integer => false,
             _ if self.kind() == Kind::Name && is_keyword(word) && !joins_operands(word) => false,
-            _ if self.kind() == Kind::Name && self.is_prefix_word() => matches!(word, "why" | "table" | "plot"),
+            _ if matches!(self.kind(), Kind::Name | Kind::Not) && self.is_prefix_word() => {
+                matches!(word, "why" | "table" | "plot")
+            }
             _ => return Ok(None),
         };
         let operator = self.word();
@@ -98,7 +100,7 @@ impl<'a> Parser<'a, '_> {
     fn follows_as_operand(&self, word: &str, index: usize, is_operator: bool) -> bool {
         let next = self.text_at(index);
         let is_variable = || !is_operator && (self.is_variable)(word);
-        if matches!(next, "last" | "any") {
+        if matches!(next, "last" | "any" | "and" | "or") {
             return !is_variable();
         }
         if !joins_operands(next) {
@@ -175,9 +177,9 @@ impl<'a> Parser<'a, '_> {
             Kind::Matrix => ExprKind::Matrix(self.word()),
             Kind::Open(Rule::literal) => ExprKind::Literal(Box::new(self.literal()?)),
             Kind::Open(Rule::mapping) => ExprKind::Tree(self.yaml()),
-            PARENTHESES => match <[Expr; 1]>::try_from(self.arguments()?) {
-                Ok([only]) => only.kind,
-                Err(items) => ExprKind::List(items),
+            PARENTHESES => match self.arguments()? {
+                mut items if items.len() == 1 && self.text_at(self.index - 2) != "," => items.swap_remove(0).kind,
+                items => ExprKind::List(items),
             },
             Kind::Open(Rule::index) => {
                 let problem = Problem::new(start, "a tuple cannot stand outside a literal");
@@ -191,15 +193,15 @@ impl<'a> Parser<'a, '_> {
         Ok(Expr { kind, span: self.since(start) })
     }
 
-    /// Reads `(a, b, ...)`.
+    /// Reads `(a, b, ...)`, which may end in a comma.
     fn arguments(&mut self) -> Parsed<Vec<Expr<'a>>> {
         self.advance();
         let mut items = Vec::new();
         while !self.eat(Kind::Close) {
-            if !items.is_empty() && !self.eat(Kind::Comma) {
+            items.push(self.expression()?);
+            if self.kind() != Kind::Close && !self.eat(Kind::Comma) {
                 return Err(self.missing_operator());
             }
-            items.push(self.expression()?);
         }
         Ok(items)
     }
@@ -236,8 +238,7 @@ impl<'a> Parser<'a, '_> {
     fn yaml(&mut self) -> Yaml<'a> {
         let span = self.span();
         let kind = if self.eat(Kind::Open(Rule::mapping)) {
-            let entry = || (!self.eat(Kind::Close)).then(|| (self.scalar(), self.yaml()));
-            YamlKind::Mapping(std::iter::from_fn(entry).collect())
+            YamlKind::Mapping(std::iter::from_fn(|| (!self.eat(Kind::Close)).then(|| self.entry())).collect())
         } else if self.eat(Kind::Open(Rule::sequence)) {
             YamlKind::Sequence(std::iter::from_fn(|| (!self.eat(Kind::Close)).then(|| self.yaml())).collect())
         } else {
@@ -245,6 +246,13 @@ impl<'a> Parser<'a, '_> {
             return Yaml { kind: YamlKind::Scalar(text), span };
         };
         Yaml { kind, span }
+    }
+
+    /// Reads a key and its value. The value is empty in `{ leaf }`.
+    fn entry(&mut self) -> (Word<'a>, Yaml<'a>) {
+        let key = self.scalar();
+        let nothing = Yaml { kind: YamlKind::Scalar(""), span: key.span };
+        (key, if self.kind() == Kind::Close { nothing } else { self.yaml() })
     }
 
     fn scalar(&mut self) -> Word<'a> {

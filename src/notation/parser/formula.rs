@@ -6,6 +6,8 @@ use super::tokens::{Kind, Rule};
 use super::{Parsed, Parser};
 use crate::notation::syntax::{Comparison, Problem, Span, Term, TermKind};
 
+pub const MEMBERSHIP: &str = "a literal cannot name a set; intersect them, as in `S * { [i] : i > 0 }`";
+
 type Link<'a> = (Option<Comparison>, Term<'a>);
 
 impl<'a> Parser<'a, '_> {
@@ -114,7 +116,8 @@ impl<'a> Parser<'a, '_> {
             links.push((comparison, self.sum()?));
         }
         if side == 0 {
-            return Err(self.expected("a comparison").with_help("a list of expressions is one side of a comparison"));
+            let help = "a list is one side of a comparison, as in `i, j >= 0`; a tuple has square brackets: `[i, j]`";
+            return Err(self.expected("a comparison").with_help(help));
         }
         Ok(self.term(start, TermKind::Compare(links)))
     }
@@ -164,6 +167,7 @@ impl<'a> Parser<'a, '_> {
             Kind::Question => Problem::new(span, "`? :` needs parentheses around it here"),
             Kind::Arrow => Problem::new(span, "`->` cannot stand among the constraints")
                 .with_help("write `[i] -> [j] : ...` for a map, or `implies`"),
+            Kind::Operator if self.text() == "∈" => self.expected("a comparison").with_help(MEMBERSHIP),
             Kind::Semicolon | Kind::Operator => self.expected("`and` or `or`"),
             _ => Problem::new(span, format!("`and` or `or` is missing before `{}`", self.source(span))),
         }

@@ -10,13 +10,13 @@ mod stuck;
 mod term;
 mod tokens;
 
-pub use tokens::keyword;
+pub use tokens::{BandText, keyword};
 
 use super::scanner::{MAX_DEPTH, StatementText, too_deep};
 use super::syntax::{Problem, Span, Statement, StatementKind, Word};
 use super::words::is_keyword;
 use crate::num::Int;
-use tokens::{Kind, Token, ascii_spelling, tokenize};
+use tokens::{Kind, Rule, Token, ascii_spelling, tokenize};
 
 /// The most bits that a power of constants may have.
 pub const MAX_POWER_BITS: usize = 1 << 22;
@@ -25,13 +25,30 @@ type Parsed<T> = Result<T, Problem>;
 
 /// Parses one statement. Where a word could be a variable or an operator, `is_variable` decides.
 pub fn parse_statement<'a>(statement: &'a StatementText, is_variable: &dyn Fn(&str) -> bool) -> Parsed<Statement<'a>> {
-    if let Some(problem) = &statement.problem {
-        return Err(problem.clone());
+    match &statement.problem {
+        Some(problem) => Err(problem.clone()),
+        None => parse(statement, tokenize(Rule::statement, statement)?, is_variable),
     }
+}
+
+/// Parses the first statement of a file. If it starts with a literal, the rest does not count.
+pub fn parse_first_literal(statement: &StatementText) -> Parsed<Statement<'_>> {
+    let tokens = tokenize(Rule::file, statement);
+    let end = tokens.iter().flatten().last().map_or(usize::MAX, |close| close.span.start);
+    match &statement.problem {
+        Some(problem) if problem.span.start < end => Err(problem.clone()),
+        _ => parse(statement, tokens?, &|_| false),
+    }
+}
+
+fn parse<'a>(
+    statement: &'a StatementText,
+    tokens: Vec<Token>,
+    is_variable: &dyn Fn(&str) -> bool,
+) -> Parsed<Statement<'a>> {
     let mut parser = Parser {
-        text: &statement.text,
-        offset: statement.offset,
-        tokens: tokenize(&statement.text, statement.offset)?,
+        input: statement,
+        tokens,
         index: 0,
         depth: 0,
         is_variable,
@@ -48,8 +65,7 @@ pub fn parse_statement<'a>(statement: &'a StatementText, is_variable: &dyn Fn(&s
 }
 
 struct Parser<'a, 'v> {
-    text: &'a str,
-    offset: usize,
+    input: &'a StatementText,
     tokens: Vec<Token>,
     index: usize,
     depth: usize,
@@ -126,7 +142,7 @@ impl<'a> Parser<'a, '_> {
     }
 
     fn source(&self, span: Span) -> &'a str {
-        &self.text[span.start - self.offset..span.end - self.offset]
+        self.input.slice(span)
     }
 
     fn text(&self) -> &'a str {

@@ -4,6 +4,7 @@
 //! result of a `mod` or `//` (`2x mod 3` is `2*(x mod 3)`), and so does a leading minus, unless it
 //! is the sign of a constant (`-1 mod 5` is 4).
 
+use super::formula::MEMBERSHIP;
 use super::tokens::{Function, Kind, Rule};
 use super::{Parsed, Parser};
 use crate::notation::syntax::{Problem, Span, Term, TermKind};
@@ -198,6 +199,10 @@ impl<'a> Parser<'a, '_> {
                     "forall" => FOR_ALL.to_owned(),
                     _ => format!("write a tuple as `{name}[{inside}]`, and a product as `{name}*{group}`"),
                 }))
+            }
+            Kind::Name if matches!(name.text, "forall" | "in") && !self.declared.contains(&name.text) => {
+                let help = if name.text == "in" { MEMBERSHIP } else { FOR_ALL };
+                Err(Problem::new(name.span, format!("the notation has no `{}`", name.text)).with_help(help))
             }
             _ => Ok(TermKind::Name(name.text)),
         }

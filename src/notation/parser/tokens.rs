@@ -1,8 +1,11 @@
 //! Runs the pest grammar, and lays its tree out as one list of tokens for the parser to walk.
 
+use std::ops::Range;
+
 use pest::Parser as _;
 
 use super::stuck::explain_stuck;
+use crate::notation::scanner::StatementText;
 use crate::notation::syntax::{Comparison, Problem, Span};
 
 mod grammar {
@@ -70,12 +73,12 @@ pub struct Token {
     pub after: usize,
 }
 
-/// The tokens of `text`, which starts at `offset` in the input. The last one is a `Close`.
-pub fn tokenize(text: &str, offset: usize) -> Result<Vec<Token>, Problem> {
-    let whole = Span::new(offset, offset + text.len());
+/// The tokens that `rule` finds in `statement`. The last one is a `Close`.
+pub fn tokenize(rule: Rule, statement: &StatementText) -> Result<Vec<Token>, Problem> {
+    let (text, offset) = (&statement.text, statement.offset);
     // The grammar accepts any text, so only pest's guard against a stack overflow can fail.
-    let pairs = grammar::Grammar::parse(Rule::statement, text)
-        .map_err(|_| Problem::new(whole, "this statement is nested too deeply"))?;
+    let pairs = grammar::Grammar::parse(rule, text)
+        .map_err(|_| Problem::new(statement.span(), "this statement is nested too deeply"))?;
     let mut tokens: Vec<Token> = Vec::with_capacity(text.len() / 2 + 2);
     let mut open: Vec<usize> = Vec::new();
     let mut start = 0;
@@ -105,6 +108,31 @@ pub fn tokenize(text: &str, offset: usize) -> Result<Vec<Token>, Problem> {
         }
     }
     Ok(tokens)
+}
+
+/// Where the literals stand in the string of a band.
+#[derive(Default)]
+pub struct BandText {
+    /// The length of the `[n] ->` that they share.
+    pub header: usize,
+    pub members: Vec<Range<usize>>,
+    pub domain: Option<Range<usize>>,
+}
+
+impl BandText {
+    pub fn of(text: &str) -> Option<BandText> {
+        let mut band = BandText::default();
+        for pair in grammar::Grammar::parse(Rule::band, text).ok()? {
+            let range = pair.as_span().start()..pair.as_span().end();
+            match pair.as_rule() {
+                Rule::band_header => band.header = range.end,
+                Rule::member => band.members.push(range),
+                Rule::band_domain => band.domain = Some(range),
+                _ => {}
+            }
+        }
+        Some(band)
+    }
 }
 
 fn has_parts(rule: Rule) -> bool {

@@ -45,11 +45,11 @@ fn flow(out: &mut String, mapping: &Mapping) {
     out.push_str(" }");
 }
 
-/// The indentation of the first line is already written.
+/// The indentation of the first line is already written. Only this style has escapes in its strings.
 fn block(out: &mut String, mapping: &Mapping, depth: usize) {
     let indent = "  ".repeat(depth);
     write_separated(out, &indent, mapping, |out, (key, entry)| match entry {
-        Entry::Text(text) => out.extend([key, ": ", text, "\n"]),
+        Entry::Text(text) => out.extend([key, ": ", &text.replace('\\', "\\\\"), "\n"]),
         Entry::Child(child) => {
             out.extend([key, ":\n  ", &indent]);
             block(out, child, depth + 1);

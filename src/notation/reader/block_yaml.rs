@@ -3,11 +3,10 @@
 use saphyr_parser::{Event, Marker, Parser, ScalarStyle};
 
 use super::tree::read_tree;
-use super::{Context, Read};
+use super::{Read, without_script};
 use crate::analysis::tree::Tree;
+use crate::notation::scanner::MAX_DEPTH;
 use crate::notation::syntax::{Problem, Span, Word, Yaml, YamlKind};
-
-const DEEPEST: usize = 500;
 
 /// The tree in `text`; `None` if the text does not start like one.
 pub fn read_block_tree(text: &str) -> Option<Read<Tree>> {
@@ -17,9 +16,9 @@ pub fn read_block_tree(text: &str) -> Option<Read<Tree>> {
     (key.trim_end().trim_matches('"') == "domain").then(|| {
         let events = events(text)?;
         let start = events.iter().position(|(event, _)| matches!(event, Event::MappingStart(..))).unwrap_or(0);
-        let yaml = value(&mut events[start..].iter(), DEEPEST)?;
+        let yaml = value(&mut events[start..].iter(), MAX_DEPTH)?;
         let yaml = yaml.ok_or_else(|| Problem::new(Span::default(), "expected a schedule tree"))?;
-        read_tree(&yaml, &mut Context { constant: &|_| None, warnings: &mut Vec::new() })
+        without_script(|context| read_tree(&yaml, context))
     })
 }
 
@@ -44,7 +43,7 @@ fn events(text: &str) -> Result<Vec<(Event<'_>, Span)>, Problem> {
 /// The next value; `None` at the end of a list or a mapping.
 fn value<'e>(events: &mut std::slice::Iter<'e, (Event, Span)>, depth: usize) -> Result<Option<Yaml<'e>>, Problem> {
     let Some(&(ref event, mut span)) = events.next() else { return Ok(None) };
-    let too_deep = Problem::new(span, format!("the tree nests more than {DEEPEST} deep"));
+    let too_deep = Problem::new(span, format!("the tree nests more than {MAX_DEPTH} deep"));
     let depth = depth.checked_sub(1).ok_or(too_deep)?;
     let kind = match event {
         Event::Scalar(text, style, ..) => {

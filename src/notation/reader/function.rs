@@ -1,11 +1,11 @@
-//! The meaning of polynomial and fold literals.
+//! Reads polynomials and folds.
 
 use super::condition::Condition;
 use super::literal::LiteralValue;
 use super::{Read, Reader};
 use crate::budget;
 use crate::count::{Batch, Floors, Fold, Infinity, MAX_DEGREE, Piecewise, Polynomial, Quasi};
-use crate::notation::syntax::{Literal, Problem, Term, TermKind};
+use crate::notation::syntax::{Problem, Term, TermKind};
 use crate::num::{Int, Ratio, Row};
 use crate::set::Extreme;
 
@@ -13,11 +13,10 @@ use crate::set::Extreme;
 type Cases<T> = Vec<(Condition, T)>;
 
 impl<'r> Reader<'r, '_> {
-    /// Reads a literal whose pieces all have values. Overlapping pieces add up, or merge their lists.
-    pub fn function(mut self, literal: &'r Literal<'r>) -> Read<LiteralValue> {
-        let extreme = fold_kind(literal)?;
+    /// Reads a polynomial, or with `extreme` a fold. Overlapping pieces add up, or merge their lists.
+    pub fn function(mut self, extreme: Option<Extreme>) -> Read<LiteralValue> {
         let (mut polynomials, mut folds) = (Vec::new(), Vec::new());
-        for piece in &literal.pieces {
+        for piece in &self.literal.pieces {
             let (space, domain) = self.piece(piece)?;
             let dims = self.params.len() + space.len();
             let mut lists: Cases<Vec<Quasi>> = vec![(domain, Vec::new())];
@@ -109,31 +108,11 @@ impl<'r> Reader<'r, '_> {
     }
 }
 
-fn as_fold<'t>(value: &'t Term<'t>) -> Option<(Extreme, &'t [Term<'t>])> {
+pub fn as_fold<'t>(value: &'t Term<'t>) -> Option<(Extreme, &'t [Term<'t>])> {
     match &value.kind {
         TermKind::Min(items) => Some((Extreme::Least, items)),
         TermKind::Max(items) => Some((Extreme::Greatest, items)),
         _ => None,
-    }
-}
-
-/// The kind of fold that all pieces are; `None` if all are polynomials.
-fn fold_kind(literal: &Literal) -> Result<Option<Extreme>, Problem> {
-    let kind = |value| as_fold(value).map(|(extreme, _)| extreme);
-    let name = |kind| match kind {
-        None => "a polynomial",
-        Some(Extreme::Least) => "a `min` fold",
-        Some(Extreme::Greatest) => "a `max` fold",
-    };
-    let mut values = literal.pieces.iter().filter_map(|piece| piece.value.as_ref());
-    let first = values.next().and_then(kind);
-    match values.find(|value| kind(value) != first) {
-        None => Ok(first),
-        Some(value) => Err(Problem::new(
-            value.span,
-            format!("this piece is {}, but the first is {}", name(kind(value)), name(first)),
-        )
-        .with_help("the pieces of one literal have to be of one kind")),
     }
 }
 

@@ -1,14 +1,14 @@
 //! Turns a literal into a value.
 
+use super::function::as_fold;
 use super::matrix::read_matrix;
-use super::rational::read_rational;
-use super::{Context, Read, Reader};
+use super::{Context, Read, Reader, without_script};
 use crate::analysis::rational::Rational;
 use crate::count::{Fold, Piecewise, Quasi};
 use crate::notation::parser::parse_statement;
 use crate::notation::scanner::Scanner;
 use crate::notation::syntax::{Expr, ExprKind, Literal, Piece, Problem, Span, StatementKind};
-use crate::set::Union;
+use crate::set::{Extreme, Union};
 
 #[derive(Clone, Debug)]
 pub enum LiteralValue {
@@ -24,33 +24,41 @@ pub enum LiteralValue {
 
 pub fn read_literal(literal: &Literal, context: &mut Context) -> Read<LiteralValue> {
     let kind = common_kind(&literal.pieces)?;
-    if literal.pieces.iter().any(|piece| piece.rational) {
-        let value = if kind == Some(PieceKind::Map) { LiteralValue::RationalMap } else { LiteralValue::RationalSet };
-        return read_rational(literal, Reader::new(literal, context)?).map(value);
-    }
+    let is_rational = literal.pieces.iter().any(|piece| piece.rational);
+    let mut reader = Reader::new(literal, context)?;
     let value = match kind {
-        None => LiteralValue::Empty,
+        // As in iscc, `rat:` means nothing to a function.
+        Some(PieceKind::Polynomial) => return reader.function(None),
+        Some(PieceKind::Fold(extreme)) => return reader.function(Some(extreme)),
+        Some(PieceKind::Set) if is_rational => return reader.rational().map(LiteralValue::RationalSet),
+        Some(PieceKind::Map) if is_rational => return reader.rational().map(LiteralValue::RationalMap),
         Some(PieceKind::Set) => LiteralValue::Set,
         Some(PieceKind::Map) => LiteralValue::Map,
-        Some(PieceKind::Polynomial) => return Reader::new(literal, context)?.function(literal),
+        None => LiteralValue::Empty,
     };
-    let mut reader = Reader::new(literal, context)?;
     let parts = literal.pieces.iter().map(|piece| reader.relation(piece)).collect::<Read<_>>()?;
     Ok(value(Union::new(reader.finish(), parts)))
 }
 
 /// Reads a text that holds one literal or one matrix, with or without a `;` after it.
 pub fn read_text(text: &str) -> Read<LiteralValue> {
+    without_script(|context| read_adjusted(text, context, |_| {}))
+}
+
+/// As `read_text`, where `adjust` may change the literal's syntax before it gets its meaning.
+pub fn read_adjusted(text: &str, context: &mut Context, adjust: fn(&mut Literal)) -> Read<LiteralValue> {
     let not_literal = |span| Problem::new(span, "expected one set or map, such as `{ [i] : 0 <= i < 10 }`").into();
     let mut scanner = Scanner::over(text);
-    let Some(first) = scanner.next_statement() else { return Err(not_literal(Span::new(0, 0))) };
-    let statement = parse_statement(&first, &|_| false)?;
+    let Some(first) = scanner.next_statement() else { return Err(not_literal(Span::new(0, text.len()))) };
+    let mut statement = parse_statement(&first, &|_| false)?;
     if let Some(second) = scanner.next_statement() {
         return Err(not_literal(Span::new(second.offset, text.len())));
     }
+    context.warnings.append(&mut statement.warnings);
     match statement.kind {
-        StatementKind::Expression(Expr { kind: ExprKind::Literal(literal), .. }) => {
-            read_literal(&literal, &mut Context { constant: &|_| None, warnings: &mut Vec::new() })
+        StatementKind::Expression(Expr { kind: ExprKind::Literal(mut literal), .. }) => {
+            adjust(&mut literal);
+            read_literal(&literal, context)
         }
         StatementKind::Expression(Expr { kind: ExprKind::Matrix(matrix), .. }) => read_matrix(matrix),
         _ => Err(not_literal(statement.span)),
@@ -61,14 +69,14 @@ pub fn read_text(text: &str) -> Read<LiteralValue> {
 enum PieceKind {
     Set,
     Map,
-    /// Or a fold.
     Polynomial,
+    Fold(Extreme),
 }
 
 impl PieceKind {
     fn of(piece: &Piece) -> PieceKind {
         match (&piece.value, piece.tuples.len()) {
-            (Some(_), _) => PieceKind::Polynomial,
+            (Some(value), _) => as_fold(value).map_or(PieceKind::Polynomial, |(extreme, _)| PieceKind::Fold(extreme)),
             (None, 2) => PieceKind::Map,
             (None, _) => PieceKind::Set,
         }
@@ -79,6 +87,8 @@ impl PieceKind {
             PieceKind::Set => "a set",
             PieceKind::Map => "a map",
             PieceKind::Polynomial => "a polynomial",
+            PieceKind::Fold(Extreme::Least) => "a `min` fold",
+            PieceKind::Fold(Extreme::Greatest) => "a `max` fold",
         }
     }
 }

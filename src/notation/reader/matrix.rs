@@ -26,6 +26,14 @@ struct Shape {
 }
 
 pub fn read_matrix(matrix: Word) -> Read<LiteralValue> {
+    match read_first_matrix(matrix)? {
+        (value, None) => Ok(value),
+        (_, Some(extra)) => Err(Problem::new(extra, "this row is one more than the header announces").into()),
+    }
+}
+
+/// The matrix or union that the numbers start with, and the line after it.
+pub fn read_first_matrix(matrix: Word) -> Read<(LiteralValue, Option<Span>)> {
     let lines = lines(matrix)?;
     let ends_early = || Problem::new(lines.last().map_or(matrix.span, |line| line.span), "the matrix ends too early");
     let mut rest = lines.iter().peekable();
@@ -45,15 +53,13 @@ pub fn read_matrix(matrix: Word) -> Read<LiteralValue> {
         }
         disjuncts.extend(conjunct.project_out(dims..dims + existentials).simplified());
     }
-    if let Some(extra) = rest.next() {
-        return Err(Problem::new(extra.span, "this row is one more than the header announces").into());
-    }
     let Shape { parameters, inputs, outputs } = common.ok_or_else(ends_early)?;
     let tuple = |length| Tuple::flat(None, vec![None; length]);
     let space = if inputs == 0 { Space::set(tuple(outputs)) } else { Space::map(tuple(inputs), tuple(outputs)) };
     let names = (0..parameters).map(|index| Name::from(format!("p{index}"))).collect();
     let union = Union::new(names, vec![Relation::new(space, parameters, disjuncts)]);
-    Ok(if inputs == 0 { LiteralValue::Set(union) } else { LiteralValue::Map(union) })
+    let value = if inputs == 0 { LiteralValue::Set(union) } else { LiteralValue::Map(union) };
+    Ok((value, rest.next().map(|line| line.span)))
 }
 
 /// The lines that hold numbers.

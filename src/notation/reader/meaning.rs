@@ -1,6 +1,7 @@
 //! The meaning of a term: a quantity in the place of a value, a condition in that of a constraint.
 
 use super::condition::Condition;
+use super::gaps::join_gaps;
 use super::quantity::Quantity;
 use super::{Read, Reader};
 use crate::budget;
@@ -173,7 +174,12 @@ impl<'r> Reader<'r, '_> {
     /// Adds conditions that together say `term`.
     pub fn require(&mut self, term: &'r Term<'r>, conditions: &mut Vec<Condition>) -> Read<()> {
         let condition = match &term.kind {
-            TermKind::And(parts) => return parts.iter().try_for_each(|part| self.require(part, conditions)),
+            TermKind::And(parts) => {
+                let start = conditions.len();
+                parts.iter().try_for_each(|part| self.require(part, conditions))?;
+                join_gaps(conditions, start);
+                return Ok(());
+            }
             TermKind::Compare(links) => return self.chain(links, conditions),
             TermKind::Boolean(true) => Condition::TRUE,
             TermKind::Boolean(false) => Condition::FALSE,

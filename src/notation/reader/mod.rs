@@ -8,6 +8,7 @@
 mod block_yaml;
 mod condition;
 mod function;
+mod gaps;
 mod literal;
 mod matrix;
 mod meaning;
@@ -19,10 +20,12 @@ use std::sync::Arc;
 
 pub use block_yaml::read_block_tree;
 pub use literal::{LiteralValue, read_literal, read_text};
-pub use matrix::read_matrix;
+pub use matrix::{read_first_matrix, read_matrix};
 pub use tree::read_tree;
 
-use super::syntax::{Element, ElementValue, Literal, Piece, Problem, Term, TermKind, TupleBody, TupleSyntax, Word};
+use super::syntax::{
+    Element, ElementValue, Literal, Piece, Problem, Span, Term, TermKind, TupleBody, TupleSyntax, Word,
+};
 use super::words::closest;
 use crate::error::Error;
 use crate::num::Int;
@@ -35,6 +38,11 @@ pub struct Context<'c> {
     /// The value of an integer variable.
     pub constant: &'c dyn Fn(&str) -> Option<Int>,
     pub warnings: &'c mut Vec<Problem>,
+}
+
+/// Runs `read` outside any script: there are no constants, and nobody sees the warnings.
+fn without_script<T>(read: impl FnOnce(&mut Context) -> T) -> T {
+    read(&mut Context { constant: &|_| None, warnings: &mut Vec::new() })
 }
 
 #[derive(Debug)]
@@ -268,9 +276,17 @@ impl<'r, 'c> Reader<'r, 'c> {
             return problem.with_help(format!("did you mean `{known}`?"));
         }
         let list = self.params.iter().map(|name| &**name).chain([text]).collect::<Vec<_>>().join(", ");
-        problem.with_help(format!(
-            "write `[{list}] ->` before the literal for a parameter, or `exists {text} :` for an unknown"
-        ))
+        let holds_name = |outer: Span| (outer.start..outer.end).contains(&span.start);
+        let otherwise = match self.literal.pieces.iter().find(|piece| holds_name(piece.span)) {
+            Some(Piece { tuples, value: Some(_), .. }) if tuples.is_empty() => {
+                format!("`{{ [{text}] : ... }}` for a set")
+            }
+            Some(piece) if piece.tuples.iter().any(|tuple| holds_name(tuple.span)) => {
+                format!("let `{text}` stand alone in a tuple before this")
+            }
+            _ => format!("`exists {text} :` for an unknown"),
+        };
+        problem.with_help(format!("write `[{list}] ->` before the literal for a parameter, or {otherwise}"))
     }
 }
 

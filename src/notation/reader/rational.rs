@@ -4,35 +4,34 @@ use super::condition::Condition;
 use super::{Read, Reader};
 use crate::analysis::rational::{Rational, Region};
 use crate::budget;
-use crate::notation::syntax::{Literal, Problem, Span};
+use crate::notation::syntax::{Problem, Span};
 use crate::set::Union;
 use crate::solve::{Polyhedron, System};
 
-/// Reads a literal in which some piece is rational. The others stand for their integer points.
-pub(super) fn read_rational<'r>(literal: &'r Literal<'r>, mut reader: Reader<'r, '_>) -> Read<Rational> {
-    let (mut regions, mut integer_parts) = (Vec::new(), Vec::new());
-    for piece in &literal.pieces {
-        if piece.value.is_some() {
-            return Err(not_rational(piece.span, "a polynomial").into());
+impl Reader<'_, '_> {
+    /// Reads a literal in which some piece is rational. The others stand for their integer points.
+    pub fn rational(mut self) -> Read<Rational> {
+        let (mut regions, mut integer_parts) = (Vec::new(), Vec::new());
+        for piece in &self.literal.pieces {
+            if !piece.rational {
+                integer_parts.push(self.relation(piece)?);
+                continue;
+            }
+            let (space, condition) = self.piece(piece)?;
+            let (dims, width) = (self.params.len() + space.len(), self.locals.width());
+            if (dims..width).any(|column| self.locals.floor(column).is_some()) {
+                return Err(not_rational(piece.span, "`floor`, `ceil`, `mod` or a stride").into());
+            }
+            let mut pieces = Vec::new();
+            for system in restrict(vec![System::default()], &condition, piece.span)? {
+                pieces.extend(Polyhedron::shadow(width, system, dims..width)?);
+            }
+            regions.push(Region { space, pieces });
         }
-        if !piece.rational {
-            integer_parts.push(reader.relation(piece)?);
-            continue;
-        }
-        let (space, condition) = reader.piece(piece)?;
-        let (dims, width) = (reader.params.len() + space.len(), reader.locals.width());
-        if (dims..width).any(|column| reader.locals.floor(column).is_some()) {
-            return Err(not_rational(piece.span, "`floor`, `ceil`, `mod` or a stride").into());
-        }
-        let mut pieces = Vec::new();
-        for system in restrict(vec![System::default()], &condition, piece.span)? {
-            pieces.extend(Polyhedron::shadow(width, system, dims..width)?);
-        }
-        regions.push(Region { space, pieces });
+        let params = self.finish();
+        let points = Rational::with_points_of(&Union::new(params.clone(), integer_parts))?;
+        Ok(Rational::new(params, regions).union(&points)?)
     }
-    let params = reader.finish();
-    let points = Rational::with_points_of(&Union::new(params.clone(), integer_parts))?;
-    Ok(Rational::new(params, regions).union(&points)?)
 }
 
 /// The parts of `systems` where `condition` holds. Each existential has a column of its own.

@@ -1,11 +1,12 @@
 //! Turns YAML into a schedule tree. The sets and functions in it are literals inside strings.
 
-use super::literal::{LiteralValue, read_literal};
+use std::ops::Range;
+
+use super::literal::{LiteralValue, read_adjusted};
 use super::{Context, Read, ReadError};
 use crate::analysis::tree::{Band, Branch, Member, Node, Tree, padded};
-use crate::notation::parser::parse_statement;
-use crate::notation::scanner::Scanner;
-use crate::notation::syntax::{Expr, ExprKind, Problem, Span, StatementKind, Word, Yaml, YamlKind};
+use crate::notation::parser::BandText;
+use crate::notation::syntax::{ElementValue, Literal, Problem, Span, Term, TermKind, TupleBody, Word, Yaml, YamlKind};
 use crate::notation::words::closest;
 use crate::set::Union;
 
@@ -90,7 +91,7 @@ fn node(yaml: &Yaml, context: &mut Context) -> Read<Node> {
         "filter" => Node::Filter(set(value, context)?, child(context)?),
         "context" => Node::Context(set(value, context)?, child(context)?),
         "guard" => Node::Guard(set(value, context)?, child(context)?),
-        "mark" => Node::Mark(string(value)?.into(), child(context)?),
+        "mark" => Node::Mark(mark(value)?.into(), child(context)?),
         "extension" => Node::Extension(map(value, context)?, child(context)?),
         "contraction" => {
             let missing = || Problem::new(fields.kind.span, "a `contraction` needs an `expansion` beside it");
@@ -128,38 +129,42 @@ fn band(fields: &Fields, context: &mut Context) -> Read<Band> {
     Ok(Band { members, permutable, options })
 }
 
-/// The functions in `[n] -> Name[{ f }, { g }]`. A band without members is `[]` or `([] : domain)`.
+/// The functions in `[n] -> [{ f }, { g }]`.
 fn members(yaml: &Yaml, context: &mut Context) -> Read<Vec<Union>> {
     let text = string(yaml)?;
-    let malformed = || {
+    let band = BandText::of(text).ok_or_else(|| {
         Problem::new(yaml.span, "expected a list of functions, one for each loop")
             .with_help("write `\"[{ S[i, j] -> [(i)] }, { S[i, j] -> [(j)] }]\"`")
-    };
-    let head = text.find('{').unwrap_or(text.len());
-    let params = text[..head].find("->").map_or(0, |arrow| arrow + 2);
-    let open = params + text[params..head].find('[').ok_or_else(malformed)? + 1;
-    if text[open..].trim_start().starts_with(']') {
-        return Ok(Vec::new());
-    }
-    let (mut members, mut start) = (Vec::new(), open);
-    loop {
-        let end = start + text[start..].find('}').ok_or_else(malformed)? + 1;
+    })?;
+    let mut part = |range: Range<usize>| {
         // Blanks keep each part of the literal at its place in the string.
-        let kept = if text[start..end].trim_start().starts_with('{') { params } else { 0 };
-        let literal_text = format!("{}{}{}", &text[..kept], " ".repeat(start - kept), &text[start..end]);
-        let span = Span::new(yaml.span.start + start, yaml.span.start + end);
-        match literal(&literal_text, yaml.span, context)? {
-            LiteralValue::Map(map) | LiteralValue::Empty(map)
-                if map.parts().iter().all(|it| it.outputs().len() == 1) =>
-            {
-                members.push(padded(&function(map, span)?));
-            }
-            _ => return Err(Problem::new(span, "a member of a band has to map each instance to one number").into()),
+        let header = if text[range.clone()].starts_with('{') { &text[..band.header] } else { "" };
+        let placed = [header, &" ".repeat(range.start - header.len()), &text[range.clone()]].concat();
+        let span = Span::new(yaml.span.start + range.start, yaml.span.start + range.end);
+        literal(&placed, yaml.span, context, round_outputs_down).map(|value| (value, span))
+    };
+    let domain = band.domain.map(&mut part).transpose()?.map(|(value, span)| as_set(value, span)).transpose()?;
+    let member = |range| match part(range)? {
+        (LiteralValue::Map(map) | LiteralValue::Empty(map), span)
+            if map.parts().iter().all(|it| it.outputs().len() == 1) =>
+        {
+            let map = if let Some(domain) = &domain { map.intersect_domain(domain)? } else { map };
+            Ok(padded(&function(map, span)?))
         }
-        match text[end..].trim_start().split_at_checked(1) {
-            Some((",", rest)) => start = text.len() - rest.len(),
-            Some(("]", rest)) if rest.trim().is_empty() => return Ok(members),
-            _ => return Err(malformed().into()),
+        (_, span) => Err(Problem::new(span, "a member of a band has to map each instance to one number").into()),
+    };
+    band.members.into_iter().map(member).collect()
+}
+
+/// In a band, `S[i] -> [(i)/2]` runs every instance, where as a map it would skip the odd ones.
+fn round_outputs_down(literal: &mut Literal) {
+    for output in literal.pieces.iter_mut().filter_map(|piece| piece.tuples.get_mut(1)) {
+        let TupleBody::Flat(elements) = &mut output.body else { continue };
+        for element in elements {
+            if let Some(ElementValue::Equal(term)) = &mut element.value {
+                let exact = Term { kind: std::mem::replace(&mut term.kind, TermKind::NotANumber), span: term.span };
+                term.kind = TermKind::Floor(Box::new(exact));
+            }
         }
     }
 }
@@ -173,37 +178,31 @@ fn function(map: Union, span: Span) -> Read<Union> {
 }
 
 fn set(yaml: &Yaml, context: &mut Context) -> Read<Union> {
-    match literal(string(yaml)?, yaml.span, context)? {
+    as_set(literal(string(yaml)?, yaml.span, context, |_| {})?, yaml.span)
+}
+
+fn as_set(value: LiteralValue, span: Span) -> Read<Union> {
+    match value {
         LiteralValue::Set(set) | LiteralValue::Empty(set) => Ok(set),
-        _ => Err(Problem::new(yaml.span, "expected a set").into()),
+        _ => Err(Problem::new(span, "expected a set").into()),
     }
 }
 
 fn map(yaml: &Yaml, context: &mut Context) -> Read<Union> {
-    match literal(string(yaml)?, yaml.span, context)? {
+    match literal(string(yaml)?, yaml.span, context, |_| {})? {
         LiteralValue::Map(map) | LiteralValue::Empty(map) => Ok(map),
         _ => Err(Problem::new(yaml.span, "expected a map").into()),
     }
 }
 
 /// The one literal in `text`, which stands at `place`.
-fn literal(text: &str, place: Span, context: &mut Context) -> Read<LiteralValue> {
+fn literal(text: &str, place: Span, context: &mut Context, adjust: fn(&mut Literal)) -> Read<LiteralValue> {
     let moved = |problem: &mut Problem| {
         let position = |offset| place.end.min(place.start + offset);
         problem.span = Span::new(position(problem.span.start), position(problem.span.end));
     };
-    let expected = || Problem::new(Span::new(0, text.len()), "expected one literal, such as `{ S[i] : 0 <= i < 10 }`");
-    let (mut scanner, known) = (Scanner::over(text), context.warnings.len());
-    let mut read = || {
-        let first = scanner.next_statement().filter(|_| scanner.next_statement().is_none()).ok_or_else(expected)?;
-        let mut statement = parse_statement(&first, &|_| false)?;
-        context.warnings.append(&mut statement.warnings);
-        match statement.kind {
-            StatementKind::Expression(Expr { kind: ExprKind::Literal(literal), .. }) => read_literal(&literal, context),
-            _ => Err(expected().into()),
-        }
-    };
-    let mut value = read();
+    let known = context.warnings.len();
+    let mut value = read_adjusted(text, context, adjust);
     context.warnings[known..].iter_mut().for_each(moved);
     if let Err(ReadError::Problem(problem)) = &mut value {
         moved(problem);
@@ -218,6 +217,15 @@ fn string<'y>(yaml: &Yaml<'y>) -> Result<&'y str, Problem> {
             Err(Problem::new(yaml.span, "expected a string").with_help("sets and functions in a tree stand in quotes"))
         }
     }
+}
+
+/// YAML's escapes can spell more than a string of the language, in which the tree has to print.
+fn mark<'y>(yaml: &Yaml<'y>) -> Result<&'y str, Problem> {
+    let text = string(yaml)?;
+    if text.contains(|c: char| c == '"' || c.is_control() && c != '\t') {
+        return Err(Problem::new(yaml.span, "a mark cannot hold `\"` or a control character"));
+    }
+    Ok(text)
 }
 
 fn list<'y>(yaml: &'y Yaml<'y>) -> Result<&'y [Yaml<'y>], Problem> {

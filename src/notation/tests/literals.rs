@@ -52,6 +52,24 @@ fn spellings_mean_what_they_do_in_iscc() {
 }
 
 #[test]
+fn many_exclusions_mean_what_they_do_one_by_one() {
+    let mut rng = fastrand::Rng::with_seed(1);
+    for _ in 0..20 {
+        let mut exclusion = || {
+            let (form, value) = (rng.choice(["i", "-i", "2i", "i/2", "i - j"]).unwrap(), rng.i32(-12..12));
+            match rng.u8(..3) {
+                0 => format!("({form} <= {value} or {form} >= {})", value + rng.i32(-1..5)),
+                _ => format!("{value} != {form}"),
+            }
+        };
+        let exclusions: Vec<String> = (0..18).map(|_| exclusion()).collect();
+        let set = |formula: &str| read(&format!("{{ [i, j = 0:1] : {formula} }}"));
+        let one_by_one = exclusions.iter().fold(set("true"), |all, next| all.intersect(&set(next)).unwrap());
+        assert!(set(&exclusions.join(" and ")).is_equal(&one_by_one).unwrap(), "{exclusions:?}");
+    }
+}
+
+#[test]
 fn values_print_in_isccs_conventions() {
     let inputs = [
         "{ }",

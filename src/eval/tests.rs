@@ -1,0 +1,114 @@
+//! What statements do beyond their operators: files, lists, and help with a mistake.
+
+use expect_test::expect;
+
+use super::{Evaluator, Frontend, Message, Script, Value};
+use crate::error::Result;
+
+/// Results and messages, one a line.
+#[derive(Default)]
+struct Lines(String);
+
+impl Frontend for Lines {
+    fn show(&mut self, value: &Value, _label: Option<&str>) -> Result<()> {
+        self.0 += &(value.text()? + "\n");
+        Ok(())
+    }
+
+    fn file_contents(&self, value: &Value) -> Result<String> {
+        value.result_text()
+    }
+
+    fn report(&mut self, Message { text, help, excerpt, underline, .. }: Message) {
+        let help = help.map_or(String::new(), |help| format!(" ({help})"));
+        self.0 += &format!("«{}» {text}{help}\n", &excerpt[underline]);
+    }
+}
+
+/// Runs `script` in a folder that holds `files`.
+fn run(files: &[(&str, &str)], script: &str) -> String {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, contents) in files {
+        std::fs::write(folder.path().join(name), contents).unwrap();
+    }
+    let (source, mut lines) = (Script { folder: Some(folder.path()), ..Script::named("script") }, Lines::default());
+    assert!(Evaluator::default().run(source, &mut script.as_bytes(), &mut lines).unwrap().is_continue());
+    lines.0
+}
+
+#[test]
+fn read_takes_the_first_literal_whatever_follows_it() {
+    let files = [
+        ("sum", "{ [1] } + { [2] };"),
+        ("prose", "# A comment }\n[n] -> { [n] }\nMaximize \"this ((("),
+        ("matrices", "2 3\n1 1 0\n1 -1 5\n\n0 2\n\n-1\nUrs_parms\n"),
+        ("loop.jscop.st", "domain: \"{ A[] }\"\n"),
+        ("numbers", "5 + 3"),
+        ("open", "{ [1] \n"),
+    ];
+    let script: String = files.iter().map(|(name, _)| format!("read \"{name}\";")).collect();
+    expect![[r#"
+        { [1] }
+        [n] -> { [n] }
+        { [i0] : 0 <= i0 <= 5 }
+        { domain: "{ A[] }" }
+        «"numbers"» numbers:1:1: expected a literal, such as `{ [i] : 0 <= i < 10 }`
+        «"open"» open:1:1: this `{` is never closed (add `}` after the last constraint)
+    "#]]
+    .assert_eq(&run(&files, &script));
+}
+
+#[test]
+fn a_mark_is_refused_if_no_string_can_hold_it() {
+    let tree = |mark| format!("domain: \"{{ A[] }}\"\nchild:\n  mark: \"{mark}\"\n");
+    let printed = run(&[("quote", &tree(r#"a\"b"#)), ("slash", &tree(r"a\\b"))], r#"read "quote"; read "slash";"#);
+    expect![[r#"
+        «"quote"» quote:3:10: a mark cannot hold `"` or a control character
+        { domain: "{ A[] }", child: { mark: "a\b" } }
+    "#]]
+    .assert_eq(&printed);
+    let flow = printed.lines().last().unwrap();
+    assert_eq!(crate::Calculator::new().run(flow).unwrap().trim_end(), tree(r"a\\b").trim_end());
+}
+
+#[test]
+fn a_last_comma_makes_a_list_of_one_item() {
+    assert_eq!(run(&[], "(7,); (7,)[0]; (7); (7, 8,); vertices { [7] } "), "(7)\n7\n7\n(7, 8)\n({ [(7)] })\n");
+}
+
+#[test]
+fn a_rational_operand_falls_back_on_its_integer_points_with_a_warning() {
+    expect![[r#"
+        «-» only the integer points of a rational operand count here (write `integers` before it to say so)
+        { [i0] : 3 <= i0 <= 5 }
+        «zip» `zip` cannot take a rational set (`zip` takes `zip map`)
+        «dom» `dom` cannot take a set (`dom` takes `dom map`, `dom SCoP`, `dom polynomial`, `dom fold`,
+        `dom tree`)
+    "#]]
+    .assert_eq(&run(&[], "R := { rat: [0:5] }; R - { rat: [x] : 2x <= 5 }; zip R; dom integers R;"));
+}
+
+#[test]
+fn habits_from_elsewhere_are_translated() {
+    let script = r"S := { [0:9] }; M := { [i] -> [i] };
+        S interesct S; S x S; S and S; not S; S \ S; inverse M; is_empty(S); n -> { [i] : i < n };
+        { i : i > 0 }; { (i, j) : i < j }; { [i + 1] -> [i] }; { [i] : i in S }; { [i] : i ∈ S };
+        { [i] : forall j : j > i }; { [i] : exists j . i = 2j };";
+    expect![[r#"
+        «interesct» unknown operator `interesct` (did you mean `intersect`?)
+        «x» unknown operator `x`
+        «and» expected an operator, but found `and` (`*` intersects sets and is the "and" of booleans)
+        «not» unknown operator `not` (did you mean `complement A`?)
+        «\» `\` cannot stand here (subtract sets with `-`)
+        «inverse» unknown operator `inverse` (did you mean `M^-1`?)
+        «is_empty» unknown variable or operator `is_empty` (did you mean `empty A`?)
+        «n» unknown variable `n` (parameters stand in square brackets: `[n] -> { ... }`)
+        «i» `i` is not declared (write `[i] ->` before the literal for a parameter, or `{ [i] : ... }` for a set)
+        «j» a comparison is missing after `j` (a list is one side of a comparison, as in `i, j >= 0`; a tuple has square brackets: `[i, j]`)
+        «i» `i` is not declared (write `[i] ->` before the literal for a parameter, or let `i` stand alone in a tuple before this)
+        «in» the notation has no `in` (a literal cannot name a set; intersect them, as in `S * { [i] : i > 0 }`)
+        «∈» expected a comparison, but found `∈` (a literal cannot name a set; intersect them, as in `S * { [i] : i > 0 }`)
+        «forall» the notation has no `forall` (write `not exists x : not (...)`)
+        «.» `.` cannot stand here (constraints follow a `:`, as in `exists k : i = 2k`)
+    "#]].assert_eq(&run(&[], script));
+}
