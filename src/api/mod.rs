@@ -40,8 +40,11 @@ impl Error {
         Error { text: message.to_string(), position: Some((message.line, message.column)), help: message.help }
     }
 
+    /// The engine's errors have the fix on a second line.
     fn unplaced(cause: impl ToString) -> Error {
-        Error { text: cause.to_string(), help: None, position: None }
+        let cause = cause.to_string();
+        let (text, help) = cause.split_once('\n').map_or((&*cause, None), |(text, help)| (text, Some(help.into())));
+        Error { text: text.into(), help, position: None }
     }
 }
 
@@ -80,6 +83,12 @@ mod tests {
         assert_eq!(calculator.run("a := 1;\nb := c; a := 2;").unwrap_err().position(), Some((2, 6)));
         assert_eq!(calculator.run("a").unwrap(), "1\n");
         assert!(calculator.run("b").is_err());
+    }
+
+    #[test]
+    fn an_error_of_the_engine_is_one_line_with_its_help_apart() {
+        let error = Error::unplaced(crate::error::Error::invalid("the cause\nthe fix"));
+        assert_eq!((&*error.to_string(), error.help(), error.position()), ("the cause", Some("the fix"), None));
     }
 
     #[test]

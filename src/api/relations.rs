@@ -6,7 +6,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::Error;
+use super::{Error, with_stack};
 use crate::eval::operators::convert;
 use crate::eval::{Kind, Value, parse_literal};
 use crate::set::Union;
@@ -52,43 +52,43 @@ macro_rules! algebra {
 
             /// The elements of both.
             pub fn intersect(&self, other: &$name) -> Result<$name, Error> {
-                self.0.intersect(&other.0).map($name).map_err(Error::unplaced)
+                computed(|| self.0.intersect(&other.0)).map($name)
             }
 
             /// The elements that are not in `other`.
             pub fn subtract(&self, other: &$name) -> Result<$name, Error> {
-                self.0.subtract(&other.0).map($name).map_err(Error::unplaced)
+                computed(|| self.0.subtract(&other.0)).map($name)
             }
 
             /// Whether it has no element, for any values of the parameters.
             pub fn is_empty(&self) -> Result<bool, Error> {
-                self.0.is_empty().map_err(Error::unplaced)
+                computed(|| self.0.is_empty())
             }
 
             /// Whether `other` holds each element, for all values of the parameters.
             pub fn is_subset(&self, other: &$name) -> Result<bool, Error> {
-                self.0.is_subset(&other.0).map_err(Error::unplaced)
+                computed(|| self.0.is_subset(&other.0))
             }
 
             /// Whether both have the same elements, for all values of the parameters.
             pub fn is_equal(&self, other: &$name) -> Result<bool, Error> {
-                self.0.is_equal(&other.0).map_err(Error::unplaced)
+                computed(|| self.0.is_equal(&other.0))
             }
 
             /// The lexicographically first element of each space; for a map, the first image of
             /// each element. It is an error if that is unbounded.
             pub fn lexmin(&self) -> Result<$name, Error> {
-                self.0.lexmin().map($name).map_err(Error::unplaced)
+                computed(|| self.0.lexmin()).map($name)
             }
 
             /// Like [`lexmin`](Self::lexmin), for the last element.
             pub fn lexmax(&self) -> Result<$name, Error> {
-                self.0.lexmax().map($name).map_err(Error::unplaced)
+                computed(|| self.0.lexmax()).map($name)
             }
 
             /// The same elements, in the shortest form that zpoly finds.
             pub fn simplify(&self) -> Result<$name, Error> {
-                self.0.simplify().map($name).map_err(Error::unplaced)
+                computed(|| self.0.simplify()).map($name)
             }
         }
 
@@ -103,7 +103,7 @@ macro_rules! algebra {
         impl fmt::Display for $name {
             fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
                 // Only a stopped budget keeps a value from printing, and a library call has none.
-                f.pad(&Value::$name(self.0.clone()).text().map_err(|_| fmt::Error)?)
+                f.pad(&computed(|| Value::$name(self.0.clone()).text()).map_err(|_| fmt::Error)?)
             }
         }
 
@@ -121,12 +121,12 @@ algebra!(Map);
 impl Map {
     /// The image of `set`.
     pub fn apply(&self, set: &Set) -> Result<Set, Error> {
-        self.0.apply(&set.0).map(Set).map_err(Error::unplaced)
+        computed(|| self.0.apply(&set.0)).map(Set)
     }
 
     /// The composition: this map first, then `next`.
     pub fn then(&self, next: &Map) -> Result<Map, Error> {
-        self.0.then(&next.0).map(Map).map_err(Error::unplaced)
+        computed(|| self.0.then(&next.0)).map(Map)
     }
 
     /// Each pair turned around.
@@ -146,7 +146,7 @@ impl Map {
 
     /// The pairs that start in `set`.
     pub fn intersect_domain(&self, set: &Set) -> Result<Map, Error> {
-        self.0.intersect_domain(&set.0).map(Map).map_err(Error::unplaced)
+        computed(|| self.0.intersect_domain(&set.0)).map(Map)
     }
 
     /// The distances `b - a` of the pairs `a -> b` that stay within one space.
@@ -155,8 +155,12 @@ impl Map {
     }
 }
 
+fn computed<T>(work: impl FnOnce() -> crate::error::Result<T>) -> Result<T, Error> {
+    with_stack(work).map_err(Error::unplaced)
+}
+
 fn parse(text: &str, kind: Kind) -> Result<Union, Error> {
-    let value = super::with_stack(|| parse_literal("<input>", text)).map_err(|message| Error::placed(*message))?;
+    let value = with_stack(|| parse_literal("<input>", text)).map_err(|message| Error::placed(*message))?;
     let converted = convert(&value, kind).map_err(Error::unplaced)?;
     let union = converted.as_ref().and_then(Value::as_union).cloned();
     union.ok_or_else(|| Error::unplaced(format!("expected {}, not {}", kind.described(), value.kind().described())))

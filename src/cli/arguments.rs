@@ -4,7 +4,9 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use clap::{Args, ColorChoice, Parser, Subcommand, ValueHint};
+use clap::builder::PossibleValue;
+use clap::error::ErrorKind;
+use clap::{Args, ColorChoice, CommandFactory, Parser, Subcommand, ValueEnum, ValueHint};
 
 use super::iscc;
 use crate::eval::Evaluator;
@@ -15,6 +17,7 @@ Examples:
   zpoly                                      start a session; `:help` gives a tour
   zpoly deps.iscc                            run a script
   zpoly -e 'lexmax { [i] : 0 <= 3i < 100 }'  answer one question
+  zpoly scop kernel.jscop                    report on a loop nest from Polly
   zpoly test scripts                         compare scripts with their snapshots
 
 The exit status is 1 if a statement failed, and 2 if the command line is wrong.
@@ -73,7 +76,7 @@ pub enum Command {
 #[derive(Args)]
 pub struct Options {
     /// How to print results
-    #[arg(long, global = true, value_enum, default_value_t)]
+    #[arg(long, global = true, value_enum, ignore_case = true, default_value_t)]
     pub format: Format,
 
     /// When to use colours; `auto` honours NO_COLOR
@@ -111,6 +114,9 @@ impl Arguments {
         let (ours, tuning_flags) = iscc::split_tuning_flags(std::env::args_os());
         let stands_in = ours.first().is_some_and(|program| iscc::is_its_name(program));
         let mut arguments = Arguments::parse_from(ours);
+        if arguments.command.is_some() && (arguments.interactive || !arguments.evaluate.is_empty()) {
+            Arguments::command().error(ErrorKind::ArgumentConflict, "`-e` and `-i` do not go with a command").exit();
+        }
         // A program that drives iscc may take anything on standard error for a failure.
         arguments.options.no_warnings |= stands_in && !arguments.options.deny_warnings;
         (arguments, tuning_flags)
@@ -120,6 +126,17 @@ impl Arguments {
 impl Options {
     pub fn evaluator(&self) -> Evaluator {
         Evaluator::new(self.no_io)
+    }
+}
+
+impl ValueEnum for Format {
+    fn value_variants<'a>() -> &'a [Format] {
+        use Format::*;
+        &[Isl, Table, Json, Csv, Latex, Omega, Polylib, ExtPolylib, C]
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        Some(self.name().into())
     }
 }
 

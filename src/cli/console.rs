@@ -5,18 +5,20 @@ use std::ops::ControlFlow;
 use std::process::ExitCode;
 use std::sync::Arc;
 
+use annotate_snippets::Level;
 use clap::ColorChoice;
 use colored::Colorize;
+use console::Term;
 
 use super::arguments::Options;
-use super::diagnostics::{self, printable};
+use super::diagnostics::Diagnostics;
 use super::highlight::highlight;
 use super::watchdog::Watchdog;
 use super::wrap::wrap;
 use crate::error::Result;
 use crate::eval::files::cause;
 use crate::eval::{Frontend, Message, Severity, Value};
-use crate::render::{Style, render};
+use crate::render::{Style, printable, render};
 
 pub struct Console {
     pub style: Style,
@@ -25,20 +27,19 @@ pub struct Console {
     pub errors: usize,
     /// What a warning counts as, if it is shown at all.
     warning: Option<Severity>,
-    colours_messages: bool,
+    diagnostics: Diagnostics,
     /// Results and messages in their order, while a snapshot is being taken.
     captured: Option<String>,
-    /// Whether standard output has failed, which ends the run.
+    /// Whether the output has failed, which ends the run.
     is_closed: bool,
 }
 
 impl Console {
     pub fn new(options: &Options, watchdog: Arc<Watchdog>) -> Console {
-        let is_terminal = io::stdout().is_terminal();
-        let colour = wants_colour(options.color, is_terminal);
+        let colour = wants_colour(options.color, io::stdout().is_terminal());
         colored::control::set_override(colour);
         Console {
-            style: Style { format: options.format, width: is_terminal.then(terminal_width), colour },
+            style: Style { format: options.format, width: width(Term::stdout()), colour },
             watchdog,
             errors: 0,
             warning: match (options.no_warnings, options.deny_warnings) {
@@ -46,7 +47,10 @@ impl Console {
                 (_, true) => Some(Severity::Error),
                 _ => Some(Severity::Warning),
             },
-            colours_messages: wants_colour(options.color, io::stderr().is_terminal()),
+            diagnostics: Diagnostics {
+                colour: wants_colour(options.color, io::stderr().is_terminal()),
+                width: width(Term::stderr()),
+            },
             captured: None,
             is_closed: false,
         }
@@ -58,9 +62,10 @@ impl Console {
             style: self.plain_style(),
             watchdog: self.watchdog.clone(),
             errors: 0,
-            colours_messages: false,
+            warning: self.warning,
+            diagnostics: Diagnostics::default(),
             captured: Some(String::new()),
-            ..*self
+            is_closed: false,
         };
         work(&mut inner);
         (inner.captured.unwrap_or_default(), inner.errors)
@@ -72,7 +77,8 @@ impl Console {
 
     /// Takes note of a terminal that changed its size.
     pub fn measure(&mut self) {
-        self.style.width = self.style.width.map(|_| terminal_width());
+        self.style.width = width(Term::stdout());
+        self.diagnostics.width = width(Term::stderr());
     }
 
     /// Writes `text` and a newline to standard output.
@@ -97,13 +103,17 @@ impl Console {
     /// Reports an error that has no place in a script.
     pub fn error(&mut self, text: &str, help: Option<&str>) {
         self.errors += 1;
-        self.tell(&diagnostics::unplaced_error(text, help, self.colours_messages));
+        self.tell(&self.diagnostics.unplaced(Level::ERROR, text, help));
+    }
+
+    pub fn cannot_read(&mut self, name: &str, error: &io::Error, help: Option<&str>) {
+        self.error(&format!("cannot read `{name}`: {}", cause(error)), help);
     }
 
     /// Says something that is no mistake. It is left out with the warnings.
     pub fn note(&mut self, text: &str) {
         if self.warning.is_some() {
-            self.tell(&diagnostics::note(text, self.colours_messages));
+            self.tell(&self.diagnostics.unplaced(Level::NOTE, text, None));
         }
     }
 
@@ -113,13 +123,16 @@ impl Console {
             return captured.extend([text, "\n"]);
         }
         self.flush();
-        // There is nowhere to report a failure of standard error.
-        self.watchdog.without_spinner(|| drop(io::stderr().write_all([text, "\n"].concat().as_bytes())));
+        let told = self.watchdog.without_spinner(|| io::stderr().write_all([text, "\n"].concat().as_bytes()));
+        // A lost warning is no reason to cut short a run that may still succeed.
+        self.is_closed |= self.errors > 0 && told.is_err_and(|error| error.kind() == io::ErrorKind::BrokenPipe);
     }
 
     pub fn flush(&mut self) {
-        let flushed = self.watchdog.stdout().flush();
-        self.check(flushed);
+        if self.captured.is_none() {
+            let flushed = self.watchdog.stdout().flush();
+            self.check(flushed);
+        }
     }
 
     /// A reader that has gone away ends the run quietly. Any other failure is an error.
@@ -145,37 +158,36 @@ impl Console {
         self.flush();
         ExitCode::from(u8::from(self.errors > 0))
     }
-
-    /// Notation as a terminal shows it, when it starts in the column `indent`.
-    pub fn dressed(&self, notation: String, indent: usize) -> String {
-        let text = match self.style.width {
-            Some(width) => wrap(&printable(&notation), width, indent),
-            None => notation,
-        };
-        if self.style.colour { highlight(&text, None) } else { text }
-    }
 }
 
 impl Frontend for Console {
     fn show(&mut self, value: &Value, label: Option<&str>) -> Result<()> {
         let mut text = render(value, self.style)?;
-        self.watchdog.stop();
         let label = label.map(|label| format!("{label} :="));
         let is_notation = self.style.gives_notation(value);
-        if is_notation {
-            text = self.dressed(text, label.as_ref().map_or(0, |label| label.len() + 1));
-        } else if self.style.width.is_some() && matches!(value, Value::Report(_)) {
-            text = printable(&text);
+        // A block, such as a table or a tree, starts on a line of its own.
+        let gap = if text.contains('\n') { "\n" } else { " " };
+        match self.style.width {
+            Some(width) if is_notation => {
+                text = wrap(value, &text, label.as_ref().map_or(0, |label| label.len() + 1), width)?
+            }
+            Some(_) if matches!(value, Value::Report(_)) => text = printable(&text),
+            _ => {}
+        }
+        if is_notation && self.style.colour {
+            text = highlight(&text, None);
         }
         if let Some(label) = label {
-            let gap = if is_notation || !text.contains('\n') { " " } else { "\n" };
             text = format!("{}{gap}{text}", label.dimmed());
         }
+        self.watchdog.stop();
         self.print(&text);
         Ok(())
     }
 
     fn file_contents(&self, value: &Value) -> Result<String> {
+        // The file may be `/dev/stdout`. If this fails, so does the next result, which reports it.
+        let _ = self.watchdog.stdout().flush();
         render(value, self.plain_style())
     }
 
@@ -185,7 +197,7 @@ impl Frontend for Console {
             message.severity = severity;
         }
         self.errors += usize::from(message.severity == Severity::Error);
-        self.tell(&diagnostics::placed(&message, self.colours_messages));
+        self.tell(&self.diagnostics.placed(&message));
     }
 
     fn statement_starts(&mut self) {
@@ -212,6 +224,6 @@ fn wants_colour(choice: ColorChoice, is_terminal: bool) -> bool {
     }
 }
 
-fn terminal_width() -> usize {
-    console::Term::stdout().size().1.into()
+fn width(stream: Term) -> Option<usize> {
+    stream.is_term().then(|| stream.size().1.into())
 }

@@ -33,6 +33,7 @@ pub fn split_tuning_flags(mut arguments: impl Iterator<Item = OsString>) -> (Vec
                 flags.push(text);
                 flags.extend(arguments.by_ref().take(lacks_value.into()).map(|value| value.to_string_lossy().into()));
             }
+            None if text == "--" => ours.extend([argument].into_iter().chain(arguments.by_ref())),
             None => ours.push(argument),
         }
     }

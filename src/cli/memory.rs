@@ -1,6 +1,7 @@
 //! Decides when the process has taken too much memory.
 
 use std::cell::OnceCell;
+use std::time::Instant;
 
 use memory_stats::memory_stats;
 use sysinfo::System;
@@ -13,28 +14,35 @@ pub struct MemoryLimit {
     chosen: Option<u64>,
     /// Asking the system takes longer than most runs do, so it waits for the first check.
     limit: OnceCell<u64>,
-    /// The usage when a statement was last stopped, for as long as it stays above the limit.
+    /// When the statement began that was last stopped, until a later one has been checked.
+    stopped: Option<Instant>,
+    /// The usage after that statement, for as long as it stays above the limit.
     retained: u64,
 }
 
 impl MemoryLimit {
     pub fn new(chosen: Option<u64>) -> MemoryLimit {
-        MemoryLimit { chosen, limit: OnceCell::new(), retained: 0 }
+        MemoryLimit { chosen, limit: OnceCell::new(), stopped: None, retained: 0 }
     }
 
-    pub fn is_exceeded(&mut self) -> bool {
-        let Some(usage) = memory_stats().map(|stats| stats.physical_mem as u64) else { return false };
+    /// Whether to stop the statement that began at `started`.
+    pub fn is_exceeded(&mut self, started: Instant) -> bool {
         // A failed allocation ends the process, so under `ulimit -v` a vector needs room to double.
         let find_limit = || self.chosen.unwrap_or_else(|| machine_memory() / 2).min(address_space_limit() / 3);
-        if usage <= *self.limit.get_or_init(find_limit) {
-            self.retained = 0;
-            return false;
-        }
-        let has_grown = self.retained == 0 || usage > self.retained + SLACK;
-        if has_grown {
+        let limit = *self.limit.get_or_init(find_limit);
+        memory_stats().is_some_and(|stats| self.judge(stats.physical_mem as u64, limit, started))
+    }
+
+    fn judge(&mut self, usage: u64, limit: u64, started: Instant) -> bool {
+        if self.stopped.take_if(|stopped| *stopped != started).is_some() {
             self.retained = usage;
         }
-        has_grown
+        if usage <= limit {
+            self.retained = 0;
+        } else if self.retained == 0 || usage > self.retained + SLACK {
+            self.stopped = Some(started);
+        }
+        self.stopped.is_some()
     }
 }
 
@@ -53,4 +61,22 @@ fn address_space_limit() -> u64 {
         return limit;
     }
     u64::MAX
+}
+
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use super::*;
+
+    #[test]
+    fn a_statement_is_not_blamed_for_what_a_stopped_one_left_behind() {
+        let (mut memory, first) = (MemoryLimit::new(None), Instant::now());
+        let mut is_stopped = |megabytes: u64, statement| {
+            memory.judge(megabytes << 20, 100 << 20, first + Duration::from_secs(statement))
+        };
+        let verdicts =
+            [(90, 0), (101, 0), (130, 1), (131, 1), (140, 1), (50, 2), (101, 2)].map(|(a, b)| is_stopped(a, b));
+        assert_eq!(verdicts, [false, true, false, false, true, false, true]);
+    }
 }

@@ -1,4 +1,11 @@
-//! The `zpoly` program: arguments, the script and snapshot runners, and the interactive session.
+//! The `zpoly` program.
+//!
+//! | Job | Files |
+//! |---|---|
+//! | The command line | `arguments`, `iscc` |
+//! | What it can ask for | `scripts`, `repl`, `snapshots`, `scop` |
+//! | Results and messages | `console`, with `diagnostics`, `highlight` and `wrap` |
+//! | Limits on a statement | `watchdog`, `memory` |
 
 mod arguments;
 mod console;
@@ -8,31 +15,27 @@ mod iscc;
 mod memory;
 mod repl;
 mod scop;
+mod scripts;
 mod snapshots;
 mod watchdog;
 mod wrap;
 
-use std::fs::File;
 use std::io::{self, IsTerminal};
-use std::ops::ControlFlow;
 use std::path::Path;
 use std::process::ExitCode;
 
 use clap::CommandFactory;
 
 use crate::eval::files::cause;
-use crate::eval::{Evaluator, Script};
 use arguments::{Arguments, Command};
 use console::Console;
 use watchdog::Watchdog;
-
-/// The name in messages of text that was typed, or given with `-e`.
-const TYPED: &str = "<input>";
 
 /// Runs the program with the process's arguments.
 pub fn main() -> ExitCode {
     let (arguments, tuning_flags) = Arguments::from_process();
     let options = &arguments.options;
+    survive_file_size_limit();
     if let Some(threads) = options.threads {
         crate::parallel::limit_threads(threads.get());
     }
@@ -64,42 +67,24 @@ pub fn main() -> ExitCode {
 /// Runs the files, then the `-e` statements, and then a session if one is wanted.
 fn calculate(arguments: &Arguments, console: &mut Console) {
     let mut evaluator = arguments.options.evaluator();
-    let has_script = !arguments.files.is_empty() || !arguments.evaluate.is_empty();
-    let mut flow = arguments.files.iter().try_for_each(|path| run_file(&mut evaluator, path, console));
+    let reads_on = arguments.interactive || arguments.files.is_empty() && arguments.evaluate.is_empty();
+    let has_session = reads_on && io::stdin().is_terminal();
+    if has_session {
+        repl::handle_ctrl_c(console.watchdog.clone());
+    }
+    let mut flow = arguments.files.iter().try_for_each(|path| scripts::run_argument(&mut evaluator, path, console));
     if flow.is_continue() {
-        let mut texts = arguments.evaluate.iter();
-        flow = texts.try_for_each(|text| run(&mut evaluator, Script::named(TYPED), &mut text.as_bytes(), console));
+        flow = arguments.evaluate.iter().try_for_each(|text| scripts::run_typed(&mut evaluator, text, false, console));
     }
-    if flow.is_break() || has_script && !arguments.interactive {
-        return;
-    }
-    if io::stdin().is_terminal() {
+    if has_session {
         repl::run(evaluator, console);
-    } else {
-        let _ = run_file(&mut evaluator, Path::new("-"), console);
+    } else if reads_on && flow.is_continue() {
+        let _ = scripts::run_argument(&mut evaluator, Path::new("-"), console);
     }
 }
 
-/// Runs a file, or standard input for `-`.
-fn run_file(evaluator: &mut Evaluator, path: &Path, console: &mut Console) -> ControlFlow<()> {
-    if path == Path::new("-") {
-        return run(evaluator, Script::named("<stdin>"), &mut io::stdin().lock(), console);
-    }
-    run_named_file(evaluator, &path.to_string_lossy(), path, console)
-}
-
-fn run_named_file(evaluator: &mut Evaluator, name: &str, path: &Path, console: &mut Console) -> ControlFlow<()> {
-    match File::open(path) {
-        Ok(mut file) => run(evaluator, Script::in_file(name, path), &mut file, console),
-        Err(error) => cannot_read(name, &error, console),
-    }
-}
-
-fn run(evaluator: &mut Evaluator, script: Script, input: &mut dyn io::Read, console: &mut Console) -> ControlFlow<()> {
-    evaluator.run(script, input, console).unwrap_or_else(|error| cannot_read(script.name, &error, console))
-}
-
-fn cannot_read(name: &str, error: &io::Error, console: &mut Console) -> ControlFlow<()> {
-    console.error(&format!("cannot read `{name}`: {}", cause(error)), None);
-    ControlFlow::Continue(())
+/// Makes a write past `ulimit -f` an error like any other, where a signal would end the process.
+fn survive_file_size_limit() {
+    #[cfg(unix)]
+    let _ = nix::sys::signal::SigSet::from(nix::sys::signal::SIGXFSZ).thread_block();
 }

@@ -1,18 +1,17 @@
 //! `zpoly scop`: a report on each SCoP in some files.
 
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::console::Console;
-use super::diagnostics::printable;
-use crate::eval::files::{cause, decoded, read_text};
+use super::scripts::STDIN;
+use crate::eval::files::{read_all, read_text};
 use crate::eval::{Frontend, Message, located, problem};
 use crate::notation::ReadError;
 use crate::notation::syntax::{Problem, Span};
-use crate::render::scop_report::report;
-use crate::render::{Format, Style};
+use crate::render::{Format, Style, printable, scop_report};
 
 pub fn report_on(paths: &[PathBuf], console: &mut Console) {
     if !matches!(console.style.format, Format::Isl | Format::Table | Format::Json | Format::Csv) {
@@ -21,17 +20,18 @@ pub fn report_on(paths: &[PathBuf], console: &mut Console) {
     }
     let mut is_first = true;
     for (position, path) in paths.iter().enumerate() {
-        let name = path.to_string_lossy();
-        let text =
-            if path == Path::new("-") { io::read_to_string(decoded(io::stdin().lock())) } else { read_text(path) };
-        console.watchdog.start();
-        if paths.len() > 1 {
-            console.watchdog.show(progress(position, paths.len(), &name));
-        }
-        let reports = text.map(|text| reports(&name, &text, console.style));
-        console.watchdog.stop();
+        let (name, text) = match path.to_string_lossy() {
+            name if name == "-" => (STDIN.into(), read_all(io::stdin().lock())),
+            name => (name, read_text(path)),
+        };
+        let reports = console.watchdog.timed(|| {
+            if paths.len() > 1 {
+                console.watchdog.show(progress(position, paths.len(), &name));
+            }
+            text.map(|text| reports(&name, &text, console.style))
+        });
         match reports {
-            Err(error) => console.error(&format!("cannot read `{name}`: {}", cause(&error)), None),
+            Err(error) => console.cannot_read(&name, &error, None),
             Ok(Err(message)) => console.report(*message),
             Ok(Ok(reports)) => {
                 for report in reports {
@@ -57,8 +57,8 @@ fn reports(name: &str, text: &str, style: Style) -> Result<Vec<String>, Box<Mess
         Err(Problem::new(Span::default(), cause).with_help(help).into())
     };
     let scops = crate::scop::read(name, text).unwrap_or_else(unknown);
-    let reports =
-        scops.and_then(|scops| scops.iter().map(|scop| report(name, scop, style).map_err(ReadError::from)).collect());
+    let reports = scops
+        .and_then(|scops| scops.iter().map(|scop| scop_report(name, scop, style).map_err(ReadError::from)).collect());
     reports.map_err(|error| located(name, text, problem(error, Span::default())))
 }
 

@@ -43,6 +43,17 @@ struct State {
     progress: Option<ProgressBar>,
 }
 
+impl State {
+    fn show_time(&mut self, elapsed: Duration) {
+        let (frame, seconds) = ((elapsed.as_millis() / 100) as usize, format!("{:.1} s", elapsed.as_secs_f64()));
+        if let Some(progress) = &self.progress {
+            progress.set_message(seconds);
+        } else if self.spinner.replace(frame) != Some(frame) {
+            replace_line(&format!("{} working for {seconds}; Ctrl-C stops it ", SPINNER[frame % SPINNER.len()]));
+        }
+    }
+}
+
 /// Ends the ticking even if the worker panics.
 struct Finish<'a>(&'a Watchdog);
 
@@ -99,6 +110,14 @@ impl Watchdog {
         }
     }
 
+    /// Runs `work` under the limits of one statement.
+    pub fn timed<T>(&self, work: impl FnOnce() -> T) -> T {
+        self.start();
+        let result = work();
+        self.stop();
+        result
+    }
+
     /// Shows `progress` in place of the spinner, until the clock stops.
     pub fn show(&self, progress: ProgressBar) {
         self.state().progress.insert(progress).tick();
@@ -112,10 +131,10 @@ impl Watchdog {
     }
 
     /// Runs `print` with the spinner out of its way.
-    pub fn without_spinner(&self, print: impl FnOnce()) {
+    pub fn without_spinner<T>(&self, print: impl FnOnce() -> T) -> T {
         let mut state = self.state();
         self.clear_spinner(&mut state);
-        print();
+        print()
     }
 
     /// Also wipes the `^C` that the terminal echoed.
@@ -148,7 +167,7 @@ impl Watchdog {
         while !state.is_finished {
             state = self.wake.wait_timeout(state, TICK).unwrap_or_else(PoisonError::into_inner).0;
             let has_worked = std::mem::take(&mut state.has_worked);
-            let Some(elapsed) = state.started.map(|started| started.elapsed()) else {
+            let Some(started) = state.started else {
                 state.is_asleep = !has_worked;
                 state = self
                     .wake
@@ -156,20 +175,14 @@ impl Watchdog {
                     .unwrap_or_else(PoisonError::into_inner);
                 continue;
             };
+            let elapsed = started.elapsed();
             if timeout.is_some_and(|timeout| elapsed >= timeout) {
                 self.budget.stop(Stop::Timeout);
-            } else if memory.is_exceeded() {
+            } else if memory.is_exceeded(started) {
                 self.budget.stop(Stop::Memory);
             }
-            let frame = (elapsed.as_millis() / 100) as usize;
-            let seconds = || format!("{:.1} s", elapsed.as_secs_f64());
             if elapsed >= SPINNER_DELAY {
-                if let Some(progress) = &state.progress {
-                    progress.set_message(seconds());
-                } else if state.spinner.replace(frame) != Some(frame) {
-                    let sign = SPINNER[frame % SPINNER.len()];
-                    replace_line(&format!("{sign} working for {}; Ctrl-C stops it ", seconds()));
-                }
+                state.show_time(elapsed);
             }
             if elapsed >= TICK {
                 drop(state);

@@ -1,104 +1,161 @@
-//! Breaks a long result into lines: one disjunct a line, and a long disjunct at its `and`s.
+//! Breaks a long result into lines: one item of a list a line, one disjunct a line, a long disjunct
+//! at its `and`s, and a long sum at its terms.
 //!
 //! Only spaces change, so the wrapped text still reads back as the same value.
 
-/// Wraps `text` to `width` columns. Its first line starts in the column `indent`.
-pub fn wrap(text: &str, width: usize, indent: usize) -> String {
-    if indent + text.len() <= width || text.contains('\n') {
-        return text.into();
+use crate::error::Result;
+use crate::eval::Value;
+use crate::render::printable;
+
+/// Where a line may be broken, from the best places to the worst.
+const JOINTS: [&[&str]; 2] = [&[" : ", " and ", " or "], &[" + ", " - "]];
+
+/// Wraps `text`, the notation of `value`, to `width` columns. Its first line starts in the column `indent`.
+pub fn wrap(value: &Value, text: &str, indent: usize, width: usize) -> Result<String> {
+    let mut page = Page { text: String::new(), column: indent, width };
+    page.value(value, text, 0)?;
+    Ok(printable(&page.text))
+}
+
+struct Page {
+    text: String,
+    column: usize,
+    width: usize,
+}
+
+impl Page {
+    fn has_room_for(&self, text: &str) -> bool {
+        self.column + text.len() < self.width
     }
-    let mut out = String::new();
-    let mut column = indent;
-    for (margin, line) in lines(text) {
-        if !out.is_empty() {
-            column = break_line(&mut out, margin);
+
+    fn push(&mut self, text: &str) {
+        self.text.push_str(text);
+        self.column += text.len();
+    }
+
+    fn new_line(&mut self, margin: usize) {
+        self.text.push('\n');
+        self.text.extend(std::iter::repeat_n(' ', margin));
+        self.column = margin;
+    }
+
+    fn value(&mut self, value: &Value, text: &str, margin: usize) -> Result<()> {
+        let braces = text.strip_suffix(" }").and_then(|text| text.split_once("{ "));
+        match (value, braces) {
+            _ if self.has_room_for(text) => self.push(text),
+            (Value::List(items), _) => self.list(items, margin)?,
+            (Value::Tree(_), _) | (_, None | Some((_, ""))) => self.push(text),
+            (_, Some((parameters, pieces))) => self.literal(parameters, pieces, margin),
         }
-        fill(&mut out, line, column, margin + 4, width);
+        Ok(())
     }
-    out
+
+    fn list(&mut self, items: &[Value], margin: usize) -> Result<()> {
+        for (position, item) in items.iter().enumerate() {
+            self.push(if position == 0 { "(" } else { "," });
+            self.new_line(margin + 2);
+            self.value(item, &item.text()?, margin + 2)?;
+        }
+        self.new_line(margin);
+        self.push(if items.is_empty() { "()" } else { ")" });
+        Ok(())
+    }
+
+    fn literal(&mut self, parameters: &str, pieces: &str, margin: usize) {
+        self.push(parameters);
+        for (position, piece) in cut_before(pieces, &["; "], 0).into_iter().enumerate() {
+            self.push(if position == 0 { "{" } else { ";" });
+            for (position, disjunct) in cut_before(piece.trim_start_matches(';'), &[" or "], 0).into_iter().enumerate()
+            {
+                let margin = margin + if position == 0 { 2 } else { 4 };
+                self.new_line(margin);
+                self.fill(disjunct.trim_start(), &JOINTS, margin + 4);
+            }
+        }
+        self.new_line(margin);
+        self.push("}");
+    }
+
+    /// Appends `text`, and goes on at `margin` before each phrase that would not fit.
+    fn fill(&mut self, text: &str, joints: &[&[&str]], margin: usize) {
+        let Some((best, worse)) = joints.split_first() else { return self.push(text) };
+        for (position, mut phrase) in cut_before(text, best, usize::MAX).into_iter().enumerate() {
+            if position > 0 && !self.has_room_for(phrase) {
+                self.new_line(margin);
+                phrase = phrase.trim_start();
+            }
+            self.fill(phrase, worse, margin);
+        }
+    }
 }
 
-fn break_line(out: &mut String, margin: usize) -> usize {
-    out.push('\n');
-    out.extend(std::iter::repeat_n(' ', margin));
-    margin
-}
-
-/// Cuts the text around braces, after each piece, before each outer `or`, and between the items
-/// of a list that follow a literal. Gives each line's margin and text.
-fn lines(text: &str) -> Vec<(usize, &str)> {
-    let mut lines = Vec::new();
-    let (mut start, mut margin) = (0, 0);
-    let mut open = Vec::new();
-    let mut is_quoted = false;
-    for (position, byte) in text.bytes().enumerate() {
-        is_quoted ^= byte == b'"';
-        let in_braces = open.last() == Some(&b'{');
-        let cut = match byte {
-            _ if is_quoted => None,
-            b'{' if !text[position..].starts_with("{  }") => Some((position + 1, 2)),
-            b';' if in_braces => Some((position + 1, 2)),
-            b'}' if !text[..position].ends_with("{  ") => Some((position, 0)),
-            b',' if text[..position].ends_with('}') && text[position..].contains('{') => Some((position + 1, 1)),
-            b' ' if in_braces && text[position..].starts_with(" or ") => Some((position, 4)),
-            _ => None,
-        };
-        match byte {
-            b'{' | b'(' | b'[' if !is_quoted => open.push(byte),
-            b'}' | b')' | b']' if !is_quoted => drop(open.pop()),
+/// Cuts `text` before each of the `joints` that stands in no more than `deepest` brackets.
+fn cut_before<'a>(text: &'a str, joints: &[&str], deepest: usize) -> Vec<&'a str> {
+    let (mut parts, mut start, mut depth) = (Vec::new(), 0, 0_usize);
+    for (position, character) in text.char_indices() {
+        match character {
+            '(' | '[' => depth += 1,
+            ')' | ']' => depth = depth.saturating_sub(1),
+            _ if position > 0 && depth <= deepest && joints.iter().any(|it| text[position..].starts_with(it)) => {
+                parts.push(&text[start..position]);
+                start = position;
+            }
             _ => {}
         }
-        if let Some((end, next_margin)) = cut {
-            lines.push((margin, text[start..end].trim()));
-            (start, margin) = (end, next_margin);
-        }
     }
-    lines.push((margin, text[start..].trim()));
-    lines
-}
-
-/// Appends `line`, and goes on at `margin` before an `and`, an `or` or a `:` that would not fit.
-fn fill(out: &mut String, line: &str, mut column: usize, margin: usize, width: usize) {
-    let is_joint = |&(position, _): &(usize, &str)| {
-        [" and ", " or ", " : "].iter().any(|joint| line[position..].starts_with(joint))
-    };
-    let joints = line.match_indices(' ').filter(is_joint).map(|(position, _)| position);
-    let mut start = 0;
-    for end in joints.filter(|_| !line.contains('"')).chain([line.len()]) {
-        let mut phrase = &line[start..end];
-        if start > 0 && column + phrase.len() > width {
-            column = break_line(out, margin);
-            phrase = phrase.trim_start();
-        }
-        out.push_str(phrase);
-        column += phrase.len();
-        start = end;
-    }
+    parts.push(&text[start..]);
+    parts
 }
 
 #[cfg(test)]
 mod tests {
     use expect_test::expect;
 
-    use super::wrap;
+    use crate::eval::parse_literal;
+
+    /// Also checks that the wrapped text reads back.
+    fn wrapped(literal: &str, width: usize) -> String {
+        let value = parse_literal("", literal).unwrap();
+        let text = value.text().unwrap();
+        let wrapped = super::wrap(&value, &text, 6, width).unwrap();
+        assert_eq!(parse_literal("", &wrapped).unwrap().text().unwrap(), text);
+        wrapped
+    }
 
     #[test]
     fn a_long_result_has_one_disjunct_a_line() {
-        let text = "[n] -> { A[i] : (0 <= i < n and i mod 2 = 0) or i < -5; B[i, j] : 0 <= i < n and 0 <= j < n and i + j >= 17 and n >= 9 }";
+        let set = "[n] -> { A[i] : (0 <= i < n and i mod 2 = 0) or i < -5;
+                            B[i, j] : 0 <= i < n and 0 <= j < n and i + j >= 17 and n >= 19 }";
         expect![[r#"
             [n] -> {
-              A[i] : (0 <= i < n and i mod 2 = 0)
-                or i < -5;
-              B[i, j] : 0 <= i < n and 0 <= j < n
-                  and i + j >= 17 and n >= 9
+              A[i] : i <= -6
+                or ((i) mod 2 = 0 and 0 <= i < n);
+              B[i, j] : n >= 19 and 0 <= i < n and j >= 0
+                  and 17 - i <= j < n
             }"#]]
-        .assert_eq(&wrap(text, 50, 6));
+        .assert_eq(&wrapped(set, 50));
+    }
+
+    #[test]
+    fn a_long_list_has_one_item_a_line_and_a_long_sum_is_filled() {
+        let list = "(1, (\"a { b; c }\", { [1] }), [n] -> { (n + 2)^6 : n > 0 })";
+        expect![[r#"
+            (
+              1,
+              ("a { b; c }", { [1] }),
+              [n] -> {
+                (64 + 192 * n + 240 * n^2
+                    + 160 * n^3 + 60 * n^4
+                    + 12 * n^5 + n^6) : n > 0
+              }
+            )"#]]
+        .assert_eq(&wrapped(list, 36));
     }
 
     #[test]
     fn short_results_and_strings_stay_whole() {
-        for text in ["{ [1]; [2] }", "\"a long string { with; all the signs } or words and : more\""] {
-            assert_eq!(wrap(text, 20, 0), text);
+        for text in ["{ [1]; [2] }", "\"a long string { with; all the signs } or words and : more }\""] {
+            assert_eq!(wrapped(text, 20), text);
         }
     }
 }

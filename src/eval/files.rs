@@ -86,7 +86,11 @@ impl<R: Read> Read for Newlines<R> {
 }
 
 pub fn read_text(path: &Path) -> io::Result<String> {
-    let mut file = File::open(path)?.take(LARGEST_FILE);
+    read_all(File::open(path)?)
+}
+
+pub fn read_all(bytes: impl Read) -> io::Result<String> {
+    let mut file = bytes.take(LARGEST_FILE);
     let text = io::read_to_string(decoded(&mut file))?;
     if file.limit() == 0 {
         return Err(io::Error::other(format!("it is larger than {} megabytes", LARGEST_FILE >> 20)));
@@ -96,10 +100,13 @@ pub fn read_text(path: &Path) -> io::Result<String> {
 
 /// Replaces a file's contents at one stroke, so that a failure leaves the old ones.
 pub fn replace(path: &Path, contents: &str) -> io::Result<()> {
+    if path == Path::new("/dev/stdout") {
+        return io::stdout().write_all(contents.as_bytes());
+    }
     let old = fs::metadata(path).ok();
-    if old.as_ref().is_some_and(|old| !old.is_file()) {
-        // A device or a pipe, such as `/dev/stdout`, must not be renamed over.
-        return fs::write(path, contents);
+    if old.as_ref().is_some_and(|old| !old.is_file() || path == Path::new("/dev/stderr")) {
+        // A device or a pipe must not be renamed over, nor the file that a stream goes to.
+        return File::options().append(true).open(path)?.write_all(contents.as_bytes());
     }
     if old.as_ref().is_some_and(|old| old.permissions().readonly()) {
         return Err(io::ErrorKind::PermissionDenied.into());

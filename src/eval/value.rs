@@ -96,13 +96,6 @@ pub trait Print {
     fn print_result(&self, out: &mut String) -> Result<()> {
         self.print(out)
     }
-
-    /// An expression on one line that gives this value, if the language has one.
-    fn source(&self) -> Result<Option<String>> {
-        let mut text = String::new();
-        self.print(&mut text)?;
-        Ok(Some(text))
-    }
 }
 
 /// Lines of text that are shown as they are, such as an explanation or generated code.
@@ -139,15 +132,6 @@ impl Value {
         let mut text = String::new();
         self.payload().print_result(&mut text)?;
         Ok(text)
-    }
-
-    /// An expression on one line that gives this value, if the language has one.
-    pub fn source(&self) -> Result<Option<String>> {
-        match self {
-            // `{ }` alone is a set.
-            Value::Map(map) if map.is_empty()? => Ok(Some("{ }^-1".into())),
-            _ => self.payload().source(),
-        }
     }
 
     pub fn view(&self, shape: Shape) -> View {
@@ -215,11 +199,6 @@ impl Print for Arc<str> {
         out.extend(["\"", self, "\""]);
         Ok(())
     }
-
-    /// A string has no escapes.
-    fn source(&self) -> Result<Option<String>> {
-        Ok((!self.contains(['"', '\n'])).then(|| format!("\"{self}\"")))
-    }
 }
 
 impl Print for Arc<[Value]> {
@@ -235,12 +214,6 @@ impl Print for Arc<[Value]> {
         out.push(')');
         Ok(())
     }
-
-    /// There is no literal for a list of one item.
-    fn source(&self) -> Result<Option<String>> {
-        let items = self.iter().map(Value::source).collect::<Result<Option<Vec<_>>>>()?;
-        Ok(items.filter(|items| items.len() != 1).map(|items| format!("({})", items.join(", "))))
-    }
 }
 
 impl Print for Union {
@@ -255,10 +228,6 @@ impl Print for Report {
         out.push_str(self.0.trim_end_matches('\n'));
         Ok(())
     }
-
-    fn source(&self) -> Result<Option<String>> {
-        Ok(None)
-    }
 }
 
 impl From<String> for Report {
@@ -271,10 +240,5 @@ impl Print for View {
     fn print(&self, out: &mut String) -> Result<()> {
         out.push_str(if self.shape == Shape::Table { "table " } else { "plot " });
         self.value.payload().print(out)
-    }
-
-    fn source(&self) -> Result<Option<String>> {
-        let word = if self.shape == Shape::Table { "table" } else { "plot" };
-        Ok(self.value.source()?.map(|source| format!("{word}({source})")))
     }
 }

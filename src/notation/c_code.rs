@@ -11,17 +11,9 @@ use crate::num::Int;
 
 /// One statement, or a block.
 pub fn c_code(program: &Program) -> String {
-    let mut printer = Printer { params: Vec::new(), taken: FxHashSet::default() };
+    let params = identifiers(&program.params);
+    let mut printer = Printer { taken: params.iter().cloned().collect(), params };
     printer.reserve_calls(&program.body);
-    for name in program.params.iter() {
-        // C has no primes in its names.
-        let mut spelling = name.replace('\'', "_prime");
-        while spelling != **name && program.params.iter().any(|other| **other == spelling) {
-            spelling.push('_');
-        }
-        printer.taken.insert(spelling.clone());
-        printer.params.push(spelling);
-    }
     let mut out = String::new();
     if let [only] = &program.body[..] {
         printer.statement(&mut out, only, 0);
@@ -30,6 +22,19 @@ pub fn c_code(program: &Program) -> String {
         out.push('\n');
     }
     out
+}
+
+/// The names as C spells them, which has no primes. Different names stay different.
+pub fn identifiers(names: &[impl AsRef<str>]) -> Vec<String> {
+    let mut taken: FxHashSet<String> = names.iter().map(|name| name.as_ref().into()).collect();
+    let spell = |name: &str| {
+        let mut spelling = name.replace('\'', "_prime");
+        while spelling != name && !taken.insert(spelling.clone()) {
+            spelling.push('_');
+        }
+        spelling
+    };
+    names.iter().map(AsRef::as_ref).map(spell).collect()
 }
 
 struct Printer {

@@ -1,14 +1,14 @@
 //! Expressions of C, which use the macros `floord`, `min` and `max` as generated loops do.
 
-use super::Format;
-use super::classic::several_spaces;
+use super::{Format, several_spaces};
 use crate::budget;
 use crate::count::{Piecewise, Polynomial, Quasi};
 use crate::error::Result;
+use crate::notation::c_code::identifiers;
 use crate::notation::print::function::Spelled;
-use crate::notation::print::names::{Columns, Names};
+use crate::notation::print::names::Names;
 use crate::num::{Int, Ratio, Row};
-use crate::set::Conjunct;
+use crate::set::{Conjunct, Floor};
 
 /// `condition ? (value) : ... : 0`
 pub fn function<T: Spelled>(function: &Piecewise<T>) -> Result<String> {
@@ -18,6 +18,7 @@ pub fn function<T: Spelled>(function: &Piecewise<T>) -> Result<String> {
         parts => return Err(several_spaces(Format::C, parts.len(), function.params(), &parts[0].space)),
     };
     let names = Names::new(function.params(), &part.space);
+    let names = identifiers(&(0..names.dims()).map(|column| names.get(column)).collect::<Vec<_>>());
     let mut out = String::new();
     for piece in &part.pieces {
         budget::check()?;
@@ -34,42 +35,50 @@ pub fn function<T: Spelled>(function: &Piecewise<T>) -> Result<String> {
     Ok(out + "0")
 }
 
-fn condition(set: &Conjunct, names: &Names) -> String {
-    let columns = Columns { names, floors: set.floors() };
-    let equalities = set.equalities().iter().map(|row| affine(row, columns) + " == 0");
-    equalities
-        .chain(set.inequalities().iter().map(|row| affine(row, columns) + " >= 0"))
-        .collect::<Vec<_>>()
-        .join(" && ")
+fn condition(set: &Conjunct, names: &[String]) -> String {
+    let columns = with_floors(names, set.floors());
+    let equalities = set.equalities().iter().map(|row| affine(row, &columns) + " == 0");
+    let inequalities = set.inequalities().iter().map(|row| affine(row, &columns) + " >= 0");
+    equalities.chain(inequalities).collect::<Vec<_>>().join(" && ")
 }
 
 /// One division comes last, so that it is exact wherever the value is an integer.
-fn quasi(function: &Quasi, names: &Names) -> String {
+fn quasi(function: &Quasi, names: &[String]) -> String {
     if let Some(infinity) = function.infinity() {
         return ["-INFINITY", "NAN", "INFINITY"][(infinity.sign() + 1) as usize].into();
     }
     let denominator = function.polynomial().denominator();
     let whole = function.polynomial().scaled(&Ratio::new(denominator.clone(), Int::ONE));
-    let text = sum(&whole, Columns { names, floors: function.floors() });
+    let text = sum(&whole, &with_floors(names, function.floors()));
     if denominator.is_one() { text } else { format!("({text})/{denominator}") }
 }
 
-fn affine(row: &Row, columns: Columns) -> String {
+/// The expression of each column.
+fn with_floors(names: &[String], floors: &[Floor]) -> Vec<String> {
+    let mut columns = names.to_vec();
+    for floor in floors {
+        columns.push(format!("floord({}, {})", affine(&floor.numerator, &columns), floor.denominator));
+    }
+    columns
+}
+
+fn affine(row: &Row, columns: &[String]) -> String {
     sum(&Polynomial::quotient(row, &Int::ONE), columns)
 }
 
 /// The coefficients are integers.
-fn sum(polynomial: &Polynomial, columns: Columns) -> String {
-    let factor = |column: usize| match columns.floor(column) {
-        Some(floor) => format!("floord({}, {})", affine(&floor.numerator, columns), floor.denominator),
-        None => columns.names.get(column).replace('\'', "_prime"),
-    };
+fn sum(polynomial: &Polynomial, columns: &[String]) -> String {
     let mut out = String::new();
     for (monomial, coefficient) in polynomial.terms() {
-        out += [[" + ", " - "], ["", "-"]][usize::from(out.is_empty())][usize::from(coefficient.signum() < 0)];
+        out += match (out.is_empty(), coefficient.signum() < 0) {
+            (true, false) => "",
+            (true, true) => "-",
+            (false, false) => " + ",
+            (false, true) => " - ",
+        };
         let size = Some(coefficient.numerator().abs()).filter(|size| monomial.is_empty() || !size.is_one());
-        let factors = size.iter().map(Int::to_string).chain(monomial.iter().map(|&column| factor(column as usize)));
-        out += &factors.collect::<Vec<_>>().join(" * ");
+        let variables = monomial.iter().map(|&column| columns[column as usize].clone());
+        out += &size.iter().map(Int::to_string).chain(variables).collect::<Vec<_>>().join(" * ");
     }
     if out.is_empty() { "0".into() } else { out }
 }

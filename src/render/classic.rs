@@ -3,10 +3,9 @@
 
 use std::fmt::Write;
 
-use super::Format;
-use super::listing::space_text;
+use super::{Format, several_spaces};
 use crate::budget;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::notation::print::constraint::{arrange, write_conjunction};
 use crate::notation::print::names::{Columns, Names};
 use crate::num::{Int, Row};
@@ -41,8 +40,8 @@ impl Matrix {
     }
 }
 
+/// Writes the constraints as they stand.
 pub fn written(union: &Union, format: Format) -> Result<String> {
-    let union = union.normal_form()?;
     let spaceless = Relation::new(Space::params(), union.params().len(), Vec::new());
     let part = match union.parts() {
         [] => &spaceless,
@@ -58,11 +57,6 @@ pub fn written(union: &Union, format: Format) -> Result<String> {
     }
     // Under the short header, an existential variable would be read as a dimension.
     polylib(part, &matrices, format == Format::ExtPolylib || matrices.iter().any(|matrix| matrix.locals > 0))
-}
-
-pub fn several_spaces(format: Format, count: usize, params: &[Name], first: &Space) -> Error {
-    let help = format!("pick one, as in `X * {{ {} }}`", space_text(params, first));
-    Error::Invalid(format!("the format `{}` holds one space, and this value has {count}\n{help}", format.name()))
 }
 
 fn omega(params: &[Name], part: &Relation, matrices: &[Matrix]) -> String {

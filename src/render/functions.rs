@@ -1,4 +1,4 @@
-//! Piecewise quasi-polynomials and folds in each format.
+//! Piecewise quasi-polynomials, folds and vertices in each format.
 
 use serde_json::{Value as Json, json};
 
@@ -6,7 +6,7 @@ use super::listing::space_text;
 use super::relations::{most_points, point_sheet};
 use super::{Cell, Detail, Format, Object, Sheet, Show, c, counted, json};
 use crate::budget;
-use crate::count::{Number, Part, Piece, Piecewise, Quasi};
+use crate::count::{Coordinates, Formula, Number, Part, Piece, Piecewise, Quasi};
 use crate::error::Result;
 use crate::notation::print::function::{Spelled, write_domain};
 use crate::notation::print::names::Names;
@@ -19,22 +19,11 @@ impl<T: Spelled> Show for Piecewise<T> {
     }
 
     fn describe(&self, object: &mut Object) -> Result<()> {
-        object.insert("parameters".into(), self.params().iter().map(|name| &**name).collect());
-        let mut pieces = Vec::new();
-        for part in self.parts() {
-            let names = Names::new(self.params(), &part.space);
-            for Piece { domain, value } in &part.pieces {
-                let domain = Relation::new(part.space.clone(), self.params().len(), domain.clone());
-                pieces.push(json!({
-                    "domain": json::relation(self.params(), &domain)?,
-                    "text": spelling(value, &names),
-                    "fold": value.fold_name(),
-                    "polynomials": value.functions().iter().map(polynomial).collect::<Json>(),
-                }));
-            }
-        }
-        object.insert("pieces".into(), pieces.into());
-        Ok(())
+        describe_pieces(
+            self,
+            object,
+            |value, names| json!({ "text": spelling(value, names), "fold": value.fold_name(), "polynomials": polynomials(value) }),
+        )
     }
 
     fn written(&self, format: Format) -> Result<Option<String>> {
@@ -45,6 +34,32 @@ impl<T: Spelled> Show for Piecewise<T> {
             _ => Ok(None),
         }
     }
+}
+
+impl Show for Piecewise<Coordinates> {
+    fn describe(&self, object: &mut Object) -> Result<()> {
+        describe_pieces(self, object, |point, _| json!({ "coordinates": polynomials(point) }))
+    }
+}
+
+/// Adds the `parameters`, and the `pieces`, each with its `domain` and the keys of its value.
+fn describe_pieces<T: Formula>(
+    function: &Piecewise<T>,
+    object: &mut Object,
+    keys: impl Fn(&T, &Names) -> Json,
+) -> Result<()> {
+    let (params, mut pieces) = (function.params(), Vec::new());
+    for part in function.parts() {
+        let names = Names::new(params, &part.space);
+        for Piece { domain, value } in &part.pieces {
+            let mut piece = keys(value, &names);
+            piece["domain"] = json::relation(params, &Relation::new(part.space.clone(), params.len(), domain.clone()))?;
+            pieces.push(piece);
+        }
+    }
+    object.insert("parameters".into(), params.iter().map(|name| &**name).collect());
+    object.insert("pieces".into(), pieces.into());
+    Ok(())
 }
 
 fn spelling(value: &impl Spelled, names: &Names) -> String {
@@ -105,6 +120,10 @@ fn piece_sheet<T: Spelled>(function: &Piecewise<T>) -> Result<Sheet> {
     }
     let title = counted(rows.len(), "piece");
     Ok(Sheet::new(["space", "value", "where"].into_iter().skip(skipped), rows).titled(title))
+}
+
+fn polynomials(formula: &impl Formula) -> Json {
+    formula.functions().iter().map(polynomial).collect()
 }
 
 fn polynomial(function: &Quasi) -> Json {

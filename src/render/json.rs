@@ -69,7 +69,7 @@ fn table(sheet: &Sheet) -> Json {
     json!({ "title": sheet.title, "columns": sheet.columns, "rows": rows })
 }
 
-/// Adds the `parameters` and the `spaces` of a set or map in normal form.
+/// Adds the `parameters` and the `spaces` of a set or map, with its constraints as they stand.
 pub fn describe_union(union: &Union, object: &mut Object) -> Result<()> {
     object.insert("parameters".into(), union.params().iter().map(|name| &**name).collect());
     let spaces = union.parts().iter().map(|part| relation(union.params(), part));

@@ -60,6 +60,7 @@ fn typeset(mut nodes: &[Node]) -> String {
             [Token(above), Token("/"), Token(below), ..] if is_number(above) => {
                 (format!(r"\frac{{{above}}}{{{below}}}"), 3)
             }
+            [Token("rat"), Token(":"), ..] => (r"\mathrm{rat}\colon".into(), 2),
             [Token("^"), Token(exponent), ..] => (format!("^{{{exponent}}}"), 2),
             [Token(name), Group("[", inside), ..] if name.starts_with(is_name_start) => {
                 (format!(r"\mathrm{{{}}}({})", name.replace('_', r"\_"), typeset(inside)), 2)
@@ -103,7 +104,7 @@ fn symbol(token: &str) -> String {
         "or" => "vee",
         "mod" => "bmod",
         "exists" | "min" | "max" | "infty" => token,
-        "true" | "false" | "NaN" | "rat" => return format!(r"\mathrm{{{token}}}"),
+        "true" | "false" | "NaN" => return format!(r"\mathrm{{{token}}}"),
         _ if token.starts_with(is_name_start) => return variable(token),
         _ => return token.into(),
     };
@@ -133,6 +134,8 @@ pub fn escaped(text: &str) -> String {
         '<' => r"\textless{}".into(),
         '>' => r"\textgreater{}".into(),
         '|' => r"\textbar{}".into(),
+        // These would join their neighbours in a ligature, such as a dash.
+        '-' | '`' | '\'' => format!("{{}}{character}"),
         '\n' | '\t' => " ".into(),
         _ => character.into(),
     };

@@ -40,7 +40,7 @@ impl Show for Arc<[Value]> {
 }
 
 fn is_plain(value: &Value) -> bool {
-    matches!(value, Value::Integer(_) | Value::Boolean(_) | Value::String(_))
+    matches!(value, Value::Integer(_) | Value::Boolean(_) | Value::String(_) | Value::Vertex(_))
 }
 
 fn fields(item: &Value) -> &[Value] {

@@ -3,6 +3,11 @@
 //! Every value has a JSON object and a table, made from its text. A kind of value that has more to
 //! show implements [`Show`] in a file of its own here, and gets a line in [`shown`].
 //!
+//! | Job | Files |
+//! |---|---|
+//! | One kind of value | `relations`, `rationals`, `functions`, `trees`, `lists`, `scop`, `sections` |
+//! | One format | `sheet` (tables and CSV), `json`, `latex`, `classic`, `c`, `plot` |
+//!
 //! Invariant: outside iscc's own notation, no control character of a user's text comes out as it is.
 
 mod c;
@@ -13,24 +18,26 @@ mod latex;
 mod listing;
 mod lists;
 mod plot;
+mod rationals;
 mod relations;
-pub mod scop;
-pub mod scop_report;
+mod scop;
 mod sections;
 mod sheet;
 #[cfg(test)]
 mod tests;
+mod trees;
 
-pub use json::Object;
-pub use sheet::{Cell, Detail, Sheet};
+use json::Object;
+pub use scop::scop_report;
+use sheet::{Cell, Detail, Sheet};
 
 use crate::error::{Error, Result};
 use crate::eval::{Shape, Value};
 pub use crate::notation::prose::{counted, printable};
+use crate::set::{Name, Space};
 
 /// What `--format` chooses.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub enum Format {
     #[default]
     Isl,
@@ -41,7 +48,6 @@ pub enum Format {
     Omega,
     Polylib,
     ExtPolylib,
-    #[cfg_attr(feature = "cli", value(name = "C", alias = "c"))]
     C,
 }
 
@@ -65,7 +71,7 @@ impl Style {
 
 impl Format {
     /// The name that `--format` takes.
-    fn name(self) -> &'static str {
+    pub fn name(self) -> &'static str {
         match self {
             Format::Isl => "isl",
             Format::Table => "table",
@@ -105,6 +111,9 @@ fn shown(value: &Value) -> Option<&dyn Show> {
         Value::List(items) => items,
         Value::Polynomial(function) => function,
         Value::Fold(function) => function,
+        Value::Vertex(vertex) => vertex,
+        Value::RationalSet(rational) | Value::RationalMap(rational) => rational,
+        Value::Tree(tree) => tree,
         Value::Scop(scop) => scop,
         Value::Assignment(verdict) => &**verdict,
         _ => return None,
@@ -162,6 +171,11 @@ fn written(value: &Value, format: Format) -> Result<String> {
         _ => None,
     };
     text.ok_or_else(|| no_form(value, format))
+}
+
+fn several_spaces(format: Format, count: usize, params: &[Name], first: &Space) -> Error {
+    let help = format!("pick one, as in `X * {{ {} }}`", listing::space_text(params, first));
+    Error::Invalid(format!("the format `{}` holds one space, and this value has {count}\n{help}", format.name()))
 }
 
 fn no_form(value: &Value, format: Format) -> Error {

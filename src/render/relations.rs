@@ -48,7 +48,9 @@ impl Show for Union {
 
     fn written(&self, format: Format) -> Result<Option<String>> {
         match format {
-            Format::Omega | Format::Polylib | Format::ExtPolylib => classic::written(self, format).map(Some),
+            Format::Omega | Format::Polylib | Format::ExtPolylib => {
+                classic::written(&self.normal_form()?, format).map(Some)
+            }
             _ => Ok(None),
         }
     }

@@ -11,7 +11,9 @@ use crate::num::Int;
 /// A reader gets no more rows of one table.
 const MOST_ROWS: usize = 200;
 /// Text that is wrapped to fewer columns is too hard to read.
-const NARROWEST_COLUMN: u16 = 14;
+const NARROWEST_COLUMN: usize = 14;
+/// A longer word may be broken.
+const LONGEST_WORD: usize = 32;
 
 /// Who a table is for.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -45,6 +47,19 @@ impl Cell {
         })
     }
 
+    /// The text of a literal without its parameters and braces, which a table need not repeat.
+    pub fn inside_braces(literal: &str) -> Cell {
+        let inside = literal.split_once('{').and_then(|(_, rest)| rest.rsplit_once('}'));
+        inside.map_or(literal, |(inside, _)| inside).trim().into()
+    }
+
+    pub fn one_piece_a_line(self) -> Cell {
+        match self {
+            Cell::Text(pieces) => pieces.replace("; ", ";\n").into(),
+            other => other,
+        }
+    }
+
     /// The contents, safe for a terminal.
     pub fn text(&self) -> String {
         match self {
@@ -58,6 +73,12 @@ impl Cell {
 impl From<String> for Cell {
     fn from(text: String) -> Cell {
         if text.is_empty() { Cell::Empty } else { Cell::Text(text) }
+    }
+}
+
+impl From<&str> for Cell {
+    fn from(text: &str) -> Cell {
+        text.to_owned().into()
     }
 }
 
@@ -114,7 +135,7 @@ fn grid(sheet: &Sheet, rows: &[Vec<Cell>], style: Style) -> Option<String> {
     let mut least_width = 1;
     for (position, (column, &width)) in table.column_iter_mut().zip(&widths).enumerate() {
         let is_numeric = sheet.is_numeric(position);
-        let least = if is_numeric { width } else { width.min(NARROWEST_COLUMN) }.saturating_add(2);
+        let least = if is_numeric { width } else { width.min(least_text_width(rows, position)) }.saturating_add(2);
         column.set_constraint(ColumnConstraint::LowerBoundary(Width::Fixed(least)));
         column.set_cell_alignment(if is_numeric { CellAlignment::Right } else { CellAlignment::Left });
         least_width += usize::from(least) + 1;
@@ -125,6 +146,12 @@ fn grid(sheet: &Sheet, rows: &[Vec<Cell>], style: Style) -> Option<String> {
         table.load_style(presets::UTF8_FULL);
     }
     (least_width <= width).then(|| table.to_string())
+}
+
+/// The width at which a column of text is still readable, and no name in it is broken.
+fn least_text_width(rows: &[Vec<Cell>], column: usize) -> u16 {
+    let longest_word = |row: &Vec<Cell>| row[column].text().split_whitespace().map(str::len).max();
+    rows.iter().filter_map(longest_word).max().unwrap_or(0).clamp(NARROWEST_COLUMN, LONGEST_WORD) as u16
 }
 
 /// One block a row, with one line a column.
@@ -148,7 +175,7 @@ pub fn as_csv(sheets: &[Sheet]) -> Result<String> {
             bytes.push(b'\n');
         }
         let mut writer = csv::Writer::from_writer(&mut bytes);
-        writer.write_record(sheet.columns.iter().map(|name| field(&name.clone().into()))).map_err(failed)?;
+        writer.write_record(sheet.columns.iter().map(|name| field(&name.as_str().into()))).map_err(failed)?;
         for row in &sheet.rows {
             budget::check()?;
             writer.write_record(row.iter().map(field)).map_err(failed)?;

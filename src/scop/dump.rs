@@ -6,10 +6,9 @@
 use std::mem;
 
 use super::filecheck::{Line, Listing, has_pattern, listings};
-use super::formula::{Formula, Role};
+use super::formula::{Formula, Role, in_file};
 use super::model::{Access, Action, Array, Instruction, Keys, Scop, Statement, name_of};
 use crate::budget;
-use crate::notation::ReadError;
 use crate::notation::reader::Read;
 use crate::notation::syntax::{Problem, Span};
 
@@ -233,12 +232,10 @@ impl<'a> Reader<'a> {
             return Ok(None);
         }
         Formula::read(text, role).map(Some).map_err(|error| {
-            let ReadError::Problem(problem) = error else { return error };
-            let start = line.offset + line.text.len() - rest.len() + problem.span.start;
             let owner = self.scop.statements.last().map(|last| format!(" of statement `{}`", last.name));
             let article = if role == Role::Access { "a" } else { "the" };
-            let message = format!("in {article} {}{}: {}", role.noun(), owner.unwrap_or_default(), problem.message);
-            Problem { span: Span::new(start, start), message, help: problem.help }.into()
+            let what = format!("{article} {}{}", role.noun(), owner.unwrap_or_default());
+            in_file(error, line.offset + line.text.len() - rest.len(), &what)
         })
     }
 

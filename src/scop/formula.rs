@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::error::Result;
 use crate::notation::reader::Read;
 use crate::notation::syntax::{Problem, Span};
-use crate::notation::{LiteralValue, read_text, write_union};
+use crate::notation::{LiteralValue, ReadError, read_text, write_union};
 use crate::set::{Name, Space, Tuple, Union};
 
 /// Invariant: `text` reads as `value`. A file that is written back thus changes only where the SCoP did.
@@ -76,7 +76,15 @@ impl Formula {
     }
 }
 
+/// Turns an error of [`Formula::read`] into one of the file, where the text starts at `offset` and is `what`.
+pub fn in_file(error: ReadError, offset: usize, what: &str) -> ReadError {
+    let ReadError::Problem(Problem { span, message, help }) = error else { return error };
+    let start = offset + span.start;
+    Problem { span: Span::new(start, start), message: format!("in {what}: {message}"), help }.into()
+}
+
 impl Role {
+    /// Its name in messages, and its key in JSCoP.
     pub fn noun(self) -> &'static str {
         match self {
             Role::Context => "context",

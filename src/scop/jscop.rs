@@ -3,18 +3,13 @@
 //! Beyond Polly's own keys it knows those that [`export`](super::export) adds, which
 //! `docs/scops.md` lists.
 
-use std::rc::Rc;
-
 use rustc_hash::FxHashSet;
-use serde_json::{Deserializer, Value as Json};
 
-use super::formula::{Formula, Role};
+use super::formula::{Formula, Role, in_file};
+use super::json_node::{Node, parse};
 use super::model::{Access, Action, Array, Instruction, Keys, Scop, Statement, name_of};
 use super::simplify::{Removal, Statistics};
-use crate::budget;
 use crate::notation::reader::Read;
-use crate::notation::syntax::{Problem, Span};
-use crate::notation::{ReadError, closest};
 use crate::set::Tuple;
 
 /// Stands for a domain or a schedule that the statement lacks.
@@ -29,9 +24,9 @@ pub fn is_recognised(text: &str) -> bool {
 }
 
 pub fn read(text: &str) -> Read<Scop> {
-    let json: Json = serde_json::from_str(text).map_err(|error| syntax_problem(text, &error))?;
-    let root = Node { file: text, json: &json, parent: None, subject: "the SCoP".into() };
-    let context = root.formula("context", Role::Context)?;
+    let json = parse(text)?;
+    let root = Node::root(text, &json);
+    let context = formula(&root, Role::Context)?;
     let mut scop = Scop {
         name: root.optional("name", Node::text)?.unwrap_or_default(),
         function: root.optional("function", Node::text)?,
@@ -81,13 +76,13 @@ fn array(node: &Node, position: usize) -> Read<Array> {
 
 fn statement(node: &Node, position: usize) -> Read<Statement> {
     let node = node.about("statement", position);
-    let unless_absent = |key, role| match node.required(key)?.text()?.as_str() {
+    let unless_absent = |role: Role| match node.required(role.noun())?.text()?.as_str() {
         ABSENT => Ok(None),
-        _ => node.formula(key, role).map(Some),
+        _ => formula(&node, role).map(Some),
     };
     let mut statement = Statement {
-        domain: unless_absent("domain", Role::Domain)?,
-        schedule: unless_absent("schedule", Role::Schedule)?,
+        domain: unless_absent(Role::Domain)?,
+        schedule: unless_absent(Role::Schedule)?,
         is_incomplete: node.optional("incomplete", Node::flag)?.unwrap_or(false),
         instructions: node.optional("instructions", |lines| lines.each(instruction))?,
         removal: node.optional("removed", removal)?,
@@ -99,8 +94,7 @@ fn statement(node: &Node, position: usize) -> Read<Statement> {
         adopt(schedule, tuple.as_ref(), &node, "schedule")?;
     }
     statement.accesses = node.required("accesses")?.each(|item, position| {
-        let subject = format!("access {} of {}", position + 1, node.subject).into();
-        access(&Node { subject, ..item.clone() }, tuple.as_ref())
+        access(&item.called(format!("access {} of {}", position + 1, node.subject)), tuple.as_ref())
     })?;
     let name = node.optional("name", Node::text)?;
     statement.name = name.unwrap_or_else(|| statement.tuple().map_or("", name_of).into());
@@ -109,7 +103,7 @@ fn statement(node: &Node, position: usize) -> Read<Statement> {
 }
 
 fn access(node: &Node, statement: Option<&Tuple>) -> Read<Access> {
-    let mut relation = node.formula("relation", Role::Access)?;
+    let mut relation = formula(node, Role::Access)?;
     adopt(&mut relation, statement, node, "relation")?;
     let kind = node.required("kind")?;
     let action = match (kind.text()?.as_str(), node.optional("may", Node::flag)?) {
@@ -131,6 +125,12 @@ fn access(node: &Node, statement: Option<&Tuple>) -> Read<Access> {
         keys: node.keys(&[])?,
         ..access
     })
+}
+
+fn formula(owner: &Node, role: Role) -> Read<Formula> {
+    let node = owner.required(role.noun())?;
+    Formula::read(&node.text()?, role)
+        .map_err(|error| in_file(error, node.span().start + 1, &format!("the {} of {}", role.noun(), owner.subject)))
 }
 
 /// Like Polly, goes by a map's position and not by the statement that it names.
@@ -163,130 +163,4 @@ fn statistics(node: &Node) -> Read<Statistics> {
         count.json.as_u64().and_then(|count| usize::try_from(count).ok()).ok_or_else(|| count.expected("a count"))
     })?;
     counts.try_into().map_err(|_| node.expected("eight counts"))
-}
-
-fn syntax_problem(text: &str, error: &serde_json::Error) -> Problem {
-    let line_start: usize = text.split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum();
-    let offset = text.floor_char_boundary(line_start + error.column().saturating_sub(1));
-    let message = error.to_string();
-    let cause =
-        if error.is_eof() { "it ends too early" } else { message.split(" at line ").next().unwrap_or_default() };
-    Problem::new(Span::new(offset, offset), format!("a JSCoP file is JSON, and this is not: {cause}"))
-}
-
-/// A JSON value that knows its place in the file and what to call itself in a message.
-#[derive(Clone)]
-struct Node<'a> {
-    file: &'a str,
-    json: &'a Json,
-    parent: Option<(&'a Node<'a>, Step)>,
-    /// The statement, access or array that it is or belongs to.
-    subject: Rc<str>,
-}
-
-#[derive(Clone, Copy)]
-enum Step {
-    Key(&'static str),
-    Item(usize),
-}
-
-impl<'a> Node<'a> {
-    fn child<'b>(&'b self, json: &'b Json, step: Step) -> Node<'b> {
-        Node { file: self.file, json, parent: Some((self, step)), subject: self.subject.clone() }
-    }
-
-    /// The same node as a subject of its own, known by its name or else by its position.
-    fn about(&self, noun: &str, position: usize) -> Node<'a> {
-        let name = self.json["name"].as_str().map_or((position + 1).to_string(), |name| format!("`{name}`"));
-        Node { subject: format!("{noun} {name}").into(), ..self.clone() }
-    }
-
-    fn object(&self) -> Read<&'a Keys> {
-        self.json.as_object().ok_or_else(|| self.expected("an object"))
-    }
-
-    /// Its keys in their order, without the contents of the `bulky` ones.
-    fn keys(&self, bulky: &[&str]) -> Read<Keys> {
-        let kept = |key: &String, value: &Json| if bulky.contains(&key.as_str()) { Json::Null } else { value.clone() };
-        Ok(self.object()?.iter().map(|(key, value)| (key.clone(), kept(key, value))).collect())
-    }
-
-    fn required(&self, key: &'static str) -> Read<Node<'_>> {
-        let object = self.object()?;
-        object.get(key).map(|json| self.child(json, Step::Key(key))).ok_or_else(|| {
-            let help = closest(key, object.keys().map(String::as_str)).map(|near| format!("is \"{near}\" misspelt?"));
-            Problem { help, ..Problem::new(self.span(), format!("{} has no \"{key}\"", self.subject)) }.into()
-        })
-    }
-
-    fn optional<'b, T>(&'b self, key: &'static str, read: impl FnOnce(&Node<'b>) -> Read<T>) -> Read<Option<T>> {
-        let json = self.object()?.get(key).filter(|json| !json.is_null());
-        json.map(|json| read(&self.child(json, Step::Key(key)))).transpose()
-    }
-
-    fn each<T>(&self, mut read: impl FnMut(&Node, usize) -> Read<T>) -> Read<Vec<T>> {
-        let items = self.json.as_array().ok_or_else(|| self.expected("a list"))?.iter().enumerate();
-        let item = |(position, json)| {
-            budget::check()?;
-            read(&self.child(json, Step::Item(position)), position)
-        };
-        items.map(item).collect()
-    }
-
-    fn text(&self) -> Read<String> {
-        self.json.as_str().map(String::from).ok_or_else(|| self.expected("a string"))
-    }
-
-    fn flag(&self) -> Read<bool> {
-        self.json.as_bool().ok_or_else(|| self.expected("`true` or `false`"))
-    }
-
-    fn formula(&self, key: &'static str, role: Role) -> Read<Formula> {
-        let node = self.required(key)?;
-        Formula::read(&node.text()?, role).map_err(|error| {
-            let ReadError::Problem(problem) = error else { return error };
-            let start = node.span().start + 1 + problem.span.start;
-            let message = format!("in the {} of {}: {}", role.noun(), self.subject, problem.message);
-            Problem { span: Span::new(start, start), message, help: problem.help }.into()
-        })
-    }
-
-    fn expected(&self, what: &str) -> ReadError {
-        let place = match self.parent {
-            Some((_, Step::Key(key))) => format!("\"{key}\" of {}", self.subject),
-            Some((Node { parent: Some((_, Step::Key(key))), .. }, Step::Item(_))) => format!("each item of \"{key}\""),
-            _ => "a JSCoP file".into(),
-        };
-        self.problem(format!("{place} has to be {what}"))
-    }
-
-    fn problem(&self, message: String) -> ReadError {
-        Problem::new(self.span(), message).into()
-    }
-
-    fn span(&self) -> Span {
-        let start = self.file.len() - self.rest().map_or(self.file.len(), str::len);
-        Span::new(start, start)
-    }
-
-    /// The file from this value on. The JSON library keeps no positions, but it can skip a value.
-    fn rest(&self) -> Option<&'a str> {
-        let Some((parent, step)) = self.parent else { return Some(self.file.trim_start()) };
-        let mut rest = parent.rest()?.get(1..)?;
-        let mut take = || {
-            let mut values = Deserializer::from_str(rest).into_iter::<Json>();
-            let value = values.next()?.ok()?;
-            rest = rest[values.byte_offset()..].trim_start().get(1..)?;
-            Some(value)
-        };
-        match step {
-            Step::Item(position) => (0..position).try_for_each(|_| take().map(drop))?,
-            Step::Key(key) => {
-                while take()? != key {
-                    take()?;
-                }
-            }
-        }
-        Some(rest.trim_start())
-    }
 }

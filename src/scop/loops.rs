@@ -9,7 +9,7 @@ use std::fmt;
 
 use super::dependences::Hazard;
 use super::legality::with_times;
-use super::model::Scop;
+use super::model::{Scop, name_of};
 use crate::analysis::tree::padded;
 use crate::error::Result;
 use crate::num::{Int, Row};
@@ -62,7 +62,21 @@ impl fmt::Display for Distance {
     }
 }
 
+impl Edge {
+    /// The names of the source and of the sink.
+    pub fn statements(&self) -> [&str; 2] {
+        [self.pairs.space().input(), self.pairs.space().output()].map(|tuple| tuple.map_or("", name_of))
+    }
+}
+
 impl Loop {
+    /// The arrays through which it carries dependences.
+    pub fn carriers(&self) -> Vec<&str> {
+        let mut arrays: Vec<_> = self.carried.iter().map(|(_, array)| name_of(array)).collect();
+        arrays.dedup();
+        arrays
+    }
+
     /// Whether its iterations may run in any order.
     pub fn is_parallel(&self) -> bool {
         self.carried.is_empty()

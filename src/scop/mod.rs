@@ -3,7 +3,7 @@
 //! | Job | Files |
 //! |---|---|
 //! | What a SCoP is | `model`, `formula`, `summary` |
-//! | Files to SCoPs | `jscop`, `dump`, `filecheck` |
+//! | Files to SCoPs | `jscop` with `json_node`, and `dump` with `filecheck` |
 //! | SCoPs to files | `export` |
 //! | Questions | `dependences`, `legality`, `loops`, `sizes`, `scheduling` |
 //! | Polly's Simplify pass | `simplify` |
@@ -14,6 +14,7 @@ mod export;
 mod filecheck;
 mod formula;
 mod jscop;
+mod json_node;
 mod legality;
 mod loops;
 mod model;

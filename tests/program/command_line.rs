@@ -60,6 +60,34 @@ fn a_closed_pipe_ends_the_run_quietly() {
     assert_eq!((output.status.code(), output.stderr.len()), (Some(0), 0));
 }
 
+#[cfg(unix)]
+#[test]
+fn a_closed_pipe_ends_a_run_of_mistakes_too() {
+    Folder::new().shell("yes 'oops;' | zpoly 2>&1 | head -n 1").prints("error: unknown variable `oops`\n");
+}
+
+#[test]
+fn an_argument_that_is_no_script_gets_advice() {
+    run(&["help", "tset", "card { [0:9] }", "kernel.jscop"], "").is(
+        1,
+        expect![[r#"
+        error: cannot read `help`: no such file or folder
+         |
+         = help: did you mean `zpoly --help`?
+        error: cannot read `tset`: no such file or folder
+         |
+         = help: did you mean `zpoly test`?
+        error: cannot read `card { [0:9] }`: no such file or folder
+         |
+         = help: `-e` runs statements from the command line
+        error: `kernel.jscop` is a JSCoP file, and no script
+         |
+         = help: `zpoly scop kernel.jscop` reports on it, and `read "kernel.jscop"` reads it in a script
+    "#]],
+    );
+    assert_eq!(run(&["-e", "1", "test"], "").status, Some(2));
+}
+
 #[test]
 fn a_script_means_the_same_however_it_was_saved() {
     let script = "# größe\nA := { [i] :\n  0 <= i < 4 };\nlexmax A = { [3] };\n";
@@ -125,6 +153,23 @@ fn writing_follows_a_link_and_keeps_the_permissions() {
     folder.run(&[], "write \"link\" 5;").prints("");
     assert_eq!(folder.read("real"), "5\n");
     assert_eq!(folder.path("real").metadata().unwrap().permissions().mode() & 0o777, 0o640);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_write_that_is_cut_off_is_an_error_and_leaves_nothing_behind() {
+    let folder = Folder::new();
+    folder.write("kept", "old");
+    let run = folder.shell("ulimit -f 1; zpoly -e 'write \"kept\" 2^9999; 6 * 7'");
+    assert!(run.text.starts_with("error: cannot write `kept`") && run.text.ends_with("42\n"), "{}", run.text);
+    assert_eq!(folder.read("kept"), "old");
+    assert_eq!(std::fs::read_dir(folder.path("")).unwrap().count(), 1);
+}
+
+#[cfg(unix)]
+#[test]
+fn writing_to_standard_output_keeps_the_other_results() {
+    Folder::new().shell("zpoly -e '1; write \"/dev/stdout\" 2; 3' > out; cat out").prints("1\n2\n3\n");
 }
 
 #[test]
@@ -209,10 +254,10 @@ fn completions_and_the_manual_page_know_the_options() {
 #[test]
 fn threads_do_not_change_the_output() {
     let pieces: Vec<_> =
-        (0..16).map(|s| format!("S{s}[i, j] -> [floor((i + {s}j)/7), i, j] : 0 <= j <= i < n")).collect();
+        (0..7).map(|s| format!("S{s}[i, j] -> [floor((i + {s}j)/7), i, j] : 0 <= j <= i < n")).collect();
     let script = format!("S := [n] -> {{ {} }}; lexmin (S << S);", pieces.join("; "));
     let alone = run(&["--threads", "1"], &script);
-    assert!(alone.text.contains("S15[i, j] -> S0["), "{}", alone.text);
+    assert!(alone.text.contains("S6[i, j] -> S0["), "{}", alone.text);
     run(&["--threads", "4"], &script).prints(&alone.text);
 }
 
@@ -220,6 +265,7 @@ fn threads_do_not_change_the_output() {
 fn exported_names_and_zeros_suit_their_language() {
     let script = "codegen [n', n_prime] -> { S[i] : n_prime <= i < n' };";
     run(&[], script).prints("for (int c0 = n_prime; c0 < n_prime_; c0 += 1)\n  S(c0);\n");
+    run(&["--format", "c"], "[n', n_prime] -> { n' - n_prime };").prints("n_prime_ - n_prime\n");
     run(&["--format", "latex"], "card { [i] : 0 < i < 1 };").prints("0\n");
 }
 

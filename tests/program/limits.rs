@@ -4,6 +4,9 @@ use expect_test::expect;
 
 use crate::{ENDLESS, Folder, run};
 
+/// Makes 40,000 points of 100 kilobytes each.
+const GREEDY: &str = "n := 2^400000; A := scan { [i] : n <= i < n + 200 }; A cross A";
+
 /// Runs a statement between two others, and gives the first line of its one message.
 #[track_caller]
 fn refusal(arguments: &[&str], statement: &str) -> String {
@@ -15,13 +18,24 @@ fn refusal(arguments: &[&str], statement: &str) -> String {
 
 #[test]
 fn a_statement_ends_at_the_time_limit() {
-    assert_eq!(refusal(&["--timeout", "0.2"], &format!("kept := {ENDLESS}")), "error: the statement ran out of time");
+    // The limit holds for the short statements too, so it leaves room for a busy machine.
+    assert_eq!(refusal(&["--timeout", "3"], &format!("kept := {ENDLESS}")), "error: the statement ran out of time");
 }
 
 #[test]
 fn a_statement_ends_at_the_memory_limit() {
-    let statement = "A := scan { [0:299] }; A cross A cross A cross A";
-    assert_eq!(refusal(&["--max-memory", "60M"], statement), "error: the statement ran out of memory");
+    assert_eq!(refusal(&["--max-memory", "100M"], GREEDY), "error: the statement ran out of memory");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_small_address_space_is_a_memory_limit_too() {
+    let run = Folder::new().shell(&format!("ulimit -v 900000; zpoly --threads 1 -e '{GREEDY}; 6 * 7'"));
+    assert!(
+        run.text.starts_with("error: the statement ran out of memory") && run.text.ends_with("42\n"),
+        "{}",
+        run.text
+    );
 }
 
 #[test]

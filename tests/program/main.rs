@@ -65,6 +65,12 @@ impl Folder {
     fn run(&self, arguments: &[&str], input: impl AsRef<[u8]>) -> Run {
         finish(self.command(PROGRAM, arguments), input.as_ref())
     }
+
+    /// Runs a line of the shell, in which `zpoly` is the program.
+    #[cfg(unix)]
+    fn shell(&self, line: &str) -> Run {
+        finish(self.command("sh", &["-c", &format!("zpoly() {{ \"$0\" \"$@\"; }}; {line}"), PROGRAM]), b"")
+    }
 }
 
 fn finish(mut command: Command, input: &[u8]) -> Run {

@@ -68,7 +68,7 @@ fn mutate(rng: &mut Rng, text: &[u8], donors: &[Vec<u8>]) -> Vec<u8> {
     text
 }
 
-/// Gives the program batches of mutants. It may refuse them, but must end with status 0 or 1.
+/// Gives the program batches of mutants. It may refuse them, but must not crash or panic.
 fn survives(command: &[&str], examples: &[Vec<u8>], batches: u64) {
     let rounds = std::env::var("ZPOLY_ROUNDS").map_or(1, |rounds| rounds.parse().unwrap());
     for seed in 0..batches * rounds {
@@ -82,9 +82,11 @@ fn survives(command: &[&str], examples: &[Vec<u8>], batches: u64) {
         let arguments: Vec<&str> =
             command.iter().copied().chain(limits).chain(names.iter().map(String::as_str)).collect();
         let run = folder.run(&arguments, "");
-        let end = &run.text[run.text.floor_char_boundary(run.text.len().saturating_sub(1500))..];
+        // The program catches a panic in a statement, and goes on.
+        let panic = run.text.find("panicked at");
+        let end = &run.text[run.text.floor_char_boundary(panic.unwrap_or(run.text.len()).saturating_sub(1500))..];
         assert!(
-            matches!(run.status, Some(0 | 1)),
+            matches!(run.status, Some(0 | 1)) && panic.is_none(),
             "seed {seed} ends with {:?} in {:?}:\n{end}",
             run.status,
             folder.0.keep()

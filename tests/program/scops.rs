@@ -11,16 +11,16 @@ const SUMS: &str = include_str!("../../scripts/scops/sums.dump");
 #[test]
 fn the_report_shows_a_scop_in_tables() {
     run(&["scop", "-"], HORNER).is(0, expect![[r#"
-        -: SCoP %for.cond---%for.end12: 2 statements, 3 arrays, 3 reads, 2 writes; parameter n
+        <stdin>: SCoP %for.cond---%for.end12: 2 statements, 3 arrays, 3 reads, 2 writes; parameter n
         Context: [n] -> {  : -9223372036854775808 <= n <= 9223372036854775807 }
 
         Statements
-        ┌────────────────┬──────────────────────────────────────────────────────┬───────────────────────────────────────┬─────────────┐
-        │ statement      ┆ domain                                               ┆ schedule                              ┆ instances   │
-        ╞════════════════╪══════════════════════════════════════════════════════╪═══════════════════════════════════════╪═════════════╡
-        │ Stmt_for_body  ┆ Stmt_for_body[i0] : 0 <= i0 < n                      ┆ Stmt_for_body[i0] -> [i0, 0, 0]       ┆ n : n > 0   │
-        │ Stmt_for_body3 ┆ Stmt_for_body3[i0, i1] : 0 <= i0 < n and 0 <= i1 < n ┆ Stmt_for_body3[i0, i1] -> [i0, 1, i1] ┆ n^2 : n > 0 │
-        └────────────────┴──────────────────────────────────────────────────────┴───────────────────────────────────────┴─────────────┘
+        ┌────────────────┬────────────────────────────────────────┬─────────────────────────┬─────────────┐
+        │ statement      ┆ domain                                 ┆ schedule                ┆ instances   │
+        ╞════════════════╪════════════════════════════════════════╪═════════════════════════╪═════════════╡
+        │ Stmt_for_body  ┆ [i0] : 0 <= i0 < n                     ┆ [i0] -> [i0, 0, 0]      ┆ n : n > 0   │
+        │ Stmt_for_body3 ┆ [i0, i1] : 0 <= i0 < n and 0 <= i1 < n ┆ [i0, i1] -> [i0, 1, i1] ┆ n^2 : n > 0 │
+        └────────────────┴────────────────────────────────────────┴─────────────────────────┴─────────────┘
 
         Arrays
         ┌──────────┬────────────┬───────────────┐
@@ -43,22 +43,22 @@ fn the_report_shows_a_scop_in_tables() {
         └───────┴────────────────────────────────────────────┘
 
         Dependences
-        ┌───────────────────┬──────────┬────────────────┬────────────────┬───────────┐
-        │ kind              ┆ array    ┆ source         ┆ sink           ┆ distances │
-        ╞═══════════════════╪══════════╪════════════════╪════════════════╪═══════════╡
-        │ read-after-write  ┆ MemRef_Y ┆ Stmt_for_body  ┆ Stmt_for_body3 ┆ (0)       │
-        │ read-after-write  ┆ MemRef_Y ┆ Stmt_for_body3 ┆ Stmt_for_body3 ┆ (0, 1)    │
-        │ write-after-read  ┆ MemRef_Y ┆ Stmt_for_body3 ┆ Stmt_for_body3 ┆ (0, 1)    │
-        │ write-after-write ┆ MemRef_Y ┆ Stmt_for_body  ┆ Stmt_for_body3 ┆ (0)       │
-        │ write-after-write ┆ MemRef_Y ┆ Stmt_for_body3 ┆ Stmt_for_body3 ┆ (0, 1)    │
-        └───────────────────┴──────────┴────────────────┴────────────────┴───────────┘
+        ┌───────────────────┬──────────┬──────────────────────────────────┬───────────┐
+        │ kind              ┆ array    ┆ source -> sink                   ┆ distances │
+        ╞═══════════════════╪══════════╪══════════════════════════════════╪═══════════╡
+        │ read-after-write  ┆ MemRef_Y ┆ Stmt_for_body -> Stmt_for_body3  ┆ (0)       │
+        │ read-after-write  ┆ MemRef_Y ┆ Stmt_for_body3 -> Stmt_for_body3 ┆ (0, 1)    │
+        │ write-after-read  ┆ MemRef_Y ┆ Stmt_for_body3 -> Stmt_for_body3 ┆ (0, 1)    │
+        │ write-after-write ┆ MemRef_Y ┆ Stmt_for_body -> Stmt_for_body3  ┆ (0)       │
+        │ write-after-write ┆ MemRef_Y ┆ Stmt_for_body3 -> Stmt_for_body3 ┆ (0, 1)    │
+        └───────────────────┴──────────┴──────────────────────────────────┴───────────┘
 
         Loops
         ┌──────┬───────────────────────────────┬───────────────────────────────┐
         │ time ┆ statements                    ┆ iterations                    │
         ╞══════╪═══════════════════════════════╪═══════════════════════════════╡
         │ t0   ┆ Stmt_for_body, Stmt_for_body3 ┆ parallel                      │
-        │   t2 ┆ Stmt_for_body3                ┆ in order, because of MemRef_Y │
+        │ · t2 ┆ Stmt_for_body3                ┆ in order, because of MemRef_Y │
         └──────┴───────────────────────────────┴───────────────────────────────┘
 
         Read before any write

@@ -2,7 +2,7 @@
 
 use expect_test::expect;
 
-use crate::{Folder, project, run};
+use crate::{Folder, PROGRAM, project, run};
 
 #[test]
 fn the_example_scripts_match_their_snapshots_and_give_no_message() {
@@ -82,4 +82,33 @@ fn testing_nothing_is_a_failure() {
         0 passed, 0 failed
     "#]],
     );
+}
+
+#[cfg(unix)]
+#[test]
+fn a_script_that_cannot_be_read_fails_alone_and_is_never_blessed() {
+    let folder = Folder::new();
+    std::os::unix::fs::symlink("nowhere", folder.path("a.iscc")).unwrap();
+    folder.write("b.iscc", "1;");
+    folder.run(&["test", "--bless"], "").is(
+        1,
+        expect![[r#"
+        FAILED ./a.iscc: cannot read `./a.iscc`: no such file or folder
+        blessed ./b.iscc
+        1 passed, 1 failed
+    "#]],
+    );
+    assert!(!folder.path("a.snap").exists());
+}
+
+#[test]
+fn snapshots_are_whole_even_if_nobody_reads_the_report() {
+    let folder = Folder::new();
+    for name in ["a", "b", "c"] {
+        folder.write(&format!("{name}.iscc"), "1; 2;");
+    }
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    assert!(folder.command(PROGRAM, &["test", "--bless"]).stdout(writer).status().unwrap().success());
+    assert_eq!(folder.read("c.snap"), "1\n2\n");
 }

@@ -1,16 +1,18 @@
 //! The commands of a session, which start with `:`.
 
+use std::fs::File;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
+use clap::ValueEnum;
 use comfy_table::{Table, presets};
+use rustyline::completion::unescape;
 
 use super::Session;
-use crate::cli::diagnostics::printable;
-use crate::cli::run_named_file;
-use crate::eval::{Value, Variables};
+use crate::cli::scripts;
+use crate::eval::{Script, Value, Variables};
 use crate::notation::closest;
-use crate::render::Format;
+use crate::render::{Format, printable};
 
 pub struct Command {
     pub name: &'static str,
@@ -19,9 +21,9 @@ pub struct Command {
 }
 
 pub const COMMANDS: [Command; 8] = [
-    Command { name: "help", argument: "[NAME]", meaning: "this tour, an operator, or `operators` for all" },
+    Command { name: "help", argument: "[NAME]", meaning: "this tour, an operator, `operators` or `notation`" },
     Command { name: "vars", argument: "", meaning: "list the variables" },
-    Command { name: "view", argument: "text|table", meaning: "choose how results look" },
+    Command { name: "view", argument: "text|table", meaning: "choose how results look; also json, latex, ..." },
     Command { name: "time", argument: "[STATEMENTS]", meaning: "time these, or turn timing on and off" },
     Command { name: "load", argument: "FILE", meaning: "run a script" },
     Command { name: "save", argument: "FILE", meaning: "write a script that restores the variables" },
@@ -29,19 +31,23 @@ pub const COMMANDS: [Command; 8] = [
     Command { name: "quit", argument: "", meaning: "leave; so does Ctrl-D" },
 ];
 
-/// The command's name and argument, if the input is one. A harmless one needs no `:`.
+/// The command's name and argument, if the input is one. A harmless one needs no `:`, and may be
+/// written as in other languages: `exit()`, `help(lexmin)`, `?lexmin`.
 pub fn recognise<'a>(input: &'a str, variables: &Variables) -> Option<(&'a str, &'a str)> {
     let input = input.trim().trim_end_matches(';').trim_end();
-    let (word, argument) = input.split_once(char::is_whitespace).unwrap_or((input, ""));
-    let argument = argument.trim();
-    match word.strip_prefix(':') {
-        Some(name) => Some((name, argument)),
-        None => match word.trim_end_matches("()") {
-            name if variables.knows(name) || argument.starts_with(":=") => None,
-            name @ ("help" | "?") => Some((name, argument)),
-            name @ ("quit" | "exit" | "vars") if argument.is_empty() => Some((name, "")),
-            _ => None,
-        },
+    if let Some(command) = input.strip_prefix(':') {
+        let (name, argument) = command.split_once(char::is_whitespace).unwrap_or((command, ""));
+        return Some((name, argument.trim()));
+    } else if let Some(topic) = input.strip_prefix('?') {
+        return Some(("help", topic.trim()));
+    }
+    let (name, argument) = input.split_at(input.find([' ', '\t', '(']).unwrap_or(input.len()));
+    let argument = argument.strip_prefix('(').and_then(|rest| rest.strip_suffix(')')).unwrap_or(argument).trim();
+    match name {
+        _ if variables.knows(name) || argument.starts_with(":=") => None,
+        "help" => Some((name, argument)),
+        "quit" | "exit" | "vars" if argument.is_empty() => Some((name, "")),
+        _ => None,
     }
 }
 
@@ -52,16 +58,13 @@ impl Session<'_> {
             ("help" | "h" | "?", topic) => self.help(topic),
             ("vars", "") => self.list_variables(),
             ("view", "text") => self.console.style.format = Format::Isl,
-            ("view", "table") => self.console.style.format = Format::Table,
+            ("view", name) if let Ok(format) = Format::from_str(name, true) => self.console.style.format = format,
             ("time", "") => {
                 self.shows_time = !self.shows_time;
                 self.console.print(if self.shows_time { "Timing is on." } else { "Timing is off." });
             }
             ("time", statements) => self.statements(statements, true),
-            ("load", file) if !file.is_empty() => {
-                let path = file_name(file);
-                let _ = run_named_file(&mut self.evaluator, &path.to_string_lossy(), &path, self.console);
-            }
+            ("load", file) if !file.is_empty() => self.load(&file_name(file)),
             ("save", file) if !file.is_empty() => self.save(&file_name(file)),
             ("clear", "") => {
                 self.evaluator.variables = Variables::default();
@@ -70,6 +73,16 @@ impl Session<'_> {
             _ => self.misused(name),
         }
         ControlFlow::Continue(())
+    }
+
+    fn load(&mut self, path: &Path) {
+        let name = path.to_string_lossy();
+        match File::open(path) {
+            Ok(mut file) => {
+                _ = scripts::run(&mut self.evaluator, Script::in_file(&name, path), &mut file, self.console)
+            }
+            Err(error) => self.console.cannot_read(&name, &error, None),
+        }
     }
 
     fn misused(&mut self, name: &str) {
@@ -98,11 +111,9 @@ impl Session<'_> {
         let mut table = Table::new();
         table.load_style(presets::UTF8_FULL_CONDENSED).set_header(["name", "type", "value"]);
         for (name, value) in variables {
-            self.console.watchdog.start();
-            let text = value.text().unwrap_or_else(|error| format!("({error})"));
+            let text = self.console.watchdog.timed(|| value.text()).unwrap_or_else(|error| format!("({error})"));
             table.add_row([name, value.kind().noun(), &shortened(&text, room)]);
         }
-        self.console.watchdog.stop();
         self.console.print(&table.to_string());
     }
 }
@@ -114,9 +125,10 @@ fn shortened(text: &str, room: usize) -> String {
     if kept.len() < text.len() { kept + "…" } else { kept }
 }
 
-/// A file name with or without quotes, where `~` is the home folder.
+/// A file name in quotes, or with the backslashes that completion adds. `~` is the home folder.
 fn file_name(argument: &str) -> PathBuf {
-    let path = Path::new(argument.trim_matches(['"', '\'']));
+    let name = unescape(argument.trim_matches(['"', '\'']), Some('\\'));
+    let path = Path::new(&*name);
     match (path.strip_prefix("~"), std::env::home_dir()) {
         (Ok(rest), Some(home)) => home.join(rest),
         _ => path.into(),

@@ -11,7 +11,7 @@ use rustyline::hint::{Hint, Hinter};
 use rustyline::validate::{ValidationContext, ValidationResult, Validator};
 use rustyline::{Context, Helper};
 
-use super::commands::COMMANDS;
+use super::commands::{COMMANDS, recognise};
 use crate::cli::highlight::{Class, highlight, is_in_name, tokens};
 use crate::eval::operators::{STATEMENTS, rows_about};
 use crate::eval::{Variables, operator_words};
@@ -39,7 +39,7 @@ impl Assistant {
         match before.trim() {
             ":" => COMMANDS.iter().map(|command| command.name).collect(),
             ":view" => vec!["table", "text"],
-            ":help" | "help" => operators.chain(["operators"]).collect(),
+            ":help" | "help" => operators.chain(["operators", "notation"]).collect(),
             _ => operators.chain(self.variables.iter().map(String::as_str)).collect(),
         }
     }
@@ -129,7 +129,7 @@ impl Validator for Assistant {
     /// anyway, so that a stray bracket gets its message.
     fn validate(&self, context: &mut ValidationContext) -> rustyline::Result<ValidationResult> {
         let input = context.input();
-        let is_command = input.trim_start().starts_with(':') || input.starts_with("help ") || input.trim() == "?";
+        let is_command = recognise(input, &Variables::default()).is_some();
         let goes_on = !is_command && !input.ends_with("\n\n") && is_unfinished(input);
         Ok(if goes_on { ValidationResult::Incomplete } else { ValidationResult::Valid(None) })
     }

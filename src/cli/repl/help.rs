@@ -1,13 +1,13 @@
-//! `:help`: the tour, and each operator's part of the operator table.
+//! `:help`: the tour, the notation, and each operator's part of the operator table.
 
 use colored::Colorize;
 
 use super::Session;
 use super::commands::COMMANDS;
 use crate::cli::highlight::highlight;
-use crate::cli::{TYPED, run};
+use crate::cli::scripts;
 use crate::eval::operators::{AREAS, Row, STATEMENTS, rows_about};
-use crate::eval::{Evaluator, Script, operator_words};
+use crate::eval::{Evaluator, operator_words};
 use crate::notation::closest;
 
 const TOUR: [(&str, &str); 9] = [
@@ -21,6 +21,32 @@ const TOUR: [(&str, &str); 9] = [
     ("table S;  plot { [0:3, 0:2] }", "other ways to look"),
     ("_;  $0", "the last result, and the first"),
 ];
+
+const NOTATION: [(&str, &str); 12] = [
+    ("{ [i, j] : 0 <= j <= i < 10 }", "comparisons chain"),
+    ("[n] -> { [i] : 0 <= i < n }", "parameters are declared in front"),
+    ("[n] -> { : n > 0 }", "values of the parameters alone"),
+    ("{ S[i] -> A[2i + 1] }", "a map between named tuples"),
+    ("{ A[0]; B[0, 0] }", "a union"),
+    ("{ A[1:9:2, 0:3] }", "ranges, as first:last:step"),
+    ("{ [i] : not (i < 0 or i > 9) }", "and, or, not, implies"),
+    ("{ [i] : exists k : i = 3k }", "a hidden variable"),
+    ("{ [i] -> [floor(i/4), i mod 4] }", "floor, ceil, mod, min, max"),
+    ("{ [A[i] -> B[j]] : i < j }", "a tuple that holds a pair"),
+    ("{ [i] -> i^2 : i > 0 }", "a polynomial"),
+    ("{ rat: [x] : 0 <= 2x <= 1 }", "rational points"),
+];
+
+/// One line for each example, with its remark as a comment.
+fn remarked(examples: &[(&str, &str)]) -> String {
+    let line = |(example, remark): &(&str, &str)| highlight(&format!("  {example:<36}# {remark}"), None);
+    examples.iter().map(line).collect::<Vec<_>>().join("\n")
+}
+
+fn is_of_notation(word: &str) -> bool {
+    let words = NOTATION.iter().flat_map(|(_, remark)| remark.split(", "));
+    words.chain(["notation", "exists", "rat", "set", "sets"]).any(|known| known == word)
+}
 
 impl Session<'_> {
     pub(super) fn help(&mut self, topic: &str) {
@@ -38,6 +64,7 @@ impl Session<'_> {
                 self.example(statement.example);
             }
             _ if !rows.is_empty() => self.operator(&rows),
+            _ if is_of_notation(topic) => self.console.print(&remarked(&NOTATION)),
             _ => {
                 let guess = closest(topic, operator_words().filter(|&word| word != topic));
                 let help = guess
@@ -49,9 +76,7 @@ impl Session<'_> {
 
     fn tour(&mut self) {
         let mut text = "zpoly calculates with sets of integer tuples, and with maps between them.\n".to_string();
-        for (example, remark) in TOUR {
-            text += &format!("  {}\n", highlight(&format!("{example:<36}# {remark}"), None));
-        }
+        text += &(remarked(&TOUR) + "\n");
         text += "Operators apply from left to right. Tab completes, Ctrl-R searches the history,\n";
         text += "Alt-Enter opens a new line, and Ctrl-C stops a calculation.";
         for command in &COMMANDS {
@@ -104,10 +129,24 @@ impl Session<'_> {
     fn example(&mut self, example: &str) {
         self.console.print(&format!("{}\n> {}", "For example:".dimmed(), highlight(example, None)));
         let (printed, errors) = self.console.capture(|inner| {
-            let _ = run(&mut Evaluator::new(true), Script::named(TYPED), &mut example.as_bytes(), inner);
+            let _ = scripts::run_typed(&mut Evaluator::new(true), example, false, inner);
         });
         if errors == 0 && !printed.is_empty() {
             self.console.print(printed.trim_end());
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{NOTATION, TOUR};
+
+    #[test]
+    fn the_examples_run() {
+        let mut calculator = crate::Calculator::new();
+        // Only a session has the numbered results of the tour's last line.
+        for (example, _) in TOUR[..TOUR.len() - 1].iter().chain(&NOTATION) {
+            calculator.run(example).unwrap();
         }
     }
 }

@@ -15,10 +15,10 @@ use rustyline::error::ReadlineError;
 use rustyline::history::FileHistory;
 use rustyline::{Cmd, ColorMode, CompletionType, Config, Editor, KeyCode, KeyEvent, Modifiers};
 
-use super::TYPED;
 use super::console::Console;
+use super::scripts;
 use super::watchdog::Watchdog;
-use crate::eval::{Evaluator, Script};
+use crate::eval::Evaluator;
 use editor::Assistant;
 
 const HISTORY_LENGTH: usize = 10_000;
@@ -31,7 +31,7 @@ struct Session<'a> {
 }
 
 pub fn run(evaluator: Evaluator, console: &mut Console) {
-    handle_ctrl_c(console.watchdog.clone());
+    console.watchdog.forget_interrupt();
     let mut session = Session { evaluator, console, shows_time: false };
     match session.converse() {
         // Mistakes in a conversation are no failure of the program.
@@ -42,7 +42,7 @@ pub fn run(evaluator: Evaluator, console: &mut Console) {
 
 /// Ctrl-C ends the running statement. If that does not stop, a later one ends the program.
 /// At the prompt it is a key, and no signal.
-fn handle_ctrl_c(watchdog: Arc<Watchdog>) {
+pub fn handle_ctrl_c(watchdog: Arc<Watchdog>) {
     let mut first_press = Instant::now();
     // Without the handler, Ctrl-C just ends the program.
     let _ = ctrlc::set_handler(move || {
@@ -79,6 +79,8 @@ impl Session<'_> {
                 }
                 Err(error) => return Err(error),
             };
+            // A terminal without line editing sends the signal at the prompt too.
+            self.console.watchdog.forget_interrupt();
             if !input.trim().is_empty() && editor.add_history_entry(input.trim_end())? {
                 let _ = history.as_ref().map(|path| editor.append_history(path));
             }
@@ -116,8 +118,7 @@ impl Session<'_> {
 
     fn statements(&mut self, input: &str, shows_time: bool) {
         let started = Instant::now();
-        let script = Script { numbers_results: true, ..Script::named(TYPED) };
-        let _ = super::run(&mut self.evaluator, script, &mut input.as_bytes(), self.console);
+        let _ = scripts::run_typed(&mut self.evaluator, input, true, self.console);
         if shows_time && !input.trim().is_empty() {
             self.console.print(&format!("took {:.2?}", started.elapsed()).dimmed().to_string());
         }

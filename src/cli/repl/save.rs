@@ -1,47 +1,157 @@
 //! `:save`: a script that restores the variables.
+//!
+//! Most values are their own printed text. The others get an expression that gives them.
 
 use std::path::Path;
 
 use super::Session;
+use crate::count::{Coordinates, Piecewise};
 use crate::error::Result;
 use crate::eval::files::{cause, replace};
+use crate::eval::{Shape, Value, Variables, operator_words};
+use crate::render::{counted, printable};
 
 impl Session<'_> {
     pub(super) fn save(&mut self, path: &Path) {
-        self.console.watchdog.start();
-        let script = self.restoring_script();
-        self.console.watchdog.stop();
+        let script = self.console.watchdog.timed(|| restoring_script(&self.evaluator.variables));
         let saved = script.map_err(|error| error.to_string()).and_then(|(script, left_out)| {
             replace(path, &script).map_err(|error| cause(&error))?;
             Ok((script.lines().count(), left_out))
         });
         match saved {
             Ok((count, left_out)) => {
-                let plural = if count == 1 { "" } else { "s" };
-                self.console.print(&format!("Saved {count} variable{plural} in {}.", path.display()));
+                let report = format!("Saved {} in {}.", counted(count, "variable"), path.display());
+                self.console.print(&printable(&report));
                 if !left_out.is_empty() {
-                    self.console.error(
-                        &format!("left out, as the language has no way to write them: {}", left_out.join(", ")),
-                        None,
-                    );
+                    let names = left_out.join("`, `");
+                    self.console.error(&format!("left out, as the language has no way to write them: `{names}`"), None);
                 }
             }
             Err(cause) => self.console.error(&format!("cannot write `{}`: {cause}", path.display()), None),
         }
     }
+}
 
-    /// One assignment a line, and the names of the variables that have none.
-    fn restoring_script(&self) -> Result<(String, Vec<String>)> {
-        let (mut script, mut left_out) = (String::new(), Vec::new());
-        for (name, value) in self.evaluator.variables.sorted() {
-            // Numbered results belong to the session that made them.
-            if name != "_" && !name.starts_with('$') {
-                match value.source()? {
-                    Some(source) => script.extend([name, " := ", &source, ";\n"]),
-                    None => left_out.push(format!("`{name}`")),
-                }
-            }
+/// One assignment a line, and the names of the variables that have none.
+fn restoring_script(variables: &Variables) -> Result<(String, Vec<&str>)> {
+    let mut named = variables.sorted();
+    // Numbered results belong to the session that made them.
+    named.retain(|(name, _)| *name != "_" && !name.starts_with('$'));
+    // An integer is a constant in the literals after it, and any variable may hide an operator.
+    named.sort_by_cached_key(|&(name, value)| {
+        (matches!(value, Value::Integer(_)), operator_words().any(|word| word == name))
+    });
+    let (mut script, mut left_out) = (String::new(), Vec::new());
+    for (name, value) in named {
+        match expression(value)? {
+            Some(expression) => script.extend([name, " := ", &expression, ";\n"]),
+            None => left_out.push(name),
         }
-        Ok((script, left_out))
+    }
+    Ok((script, left_out))
+}
+
+/// An expression on one line that gives `value`, if the language has one.
+fn expression(value: &Value) -> Result<Option<String>> {
+    Ok(match value {
+        Value::Report(_) => None,
+        // A string has no escapes.
+        Value::String(text) if text.contains(['"', '\n']) => None,
+        Value::Scop(scop) => Some(format!("scop \"{}\"", scop.quoted_jscop())),
+        Value::Assignment(verdict) => Some(format!("section \"{}\"", verdict.assignment.text)),
+        Value::Vertex(vertex) => vertex_lists(vertex)?.map(|lists| lists.join("[0] + ") + "[0]"),
+        Value::View(view) => {
+            let word = if view.shape == Shape::Table { "table" } else { "plot" };
+            expression(&view.value)?.map(|operand| format!("{word}({operand})"))
+        }
+        Value::List(items) => match &items[..] {
+            // Only `vertices` gives a list of one item.
+            [Value::Vertex(only)] => vertex_lists(only)?.map(|lists| lists.concat()),
+            _ => {
+                let items = items.iter().map(expression).collect::<Result<Option<Vec<_>>>>()?;
+                items.map(|items| format!("({})", items.join(", ")))
+            }
+        },
+        _ => Some(literal(value)?),
+    })
+}
+
+/// The printed text, unless that is an empty pair of braces, which would read back as a set.
+fn literal(value: &Value) -> Result<String> {
+    let text = value.text()?;
+    let nothing = match value {
+        Value::Map(_) => "{ }^-1",
+        Value::Polynomial(_) => "{ 0 }",
+        Value::Fold(_) => "{ max(0) : false }",
+        Value::RationalSet(_) => "{ rat: [] : false }",
+        Value::RationalMap(_) => "{ rat: [] -> [] : false }",
+        _ => return Ok(text),
+    };
+    Ok(text.replace("{  }", nothing))
+}
+
+/// A vertex has no literal, but each convex piece of it is the only vertex of a rational set.
+fn vertex_lists(vertex: &Piecewise<Coordinates>) -> Result<Option<Vec<String>>> {
+    let are_convex = vertex.pieces().all(|piece| matches!(&piece.domain[..], [only] if only.floors().is_empty()));
+    let text = Value::Vertex(vertex.clone()).text()?;
+    let (parameters, pieces) = text.trim_end_matches('}').split_once('{').unwrap_or_default();
+    let list = |piece: &str| format!("(vertices {parameters}{{ rat: {} }})", piece.trim());
+    Ok(are_convex.then(|| pieces.split(';').map(list).collect()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::eval::{Evaluator, Frontend, Message, Script};
+
+    struct Silent;
+
+    impl Frontend for Silent {
+        fn show(&mut self, _: &Value, _: Option<&str>) -> Result<()> {
+            unreachable!("the scripts only assign")
+        }
+
+        fn file_contents(&self, _: &Value) -> Result<String> {
+            unreachable!("the scripts only assign")
+        }
+
+        fn report(&mut self, message: Message) {
+            panic!("{message}\n{}", message.excerpt);
+        }
+    }
+
+    fn variables(script: &str) -> Variables {
+        let mut evaluator = Evaluator::new(true);
+        let _ = evaluator.run(Script::named("test"), &mut script.as_bytes(), &mut Silent).unwrap();
+        evaluator.variables
+    }
+
+    #[test]
+    fn every_kind_of_value_comes_back_as_it_was() {
+        let before = variables(
+            r#"M := [n] -> { S[i] -> [2i, floor(i/3)] : i < n }; no_map := M - M; no_set := dom no_map;
+            count := card [n] -> { [j] : 0 <= 3j < n }; zero := card no_set;
+            fold := [n] -> { max(n, 4) }; no_fold := { max(1) : false };
+            tree := schedule { S[i] : 0 <= i < 9 } respecting { S[i] -> S[i + 1] } minimizing { };
+            R := { rat: [x] : 0 <= 2x <= 1 }; no_R := { rat: [x] : false }; no_RM := [n] -> { rat: [x] -> [y] : false };
+            V := vertices [n, m] -> { A[i] : 0 <= 2i <= n and 3i <= m }; v := V[0] + V[1];
+            apex := vertices { [i] : i > 0 }; none := ();
+            x := scop({ S[i] -> [i] : 0 <= i < 9 }, { S[i] -> A[i - 1] }, { S[i] -> A[i] });
+            y := section "a(2:n) = a(1:n-1)"; view := table (R, (x, True, "{  } \ '"));
+            section := "hides an operator"; table := R; i := -3;"#,
+        );
+        let (script, left_out) = restoring_script(&before).unwrap();
+        assert!(left_out.is_empty(), "{left_out:?}");
+        let described = |variables: &Variables| -> Vec<String> {
+            let line = |(name, value): (_, &Value)| format!("{name} {:?} {}", value.kind(), value.text().unwrap());
+            variables.sorted().into_iter().map(line).collect()
+        };
+        assert_eq!(described(&variables(&script)), described(&before));
+    }
+
+    #[test]
+    fn what_has_no_expression_is_named() {
+        let before = variables(r#"a := 1; b := why 1 = 2; c := "" + ("quoted", 1);"#);
+        assert_eq!(restoring_script(&before).unwrap(), ("a := 1;\n".into(), vec!["b", "c"]));
     }
 }

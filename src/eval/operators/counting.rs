@@ -7,8 +7,7 @@ use super::{Area, Conversion};
 use crate::count::{Fold, Piecewise, Quasi, card};
 use crate::error::Result;
 use crate::eval::value::{Kind, Print, Value};
-use crate::notation::print::function::{Spelled, write_function};
-use crate::notation::print::write_parameters;
+use crate::notation::print::function::write_function;
 use crate::num::Ratio;
 use crate::set::Extreme::{Greatest, Least};
 use crate::set::Name;
@@ -124,10 +123,6 @@ impl Print for Piecewise<Quasi> {
         write_function(out, self);
         Ok(())
     }
-
-    fn source(&self) -> Result<Option<String>> {
-        Ok(Some(source(self, "{ 0 }")))
-    }
 }
 
 impl Print for Piecewise<Fold> {
@@ -135,20 +130,4 @@ impl Print for Piecewise<Fold> {
         write_function(out, self);
         Ok(())
     }
-
-    fn source(&self) -> Result<Option<String>> {
-        Ok(Some(source(self, "{ max(0) : false }")))
-    }
-}
-
-/// `{ }` alone is a set, so a function without pieces has a spelling of its own.
-fn source<T: Spelled>(function: &Piecewise<T>, empty: &str) -> String {
-    let mut text = String::new();
-    if function.parts().is_empty() {
-        write_parameters(&mut text, function.params());
-        text.push_str(empty);
-    } else {
-        write_function(&mut text, function);
-    }
-    text
 }

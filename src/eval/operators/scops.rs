@@ -60,10 +60,6 @@ impl Print for Arc<Scop> {
         out.push_str(&summary(self));
         Ok(())
     }
-
-    fn source(&self) -> Result<Option<String>> {
-        Ok(Some(format!("scop(\"{}\")", self.quoted_jscop())))
-    }
 }
 
 impl Value {

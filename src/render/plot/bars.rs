@@ -2,16 +2,18 @@
 //!
 //! A bounded domain is drawn whole. Of an endless one the chart shows a stretch, and says so.
 
+use svg::Node;
 use svg::node::element::{Rectangle, Text, Title};
-use svg::{Document, Node};
 
-use crate::count::{Formula, Number, Piecewise};
+use super::drawing::blank_page;
+use crate::count::{Formula, Number, Part, Piecewise};
 use crate::error::{Error, Result};
 use crate::eval::Value;
 use crate::notation::print::names::Names;
+use crate::notation::print::write_parameters;
 use crate::num::{Int, Ratio, Row};
 use crate::render::listing::space_text;
-use crate::set::Conjunct;
+use crate::set::{Conjunct, Name, Space};
 use crate::solve::Context;
 
 /// How many values are shown of a domain that has no end.
@@ -41,48 +43,20 @@ impl Bars {
     }
 
     fn new<T: Formula>(function: &Piecewise<T>, most: usize) -> Result<Bars> {
-        let part = match function.parts() {
-            [only] => only,
-            [] => return Err(Error::invalid("it is 0 everywhere, so there is nothing to plot")),
-            _ => {
-                return Err(Error::invalid(
-                    "a plot shows a function in one space\npick one, as in `plot (X * { S[i] })`",
-                ));
-            }
-        };
+        let part = only_part(function)?;
         let names = Names::new(function.params(), &part.space);
-        let sets: Vec<&Conjunct> = part.pieces.iter().flat_map(|piece| &piece.domain).collect();
-        let (mut point, mut open) = (Row::zero(), Vec::new());
-        for dim in 0..names.dims() {
-            let in_set = |set: &&Conjunct| set.flattened().rows().any(|row| row.uses(dim));
-            let in_value = function.pieces().flat_map(|piece| piece.value.functions()).any(|value| value.uses(dim));
-            match [end(&sets, Row::var(dim))?, end(&sets, -Row::var(dim))?.map(|most| -most)] {
-                [Some(least), Some(most)] if least == most => point.set(dim, least),
-                ends => open.extend((in_value || sets.iter().any(in_set)).then_some((dim, ends))),
-            }
-        }
-        let restriction = |condition: String| {
-            let tuple = space_text(function.params(), &part.space);
-            let params = if function.params().is_empty() {
-                String::new()
-            } else {
-                format!("[{}] -> ", function.params().join(", "))
-            };
-            format!("as in `plot (X * {params}{{ {tuple} : {condition} }})`").replace("{  :", "{ :")
-        };
+        let example = |condition: String| restriction(function.params(), &part.space, &condition);
+        let (mut point, open) = fixed_and_open(part, names.dims())?;
         let (dim, ends) = match &open[..] {
             [only] => only.clone(),
             [] => {
-                return Err(Error::invalid(
-                    "it has one value, and a plot shows how a value depends on a parameter or variable",
-                ));
+                let cause = "it has one value, and a plot shows how a value depends on a parameter or variable";
+                return Err(Error::invalid(cause));
             }
             [_, others @ ..] => {
                 let fixed: Vec<String> = others.iter().map(|(dim, _)| format!("{} = 8", names.get(*dim))).collect();
-                let (count, example) = (open.len(), restriction(fixed.join(" and ")));
-                return Err(Error::Invalid(format!(
-                    "it depends on {count} parameters or variables, and a plot shows one\nfix the others, {example}"
-                )));
+                let cause = format!("it depends on {} parameters or variables, and a plot shows one", open.len());
+                return Err(Error::Invalid(format!("{cause}\nfix the others, {}", example(fixed.join(" and ")))));
             }
         };
         let (name, goes_on) = (names.get(dim).to_owned(), [ends[0].is_none(), ends[1].is_none()]);
@@ -93,10 +67,9 @@ impl Bars {
             [None, None] => (Int::from(-STRETCH / 2), Int::from(STRETCH / 2)),
         };
         let Some(count) = (last + 1 - &first).to_usize().filter(|&count| count <= most) else {
-            let example = restriction(format!("{first} <= {name} < {}", &first + STRETCH));
-            return Err(Error::Invalid(format!(
-                "`{name}` has more than {most} values, too many to draw\ncut out a window, {example}"
-            )));
+            let window = example(format!("{first} <= {name} < {}", &first + STRETCH));
+            let cause = format!("`{name}` has more than {most} values, too many to draw");
+            return Err(Error::Invalid(format!("{cause}\ncut out a window, {window}")));
         };
         let bar = |step: usize| {
             point.set(dim, &first + Int::from(step));
@@ -140,13 +113,7 @@ impl Bars {
         let pitch = LETTER * (longest(|bar| bar.0.to_string()).max(longest(|bar| bar.1.to_string())) + 1).max(3);
         let (base, right) = (30 + HEIGHT, 3 * LETTER + pitch * self.bars.len());
         let (width, height) = (right + LETTER * (self.name.len() + 6), base + 30);
-        let mut document = Document::new()
-            .set("viewBox", (0, 0, width, height))
-            .set("width", width)
-            .set("height", height)
-            .set("font-family", "Helvetica, Arial, sans-serif")
-            .set("font-size", 13)
-            .add(Rectangle::new().set("width", width).set("height", height).set("fill", "white"));
+        let mut document = blank_page(width as f64, height as f64);
         let label =
             |text: String, x: usize, y: usize| Text::new(text).set("x", x).set("y", y).set("text-anchor", "middle");
         let block = |x: usize, y: usize, width: usize, height: usize| {
@@ -165,6 +132,40 @@ impl Bars {
         document.append(label(format!("{} {}", more(1), self.name), right + 4, base + 18).set("text-anchor", "start"));
         document.to_string()
     }
+}
+
+fn only_part<T: Formula>(function: &Piecewise<T>) -> Result<&Part<T>> {
+    match function.parts() {
+        [only] => Ok(only),
+        [] => Err(Error::invalid("it is 0 everywhere, so there is nothing to plot")),
+        _ => Err(Error::invalid("a plot shows a function in one space\npick one, as in `plot (X * { S[i] })`")),
+    }
+}
+
+/// A dimension that takes several values, with the least and the greatest, where it has them.
+type Open = (usize, [Option<Int>; 2]);
+
+/// The point made of the dimensions that have one value, and the others that matter.
+fn fixed_and_open<T: Formula>(part: &Part<T>, dims: usize) -> Result<(Row, Vec<Open>)> {
+    let sets: Vec<&Conjunct> = part.pieces.iter().flat_map(|piece| &piece.domain).collect();
+    let (mut point, mut open) = (Row::zero(), Vec::new());
+    for dim in 0..dims {
+        let in_set = |set: &&Conjunct| set.flattened().rows().any(|row| row.uses(dim));
+        let in_value = part.pieces.iter().flat_map(|piece| piece.value.functions()).any(|value| value.uses(dim));
+        match [end(&sets, Row::var(dim))?, end(&sets, -Row::var(dim))?.map(|most| -most)] {
+            [Some(least), Some(most)] if least == most => point.set(dim, least),
+            ends => open.extend((in_value || sets.iter().any(in_set)).then_some((dim, ends))),
+        }
+    }
+    Ok((point, open))
+}
+
+/// How to plot only where `condition` holds.
+fn restriction(params: &[Name], space: &Space, condition: &str) -> String {
+    let mut set = String::new();
+    write_parameters(&mut set, params);
+    set += &format!("{{ {} : {condition} }}", space_text(params, space)).replace("{  :", "{ :");
+    format!("as in `plot (X * {set})`")
 }
 
 /// The least value of `form` on `sets`, which are not empty; `None` if there is no bound.

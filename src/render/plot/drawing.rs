@@ -64,14 +64,7 @@ pub fn draw(scene: &Scene) -> Result<String> {
         .max(page.origin.0 + LETTER * scene.y.name.len() as f64)
         .ceil();
     let height = (page.origin.1 + 40.0 + legend_size.1).ceil();
-    let mut document = Document::new()
-        .set("viewBox", (0, 0, width, height))
-        .set("width", width)
-        .set("height", height)
-        .set("font-family", "Helvetica, Arial, sans-serif")
-        .set("font-size", FONT_SIZE)
-        .add(arrowheads(scene.arrows.len().clamp(1, ARROW_COLOURS.len())))
-        .add(Rectangle::new().set("width", width).set("height", height).set("fill", "white"));
+    let mut document = blank_page(width, height).add(arrowheads(scene.arrows.len().clamp(1, ARROW_COLOURS.len())));
     for (index, tiling) in scene.tilings.iter().enumerate() {
         document.append(page.tiles(tiling, index)?);
     }
@@ -87,6 +80,16 @@ pub fn draw(scene: &Scene) -> Result<String> {
         document.append(marks.fold(mark_style(layer), Group::add));
     }
     Ok(document.add(legend).to_string())
+}
+
+pub fn blank_page(width: f64, height: f64) -> Document {
+    Document::new()
+        .set("viewBox", (0, 0, width, height))
+        .set("width", width)
+        .set("height", height)
+        .set("font-family", "Helvetica, Arial, sans-serif")
+        .set("font-size", FONT_SIZE)
+        .add(Rectangle::new().set("width", width).set("height", height).set("fill", "white"))
 }
 
 impl Page<'_> {
@@ -191,6 +194,7 @@ impl Page<'_> {
         for tiling in &scene.tilings {
             entries.push((patch(&dash(next(entries.len()), 6.0), 0, 11.0), tiling.label));
         }
+        entries.extend(scene.layers.is_empty().then(|| (Group::new(), "no points")));
         entries.extend(scene.caption.as_deref().map(|caption| (Group::new(), caption)));
         let longest = entries.iter().map(|(_, text)| text.len()).max().unwrap_or(0);
         let size = (40.0 + 0.85 * LETTER * longest as f64, LEGEND_LINE * entries.len() as f64);

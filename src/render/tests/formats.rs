@@ -172,8 +172,8 @@ fn functions() {
         format(Format::Json),
         "{ [i] -> 1/3 * i^2 * floor(i/2) }",
         expect![[r#"
-        {"type":"polynomial","text":"{ [i] -> 1/3 * i^2 * floor((i)/2) }","parameters":[],"pieces":[{"domain":{"input":null,"output":{"name":null,"variables":["i"]},"disjuncts":[{"floors":[],"existentials":0,"equalities":[],"inequalities":[]}]},"text":"1/3 * i^2 * floor((i)/2)","fold":null,"polynomials":[{"floors":[{"numerator":[1,0,0],"denominator":2}],"terms":[{"numerator":1,"denominator":3,"powers":[2,1]}],"infinity":null}]}]}
-    "#]],
+            {"type":"polynomial","text":"{ [i] -> 1/3 * i^2 * floor((i)/2) }","parameters":[],"pieces":[{"text":"1/3 * i^2 * floor((i)/2)","fold":null,"polynomials":[{"floors":[{"numerator":[1,0,0],"denominator":2}],"terms":[{"numerator":1,"denominator":3,"powers":[2,1]}],"infinity":null}],"domain":{"input":null,"output":{"name":null,"variables":["i"]},"disjuncts":[{"floors":[],"existentials":0,"equalities":[],"inequalities":[]}]}}]}
+        "#]],
     );
 }
 
@@ -309,4 +309,35 @@ fn the_json_in_the_manual_is_real() {
     let (_, example) = include_str!("../../../docs/output.md").split_once("```json").unwrap();
     let example: Json = example.split("```").next().unwrap().parse().unwrap();
     assert_eq!(printed(format(Format::Json), example["text"].as_str().unwrap()), format!("{example}\n"));
+}
+
+#[test]
+fn rational_rows_are_not_rounded() {
+    let set = "{ rat: [x] : 1 <= 2x <= 3 }";
+    let json: Json = serde_json::from_str(&printed(format(Format::Json), set)).unwrap();
+    assert_eq!(json["spaces"][0]["disjuncts"][0]["inequalities"].to_string(), "[[2,-1],[-2,3]]");
+    check(format(Format::Polylib), set, expect![[r#"
+        1
+
+        2 3
+        1     2    -1
+        1    -2     3
+
+    "#]]);
+    check(format(Format::Latex), set, expect![[r#"
+        \{\, \mathrm{rat}\colon x \mid 1 \le 2x \le 3 \,\}
+    "#]]);
+}
+
+#[test]
+fn json_has_the_parts_of_trees_and_vertices() {
+    let json = |script| serde_json::from_str::<Json>(&printed(format(Format::Json), script)).unwrap();
+    let root = &json("schedule { S[0:9] } respecting { S[i] -> S[i + 1] } minimizing { }")["root"];
+    assert_eq!((&root["node"], &root["domain"]["type"]), (&"domain".into(), &"set".into()));
+    let band = &root["children"][0];
+    assert_eq!((&band["node"], &band["members"][0]["coincident"]), (&"band".into(), &false.into()));
+    assert_eq!(band["members"][0]["schedule"]["spaces"][0]["input"]["name"], "S");
+    let vertex = json("(vertices [n] -> { [i] : 2i <= n })[0]");
+    let terms = &vertex["pieces"][0]["coordinates"][0]["terms"];
+    assert_eq!(terms.to_string(), r#"[{"numerator":1,"denominator":2,"powers":[1,0]}]"#);
 }

@@ -151,3 +151,72 @@ fn the_rows_of_disjuncts_say_everything() {
         assert_eq!(printed(Style::default(), &script), "True\n", "{script}");
     }
 }
+
+#[test]
+fn a_narrow_table_breaks_no_name() {
+    let script = "table scop({ Stmt_for_body_lr_ph[i] -> [0, i, 0] : 0 <= i < 1024 }, { },
+                             { Stmt_for_body_lr_ph[i] -> MemRef_accumulator[i] })";
+    check(
+        width(60),
+        script,
+        expect![[r#"
+        Statements
+        ┌─────────────────────┬────────────────┬───────────────────┐
+        │ statement           ┆ domain         ┆ schedule          │
+        ╞═════════════════════╪════════════════╪═══════════════════╡
+        │ Stmt_for_body_lr_ph ┆ [i] : 0 <= i   ┆ [i] -> [0, i, 0]  │
+        │                     ┆ <= 1023        ┆ : 0 <= i <= 1023  │
+        └─────────────────────┴────────────────┴───────────────────┘
+
+        Accesses
+        ┌───────┬─────────────────────────────────────────────────┐
+        │ kind  ┆ relation                                        │
+        ╞═══════╪═════════════════════════════════════════════════╡
+        │ write ┆ Stmt_for_body_lr_ph[i] -> MemRef_accumulator[i] │
+        └───────┴─────────────────────────────────────────────────┘
+    "#]],
+    );
+}
+
+#[test]
+fn trees_rational_sets_and_vertices_have_tables() {
+    let script = r#"
+        table { domain: "{ A[0:9, 0:9]; B[] }", child: { sequence: [
+            { filter: "{ A[i, j] }", child: { schedule: "[{ A[i, j] -> [(j)] }, { A[i, j] -> [(i)] }]",
+                                              permutable: 1, coincident: [1, 0], options: "{ unroll[1] }" } },
+            { filter: "{ B[] }", child: { mark: "last" } } ] } };
+        table [n] -> { rat: A[x, 0] : 1 <= 2x <= n; rat: B[x] };
+        table vertices [n] -> { [i] : 0 <= 2i <= n };"#;
+    check(
+        format(Format::Isl),
+        script,
+        expect![[r#"
+        ┌───────────────┬────────────────────────────────────────────┬────────────────────────┐
+        │ node          ┆ contents                                   ┆ notes                  │
+        ╞═══════════════╪════════════════════════════════════════════╪════════════════════════╡
+        │ domain        ┆ A[i0, i1] : 0 <= i0 <= 9 and 0 <= i1 <= 9; ┆                        │
+        │               ┆ B[]                                        ┆                        │
+        │ · sequence    ┆                                            ┆                        │
+        │ · · filter    ┆ A[i, j]                                    ┆                        │
+        │ · · · band[0] ┆ A[i, j] -> [j]                             ┆ permutable, coincident │
+        │ · · · band[1] ┆ A[i, j] -> [i]                             ┆ permutable             │
+        │ · · · options ┆ unroll[1]                                  ┆                        │
+        │ · · filter    ┆ B[]                                        ┆                        │
+        │ · · · mark    ┆ last                                       ┆                        │
+        └───────────────┴────────────────────────────────────────────┴────────────────────────┘
+        2 rational pieces
+        ┌─────────┬──────────────┐
+        │ tuple   ┆ constraints  │
+        ╞═════════╪══════════════╡
+        │ A[x, 0] ┆ 1 <= 2x <= n │
+        │ B[x]    ┆              │
+        └─────────┴──────────────┘
+        ┌──────┬─────────────────────────────┐
+        │ item ┆ value                       │
+        ╞══════╪═════════════════════════════╡
+        │    0 ┆ [n] -> { [(0)] : n >= 0 }   │
+        │    1 ┆ [n] -> { [(n)/2] : n >= 0 } │
+        └──────┴─────────────────────────────┘
+    "#]],
+    );
+}

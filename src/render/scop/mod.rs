@@ -1,6 +1,11 @@
-//! A SCoP as tables.
+//! A SCoP as tables, and the report on it.
+
+mod report;
+mod report_json;
 
 use std::sync::Arc;
+
+pub use report::scop_report;
 
 use super::{Cell, Detail, Object, Sheet, Show};
 use crate::error::Result;
@@ -19,36 +24,38 @@ impl Show for Arc<Scop> {
     }
 }
 
-/// The text of a literal without its parameters and braces, which a table need not repeat.
-pub(super) fn bare(literal: &str) -> Cell {
-    let inside =
-        literal.split_once('{').and_then(|(_, rest)| rest.rsplit_once('}')).map_or(literal, |(inside, _)| inside);
-    inside.trim().to_owned().into()
-}
-
-pub(super) fn statements(scop: &Scop) -> Sheet {
-    let formula = |formula: &Option<Formula>| formula.as_ref().map_or(Cell::Empty, |formula| bare(&formula.text));
+fn statements(scop: &Scop) -> Sheet {
     let row = |statement: &Statement| {
-        vec![statement.name.clone().into(), formula(&statement.domain), formula(&statement.schedule)]
+        // The first column has the name.
+        let nameless = |formula: &Formula| {
+            let text = formula.text.replace(&format!(" {}[", statement.name), " [");
+            Cell::inside_braces(&text).one_piece_a_line()
+        };
+        let [domain, schedule] =
+            [&statement.domain, &statement.schedule].map(|it| it.as_ref().map_or(Cell::Empty, nameless));
+        vec![statement.name.as_str().into(), domain, schedule]
     };
     Sheet::new(["statement", "domain", "schedule"], scop.live_statements().map(row).collect()).titled("Statements")
 }
 
-pub(super) fn accesses(scop: &Scop) -> Sheet {
+fn accesses(scop: &Scop) -> Sheet {
     let row = |access: &Access| {
         let notes = [
             access.original.as_ref().map(|original| format!("was {original}")),
             access.reduction.as_ref().map(|operator| format!("reduction by {operator}")),
         ];
         let notes = notes.into_iter().flatten().map(|note| format!(", {note}"));
-        vec![(access.action.name().to_owned() + &notes.collect::<String>()).into(), bare(&access.relation.text)]
+        vec![
+            (access.action.name().to_owned() + &notes.collect::<String>()).into(),
+            Cell::inside_braces(&access.relation.text),
+        ]
     };
     let rows = scop.live_statements().flat_map(Statement::live_accesses).map(row);
     Sheet::new(["kind", "relation"], rows.collect()).titled("Accesses")
 }
 
 /// What simplification has removed: the statement, the thing and the reason.
-pub(super) fn removed(scop: &Scop) -> Vec<(&str, String, Removal)> {
+fn removed(scop: &Scop) -> Vec<(&str, String, Removal)> {
     let mut removed = Vec::new();
     for statement in &scop.statements {
         let mut add = |what: String, why: Option<Removal>| removed.extend(why.map(|why| (&*statement.name, what, why)));
@@ -66,10 +73,8 @@ pub(super) fn removed(scop: &Scop) -> Vec<(&str, String, Removal)> {
     removed
 }
 
-pub(super) fn removals(scop: &Scop) -> Sheet {
-    let row = |(statement, what, why): (&str, String, Removal)| {
-        [statement, &what, why.reason()].map(|text| text.to_owned().into()).into()
-    };
+fn removals(scop: &Scop) -> Sheet {
+    let row = |(statement, what, why): (&str, String, Removal)| [statement, &what, why.reason()].map(Cell::from).into();
     let rows: Vec<Vec<Cell>> = removed(scop).into_iter().map(row).collect();
     let mut title =
         if rows.is_empty() { "Simplification removes nothing" } else { "Simplification removes" }.to_owned();

@@ -1,0 +1,48 @@
+//! Rational sets and maps in each format.
+
+use super::{Cell, Detail, Format, Object, Sheet, Show, classic, counted, json};
+use crate::analysis::rational::{Rational, Region};
+use crate::budget;
+use crate::error::Result;
+use crate::notation::print::rational::write_rational;
+use crate::set::{Conjunct, Relation, Union};
+use crate::solve::Polyhedron;
+
+impl Show for Rational {
+    /// One row a polyhedron.
+    fn sheets(&self, _: Detail) -> Result<Vec<Sheet>> {
+        let mut rows = Vec::new();
+        for Region { space, pieces } in self.regions() {
+            for piece in pieces {
+                budget::check()?;
+                let (alone, mut text) = (Region { space: space.clone(), pieces: vec![piece.clone()] }, String::new());
+                write_rational(&mut text, &Rational::new(self.params().clone(), vec![alone]));
+                let text = Cell::inside_braces(&text).text().replacen("rat:", "", 1);
+                let (tuple, constraints) = text.split_once(':').unwrap_or((&text, ""));
+                rows.push(vec![tuple.trim().into(), constraints.trim().into()]);
+            }
+        }
+        let title = counted(rows.len(), "rational piece");
+        Ok(vec![Sheet::new(["tuple", "constraints"], rows).titled(title)])
+    }
+
+    fn describe(&self, object: &mut Object) -> Result<()> {
+        json::describe_union(&constraints(self), object)
+    }
+
+    fn written(&self, format: Format) -> Result<Option<String>> {
+        match format {
+            Format::Polylib | Format::ExtPolylib => classic::written(&constraints(self), format).map(Some),
+            _ => Ok(None),
+        }
+    }
+}
+
+/// The same rows in the shape of an integer set. It is only to be written out, since any operation would round them.
+fn constraints(rational: &Rational) -> Union {
+    let relation = |region: &Region| {
+        let rows = |piece: &Polyhedron| Conjunct::new(piece.dims(), piece.system().clone());
+        Relation::new(region.space.clone(), rational.params().len(), region.pieces.iter().map(rows).collect())
+    };
+    Union::new(rational.params().clone(), rational.regions().iter().map(relation).collect())
+}

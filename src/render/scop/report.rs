@@ -1,0 +1,149 @@
+//! What `zpoly scop` finds out about a SCoP, and the tables that say it.
+
+use super::{accesses, removals, statements};
+use crate::error::{Error, Result};
+use crate::notation::print::function::write_function;
+use crate::render::{Cell, Format, Sheet, Style, json, printable, sheet};
+use crate::scop::{Edge, Formula, Loop, Nest, Scop, Size, Sizes, name_of, summary};
+use crate::set::{Relation, Tuple, Union};
+
+/// The report, without the last newline.
+pub fn scop_report(file: &str, scop: &Scop, style: Style) -> Result<String> {
+    let findings = Findings {
+        scop,
+        nest: unless_refused(scop.nest())?,
+        live_in: unless_refused(scop.live_in().and_then(|cells| cells.gist(&scop.context.value)?.coalesce()))?,
+        sizes: scop.sizes()?,
+        simplified: scop.simplified()?,
+    };
+    match style.format {
+        Format::Json => Ok(json::on_one_line(&findings.json(file)?)),
+        Format::Csv => {
+            let facts = [file, &scop.name, scop.function.as_deref().unwrap_or_default(), &scop.context.text];
+            let mut sheets =
+                vec![Sheet::new(["file", "name", "function", "context"], vec![facts.map(Cell::from).into()])];
+            sheets.extend(findings.sheets()?);
+            sheet::as_csv(&sheets)
+        }
+        _ => {
+            let heading = printable(&format!("{file}: {}\nContext: {}", summary(scop), scop.context.text));
+            Ok(format!("{heading}\n\n{}", sheet::as_text(&findings.sheets()?, style)))
+        }
+    }
+}
+
+/// A part of the report, or why there is none.
+type Finding<T> = std::result::Result<T, String>;
+
+fn unless_refused<T>(outcome: Result<T>) -> Result<Finding<T>> {
+    match outcome {
+        Err(Error::Invalid(cause)) => Ok(Err(cause.lines().next().unwrap_or_default().into())),
+        outcome => outcome.map(Ok),
+    }
+}
+
+pub(super) struct Findings<'a> {
+    pub scop: &'a Scop,
+    pub nest: Finding<Nest>,
+    /// The cells that are read before any write.
+    pub live_in: Finding<Union>,
+    pub sizes: Sizes,
+    pub simplified: Scop,
+}
+
+impl Findings<'_> {
+    fn sheets(&self) -> Result<Vec<Sheet>> {
+        let mut sheets = vec![self.statements(), self.arrays(), accesses(self.scop)];
+        match &self.nest {
+            Ok(Nest { loops, edges }) => sheets.extend([
+                section(
+                    "Dependences",
+                    ["kind", "array", "source -> sink", "distances"],
+                    edges.iter().map(edge_row).collect(),
+                ),
+                section("Loops", ["time", "statements", "iterations"], loops.iter().map(loop_row).collect()),
+            ]),
+            Err(cause) => sheets.push(missing("Dependences and loops", cause)),
+        }
+        sheets.push(match &self.live_in {
+            Ok(cells) => {
+                let rows = cells
+                    .parts()
+                    .iter()
+                    .map(|part| Ok(vec![Cell::inside_braces(&self.text(part)?).one_piece_a_line()]));
+                section("Read before any write", ["cells"], rows.collect::<Result<_>>()?)
+            }
+            Err(cause) => missing("Read before any write", cause),
+        });
+        sheets.push(removals(&self.simplified));
+        Ok(sheets)
+    }
+
+    fn statements(&self) -> Sheet {
+        let mut sheet = statements(self.scop);
+        sheet.columns.push("instances".into());
+        sheet.rows.iter_mut().zip(&self.sizes.instances).for_each(|(row, size)| row.push(size_cell(size)));
+        sheet
+    }
+
+    pub fn footprints(&self) -> impl Iterator<Item = (&Tuple, &Size)> {
+        self.scop.accessed_arrays().into_iter().zip(&self.sizes.footprints)
+    }
+
+    fn arrays(&self) -> Sheet {
+        let row = |(array, size): (&Tuple, &Size)| {
+            let shape = match self.scop.declaration(array) {
+                Some(declared) => format!("{}[{}]", declared.element, declared.sizes.join("][")),
+                None if array.len() == 0 => "scalar".into(),
+                None => "[*]".repeat(array.len()),
+            };
+            vec![name_of(array).into(), shape.into(), size_cell(size)]
+        };
+        section("Arrays", ["array", "type", "cells touched"], self.footprints().map(row).collect())
+    }
+
+    pub fn text(&self, part: &Relation) -> Result<String> {
+        Ok(Formula::of(&self.scop.union([part.clone()]))?.text)
+    }
+}
+
+fn section<const N: usize>(title: &str, columns: [&str; N], rows: Vec<Vec<Cell>>) -> Sheet {
+    let title = if rows.is_empty() { format!("{title}: none") } else { title.into() };
+    Sheet::new(columns, rows).titled(title)
+}
+
+fn missing(title: &str, cause: &str) -> Sheet {
+    Sheet::new([format!("{title}: {cause}")], Vec::new()).titled(format!("{title}: {cause}"))
+}
+
+pub(super) fn size_text(size: &Size) -> Option<String> {
+    let mut text = String::new();
+    write_function(&mut text, size.as_ref()?);
+    Some(text)
+}
+
+fn size_cell(size: &Size) -> Cell {
+    match size_text(size).map(|text| Cell::inside_braces(&text)) {
+        None => "not counted".into(),
+        Some(Cell::Empty) => "0".into(),
+        Some(pieces) => pieces.one_piece_a_line(),
+    }
+}
+
+fn edge_row(edge: &Edge) -> Vec<Cell> {
+    let vectors = edge.distances.iter().filter(|vector| !vector.is_empty());
+    let vectors =
+        vectors.map(|vector| format!("({})", vector.iter().map(ToString::to_string).collect::<Vec<_>>().join(", ")));
+    let (ends, vectors) = (edge.statements().join(" -> "), vectors.collect::<Vec<_>>().join(" "));
+    [edge.hazard.name(), name_of(&edge.array), &ends, &vectors].map(Cell::from).into()
+}
+
+fn loop_row(around: &Loop) -> Vec<Cell> {
+    let verdict = match around.carriers().join(", ") {
+        _ if around.is_parallel() => "parallel".into(),
+        arrays if around.is_reduction() => format!("parallel but for the reduction on {arrays}"),
+        arrays => format!("in order, because of {arrays}"),
+    };
+    let statements: Vec<_> = around.statements.iter().map(name_of).collect();
+    vec![format!("{}t{}", "· ".repeat(around.depth), around.level).into(), statements.join(", ").into(), verdict.into()]
+}

@@ -1,0 +1,94 @@
+//! The report on a SCoP as one JSON object. `docs/scops.md` lists the keys.
+
+use serde_json::{Value as Json, json};
+
+use super::removed;
+use super::report::{Findings, size_text};
+use crate::error::Result;
+use crate::scop::{Access, Edge, Formula, Loop, Removal, Size, Statement, name_of};
+use crate::set::Tuple;
+
+impl Findings<'_> {
+    pub(super) fn json(&self, file: &str) -> Result<Json> {
+        let (scop, nest) = (self.scop, self.nest.as_ref().ok());
+        let edges = nest.map(|nest| nest.edges.iter().map(|edge| self.edge_json(edge)).collect::<Result<Json>>());
+        let live_in = self.live_in.as_ref().ok().map(Formula::of).transpose()?;
+        Ok(json!({
+            "file": file,
+            "name": scop.name,
+            "function": scop.function,
+            "parameters": scop.params().iter().map(|name| &**name).collect::<Vec<_>>(),
+            "context": scop.context.text,
+            "statements": scop.live_statements().zip(&self.sizes.instances).map(statement_json).collect::<Json>(),
+            "arrays": self.footprints().map(|(array, size)| self.array_json(array, size)).collect::<Json>(),
+            "dependences": edges.transpose()?,
+            "loops": nest.map(|nest| nest.loops.iter().map(loop_json).collect::<Json>()),
+            "read_before_write": live_in.map(|cells| cells.text),
+            "unknown_because": self.nest.as_ref().err().or(self.live_in.as_ref().err()),
+            "simplification": self.simplification_json(),
+        }))
+    }
+
+    fn array_json(&self, array: &Tuple, size: &Size) -> Json {
+        let declared = self.scop.declaration(array);
+        json!({
+            "name": name_of(array),
+            "rank": array.len(),
+            "type": declared.map(|declared| &declared.element),
+            "sizes": declared.map(|declared| &declared.sizes),
+            "footprint": size_text(size),
+        })
+    }
+
+    fn edge_json(&self, edge: &Edge) -> Result<Json> {
+        let vectors = edge.distances.iter().map(|vector| vector.iter().map(ToString::to_string).collect::<Json>());
+        let [source, sink] = edge.statements();
+        Ok(json!({
+            "kind": edge.hazard.name(),
+            "array": name_of(&edge.array),
+            "source": source,
+            "sink": sink,
+            "relation": self.text(&edge.pairs)?,
+            "distances": vectors.collect::<Json>(),
+        }))
+    }
+
+    fn simplification_json(&self) -> Json {
+        let counts = Removal::ALL.iter().zip(self.simplified.statistics.unwrap_or_default());
+        let removed = removed(&self.simplified).into_iter();
+        json!({
+            "statistics": counts.map(|(removal, count)| (removal.statistic(), count)).collect::<Json>(),
+            "removed": removed.map(|(name, what, why)| json!({ "statement": name, "what": what, "why": why.reason() })).collect::<Json>(),
+            "left_out": self.scop.simplification_limit().map(|(limit, _)| limit),
+        })
+    }
+}
+
+fn loop_json(around: &Loop) -> Json {
+    json!({
+        "position": around.level,
+        "depth": around.depth,
+        "statements": around.statements.iter().map(name_of).collect::<Json>(),
+        "parallel": around.is_parallel(),
+        "reduction": around.is_reduction(),
+        "carries": around.carriers(),
+    })
+}
+
+fn statement_json((statement, size): (&Statement, &Size)) -> Json {
+    let access = |access: &Access| {
+        json!({
+            "kind": access.action.name(),
+            "array": name_of(access.array()),
+            "relation": access.relation.text,
+            "reduction": access.reduction,
+        })
+    };
+    json!({
+        "name": statement.name,
+        "domain": statement.domain.as_ref().map(|domain| &domain.text),
+        "schedule": statement.schedule.as_ref().map(|schedule| &schedule.text),
+        "instances": size_text(size),
+        "accesses": statement.live_accesses().map(access).collect::<Json>(),
+    })
+}
