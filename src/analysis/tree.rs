@@ -11,7 +11,7 @@ use std::sync::Arc;
 use crate::budget;
 use crate::error::{Error, Result};
 use crate::num::{Int, Row};
-use crate::set::{Conjunct, Name, Relation, Space, Tuple, Union};
+use crate::set::{Conjunct, Name, Relation, Space, Tuple, Union, joint_params};
 
 /// The sets and maps of a tree need not list the same parameters. Cheap to clone.
 #[derive(Clone, Debug)]
@@ -82,7 +82,7 @@ impl Tree {
         };
         let mut leaves = Vec::new();
         self.root.collect_times(self.domain.filter_map(timeless), &mut leaves)?;
-        let params = all_params([&self.domain].into_iter().chain(&leaves));
+        let params = joint_params([&self.domain].into_iter().chain(&leaves).map(Union::params));
         let parts = leaves.iter().flat_map(|leaf| leaf.with_params(&params).parts().to_vec()).collect();
         Ok(padded(&Union::new(params, parts)))
     }
@@ -168,17 +168,6 @@ impl Band {
 /// The unnamed tuple of this length.
 pub fn time(length: usize) -> Tuple {
     Tuple::flat(None, vec![None; length])
-}
-
-/// The parameters of all of `unions`, in the order of their first use.
-pub fn all_params<'a>(unions: impl IntoIterator<Item = &'a Union>) -> Arc<[Name]> {
-    let mut params: Vec<Name> = Vec::new();
-    for name in unions.into_iter().flat_map(|union| union.params().iter()) {
-        if !params.contains(name) {
-            params.push(name.clone());
-        }
-    }
-    params.into()
 }
 
 /// The map with all outputs in one unnamed tuple. Zeros fill up the shorter ones.

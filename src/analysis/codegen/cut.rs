@@ -6,14 +6,30 @@
 
 use super::lattice::Stride;
 use super::options::Mode;
-use super::range::{LOWER, Range, UPPER};
-use super::scope::{Constraint, Scope, depends_on};
-use super::span::{Span, all_obey};
+use super::range::Range;
+use super::scope::Scope;
+use super::span::{LOWER, Span, UPPER, all_obey};
 use crate::error::Result;
 use crate::num::Row;
 
-/// Unless the user asks for more, cuts at bounds nest at most this deep.
-pub const CUTS: usize = 2;
+/// How many more cuts may nest within one coordinate. Each may double the code.
+#[derive(Clone, Copy)]
+pub struct Allowance {
+    /// At bounds. This does not limit what the user asks for.
+    bounds: usize,
+    /// At tests that do not depend on the loop, which make versions of it.
+    versions: usize,
+}
+
+impl Allowance {
+    pub const FULL: Allowance = Allowance { bounds: 2, versions: 4 };
+
+    pub fn after(mut self, cut: &Row, column: usize) -> Allowance {
+        let left = if cut.uses(column) { &mut self.bounds } else { &mut self.versions };
+        *left = left.saturating_sub(1);
+        self
+    }
+}
 
 /// An inequality that parts the earlier half from the later; `None` if one loop is better.
 /// `mode` is `None` if the spans want different things.
@@ -22,20 +38,32 @@ pub fn choose_cut(
     spans: &mut [Span],
     range: &Range,
     mode: Option<Mode>,
-    cuts_left: usize,
+    allowance: Allowance,
 ) -> Result<Option<Row>> {
     let column = scope.column();
     let is_endless = |span: &Span| span.side(column, UPPER).next().is_none();
     let end = (0..spans.len()).find_map(|span| range.own(span, UPPER).next());
+    let any_bound = || range.own.iter().flatten().next().cloned();
     let cut = match mode {
         _ if spans.len() == 1 => None,
         // An endless loop must not run for the sake of a span that ends.
         _ if end.is_some() && spans.iter().any(is_endless) => end.cloned(),
-        None | Some(Mode::Separate) => range.own.iter().flatten().next().cloned(),
-        Some(Mode::Default) if cuts_left > 0 => worthwhile(scope, spans, range, cuts_left)?,
+        Some(Mode::Separate) if allowance.versions > 0 => disputed_test(scope, spans)?.or_else(any_bound),
+        None | Some(Mode::Separate) => any_bound(),
+        Some(Mode::Default) if allowance.bounds > 0 => worthwhile(scope, spans, range, allowance.bounds)?,
         Some(_) => None,
     };
     Ok(cut.map(|cut| if cut.sign(column) == LOWER { cut.complement() } else { cut }))
+}
+
+/// A test that some of the spans need before they start, and not all.
+fn disputed_test(scope: &Scope, spans: &mut [Span]) -> Result<Option<Row>> {
+    for row in spans.iter().flat_map(|span| span.entry_tests(scope)).collect::<Vec<_>>() {
+        if !all_obey(spans, &row)? {
+            return Ok(Some(row));
+        }
+    }
+    Ok(None)
 }
 
 fn worthwhile(scope: &mut Scope, spans: &mut [Span], range: &Range, cuts_left: usize) -> Result<Option<Row>> {
@@ -63,8 +91,7 @@ fn for_single_points(scope: &mut Scope, spans: &mut [Span], range: &Range) -> Re
     };
     let mut loops: Vec<Span> = spans.iter().filter(|span| !span.is_point(column)).cloned().collect();
     let Some(first) = loops.first() else { return Ok(None) };
-    let outer = first.part.pending.iter().filter(|test| !depends_on(scope.set(), &test.row, column));
-    let outer: Vec<Row> = outer.flat_map(Constraint::half_spaces).collect();
+    let outer = first.entry_tests(scope);
     for row in outer.iter().filter(|row| outer.contains(&-*row)) {
         if all_obey(&mut loops, row)? && !spans[point].obeys(row)? {
             return Ok(Some(row.clone()));

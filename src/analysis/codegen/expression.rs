@@ -7,6 +7,7 @@ use super::program::{Comparison, Condition, Sum, Term};
 use super::scope::{Constraint, Scope};
 use crate::error::Result;
 use crate::num::{Int, Row};
+use crate::solve::Floor;
 
 pub fn expression(scope: &mut Scope, row: &Row) -> Result<Sum> {
     let (mut row, mut divisions) = (row.clone(), Vec::new());
@@ -24,35 +25,70 @@ pub fn expression(scope: &mut Scope, row: &Row) -> Result<Sum> {
 }
 
 /// A multiple of the floor in `column`, as a term and an addition to `rest`.
-fn floor_term(scope: &mut Scope, column: usize, coefficient: Int, rest: &mut Row) -> Result<Option<(Int, Term)>> {
-    let floor = scope.set().floors()[column - scope.set().dims()].clone();
-    let (numerator, divisor) = (&floor.numerator, &floor.denominator);
-    let multiple = coefficient.is_multiple_of(divisor).then(|| coefficient.div_floor(divisor));
-    if let Some(value) = fixed_value(scope, &Row::var(column))? {
-        rest.add_offset(&(coefficient * value));
-        return Ok(None);
-    } else if let Some(remainder) = fixed_value(scope, &floor.remainder(column))? {
-        let whole = numerator - &remainder;
-        return Ok(match multiple {
-            Some(multiple) => {
-                rest.add_scaled(&multiple, &whole);
-                None
-            }
-            None => Some((coefficient, Term::Quotient(expression(scope, &whole)?, divisor.clone()))),
-        });
+fn floor_term(scope: &mut Scope, column: usize, mut factor: Int, rest: &mut Row) -> Result<Option<(Int, Term)>> {
+    let Floor { mut numerator, denominator: divisor } = scope.set().floors()[column - scope.set().dims()].clone();
+    if let Some(dividend) = exact_dividend(scope, column, &numerator, &divisor)? {
+        return exact_term(scope, factor, dividend, divisor, rest);
     }
-    if !scope.obviously_implies(numerator)? {
-        return Ok(Some((coefficient, Term::Floor(expression(scope, numerator)?, divisor.clone()))));
+    // `floor(i/2)` reads better than `i - floor((i + 1)/2)`.
+    if factor.is_unit() && numerator.columns().any(|column| rest.uses(column)) {
+        let shared = terms_in(rest, &numerator);
+        let signed = if factor.is_one() { numerator.clone() } else { numerator.complement() + &divisor };
+        let merged = signed + shared.scaled(&divisor);
+        if merged.terms().all(|(_, value)| value.abs() < divisor) {
+            (numerator, factor, *rest) = (merged, Int::ONE, &*rest - shared);
+        }
     }
-    let dividend = expression(scope, numerator)?;
-    if let Some(multiple) = multiple {
+    let is_natural = scope.obviously_implies(&numerator)?;
+    let dividend = expression(scope, &numerator)?;
+    if is_natural && factor.is_multiple_of(&divisor) {
+        let multiple = factor.div_floor(&divisor);
         let shorter = numerator.scaled(&multiple) + &*rest;
         if shorter.columns().count() < rest.columns().count() {
             *rest = shorter;
-            return Ok(Some((-multiple, Term::Remainder(dividend, divisor.clone()))));
+            return Ok(Some((-multiple, Term::Remainder(dividend, divisor))));
         }
     }
-    Ok(Some((coefficient, Term::Quotient(dividend, divisor.clone()))))
+    Ok(Some((factor, if is_natural { Term::Quotient } else { Term::Floor }(dividend, divisor))))
+}
+
+/// The floor in `column` times its divisor, if the scope makes that a constant plus none of the
+/// numerator's terms, all of them, or those that are no parameters.
+fn exact_dividend(scope: &mut Scope, column: usize, numerator: &Row, divisor: &Int) -> Result<Option<Row>> {
+    let mut guesses = vec![Row::zero(), numerator.linear()];
+    let inner = numerator.linear() - numerator.truncated(scope.params).linear();
+    if !scope.set().equalities().is_empty() && !guesses.contains(&inner) {
+        guesses.push(inner);
+    }
+    for guess in guesses {
+        if let Some(excess) = fixed_value(scope, &(Row::var(column).scaled(divisor) - &guess))? {
+            return Ok(Some(guess + &excess));
+        }
+    }
+    Ok(None)
+}
+
+/// A multiple of a quotient that leaves no remainder, which takes in the like terms of `rest`.
+fn exact_term(scope: &mut Scope, factor: Int, dividend: Row, divisor: Int, rest: &mut Row) -> Result<Option<(Int, Term)>> {
+    let mut whole = dividend.scaled(&factor);
+    if dividend.is_constant() || factor.is_multiple_of(&divisor) {
+        whole.divide(&divisor);
+        rest.add_scaled(&Int::ONE, &whole);
+        return Ok(None);
+    }
+    let shared = terms_in(rest, &dividend);
+    if shared.is_zero() && !factor.is_unit() {
+        return Ok(Some((factor, Term::Quotient(expression(scope, &dividend)?, divisor))));
+    }
+    let taken = if shared.is_zero() && factor.is_one() { shared } else { shared + &rest.offset() };
+    whole.add_scaled(&divisor, &taken);
+    *rest = &*rest - taken;
+    Ok(Some((Int::ONE, Term::Quotient(expression(scope, &whole)?, divisor))))
+}
+
+/// The terms of `row` whose variables `other` has too.
+fn terms_in(row: &Row, other: &Row) -> Row {
+    Row::from_terms(row.terms().filter(|(column, _)| other.uses(*column)))
 }
 
 /// The value of `form`, if the scope leaves it only one.
@@ -70,8 +106,8 @@ pub fn bound(scope: &mut Scope, row: &Row) -> Result<Sum> {
     let multiples = numerator.terms().filter(|(_, value)| value.is_multiple_of(&divisor));
     let mut whole = Row::from_terms(multiples.map(|(column, value)| (column, value.div_floor(&divisor))));
     numerator.add_scaled(&-&divisor, &whole);
-    if numerator.is_constant() {
-        return expression(scope, &(whole + &numerator.offset().div_floor(&divisor)));
+    if let Some(quotient) = fixed_quotient(scope, &numerator, &divisor)? {
+        return expression(scope, &(whole + &quotient));
     }
     let constant = numerator.offset();
     let mut carry = constant.abs().div_floor(&divisor) * i64::from(constant.signum());
@@ -84,6 +120,16 @@ pub fn bound(scope: &mut Scope, row: &Row) -> Result<Sum> {
     let mut sum = expression(scope, &whole)?;
     sum.terms.push((Int::ONE, if is_natural { Term::Quotient } else { Term::Floor }(dividend, divisor)));
     Ok(sum)
+}
+
+/// The quotient of a constant, or of a form in the iterators that stays between two multiples of `divisor`.
+fn fixed_quotient(scope: &mut Scope, numerator: &Row, divisor: &Int) -> Result<Option<Int>> {
+    if numerator.is_constant() || numerator.uses_any(0..scope.params) {
+        return Ok(numerator.is_constant().then(|| numerator.offset().div_floor(divisor)));
+    }
+    let (least, most) = scope.relaxation().integer_range(numerator)?;
+    let [least, most] = [least, most].map(|end| Some(end?.div_floor(divisor)));
+    Ok(least.filter(|least| Some(least) == most.as_ref()))
 }
 
 /// The greatest or the least of `operands`; `None` if there are none.

@@ -2,7 +2,7 @@
 
 use super::piece::Level;
 use super::scope::{Constraint, Scope, depends_on, has_floor_of};
-use super::span::{Part, Span};
+use super::span::{LOWER, Part, Span};
 use crate::error::Result;
 use crate::num::{Int, Row};
 
@@ -100,8 +100,11 @@ pub fn realign<'a>(scope: &mut Scope, spans: Vec<Span<'a>>) -> Result<Vec<Span<'
         return Ok(spans);
     }
     // The span that seems to start first keeps its place.
-    let start = |span: &Span| span.side(column, 1).map(|row| -row.offset()).max();
-    let leader = (0..spans.len()).min_by_key(|&index| (strides[index].step.is_zero(), start(&spans[index])));
+    let start = |index: usize| {
+        let least = spans[index].side(column, LOWER).map(|row| -row.offset()).max()?;
+        Some((strides[index].offset.offset() - &least).mod_floor(&step) + least)
+    };
+    let leader = (0..spans.len()).min_by_key(|&index| (strides[index].step.is_zero(), start(index)));
     let mut base = Stride { offset: strides[leader.unwrap_or(0)].offset.clone(), step };
     base.reduce();
     let lags: Vec<Int> = strides.iter().map(|it| (&it.offset - &base.offset).offset().mod_floor(&base.step)).collect();

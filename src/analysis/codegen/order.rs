@@ -4,17 +4,57 @@
 //! instances comes after one of the other's. The groups are the strongly connected components
 //! of this relation, so that only spans that interleave share a loop.
 
+use std::sync::Arc;
+
+use super::options::Mode;
 use super::piece::Step;
 use super::scope::{Scope, assume};
 use super::span::{Part, Span};
 use crate::analysis::schedule::Digraph;
 use crate::budget;
 use crate::error::Result;
-use crate::num::Row;
+use crate::num::{Int, Row};
 use crate::solve::Context;
+
+/// So few spans are compared in pairs at once.
+const FEW: usize = 6;
 
 /// The spans in groups that can run one after the other. `step` is the coordinate's place in the routes.
 pub fn groups<'a>(scope: &Scope, spans: Vec<Span<'a>>, step: usize) -> Result<Vec<Vec<Span<'a>>>> {
+    let mut groups = Vec::new();
+    for stretch in stretches(spans)? {
+        groups.append(&mut components(scope, stretch, step)?);
+    }
+    Ok(groups)
+}
+
+/// The spans, parted and sorted wherever a constant lies between them.
+fn stretches(spans: Vec<Span>) -> Result<Vec<Vec<Span>>> {
+    if spans.len() <= FEW || spans.iter().any(is_atomic) {
+        return Ok(vec![spans]);
+    }
+    let mut ranges = Vec::new();
+    for (position, mut span) in spans.into_iter().enumerate() {
+        ranges.push((span.context.relaxation().integer_range(span.part.latest())?, position, span));
+    }
+    ranges.sort_by(|((a, _), ..), ((b, _), ..)| a.cmp(b));
+    let (mut places, mut reach): (Vec<(usize, usize, Span)>, Option<Int>) = (Vec::new(), None);
+    for ((least, most), position, span) in ranges {
+        let is_apart = places.is_empty() || reach.is_some() && reach < least;
+        reach = if is_apart { most } else { reach.zip(most).map(|(reach, most)| reach.max(most)) };
+        places.push((places.last().map_or(0, |last| last.0 + usize::from(is_apart)), position, span));
+    }
+    places.sort_by_key(|&(stretch, position, _)| (stretch, position));
+    let mut stretches = vec![Vec::new(); places.last().map_or(0, |last| last.0 + 1)];
+    places.into_iter().for_each(|(stretch, _, span)| stretches[stretch].push(span));
+    Ok(stretches)
+}
+
+fn is_atomic(span: &Span) -> bool {
+    span.part.treatment.mode == Mode::Atomic
+}
+
+fn components<'a>(scope: &Scope, spans: Vec<Span<'a>>, step: usize) -> Result<Vec<Vec<Span<'a>>>> {
     if spans.len() < 2 {
         return Ok(spans.into_iter().map(|span| vec![span]).collect());
     }
@@ -64,6 +104,11 @@ fn merge_twins(spans: Vec<Span>) -> Vec<Vec<Span>> {
 
 /// Notes in `trails` whether the first span trails the second, and the second the first.
 fn compare(scope: &Scope, [a, b]: [&Span; 2], step: usize, trails: &mut [bool; 2]) -> Result<()> {
+    // `atomic` wants all of a statement in one loop.
+    if is_atomic(a) && a.part.treatment == b.part.treatment && Arc::ptr_eq(&a.part.piece.route, &b.part.piece.route) {
+        *trails = [true; 2];
+        return Ok(());
+    }
     let (mut apart, mut other) = (a.context.clone(), b.to_part());
     other.substitute(scope, &mut apart, &Row::var(scope.column() + 1))?;
     if !assume(&mut apart, &other.pending)? {

@@ -7,10 +7,11 @@ use std::sync::Arc;
 
 use super::options::Wish;
 use super::scope::{depends_on, has_floor_of, is_bound};
+use crate::analysis::hull;
 use crate::error::Result;
 use crate::num::Row;
 use crate::set::{Conjunct, Name};
-use crate::solve::System;
+use crate::solve::{Context, System};
 
 pub struct Piece {
     pub name: Option<Name>,
@@ -53,7 +54,7 @@ impl Level {
 /// The condition and the levels of `set`, which has no existentials; `None` if it is empty.
 pub fn project(set: Conjunct, params: usize) -> Result<Option<(Conjunct, Vec<Level>)>> {
     let mut levels = Vec::with_capacity(set.dims() - params);
-    let Some(mut set) = set.reduced()? else { return Ok(None) };
+    let Some(mut set) = with_all_equalities(set)? else { return Ok(None) };
     for column in (params..set.dims()).rev() {
         let defines = |row: &&Row| row.last() == Some(column) && row.get(column).is_one();
         if let Some(definition) = set.equalities().iter().find(defines) {
@@ -68,6 +69,23 @@ pub fn project(set: Conjunct, params: usize) -> Result<Option<(Conjunct, Vec<Lev
     }
     levels.reverse();
     Ok(Some((without_definitions(&set, params), levels)))
+}
+
+/// The set reduced, and with the equalities that hold only because its floors are whole.
+/// So `a = floor(i/4) and b = i mod 4` becomes `i = 4a + b`, with no floor left.
+fn with_all_equalities(set: Conjunct) -> Result<Option<Conjunct>> {
+    let Some(mut set) = set.reduced()? else { return Ok(None) };
+    if set.floors().is_empty() {
+        return Ok(Some(set));
+    }
+    let Some((_, equalities)) = hull::equalities(Context::new(&set)?.as_mut_slice(), set.width())? else {
+        return Ok(None);
+    };
+    if equalities.len() == set.equalities().len() {
+        return Ok(Some(set));
+    }
+    equalities.into_iter().for_each(|row| set.add_equality(row));
+    set.reduced()
 }
 
 /// The set without the equalities that fix the dimensions from `first` on.

@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use super::options::{wishes_of_band, wishes_of_map};
 use super::piece::{Piece, Step, project};
-use crate::analysis::tree::{Band, Node, Tree, all_params, padded_to, time};
+use crate::analysis::tree::{Band, Node, Tree, padded_to, time};
 use crate::budget;
 use crate::error::{Error, Result};
-use crate::set::{Conjunct, Name, Relation, Space, Tuple, Union, coalesce, disjoint, explicit, is_subset};
+use crate::set::{Conjunct, Params, Relation, Space, Tuple, Union, coalesce, disjoint, explicit, is_subset, joint_params};
 use crate::solve::System;
 
 #[derive(Clone, Copy)]
@@ -23,7 +23,7 @@ pub enum Input<'a> {
 }
 
 pub struct Plan {
-    pub params: Arc<[Name]>,
+    pub params: Params,
     pub pieces: Vec<Piece>,
     /// The way to the present place.
     route: Vec<Step>,
@@ -38,7 +38,7 @@ impl Plan {
             Input::Tree(tree) => tree.unions(),
         };
         unions.extend(assuming);
-        let params = all_params(unions);
+        let params = joint_params(unions.into_iter().map(Union::params));
         let mut plan = Plan { params, pieces: Vec::new(), route: Vec::new(), statements: 0 };
         if let Some(assuming) = assuming {
             if assuming.parts().iter().any(|part| part.space().len() > 0) {

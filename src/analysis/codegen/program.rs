@@ -1,12 +1,10 @@
 //! The syntax tree of generated loops.
 
-use std::sync::Arc;
-
 use crate::num::Int;
-use crate::set::Name;
+use crate::set::{Name, Params};
 
 pub struct Program {
-    pub params: Arc<[Name]>,
+    pub params: Params,
     pub body: Vec<Statement>,
 }
 

@@ -8,12 +8,9 @@ use super::expression::{bound, extreme};
 use super::lattice::Stride;
 use super::program::{Comparison, Condition, Sum, Term};
 use super::scope::{Scope, try_all};
-use super::span::{Span, all_obey};
+use super::span::{LOWER, Span, UPPER, all_obey};
 use crate::error::{Error, Result};
 use crate::num::{Int, Row};
-
-pub const LOWER: i32 = 1;
-pub const UPPER: i32 = -1;
 
 /// The most copies of a body that unrolling one loop may make.
 const COPIES: usize = 10_000;

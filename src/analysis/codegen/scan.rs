@@ -1,6 +1,6 @@
 //! The recursion over the steps of the routes, which makes the loops from the outside in.
 
-use super::cut::{CUTS, choose_cut};
+use super::cut::{Allowance, choose_cut};
 use super::expression::expression;
 use super::guards::{Guarded, Item, close, items, minimal};
 use super::lattice::{Stride, realign};
@@ -8,9 +8,9 @@ use super::options::{Mode, Treatment, sort_by_wishes};
 use super::order::groups;
 use super::piece::{Level, Piece, Step};
 use super::program::{Loop, Statement};
-use super::range::{LOWER, Range, Side, UPPER, unrolling};
+use super::range::{Range, Side, unrolling};
 use super::scope::{Constraint, Scope, assume, depends_on, export, is_bound, translate, try_all, try_retain};
-use super::span::{Part, Span};
+use super::span::{LOWER, Part, Span, UPPER};
 use crate::budget;
 use crate::error::Result;
 use crate::num::Row;
@@ -134,11 +134,11 @@ fn coordinate(mut scope: Scope, mut parts: Vec<Part>, step: usize, out: &mut Vec
         part.values.push(Row::var(column));
     }
     let spans = sort_by_wishes(&mut scope, parts, step)?;
-    cover(&mut scope, spans, step, CUTS, out)
+    cover(&mut scope, spans, step, Allowance::FULL, out)
 }
 
 /// Loops that cover `spans` between them.
-fn cover(scope: &mut Scope, spans: Vec<Span>, step: usize, cuts_left: usize, out: &mut Vec<Guarded>) -> Result<()> {
+fn cover(scope: &mut Scope, spans: Vec<Span>, step: usize, allowance: Allowance, out: &mut Vec<Guarded>) -> Result<()> {
     for group in groups(scope, spans, step)? {
         budget::check()?;
         let mut spans = realign(scope, group)?;
@@ -149,7 +149,7 @@ fn cover(scope: &mut Scope, spans: Vec<Span>, step: usize, cuts_left: usize, out
             continue;
         }
         let range = Range::new(scope.column(), &mut spans)?;
-        let Some(cut) = choose_cut(scope, &mut spans, &range, mode, cuts_left)? else {
+        let Some(cut) = choose_cut(scope, &mut spans, &range, mode, allowance)? else {
             one_loop(scope.clone(), spans, range, step, out)?;
             continue;
         };
@@ -158,7 +158,7 @@ fn cover(scope: &mut Scope, spans: Vec<Span>, step: usize, cuts_left: usize, out
             halves.iter_mut().zip(span.cut(scope, &cut)?).for_each(|(half, span)| half.extend(span));
         }
         for half in halves {
-            cover(scope, half, step, cuts_left.saturating_sub(cut.uses(scope.column()).into()), out)?;
+            cover(scope, half, step, allowance.after(&cut, scope.column()), out)?;
         }
     }
     Ok(())

@@ -8,6 +8,10 @@ use crate::num::Row;
 use crate::set::Conjunct;
 use crate::solve::Context;
 
+/// The sides of a loop, as the sign that its column has in a bound.
+pub const LOWER: i32 = 1;
+pub const UPPER: i32 = -1;
+
 /// Some instances of a piece. The rows are in the columns of a [`Scope`].
 #[derive(Clone)]
 pub struct Part<'a> {
@@ -139,13 +143,19 @@ impl<'a> Span<'a> {
         })
     }
 
+    /// The inequalities that say whether the span has anything to do in this pass through the enclosing loops.
+    pub fn entry_tests(&self, scope: &Scope) -> Vec<Row> {
+        let tests = self.part.pending.iter().filter(|test| !depends_on(scope.set(), &test.row, scope.column()));
+        tests.flat_map(Constraint::half_spaces).collect()
+    }
+
     /// Whether two bounds leave room for one value only.
     pub fn is_point(&self, column: usize) -> bool {
         let is_close = |low: &Row, high: &Row| low.is_opposite(high) && low.offset() + high.offset() < low.get(column);
-        self.side(column, 1).any(|low| self.side(column, -1).any(|high| is_close(low, high)))
+        self.side(column, LOWER).any(|low| self.side(column, UPPER).any(|high| is_close(low, high)))
     }
 
-    /// The bounds from below, for `side` 1, or from above, for -1.
+    /// The bounds on one side.
     pub fn side(&self, column: usize, side: i32) -> impl Iterator<Item = &Row> {
         self.bounds.iter().filter(move |row| row.sign(column) == side)
     }

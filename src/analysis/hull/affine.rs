@@ -35,7 +35,7 @@ pub fn affine_hull(union: &Union) -> Result<Union> {
 }
 
 /// One integer point of `sets`, and the equalities on `dims` dimensions that hold at all of them.
-pub(super) fn equalities(sets: &mut [Context], dims: usize) -> Result<Option<(Row, Vec<Row>)>> {
+pub fn equalities(sets: &mut [Context], dims: usize) -> Result<Option<(Row, Vec<Row>)>> {
     let mut hull = None;
     for set in sets {
         let Some(point) = set.point()?.map(|point| point.truncated(dims)) else { continue };

@@ -7,11 +7,15 @@
 //! The columns of an edge are the parameters, the source and the target. An edge from a statement
 //! to itself has the difference of the two instead, since no schedule sees more of it.
 
-use crate::budget;
+use super::sample::Sampler;
 use crate::error::Result;
 use crate::num::{Int, Row};
 use crate::set::{Conjunct, lex_positive};
 use crate::solve::Generators;
+
+/// An edge with more inequalities than its dimensions and this many is only sampled, since
+/// each further one may double its generators.
+const EXCESS: usize = 7;
 
 /// What the integer programs know of an edge.
 #[derive(Clone)]
@@ -35,6 +39,8 @@ pub struct Demand {
 pub struct Edge {
     pub link: Link,
     pairs: Conjunct,
+    /// Present if the link has only a sample of the generators.
+    sampler: Option<Sampler>,
 }
 
 impl Link {
@@ -71,7 +77,36 @@ impl Edge {
         let Some(pairs) = tidied(pairs)?.map(Conjunct::inhabited).transpose()?.flatten() else {
             return Ok(None);
         };
-        Ok(Some(Edge { link: Link { generators: flattened(pairs.generators()?), ..link }, pairs }))
+        let is_complex = pairs.equalities().len() + pairs.inequalities().len() + 2 * pairs.floors().len() > pairs.width() + EXCESS;
+        let mut edge = Edge { link, pairs, sampler: None };
+        if is_complex {
+            edge.resort_to_sample()?;
+        } else {
+            let Generators { vertices, rays, lines } = edge.pairs.generators()?;
+            let both_ways = lines.into_iter().flat_map(|line| [-&line, line]);
+            edge.link.generators = vertices.into_iter().chain(rays).chain(both_ways).collect();
+        }
+        Ok(Some(edge))
+    }
+
+    /// Replaces the generators by a [sample](super::sample).
+    pub fn resort_to_sample(&mut self) -> Result<()> {
+        if self.sampler.is_none()
+            && let Some(sampler) = Sampler::new(&self.pairs)?
+        {
+            self.link.generators = self.sampler.insert(sampler).first_sample()?;
+        }
+        Ok(())
+    }
+
+    /// Makes the link show the whole range of each distance. Tells whether it has not done so before.
+    pub fn refine(&mut self, distances: impl Fn(&Link) -> Vec<Row>) -> Result<bool> {
+        let Some(sampler) = &mut self.sampler else { return Ok(false) };
+        let mut has_grown = false;
+        for distance in distances(&self.link) {
+            has_grown |= sampler.refine(&mut self.link.generators, &distance)?;
+        }
+        Ok(has_grown)
     }
 
     /// How many equalities tie the pairs together: the more, the more a common loop can gain.
@@ -80,6 +115,7 @@ impl Edge {
     }
 
     /// The pairs at which all `distances` are zero, if there are any.
+    /// The edge has been [refined](Edge::refine) for them.
     pub fn uncarried(mut self, distances: Vec<Row>) -> Result<Option<Edge>> {
         let generators = &self.link.generators;
         let varies = |form: &Row| generators.iter().any(|generator| !value_at(form, generator).is_zero());
@@ -95,41 +131,6 @@ impl Edge {
         distances.into_iter().for_each(|distance| self.pairs.add_equality(distance));
         Edge::new(self.link, self.pairs)
     }
-
-    /// The link of just enough integer pairs to span them all, and of the directions in which they extend.
-    pub fn sampled(&self) -> Result<Link> {
-        let rays = self.link.generators.iter().filter(|generator| generator.offset().is_zero()).cloned().collect();
-        let vertices = self.pairs.find_point()?.into_iter().map(|point| point.linear() + 1).collect();
-        let mut hull = Generators { vertices, rays, lines: Vec::new() };
-        'grow: loop {
-            for side in hull.constraints(self.pairs.dims())?.equalities.into_iter().flat_map(|plane| [-&plane, plane]) {
-                if let Some(vertex) = self.lowest_negative(&side)? {
-                    hull.vertices.push(vertex);
-                    continue 'grow;
-                }
-            }
-            return Ok(Link { generators: flattened(hull), ..self.link.clone() });
-        }
-    }
-
-    /// The pair at which `form`, which has a lower bound, is least, if it is negative there.
-    pub fn lowest_negative(&self, form: &Row) -> Result<Option<Row>> {
-        let (mut lowest, mut reached, mut step) = (None, Int::ZERO, Int::ONE);
-        while step.is_positive() {
-            budget::check()?;
-            let mut lower = self.pairs.clone();
-            lower.add_inequality(-form + &(&reached - &step));
-            match lower.find_point()? {
-                Some(point) => (reached, lowest, step) = (form.at(&point), Some(point.linear() + 1), step * 2),
-                None => step = step.div_floor(&Int::from(2)),
-            }
-        }
-        Ok(lowest)
-    }
-}
-
-fn flattened(Generators { vertices, rays, lines }: Generators) -> Vec<Row> {
-    vertices.into_iter().chain(rays).chain(lines.into_iter().flat_map(|line| [-&line, line])).collect()
 }
 
 /// The set with as few existentials as come cheaply, since each may double the generators.

@@ -8,7 +8,7 @@
 //! P. Feautrier, "Some efficient solutions to the affine scheduling problem. Part II:
 //! multidimensional time", International Journal of Parallel Programming 21(6), 1992.
 
-use super::edge::{Edge, Link};
+use super::edge::Link;
 use super::freedom::Freedom;
 use super::graph::Graph;
 use super::unknowns::{Unknowns, distinct};
@@ -18,32 +18,29 @@ use crate::solve::{LeastPoint, Rounding};
 
 /// The time of each statement in a legal loop that carries a validity pair of a strongly
 /// connected graph. `None` if there is no such loop.
-pub fn carrying_loop(graph: &Graph) -> Result<Option<Vec<Row>>> {
-    let statements: Vec<Freedom> = graph.statements.iter().map(|statement| statement.freedom.clone()).collect();
-    let edges = || graph.edges.iter().filter(|edge| edge.link.demand.is_validity);
-    let relaxed: Vec<Link> = edges().map(|edge| edge.link.clone()).collect();
-    if let Some(times) = loop_for(graph.params, &statements, &relaxed)? {
+pub fn carrying_loop(graph: &mut Graph) -> Result<Option<Vec<Row>>> {
+    if let Some(times) = checked_loop(graph)? {
         return Ok(Some(times));
     }
-    // The rational points between the pairs may be all that stands in the way. So schedule a few
-    // integer pairs, and add those that the result gets wrong, until there are none.
-    let mut samples: Vec<Link> = edges().map(Edge::sampled).collect::<Result<_>>()?;
-    while let Some(times) = loop_for(graph.params, &statements, &samples)? {
-        let mut is_legal = true;
-        for (edge, sample) in edges().zip(&mut samples) {
-            let broken = edge.lowest_negative(&graph.distance(sample, &times))?;
-            is_legal &= broken.is_none();
-            sample.generators.extend(broken);
-        }
-        if is_legal {
-            return Ok(Some(times));
-        }
-    }
-    Ok(None)
+    // The rational points between the pairs may be all that stands in the way, and samples have none.
+    graph.edges.iter_mut().try_for_each(|edge| edge.resort_to_sample())?;
+    checked_loop(graph)
 }
 
-fn loop_for(params: usize, statements: &[Freedom], links: &[Link]) -> Result<Option<Vec<Row>>> {
-    let unknowns = Unknowns::new(params, statements);
+fn checked_loop(graph: &mut Graph) -> Result<Option<Vec<Row>>> {
+    let statements: Vec<Freedom> = graph.statements.iter().map(|statement| statement.freedom.clone()).collect();
+    let all: Vec<usize> = (0..statements.len()).collect();
+    loop {
+        let links: Vec<&Link> = graph.links().filter(|link| link.demand.is_validity).collect();
+        let times = loop_for(graph.params, &statements, &links)?;
+        if !graph.refine(&all, times.as_slice())? {
+            return Ok(times);
+        }
+    }
+}
+
+fn loop_for(params: usize, statements: &[Freedom], links: &[&Link]) -> Result<Option<Vec<Row>>> {
+    let unknowns = Unknowns::new(params, statements, &[], |_, _| false)?;
     let distances = links.iter().flat_map(|link| link.generators.iter().map(|at| unknowns.distance(link, at)));
     let legal = distinct(distances);
     let some_pair = legal.iter().fold(Row::zero(), |sum, distance| sum + distance) - 1;
@@ -68,7 +65,7 @@ fn loop_for(params: usize, statements: &[Freedom], links: &[Link]) -> Result<Opt
 fn carry<'a, 'l>(
     unknowns: &Unknowns,
     origin: &LeastPoint<'a>,
-    links: impl Iterator<Item = &'l Link>,
+    links: impl Iterator<Item = &'l &'l Link>,
 ) -> Result<Option<LeastPoint<'a>>> {
     let mut search = None;
     for link in links {

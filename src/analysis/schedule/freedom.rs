@@ -21,6 +21,10 @@ impl Freedom {
         Freedom { directions: (0..limits.len()).map(Row::var).collect(), limits }
     }
 
+    pub fn unlimited(dims: usize) -> Freedom {
+        Freedom::full(vec![None; dims])
+    }
+
     /// The freedom within a domain, whose hidden equalities are stated.
     pub fn of_domain(domain: &[Conjunct], params: usize, dims: usize) -> Result<Freedom> {
         let sizes = sizes(domain, params, dims)?;

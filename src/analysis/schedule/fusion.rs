@@ -33,7 +33,20 @@ pub struct Cluster {
 }
 
 /// Clusters that may run in this order. One without loops is strongly connected.
-pub fn clusters(graph: &Graph) -> Result<Vec<Cluster>> {
+pub fn clusters(graph: &mut Graph) -> Result<Vec<Cluster>> {
+    loop {
+        let (clusters, mut is_in_doubt) = (proposal(graph)?, false);
+        for cluster in &clusters {
+            is_in_doubt |= graph.refine(&cluster.members, &cluster.loops.times)?;
+        }
+        if !is_in_doubt {
+            return Ok(clusters);
+        }
+    }
+}
+
+/// Clusters that suit the links, of which some may be only samples.
+fn proposal(graph: &Graph) -> Result<Vec<Cluster>> {
     let mut precedence = graph.precedence();
     let mut fusion = Fusion { graph, clusters: Vec::new(), places: vec![(usize::MAX, 0); graph.statements.len()] };
     for members in precedence.components()? {

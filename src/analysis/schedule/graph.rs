@@ -89,17 +89,28 @@ impl Graph {
         graphs
     }
 
-    /// The distance that a loop gives the pairs of a link.
-    pub fn distance(&self, link: &Link, times: &[Row]) -> Row {
-        let source_dims = self.statements[link.source].freedom.dims();
-        link.distance(self.params, source_dims, &times[link.source], &times[link.target])
+    /// Checks the sampled edges among `members` against these loops, each of which has a time for
+    /// every member. Tells whether a sample has grown, so that the loops may be wrong.
+    pub fn refine(&mut self, members: &[usize], loops: &[Vec<Row>]) -> Result<bool> {
+        let mut has_grown = false;
+        for edge in &mut self.edges {
+            let dims = self.statements[edge.link.source].freedom.dims();
+            let ends = [edge.link.source, edge.link.target].map(|end| members.binary_search(&end));
+            let [Ok(source), Ok(target)] = ends else { continue };
+            has_grown |= edge.refine(|link| {
+                loops.iter().map(|times| link.distance(self.params, dims, &times[source], &times[target])).collect()
+            })?;
+        }
+        Ok(has_grown)
     }
 
     /// What is left to schedule inside these loops, each of which has a time for every statement.
     pub fn inside(mut self, loops: &[Vec<Row>]) -> Result<Graph> {
         let mut edges = Vec::new();
         for edge in std::mem::take(&mut self.edges) {
-            let distances = loops.iter().map(|times| self.distance(&edge.link, times)).collect();
+            let (link, dims) = (&edge.link, self.statements[edge.link.source].freedom.dims());
+            let distance = |times: &Vec<Row>| link.distance(self.params, dims, &times[link.source], &times[link.target]);
+            let distances = loops.iter().map(distance).collect();
             edges.extend(edge.uncarried(distances)?);
         }
         for (statement, time) in loops.iter().flat_map(|times| times.iter().enumerate()) {

@@ -16,8 +16,10 @@ mod freedom;
 mod fusion;
 mod graph;
 mod pluto;
+mod sample;
 #[cfg(test)]
 mod tests;
+mod ties;
 mod unknowns;
 
 use self::graph::{Graph, Statement};
@@ -44,7 +46,7 @@ struct Builder<'a> {
 }
 
 impl Builder<'_> {
-    fn node(&self, graph: Graph) -> Result<Node> {
+    fn node(&self, mut graph: Graph) -> Result<Node> {
         budget::check()?;
         let islands = graph.islands()?;
         if islands.len() > 1 {
@@ -52,7 +54,7 @@ impl Builder<'_> {
             return Ok(Node::Set(graph.split(&islands).into_iter().map(branch).collect::<Result<_>>()?));
         }
         let (groups, bands): (Vec<_>, Vec<_>) =
-            fusion::clusters(&graph)?.into_iter().map(|cluster| (cluster.members, cluster.loops)).unzip();
+            fusion::clusters(&mut graph)?.into_iter().map(|cluster| (cluster.members, cluster.loops)).unzip();
         let mut branches = Vec::new();
         for (cluster, loops) in graph.split(&groups).into_iter().zip(bands) {
             branches.push(Branch { filter: self.filter(&cluster), child: self.cluster(cluster, loops)? });
@@ -61,13 +63,13 @@ impl Builder<'_> {
     }
 
     /// The tree of a cluster, which starts with these permutable loops if there are any.
-    fn cluster(&self, graph: Graph, mut loops: Loops) -> Result<Node> {
+    fn cluster(&self, mut graph: Graph, mut loops: Loops) -> Result<Node> {
         let permutable = !loops.times.is_empty();
         if !permutable {
             if graph.links().all(|link| !link.demand.is_validity) {
                 return Ok(Node::Leaf);
             }
-            loops.times.push(feautrier::carrying_loop(&graph)?.ok_or_else(|| unorderable(&graph.statements))?);
+            loops.times.push(feautrier::carrying_loop(&mut graph)?.ok_or_else(|| unorderable(&graph.statements))?);
         }
         let member = |(depth, times): (usize, &Vec<Row>)| Member {
             schedule: self.function(&graph.statements, times),

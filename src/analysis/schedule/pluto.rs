@@ -43,13 +43,13 @@ struct Goal {
 /// The deepest permutable band. It is empty if no loop advances the statements with the most freedom.
 pub fn band(params: usize, mut statements: Vec<Freedom>, links: &[Link]) -> Result<Loops> {
     let mut loops = Loops::default();
-    let unknowns = Unknowns::new(params, &statements);
     // A goal that one loop misses is out of reach for the later ones, which have less freedom.
     for goal in goals(links) {
         let slopes = goal.possible_slopes(params, &statements, links);
         if !may_advance(&statements, &slopes) {
             continue;
         }
+        let unknowns = Unknowns::new(params, &statements, links, |link, at| goal.is_level(link, at))?;
         let mut inequalities = goal.inequalities(params, &unknowns, links);
         inequalities.extend(unknowns.limits(&statements));
         let Some(origin) = unknowns.minimize(&inequalities)? else { continue };
@@ -92,16 +92,18 @@ fn may_advance(statements: &[Freedom], slopes: &[Freedom]) -> bool {
 }
 
 impl Goal {
+    /// Whether the goal asks for the distance 0 at a generator.
+    fn is_level(self, link: &Link, generator: &Row) -> bool {
+        self.is_parallel && link.demand.is_validity
+            || self.is_local && link.demand.is_proximity && generator.offset().is_zero()
+    }
+
     /// For each statement, the coefficients that give the distance 0 wherever the goal asks that
     /// of the statement's own pairs. Most goals that fail do so here, without an integer program.
     fn possible_slopes(self, params: usize, statements: &[Freedom], links: &[Link]) -> Vec<Freedom> {
-        let mut slopes: Vec<_> = statements.iter().map(|freedom| Freedom::full(freedom.limits().to_vec())).collect();
+        let mut slopes: Vec<_> = statements.iter().map(|freedom| Freedom::unlimited(freedom.dims())).collect();
         for link in links.iter().filter(|link| link.is_loop()) {
-            let is_level = |generator: &&Row| {
-                self.is_parallel && link.demand.is_validity
-                    || self.is_local && link.demand.is_proximity && generator.offset().is_zero()
-            };
-            for generator in link.generators.iter().filter(is_level) {
+            for generator in link.generators.iter().filter(|at| self.is_level(link, at)) {
                 slopes[link.source].fix(&generator.remove_columns(0..params));
             }
         }
@@ -150,7 +152,7 @@ fn next_loop(unknowns: &Unknowns, statements: &[Freedom], origin: &LeastPoint) -
         nonzero.push(unknowns.magnitude(statement, free) - 1);
     }
     let mut search = Search { objectives: unknowns.objectives(), slopes, best: None, patience: PATIENCE };
-    if let Some(root) = origin.with(nonzero)? {
+    if let Some(root) = origin.with(distinct(nonzero.into_iter()))? {
         search.explore(root)?;
     }
     Ok(search.best.map(|(_, solution)| unknowns.times(&solution)))

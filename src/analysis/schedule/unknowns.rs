@@ -4,10 +4,11 @@
 //! parameters and the constant need only one each, because adding the same shift to all
 //! statements changes nothing; for that reason a statement that is alone needs none.
 
-use std::ops::Range;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::edge::Link;
 use super::freedom::Freedom;
+use super::ties;
 use crate::error::Result;
 use crate::num::{Int, Row};
 use crate::solve::LeastPoint;
@@ -16,30 +17,52 @@ use crate::solve::LeastPoint;
 pub const BOUND: usize = 0;
 
 /// The layout: the bound, the coefficients of each statement, and the shifts of each.
+/// Statements may share unknowns, because of [`ties`].
 pub struct Unknowns {
     params: usize,
-    /// Where each statement's coefficients start, and last where the shifts do.
-    starts: Vec<usize>,
-    /// How many shifts a statement has: its constant, and then its parameters.
-    shifts: usize,
+    count: usize,
+    /// For each statement and coordinate, the negative part of the coefficient. The positive part follows it.
+    coefficients: Vec<Vec<usize>>,
+    /// For each statement, its constant and then its shift by each parameter.
+    shifts: Vec<Vec<usize>>,
     /// The bound, and the sums of the parametric shifts, of all coefficients and of the negative ones.
     objectives: [Row; 4],
 }
 
 impl Unknowns {
-    pub fn new(params: usize, statements: &[Freedom]) -> Unknowns {
-        let mut starts = vec![BOUND + 1];
-        statements.iter().for_each(|statement| starts.push(starts[starts.len() - 1] + 2 * statement.dims()));
-        let shifts = if statements.len() > 1 { 1 + params } else { 0 };
-        let mut unknowns = Unknowns { params, starts, shifts, objectives: Default::default() };
-        let coefficients = BOUND + 1..unknowns.shifts(0).start;
-        unknowns.objectives = [
+    /// `is_level` tells at which generators of the links the distance must be 0.
+    pub fn new(
+        params: usize,
+        statements: &[Freedom],
+        links: &[Link],
+        is_level: impl Fn(&Link, &Row) -> bool,
+    ) -> Result<Unknowns> {
+        let classes = ties::classes(params, statements, links, is_level)?;
+        let (mut count, mut places) = (BOUND + 1, FxHashMap::default());
+        let mut fresh = |width: usize| {
+            count += width;
+            count - width
+        };
+        let (mut coefficients, mut shifts) = (Vec::new(), vec![Vec::new(); statements.len()]);
+        for classes in &classes {
+            // Inner coordinates come first, so they are minimised first, and a draw keeps the loops in their order.
+            let inner_first = classes[params..].iter().rev();
+            let mut own: Vec<usize> = inner_first.map(|class| *places.entry(class).or_insert_with(|| fresh(2))).collect();
+            own.reverse();
+            coefficients.push(own);
+        }
+        for (own, classes) in shifts.iter_mut().zip(&classes).filter(|_| statements.len() > 1) {
+            own.push(fresh(1));
+            own.extend(classes[..params].iter().map(|class| *places.entry(class).or_insert_with(|| fresh(1))));
+        }
+        let negative = || coefficients.iter().flatten().copied();
+        let objectives = [
             Row::var(BOUND),
-            sum((0..statements.len()).flat_map(|statement| unknowns.shifts(statement).skip(1))),
-            sum(coefficients.clone()),
-            sum(coefficients.step_by(2)),
+            sum(shifts.iter().flat_map(|own| own.iter().skip(1).copied())),
+            sum(negative().flat_map(|part| [part, part + 1])),
+            sum(negative()),
         ];
-        unknowns
+        Ok(Unknowns { params, count, coefficients, shifts, objectives })
     }
 
     pub fn objectives(&self) -> &[Row] {
@@ -48,29 +71,23 @@ impl Unknowns {
 
     /// The simplest loop that satisfies the inequalities, over the rationals.
     pub fn minimize<'a>(&self, inequalities: &'a [Row]) -> Result<Option<LeastPoint<'a>>> {
-        LeastPoint::of(self.shifts(self.starts.len() - 1).start, &self.objectives, inequalities)
+        LeastPoint::of(self.count, &self.objectives, inequalities)
     }
 
     fn dims(&self, statement: usize) -> usize {
-        (self.starts[statement + 1] - self.starts[statement]) / 2
+        self.coefficients[statement].len()
     }
 
-    /// The negative and the positive part of a coefficient. Inner coordinates come first, so
-    /// they are minimised first, and a tie keeps the loops in their original order.
+    /// The negative and the positive part of a coefficient.
     fn parts(&self, statement: usize, dim: usize) -> [usize; 2] {
-        let negative = self.starts[statement + 1] - 2 * (dim + 1);
+        let negative = self.coefficients[statement][dim];
         [negative, negative + 1]
-    }
-
-    fn shifts(&self, statement: usize) -> Range<usize> {
-        let start = self.starts[self.starts.len() - 1] + statement * self.shifts;
-        start..start + self.shifts
     }
 
     fn add_coefficient(&self, form: &mut Row, statement: usize, dim: usize, factor: Int) {
         let [negative, positive] = self.parts(statement, dim);
-        form.set(negative, -&factor);
-        form.set(positive, factor);
+        form.add_term(negative, &-&factor);
+        form.add_term(positive, &factor);
     }
 
     /// How fast the loop advances along a direction of a statement.
@@ -108,9 +125,9 @@ impl Unknowns {
         }
         if !link.is_loop() {
             let factors = [generator.offset()].into_iter().chain((0..self.params).map(|param| generator.get(param)));
-            for ((source, target), factor) in self.shifts(link.source).zip(self.shifts(link.target)).zip(factors) {
-                form.set(source, -&factor);
-                form.set(target, factor);
+            for ((&source, &target), factor) in self.shifts[link.source].iter().zip(&self.shifts[link.target]).zip(factors) {
+                form.add_term(source, &-&factor);
+                form.add_term(target, &factor);
             }
         }
         form
@@ -119,7 +136,7 @@ impl Unknowns {
     /// The loop that a solution stands for: a form on the parameters and coordinates of each statement.
     pub fn times(&self, solution: &Row) -> Vec<Row> {
         let time = |statement: usize| {
-            let mut shifts = self.shifts(statement).map(|unknown| solution.get(unknown));
+            let mut shifts = self.shifts[statement].iter().map(|&unknown| solution.get(unknown));
             let constant = shifts.next().unwrap_or_default();
             let mut time = Row::from_coefficients(shifts) + &constant;
             for dim in 0..self.dims(statement) {
@@ -128,17 +145,19 @@ impl Unknowns {
             }
             time
         };
-        (0..self.starts.len() - 1).map(time).collect()
+        (0..self.shifts.len()).map(time).collect()
     }
 }
 
 fn sum(unknowns: impl Iterator<Item = usize>) -> Row {
-    Row::from_terms(unknowns.map(|unknown| (unknown, Int::ONE)))
+    let mut sum = Row::zero();
+    unknowns.for_each(|unknown| sum.add_term(unknown, &Int::ONE));
+    sum
 }
 
 /// The inequalities in lowest terms, without repeats and without those that say `0 >= 0`.
 pub fn distinct(inequalities: impl Iterator<Item = Row>) -> Vec<Row> {
-    let mut seen = rustc_hash::FxHashSet::default();
+    let mut seen = FxHashSet::default();
     let reduced = inequalities.filter(|row| !row.is_zero()).map(|mut row| {
         row.reduce();
         row

@@ -2,10 +2,10 @@
 
 use super::names::{Columns, Names};
 use super::{Piece, write_parameters, write_separated, write_space, write_union};
-use crate::analysis::tree::{Band, Branch, Node, Tree, all_params};
+use crate::analysis::tree::{Band, Branch, Node, Tree};
 use crate::error::Result;
 use crate::num::Row;
-use crate::set::{Conjunct, Floor, Name, Relation, Space, Union, disjoint, normal_form};
+use crate::set::{Conjunct, Floor, Name, Relation, Space, Union, disjoint, normal_form, joint_params};
 
 /// The entries of a node.
 type Mapping = Vec<(&'static str, Entry)>;
@@ -97,7 +97,7 @@ fn children(branches: &[Branch]) -> Result<Entry> {
 }
 
 fn band_entries(band: &Band) -> Result<Mapping> {
-    let params = all_params(band.members.iter().map(|member| &member.schedule));
+    let params = joint_params(band.members.iter().map(|member| member.schedule.params()));
     let mut text = String::new();
     write_parameters(&mut text, &params);
     text.push('[');
