@@ -1,9 +1,10 @@
 //! The one flag that every long loop polls, so that Ctrl-C, a time limit or a
-//! memory limit can end a statement.
+//! memory limit can end a statement. The polls also measure work, the same on every
+//! machine, so that a heuristic can be given only so much.
 //!
 //! The budget belongs to the running thread, which keeps it out of every signature.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU8, Ordering};
 
@@ -14,8 +15,12 @@ use crate::error::{Error, Result};
 #[derive(Clone, Debug, Default)]
 pub struct Budget(Arc<AtomicU8>);
 
+/// More polls than any computation makes.
+const UNLIMITED: u64 = u64::MAX;
+
 thread_local! {
     static CURRENT: RefCell<Option<Budget>> = const { RefCell::new(None) };
+    static POLLS_LEFT: Cell<u64> = const { Cell::new(UNLIMITED) };
 }
 
 impl Budget {
@@ -51,11 +56,10 @@ impl Budget {
     }
 }
 
-/// Fails if the thread's budget has been stopped.
+/// Fails if the thread's budget has been stopped, or its [`attempt`] has run out.
 #[inline]
 pub fn check() -> Result<()> {
-    #[cfg(test)]
-    countdown::poll()?;
+    POLLS_LEFT.set(POLLS_LEFT.get().checked_sub(1).ok_or(Error::Stopped(Stop::Timeout))?);
     match CURRENT.with_borrow(|budget| budget.as_ref()?.stopped()) {
         None => Ok(()),
         Some(cause) => Err(Error::Stopped(cause)),
@@ -67,36 +71,49 @@ pub fn current() -> Budget {
     CURRENT.with_borrow(Clone::clone).unwrap_or_default()
 }
 
-/// Lets a test stop a computation at a chosen poll, the same on every machine.
+/// What `work` gives, or `None` if it needs more than so many `polls`. A poll is about one pivot.
+pub fn attempt<T>(polls: u64, work: impl FnOnce() -> Result<T>) -> Result<Option<T>> {
+    let Some(spare) = POLLS_LEFT.get().checked_sub(polls).filter(|&spare| spare > 0) else {
+        // An outer attempt runs out first.
+        return work().map(Some);
+    };
+    POLLS_LEFT.set(polls);
+    let outcome = work();
+    let unused = POLLS_LEFT.get();
+    POLLS_LEFT.set(spare + unused);
+    match outcome {
+        Err(Error::Stopped(_)) if unused == 0 => Ok(None),
+        outcome => outcome.map(Some),
+    }
+}
+
+/// Whether the thread is inside an [`attempt`], whose work it has to do alone to count it.
+pub fn is_counted() -> bool {
+    POLLS_LEFT.get() < UNLIMITED / 2
+}
+
 #[cfg(test)]
-pub mod countdown {
-    use std::cell::Cell;
+mod tests {
+    use super::*;
 
-    use super::{Error, Result, Stop};
-
-    thread_local! {
-        static POLLS: Cell<usize> = const { Cell::new(0) };
-        static ALLOWED: Cell<Option<usize>> = const { Cell::new(None) };
+    fn poll(times: u64) -> Result<()> {
+        (0..times).try_for_each(|_| check())
     }
 
-    /// Runs `work` on this thread alone, interrupts it after `allowed` polls, and counts them all.
-    pub fn run<T>(allowed: usize, work: impl FnOnce() -> T) -> (T, usize) {
-        POLLS.set(0);
-        ALLOWED.set(Some(allowed));
-        let result = work();
-        ALLOWED.set(None);
-        (result, POLLS.get())
+    #[test]
+    fn an_attempt_counts_the_polls_of_those_inside_it() {
+        let nested = |outer, inner| attempt(outer, || Ok((attempt(inner, || poll(5))?, poll(3)?)));
+        assert_eq!(nested(8, 5), Ok(Some((Some(()), ()))));
+        assert_eq!(nested(7, 4), Ok(Some((None, ()))));
+        assert_eq!(nested(7, 5), Ok(None));
+        assert_eq!(nested(4, 9), Ok(None));
+        assert!(!is_counted());
     }
 
-    pub fn is_running() -> bool {
-        ALLOWED.get().is_some()
-    }
-
-    pub(super) fn poll() -> Result<()> {
-        if POLLS.replace(POLLS.get() + 1) < ALLOWED.get().unwrap_or(usize::MAX) {
-            Ok(())
-        } else {
-            Err(Error::Stopped(Stop::Interrupt))
-        }
+    #[test]
+    fn an_attempt_does_not_hide_a_stop() {
+        let budget = Budget::new();
+        budget.stop(Stop::Interrupt);
+        assert_eq!(budget.run(|| attempt(9, || poll(5))), Err(Error::Stopped(Stop::Interrupt)));
     }
 }

@@ -34,9 +34,7 @@ pub fn limit_threads(count: usize) {
 
 /// The result of `work` on each job.
 pub fn map<J: Sync, T: Send>(jobs: &[J], work: impl Fn(&J) -> Result<T> + Sync) -> Result<Vec<T>> {
-    let start = (jobs.len() > 2).then(Instant::now);
-    #[cfg(test)]
-    let start = start.filter(|_| !budget::countdown::is_running());
+    let start = (jobs.len() > 2 && !budget::is_counted()).then(Instant::now);
     let mut results = Vec::with_capacity(jobs.len());
     for (index, job) in jobs.iter().enumerate() {
         budget::check()?;

@@ -6,7 +6,6 @@
 use super::steps::{Step, count, join, maybe_then, then_maybe};
 use super::{Closure, Search};
 use crate::error::Result;
-use crate::num::{Int, Row};
 use crate::set::Union;
 
 /// The disjuncts of two chained closures, which seldom merge.
@@ -35,16 +34,7 @@ impl Search {
     /// `(A + B)+` is `A+ + (A*.B)+.A*`, and likewise with `A*` on the other side or on both.
     /// Gives only exact results.
     pub(super) fn close_around_one(&mut self, steps: &[Step]) -> Result<Option<Closure>> {
-        // Among translations, a long one leaves strides that make folding slow and seldom of use.
-        let lengths: Option<Vec<Int>> = steps.iter().map(|step| step.shift.as_ref().map(Row::magnitude)).collect();
-        if lengths.is_some_and(|lengths| !lengths.iter().all(Int::is_one)) {
-            return Ok(None);
-        }
         for (index, step) in steps.iter().enumerate() {
-            if self.guesses == 0 {
-                break;
-            }
-            self.guesses -= 1;
             let Closure { map: repeats, is_exact: true } = self.close(&step.map)? else { continue };
             let others = join(steps[..index].iter().chain(&steps[index + 1..]));
             let (before, after) = (maybe_then(&repeats, &others)?, then_maybe(&others, &repeats)?);

@@ -5,6 +5,7 @@
 //! | `regions` | Kleene's algorithm on the regions that steps start and end in | each region's loops do |
 //! | `commuting` | closes groups of steps one after another | their order does not matter |
 //! | `walks` | adds up the distances of the steps | `proof` shows that each such walk is a path |
+//! | `cases` | splits the parameters' values, or the steps | the parts do |
 //! | `iteration` | adds one power after another | the powers run out, or become a translation |
 //! | `finite` | searches the graph | the map is small and finite |
 //!
@@ -14,6 +15,7 @@
 //! applications", 1996; S. Verdoolaege, A. Cohen, A. Beletska, "Transitive closures of affine
 //! integer tuple relations and their overapproximations", SAS 2011.
 
+mod cases;
 mod commuting;
 mod finite;
 mod iteration;
@@ -33,8 +35,8 @@ use crate::set::{Relation, Space, Tuple, Union};
 
 /// How deep closures may nest before walks alone have to do.
 const DEPTH: usize = 12;
-/// How many closures one search may start on a guess.
-const GUESSES: usize = 24;
+/// The work that a guess at an exact closure may take, for each step.
+const GUESS_POLLS: u64 = 3000;
 /// Up to this many steps, their walks cost less than asking which of them commute.
 const FEW_STEPS: usize = 2;
 
@@ -60,7 +62,7 @@ pub fn transitive_closure(map: &Union) -> Result<Closure> {
     {
         return Ok(Closure::exact(paths.coalesce()?));
     }
-    let closure = Search { depth: 0, guesses: GUESSES }.close(map)?;
+    let closure = Search { depth: 0 }.close(map)?;
     if !closure.is_exact
         && let Some(paths) = finite::closure(map)?
     {
@@ -93,7 +95,6 @@ type Way = fn(&mut Search, &[Step]) -> Result<Option<Closure>>;
 /// The state that bounds the recursion.
 struct Search {
     depth: usize,
-    guesses: usize,
 }
 
 impl Search {
@@ -136,13 +137,11 @@ impl Search {
     /// Tries each way in turn, and falls back on a superset.
     fn close_in_one_space(&mut self, steps: &[Step]) -> Result<Closure> {
         let may_split = steps.len() > 1 && self.depth < DEPTH;
-        let ways: [(bool, Way); 6] = [
+        let ways: [(bool, Way); 4] = [
             (may_split, Search::close_by_regions),
             (steps.len() <= FEW_STEPS, Search::close_by_walks),
             (may_split, Search::close_by_groups),
             (steps.len() > FEW_STEPS, Search::close_by_walks),
-            (may_split, Search::close_around_one),
-            (steps.len() == 1 || self.guesses == GUESSES, |_, steps| iteration::closure(steps)),
         ];
         let mut superset = None;
         for (_, way) in ways.into_iter().filter(|(applies, _)| *applies) {
@@ -151,7 +150,26 @@ impl Search {
                 closure => superset = superset.or(closure),
             }
         }
-        Ok(superset.expect("there are always walks"))
+        Ok(self.guess(steps)?.or(superset).expect("there are always walks"))
+    }
+
+    /// An exact closure, if one of the ways that seldom succeed finds it soon.
+    fn guess(&mut self, steps: &[Step]) -> Result<Option<Closure>> {
+        let (may_nest, is_several) = (self.depth < DEPTH, steps.len() > 1);
+        let ways: [(bool, Way); 4] = [
+            (may_nest && is_several, Search::close_around_one),
+            (true, |_, steps| iteration::closure(steps)),
+            (may_nest && is_several, Search::close_by_parameters),
+            (may_nest, Search::close_by_translations),
+        ];
+        let polls = std::env::var("GP").map_or(GUESS_POLLS, |x| x.parse().unwrap());
+        for (_, way) in ways.into_iter().filter(|(applies, _)| *applies) {
+            let closure = budget::attempt(polls * steps.len() as u64, || way(self, steps))?.flatten();
+            if closure.as_ref().is_some_and(|closure| closure.is_exact) {
+                return Ok(closure);
+            }
+        }
+        Ok(None)
     }
 
     fn close_by_walks(&mut self, steps: &[Step]) -> Result<Option<Closure>> {

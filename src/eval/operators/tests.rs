@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::AREAS;
 use crate::Calculator;
-use crate::budget::countdown;
+use crate::budget;
 use crate::eval::Kind;
 
 const PROGRAM: &str = "
@@ -41,14 +41,14 @@ fn a_statement_stops_at_any_moment_and_leaves_no_trace() {
     let mut calculator = Calculator::new();
     calculator.run(PROGRAM).unwrap();
     for statement in rows().map(|row| row.example).chain(HEAVY) {
-        let (answer, polls) = countdown::run(usize::MAX, || calculator.run(statement).unwrap());
-        for _ in 0..polls.min(3) {
-            let moment = rng.usize(..polls);
-            let (outcome, polled) = countdown::run(moment, || calculator.run(statement));
-            let error = outcome.expect_err(statement);
-            assert!(error.to_string().contains("interrupted"), "`{statement}`: {error}");
-            assert!(polled <= moment + 2, "`{statement}` goes on after a stop");
+        let answer = calculator.run(statement).unwrap();
+        // Each stop comes later, until one comes too late.
+        let mut polls = 0;
+        while let Some(Err(error)) = budget::attempt(polls, || Ok(calculator.run(statement))).unwrap() {
+            assert!(error.to_string().contains("out of time"), "`{statement}`: {error}");
+            polls = rng.u64(2 * polls + 1..=12 * polls + 4);
         }
+        assert!(polls > 0 || !HEAVY.contains(&statement), "`{statement}` cannot be stopped");
         assert_eq!(calculator.run(statement).unwrap(), answer, "{statement}");
     }
 }
