@@ -10,7 +10,7 @@ use super::polynomial::Monomial;
 use super::{Polynomial, Quasi};
 use crate::budget;
 use crate::error::Result;
-use crate::num::{Int, Ratio, Row};
+use crate::num::{Int, Row};
 use crate::set::{Conjunct, Extreme};
 
 impl Piecewise<Quasi> {
@@ -37,11 +37,9 @@ impl Piecewise<Quasi> {
 
 /// The polynomial in which the column of each floor stands for its remainder.
 fn in_remainders(function: &Quasi) -> Result<Polynomial> {
-    function.floors().iter().enumerate().rev().try_fold(function.polynomial().clone(), |polynomial, (index, floor)| {
-        let column = function.dims() + index;
-        polynomial
-            .substituted(column, &Polynomial::quotient(&(&floor.numerator - Row::var(column)), &floor.denominator))
-    })
+    let mut columns = (function.dims()..function.polynomial().width()).rev();
+    columns
+        .try_fold(function.polynomial().clone(), |sum, column| sum.substituted(column, &function.in_remainder(column)))
 }
 
 /// The parts of `set` on which each term with a remainder has one sign, each with the dimensions that are negative there.
@@ -76,14 +74,15 @@ fn with_extreme_remainders(
     side: Option<Extreme>,
 ) -> Quasi {
     let dims = function.dims();
-    let term = |(monomial, coefficient): &(Monomial, Ratio)| {
+    let term = |(monomial, coefficient): &(Monomial, Int)| {
         let (remainders, variables) = monomial.split_at(monomial.partition_point(|&column| column as usize >= dims));
         let flips = variables.iter().filter(|&&dim| negative.contains(&(dim as usize))).count();
         let raises = (coefficient.signum() > 0) == (flips % 2 == 0);
         let greatest: Int =
             remainders.iter().map(|&column| &function.floors()[column as usize - dims].denominator - 1).product();
         let is_kept = remainders.is_empty() || side == Some(if raises { Extreme::Greatest } else { Extreme::Least });
-        is_kept.then(|| (Monomial::from_slice(variables), coefficient * Ratio::from(greatest)))
+        is_kept.then(|| (Monomial::from_slice(variables), coefficient * greatest))
     };
-    function.with_polynomial(Polynomial::from_terms(polynomial.terms().iter().filter_map(term).collect()))
+    let terms = polynomial.terms().iter().filter_map(term).collect();
+    function.with_polynomial(Polynomial::from_terms(terms, polynomial.denominator().clone()))
 }

@@ -3,7 +3,7 @@
 use super::Polynomial;
 use crate::budget;
 use crate::error::Result;
-use crate::num::{Int, Ratio};
+use crate::num::Ratio;
 
 /// The coefficients of the Bernoulli polynomials that have been needed so far.
 #[derive(Default)]
@@ -26,28 +26,19 @@ impl Bernoulli {
         Ok(&self.0[n])
     }
 
-    /// `B(n)(value)`.
-    pub fn at(&mut self, n: usize, value: &Polynomial) -> Result<Polynomial> {
-        value.plugged_into(&self.coefficients(n)?.iter().cloned().map(Polynomial::constant).collect::<Vec<_>>())
-    }
-
     /// The coefficients in `column` of the `F` with `F(0) = 0` and `F(x + 1) - F(x) = summand(x)`.
     pub fn antidifference(&mut self, summand: &Polynomial, column: usize) -> Result<Vec<Polynomial>> {
         let powers = summand.coefficients(column);
         let mut result = vec![Polynomial::ZERO; powers.len() + 1];
         for (power, factor) in powers.iter().enumerate() {
             for (sum, coefficient) in result.iter_mut().zip(self.coefficients(power + 1)?).skip(1) {
-                *sum = factor.scaled(&(coefficient * fraction(1, power + 1))) + &*sum;
+                *sum = std::mem::take(sum).plus_multiple(&(coefficient * fraction(1, power + 1)), factor);
             }
         }
         Ok(result)
     }
 }
 
-pub fn fraction(numerator: usize, denominator: usize) -> Ratio {
+fn fraction(numerator: usize, denominator: usize) -> Ratio {
     Ratio::new(numerator.into(), denominator.into())
-}
-
-pub fn factorial(n: usize) -> Ratio {
-    (1..=n).map(Int::from).product::<Int>().into()
 }

@@ -8,7 +8,6 @@
 //! P. Clauss, F. J. Fernández, D. Garbervetsky, S. Verdoolaege, "Symbolic polynomial maximization over
 //! convex sets and its application to memory requirement estimation", IEEE TVLSI 17(8), 2009.
 
-use super::bernoulli::factorial;
 use super::vanishing::{solved, without_floors};
 use super::{Polynomial, Quasi};
 use crate::budget;
@@ -53,7 +52,7 @@ pub fn expand(
     if count > Int::from(limit) {
         return Ok(None);
     }
-    let mut level = vec![(Vec::new(), polynomial.scaled(&(Ratio::ONE / factorial(degree))))];
+    let mut level = vec![(Vec::new(), polynomial.scaled(&Ratio::new(Int::ONE, (1..=degree).map(Int::from).product())))];
     for left in (1..=degree).rev() {
         let mut next = Vec::new();
         for (chosen, form) in &level {

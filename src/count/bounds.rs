@@ -8,7 +8,7 @@
 use std::sync::Arc;
 
 use super::bernstein::{Generator, expand, is_obviously_non_negative};
-use super::chambers::Vertex;
+use super::chambers::{Chambers, Vertex};
 use super::fibres::{Fibres, Layout};
 use super::overlay::{Overlay, Term};
 use super::piecewise::{Batch, Fibration, Formula, Piecewise, cells};
@@ -18,7 +18,7 @@ use crate::budget;
 use crate::error::{Error, Result};
 use crate::num::{Int, Ratio, Row};
 use crate::set::{Conjunct, Extreme, Name, Union};
-use crate::solve::Generators;
+use crate::solve::{Context, Generators};
 
 /// The most Bernstein coefficients of one expansion.
 const MOST_COEFFICIENTS: usize = 500_000;
@@ -114,17 +114,20 @@ fn estimate(set: &Conjunct, function: &Quasi, outer: usize) -> Result<Vec<Term<C
 }
 
 /// The cases that are left once the candidates are bounded over the factor of the first variable.
-/// A factor that holds a line is only cut in two.
+/// A factor that holds a line, or shows no finite bound across several orthants, is only cut in two.
 fn bound_one_factor(fibres: &Fibres, candidates: &[Candidate], layout: &Layout) -> Result<Vec<(Fibres, Candidates)>> {
     let variables = fibres.factor_of(fibres.variables[0]);
-    let (polyhedron, others) = fibres.split_off(&variables, layout);
+    let (polyhedron, others) = fibres.split_off(&variables, layout)?;
     let Generators { rays, lines, .. } = Generators::of(variables.len(), &polyhedron.recession_cone())?;
-    if let Some(cut) = lines.first().and_then(Row::last).map(|axis| Row::var(variables[axis])) {
+    let halves = |fibres: &Fibres, cut: Row| {
         let half = |side| fibres.without(&[], [fibres.set.inequalities(), &[side]].concat(), Polynomial::ZERO);
-        return Ok([cut.complement(), cut].map(|side| (half(side), candidates.to_vec())).into());
+        [cut.complement(), cut].map(|side| (half(side), candidates.to_vec()))
+    };
+    if let Some(axis) = lines.first().and_then(Row::last) {
+        return Ok(halves(fibres, Row::var(variables[axis])).into());
     }
-    let (vertices, mut cases) = (polyhedron.vertices()?, Vec::new());
-    for chamber in polyhedron.chambers(&vertices)? {
+    let (Chambers { chambers, vertices, .. }, mut cases) = (polyhedron.chambers()?, Vec::new());
+    for chamber in chambers {
         let mut case = fibres.without(&variables, [&chamber.walls[..], &others].concat(), Polynomial::ZERO);
         let Some(set) = case.set.inhabited()? else { continue };
         let mut generators = Vec::new();
@@ -136,11 +139,30 @@ fn bound_one_factor(fibres: &Fibres, candidates: &[Candidate], layout: &Layout) 
         for candidate in candidates {
             bounds.append(&mut candidate.expanded(&variables, &generators, &set)?);
         }
+        if !rays.is_empty()
+            && bounds.iter().any(|bound| bound.value.infinity().is_some())
+            && let Some(column) = column_of_both_signs(candidates, &fibres.set)?
+        {
+            return Ok(halves(fibres, Row::var(column)).into());
+        }
         let bounds = undominated(bounds, &set)?;
         case.set = set;
         cases.push((case, bounds));
     }
     Ok(cases)
+}
+
+/// A column of the candidates that takes both signs on `set`. Within an orthant more coefficients have a known sign.
+fn column_of_both_signs(candidates: &[Candidate], set: &Conjunct) -> Result<Option<usize>> {
+    let Some(mut context) = Context::new(set)? else { return Ok(None) };
+    for column in
+        (0..set.dims()).rev().filter(|&column| candidates.iter().any(|candidate| candidate.value.uses(column)))
+    {
+        if context.admits(&Row::var(column))? && context.admits(&Row::var(column).complement())? {
+            return Ok(Some(column));
+        }
+    }
+    Ok(None)
 }
 
 fn corner(vertex: &Vertex) -> Generator {
@@ -208,7 +230,7 @@ fn undominated(mut candidates: Candidates, set: &Conjunct) -> Result<Candidates>
 
 /// An upper bound over all dimensions of `set`, by branch and bound. Its values are constants.
 fn maximum(set: &Conjunct, function: &Quasi) -> Result<Vec<Term<Candidates>>> {
-    let (origin, step) = (Row::zero(), Ratio::from(function.polynomial().denominator()));
+    let (origin, step) = (Row::zero(), Ratio::from(function.polynomial().denominator().clone()));
     let order = |candidate: &Candidate| (candidate.rank(&origin), !candidate.is_loose);
     let (mut parts, mut fresh, mut halvings) = (Vec::<(Candidate, Conjunct)>::new(), vec![set.clone()], 0);
     loop {

@@ -14,6 +14,9 @@ use crate::budget;
 use crate::error::Result;
 use crate::num::{Int, Row, reduce_basis};
 
+/// Up to this index, trying all multiples of one vector is cheaper than reducing a basis.
+const SMALL_INDEX: i64 = 24;
+
 #[derive(Clone)]
 pub struct Cone {
     pub normals: Vec<Row>,
@@ -72,23 +75,30 @@ impl Cone {
         if self.index.is_one() {
             return Ok(None);
         }
+        let centred = |weights: &Row| {
+            let wraps = Row::from_terms(weights.terms().map(|(place, weight)| (place, weight.div_round(&self.index))));
+            weights - wraps.scaled(&self.index)
+        };
+        // These weights make the unit vectors, and so they span those of all lattice vectors.
         let weights_of_axis = |axis| Row::from_coefficients(self.rays.iter().map(|ray| ray.get(axis)));
         let mut basis: Vec<Row> = (0..self.rays.len()).map(weights_of_axis).collect();
-        reduce_basis(&mut basis)?;
-        let centred = |weights: Row| {
-            Row::from_terms(
-                weights.terms().map(|(place, weight)| (place, &weight - weight.div_round(&self.index) * &self.index)),
-            )
+        let candidates: Vec<Row> = match self.index.to_i64().filter(|&index| index <= SMALL_INDEX) {
+            Some(index) => {
+                let generator = basis.iter().min_by_key(|weights| weights.content().gcd(&self.index));
+                (1..=index / 2).filter_map(|k| Some(centred(&generator?.scaled(&k.into())))).collect()
+            }
+            None => {
+                reduce_basis(&mut basis)?;
+                let pairs = (0..basis.len()).flat_map(|i| (0..i).map(move |j| (i, j)));
+                let sums = pairs.flat_map(|(i, j)| [&basis[i] + &basis[j], &basis[i] - &basis[j]]);
+                let wrapped =
+                    |weights: Row| if weights.magnitude() * 2 > self.index { centred(&weights) } else { weights };
+                basis.iter().cloned().chain(sums).map(wrapped).collect()
+            }
         };
-        let pairs = (0..basis.len()).flat_map(|i| (0..i).map(move |j| (i, j)));
-        let sums = pairs.flat_map(|(i, j)| [&basis[i] + &basis[j], &basis[i] - &basis[j]]);
-        let candidates = basis.iter().cloned().chain(sums).map(centred).filter(|weights| !weights.is_zero());
-        // A cone of index n ends up as about log(n)^(d - 1) cones.
-        let cost = |weights: &Row| {
-            let cones = |(_, weight): (usize, Int)| Int::from(weight.pow(2).bits() + 1).pow(self.rays.len() - 1);
-            weights.terms().map(cones).sum::<Int>()
-        };
-        Ok(candidates.min_by_key(cost).map(|mut weights| {
+        // The weights are the indices of the new cones.
+        let cost = |weights: &Row| weights.terms().map(|(_, weight)| weight.abs()).sum::<Int>();
+        Ok(candidates.into_iter().filter(|weights| !weights.is_zero()).min_by_key(cost).map(|mut weights| {
             if weights.columns().all(|place| weights.sign(place) < 0) {
                 weights.negate();
             }

@@ -47,9 +47,14 @@ fn total(
     endless: fn() -> Result<Infinity>,
 ) -> Result<Piecewise<Quasi>> {
     let cells = parallel::map(fibrations, |fibration| cells(&fibration.domain))?;
-    let jobs: Vec<_> =
-        fibrations.iter().zip(&cells).flat_map(|(of, cells)| cells.iter().map(move |set| (of, set))).collect();
-    let batches = parallel::map(&jobs, |(Fibration { base, value, .. }, set)| {
+    let mut jobs = Vec::new();
+    for (Fibration { base, value, .. }, cells) in fibrations.iter().zip(&cells) {
+        // Each floor in a weight is one more dimension, so floors that no product ties together are summed apart.
+        for summand in value.summands(params.len() + base.len())? {
+            jobs.extend(cells.iter().map(|set| (base, set, summand.clone())));
+        }
+    }
+    let batches = parallel::map(&jobs, |&(base, set, ref value)| {
         let (space, outer) = (base.clone(), params.len() + base.len());
         let infinity = match value.infinity() {
             Some(infinity) => infinity,

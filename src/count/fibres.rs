@@ -4,6 +4,7 @@
 //! *variables*: the other dimensions and floors. A floor has one value, so making it a variable
 //! adds no point. No step puts a new floor into a constraint; new floors go only into weights.
 
+use std::mem::take;
 use std::ops::Range;
 
 use super::chambers::Polyhedron;
@@ -124,11 +125,11 @@ impl Fibres {
         while let Some((column, value)) = euclid_step(&equality, |column| column >= layout.variables.start) {
             equality.substitute(column, &value);
             system.substitute(column, &value);
-            self.weight = self.weight.substituted(column, &(&value).into())?;
+            self.weight = take(&mut self.weight).substituted(column, &(&value).into())?;
         }
         let column = equality.width() - 1;
         system.rows_mut().for_each(|row| row.eliminate(column, &equality));
-        self.weight = self.weight.eliminated(column, &equality)?;
+        self.weight = take(&mut self.weight).eliminated(column, &equality)?;
         let coefficient = equality.take(column);
         if !coefficient.is_unit() {
             self.strides.push(Floor { numerator: equality, denominator: coefficient.abs() });
@@ -166,11 +167,11 @@ impl Fibres {
     }
 
     /// The polyhedron in the variables of a factor, and the inequalities that do not use them.
-    pub fn split_off(&self, factor: &[usize], layout: &Layout) -> (Polyhedron, Vec<Row>) {
+    pub fn split_off(&self, factor: &[usize], layout: &Layout) -> Result<(Polyhedron, Vec<Row>)> {
         let (inside, outside): (Vec<Row>, Vec<Row>) =
             self.set.inequalities().iter().cloned().partition(|row| factor.iter().any(|&variable| row.uses(variable)));
         let inequalities = outside.iter().filter(|row| row.width() <= layout.variables.start).cloned().collect();
         let context = System { equalities: self.set.equalities().to_vec(), inequalities };
-        (Polyhedron::new(inside, factor, Conjunct::new(layout.variables.start, context)), outside)
+        Ok((Polyhedron::new(inside, factor, Conjunct::new(layout.variables.start, context))?, outside))
     }
 }

@@ -28,6 +28,7 @@ mod summation;
 #[cfg(test)]
 mod tests;
 mod tidy;
+mod todd;
 mod vanishing;
 mod vertices;
 mod width;

@@ -13,7 +13,10 @@ use crate::budget;
 use crate::error::{Error, Result};
 use crate::num::{Ratio, Row};
 use crate::parallel;
-use crate::set::{Conjunct, Name, Relation, Space, Union, disjoint, gist, intersect, normal_form, subtract};
+use crate::set::{
+    Conjunct, Name, Relation, Space, Union, disjoint, gist, intersect, joint_params, normal_form, param_placement,
+    subtract,
+};
 
 type Params = Arc<[Name]>;
 
@@ -130,7 +133,7 @@ impl<T: Formula> Piecewise<T> {
     /// The function that the terms of `batches` make, with `combine` applied where they overlap.
     pub fn new(params: Params, batches: Vec<Batch<T>>, combine: impl Fn(&T, &T) -> Result<T> + Sync) -> Result<Self> {
         let is_neutral_on = |value: &T, row: &Row| match value.as_summand() {
-            Some(summand) => Ok(summand.on_hyperplane(row)?.is_zero()),
+            Some(summand) => summand.is_obviously_zero_on(row),
             None => Ok(false),
         };
         let parts = parallel::map(&Batch::by_space(batches), |batch| {
@@ -177,8 +180,8 @@ impl<T: Formula> Piecewise<T> {
     }
 
     /// These parameters, and then the new ones among `others`.
-    pub(super) fn params_with(&self, others: &[Name]) -> Params {
-        self.params.iter().chain(others.iter().filter(|name| !self.params.contains(name))).cloned().collect()
+    pub(super) fn params_with(&self, others: &Params) -> Params {
+        joint_params([&self.params, others])
     }
 
     /// The same function over `params`, which include the present parameters.
@@ -186,9 +189,7 @@ impl<T: Formula> Piecewise<T> {
         if self.params == *params {
             return Ok(Cow::Borrowed(self));
         }
-        let places: Vec<usize> =
-            self.params.iter().filter_map(|name| params.iter().position(|other| other == name)).collect();
-        let place = |dim: usize| places.get(dim).copied().unwrap_or(dim + params.len() - places.len());
+        let place = &param_placement(&self.params, params);
         let moved = self.rewrite(|part, piece| {
             let dims = params.len() + part.space.len();
             let domain: Vec<Conjunct> = piece.domain.iter().map(|set| set.embedded(dims, place)).collect();

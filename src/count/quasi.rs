@@ -4,9 +4,10 @@
 //! the columns before it. Invariant: the floors are canonical, in use and sorted. Equal functions
 //! may still differ in form; [`super::vanishing`] compares values.
 
+use std::cmp::Reverse;
 use std::fmt;
 
-use super::Polynomial;
+use super::{Monomial, Polynomial};
 use crate::error::Result;
 use crate::num::{Int, Ratio, Row};
 use crate::set::{Conjunct, Floor};
@@ -62,9 +63,9 @@ impl Floors {
         let as_column = |row: &Row| row.last().filter(|&last| *row == Row::var(last));
         let columns: Vec<Option<usize>> = rows.iter().map(as_column).collect();
         if polynomial.columns().all(|column| columns[column].is_some()) {
-            return Ok(polynomial.remap(|column| columns[column].unwrap_or(column)));
+            return Ok(polynomial.clone().remap(|column| columns[column].unwrap_or(column)));
         }
-        polynomial.composed(&|column| Polynomial::from(&rows[column]))
+        polynomial.composed(&rows[..polynomial.width()].iter().map(Polynomial::from).collect::<Vec<_>>())
     }
 
     /// For each floor, whether `polynomial` depends on it.
@@ -238,8 +239,49 @@ impl Quasi {
         self.composed(self.dims(), |dim| if dim == solved { value.clone() } else { Row::var(dim) })
     }
 
+    /// Whether it is 0 where `equality` holds, as far as substitution shows.
+    pub fn is_obviously_zero_on(&self, equality: &Row) -> Result<bool> {
+        if let Some(solved) = equality.columns().find(|&column| column < self.dims() && equality.get(column).is_unit())
+        {
+            let mut point = Row::from_coefficients((0..self.dims()).map(|dim| Int::from(2 * dim + 3)));
+            point.add_term(solved, &(-equality.at(&point) * equality.get(solved)));
+            if !self.at(&point).is_zero() {
+                return Ok(false);
+            }
+        }
+        Ok(self.on_hyperplane(equality)?.is_zero())
+    }
+
     pub fn uses(&self, dim: usize) -> bool {
         self.polynomial.uses(dim) || self.floors().iter().any(|floor| floor.numerator.uses(dim))
+    }
+
+    /// Functions that add up to it, each with as few floors of the dimensions from `first` on as its products allow.
+    pub fn summands(&self, first: usize) -> Result<Vec<Quasi>> {
+        if self.floors().len() < 2 {
+            return Ok(vec![self.clone()]);
+        }
+        let mut varies: Vec<bool> = (0..self.dims()).map(|dim| dim >= first).collect();
+        for floor in self.floors() {
+            varies.push(floor.numerator.columns().any(|column| varies[column]));
+        }
+        let mut products = Vec::from_iter(self.polynomial.factored(|column| column >= self.dims() && varies[column]));
+        products.sort_by_key(|(floors, _)| Reverse(floors.chunk_by(u32::eq).count()));
+        let mut summands = Vec::<(Monomial, Polynomial)>::new();
+        for (floors, factor) in products {
+            let term = factor.times(&Polynomial::product_of(floors.clone()))?;
+            match summands.iter_mut().find(|(known, _)| floors.iter().all(|floor| known.contains(floor))) {
+                Some((_, sum)) => *sum = term + &*sum,
+                None => summands.push((floors, term)),
+            }
+        }
+        Ok(summands.into_iter().map(|(_, sum)| self.with_polynomial(sum)).collect())
+    }
+
+    /// The floor in `column` as a polynomial in which that column stands for its remainder.
+    pub fn in_remainder(&self, column: usize) -> Polynomial {
+        let floor = &self.floors()[column - self.dims()];
+        Polynomial::quotient(&(&floor.numerator - Row::var(column)), &floor.denominator)
     }
 
     /// The polynomial in the columns of `set`, which gets the floors that it lacks.
@@ -248,7 +290,7 @@ impl Quasi {
         for floor in self.floors() {
             columns.push(set.add_floor(floor.remap(|column| columns[column])));
         }
-        self.polynomial.remap(|column| columns[column])
+        self.polynomial.clone().remap(|column| columns[column])
     }
 
     /// The value at a point; 0 for an infinity.

@@ -120,17 +120,23 @@ fn in_steps(function: &Quasi, cycle: &Cycle) -> Result<Option<Quasi>> {
     {
         return Ok(None);
     }
+    // Each floor of the cycle gives way to its remainder, which is a number on each residue.
+    let mut polynomial = function.polynomial().clone();
+    for column in (0..polynomial.width()).filter(|&column| multiplier(column).is_some()) {
+        polynomial = polynomial.substituted(column, &function.in_remainder(column))?;
+    }
+    let factors = polynomial.factored(|column| multiplier(column).is_some());
     let on_residue = |residue: usize| {
-        function.polynomial().composed(&|column| match multiplier(column) {
-            None => Polynomial::var(column),
-            Some(multiplier) => {
-                let Floor { numerator, denominator } = &function.floors()[column - function.dims()];
-                let linear = (multiplier * Int::from(residue) * denominator).div_floor(&cycle.period.into());
-                Polynomial::quotient(&(numerator - &(linear + numerator.offset()).mod_floor(denominator)), denominator)
-            }
+        let remainder = |&column: &u32| {
+            let Floor { numerator, denominator } = &function.floors()[column as usize - function.dims()];
+            let linear = multiplier(column as usize).map_or(Int::ZERO, |t| t * Int::from(residue) * denominator);
+            (linear.div_floor(&cycle.period.into()) + numerator.offset()).mod_floor(denominator)
+        };
+        factors.iter().fold(Polynomial::ZERO, |sum, (remainders, factor)| {
+            sum.plus_multiple(&remainders.iter().map(remainder).product::<Int>().into(), factor)
         })
     };
-    let values: Vec<Polynomial> = (0..cycle.period).map(on_residue).collect::<Result<_>>()?;
+    let values: Vec<Polynomial> = (0..cycle.period).map(on_residue).collect();
     let period = (1..cycle.period)
         .find(|&shift| cycle.period.is_multiple_of(shift) && values[shift..] == values[..cycle.period - shift]);
     let period = period.unwrap_or(cycle.period);
@@ -140,7 +146,10 @@ fn in_steps(function: &Quasi, cycle: &Cycle) -> Result<Option<Quasi>> {
         steps.iter().max_by_key(|step| steps.iter().filter(|other| other == step).count()).cloned().unwrap_or_default();
     let (mut floors, mut sum) = (function.floor_table(), commonest.times(&(&cycle.form).into())? + &values[0]);
     for (k, step) in steps.into_iter().enumerate() {
-        sum = (step - &commonest).times(&(&floors.floor_of(&cycle.form + &Int::from(k), period.into())).into())? + &sum;
+        if step != commonest {
+            let floor = floors.floor_of(&cycle.form + &Int::from(k), period.into());
+            sum = sum.plus_product(&(step - &commonest), &(&floor).into())?;
+        }
     }
     Ok(Some(Quasi::new(&floors, sum)))
 }
@@ -173,5 +182,5 @@ fn interpolated(function: &Quasi, domain: &[Conjunct]) -> Result<Option<Quasi>> 
         differences = differences.windows(2).map(|pair| &pair[1] - &pair[0]).collect();
     }
     // A curve that merely passes through the values would suggest a law that is not there.
-    Ok((sum.degree_in(|_| true) <= function.polynomial().degree_in(|_| true)).then(|| function.with_polynomial(sum)))
+    Ok((sum.degree() <= function.polynomial().degree()).then(|| function.with_polynomial(sum)))
 }

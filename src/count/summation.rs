@@ -71,6 +71,12 @@ pub fn sum(set: &Conjunct, weight: &Quasi, outer: usize, route: Route) -> Result
     Ok(Sum::Terms(terms, work.may_overlap))
 }
 
+pub fn knob(name: &str, default: usize) -> usize {
+    static VARS: std::sync::LazyLock<Vec<(String, usize)>> =
+        std::sync::LazyLock::new(|| std::env::vars().filter_map(|(k, v)| Some((k, v.parse().ok()?))).collect());
+    VARS.iter().find(|(k, _)| k == name).map_or(default, |x| x.1)
+}
+
 struct Summation {
     layout: Layout,
     route: Route,
@@ -115,6 +121,12 @@ impl Summation {
             #[cfg(test)]
             Route::Cones => 0,
         };
+        let rows = fibres.set.inequalities();
+        let is_steep = knob("ST", 1) > 0
+            && !self.may_overlap
+            && rows
+                .iter()
+                .any(|row| fibres.variables.iter().any(|&variable| row.get(variable).abs() > knob("ST", 1) as i64));
         let cost = |&variable: &usize| {
             let (mut bounds, mut floors) = ([0, 0], 0);
             for row in fibres.set.inequalities().iter().filter(|row| row.uses(variable)) {
@@ -125,7 +137,9 @@ impl Summation {
                     floors += 1;
                 }
             }
-            Some((bounds[0] * bounds[1], floors, variable)).filter(|(cases, ..)| *cases <= most)
+            let cases = bounds[0] * bounds[1];
+            (cases <= most && !(cases > 1 && is_steep && has_linked_choice(fibres, variable)))
+                .then_some((cases, floors, variable))
         };
         let best = fibres.variables.iter().rev().filter_map(cost).min_by_key(|&(cases, floors, _)| (cases, floors));
         best.map(|(cases, _, variable)| (cases, variable))
@@ -136,14 +150,14 @@ impl Summation {
     fn sum_in_closed_form(&mut self, fibres: &Fibres, variable: usize) -> Result<()> {
         let side = |sign| fibres.set.inequalities().iter().filter(|row| row.sign(variable) == sign).collect::<Vec<_>>();
         let (lower, upper, others) = (side(1), side(-1), side(0));
-        let is_linked = |row: &&Row| fibres.variables.iter().any(|&other| other != variable && row.uses(other));
-        self.may_overlap |= [&lower, &upper].iter().any(|bounds| bounds.len() > 1 && bounds.iter().any(is_linked));
+        self.may_overlap |= has_linked_choice(fibres, variable);
         let antidifference = self.bernoulli.antidifference(&fibres.weight, variable)?;
         let mut value_at = |bound: &&Row| {
             let mut rest = (*bound).clone();
             let step = rest.take(variable);
             let quotient = self.layout.floors.floor_of(rest, step.abs());
-            Polynomial::from(&if step.is_positive() { -quotient } else { quotient + 1 }).plugged_into(&antidifference)
+            Polynomial::from(&if step.is_positive() { -quotient } else { quotient + 1 })
+                .plugged_into(antidifference.clone())
         };
         let starts: Vec<Polynomial> = lower.iter().map(&mut value_at).collect::<Result<_>>()?;
         let ends: Vec<Polynomial> = upper.iter().map(&mut value_at).collect::<Result<_>>()?;
@@ -161,17 +175,27 @@ impl Summation {
 
     fn sum_by_cones(&mut self, fibres: &Fibres) -> Result<bool> {
         let variables = &fibres.factor_of(fibres.variables[0]);
-        let (polytope, others) = fibres.split_off(variables, &self.layout);
-        if !polytope.is_bounded()? {
+        let (polytope, others) = fibres.split_off(variables, &self.layout)?;
+        let polytope = polytope.chambers()?;
+        if polytope.is_unbounded {
             return Ok(false);
         }
         let (floors, bernoulli) = (&mut self.layout.floors, &mut self.bernoulli);
-        for (mut rows, weight) in (ConeSum { weight: &fibres.weight, variables, floors, bernoulli }).over(&polytope)? {
+        for (mut rows, weight) in (ConeSum { weight: &fibres.weight, variables, floors, bernoulli }).over(polytope)? {
             rows.extend_from_slice(&others);
             self.open.push(fibres.without(variables, rows, weight));
         }
         Ok(true)
     }
+}
+
+/// Whether `variable` has several bounds on one side, and which is the tightest depends on other variables.
+fn has_linked_choice(fibres: &Fibres, variable: usize) -> bool {
+    let is_linked = |row: &Row| fibres.variables.iter().any(|&other| other != variable && row.uses(other));
+    [1, -1].into_iter().any(|sign| {
+        let mut bounds = fibres.set.inequalities().iter().filter(|row| row.sign(variable) == sign);
+        bounds.clone().count() > 1 && bounds.any(is_linked)
+    })
 }
 
 /// Inequalities that say that `chosen` is the first of the tightest among `bounds` on one side of `variable`.

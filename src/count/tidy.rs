@@ -15,6 +15,7 @@ use crate::budget;
 use crate::error::Result;
 use crate::num::{Ratio, Row};
 use crate::set::{Conjunct, coalesce, reading_order};
+use crate::solve::Tableau;
 
 /// Up to this many pieces, all pairs are compared.
 const FEW_PIECES: usize = 400;
@@ -52,6 +53,12 @@ pub fn tidy<T: Formula>(terms: Vec<Term<T>>) -> Result<Vec<Piece<T>>> {
         reading_order(&a.domain[0], &b.domain[0]).then_with(|| a.value.functions().cmp(b.value.functions()))
     });
     Ok(pieces)
+}
+
+/// Whether `set` holds cubes of every size. Only equal functions agree there.
+fn is_roomy(set: &Conjunct) -> Result<bool> {
+    let directions = set.system().map_rows(|row| row.linear() - 1);
+    Ok(set.floors().is_empty() && set.equalities().is_empty() && Tableau::of(&directions)?.is_some())
 }
 
 /// One piece for each value.
@@ -104,7 +111,10 @@ fn join_agreeing<T: Formula>(mut pieces: Vec<Piece<T>>) -> Result<Vec<Piece<T>>>
             pieces.remove(index);
             continue;
         }
-        for other in (0..pieces.len()).filter(|&other| other != index && pieces.len() <= FEW_PIECES) {
+        if pieces.len() > FEW_PIECES || pieces.len() > VERY_FEW_PIECES && is_roomy(&domain[0])? {
+            continue;
+        }
+        for other in (0..pieces.len()).filter(|&other| other != index) {
             if agrees(pieces[other].value.functions())? {
                 let mut domain = pieces.remove(index).domain;
                 pieces[other - usize::from(other > index)].domain.append(&mut domain);

@@ -55,17 +55,24 @@ pub fn without_floors(function: &Quasi, set: &Conjunct) -> (Polynomial, Conjunct
 
 /// `set`, which has no floors, reduced and with a witness, and `polynomial` without the columns that
 /// its equalities define; `None` if the set is empty.
-pub fn solved(mut polynomial: Polynomial, set: Conjunct) -> Result<Option<(Polynomial, Conjunct)>> {
+pub fn solved(polynomial: Polynomial, set: Conjunct) -> Result<Option<(Polynomial, Conjunct)>> {
     let Some(set) = set.reduced()?.map(Conjunct::inhabited).transpose()?.flatten() else {
         return Ok(None);
     };
-    for equality in set.equalities() {
-        polynomial = polynomial.eliminated(equality.width() - 1, equality)?;
-    }
-    Ok(Some((polynomial, set)))
+    Ok(Some((without_pivots(polynomial, &set)?, set)))
+}
+
+fn without_pivots(polynomial: Polynomial, set: &Conjunct) -> Result<Polynomial> {
+    set.equalities().iter().try_fold(polynomial, |polynomial, row| polynomial.eliminated(row.width() - 1, row))
 }
 
 fn vanishes_on(polynomial: Polynomial, set: Conjunct, slices: &mut usize) -> Result<bool> {
+    // The equalities that are in sight often settle it without linear programming.
+    let Some(set) = set.simplified() else { return Ok(true) };
+    let polynomial = without_pivots(polynomial, &set)?;
+    if polynomial.is_zero() {
+        return Ok(true);
+    }
     let Some((polynomial, set)) = solved(polynomial, set)? else { return Ok(true) };
     if set.witness().is_some_and(|point| !polynomial.at(point).is_zero()) {
         return Ok(false);
@@ -92,17 +99,18 @@ fn vanishes_on(polynomial: Polynomial, set: Conjunct, slices: &mut usize) -> Res
 }
 
 /// A form that is not constant on `set` and runs from 0 to as little as can be found, after that end.
-/// The pivot of a stride moves in fewer steps than the inequalities on its multiple.
+/// A column that was a floor moves in fewer steps than the inequalities on its multiple.
 fn thinnest_direction(set: &Conjunct) -> Result<Option<(Int, Row)>> {
     let Some(mut tableau) = set.tableau()? else { return Ok(None) };
     let mut bounded = Vec::new();
     for row in set.inequalities() {
         bounded.extend(tableau.maximum(row)?.map(|most| (most.floor(), row.clone())));
     }
-    for stride in set.equalities().iter().filter(|row| !row.get(row.width() - 1).is_unit()) {
-        let pivot = Row::var(stride.width() - 1);
-        if let (Some(least), Some(most)) = tableau.integer_range(&pivot)? {
-            bounded.push((most - &least, pivot - &least));
+    for column in (0..set.dims()).map(Row::var) {
+        if let (Some(least), Some(most)) = tableau.integer_range(&column)?
+            && !set.equalities().iter().any(|row| row.is_parallel(&column))
+        {
+            bounded.push((most - &least, column - &least));
         }
     }
     Ok(bounded.into_iter().min())

@@ -2,16 +2,18 @@
 
 use std::sync::Arc;
 
-use super::chambers::{Polyhedron, Vertex};
+use rustc_hash::FxHashSet;
+
+use super::chambers::{Polyhedron, Vertex, interior_point};
 use super::piecewise::{Batch, Formula, Part, Piecewise};
 use super::{Polynomial, Quasi};
 use crate::error::Result;
-use crate::num::{Int, Row};
+use crate::num::Row;
 use crate::set::{Conjunct, Name, Relation, Space, Union};
-use crate::solve::{Generators, System, Tableau};
+use crate::solve::{Generators, System};
 
 /// A rational point. Its part has the point's space, but it and its domain depend only on the parameters.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Coordinates(Vec<Quasi>);
 
 impl Formula for Coordinates {
@@ -43,22 +45,40 @@ pub fn polyhedron_vertices(
     space: &Space,
     system: &System,
 ) -> Result<Vec<Piecewise<Coordinates>>> {
-    let (dims, mut context) = (params.len() + space.len(), system.clone());
+    let dims = params.len() + space.len();
     let is_on_parameters = |row: &Row| row.width() <= params.len();
+    let mut context = system.clone();
     context.equalities.retain(is_on_parameters);
     context.inequalities.retain(is_on_parameters);
-    let rows = system.half_spaces().filter(|row| !is_on_parameters(row)).collect();
-    let polyhedron = Polyhedron::new(rows, &Vec::from_iter(params.len()..dims), Conjunct::new(dims, context.clone()));
-    let (mut found, mut known) = (Vec::new(), Vec::new());
-    for Vertex { cone, coordinates, slacks } in polyhedron.vertices()? {
-        let coordinate = |row| Quasi::plain(dims, Polynomial::quotient(row, &cone.index));
-        let point = Coordinates(coordinates.iter().map(coordinate).collect());
+    // With the constants as multiples of one more parameter, even a small chamber has an integer point.
+    let dilated = |row: &Row| row.linear() + Row::from_terms([(dims, row.offset())]);
+    let undilated = |row: &Row| row.truncated(dims) + &row.get(dims);
+    let rows = system.inequalities.iter().filter(|row| !is_on_parameters(row)).map(dilated).collect();
+    let definition = |dim: usize| system.equalities.iter().find(|row| row.last() == Some(dim));
+    let free: Vec<usize> = (params.len()..dims).filter(|&dim| definition(dim).is_none()).collect();
+    let mut dilations = Conjunct::new(dims + 1, context.map_rows(dilated));
+    dilations.add_inequality(Row::var(dims) - 1);
+    let polyhedron = Polyhedron::new(rows, &free, dilations)?;
+    let (mut found, mut known) = (Vec::new(), FxHashSet::default());
+    for Vertex { cone, coordinates, slacks, .. } in polyhedron.chambers()?.into_active_vertices() {
+        let mut values: Vec<Polynomial> = (0..dims).map(Polynomial::var).collect();
+        for (&dim, row) in free.iter().zip(&coordinates) {
+            values[dim] = Polynomial::quotient(&undilated(row), &cone.index);
+        }
+        let coordinate = |dim: usize| match definition(dim) {
+            Some(equality) => Polynomial::var(dim).eliminated(dim, equality)?.composed(&values),
+            None => Ok(values[dim].clone()),
+        };
+        let point = (params.len()..dims).map(|dim| Ok(Quasi::plain(dims, coordinate(dim)?)));
+        let point = Coordinates(point.collect::<Result<_>>()?);
+        if space.is_params() || !known.insert(point.clone()) {
+            continue;
+        }
         let mut domain = context.clone();
-        domain.inequalities.extend(slacks.into_iter().map(|(slack, _)| slack));
-        if !space.is_params() && !known.contains(&point) && has_interior(&domain, params.len())? {
+        domain.inequalities.extend(slacks.iter().map(|slack| undilated(&slack.value)).filter(|row| !row.is_zero()));
+        if interior_point(&domain)?.is_some() {
             let batch = Batch::uniform(space.clone(), &[Conjunct::new(dims, domain)], &point)?;
             found.push(Piecewise::of_disjoint(params.clone(), vec![batch])?);
-            known.push(point);
         }
     }
     found.retain(|vertex| !vertex.parts().is_empty());
@@ -74,14 +94,6 @@ pub(super) fn convex_hull(part: &Relation) -> Result<Option<Conjunct>> {
         }
     }
     Ok(Conjunct::new(part.dims(), pooled.constraints(part.dims())?).simplified())
-}
-
-/// Whether a rational point meets every inequality strictly. Scaled by a further coordinate, it meets them by 1.
-fn has_interior(system: &System, dims: usize) -> Result<bool> {
-    let mut cone = system.map_rows(|row| row.linear() + Row::from_terms([(dims, row.offset())]));
-    cone.inequalities.push(Row::var(dims));
-    cone.inequalities.iter_mut().for_each(|row| row.set_offset(Int::MINUS_ONE));
-    Ok(Tableau::of(&cone)?.is_some())
 }
 
 impl Piecewise<Coordinates> {

@@ -8,7 +8,7 @@
 //! F. Eisenbrand, G. Shmonin, "Parametric integer programming in fixed dimension",
 //! Mathematics of Operations Research 33(4), 2008.
 
-use super::chambers::Vertex;
+use super::chambers::{Chambers, Vertex};
 use super::fibres::Layout;
 use super::overlay::Term;
 use super::piecewise::{Batch, Piecewise};
@@ -39,7 +39,7 @@ fn widths(part: &Relation) -> Result<Vec<Term<Quasi>>> {
     };
     let variables = fibres.variables.clone();
     let (polyhedron, others, endless) = loop {
-        let (polyhedron, others) = fibres.split_off(&variables, &layout);
+        let (polyhedron, others) = fibres.split_off(&variables, &layout)?;
         let Generators { rays, lines, .. } = Generators::of(variables.len(), &polyhedron.recession_cone())?;
         // A direction of finite extent is orthogonal to each line, so a half of the line serves as well.
         match lines.first().and_then(Row::last) {
@@ -47,8 +47,8 @@ fn widths(part: &Relation) -> Result<Vec<Term<Quasi>>> {
             None => break (polyhedron, others, rays),
         }
     };
-    let vertices = polyhedron.vertices()?;
-    for chamber in polyhedron.chambers(&vertices)? {
+    let Chambers { chambers, vertices, .. } = polyhedron.chambers()?;
+    for chamber in chambers {
         let region = fibres.without(&variables, [&chamber.walls[..], &others].concat(), Polynomial::ZERO);
         let vertices: Vec<&Vertex> = chamber.vertices.iter().map(|&vertex| &vertices[vertex]).collect();
         let scale = vertices.iter().fold(Int::ONE, |scale, vertex| scale.lcm(&vertex.cone.index));

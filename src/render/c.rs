@@ -7,7 +7,7 @@ use crate::error::Result;
 use crate::notation::c_code::identifiers;
 use crate::notation::print::function::Spelled;
 use crate::notation::print::names::Names;
-use crate::num::{Int, Ratio, Row};
+use crate::num::{Int, Row};
 use crate::set::{Conjunct, Floor};
 
 /// `condition ? (value) : ... : 0`
@@ -48,8 +48,7 @@ fn quasi(function: &Quasi, names: &[String]) -> String {
         return ["-INFINITY", "NAN", "INFINITY"][(infinity.sign() + 1) as usize].into();
     }
     let denominator = function.polynomial().denominator();
-    let whole = function.polynomial().scaled(&Ratio::new(denominator.clone(), Int::ONE));
-    let text = sum(&whole, &with_floors(names, function.floors()));
+    let text = sum(function.polynomial(), &with_floors(names, function.floors()));
     if denominator.is_one() { text } else { format!("({text})/{denominator}") }
 }
 
@@ -66,7 +65,7 @@ fn affine(row: &Row, columns: &[String]) -> String {
     sum(&Polynomial::quotient(row, &Int::ONE), columns)
 }
 
-/// The coefficients are integers.
+/// The numerator of `polynomial`.
 fn sum(polynomial: &Polynomial, columns: &[String]) -> String {
     let mut out = String::new();
     for (monomial, coefficient) in polynomial.terms() {
@@ -76,7 +75,7 @@ fn sum(polynomial: &Polynomial, columns: &[String]) -> String {
             (false, false) => " + ",
             (false, true) => " - ",
         };
-        let size = Some(coefficient.numerator().abs()).filter(|size| monomial.is_empty() || !size.is_one());
+        let size = Some(coefficient.abs()).filter(|size| monomial.is_empty() || !size.is_one());
         let variables = monomial.iter().map(|&column| columns[column as usize].clone());
         out += &size.iter().map(Int::to_string).chain(variables).collect::<Vec<_>>().join(" * ");
     }

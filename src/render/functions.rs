@@ -10,7 +10,7 @@ use crate::count::{Coordinates, Formula, Number, Part, Piece, Piecewise, Quasi};
 use crate::error::Result;
 use crate::notation::print::function::{Spelled, write_domain};
 use crate::notation::print::names::Names;
-use crate::num::{Int, Row};
+use crate::num::{Int, Ratio, Row};
 use crate::set::{Points, Relation, Union, points};
 
 impl<T: Spelled> Show for Piecewise<T> {
@@ -130,6 +130,7 @@ fn polynomial(function: &Quasi) -> Json {
     let width = function.dims() + function.floors().len();
     let terms = function.polynomial().terms().iter().map(|(monomial, coefficient)| {
         let power = |column: usize| monomial.iter().filter(|&&factor| factor as usize == column).count();
+        let coefficient = Ratio::new(coefficient.clone(), function.polynomial().denominator().clone());
         json!({
             "numerator": json::integer(coefficient.numerator()),
             "denominator": json::integer(coefficient.denominator()),

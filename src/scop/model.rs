@@ -9,7 +9,7 @@ use super::dependences::Dependence;
 use super::formula::Formula;
 use super::simplify::{Removal, Statistics};
 use crate::error::{Error, Result};
-use crate::set::{Name, Relation, Space, Tuple, Union};
+use crate::set::{Name, Relation, Space, Tuple, Union, joint_params};
 
 /// The JSON object that an item was read from, with the keys that mean nothing here.
 pub type Keys = serde_json::Map<String, serde_json::Value>;
@@ -141,13 +141,7 @@ impl Scop {
             formulas.extend(statement.domain.iter_mut().chain(&mut statement.schedule));
             formulas.extend(statement.accesses.iter_mut().map(|access| &mut access.relation));
         }
-        let mut params: Vec<Name> = Vec::new();
-        for name in formulas.iter().flat_map(|formula| formula.value.params().iter()) {
-            if !params.contains(name) {
-                params.push(name.clone());
-            }
-        }
-        let params = params.into();
+        let params = joint_params(formulas.iter().map(|formula| formula.value.params()));
         formulas.into_iter().try_for_each(|formula| formula.align(&params))?;
         Ok(self)
     }

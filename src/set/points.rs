@@ -1,6 +1,7 @@
 //! Single points of a set: one sample, or all of them.
 
 use super::{Conjunct, Relation, Space, Union};
+use crate::budget;
 use crate::error::{Error, Result};
 use crate::num::{Int, Row};
 use crate::solve::{Points, points};
@@ -24,7 +25,7 @@ impl Union {
     /// The same elements, one disjunct each.
     pub fn scan(&self) -> Result<Union> {
         self.rewrite(|part| match points(part.disjuncts(), SCAN_LIMIT)? {
-            Points::All(points) => Ok(as_disjuncts(points)),
+            Points::All(points) => as_disjuncts(points),
             Points::TooMany => {
                 Err(Error::invalid(format!("there are more than {SCAN_LIMIT} points, too many to list")))
             }
@@ -35,6 +36,7 @@ impl Union {
     }
 }
 
-fn as_disjuncts(points: Vec<Vec<Int>>) -> Vec<Conjunct> {
-    points.into_iter().map(|point| Conjunct::of_point(point.len(), &Row::from_coefficients(point))).collect()
+fn as_disjuncts(points: Vec<Vec<Int>>) -> Result<Vec<Conjunct>> {
+    let disjunct = |point: Vec<Int>| Conjunct::of_point(point.len(), &Row::from_coefficients(point));
+    points.into_iter().map(|point| budget::check().map(|()| disjunct(point))).collect()
 }

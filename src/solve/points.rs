@@ -88,7 +88,7 @@ impl Walk<'_> {
         // Fixing the prefix evaluates the floors that depend on it alone.
         let Some(slice) = slice.simplified() else { return Ok(Visit::Empty) };
         if self.prefix.len() == slice.dims {
-            return Ok(if slice.is_empty()? { Visit::Empty } else { self.record([self.prefix.clone()]) });
+            return Ok(if slice.is_empty()? { Visit::Empty } else { self.record([self.prefix.clone()])? });
         }
         let variable = Row::var(self.prefix.len());
         let Some(mut context) = Context::new(&slice)? else { return Ok(Visit::Empty) };
@@ -100,7 +100,7 @@ impl Walk<'_> {
                 return Ok(Visit::PastLimit);
             };
             let prefix = self.prefix.clone();
-            return Ok(self.record((0..count).map(|step| [&prefix[..], &[&value + Int::from(step)]].concat())));
+            return self.record((0..count).map(|step| [&prefix[..], &[&value + Int::from(step)]].concat()));
         }
         let (mut outcome, mut misses) = (Visit::Empty, 0);
         while value <= most {
@@ -123,8 +123,11 @@ impl Walk<'_> {
         Ok(outcome)
     }
 
-    fn record(&mut self, points: impl IntoIterator<Item = Vec<Int>>) -> Visit {
-        self.found.extend(points);
-        if self.found.len() > self.limit { Visit::PastLimit } else { Visit::Listed }
+    fn record(&mut self, points: impl IntoIterator<Item = Vec<Int>>) -> Result<Visit> {
+        for point in points {
+            budget::check()?;
+            self.found.insert(point);
+        }
+        Ok(if self.found.len() > self.limit { Visit::PastLimit } else { Visit::Listed })
     }
 }

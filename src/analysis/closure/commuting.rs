@@ -34,6 +34,11 @@ impl Search {
     /// `(A + B)+` is `A+ + (A*.B)+.A*`, and likewise with `A*` on the other side or on both.
     /// Gives only exact results.
     pub(super) fn close_around_one(&mut self, steps: &[Step]) -> Result<Option<Closure>> {
+        // Among plain translations, a long one leaves strides that make folding slow and seldom of use.
+        let is_long = |step: &Step| step.shift.as_ref().is_some_and(|shift| shift.magnitude() > 1);
+        if steps.iter().all(Step::is_steady) && steps.iter().any(is_long) {
+            return Ok(None);
+        }
         for (index, step) in steps.iter().enumerate() {
             let Closure { map: repeats, is_exact: true } = self.close(&step.map)? else { continue };
             let others = join(steps[..index].iter().chain(&steps[index + 1..]));

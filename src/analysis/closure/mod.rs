@@ -36,7 +36,7 @@ use crate::set::{Relation, Space, Tuple, Union};
 /// How deep closures may nest before walks alone have to do.
 const DEPTH: usize = 12;
 /// The work that a guess at an exact closure may take, for each step.
-const GUESS_POLLS: u64 = 3000;
+const GUESS_POLLS: u64 = 1000;
 /// Up to this many steps, their walks cost less than asking which of them commute.
 const FEW_STEPS: usize = 2;
 
@@ -162,9 +162,8 @@ impl Search {
             (may_nest && is_several, Search::close_by_parameters),
             (may_nest, Search::close_by_translations),
         ];
-        let polls = std::env::var("GP").map_or(GUESS_POLLS, |x| x.parse().unwrap());
         for (_, way) in ways.into_iter().filter(|(applies, _)| *applies) {
-            let closure = budget::attempt(polls * steps.len() as u64, || way(self, steps))?.flatten();
+            let closure = budget::attempt(GUESS_POLLS * steps.len() as u64, || way(self, steps))?.flatten();
             if closure.as_ref().is_some_and(|closure| closure.is_exact) {
                 return Ok(closure);
             }

@@ -39,6 +39,15 @@ fn one_step_on(paths: &BTreeSet<(Node, Node)>, steps: &BTreeSet<(Node, Node)>) -
 }
 
 /// Steps that are finite for each `n`: translations, jumps, reflections, strides, several spaces.
+fn all_paths(steps: &BTreeSet<(Node, Node)>) -> BTreeSet<(Node, Node)> {
+    let (mut paths, mut newest) = (steps.clone(), steps.clone());
+    while !newest.is_empty() {
+        newest = &one_step_on(&newest, steps) - &paths;
+        paths.extend(newest.clone());
+    }
+    paths
+}
+
 fn random_map(rng: &mut Rng) -> String {
     let (names, spaces) = (&["i", "j"][..rng.usize(1..=2)], &["A", "B"][..rng.usize(1..=2)]);
     let piece = |rng: &mut Rng| {
@@ -68,13 +77,7 @@ fn a_closure_holds_all_paths_and_an_exact_one_no_more() {
         let map = read(&text);
         let closure = transitive_closure(&map).unwrap();
         for n in [0, 1, 4] {
-            let steps = pairs(&map, n);
-            let (mut paths, mut newest) = (steps.clone(), steps.clone());
-            while !newest.is_empty() {
-                newest = &one_step_on(&newest, &steps) - &paths;
-                paths.extend(newest.clone());
-            }
-            let claimed = pairs(&closure.map, n);
+            let (claimed, paths) = (pairs(&closure.map, n), all_paths(&pairs(&map, n)));
             assert!(if closure.is_exact { claimed == paths } else { claimed.is_superset(&paths) }, "{text} at {n}");
         }
     });
@@ -120,6 +123,22 @@ fn classic_closures_are_exact() {
     for (map, expected) in cases {
         let closure = transitive_closure(&read(map)).unwrap();
         assert!(closure.is_exact && closure.map.is_equal(&read(expected)).unwrap(), "{map}");
+    }
+}
+
+#[test]
+fn conditions_on_parameters_do_not_hide_simple_steps() {
+    let maps = [
+        "[n] -> { [i] -> [i + 2] : 0 <= i <= n; [i] -> [i + 1] : 0 <= i <= n and (n - i) mod 2 = 0 }",
+        "[n] -> { [i] -> [i + 2] : 0 <= i <= n; [i] -> [i + 1] : 0 <= i <= n and n mod 8 = 3 }",
+        "[n] -> { [i] -> [j] : 0 <= i <= n and (j = i or j = i + 3) }",
+        // iscc calls a closure exact here that lacks `0 -> 2n`.
+        "[n] -> { [i] -> [i + n] : 0 <= i <= n and n mod 2 = 1 }",
+    ];
+    for text in maps {
+        let closure = transitive_closure(&read(text)).unwrap();
+        assert!(closure.is_exact, "{text}");
+        (0..=4).for_each(|n| assert_eq!(pairs(&closure.map, n), all_paths(&pairs(&read(text), n)), "{text} at {n}"));
     }
 }
 

@@ -69,7 +69,13 @@ fn exact_dividend(scope: &mut Scope, column: usize, numerator: &Row, divisor: &I
 }
 
 /// A multiple of a quotient that leaves no remainder, which takes in the like terms of `rest`.
-fn exact_term(scope: &mut Scope, factor: Int, dividend: Row, divisor: Int, rest: &mut Row) -> Result<Option<(Int, Term)>> {
+fn exact_term(
+    scope: &mut Scope,
+    factor: Int,
+    dividend: Row,
+    divisor: Int,
+    rest: &mut Row,
+) -> Result<Option<(Int, Term)>> {
     let mut whole = dividend.scaled(&factor);
     if dividend.is_constant() || factor.is_multiple_of(&divisor) {
         whole.divide(&divisor);

@@ -7,7 +7,9 @@ use super::piece::{Piece, Step, project};
 use crate::analysis::tree::{Band, Node, Tree, padded_to, time};
 use crate::budget;
 use crate::error::{Error, Result};
-use crate::set::{Conjunct, Params, Relation, Space, Tuple, Union, coalesce, disjoint, explicit, is_subset, joint_params};
+use crate::set::{
+    Conjunct, Params, Relation, Space, Tuple, Union, coalesce, disjoint, explicit, is_subset, joint_params,
+};
 use crate::solve::System;
 
 #[derive(Clone, Copy)]

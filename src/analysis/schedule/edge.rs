@@ -77,7 +77,8 @@ impl Edge {
         let Some(pairs) = tidied(pairs)?.map(Conjunct::inhabited).transpose()?.flatten() else {
             return Ok(None);
         };
-        let is_complex = pairs.equalities().len() + pairs.inequalities().len() + 2 * pairs.floors().len() > pairs.width() + EXCESS;
+        let is_complex =
+            pairs.equalities().len() + pairs.inequalities().len() + 2 * pairs.floors().len() > pairs.width() + EXCESS;
         let mut edge = Edge { link, pairs, sampler: None };
         if is_complex {
             edge.resort_to_sample()?;

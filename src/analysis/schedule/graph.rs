@@ -109,7 +109,8 @@ impl Graph {
         let mut edges = Vec::new();
         for edge in std::mem::take(&mut self.edges) {
             let (link, dims) = (&edge.link, self.statements[edge.link.source].freedom.dims());
-            let distance = |times: &Vec<Row>| link.distance(self.params, dims, &times[link.source], &times[link.target]);
+            let distance =
+                |times: &Vec<Row>| link.distance(self.params, dims, &times[link.source], &times[link.target]);
             let distances = loops.iter().map(distance).collect();
             edges.extend(edge.uncarried(distances)?);
         }

@@ -47,7 +47,8 @@ impl Unknowns {
         for classes in &classes {
             // Inner coordinates come first, so they are minimised first, and a draw keeps the loops in their order.
             let inner_first = classes[params..].iter().rev();
-            let mut own: Vec<usize> = inner_first.map(|class| *places.entry(class).or_insert_with(|| fresh(2))).collect();
+            let mut own: Vec<usize> =
+                inner_first.map(|class| *places.entry(class).or_insert_with(|| fresh(2))).collect();
             own.reverse();
             coefficients.push(own);
         }
@@ -125,7 +126,9 @@ impl Unknowns {
         }
         if !link.is_loop() {
             let factors = [generator.offset()].into_iter().chain((0..self.params).map(|param| generator.get(param)));
-            for ((&source, &target), factor) in self.shifts[link.source].iter().zip(&self.shifts[link.target]).zip(factors) {
+            for ((&source, &target), factor) in
+                self.shifts[link.source].iter().zip(&self.shifts[link.target]).zip(factors)
+            {
                 form.add_term(source, &-&factor);
                 form.add_term(target, &factor);
             }

@@ -7,7 +7,7 @@ use std::fmt::Write;
 use super::names::{Columns, Names};
 use super::{write_parameters, write_separated, write_space};
 use crate::count::{Coordinates, Fold, Formula, Monomial, Piece, Piecewise, Quasi};
-use crate::num::Ratio;
+use crate::num::{Int, Ratio};
 use crate::set::{Conjunct, Extreme, Space};
 
 /// A formula that has a spelling.
@@ -86,16 +86,16 @@ fn write_quasi(out: &mut String, function: &Quasi, names: &Names) {
         (Some(infinity), _) => _ = write!(out, "{infinity}"),
         (None, []) => out.push('0'),
         (None, terms) => {
-            let writer = Writer(Columns { names, floors: function.floors() });
+            let writer = Writer(Columns { names, floors: function.floors() }, function.polynomial().denominator());
             writer.write_factor(out, terms, 0, true);
         }
     }
 }
 
-type Terms<'t> = &'t [(Monomial, Ratio)];
+type Terms<'t> = &'t [(Monomial, Int)];
 
-/// Its methods take terms that share their first `depth` columns, and write them without those.
-struct Writer<'a>(Columns<'a>);
+/// Holds the denominator. Its methods take terms that share their first `depth` columns, and write them without those.
+struct Writer<'a>(Columns<'a>, &'a Int);
 
 impl Writer<'_> {
     /// Writes a sum in parentheses, or a product after its sign.
@@ -120,7 +120,7 @@ impl Writer<'_> {
         } else {
             let is_negative = coefficient.signum() < 0;
             out.push_str([[" + ", " - "], ["", "-"]][usize::from(is_first)][usize::from(is_negative)]);
-            let magnitude = if is_negative { -coefficient } else { coefficient.clone() };
+            let magnitude = Ratio::new(coefficient.abs(), self.1.clone());
             if column.is_none() || magnitude != Ratio::ONE {
                 _ = write!(out, "{magnitude}{}", if column.is_some() { " * " } else { "" });
             }

@@ -5,7 +5,7 @@ use super::{Piece, write_parameters, write_separated, write_space, write_union};
 use crate::analysis::tree::{Band, Branch, Node, Tree};
 use crate::error::Result;
 use crate::num::Row;
-use crate::set::{Conjunct, Floor, Name, Relation, Space, Union, disjoint, normal_form, joint_params};
+use crate::set::{Conjunct, Floor, Name, Relation, Space, Union, disjoint, joint_params, normal_form};
 
 /// The entries of a node.
 type Mapping = Vec<(&'static str, Entry)>;

@@ -316,17 +316,25 @@ fn rational_rows_are_not_rounded() {
     let set = "{ rat: [x] : 1 <= 2x <= 3 }";
     let json: Json = serde_json::from_str(&printed(format(Format::Json), set)).unwrap();
     assert_eq!(json["spaces"][0]["disjuncts"][0]["inequalities"].to_string(), "[[2,-1],[-2,3]]");
-    check(format(Format::Polylib), set, expect![[r#"
+    check(
+        format(Format::Polylib),
+        set,
+        expect![[r#"
         1
 
         2 3
         1     2    -1
         1    -2     3
 
-    "#]]);
-    check(format(Format::Latex), set, expect![[r#"
+    "#]],
+    );
+    check(
+        format(Format::Latex),
+        set,
+        expect![[r#"
         \{\, \mathrm{rat}\colon x \mid 1 \le 2x \le 3 \,\}
-    "#]]);
+    "#]],
+    );
 }
 
 #[test]
