@@ -288,7 +288,7 @@ fn mistakes_in_literals_name_their_cause() {
             <input>:1:21: an exponent has to lie between 0 and 500
             <input>:1:21: an exponent has to lie between 0 and 500
             <input>:1:25: `i^2` is not affine
-            <input>:1:45: this piece is a `max` fold, but the first is a `min` fold
+            <input>:1:38: this piece is a `max` fold, but the first is a `min` fold
             <input>:1:28: one fold cannot mix `min` and `max`
             <input>:1:10: the polynomial has no variables to sum over
             <input>:1:23: an integer can be added only to a polynomial without a tuple
