@@ -71,12 +71,6 @@ pub fn sum(set: &Conjunct, weight: &Quasi, outer: usize, route: Route) -> Result
     Ok(Sum::Terms(terms, work.may_overlap))
 }
 
-pub fn knob(name: &str, default: usize) -> usize {
-    static VARS: std::sync::LazyLock<Vec<(String, usize)>> =
-        std::sync::LazyLock::new(|| std::env::vars().filter_map(|(k, v)| Some((k, v.parse().ok()?))).collect());
-    VARS.iter().find(|(k, _)| k == name).map_or(default, |x| x.1)
-}
-
 struct Summation {
     layout: Layout,
     route: Route,
@@ -121,12 +115,9 @@ impl Summation {
             #[cfg(test)]
             Route::Cones => 0,
         };
-        let rows = fibres.set.inequalities();
-        let is_steep = knob("ST", 1) > 0
-            && !self.may_overlap
-            && rows
-                .iter()
-                .any(|row| fibres.variables.iter().any(|&variable| row.get(variable).abs() > knob("ST", 1) as i64));
+        // Cases on a steep polytope soon meet a variable without a closed form, so cones take it whole.
+        let has_steep_slope = |row: &Row| fibres.variables.iter().any(|&variable| row.get(variable).abs() > 1);
+        let is_steep = !self.may_overlap && fibres.set.inequalities().iter().any(has_steep_slope);
         let cost = |&variable: &usize| {
             let (mut bounds, mut floors) = ([0, 0], 0);
             for row in fibres.set.inequalities().iter().filter(|row| row.uses(variable)) {
