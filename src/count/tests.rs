@@ -1,5 +1,7 @@
 //! Counts, sums and bounds against enumeration.
 
+use std::cell::Cell;
+
 use expect_test::{Expect, expect};
 use fastrand::Rng;
 
@@ -11,6 +13,7 @@ use crate::notation::print::function::write_function;
 use crate::notation::{LiteralValue, read_text};
 use crate::num::{Int, Ratio, Row};
 use crate::set::{Conjunct, Extreme, Points, Union, points};
+use crate::solve::testing::{for_each_seed, grid, to_row};
 
 const ROUTES: [Route; 3] = [Route::Cases, Route::NoCases, Route::Cones];
 const NAMES: [&str; 5] = ["n", "m", "i", "j", "k"];
@@ -61,9 +64,10 @@ fn conjunction(rng: &mut Rng, dims: usize) -> String {
 fn weight(rng: &mut Rng, dims: usize) -> String {
     let names = &NAMES[1..2 + dims];
     let (a, b) = (affine(rng, names, 2), affine(rng, names, 2));
-    match rng.usize(..4) {
+    match rng.usize(..5) {
         0 if dims < 3 => format!("floor(({a})/3) * ({b})"),
-        1 => format!("({a})^2 / 2"),
+        1 if dims < 3 => format!("floor(({a})/2) + i * floor(({b})/3)"),
+        2 => format!("({a})^2 / 2"),
         _ => format!("({a}) * ({b}) + i"),
     }
 }
@@ -101,27 +105,25 @@ fn value<T: Formula>(function: &Piecewise<T>, point: &Row) -> Ratio {
 
 #[test]
 fn counts_agree_with_enumeration_on_every_route() {
-    let mut rng = Rng::with_seed(1);
-    for _ in 0..100 {
+    for_each_seed(100, |rng| {
         let dims = rng.usize(1..=3);
-        let disjuncts: Vec<String> = (0..rng.usize(1..=2)).map(|_| conjunction(&mut rng, dims)).collect();
+        let disjuncts: Vec<String> = (0..rng.usize(1..=2)).map(|_| conjunction(rng, dims)).collect();
         let text = format!("[n, m] -> {{ [{}] : {} }}", NAMES[2..2 + dims].join(", "), disjuncts.join(" or "));
         let counts = ROUTES.map(|route| card_by(&set(&text), route).unwrap());
-        for setting in settings(&mut rng) {
+        for setting in settings(rng) {
             let expected = Ratio::from(Int::from(enumerate(&set(&text), &setting).len()));
             assert!(counts.iter().all(|count| value(count, &setting) == expected), "{text} at {setting:?}");
         }
-    }
+    });
 }
 
 #[test]
 fn sums_agree_with_enumeration_on_every_route_and_read_back() {
-    let mut rng = Rng::with_seed(2);
-    for _ in 0..50 {
-        let text = random_function(&mut rng);
+    for_each_seed(50, |rng| {
+        let text = random_function(rng);
         let function = polynomial(&text);
         let sums = ROUTES.map(|route| function.sum_by(route).unwrap());
-        for setting in settings(&mut rng) {
+        for setting in settings(rng) {
             let points = enumerate(&function.domain(), &setting);
             let expected = points.iter().fold(Ratio::ZERO, |sum, point| sum + value(&function, point));
             assert!(sums.iter().all(|sum| value(sum, &setting) == expected), "{text} at {setting:?}");
@@ -129,16 +131,14 @@ fn sums_agree_with_enumeration_on_every_route_and_read_back() {
         let mut printed = String::new();
         write_function(&mut printed, &sums[0]);
         assert!(polynomial(&printed).is_equal(&sums[0]).unwrap(), "{printed}");
-    }
+    });
 }
 
 #[test]
 fn arithmetic_and_gist_keep_values() {
-    let mut rng = Rng::with_seed(3);
-    for _ in 0..60 {
-        let [a, b] = [(); 2].map(|()| {
-            polynomial(&format!("[n, m] -> {{ [i] -> {} : {} }}", weight(&mut rng, 1), conjunction(&mut rng, 1)))
-        });
+    for_each_seed(60, |rng| {
+        let [a, b] = [(); 2]
+            .map(|()| polynomial(&format!("[n, m] -> {{ [i] -> {} : {} }}", weight(rng, 1), conjunction(rng, 1))));
         let (difference, product, gist) = (a.minus(&b).unwrap(), a.times(&b).unwrap(), a.gist(&b.domain()).unwrap());
         let [above, below] = [Extreme::Greatest, Extreme::Least].map(|side| a.approximation(Some(side)).unwrap());
         assert!(difference.plus(&b).unwrap().is_equal(&a).unwrap());
@@ -149,34 +149,57 @@ fn arithmetic_and_gist_keep_values() {
             assert!(value(&below, &point) <= x && x <= value(&above, &point));
             assert!(x == y || !a.is_equal(&b).unwrap());
         }
-    }
+    });
 }
 
 #[test]
 fn bounds_hold_and_tight_ones_are_attained() {
-    let (mut rng, mut tight) = (Rng::with_seed(4), 0);
-    for round in 0..120 {
-        let text = random_function(&mut rng);
+    let tight = Cell::new(0);
+    for_each_seed(120, |rng| {
+        let text = random_function(rng);
         let text =
-            if round % 3 == 0 { text["[n, m] -> ".len()..].replace("*n", "*3").replace("*m", "*2") } else { text };
+            if rng.usize(..3) == 0 { text["[n, m] -> ".len()..].replace("*n", "*3").replace("*m", "*2") } else { text };
         let function = polynomial(&text);
         let (bound, is_tight) = function.bound(Extreme::Greatest).unwrap();
-        tight += usize::from(is_tight);
-        for setting in settings(&mut rng) {
+        tight.update(|count| count + usize::from(is_tight));
+        for setting in settings(rng) {
             let points = enumerate(&function.domain(), &setting);
             if let Some(greatest) = points.iter().map(|point| value(&function, point)).max() {
                 let claimed = value(&bound, &setting);
                 assert!(claimed >= greatest && (!is_tight || claimed == greatest), "{text} at {setting:?}");
             }
         }
-    }
-    assert!(tight > 50, "{tight}");
+    });
+    assert!(tight.get() > 50, "{tight:?}");
+}
+
+#[test]
+fn bounds_hold_on_unbounded_sets() {
+    let finite = Cell::new(0);
+    for_each_seed(60, |rng| {
+        let [a, b, cut] = [(); 3].map(|()| affine(rng, &NAMES[1..4], 2));
+        let weight = [format!("-({a})^2"), format!("-i^2 - j^2 + ({a})"), format!("({a}) * ({b})")];
+        let text = format!("[n, m] -> {{ [i, j] -> {} : {cut} >= 0 }}", weight[rng.usize(..3)]);
+        let function = polynomial(&text);
+        let (bound, _) = function.bound(Extreme::Greatest).unwrap();
+        for point in grid(4, 2).iter().map(|point| to_row(point)) {
+            let is_inside = function.pieces().flat_map(|piece| &piece.domain).any(|set| set.obviously_holds(&point));
+            match is_inside.then(|| bound.parts()[0].number_at(&point.truncated(2))) {
+                Some(Number::Finite(claimed)) => {
+                    finite.update(|count| count + 1);
+                    assert!(claimed >= value(&function, &point), "{text} at {point:?}");
+                }
+                Some(infinity) => assert_eq!(infinity.to_string(), "infty", "{text}"),
+                None => {}
+            }
+        }
+    });
+    assert!(finite.get() > 0);
 }
 
 #[test]
 fn large_coefficients_agree_with_a_sum_by_rows() {
-    let mut rng = Rng::with_seed(5);
-    for _ in 0..10 {
+    for_each_seed(10, |rng| {
         let [a, b, c] = [(); 3].map(|()| rng.i64(1000..100_000));
         let count =
             card_by(&set(&format!("[n] -> {{ [x, y, z] : x, y, z >= 0 and {a}x + {b}y + {c}z <= n }}")), Route::Cases)
@@ -185,13 +208,12 @@ fn large_coefficients_agree_with_a_sum_by_rows() {
         let expected: i64 =
             (0..=n / a).flat_map(|x| (0..=(n - a * x) / b).map(move |y| (n - a * x - b * y) / c + 1)).sum();
         assert_eq!(value(&count, &Row::from_coefficients([n.into()])), Int::from(expected).into());
-    }
+    });
 }
 
 #[test]
 fn the_width_is_the_least_extent_over_the_vertices() {
-    let mut rng = Rng::with_seed(6);
-    for _ in 0..25 {
+    for_each_seed(25, |rng| {
         let cuts = [(); 2].map(|()| format!("{}i + {}j <= n + {}", rng.i64(-3..=5), rng.i64(-3..=5), rng.i64(4..9)));
         let text =
             format!("[n] -> {{ [i, j] : 0 <= i <= 9 and 0 <= j <= n + 1 and n >= 0 and {} }}", cuts.join(" and "));
@@ -211,7 +233,7 @@ fn the_width_is_the_least_extent_over_the_vertices() {
             let directions = (0..6).flat_map(|x| (-5..6).map(move |y| [x, y])).filter(|direction| *direction != [0, 0]);
             assert_eq!(Some(value(&width, &setting)), directions.map(extent).min(), "{text} at {setting:?}");
         }
-    }
+    });
 }
 
 /// Shows each statement with its result or its error.

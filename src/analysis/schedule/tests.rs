@@ -9,6 +9,7 @@ use crate::analysis::tree::{Node, Tree};
 use crate::notation::{LiteralValue, read_text, write_union};
 use crate::num::Int;
 use crate::set::{LexOrder, Union};
+use crate::solve::testing::for_each_seed;
 
 #[track_caller]
 fn read(text: &str) -> Union {
@@ -306,26 +307,64 @@ fn random_program(rng: &mut Rng) -> (Union, Union) {
 
 #[test]
 fn random_programs_get_legal_trees_with_true_claims() {
-    for seed in 0..200 {
-        let mut rng = Rng::with_seed(seed);
-        let (domain, validity) = random_program(&mut rng);
-        let proximity = match seed % 4 {
+    for_each_seed(200, |rng| {
+        let (domain, validity) = random_program(rng);
+        let proximity = match rng.usize(..4) {
             0 => Union::default(),
             1 => validity.inverse(),
             _ => validity.clone(),
         };
-        let tree = schedule(&domain, &validity, &proximity).unwrap_or_else(|error| panic!("seed {seed}: {error}"));
-        assert!(is_sound(&tree, &validity), "seed {seed}: {}", described(&tree, &validity));
-    }
+        let tree = schedule(&domain, &validity, &proximity).unwrap();
+        assert!(is_sound(&tree, &validity), "{}", described(&tree, &validity));
+    });
 }
 
 #[test]
 fn tiles_of_random_programs_keep_the_claims() {
-    for seed in 1000..1020 {
-        let (domain, validity) = random_program(&mut Rng::with_seed(seed));
+    for_each_seed(20, |rng| {
+        let (domain, validity) = random_program(rng);
         let tree = schedule(&domain, &validity, &validity).unwrap();
         let sizes = [4, 3].map(Int::from);
-        let tiled = tile(&tree, if seed % 2 == 0 { Sizes::All(&sizes[0]) } else { Sizes::Each(&sizes) }).unwrap();
-        assert!(is_sound(&tiled, &validity), "seed {seed}");
-    }
+        let tiled = tile(&tree, if rng.bool() { Sizes::All(&sizes[0]) } else { Sizes::Each(&sizes) }).unwrap();
+        assert!(is_sound(&tiled, &validity));
+    });
+}
+
+/// How many members the outermost band has, and how many of them are parallel.
+fn outer_band(tree: &Tree) -> (usize, usize) {
+    let Node::Band(band, _) = &*tree.root else { panic!("the tree starts with no band") };
+    assert!(band.permutable);
+    (band.members.len(), band.members.iter().filter(|member| member.coincident).count())
+}
+
+#[test]
+fn a_long_cycle_of_statements_shares_one_band() {
+    let length = 30;
+    let each = |text: &dyn Fn(usize) -> String| read(&(0..length).map(text).collect::<Vec<_>>().join("; "));
+    let domain = each(&|k| format!("S{k}[t, i, j] : 0 <= t < m and 0 <= i, j < n"));
+    let validity =
+        each(&|k| format!("S{k}[t, i, j] -> S{}[t + {}, i - 1:i + 1, j]", (k + 1) % length, (k + 1) / length));
+    let tree = schedule(&domain, &validity, &validity).unwrap();
+    assert!(is_sound(&tree, &validity));
+    assert_eq!(outer_band(&tree), (3, 1));
+}
+
+/// These pairs have too many vertices to list, so the scheduler sees a sample of them.
+#[test]
+fn sampled_edges_get_legal_trees_with_true_claims() {
+    let names = ["a", "b", "c", "d", "e", "f", "g", "h"];
+    let head = names.join(", ");
+    for_each_seed(4, |rng| {
+        let bounds = names.map(|name| format!("0 <= {name} < {}", ["n", "9", "14"][rng.usize(..3)])).join(" and ");
+        let domain = read(&format!("S[{head}] : {bounds}; T[{head}] : {bounds}"));
+        let mut near = |names: &[&str]| {
+            let shifted = names.iter().map(|name| format!("{name} + {}", rng.i64(-1..=1)));
+            shifted.collect::<Vec<_>>().join(", ")
+        };
+        let (there, back) = (near(&names[1..]), near(&names[1..]));
+        let validity = read(&format!("S[{head}] -> T[a, {there}]; T[{head}] -> S[a + 1, {back}]"));
+        let tree = schedule(&domain, &validity, &validity).unwrap();
+        assert!(is_sound(&tree, &validity), "{}", described(&tree, &validity));
+        assert_eq!(outer_band(&tree).0, names.len());
+    });
 }
