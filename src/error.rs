@@ -17,14 +17,70 @@ pub enum Error {
     /// The budget ended the computation.
     #[error("{0}")]
     Stopped(Stop),
-    /// The question has no answer, or is past a stated limit.
+    /// The question makes no sense for these operands.
     #[error("{0}")]
-    Invalid(String),
+    Invalid(Box<Cause>),
+    /// The question needs an optimum or finitely many points, and the set has no end.
+    #[error("{0}")]
+    Unbounded(Box<Cause>),
+    /// The input or the answer is past a stated limit.
+    #[error("{0}")]
+    TooLarge(Box<Cause>),
+    /// No affine schedule respects the dependences.
+    #[error("{0}")]
+    NoSchedule(Box<Cause>),
+}
+
+/// What went wrong, in the user's terms, and the likely fix.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{message}")]
+pub struct Cause {
+    pub message: String,
+    pub help: Option<String>,
+}
+
+impl Cause {
+    fn new(message: impl Into<String>) -> Box<Cause> {
+        Box::new(Cause { message: message.into(), help: None })
+    }
 }
 
 impl Error {
-    pub fn invalid(cause: impl Into<String>) -> Self {
-        Error::Invalid(cause.into())
+    pub fn invalid(message: impl Into<String>) -> Self {
+        Error::Invalid(Cause::new(message))
+    }
+
+    pub fn unbounded(message: impl Into<String>) -> Self {
+        Error::Unbounded(Cause::new(message))
+    }
+
+    pub fn too_large(message: impl Into<String>) -> Self {
+        Error::TooLarge(Cause::new(message))
+    }
+
+    pub fn no_schedule(message: impl Into<String>) -> Self {
+        Error::NoSchedule(Cause::new(message))
+    }
+
+    /// Adds the likely fix.
+    pub fn with_help(mut self, help: impl Into<String>) -> Self {
+        match &mut self {
+            Error::Stopped(_) => {}
+            Error::Invalid(cause) | Error::Unbounded(cause) | Error::TooLarge(cause) | Error::NoSchedule(cause) => {
+                cause.help = Some(help.into());
+            }
+        }
+        self
+    }
+
+    /// The likely fix, if there is one.
+    pub fn help(&self) -> Option<&str> {
+        match self {
+            Error::Stopped(_) => None,
+            Error::Invalid(cause) | Error::Unbounded(cause) | Error::TooLarge(cause) | Error::NoSchedule(cause) => {
+                cause.help.as_deref()
+            }
+        }
     }
 }
 

@@ -38,10 +38,8 @@ pub fn solutions(forms: &Rational) -> Result<Rational> {
     for region in forms.regions() {
         let halves = region.space.output().and_then(Tuple::halves);
         let Some((fixed, tuple)) = halves.filter(|(fixed, _)| fixed.len() > 0 && forms.params().is_empty()) else {
-            return Err(Error::invalid(
-                "`solutions` needs pairs of coefficients, without parameters\n\
-                 write them as `coefficients` does: `{ rat: [[c_cst, c_n] -> [c_i]] : ... }`",
-            ));
+            return Err(Error::invalid("`solutions` needs pairs of coefficients, without parameters")
+                .with_help("write them as `coefficients` does: `{ rat: [[c_cst, c_n] -> [c_i]] : ... }`"));
         };
         let constraint = |generator: &Row| generator.linear().remove_columns(0..1) + &generator.get(0);
         let Generators { vertices, rays, lines } = pooled(region)?;

@@ -45,7 +45,9 @@ impl Calculator {
         self.evaluator.variables.forget_failures();
         match (transcript.error, ended) {
             (Some(message), _) => Err(Error::placed(message)),
-            (None, Err(error)) => Err(Error::unplaced(format!("cannot read the statements: {error}"))),
+            (None, Err(error)) => {
+                Err(Error::unplaced(crate::error::Error::invalid(format!("cannot read the statements: {error}"))))
+            }
             (None, Ok(_)) => Ok(transcript.printed),
         }
     }

@@ -40,11 +40,8 @@ impl Error {
         Error { text: message.to_string(), position: Some((message.line, message.column)), help: message.help }
     }
 
-    /// The engine's errors have the fix on a second line.
-    fn unplaced(cause: impl ToString) -> Error {
-        let cause = cause.to_string();
-        let (text, help) = cause.split_once('\n').map_or((&*cause, None), |(text, help)| (text, Some(help.into())));
-        Error { text: text.into(), help, position: None }
+    fn unplaced(error: crate::error::Error) -> Error {
+        Error { text: error.to_string(), help: error.help().map(Into::into), position: None }
     }
 }
 
@@ -87,7 +84,7 @@ mod tests {
 
     #[test]
     fn an_error_of_the_engine_is_one_line_with_its_help_apart() {
-        let error = Error::unplaced(crate::error::Error::invalid("the cause\nthe fix"));
+        let error = Error::unplaced(crate::error::Error::invalid("the cause").with_help("the fix"));
         assert_eq!((&*error.to_string(), error.help(), error.position()), ("the cause", Some("the fix"), None));
     }
 

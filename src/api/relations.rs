@@ -163,5 +163,11 @@ fn parse(text: &str, kind: Kind) -> Result<Union, Error> {
     let value = with_stack(|| parse_literal("<input>", text)).map_err(|message| Error::placed(*message))?;
     let converted = convert(&value, kind).map_err(Error::unplaced)?;
     let union = converted.as_ref().and_then(Value::as_union).cloned();
-    union.ok_or_else(|| Error::unplaced(format!("expected {}, not {}", kind.described(), value.kind().described())))
+    union.ok_or_else(|| {
+        Error::unplaced(crate::error::Error::invalid(format!(
+            "expected {}, not {}",
+            kind.described(),
+            value.kind().described()
+        )))
+    })
 }

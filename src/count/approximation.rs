@@ -60,7 +60,7 @@ fn orthants(set: Conjunct, polynomial: &Polynomial, is_needed: bool) -> Result<V
             {
                 let mut half = set.clone();
                 half.add_inequality(side);
-                parts.extend(half.inhabited()?.map(|half| (half, negative)));
+                parts.extend(half.if_nonempty()?.map(|half| (half, negative)));
             }
         }
     }

@@ -73,7 +73,7 @@ fn bound<T: Formula>(params: Arc<[Name]>, fibrations: &[Fibration<T>], extreme: 
     for Batch { space, terms, .. } in Batch::by_space(batches) {
         let mut results = Vec::new();
         for Term { set, value } in overlay.of(terms)? {
-            let Some(set) = set.inhabited()? else { continue };
+            let Some(set) = set.if_nonempty()? else { continue };
             let candidates = undominated(value, &set)?;
             is_tight &= candidates.iter().all(|candidate| !candidate.is_loose);
             let values = candidates.iter().map(|candidate| candidate.value.scaled(&sign));
@@ -129,7 +129,7 @@ fn bound_one_factor(fibres: &Fibres, candidates: &[Candidate], layout: &Layout) 
     let (Chambers { chambers, vertices, .. }, mut cases) = (polyhedron.chambers()?, Vec::new());
     for chamber in chambers {
         let mut case = fibres.without(&variables, [&chamber.walls[..], &others].concat(), Polynomial::ZERO);
-        let Some(set) = case.set.inhabited()? else { continue };
+        let Some(set) = case.set.if_nonempty()? else { continue };
         let mut generators = Vec::new();
         for corner in chamber.vertices.iter().map(|&vertex| corner(&vertices[vertex])) {
             generators.extend((!generators.contains(&corner)).then_some(corner));
@@ -174,7 +174,7 @@ impl Candidate {
     /// Candidates without `variables` that bound this one, where the other columns lie in `set`.
     fn expanded(&self, variables: &[usize], generators: &[Generator], set: &Conjunct) -> Result<Candidates> {
         let Some(coefficients) = expand(self.value.polynomial(), variables, generators, MOST_COEFFICIENTS)? else {
-            return Err(Error::invalid(format!(
+            return Err(Error::too_large(format!(
                 "the bound needs more than {MOST_COEFFICIENTS} Bernstein coefficients"
             )));
         };
@@ -235,7 +235,7 @@ fn maximum(set: &Conjunct, function: &Quasi) -> Result<Vec<Term<Candidates>>> {
     let (mut parts, mut fresh, mut halvings) = (Vec::<(Candidate, Conjunct)>::new(), vec![set.clone()], 0);
     loop {
         for set in fresh {
-            let Some(set) = set.inhabited()? else { continue };
+            let Some(set) = set.if_nonempty()? else { continue };
             let mut candidates: Candidates =
                 estimate(&set, function, 0)?.into_iter().flat_map(|term| term.value).collect();
             for Candidate { value, .. } in &mut candidates {

@@ -71,9 +71,8 @@ fn total(
 }
 
 fn endless_sum() -> Result<Infinity> {
-    Err(Error::invalid(
-        "the sum has infinitely many terms\nbound each variable from both sides, by constants or parameters",
-    ))
+    Err(Error::unbounded("the sum has infinitely many terms")
+        .with_help("bound each variable from both sides, by constants or parameters"))
 }
 
 impl Piecewise<Quasi> {
@@ -90,9 +89,8 @@ impl Piecewise<Quasi> {
 
     pub(super) fn sum_by(&self, route: Route) -> Result<Self> {
         if self.part(&Space::params()).is_some() {
-            return Err(Error::invalid(
-                "the polynomial has no variables to sum over\ngive it a tuple, as in `{ [i] -> i^2 : 0 <= i < 10 }`",
-            ));
+            return Err(Error::invalid("the polynomial has no variables to sum over")
+                .with_help("give it a tuple, as in `{ [i] -> i^2 : 0 <= i < 10 }`"));
         }
         total(self.params().clone(), &self.fibrations(), route, endless_sum)
     }
@@ -145,7 +143,7 @@ pub(super) fn agree(a: &Quasi, b: &Quasi, domain: &[Conjunct]) -> Result<bool> {
     }
     let difference = a.minus(b)?;
     for set in domain {
-        let Some(set) = set.clone().inhabited()? else { continue };
+        let Some(set) = set.clone().if_nonempty()? else { continue };
         if probes(&set).iter().any(|point| !difference.at(point).is_zero()) || !vanishes(&difference, &set)? {
             return Ok(false);
         }

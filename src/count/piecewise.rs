@@ -361,9 +361,8 @@ fn on_point<T: Formula>(value: &T, point: &Conjunct) -> Result<Quasi> {
                 Number::Infinite(infinity) => Quasi::infinite(point.dims(), infinity),
             })
         }
-        _ => Err(Error::invalid(
-            "the value of the fold depends on something that the set leaves open\nfix every parameter and variable",
-        )),
+        _ => Err(Error::invalid("the value of the fold depends on something that the set leaves open")
+            .with_help("fix every parameter and variable")),
     }
 }
 

@@ -240,11 +240,7 @@ fn the_width_is_the_least_extent_over_the_vertices() {
 #[track_caller]
 fn check(script: &str, expected: Expect) {
     let mut calculator = Calculator::new();
-    let mut line = |statement: &str| {
-        calculator
-            .run(statement)
-            .unwrap_or_else(|error| format!("{}\n", error.to_string().lines().next().unwrap_or_default()))
-    };
+    let mut line = |statement: &str| calculator.run(statement).unwrap_or_else(|error| format!("{error}\n"));
     expected.assert_eq(&script.lines().map(&mut line).collect::<String>());
 }
 

@@ -27,7 +27,7 @@ pub fn tidy<T: Formula>(terms: Vec<Term<T>>) -> Result<Vec<Piece<T>>> {
     let mut inhabited = Vec::with_capacity(terms.len());
     for Term { set, value } in terms {
         if !value.as_summand().is_some_and(Quasi::is_zero)
-            && let Some(set) = set.simplified().map(Conjunct::inhabited).transpose()?.flatten()
+            && let Some(set) = set.simplified().map(Conjunct::if_nonempty).transpose()?.flatten()
         {
             inhabited.push(Piece { domain: vec![set], value });
         }

@@ -30,9 +30,10 @@ pub fn obviously_vanishes(function: &Quasi, domain: &[Conjunct]) -> Result<bool>
 pub fn vanishes(function: &Quasi, set: &Conjunct) -> Result<bool> {
     let mut slices = MOST_SLICES;
     match vanishes_within(function, set, &mut slices)? {
-        false if slices == 0 => Err(Error::Invalid(format!(
-            "the polynomials differ in form, and {MOST_SLICES} cases do not settle whether they are equal\ncompare their values on a finite set, with `@`"
-        ))),
+        false if slices == 0 => Err(Error::too_large(format!(
+            "the polynomials differ in form, and {MOST_SLICES} cases do not settle whether they are equal"
+        ))
+        .with_help("compare their values on a finite set, with `@`")),
         verdict => Ok(verdict),
     }
 }
@@ -56,7 +57,7 @@ pub fn without_floors(function: &Quasi, set: &Conjunct) -> (Polynomial, Conjunct
 /// `set`, which has no floors, reduced and with a witness, and `polynomial` without the columns that
 /// its equalities define; `None` if the set is empty.
 pub fn solved(polynomial: Polynomial, set: Conjunct) -> Result<Option<(Polynomial, Conjunct)>> {
-    let Some(set) = set.reduced()?.map(Conjunct::inhabited).transpose()?.flatten() else {
+    let Some(set) = set.reduced()?.map(Conjunct::if_nonempty).transpose()?.flatten() else {
         return Ok(None);
     };
     Ok(Some((without_pivots(polynomial, &set)?, set)))

@@ -25,7 +25,11 @@ pub fn lattice_width(set: &Union) -> Result<Piecewise<Quasi>> {
     let terms = match set.parts() {
         [] => Vec::new(),
         [part] => widths(part)?,
-        _ => return Err(Error::invalid("a width needs a set in one space\npick one, as in `X * { S[i, j] }`")),
+        _ => {
+            return Err(
+                Error::invalid("a width needs a set in one space").with_help("pick one, as in `X * { S[i, j] }`")
+            );
+        }
     };
     Piecewise::of_disjoint(set.params().clone(), vec![Batch { space: Space::params(), terms, may_overlap: false }])
 }

@@ -31,10 +31,6 @@ impl<T> At<T> for Result<T, Error> {
 
 pub fn placed(error: Error, span: Span) -> Problem {
     match error {
-        Error::Invalid(text) => match text.split_once('\n') {
-            Some((cause, fix)) => Problem::new(span, cause).with_help(fix),
-            None => Problem::new(span, text),
-        },
         Error::Stopped(Stop::Interrupt) => Problem::new(span, "interrupted"),
         Error::Stopped(Stop::Timeout) => {
             Problem::new(span, "the statement ran out of time").with_help("`--timeout` sets the limit")
@@ -42,5 +38,6 @@ pub fn placed(error: Error, span: Span) -> Problem {
         Error::Stopped(Stop::Memory) => {
             Problem::new(span, "the statement ran out of memory").with_help("`--max-memory` sets the limit")
         }
+        refusal => Problem { help: refusal.help().map(Into::into), ..Problem::new(span, refusal.to_string()) },
     }
 }

@@ -175,11 +175,12 @@ fn written(value: &Value, format: Format) -> Result<String> {
 
 fn several_spaces(format: Format, count: usize, params: &[Name], first: &Space) -> Error {
     let help = format!("pick one, as in `X * {{ {} }}`", listing::space_text(params, first));
-    Error::Invalid(format!("the format `{}` holds one space, and this value has {count}\n{help}", format.name()))
+    Error::invalid(format!("the format `{}` holds one space, and this value has {count}", format.name()))
+        .with_help(help)
 }
 
 fn no_form(value: &Value, format: Format) -> Error {
     let kind = if matches!(value, Value::View(_)) { "a plot or a table".into() } else { value.kind().described() };
     let help = "the formats `isl`, `table` and `json` can show every value";
-    Error::Invalid(format!("the format `{}` has no form for {kind}\n{help}", format.name()))
+    Error::invalid(format!("the format `{}` has no form for {kind}", format.name())).with_help(help)
 }

@@ -36,9 +36,10 @@ impl Show for Union {
         match (are_too_many, detail) {
             (false, _) => Ok(vec![point_sheet(&union, listed)?]),
             (true, Detail::Glance) => Ok(vec![disjunct_sheet(&union, &format!(", with more than {limit} points"))?]),
-            (true, Detail::Whole) => Err(Error::Invalid(format!(
-                "there are more than {limit} points, too many to list\n`--format table` shows their bounds instead"
-            ))),
+            (true, Detail::Whole) => {
+                Err(Error::invalid(format!("there are more than {limit} points, too many to list"))
+                    .with_help("`--format table` shows their bounds instead"))
+            }
         }
     }
 

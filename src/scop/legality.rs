@@ -50,7 +50,7 @@ impl Scop {
     pub fn rescheduled(&self, schedule: &Union) -> Result<Scop> {
         let schedule = padded(&self.over_own_params(&schedule.intersect_domain(&self.domain())?)?);
         if let Some(objection) = self.objection(&schedule)? {
-            return Err(Error::Invalid(objection));
+            return Err(Error::invalid(objection));
         }
         let length = schedule.parts().first().map_or(0, |part| part.outputs().len());
         let mut scop = self.draft();

@@ -118,7 +118,9 @@ impl Scop {
             for (action, map) in [(Action::Read, reads), (Action::MustWrite, writes)] {
                 for part in map.parts_from(tuple) {
                     if part.space().output().and_then(Tuple::name).is_none() {
-                        return Err(Error::invalid("an array needs a name\nwrite an access as `S[i] -> A[i]`"));
+                        return Err(
+                            Error::invalid("an array needs a name").with_help("write an access as `S[i] -> A[i]`")
+                        );
                     }
                     accesses.push(Access::new(action, Formula::of(&map.with_parts([part.clone()]))?));
                 }

@@ -14,7 +14,7 @@ impl Scop {
     pub fn optimized_schedule(&self) -> Result<Tree> {
         let dependences = self.dependences(&Hazard::BINDING)?.union(&self.dependences(&[Hazard::Reduction])?);
         match schedule(&self.domain(), &dependences, &dependences) {
-            Err(Error::Invalid(_)) => Ok(Tree::new(self.domain(), one_band(&padded(&self.schedule()?)))),
+            Err(Error::NoSchedule(_)) => Ok(Tree::new(self.domain(), one_band(&padded(&self.schedule()?)))),
             outcome => outcome,
         }
     }

@@ -1,10 +1,10 @@
 //! Coalescing: the same points in fewer disjuncts.
 //!
 //! A union that is convex as a whole becomes one disjunct at once. Otherwise pairs are
-//! [fused](super::fuse) until none is left that can be: first with the constraints at hand,
+//! [merged](super::merge) until none is left that can be: first with the constraints at hand,
 //! and only then with new ones, because an early slanted facet can block a plainer result.
 
-use super::fuse::{Effort, Piece, fuse};
+use super::merge::{Disjunct, Effort, merge};
 use super::normal_form::normal_conjunct;
 use super::{Conjunct, Union, is_subset};
 use crate::budget;
@@ -38,18 +38,18 @@ pub fn coalesce(disjuncts: &[Conjunct]) -> Result<Vec<Conjunct>> {
     }
     let mut pieces = Vec::new();
     for set in sets {
-        pieces.extend(Piece::new(set)?);
+        pieces.extend(Disjunct::new(set)?);
     }
     for effort in [Effort::ValidRows, Effort::Wrapping] {
-        pieces = fuse_pairs(pieces, effort)?;
+        pieces = merge_pairs(pieces, effort)?;
     }
-    results.extend(pieces.into_iter().map(Piece::into_set));
+    results.extend(pieces.into_iter().map(Disjunct::into_set));
     Ok(results)
 }
 
-fn fuse_pairs(pieces: Vec<Piece>, effort: Effort) -> Result<Vec<Piece>> {
-    // Invariant: no two settled pieces fuse.
-    let mut settled: Vec<Piece> = Vec::new();
+fn merge_pairs(pieces: Vec<Disjunct>, effort: Effort) -> Result<Vec<Disjunct>> {
+    // Invariant: no two settled pieces merge.
+    let mut settled: Vec<Disjunct> = Vec::new();
     for mut piece in pieces {
         let mut index = settled.len();
         while index > 0 {
@@ -58,9 +58,9 @@ fn fuse_pairs(pieces: Vec<Piece>, effort: Effort) -> Result<Vec<Piece>> {
                 continue;
             }
             budget::check()?;
-            if let Some(fused) = fuse(&mut settled[index], &mut piece, effort)? {
+            if let Some(merged) = merge(&mut settled[index], &mut piece, effort)? {
                 settled.remove(index);
-                (piece, index) = (fused, settled.len());
+                (piece, index) = (merged, settled.len());
             }
         }
         settled.push(piece);

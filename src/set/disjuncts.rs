@@ -34,24 +34,24 @@ pub(super) fn pairwise(
             }
             budget::check()?;
             let Some(result) = combine(a, b).simplified() else { continue };
-            results.extend(if left.len() * right.len() > 1 { result.screened()? } else { Some(result) });
+            results.extend(if left.len() * right.len() > 1 { result.if_rationally_nonempty()? } else { Some(result) });
         }
     }
     Ok(results)
 }
 
 /// The same points without existentials.
-pub fn explicit(disjuncts: &[Conjunct]) -> Result<Vec<Conjunct>> {
+pub fn without_existentials(disjuncts: &[Conjunct]) -> Result<Vec<Conjunct>> {
     let mut results = Vec::new();
     for set in disjuncts {
-        results.append(&mut set.explicit()?);
+        results.append(&mut set.without_existentials()?);
     }
     Ok(results)
 }
 
 /// The same points in conjuncts that are not empty, do not overlap and have no existentials.
 pub fn disjoint(disjuncts: &[Conjunct]) -> Result<Vec<Conjunct>> {
-    let disjuncts = explicit(disjuncts)?;
+    let disjuncts = without_existentials(disjuncts)?;
     let mut results = Vec::new();
     for index in 0..disjuncts.len() {
         results.append(&mut subtract(&disjuncts[index..=index], &disjuncts[..index])?);

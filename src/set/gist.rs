@@ -6,7 +6,7 @@
 //! W. Pugh, D. Wonnacott, "Eliminating false data dependences using the Omega test", PLDI 1992.
 
 use super::algebra::Side;
-use super::{Conjunct, Union, coalesce, explicit, is_subset};
+use super::{Conjunct, Union, coalesce, is_subset, without_existentials};
 use crate::error::Result;
 use crate::num::Row;
 use crate::solve::{Context, System};
@@ -63,7 +63,7 @@ pub fn gist(disjuncts: &[Conjunct], context: &[Conjunct]) -> Result<Vec<Conjunct
     let mut results = Vec::new();
     for set in disjuncts {
         let Some(set) = set.clone().with_fewest_existentials()? else { continue };
-        for set in explicit(&[set])? {
+        for set in without_existentials(&[set])? {
             results.extend(gist_conjunct(&set, context)?);
         }
     }

@@ -62,7 +62,7 @@ pub(super) fn sorted_normal_conjuncts(disjuncts: &[Conjunct]) -> Result<Vec<Conj
 /// The normal form of one conjunct, with a witness; `None` if it is empty.
 pub(super) fn normal_conjunct(set: &Conjunct) -> Result<Option<Conjunct>> {
     let Some(mut set) =
-        with_sorted_floors(set).with_fewest_existentials()?.map(Conjunct::inhabited).transpose()?.flatten()
+        with_sorted_floors(set).with_fewest_existentials()?.map(Conjunct::if_nonempty).transpose()?.flatten()
     else {
         return Ok(None);
     };

@@ -27,10 +27,10 @@ impl Union {
         self.rewrite(|part| match points(part.disjuncts(), SCAN_LIMIT)? {
             Points::All(points) => as_disjuncts(points),
             Points::TooMany => {
-                Err(Error::invalid(format!("there are more than {SCAN_LIMIT} points, too many to list")))
+                Err(Error::too_large(format!("there are more than {SCAN_LIMIT} points, too many to list")))
             }
             Points::Unbounded => {
-                Err(Error::invalid("there are infinitely many points; bound every variable and fix every parameter"))
+                Err(Error::unbounded("there are infinitely many points; bound every variable and fix every parameter"))
             }
         })
     }

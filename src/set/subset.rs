@@ -2,13 +2,13 @@
 //!
 //! The search is led by points. It takes a point of the current piece: if no disjunct of the
 //! cover holds it, that is the answer; otherwise that disjunct is cut out of the piece. So no
-//! time goes into disjuncts that miss the piece, and a disjunct with existentials is made
-//! explicit only once a point needs it.
+//! time goes into disjuncts that miss the piece, and a disjunct with existentials is
+//! projected only once a point needs it.
 
 use std::borrow::Cow;
 
 use super::Conjunct;
-use super::subtract::{cutting_rows, explicit_inside, outside};
+use super::subtract::{cutting_rows, outside, projected_inside};
 use crate::error::Result;
 use crate::num::Row;
 use crate::solve::Context;
@@ -32,17 +32,17 @@ fn uncovered_point(set: &Conjunct, cover: &[Conjunct]) -> Result<Option<Row>> {
     } else if candidates.any(|other| set.is_obviously_inside(other)) {
         return Ok(None);
     }
-    let (mut implicit, mut explicit): (Vec<_>, Vec<_>) =
+    let (mut quantified, mut projected): (Vec<_>, Vec<_>) =
         cover.iter().map(Cow::Borrowed).partition(|other| other.existentials() > 0);
     let mut open: Vec<Context> = Context::new(set)?.into_iter().collect();
     while let Some(mut piece) = open.pop() {
         let Some(point) = piece.point()?.map(|point| point.truncated(set.dims())) else { continue };
-        if let Some(hole) = explicit.iter().find(|other| other.obviously_holds(&point)) {
+        if let Some(hole) = projected.iter().find(|other| other.obviously_holds(&point)) {
             let system = piece.import(hole)?;
             let cuts = cutting_rows(&mut piece, &system)?;
             open.append(&mut outside(piece, cuts)?);
-        } else if let Some(index) = position_holding(&implicit, &point)? {
-            explicit.extend(explicit_inside(&implicit.swap_remove(index), set)?.into_iter().map(Cow::Owned));
+        } else if let Some(index) = position_holding(&quantified, &point)? {
+            projected.extend(projected_inside(&quantified.swap_remove(index), set)?.into_iter().map(Cow::Owned));
             open.push(piece);
         } else {
             return Ok(Some(point));

@@ -8,7 +8,7 @@
 
 use std::borrow::Cow;
 
-use super::{Conjunct, explicit};
+use super::{Conjunct, without_existentials};
 use crate::error::Result;
 use crate::num::Row;
 use crate::parallel;
@@ -22,7 +22,7 @@ const MANY_HOLES: usize = 12;
 pub fn subtract(minuend: &[Conjunct], holes: &[Conjunct]) -> Result<Vec<Conjunct>> {
     // Projection is far cheaper inside the minuend, but is then done for each of its disjuncts.
     let is_shared = minuend.len() > 4 && holes.iter().any(|hole| hole.existentials() > 0);
-    let shared = if is_shared { Cow::Owned(explicit(holes)?) } else { Cow::Borrowed(holes) };
+    let shared = if is_shared { Cow::Owned(without_existentials(holes)?) } else { Cow::Borrowed(holes) };
     let pieces = parallel::map(minuend, |set| if holes.contains(set) { Ok(Vec::new()) } else { carve(set, &shared) })?;
     Ok(pieces.into_iter().flatten().collect())
 }
@@ -35,7 +35,7 @@ fn carve(set: &Conjunct, holes: &[Conjunct]) -> Result<Vec<Conjunct>> {
     for hole in holes.iter().filter(|hole| !hole.obviously_misses(set)) {
         match hole.existentials() {
             0 => near.push(Cow::Borrowed(hole)),
-            _ => near.extend(explicit_inside(hole, set)?.into_iter().map(Cow::Owned)),
+            _ => near.extend(projected_inside(hole, set)?.into_iter().map(Cow::Owned)),
         }
     }
     if near.len() > MANY_HOLES {
@@ -60,9 +60,9 @@ fn carve(set: &Conjunct, holes: &[Conjunct]) -> Result<Vec<Conjunct>> {
 }
 
 /// Conjuncts without existentials that agree with `hole` inside `set`.
-pub(super) fn explicit_inside(hole: &Conjunct, set: &Conjunct) -> Result<Vec<Conjunct>> {
+pub(super) fn projected_inside(hole: &Conjunct, set: &Conjunct) -> Result<Vec<Conjunct>> {
     match hole.clone().with_fewest_existentials()? {
-        Some(hole) if hole.existentials() > 0 => hole.intersect(&set.without_existential_rows()).explicit(),
+        Some(hole) if hole.existentials() > 0 => hole.intersect(&set.without_existential_rows()).without_existentials(),
         hole => Ok(hole.into_iter().collect()),
     }
 }

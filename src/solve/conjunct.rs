@@ -298,7 +298,7 @@ impl Conjunct {
     }
 
     /// The set with a witness; `None` if it is empty.
-    pub fn inhabited(mut self) -> Result<Option<Conjunct>> {
+    pub fn if_nonempty(mut self) -> Result<Option<Conjunct>> {
         self.witness = self.find_point()?;
         Ok(self.witness.is_some().then_some(self))
     }

@@ -197,7 +197,7 @@ impl Problem {
 
 /// Without parameters, each unknown is minimised and fixed in turn.
 fn minimize_in_turn(system: System, unknowns: usize, context: Context) -> Result<Vec<Leaf>> {
-    let set = Conjunct::new(unknowns, system).inhabited()?;
+    let set = Conjunct::new(unknowns, system).if_nonempty()?;
     let Some(mut rest) = set.as_ref().map(Context::new).transpose()?.flatten() else {
         return Ok(Vec::new());
     };
@@ -221,7 +221,7 @@ fn apply_rules(
     mut values: Vec<Row>,
     solutions: &mut Vec<Solution>,
 ) -> Result<()> {
-    let unbounded = || Error::invalid("there is no optimum, because the set is unbounded in that direction");
+    let unbounded = || Error::unbounded("there is no optimum, because the set is unbounded in that direction");
     let in_context = |row: &Row, values: &[Row]| {
         let known = row.terms().take_while(|(column, _)| *column < values.len());
         known.fold(row.remove_columns(0..rules.len()), |sum, (unknown, factor)| sum + values[unknown].scaled(&factor))

@@ -78,7 +78,7 @@ impl Conjunct {
     }
 
     /// The set, with a witness if one comes for free; `None` if it has no rational point.
-    pub fn screened(mut self) -> Result<Option<Conjunct>> {
+    pub fn if_rationally_nonempty(mut self) -> Result<Option<Conjunct>> {
         if self.witness.is_none() && self.width() - self.dims <= MANY_LOCALS {
             let Some(tableau) = self.tableau()? else {
                 return Ok(None);

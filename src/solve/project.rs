@@ -21,19 +21,20 @@ const FEW_POINTS: usize = 256;
 
 impl Conjunct {
     /// Simplified conjuncts without existentials whose union is this set. They may overlap.
-    pub fn explicit(&self) -> Result<Vec<Conjunct>> {
-        self.explicit_within(SHADOW_COST, FEW_POINTS)
+    pub fn without_existentials(&self) -> Result<Vec<Conjunct>> {
+        self.projected_within(SHADOW_COST, FEW_POINTS)
     }
 
     /// Uses shadows for every elimination that costs at most `cost`, and lists a set whose box has at most `points`.
-    pub(super) fn explicit_within(&self, cost: usize, points: usize) -> Result<Vec<Conjunct>> {
+    pub(super) fn projected_within(&self, cost: usize, points: usize) -> Result<Vec<Conjunct>> {
         if self.existentials == 0 {
             return Ok(vec![self.clone()]);
         }
         let (mut open, mut done) = (vec![(self.clone(), false)], Vec::new());
         while let Some((set, is_rebased)) = open.pop() {
             budget::check()?;
-            let Some(mut set) = set.with_fewest_existentials()?.map(Conjunct::inhabited).transpose()?.flatten() else {
+            let Some(mut set) = set.with_fewest_existentials()?.map(Conjunct::if_nonempty).transpose()?.flatten()
+            else {
                 continue;
             };
             if set.existentials == 0 {

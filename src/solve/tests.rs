@@ -62,7 +62,7 @@ fn all_routes_project_exactly() {
         let expected: PointSet =
             enumerate(std::slice::from_ref(&set)).iter().map(|point| point[..1].to_vec()).collect();
         for (cost, points) in [(0, 0), (30, 0), (0, 100)] {
-            let pieces = set.project_out(1..3).explicit_within(cost, points).unwrap();
+            let pieces = set.project_out(1..3).projected_within(cost, points).unwrap();
             assert!(pieces.iter().all(|piece| piece.existentials() == 0));
             assert_eq!(enumerate(&pieces), expected, "{set:?}");
         }
@@ -104,7 +104,7 @@ fn machine_words_and_big_integers_give_the_same_spelling() {
     for_each_seed(200, |rng| {
         let solve = |mut rng: fastrand::Rng| {
             let set = random_conjunct(&mut rng, 4).project_out(3..4);
-            format!("{:?} {:?} {:?}", set.find_point(), set.explicit(), set.lexmin(2))
+            format!("{:?} {:?} {:?}", set.find_point(), set.without_existentials(), set.lexmin(2))
         };
         assert_eq!(solve(rng.clone()), with_wide_rows(|| solve(rng.clone())));
     });

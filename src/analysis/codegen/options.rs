@@ -8,7 +8,7 @@ use super::scope::Scope;
 use super::span::{Part, Span};
 use crate::error::{Error, Result};
 use crate::num::{Int, Row};
-use crate::set::{Conjunct, Relation, Tuple, Union, coalesce, explicit};
+use crate::set::{Conjunct, Relation, Tuple, Union, coalesce, without_existentials};
 use crate::solve::Context;
 
 /// The most separation classes of one loop.
@@ -101,7 +101,7 @@ fn slice(part: &Relation, first: usize, values: &[Int], hidden: Range<usize>) ->
         values.iter().zip(first..).for_each(|(value, column)| set.add_equality(Row::var(column) - value));
         set.project_out(hidden.clone()).simplified()
     };
-    coalesce(&explicit(&part.disjuncts().iter().filter_map(fixed).collect::<Vec<_>>())?)
+    coalesce(&without_existentials(&part.disjuncts().iter().filter_map(fixed).collect::<Vec<_>>())?)
 }
 
 fn is_class(tuple: &Tuple) -> bool {

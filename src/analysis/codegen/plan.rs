@@ -8,7 +8,7 @@ use crate::analysis::tree::{Band, Node, Tree, padded_to, time};
 use crate::budget;
 use crate::error::{Error, Result};
 use crate::set::{
-    Conjunct, Params, Relation, Space, Tuple, Union, coalesce, disjoint, explicit, is_subset, joint_params,
+    Conjunct, Params, Relation, Space, Tuple, Union, coalesce, disjoint, is_subset, joint_params, without_existentials,
 };
 use crate::solve::System;
 
@@ -133,7 +133,7 @@ impl Plan {
     /// Adds a step that assumes the constraints which all of `known` meets. Tells whether it has a point.
     fn assume(&mut self, known: &Union, depth: usize) -> Result<bool> {
         let known = outer(&known.with_params(&self.params), depth)?;
-        let cases = explicit(&coalesce(known.disjuncts_in(&Space::set(time(depth))))?)?;
+        let cases = without_existentials(&coalesce(known.disjuncts_in(&Space::set(time(depth))))?)?;
         let Some(mut hull) = cases.first().cloned() else { return Ok(false) };
         if cases.len() > 1 {
             hull = Conjunct::universe(hull.dims());
@@ -159,7 +159,7 @@ impl Plan {
             self.statements += 1;
             let time_first = part.placement(params + part.outputs().len(), params);
             let sets = part.disjuncts().iter().filter_map(|set| set.embedded(part.dims(), time_first).simplified());
-            let mut sets = explicit(&sets.collect::<Vec<_>>())?;
+            let mut sets = without_existentials(&sets.collect::<Vec<_>>())?;
             if sets.len() > 1 {
                 sets = disjoint(&coalesce(&sets)?)?;
             }

@@ -106,9 +106,8 @@ impl Side<'_> {
 
     pub fn first(&self, scope: &mut Scope, stride: &Stride, iterator: usize) -> Result<Sum> {
         self.end(scope, stride, LOWER)?.ok_or_else(|| {
-            Error::invalid(format!(
-                "the loop over `c{iterator}` has no lower bound\nintersect the schedule with its domain: `codegen (S * D)`"
-            ))
+            Error::unbounded(format!("the loop over `c{iterator}` has no lower bound"))
+                .with_help("intersect the schedule with its domain: `codegen (S * D)`")
         })
     }
 

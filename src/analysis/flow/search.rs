@@ -111,10 +111,8 @@ fn outside(regions: &[Conjunct], mut holes: Vec<Conjunct>) -> Result<Vec<Conjunc
     for some in holes.chunks(2) {
         rest = Cow::Owned(subtract(&rest, some)?);
         if rest.len() > MOST_REGIONS {
-            return Err(Error::invalid(format!(
-                "the sources of one access need more than {MOST_REGIONS} cases\n\
-                 fix or order the parameters that stand in subscripts"
-            )));
+            return Err(Error::too_large(format!("the sources of one access need more than {MOST_REGIONS} cases"))
+                .with_help("fix or order the parameters that stand in subscripts"));
         }
     }
     Ok(rest.into_owned())
@@ -197,12 +195,10 @@ impl<'a> Pair<'a> {
     }
 
     fn without_last(&self, error: Error) -> Error {
-        let Error::Invalid(_) = error else { return error };
+        let Error::Unbounded(_) = error else { return error };
         let name = self.source.statement.name().map_or("a source".into(), |name| format!("`{name}`"));
-        Error::invalid(format!(
-            "there is no last source, because the instances of {name} have no end\n\
-             intersect the accesses or the schedule with the statements' domains"
-        ))
+        Error::unbounded(format!("there is no last source, because the instances of {name} have no end"))
+            .with_help("intersect the accesses or the schedule with the statements' domains")
     }
 
     /// Adds the dependences from this may-source at `level` that no claim of that level hides.
@@ -223,7 +219,7 @@ impl<'a> Pair<'a> {
             }
         }
         for piece in pieces {
-            let Some(piece) = piece.screened()? else { continue };
+            let Some(piece) = piece.if_rationally_nonempty()? else { continue };
             let sources = source.instance.iter().map(|form| self.shifted(form));
             let ends: Vec<Row> = sources.chain(sink.instance.iter().cloned()).collect();
             found.extend(map(sink, &source.statement, &sink.statement, &piece, &ends));

@@ -76,10 +76,8 @@ impl Rational {
     pub fn with_constraints_of(union: &Union) -> Result<Rational> {
         Rational::from_disjuncts(union, |set| {
             if set.width() > set.dims() {
-                return Err(Error::invalid(
-                    "strides and floors have no meaning among rational points\n\
-                     take `integers` of the rational operand first",
-                ));
+                return Err(Error::invalid("strides and floors have no meaning among rational points")
+                    .with_help("take `integers` of the rational operand first"));
             }
             Ok(Polyhedron::around(set)?.into_iter().collect())
         })
@@ -93,10 +91,10 @@ impl Rational {
             let unused = if is_parametric { 0 } else { params };
             let Points::All(all) = points(&Vec::from_iter(set.project_out(0..unused).simplified()), POINT_LIMIT)?
             else {
-                return Err(Error::invalid(format!(
-                    "a rational set can take in at most {POINT_LIMIT} separate integer points\n\
-                     write `rat:` before each piece, or take `integers` of the rational operand"
-                )));
+                return Err(Error::too_large(format!(
+                    "a rational set can take in at most {POINT_LIMIT} separate integer points"
+                ))
+                .with_help("write `rat:` before each piece, or take `integers` of the rational operand"));
             };
             let pieces = all.into_iter().map(|point| {
                 let point = Conjunct::of_point(point.len(), &Row::from_coefficients(point));

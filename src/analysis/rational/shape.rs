@@ -85,9 +85,9 @@ impl Rational {
                 region.pieces.iter().any(|piece| piece.system().rows().any(|row| row.uses_any(0..first)));
             if is_parametric && region.pieces.len() > 1 {
                 return Err(Error::invalid(
-                    "the optimum of a rational union with parameters or inputs need not be a closed set\n\
-                     take `poly` or `integers` of it first",
-                ));
+                    "the optimum of a rational union with parameters or inputs need not be a closed set",
+                )
+                .with_help("take `poly` or `integers` of it first"));
             }
             // Without parameters the optimum is a vertex of one piece, and so that of their hull.
             let mut faces = Vec::from_iter(hull_of_polyhedra(&region.pieces)?);
@@ -120,7 +120,7 @@ fn extreme_faces(piece: &Polyhedron, column: usize, side: i32) -> Result<Vec<Pol
         faces.extend(Polyhedron::new(piece.dims(), face)?);
     }
     if faces.is_empty() {
-        return Err(Error::invalid("there is no optimum, because the set is unbounded in that direction"));
+        return Err(Error::unbounded("there is no optimum, because the set is unbounded in that direction"));
     }
     Ok(faces)
 }

@@ -74,7 +74,7 @@ impl Edge {
     }
 
     fn new(link: Link, pairs: Conjunct) -> Result<Option<Edge>> {
-        let Some(pairs) = tidied(pairs)?.map(Conjunct::inhabited).transpose()?.flatten() else {
+        let Some(pairs) = tidied(pairs)?.map(Conjunct::if_nonempty).transpose()?.flatten() else {
             return Ok(None);
         };
         let is_complex =

@@ -124,7 +124,7 @@ impl Graph {
 fn inhabited_disjuncts(part: &Relation) -> Result<Vec<Conjunct>> {
     let mut disjuncts = Vec::new();
     for set in part.disjuncts() {
-        disjuncts.extend(set.clone().reduced()?.map(Conjunct::inhabited).transpose()?.flatten());
+        disjuncts.extend(set.clone().reduced()?.map(Conjunct::if_nonempty).transpose()?.flatten());
     }
     Ok(disjuncts)
 }

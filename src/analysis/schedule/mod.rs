@@ -106,9 +106,6 @@ fn unorderable(statements: &[Statement]) -> Error {
     let name = |statement: &Statement| format!("`{}`", statement.tuple.name().map_or("[...]", |name| name));
     let mut names: Vec<String> = statements.iter().take(LISTED).map(name).collect();
     names.extend((statements.len() > LISTED).then(|| format!("{} more", statements.len() - LISTED)));
-    Error::invalid(format!(
-        "the demands on {} are cyclic, or no affine schedule meets them\n\
-         each pair of `respecting` goes from the earlier instance to the later one",
-        names.join(", ")
-    ))
+    Error::no_schedule(format!("the demands on {} are cyclic, or no affine schedule meets them", names.join(", ")))
+        .with_help("each pair of `respecting` goes from the earlier instance to the later one")
 }

@@ -112,7 +112,7 @@ fn check(domain: &str, dependences: &str, expected: Expect) {
             assert!(is_sound(&tree, &dependences));
             outline(&tree.root, 0, &mut text);
         }
-        Err(error) => text = error.to_string(),
+        Err(error) => text = format!("{error}\n{}", error.help().unwrap_or_default()),
     }
     expected.assert_eq(&text);
 }

@@ -29,7 +29,7 @@ pub static AREA: Area = Area {
         row!(["*"], (a: Integer, b: Integer) -> Integer, product(a, b)?, "The product.", "6 * 7"),
         row!(["*"], (a: Boolean, b: Boolean) -> Boolean, *a && *b, "Whether both are true.", "True * False"),
         row!(["^"], (a: Integer, b: Integer) -> Integer,
-             power(a, b, Span::default()).map_err(|problem| Error::Invalid(problem.message))?, "The power.", "2^70"),
+             power(a, b, Span::default()).map_err(|problem| Error::invalid(problem.message))?, "The power.", "2^70"),
         row!(["=", "=="], (a: Integer, b: Integer) -> Boolean, a == b, "Whether they are equal.", "6 * 7 = 42")
             .explains(both_sides),
         row!(["=", "=="], (a: Boolean, b: Boolean) -> Boolean, a == b, "Whether they are equal.", "True = False"),
@@ -67,7 +67,7 @@ fn as_text(value: &Value) -> Result<Arc<str>> {
 
 fn joined(left: &str, right: &str) -> Result<Arc<str>> {
     if left.len() + right.len() > LONGEST_STRING {
-        return Err(Error::Invalid(format!("the string would be longer than {LONGEST_STRING} bytes")));
+        return Err(Error::too_large(format!("the string would be longer than {LONGEST_STRING} bytes")));
     }
     Ok([left, right].concat().into())
 }
@@ -90,7 +90,7 @@ pub fn equal(a: &Value, b: &Value) -> Result<Option<bool>> {
 
 fn comparable(verdict: Option<bool>, a: &Value, b: &Value) -> Result<bool> {
     verdict
-        .ok_or_else(|| Error::Invalid(format!("cannot compare {} with {}", a.kind().described(), b.kind().described())))
+        .ok_or_else(|| Error::invalid(format!("cannot compare {} with {}", a.kind().described(), b.kind().described())))
 }
 
 fn equal_lists(a: &[Value], b: &[Value]) -> Result<bool> {

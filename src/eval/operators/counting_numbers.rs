@@ -55,9 +55,8 @@ pub static AREA: Area = area! {
 /// `value` as a function that can be added to `count`.
 fn constant(value: &Int, count: &Piecewise<Quasi>) -> Result<Piecewise<Quasi>> {
     if count.parts().iter().any(|part| !part.space.is_params()) {
-        return Err(Error::invalid(
-            "an integer can be added only to a polynomial without a tuple\ngive it the same tuple, as in `{ [i] -> 1 }`",
-        ));
+        return Err(Error::invalid("an integer can be added only to a polynomial without a tuple")
+            .with_help("give it the same tuple, as in `{ [i] -> 1 }`"));
     }
     Piecewise::constant(value.clone().into())
 }
@@ -70,10 +69,8 @@ fn compare(left: &Value, right: &Value) -> Result<Ordering> {
         _ => None,
     };
     let (Some(left), Some(right)) = (number(left), number(right)) else {
-        return Err(Error::invalid(
-            "only a plain number can be compared, and this depends on parameters or variables\n\
-             fix them first, as in `card S @ [n] -> { : n = 8 }`",
-        ));
+        return Err(Error::invalid("only a plain number can be compared, and this depends on parameters or variables")
+            .with_help("fix them first, as in `card S @ [n] -> { : n = 8 }`"));
     };
     left.partial_cmp(&right).ok_or_else(|| Error::invalid("NaN is neither less nor greater than a number"))
 }

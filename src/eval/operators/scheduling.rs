@@ -35,10 +35,8 @@ pub static AREA: Area = Area {
 fn integers(sizes: &[Value]) -> Result<Vec<Int>> {
     let integer = |(index, size): (usize, &Value)| match size {
         Value::Integer(size) => Ok(size.clone()),
-        _ => Err(Error::invalid(format!(
-            "tile size {} is no integer\nwrite the sizes as in `tile(T, (32, 8))`",
-            index + 1
-        ))),
+        _ => Err(Error::invalid(format!("tile size {} is no integer", index + 1))
+            .with_help("write the sizes as in `tile(T, (32, 8))`")),
     };
     sizes.iter().enumerate().map(integer).collect()
 }

@@ -72,7 +72,7 @@ impl Value {
 
 fn from_text(text: &str) -> Result<Scop> {
     Scop::of_quoted_jscop(text).map_err(|error| match error {
-        ReadError::Problem(problem) => Error::Invalid(format!("{}\n`read \"file\"` reads a file", problem.message)),
+        ReadError::Problem(problem) => Error::invalid(problem.message).with_help("`read \"file\"` reads a file"),
         ReadError::Engine(error) => error,
     })
 }
@@ -92,7 +92,8 @@ fn left_out(operands: &[Value]) -> Option<Trap> {
 }
 
 fn statistics(scop: &Scop) -> Result<Arc<[Value]>> {
-    let unsimplified = || Error::invalid("this SCoP has not been simplified\nwrite `statistics (simplify P)`");
+    let unsimplified =
+        || Error::invalid("this SCoP has not been simplified").with_help("write `statistics (simplify P)`");
     let counts = Removal::ALL.iter().zip(scop.statistics.ok_or_else(unsimplified)?);
     let pair = |(removal, count): (&Removal, usize)| {
         [Value::String(removal.statistic().into()), Value::Integer(Int::from(count))]

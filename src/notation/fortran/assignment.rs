@@ -30,23 +30,21 @@ pub fn read_assignment(text: &str) -> Result<Assignment> {
     program.declarations.iter().try_for_each(|declaration| scope.declare(declaration))?;
     let array = match &program.left.kind {
         Kind::Name(name) | Kind::Apply(name, _) => name.to_lowercase(),
-        _ => return Err(Error::Invalid(format!("cannot assign to `{}`", program.left.text))),
+        _ => return Err(Error::invalid(format!("cannot assign to `{}`", program.left.text))),
     };
     let mut reader = Reader { scope, array, sources: Vec::new() };
     reader.find_arrays(&program.left);
     reader.find_arrays(&program.right);
     if !reader.scope.arrays.contains_key(&reader.array) {
         let name = program.left.text;
-        return Err(Error::Invalid(format!(
-            "the shape of `{name}` is not known\nwrite `{name}(:)`, or {}",
-            declare_it(name)
-        )));
+        return Err(Error::invalid(format!("the shape of `{name}` is not known"))
+            .with_help(format!("write `{name}(:)`, or {}", declare_it(name))));
     }
     let target = reader.section(&program.left)?;
     reader.read(&program.right)?;
     if let Some(other) = reader.sources.iter().find(|source| ![0, target.rank()].contains(&source.rank())) {
         let (left, right) = (target.rank(), other.rank());
-        return Err(Error::Invalid(format!(
+        return Err(Error::invalid(format!(
             "`{}` has rank {left} and `{}` has rank {right}, so their shapes never conform",
             target.text, other.text
         )));
@@ -126,11 +124,11 @@ impl Reader {
         self.sources.extend(elements);
         match arrays.iter().find(|section| section.is_of_target || !is_reduction) {
             None => Ok(()),
-            Some(section) => Err(Error::Invalid(format!(
-                "cannot tell which elements of `{}` are read for each element of `{}`\n\
-                 only operators and elemental intrinsics, such as `abs` and `max`, can take a section",
+            Some(section) => Err(Error::invalid(format!(
+                "cannot tell which elements of `{}` are read for each element of `{}`",
                 section.text, whole.text
-            ))),
+            ))
+            .with_help("only operators and elemental intrinsics, such as `abs` and `max`, can take a section")),
         }
     }
 
@@ -142,12 +140,12 @@ impl Reader {
         };
         let rank = self.scope.arrays[&name.to_lowercase()].len();
         if !(1..=HIGHEST_RANK).contains(&rank) {
-            return Err(Error::Invalid(format!(
+            return Err(Error::too_large(format!(
                 "`{name}` has {rank} dimensions, and an array has 1 to {HIGHEST_RANK}"
             )));
         }
         if arguments.is_some_and(|arguments| arguments.len() != rank) {
-            return Err(Error::Invalid(format!(
+            return Err(Error::invalid(format!(
                 "`{name}` has rank {rank}, so `{}` needs that many subscripts",
                 expr.text
             )));
@@ -182,11 +180,8 @@ impl Reader {
         match self.scope.value(step)? {
             value if value.is_zero() => Err(Error::invalid("the step of a section cannot be 0")),
             value if value.is_constant() => Ok(value.offset()),
-            _ => Err(Error::Invalid(format!(
-                "the step `{}` is no constant, so the section is not affine\n\
-                 give its variables values, as in \"integer, parameter :: k = 2; ...\"",
-                step.text
-            ))),
+            _ => Err(Error::invalid(format!("the step `{}` is no constant, so the section is not affine", step.text))
+                .with_help("give its variables values, as in \"integer, parameter :: k = 2; ...\"")),
         }
     }
 }

@@ -61,7 +61,7 @@ impl Scope {
             let (name, dimensions) = match &entity.kind {
                 Kind::Name(name) => (name, declaration.dimensions.as_ref()),
                 Kind::Apply(name, dimensions) => (name, Some(dimensions)),
-                _ => return Err(Error::Invalid(format!("expected a name to declare, but found `{}`", entity.text))),
+                _ => return Err(Error::invalid(format!("expected a name to declare, but found `{}`", entity.text))),
             };
             if let Some(dimensions) = dimensions {
                 let dimensions = dimensions.iter().map(|bounds| self.dimension(bounds)).collect::<Result<_>>()?;
@@ -95,9 +95,10 @@ impl Scope {
         let (rank, Dimension { lower, upper }) = (self.arrays[&key].len(), self.arrays[&key][dimension].clone());
         match upper {
             Upper::Known(upper) => Ok(upper),
-            Upper::Missing => Err(Error::Invalid(format!(
-                "`{array}` has an assumed size, so its last dimension has no upper bound\nstate one in the section"
-            ))),
+            Upper::Missing => Err(Error::unbounded(format!(
+                "`{array}` has an assumed size, so its last dimension has no upper bound"
+            ))
+            .with_help("state one in the section")),
             Upper::Unknown => {
                 let mut name = if rank == 1 { format!("size_{key}") } else { format!("size_{key}_{}", dimension + 1) };
                 while self.text.contains(&name) || self.unknowns.iter().any(|unknown| *unknown.name == name) {
@@ -121,7 +122,7 @@ impl Scope {
 
     fn add_unknown(&mut self, name: &str, is_parameter: bool, cases: impl Fn(Row) -> Vec<Vec<Row>>) -> Result<Row> {
         if self.unknowns.len() == MOST_UNKNOWNS {
-            return Err(Error::Invalid(format!("the bounds use more than {MOST_UNKNOWNS} variables")));
+            return Err(Error::too_large(format!("the bounds use more than {MOST_UNKNOWNS} variables")));
         }
         let unknown = Row::var(self.unknowns.len());
         self.unknowns.push(Unknown { name: name.into(), is_parameter, cases: cases(unknown.clone()) });
@@ -134,7 +135,7 @@ impl Scope {
             return Ok(known.clone());
         }
         if self.pieces.len() == MOST_PIECEWISE {
-            return Err(Error::Invalid(format!(
+            return Err(Error::too_large(format!(
                 "the bounds hold more than {MOST_PIECEWISE} divisions, `min` and `max`"
             )));
         }
@@ -190,7 +191,7 @@ impl Scope {
                 Ok(value)
             }
             Kind::Constant => {
-                Err(Error::Invalid(format!("a subscript must be an integer, and `{}` is not", expr.text)))
+                Err(Error::invalid(format!("a subscript must be an integer, and `{}` is not", expr.text)))
             }
             _ => Err(not_affine(expr.text)),
         }
@@ -199,7 +200,7 @@ impl Scope {
     fn variable(&mut self, name: &str) -> Result<Row> {
         let key = name.to_lowercase();
         if self.arrays.contains_key(&key) {
-            return Err(Error::Invalid(format!("`{name}` is an array, and a vector subscript cannot be analysed")));
+            return Err(Error::invalid(format!("`{name}` is an array, and a vector subscript cannot be analysed")));
         }
         if !self.integers.contains_key(&key) {
             // A parameter named `min` or `mod` would not read back.
@@ -212,14 +213,14 @@ impl Scope {
 
     fn operation(&mut self, text: &str, left: &Row, operator: &str, right: &Row) -> Result<Row> {
         let constant = |row: &Row| row.is_constant().then(|| row.offset());
-        let too_large = || Error::Invalid(format!("`{text}` is larger than 2^{LARGEST_BITS}"));
+        let too_large = || Error::too_large(format!("`{text}` is larger than 2^{LARGEST_BITS}"));
         let value = match (constant(left), operator, constant(right)) {
             (_, "+", _) => left + right,
             (_, "-", _) => left - right,
             (Some(factor), "*", _) => right.scaled(&factor),
             (_, "*", Some(factor)) => left.scaled(&factor),
             (_, "/", Some(divisor)) if divisor.is_zero() => {
-                return Err(Error::Invalid(format!("`{text}` divides by 0")));
+                return Err(Error::invalid(format!("`{text}` divides by 0")));
             }
             (_, "/", Some(divisor)) => self.quotient(text, left, &divisor)?,
             (Some(base), "**", Some(exponent)) if !exponent.is_negative() => {
@@ -263,7 +264,8 @@ impl Scope {
     fn inquiry(&mut self, call: &Expr, function: &str, array: &str, dimension: Option<&Expr>) -> Result<Row> {
         let key = array.to_lowercase();
         let rank = self.arrays.get(&key).map(Vec::len);
-        let rank = rank.ok_or_else(|| Error::Invalid(format!("`{array}` is no known array\n{}", declare_it(array))))?;
+        let rank =
+            rank.ok_or_else(|| Error::invalid(format!("`{array}` is no known array")).with_help(declare_it(array)))?;
         let dimension = match dimension {
             Some(dimension) => {
                 Some(self.value(dimension)?).filter(Row::is_constant).and_then(|it| it.offset().to_usize())
@@ -271,7 +273,7 @@ impl Scope {
             None => (function == "size" && rank == 1).then_some(1),
         };
         let Some(dimension) = dimension.filter(|dimension| (1..=rank).contains(dimension)).map(|it| it - 1) else {
-            return Err(Error::Invalid(format!("`{}` needs a constant dimension from 1 to {rank}", call.text)));
+            return Err(Error::invalid(format!("`{}` needs a constant dimension from 1 to {rank}", call.text)));
         };
         let (lower, one) = (self.arrays[&key][dimension].lower.clone(), Row::constant(Int::ONE));
         match function {
@@ -293,5 +295,5 @@ pub fn declare_it(array: &str) -> String {
 
 fn not_affine(text: &str) -> Error {
     let help = "a bound may use `+`, `-`, `min`, `max`, `abs` and `size`, and `*`, `/` and `mod` with a constant";
-    Error::Invalid(format!("`{text}` is not affine\n{help}"))
+    Error::invalid(format!("`{text}` is not affine")).with_help(help)
 }

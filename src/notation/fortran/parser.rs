@@ -56,14 +56,18 @@ pub fn parse(text: &str) -> Result<Program<'_>> {
     let mut last = Parser::new(statements.next_back().unwrap_or_default());
     let declarations = statements.map(|text| Parser::new(text).declaration()).collect::<Result<_>>()?;
     if !last.text.contains('=') {
-        return Err(Error::invalid("this is no assignment\nwrite one as Fortran does: \"a(2:n) = a(1:n-1)\""));
+        return Err(
+            Error::invalid("this is no assignment").with_help("write one as Fortran does: \"a(2:n) = a(1:n-1)\"")
+        );
     }
     let left = last.operand()?;
     if let Kind::Apply(word, _) = left.kind
         && ["where", "forall", "if"].contains(&&*word.to_lowercase())
         && last.peek() != "="
     {
-        return Err(Error::Invalid(format!("`{word}` cannot be analysed\ngive the assignment after it alone")));
+        return Err(
+            Error::invalid(format!("`{word}` cannot be analysed")).with_help("give the assignment after it alone")
+        );
     }
     last.expect("=")?;
     let right = last.expression()?;
@@ -160,15 +164,19 @@ impl<'a> Parser<'a> {
         let before = self.text[..self.position].trim();
         let shown = before.char_indices().rev().nth(40).map_or(before, |(start, _)| &before[start..]);
         let place = if before.is_empty() { "at the start".into() } else { format!("after `{shown}`") };
-        Error::Invalid(match self.peek() {
-            "" => format!("expected {expected} {place}"),
-            "%" => format!("the component {place} cannot be analysed\ngive it a plain name"),
-            "[" if !before.ends_with(is_word_part) => {
-                format!("the array constructor {place} cannot be analysed\ngive it a name, as in `b(1:3)`")
+        match self.peek() {
+            "" => Error::invalid(format!("expected {expected} {place}")),
+            "%" => {
+                Error::invalid(format!("the component {place} cannot be analysed")).with_help("give it a plain name")
             }
-            "[" => format!("expected {expected} {place}, but found `[`\nFortran writes subscripts as `a(1:n)`"),
-            found => format!("expected {expected} {place}, but found `{}`", found.escape_debug()),
-        })
+            "[" if !before.ends_with(is_word_part) => {
+                Error::invalid(format!("the array constructor {place} cannot be analysed"))
+                    .with_help("give it a name, as in `b(1:3)`")
+            }
+            "[" => Error::invalid(format!("expected {expected} {place}, but found `[`"))
+                .with_help("Fortran writes subscripts as `a(1:n)`"),
+            found => Error::invalid(format!("expected {expected} {place}, but found `{}`", found.escape_debug())),
+        }
     }
 
     /// The text from `rest`, which was still to be read at some time, to the last token taken.
@@ -198,7 +206,7 @@ impl<'a> Parser<'a> {
     fn operand(&mut self) -> Result<Expr<'a>> {
         self.depth += 1;
         if self.depth > DEEPEST {
-            return Err(Error::Invalid(format!("the assignment nests more than {DEEPEST} deep")));
+            return Err(Error::too_large(format!("the assignment nests more than {DEEPEST} deep")));
         }
         let (start, token) = (self.rest(), self.peek());
         let kind = if self.accept("(") {
@@ -260,7 +268,9 @@ impl<'a> Parser<'a> {
         let is_integer = self.peek().eq_ignore_ascii_case("integer");
         if !TYPES.iter().any(|name| self.accept(name)) {
             let help = "only declarations, such as `real a(0:n);`, may come before the one assignment";
-            return Err(Error::Invalid(format!("`{}` is no declaration\n{help}", self.text.trim().escape_debug())));
+            return Err(
+                Error::invalid(format!("`{}` is no declaration", self.text.trim().escape_debug())).with_help(help)
+            );
         }
         self.accept("precision");
         if self.accept("*") {

@@ -172,7 +172,7 @@ fn check(assignments: &[&str], expected: Expect) {
     for text in assignments {
         out += &format!("> {text}\n");
         if let Err(error) = judge(text).and_then(|verdict| report::write(&mut out, &verdict)) {
-            out += &error.to_string();
+            out += &[error.to_string()].into_iter().chain(error.help().map(Into::into)).collect::<Vec<_>>().join("\n");
         }
         out.push('\n');
     }

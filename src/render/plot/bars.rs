@@ -56,7 +56,9 @@ impl Bars {
             [_, others @ ..] => {
                 let fixed: Vec<String> = others.iter().map(|(dim, _)| format!("{} = 8", names.get(*dim))).collect();
                 let cause = format!("it depends on {} parameters or variables, and a plot shows one", open.len());
-                return Err(Error::Invalid(format!("{cause}\nfix the others, {}", example(fixed.join(" and ")))));
+                return Err(
+                    Error::invalid(cause).with_help(format!("fix the others, {}", example(fixed.join(" and "))))
+                );
             }
         };
         let (name, goes_on) = (names.get(dim).to_owned(), [ends[0].is_none(), ends[1].is_none()]);
@@ -69,7 +71,7 @@ impl Bars {
         let Some(count) = (last + 1 - &first).to_usize().filter(|&count| count <= most) else {
             let window = example(format!("{first} <= {name} < {}", &first + STRETCH));
             let cause = format!("`{name}` has more than {most} values, too many to draw");
-            return Err(Error::Invalid(format!("{cause}\ncut out a window, {window}")));
+            return Err(Error::invalid(cause).with_help(format!("cut out a window, {window}")));
         };
         let bar = |step: usize| {
             point.set(dim, &first + Int::from(step));
@@ -138,7 +140,10 @@ fn only_part<T: Formula>(function: &Piecewise<T>) -> Result<&Part<T>> {
     match function.parts() {
         [only] => Ok(only),
         [] => Err(Error::invalid("it is 0 everywhere, so there is nothing to plot")),
-        _ => Err(Error::invalid("a plot shows a function in one space\npick one, as in `plot (X * { S[i] })`")),
+        _ => {
+            Err(Error::invalid("a plot shows a function in one space")
+                .with_help("pick one, as in `plot (X * { S[i] })`"))
+        }
     }
 }
 

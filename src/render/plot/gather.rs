@@ -52,7 +52,7 @@ pub fn gather(value: &Value) -> Result<Contents> {
     let sets = sets.fold(Union::default(), |all, set| all.union(&set));
     if spaces().count() > MOST_PARTS {
         let help = "pick some, as in `plot (X * { S[i, j] })`";
-        return Err(Error::Invalid(format!("a plot tells at most {MOST_PARTS} spaces apart\n{help}")));
+        return Err(Error::too_large(format!("a plot tells at most {MOST_PARTS} spaces apart")).with_help(help));
     }
     let mut contents = Contents::default();
     for (position, union) in unions.iter().enumerate() {
@@ -72,7 +72,9 @@ pub fn gather(value: &Value) -> Result<Contents> {
             }
             let alone = union.with_parts([part.clone()]);
             match contents.add(&alone, role, &label) {
-                Err(Error::Invalid(_)) if role != Role::Points => contents.add(&within(alone, &sets)?, role, &label)?,
+                Err(Error::Invalid(_) | Error::Unbounded(_) | Error::TooLarge(_)) if role != Role::Points => {
+                    contents.add(&within(alone, &sets)?, role, &label)?
+                }
                 outcome => outcome?,
             }
         }
@@ -88,7 +90,7 @@ fn collect(value: &Value, unions: &mut Vec<Union>) -> Result<()> {
         Value::List(items) => items.iter().try_for_each(|item| collect(item, unions))?,
         other => {
             let help = "`plot` takes a set, a map, or a list of them such as `(domain, dependences)`";
-            return Err(Error::Invalid(format!("cannot plot {}\n{help}", other.kind().described())));
+            return Err(Error::invalid(format!("cannot plot {}", other.kind().described())).with_help(help));
         }
     }
     Ok(())
@@ -114,7 +116,7 @@ fn within(mut map: Union, sets: &Union) -> Result<Union> {
 fn check_dimensions(params: &[Name], space: &Space, role: Role) -> Result<()> {
     if space.is_params() {
         let help = "make the parameters coordinates, as in `plot { [n] : 0 <= n < 8 }`";
-        return Err(Error::Invalid(format!("cannot plot a set of parameter values\n{help}")));
+        return Err(Error::invalid("cannot plot a set of parameter values").with_help(help));
     }
     let drawn = space.input().into_iter().chain(space.output().filter(|_| role != Role::Tiles));
     let Some(tuple) = drawn.into_iter().find(|tuple| !(1..=2).contains(&tuple.len())) else { return Ok(()) };
@@ -133,7 +135,7 @@ fn check_dimensions(params: &[Name], space: &Space, role: Role) -> Result<()> {
             Some(_) => format!("project it, as in `plot (X . {projection})`"),
         }
     };
-    Err(Error::Invalid(format!("`{text}` has {} dimensions, and a plot shows one or two\n{help}", tuple.len())))
+    Err(Error::invalid(format!("`{text}` has {} dimensions, and a plot shows one or two", tuple.len())).with_help(help))
 }
 
 impl Contents {
@@ -176,16 +178,14 @@ impl Contents {
                 _ => open.push(&**name),
             }
         }
-        let cause = match open[..] {
+        let (cause, fix) = match open[..] {
             [] => return Ok(fixed),
-            [name] => format!("the parameter `{name}` has no single value, so there is no one picture\nfix it"),
-            _ => format!(
-                "the parameters `{}` have no single values, so there is no one picture\nfix them",
-                open.join("`, `")
-            ),
+            [name] => (format!("the parameter `{name}` has no single value"), "fix it"),
+            _ => (format!("the parameters `{}` have no single values", open.join("`, `")), "fix them"),
         };
         let (list, values) = (open.join(", "), open.join(" = 8 and "));
-        Err(Error::Invalid(format!("{cause}, as in `plot (X * [{list}] -> {{ : {values} = 8 }})`")))
+        let help = format!("{fix}, as in `plot (X * [{list}] -> {{ : {values} = 8 }})`");
+        Err(Error::invalid(format!("{cause}, so there is no one picture")).with_help(help))
     }
 }
 
@@ -194,5 +194,5 @@ pub fn too_large(cause: &str, params: &[Name], space: &Space) -> Error {
     let names = Names::new(params, space);
     let variables: Vec<_> = (params.len()..names.dims()).map(|column| names.get(column)).collect();
     let window = format!("{{ {} : 0 <= {} < 16 }}", space_text(params, space), variables.join(", "));
-    Error::Invalid(format!("{cause}\ncut out a window, as in `plot (X * {window})`"))
+    Error::invalid(cause).with_help(format!("cut out a window, as in `plot (X * {window})`"))
 }

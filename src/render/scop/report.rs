@@ -37,8 +37,8 @@ type Finding<T> = std::result::Result<T, String>;
 
 fn unless_refused<T>(outcome: Result<T>) -> Result<Finding<T>> {
     match outcome {
-        Err(Error::Invalid(cause)) => Ok(Err(cause.lines().next().unwrap_or_default().into())),
-        outcome => outcome.map(Ok),
+        Err(stop @ Error::Stopped(_)) => Err(stop),
+        outcome => Ok(outcome.map_err(|refusal| refusal.to_string())),
     }
 }
 

@@ -1,4 +1,4 @@
-//! Fusing two conjuncts into one that has exactly their points.
+//! Merging two conjuncts into one that has exactly their points.
 //!
 //! Every attempt builds a *hull* from constraints that hold on both, and then proves that the
 //! hull has no further integer point. So the choice of constraints affects only how often it
@@ -22,7 +22,7 @@ pub(super) enum Effort {
 }
 
 /// A conjunct without existentials, ready to be compared with many others.
-pub(super) struct Piece {
+pub(super) struct Disjunct {
     set: Conjunct,
     context: Context,
     half_spaces: Vec<Row>,
@@ -31,35 +31,35 @@ pub(super) struct Piece {
     gap: Int,
 }
 
-impl Piece {
-    pub fn new(set: Conjunct) -> Result<Option<Piece>> {
+impl Disjunct {
+    pub fn new(set: Conjunct) -> Result<Option<Disjunct>> {
         let Some(context) = Context::new(&set)? else {
             return Ok(None);
         };
         let (half_spaces, bounds) = (set.system().half_spaces().collect(), set.obvious_bounds(0..set.dims()));
         let gap = set.floors().iter().map(|floor| floor.denominator.clone()).max().unwrap_or(Int::ONE);
-        Ok(Some(Piece { set, context, half_spaces, bounds, gap }))
+        Ok(Some(Disjunct { set, context, half_spaces, bounds, gap }))
     }
 
     pub fn into_set(self) -> Conjunct {
         self.set
     }
 
-    /// Whether constant bounds show that the two cannot fuse.
-    pub fn is_far_from(&self, other: &Piece) -> bool {
+    /// Whether constant bounds show that the two cannot merge.
+    pub fn is_far_from(&self, other: &Disjunct) -> bool {
         (&self.gap).max(&other.gap).to_i64().is_some_and(|gap| self.bounds.are_apart(&other.bounds, gap))
     }
 }
 
 /// One conjunct with the points of both, if one can be found.
-pub(super) fn fuse(a: &mut Piece, b: &mut Piece, effort: Effort) -> Result<Option<Piece>> {
+pub(super) fn merge(a: &mut Disjunct, b: &mut Disjunct, effort: Effort) -> Result<Option<Disjunct>> {
     let hull = if a.set.floors() == b.set.floors() {
         exact_hull(a, b, effort)?
     } else {
         let mut frame = a.set.clone();
         let columns = frame.import_floors(&b.set, |dim| dim);
         let moved = frame.with_system(b.set.system().map_rows(|row| row.remap(|column| columns[column])));
-        match (Piece::new(frame)?, Piece::new(moved.with_witness(b.set.witness().cloned()))?) {
+        match (Disjunct::new(frame)?, Disjunct::new(moved.with_witness(b.set.witness().cloned()))?) {
             (Some(mut a), Some(mut b)) => exact_hull(&mut a, &mut b, effort)?,
             _ => None,
         }
@@ -68,7 +68,7 @@ pub(super) fn fuse(a: &mut Piece, b: &mut Piece, effort: Effort) -> Result<Optio
         return Ok(None);
     };
     let is_better = |hull: &Conjunct| hull.existentials() == 0 && length(hull) <= length(&a.set) + length(&b.set);
-    normal_conjunct(&hull.with_witness(a.set.witness().cloned()))?.filter(is_better).map_or(Ok(None), Piece::new)
+    normal_conjunct(&hull.with_witness(a.set.witness().cloned()))?.filter(is_better).map_or(Ok(None), Disjunct::new)
 }
 
 /// Roughly how many terms it takes to write the set, with each floor spelled out where it is used.
@@ -81,7 +81,7 @@ fn length(set: &Conjunct) -> usize {
 }
 
 /// The pieces have the same floors.
-fn exact_hull(a: &mut Piece, b: &mut Piece, effort: Effort) -> Result<Option<Conjunct>> {
+fn exact_hull(a: &mut Disjunct, b: &mut Disjunct, effort: Effort) -> Result<Option<Conjunct>> {
     if is_separated(a, b)? || is_separated(b, a)? {
         return Ok(None);
     }
@@ -106,7 +106,7 @@ fn exact_hull(a: &mut Piece, b: &mut Piece, effort: Effort) -> Result<Option<Con
 }
 
 /// Whether a constraint of `piece` leaves a gap before `other` begins.
-fn is_separated(piece: &Piece, other: &mut Piece) -> Result<bool> {
+fn is_separated(piece: &Disjunct, other: &mut Disjunct) -> Result<bool> {
     for row in piece.half_spaces.iter().filter(|row| row.width() <= piece.set.dims()) {
         if !other.context.may_admit(&(row + &piece.gap))? {
             return Ok(true);
@@ -116,7 +116,7 @@ fn is_separated(piece: &Piece, other: &mut Piece) -> Result<bool> {
 }
 
 /// Adds to `valid` the half-spaces of `piece` that hold on `other`, and returns the rest.
-fn classify(piece: &Piece, other: &mut Piece, valid: &mut Vec<Row>) -> Result<Vec<Row>> {
+fn classify(piece: &Disjunct, other: &mut Disjunct, valid: &mut Vec<Row>) -> Result<Vec<Row>> {
     let mut cuts = Vec::new();
     for row in &piece.half_spaces {
         if other.half_spaces.contains(row) || other.context.implies(row)? { &mut *valid } else { &mut cuts }
@@ -148,7 +148,12 @@ fn is_covered(hull: &Conjunct, cuts_a: &[Row], cuts_b: &[Row]) -> Result<bool> {
 }
 
 /// New constraints that hold on both pieces, from the hinges among the cuts of `inner`.
-fn wrapped_rows(inner: &mut Piece, inner_cuts: &[Row], outer: &mut Piece, outer_cuts: &[Row]) -> Result<Vec<Row>> {
+fn wrapped_rows(
+    inner: &mut Disjunct,
+    inner_cuts: &[Row],
+    outer: &mut Disjunct,
+    outer_cuts: &[Row],
+) -> Result<Vec<Row>> {
     let mut rows = Vec::new();
     for hinge in inner_cuts {
         let relaxed = hinge + 1;
