@@ -57,6 +57,10 @@ pub enum Command {
         /// Write the snapshots instead
         #[arg(long)]
         bless: bool,
+
+        /// Demand the same text; without this, another spelling of the same value passes
+        #[arg(long)]
+        exact: bool,
     },
     /// Report on LLVM Polly's SCoPs: accesses, dependences, parallel loops and dead code
     Scop {

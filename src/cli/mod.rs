@@ -3,7 +3,7 @@
 //! | Job | Files |
 //! |---|---|
 //! | The command line | `arguments`, `iscc` |
-//! | What it can ask for | `scripts`, `repl`, `snapshots`, `scop` |
+//! | What it can ask for | `scripts`, `repl`, `snapshots` with `spelling`, `scop` |
 //! | Results and messages | `console`, with `diagnostics`, `highlight` and `wrap` |
 //! | Limits on a statement | `watchdog`, `memory` |
 
@@ -17,6 +17,7 @@ mod repl;
 mod scop;
 mod scripts;
 mod snapshots;
+mod spelling;
 mod watchdog;
 mod wrap;
 
@@ -29,6 +30,7 @@ use clap::CommandFactory;
 use crate::eval::files::cause;
 use arguments::{Arguments, Command};
 use console::Console;
+use snapshots::Mode;
 use watchdog::Watchdog;
 
 /// Runs the program with the process's arguments.
@@ -46,7 +48,14 @@ pub fn main() -> ExitCode {
         }
         match &arguments.command {
             None => calculate(&arguments, &mut console),
-            Some(Command::Test { paths, bless }) => snapshots::test(paths, *bless, options, &mut console),
+            Some(Command::Test { paths, bless, exact }) => {
+                let mode = match (bless, exact) {
+                    (true, _) => Mode::Bless,
+                    (_, true) => Mode::Exact,
+                    _ => Mode::Values,
+                };
+                snapshots::test(paths, mode, options, &mut console)
+            }
             Some(Command::Scop { files }) => scop::report_on(files, &mut console),
             Some(Command::Completions { shell }) => console.print_generated(|out| {
                 clap_complete::generate(*shell, &mut Arguments::command(), "zpoly", out);

@@ -1,25 +1,37 @@
 //! `zpoly test`: compares what each script prints with the snapshot beside it.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use colored::Colorize;
-use similar::{ChangeTag, DiffOp, TextDiff};
+use similar::{ChangeTag, TextDiff};
 
 use super::arguments::Options;
 use super::console::Console;
 use super::scripts;
+use super::spelling::say_the_same;
+use crate::eval::Script;
 use crate::eval::files::{cause, read_text, replace};
-use crate::eval::operators::equal;
-use crate::eval::{Script, parse_literal};
-use crate::render::printable;
+use crate::render::{counted, printable};
 
 /// After this, a diff is no longer made as short as it could be.
 const DIFF_PATIENCE: Duration = Duration::from_secs(2);
 
-pub fn test(paths: &[PathBuf], bless: bool, options: &Options, console: &mut Console) {
+/// What becomes of an output that differs from its snapshot.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Mode {
+    /// It passes if it only spells the same values differently.
+    Values,
+    /// It fails.
+    Exact,
+    /// It replaces the snapshot.
+    Bless,
+}
+
+pub fn test(paths: &[PathBuf], mode: Mode, options: &Options, console: &mut Console) {
     let mut scripts = Vec::new();
     for path in paths {
         let before = scripts.len();
@@ -31,17 +43,13 @@ pub fn test(paths: &[PathBuf], bless: bool, options: &Options, console: &mut Con
             Ok(()) => {}
         }
     }
-    let mut failed = 0;
+    let (mut failed, mut respelt) = (0, 0);
     for script in &scripts {
         let name = printable(&script.to_string_lossy());
-        let line = match test_script(script, bless, options, console) {
-            Ok(Passed { is_blessed, errors }) => {
-                let remark = match errors {
-                    0 => String::new(),
-                    1 => " (its snapshot holds an error)".into(),
-                    _ => format!(" (its snapshot holds {errors} errors)"),
-                };
-                format!("{} {name}{remark}", if is_blessed { "blessed".yellow() } else { "ok".green() })
+        let line = match test_script(script, mode, options, console) {
+            Ok(passed) => {
+                respelt += passed.respelt;
+                passed.line(&name)
             }
             Err(details) => {
                 failed += 1;
@@ -51,8 +59,14 @@ pub fn test(paths: &[PathBuf], bless: bool, options: &Options, console: &mut Con
         console.print(&line);
     }
     console.errors += failed;
-    let advice = if failed > 0 && !bless { "; `--bless` accepts the new output" } else { "" };
-    console.print(&format!("{} passed, {failed} failed{advice}", scripts.len() - failed));
+    let mut summary = format!("{} passed, {failed} failed", scripts.len() - failed);
+    if respelt > 0 {
+        summary += &format!("; {} spelt differently", counted(respelt, "result"));
+    }
+    if failed > 0 && mode != Mode::Bless {
+        summary += "; `--bless` accepts the new output";
+    }
+    console.print(&summary);
 }
 
 /// A file stands for itself, and a folder for the `.iscc` files at any depth in it, by name.
@@ -77,10 +91,27 @@ struct Passed {
     is_blessed: bool,
     /// How many the script gave, as its snapshot expects.
     errors: usize,
+    /// How many results are other spellings of those in the snapshot.
+    respelt: usize,
+}
+
+impl Passed {
+    fn line(&self, name: &str) -> String {
+        let errors = match self.errors {
+            0 => String::new(),
+            1 => " (its snapshot holds an error)".into(),
+            count => format!(" (its snapshot holds {count} errors)"),
+        };
+        let respelt = match self.respelt {
+            0 => String::new(),
+            count => format!(" ({} spelt differently)", counted(count, "result")),
+        };
+        format!("{} {name}{errors}{respelt}", if self.is_blessed { "blessed".yellow() } else { "ok".green() })
+    }
 }
 
 /// A failure is the text that follows the script's name.
-fn test_script(script: &Path, bless: bool, options: &Options, console: &Console) -> Result<Passed, String> {
+fn test_script(script: &Path, mode: Mode, options: &Options, console: &Console) -> Result<Passed, String> {
     let cannot = |verb: &str, path: &Path, error: io::Error| {
         printable(&format!(": cannot {verb} `{}`: {}", path.display(), cause(&error)))
     };
@@ -94,48 +125,78 @@ fn test_script(script: &Path, bless: bool, options: &Options, console: &Console)
     let (actual, errors) = console.capture(|inner| {
         let _ = scripts::run(&mut options.evaluator(), Script::in_file(&name, script), &mut file, inner);
     });
-    match read_text(&snapshot) {
-        Ok(expected) if expected.lines().eq(actual.lines()) => Ok(Passed { is_blessed: false, errors }),
-        _ if bless => {
+    let respelt = match read_text(&snapshot) {
+        Ok(expected) if expected.lines().eq(actual.lines()) => 0,
+        _ if mode == Mode::Bless => {
             replace(&snapshot, &actual).map_err(|error| cannot("write", &snapshot, error))?;
-            Ok(Passed { is_blessed: true, errors })
+            return Ok(Passed { is_blessed: true, errors, respelt: 0 });
         }
-        Ok(expected) => Err(differences(&expected, &actual, console)),
-        Err(error) => Err(cannot("read", &snapshot, error)),
-    }
+        Ok(expected) => Comparison::new(&expected, &actual, console).verdict(mode)?,
+        Err(error) => return Err(cannot("read", &snapshot, error)),
+    };
+    Ok(Passed { is_blessed: false, errors, respelt })
 }
 
-/// A diff whose lines each start with a newline.
-fn differences(expected: &str, actual: &str, console: &Console) -> String {
-    let (old, new): (Vec<_>, Vec<_>) = (expected.lines().collect(), actual.lines().collect());
-    let diff = TextDiff::configure().timeout(DIFF_PATIENCE).diff_slices(&old, &new);
-    let mut lines = Vec::new();
-    for group in diff.grouped_ops(2) {
-        lines.push(format!("@@ line {} @@", group[0].old_range().start + 1).cyan());
-        for operation in &group {
-            for change in diff.iter_changes(operation) {
+/// The lines of a snapshot beside those that its script printed.
+struct Comparison<'a> {
+    old: Vec<&'a str>,
+    new: Vec<&'a str>,
+    /// For each new line that is another spelling of an old one, the index of that one.
+    respelt: BTreeMap<usize, usize>,
+}
+
+impl<'a> Comparison<'a> {
+    fn new(expected: &'a str, actual: &'a str, console: &Console) -> Comparison<'a> {
+        let (old, new): (Vec<_>, Vec<_>) = (expected.lines().collect(), actual.lines().collect());
+        let partners: Vec<(usize, usize)> = if old.len() == new.len() {
+            (0..new.len()).zip(0..old.len()).collect()
+        } else {
+            diff(&old, &new).ops().iter().flat_map(|change| change.new_range().zip(change.old_range())).collect()
+        };
+        let is_respelt = |&(mine, theirs): &(usize, usize)| {
+            new[mine] != old[theirs] && console.watchdog.timed(|| say_the_same(old[theirs], new[mine]))
+        };
+        let respelt = partners.into_iter().filter(is_respelt).collect();
+        Comparison { old, new, respelt }
+    }
+
+    /// The number of results that are spelt differently, or else the differences.
+    fn verdict(mut self, mode: Mode) -> Result<usize, String> {
+        if mode == Mode::Exact {
+            return Err(self.differences());
+        }
+        // A schedule tree is one result on several lines.
+        let goes_on = |line: &str| line.starts_with(' ') || line == "child:";
+        let start = |&index: &usize| self.new[..=index].iter().rposition(|line| !goes_on(line));
+        let results: BTreeSet<_> = self.respelt.keys().map(start).collect();
+        for (mine, theirs) in std::mem::take(&mut self.respelt) {
+            self.new[mine] = self.old[theirs];
+        }
+        if self.old == self.new { Ok(results.len()) } else { Err(self.differences()) }
+    }
+
+    /// A diff whose lines each start with a newline.
+    fn differences(&self) -> String {
+        let diff = diff(&self.old, &self.new);
+        let mut lines = Vec::new();
+        for group in diff.grouped_ops(2) {
+            lines.push(format!("@@ line {} @@", group[0].old_range().start + 1).cyan());
+            for change in group.iter().flat_map(|operation| diff.iter_changes(operation)) {
                 let line = printable(change.value());
                 lines.push(match change.tag() {
                     ChangeTag::Equal => format!("  {line}").normal(),
                     ChangeTag::Delete => format!("- {line}").red(),
                     ChangeTag::Insert => format!("+ {line}").green(),
                 });
-                if let (DiffOp::Replace { old_index, new_index, .. }, Some(index)) = (*operation, change.new_index())
-                    && let Some(before) = old[operation.old_range()].get(index - new_index)
-                    && console.watchdog.timed(|| is_same_value(before, new[index]))
-                {
-                    let number = old_index + index - new_index + 1;
-                    lines.push(format!("  (the same set as on line {number}, spelt differently)").dimmed());
+                if let Some(index) = change.new_index().and_then(|index| self.respelt.get(&index)) {
+                    lines.push(format!("  (the same value as on line {}, spelt differently)", index + 1).dimmed());
                 }
             }
         }
+        lines.iter().map(|line| format!("\n{line}")).collect()
     }
-    lines.iter().map(|line| format!("\n{line}")).collect()
 }
 
-fn is_same_value(before: &str, after: &str) -> bool {
-    match (parse_literal("", before), parse_literal("", after)) {
-        (Ok(before), Ok(after)) => equal(&before, &after) == Ok(Some(true)),
-        _ => false,
-    }
+fn diff<'a>(old: &'a [&'a str], new: &'a [&'a str]) -> TextDiff<'a, 'a, str> {
+    TextDiff::configure().timeout(DIFF_PATIENCE).diff_slices(old, new)
 }

@@ -2,7 +2,7 @@
 //!
 //! | Job | Files |
 //! |---|---|
-//! | Values | `polynomial`, `quasi`, `fold`, and `piecewise` for a function of any of them |
+//! | Values | `polynomial`, `quasi`, `fold` with `fold_values`, and `piecewise` for a function of any of them |
 //! | Few and short pieces | `overlay`, `tidy`, `shorten`, `vanishing` |
 //! | `card` and `sum` | `counts`, `fibres`, `summation`, and `barvinok` with `chambers` and `cone` |
 //! | `ub`, `lb` and `poly` | `bounds`, `bernstein`, `approximation` |
@@ -18,6 +18,7 @@ mod cone;
 mod counts;
 mod fibres;
 mod fold;
+mod fold_values;
 mod number;
 mod overlay;
 mod piecewise;

@@ -12,6 +12,10 @@ use crate::notation::syntax::{Problem, Word};
 /// The most that `read` takes of a file.
 const LARGEST_FILE: u64 = 1 << 28;
 
+/// The extensions of pictures that are not SVG.
+const OTHER_PICTURES: [&str; 14] =
+    ["png", "jpg", "jpeg", "gif", "bmp", "webp", "avif", "tif", "tiff", "ico", "pdf", "ps", "eps", "svgz"];
+
 /// What a script may do with files.
 #[derive(Clone, Copy)]
 pub struct Files<'a> {
@@ -42,6 +46,14 @@ impl Files<'_> {
 
     pub fn write(self, name: Word, contents: &str) -> Outcome<()> {
         self.permit(name)?;
+        let extension = Path::new(name.text).extension().unwrap_or_default().to_string_lossy().to_lowercase();
+        if contents.starts_with("<svg") && OTHER_PICTURES.contains(&&*extension) {
+            let drawing = Path::new(name.text).with_extension("svg");
+            let help = format!("draw `{}`, and convert it with a program such as `rsvg-convert`", drawing.display());
+            return Err(Problem::new(name.span, format!("a drawing is SVG, and no `.{extension}` file"))
+                .with_help(help)
+                .into());
+        }
         replace(Path::new(name.text), contents).map_err(|error| cannot("write", name, &error).into())
     }
 }
@@ -111,7 +123,7 @@ pub fn replace(path: &Path, contents: &str) -> io::Result<()> {
     if old.as_ref().is_some_and(|old| old.permissions().readonly()) {
         return Err(io::ErrorKind::PermissionDenied.into());
     }
-    let target = fs::canonicalize(path).unwrap_or_else(|_| path.into());
+    let target = behind_links(path)?;
     let folder = target.parent().unwrap_or(Path::new("."));
     let mut draft = tempfile::Builder::new().prefix(".zpoly").make_in(folder, |path| File::create_new(path))?;
     draft.write_all(contents.as_bytes())?;
@@ -119,6 +131,17 @@ pub fn replace(path: &Path, contents: &str) -> io::Result<()> {
         draft.as_file().set_permissions(old.permissions())?;
     }
     draft.persist(target).map(drop).map_err(|failure| failure.error)
+}
+
+/// The file that `path` leads to, which need not exist yet.
+fn behind_links(path: &Path) -> io::Result<PathBuf> {
+    match (fs::canonicalize(path), fs::read_link(path)) {
+        (Err(error), Ok(target)) if error.kind() == io::ErrorKind::NotFound => {
+            behind_links(&path.parent().unwrap_or(path).join(target))
+        }
+        (Err(error), _) if error.kind() == io::ErrorKind::NotFound => Ok(path.into()),
+        (found, _) => found,
+    }
 }
 
 #[cfg(test)]

@@ -157,6 +157,37 @@ fn writing_follows_a_link_and_keeps_the_permissions() {
 
 #[cfg(unix)]
 #[test]
+fn writing_to_a_dangling_link_makes_its_target() {
+    let folder = Folder::new();
+    folder.shell("mkdir sub; ln -s sub/next link; ln -s real sub/next; ln -s loop loop; ln -s no/file lost").prints("");
+    folder.run(&[], "write \"link\" 5;").prints("");
+    assert_eq!(folder.read("sub/real"), "5\n");
+    for name in ["loop", "lost"] {
+        assert!(folder.run(&[], format!("write \"{name}\" 5;")).text.starts_with("error: cannot write"));
+    }
+    assert!(["link", "sub/next", "loop", "lost"].iter().all(|name| folder.path(name).is_symlink()));
+}
+
+#[test]
+fn a_drawing_is_not_written_under_the_name_of_another_format() {
+    let folder = Folder::new();
+    folder.run(&[], "plot \"a.PNG\" { [0:3] };").is(
+        1,
+        expect![[r#"
+        error: a drawing is SVG, and no `.png` file
+         --> <stdin>:1:6
+          |
+        1 | plot "a.PNG" { [0:3] };
+          |      ^^^^^^^
+          |
+          = help: draw `a.svg`, and convert it with a program such as `rsvg-convert`
+    "#]],
+    );
+    assert!(!folder.path("a.PNG").exists());
+}
+
+#[cfg(unix)]
+#[test]
 fn a_write_that_is_cut_off_is_an_error_and_leaves_nothing_behind() {
     let folder = Folder::new();
     folder.write("kept", "old");

@@ -8,7 +8,8 @@ use crate::{Folder, PROGRAM, project, run};
 fn the_example_scripts_match_their_snapshots_and_give_no_message() {
     let scripts = project().join("scripts");
     let bless = std::env::var_os("UPDATE_EXPECT").map(|_| "--bless");
-    let arguments: Vec<_> = ["test", "--deny-warnings", scripts.to_str().unwrap()].into_iter().chain(bless).collect();
+    let arguments: Vec<_> =
+        ["test", "--exact", "--deny-warnings", scripts.to_str().unwrap()].into_iter().chain(bless).collect();
     let run = run(&arguments, "");
     assert!(run.status == Some(0) && !run.text.contains("its snapshot holds"), "{}", run.text);
 }
@@ -52,9 +53,46 @@ fn blessing_records_results_and_messages() {
 }
 
 #[test]
-fn a_difference_says_when_only_the_spelling_changed() {
+fn another_spelling_passes_unless_the_text_is_demanded() {
     let folder = Folder::new();
-    folder.write("a.iscc", "1; { [i] : 0 <= i <= 3 }; { [i] : i >= 7 };");
+    let tree = r#"{ domain: "{ A[0:1] }", child: { schedule: "[{ A[i] -> [(i)] }]" } }"#;
+    folder.write("a.iscc", format!("(1, {{ [i] : 0 <= i <= 3 }}); {tree};"));
+    let old_tree = "domain: \"{ A[0]; A[1] }\"\nchild:\n  schedule: \"[{ A[k] -> [(k)] }]\"\n";
+    folder.write("a.snap", format!("(1, {{ [k] : -1 < k < 4 }})\n{old_tree}\n"));
+    folder.run(&["test"], "").is(
+        0,
+        expect![[r#"
+        ok ./a.iscc (2 results spelt differently)
+        1 passed, 0 failed; 2 results spelt differently
+    "#]],
+    );
+    folder.run(&["test", "--exact"], "").is(
+        1,
+        expect![[r#"
+        FAILED ./a.iscc
+        @@ line 1 @@
+        - (1, { [k] : -1 < k < 4 })
+        - domain: "{ A[0]; A[1] }"
+        + (1, { [i] : 0 <= i <= 3 })
+          (the same value as on line 1, spelt differently)
+        + domain: "{ A[i0] : 0 <= i0 <= 1 }"
+          (the same value as on line 2, spelt differently)
+          child:
+        -   schedule: "[{ A[k] -> [(k)] }]"
+        +   schedule: "[{ A[i] -> [(i)] }]"
+          (the same value as on line 4, spelt differently)
+  
+        0 passed, 1 failed; `--bless` accepts the new output
+    "#]],
+    );
+    folder.run(&["test", "--bless"], "").prints("blessed ./a.iscc\n1 passed, 0 failed\n");
+    folder.run(&["test", "--exact"], "").prints("ok ./a.iscc\n1 passed, 0 failed\n");
+}
+
+#[test]
+fn a_difference_shows_only_the_values_that_changed() {
+    let folder = Folder::new();
+    folder.write("a.iscc", "1; { [i] : 0 <= i <= 3 }; { [i] : i >= 7 }; 2;");
     folder.write("a.snap", "1\n{ [k] : -1 < k < 4 }\n{ [i] : i > 7 }\n");
     folder.run(&["test"], "").is(
         1,
@@ -62,11 +100,10 @@ fn a_difference_says_when_only_the_spelling_changed() {
         FAILED ./a.iscc
         @@ line 1 @@
           1
-        - { [k] : -1 < k < 4 }
+          { [k] : -1 < k < 4 }
         - { [i] : i > 7 }
-        + { [i] : 0 <= i <= 3 }
-          (the same set as on line 2, spelt differently)
         + { [i] : i >= 7 }
+        + 2
         0 passed, 1 failed; `--bless` accepts the new output
     "#]],
     );
