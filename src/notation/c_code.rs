@@ -1,9 +1,11 @@
 //! Writes generated loops as C, laid out as iscc does.
 
+use std::collections::BTreeSet;
 use std::fmt::Write;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::c_names::identifiers;
 use super::print::names::write_int;
 use super::print::write_separated;
 use crate::analysis::codegen::program::{Comparison, Condition, Loop, Program, Statement, Sum, Term};
@@ -11,9 +13,7 @@ use crate::num::Int;
 
 /// One statement, or a block.
 pub fn c_code(program: &Program) -> String {
-    let params = identifiers(&program.params);
-    let mut printer = Printer { taken: params.iter().cloned().collect(), params };
-    printer.reserve_calls(&program.body);
+    let printer = Printer::new(program);
     let mut out = String::new();
     if let [only] = &program.body[..] {
         printer.statement(&mut out, only, 0);
@@ -24,23 +24,28 @@ pub fn c_code(program: &Program) -> String {
     out
 }
 
-/// The names as C spells them, which has no primes. Different names stay different.
-pub fn identifiers(names: &[impl AsRef<str>]) -> Vec<String> {
-    let mut taken: FxHashSet<String> = names.iter().map(|name| name.as_ref().into()).collect();
-    let spell = |name: &str| {
-        let mut spelling = name.replace('\'', "_prime");
-        while spelling != name && !taken.insert(spelling.clone()) {
-            spelling.push('_');
-        }
-        spelling
-    };
-    names.iter().map(AsRef::as_ref).map(spell).collect()
+struct Printer<'a> {
+    /// The identifier of each parameter.
+    params: Vec<String>,
+    /// The identifier of each statement, by its name.
+    statements: FxHashMap<&'a str, String>,
+    /// All those identifiers, which no iterator may hide.
+    taken: FxHashSet<String>,
 }
 
-struct Printer {
-    params: Vec<String>,
-    /// The user's names, which no iterator may hide.
-    taken: FxHashSet<String>,
+/// Adds the names of the statements that `code` calls.
+fn collect_calls<'a>(code: &'a [Statement], names: &mut BTreeSet<&'a str>) {
+    for statement in code {
+        match statement {
+            Statement::For(nest) => collect_calls(&nest.body, names),
+            Statement::If { then, otherwise, .. } => {
+                collect_calls(then, names);
+                collect_calls(otherwise, names);
+            }
+            Statement::Call { name, .. } => names.extend(name.as_deref()),
+            Statement::Comment(_) => {}
+        }
+    }
 }
 
 fn indent(out: &mut String, depth: usize) {
@@ -56,18 +61,15 @@ fn needs_braces(body: &[Statement]) -> bool {
     }
 }
 
-impl Printer {
-    fn reserve_calls(&mut self, code: &[Statement]) {
-        for statement in code {
-            match statement {
-                Statement::For(nest) => self.reserve_calls(&nest.body),
-                Statement::If { then, otherwise, .. } => [then, otherwise].iter().for_each(|it| self.reserve_calls(it)),
-                Statement::Call { name: Some(name), .. } if name.starts_with('c') => {
-                    self.taken.insert(name.to_string());
-                }
-                _ => {}
-            }
-        }
+impl<'a> Printer<'a> {
+    fn new(program: &'a Program) -> Printer<'a> {
+        let mut calls = BTreeSet::new();
+        collect_calls(&program.body, &mut calls);
+        let names: Vec<&str> = program.params.iter().map(|name| &**name).chain(calls.iter().copied()).collect();
+        let mut params = identifiers(&names);
+        let taken = params.iter().cloned().collect();
+        let statements = calls.into_iter().zip(params.split_off(program.params.len())).collect();
+        Printer { params, statements, taken }
     }
 
     /// `c0`, or `c0_0` if the user has a `c0`.
@@ -96,7 +98,7 @@ impl Printer {
                 self.branch(out, condition, [then, otherwise], depth, false)
             }
             Statement::Call { name, arguments } => {
-                out.extend([name.as_deref().unwrap_or(""), "("]);
+                out.extend([name.as_deref().map_or("", |name| &self.statements[name]), "("]);
                 write_separated(out, ", ", arguments, |out, argument| self.sum(out, argument));
                 out.push_str(");\n");
             }

@@ -9,6 +9,7 @@
 //! | Fortran's array assignments, both ways | `fortran` |
 
 pub mod c_code;
+pub mod c_names;
 pub mod fortran;
 mod parser;
 pub mod print;

@@ -4,7 +4,7 @@ use super::{Format, several_spaces};
 use crate::budget;
 use crate::count::{Piecewise, Polynomial, Quasi};
 use crate::error::Result;
-use crate::notation::c_code::identifiers;
+use crate::notation::c_names::identifiers;
 use crate::notation::print::function::Spelled;
 use crate::notation::print::names::Names;
 use crate::num::{Int, Row};

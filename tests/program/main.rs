@@ -5,6 +5,8 @@
 mod command_line;
 mod documentation;
 mod drawings;
+#[cfg(unix)]
+mod generated_c;
 mod limits;
 mod messages;
 mod mutations;
