@@ -3,8 +3,9 @@
 use crate::num::Row;
 use crate::set::{Conjunct, Relation, Space, Tuple, Union};
 
-/// `lifted[x -> local[e]]`. The disjuncts of a space share their floors, and an existential that
-/// one of them does not use is 0 there.
+/// The set `lifted[x -> local[e]]`, where `e` are the floors and existentials at the point `x`. The
+/// disjuncts of a space share their floors, and an existential that one of them does not use is 0
+/// there.
 pub fn lift(set: &Union) -> Union {
     set.filter_map(|part| {
         let mut frame = Conjunct::universe(part.dims());

@@ -2,6 +2,8 @@
 
 pub mod closure;
 pub mod codegen;
+mod digraph;
+mod fallible;
 pub mod farkas;
 pub mod flow;
 pub mod hull;

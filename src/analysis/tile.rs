@@ -1,7 +1,7 @@
 //! Tiling: each permutable band becomes a band over tiles and, inside it, one over their points.
 //!
-//! The pairs that reach a permutable band have no negative distance in any member. Rounding down
-//! keeps that, and keeps a distance of 0, so both bands are permutable and as parallel as before.
+//! In a permutable band, no dependence has a negative distance in any member. Dividing by the tile size
+//! keeps that true, and keeps a distance of 0, so both bands are permutable and as parallel as before.
 //!
 //! F. Irigoin, R. Triolet, "Supernode partitioning", POPL 1988.
 
@@ -35,11 +35,13 @@ pub fn tile(tree: &Tree, sizes: Sizes) -> Result<Tree> {
     Ok(Tree::new(tree.domain.clone(), tiler.node(&tree.root, &Outer::default())?))
 }
 
-/// The loops around a node. Contexts, guards and extensions speak of the original ones.
+/// The loops around a node. Contexts, guards and extensions refer to the original loops, and have to be
+/// rewritten for the tiled ones.
 #[derive(Clone, Default)]
 struct Outer {
     depth: usize,
-    /// Each loop that there is now: an original one, divided by a tile size or by 1.
+    /// Each loop after tiling: the position of an original loop, and the tile size that divides it, or
+    /// 1.
     loops: Vec<(usize, Int)>,
 }
 

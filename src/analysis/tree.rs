@@ -1,10 +1,10 @@
-//! Schedule trees: an order of statement instances, told as nested loops and sequences.
+//! Schedule trees: an order of statement instances, given as nested loops and sequences.
 //!
-//! The root names the instances. On the way to a leaf, each band gives them further coordinates
-//! in time, and each sequence sends them to one of its branches.
+//! The root holds the domain. On the way to a leaf, each band appends coordinates to an instance's
+//! time, and each sequence sends the instance to one of its branches.
 //!
-//! T. Grosser, S. Verdoolaege, A. Cohen, "Polyhedral AST generation is more than scanning
-//! polyhedra", TOPLAS 37(4), 2015.
+//! T. Grosser, S. Verdoolaege, A. Cohen, "Polyhedral AST generation is more than scanning polyhedra",
+//! TOPLAS 37(4), 2015.
 
 use std::sync::Arc;
 
@@ -34,6 +34,7 @@ pub enum Node {
     Context(Union, Box<Node>),
     /// A condition on the parameters and the members of the outer bands, which the code must test.
     Guard(Union, Box<Node>),
+    /// A label, which becomes a comment in generated code.
     Mark(Name, Box<Node>),
     /// A map from the members of the outer bands to further instances.
     Extension(Union, Box<Node>),
@@ -57,7 +58,7 @@ pub struct Band {
     pub members: Vec<Member>,
     /// Whether the members may be interchanged, and so tiled.
     pub permutable: bool,
-    /// A set of wishes for loop generation, such as `{ unroll[0] }`.
+    /// Options for loop generation, such as `{ unroll[0] }`.
     pub options: Union,
 }
 
@@ -74,8 +75,8 @@ impl Tree {
         Tree { domain, root: Arc::new(root) }
     }
 
-    /// The time of each instance, in vectors that zeros pad to one length.
-    /// As in iscc, filters restrict the result, but only the spaces of the domain do.
+    /// The flat schedule: the time of each instance, padded with zeros to one length. As in iscc,
+    /// filters restrict it, but the domain's constraints do not.
     pub fn map(&self) -> Result<Union> {
         let timeless = |part: &Relation| {
             Some(Relation::universe(Space::map(part.space().output()?.clone(), time(0)), part.params().len()))
@@ -165,7 +166,7 @@ impl Band {
     }
 }
 
-/// The unnamed tuple of this length.
+/// The space of time vectors of this length: an unnamed tuple.
 pub fn time(length: usize) -> Tuple {
     Tuple::flat(None, vec![None; length])
 }
@@ -175,6 +176,7 @@ pub fn padded(times: &Union) -> Union {
     padded_to(times, times.parts().iter().map(|part| part.outputs().len()).max().unwrap_or(0))
 }
 
+/// As [`padded`], to a given `length`.
 pub fn padded_to(times: &Union, length: usize) -> Union {
     times.filter_map(|part| with_constants(part, length - part.outputs().len(), &Int::ZERO))
 }

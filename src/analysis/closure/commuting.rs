@@ -5,6 +5,7 @@
 
 use super::steps::{Step, count, join, maybe_then, then_maybe};
 use super::{Closure, Search};
+use crate::analysis::digraph::Digraph;
 use crate::error::Result;
 use crate::set::Union;
 
@@ -57,22 +58,12 @@ impl Search {
 
 /// The steps in groups, such that no path needs a step of a later group before one of an earlier group.
 fn ordered_groups(steps: &[Step]) -> Result<Vec<Union>> {
-    let size = steps.len();
-    let mut precedes = vec![vec![true; size]; size];
-    for (a, b) in (0..size).flat_map(|a| (0..a).map(move |b| (a, b))) {
+    let mut must_precede = Vec::new();
+    for (a, b) in (0..steps.len()).flat_map(|a| (0..a).map(move |b| (a, b))) {
         let (forth, back) = (steps[a].map.then(&steps[b].map)?, steps[b].map.then(&steps[a].map)?);
-        precedes[a][b] = !forth.is_subset(&back)?;
-        precedes[b][a] = !back.is_subset(&forth)?;
+        must_precede.extend((!forth.is_subset(&back)?).then_some((a, b)));
+        must_precede.extend((!back.is_subset(&forth)?).then_some((b, a)));
     }
-    for via in 0..size {
-        let onward = precedes[via].clone();
-        for row in precedes.iter_mut().filter(|row| row[via]) {
-            row.iter_mut().zip(&onward).for_each(|(known, new)| *known |= new);
-        }
-    }
-    // Two steps share a component if they precede the same steps, and an earlier one precedes more.
-    let mut order: Vec<usize> = (0..size).collect();
-    order.sort_by_key(|&step| (precedes[step].iter().filter(|&&does| !does).count(), &precedes[step]));
-    let groups = order.chunk_by(|&a, &b| precedes[a] == precedes[b]);
-    Ok(groups.map(|group| join(group.iter().map(|&step| &steps[step]))).collect())
+    let groups = Digraph::new(steps.len(), must_precede).components();
+    Ok(groups.iter().map(|group| join(group.iter().map(|&step| &steps[step]))).collect())
 }

@@ -3,15 +3,17 @@
 //! C's `/` and `%` round towards zero, so they stand for a floor only where the scope shows the
 //! numerator to be divisible or not negative. Elsewhere `floord` does.
 
+use super::constraint::Constraint;
 use super::program::{Comparison, Condition, Sum, Term};
-use super::scope::{Constraint, Scope};
+use super::scope::Scope;
 use crate::error::Result;
 use crate::num::{Int, Row};
 use crate::solve::Floor;
 
 pub fn expression(scope: &mut Scope, row: &Row) -> Result<Sum> {
     let (mut row, mut divisions) = (row.clone(), Vec::new());
-    // A remainder brings its numerator into the row, and with that only earlier floors.
+    // Writing a floor as `%` adds its numerator to the row, which holds only earlier floors, so this
+    // ends.
     while let Some(column) = row.last().filter(|&column| column >= scope.set().dims()) {
         let coefficient = row.take(column);
         divisions.extend(floor_term(scope, column, coefficient, &mut row)?);
@@ -24,7 +26,7 @@ pub fn expression(scope: &mut Scope, row: &Row) -> Result<Sum> {
     Ok(Sum { terms: variables.chain(divisions.into_iter().rev()).collect(), constant: row.offset() })
 }
 
-/// A multiple of the floor in `column`, as a term and an addition to `rest`.
+/// `factor` times the floor in `column`, as a term. Affine parts may move between the term and `rest`.
 fn floor_term(scope: &mut Scope, column: usize, mut factor: Int, rest: &mut Row) -> Result<Option<(Int, Term)>> {
     let Floor { mut numerator, denominator: divisor } = scope.set().floors()[column - scope.set().dims()].clone();
     if let Some(dividend) = exact_dividend(scope, column, &numerator, &divisor)? {
@@ -39,9 +41,9 @@ fn floor_term(scope: &mut Scope, column: usize, mut factor: Int, rest: &mut Row)
             (numerator, factor, *rest) = (merged, Int::ONE, &*rest - shared);
         }
     }
-    let is_natural = scope.obviously_implies(&numerator)?;
+    let is_nonnegative = scope.obviously_implies(&numerator)?;
     let dividend = expression(scope, &numerator)?;
-    if is_natural && factor.is_multiple_of(&divisor) {
+    if is_nonnegative && factor.is_multiple_of(&divisor) {
         let multiple = factor.div_floor(&divisor);
         let shorter = numerator.scaled(&multiple) + &*rest;
         if shorter.columns().count() < rest.columns().count() {
@@ -49,11 +51,11 @@ fn floor_term(scope: &mut Scope, column: usize, mut factor: Int, rest: &mut Row)
             return Ok(Some((-multiple, Term::Remainder(dividend, divisor))));
         }
     }
-    Ok(Some((factor, if is_natural { Term::Quotient } else { Term::Floor }(dividend, divisor))))
+    Ok(Some((factor, if is_nonnegative { Term::Quotient } else { Term::Floor }(dividend, divisor))))
 }
 
-/// The floor in `column` times its divisor, if the scope makes that a constant plus none of the
-/// numerator's terms, all of them, or those that are no parameters.
+/// The floor in `column` times its divisor, if that is affine in the scope. The candidates are a
+/// constant plus none of the numerator's terms, all of them, or those of the iterators.
 fn exact_dividend(scope: &mut Scope, column: usize, numerator: &Row, divisor: &Int) -> Result<Option<Row>> {
     let mut guesses = vec![Row::zero(), numerator.linear()];
     let inner = numerator.linear() - numerator.truncated(scope.params).linear();
@@ -68,7 +70,8 @@ fn exact_dividend(scope: &mut Scope, column: usize, numerator: &Row, divisor: &I
     Ok(None)
 }
 
-/// A multiple of a quotient that leaves no remainder, which takes in the like terms of `rest`.
+/// `factor` times a quotient that leaves no remainder. Terms of `rest` with the same variables move
+/// into the dividend.
 fn exact_term(
     scope: &mut Scope,
     factor: Int,
@@ -117,14 +120,14 @@ pub fn bound(scope: &mut Scope, row: &Row) -> Result<Sum> {
     }
     let constant = numerator.offset();
     let mut carry = constant.abs().div_floor(&divisor) * i64::from(constant.signum());
-    let mut is_natural = scope.obviously_implies(&(&numerator - &(&carry * &divisor)))?;
-    if !is_natural && carry.is_positive() && scope.obviously_implies(&numerator)? {
-        (carry, is_natural) = (Int::ZERO, true);
+    let mut is_nonnegative = scope.obviously_implies(&(&numerator - &(&carry * &divisor)))?;
+    if !is_nonnegative && carry.is_positive() && scope.obviously_implies(&numerator)? {
+        (carry, is_nonnegative) = (Int::ZERO, true);
     }
     whole.add_offset(&carry);
     let dividend = expression(scope, &(numerator - &(carry * &divisor)))?;
     let mut sum = expression(scope, &whole)?;
-    sum.terms.push((Int::ONE, if is_natural { Term::Quotient } else { Term::Floor }(dividend, divisor)));
+    sum.terms.push((Int::ONE, if is_nonnegative { Term::Quotient } else { Term::Floor }(dividend, divisor)));
     Ok(sum)
 }
 

@@ -1,22 +1,25 @@
 //! Guards: the conditions that no loop enforces.
 //!
-//! Code travels outwards with its guard still open, so that the guard can leave each loop that it
-//! does not depend on. Where it stops, neighbours that share a test get one `if`, and those that
-//! exclude it get the `else`.
+//! Generated code keeps its guard as a set, so that the guard can be hoisted out of each loop that it
+//! does not depend on. Only then does it become an `if`. Neighbours that share a test share the `if`,
+//! and those that contradict the test go into its `else`.
 
 use std::collections::VecDeque;
 
+use super::constraint::{Constraint, assume, export, import, innermost};
 use super::expression::condition;
 use super::program::{Condition, Statement};
-use super::scope::{Constraint, Scope, assume, export, import, innermost, try_all, try_retain};
+use super::scope::Scope;
+use crate::analysis::fallible::{try_all, try_retain};
 use crate::budget;
 use crate::error::Result;
 use crate::num::Row;
 use crate::set::Conjunct;
 use crate::solve::Context;
 
-/// Tests nest at most this deep between two loops.
-const NESTING: usize = 24;
+/// `if` statements nest at most this deep between two loops, which limits the recursion on long chains
+/// of cases.
+const MAX_NESTING: usize = 24;
 
 /// Code that may run only where its guard holds. The guard has floors of its own.
 pub struct Guarded {
@@ -30,19 +33,21 @@ impl Guarded {
     }
 }
 
-/// Guarded code in the columns of one scope.
-pub struct Item {
+/// Guarded code whose guard is in the columns of one scope, so that it can be compared with its
+/// neighbours'.
+pub struct ScopedCode {
     pub tests: Vec<Constraint>,
     pub code: Vec<Statement>,
 }
 
-pub fn items(scope: &mut Scope, list: Vec<Guarded>) -> Result<Vec<Item>> {
-    let item = |Guarded { guard, code }| Ok(Item { tests: import(scope, &guard, &Row::var)?, code });
+pub fn in_scope(scope: &mut Scope, list: Vec<Guarded>) -> Result<Vec<ScopedCode>> {
+    let item = |Guarded { guard, code }| Ok(ScopedCode { tests: import(scope, &guard, &Row::var)?, code });
     list.into_iter().map(item).collect()
 }
 
-/// The fewest and outermost constraints that say the same in `scope`; `None` if they never hold there.
-pub fn minimal(scope: &mut Scope, mut tests: Vec<Constraint>) -> Result<Option<Vec<Constraint>>> {
+/// Constraints that say the same as `tests` within `scope`, with none redundant and outer ones
+/// preferred; `None` if they never hold there.
+pub fn minimal_guard(scope: &mut Scope, mut tests: Vec<Constraint>) -> Result<Option<Vec<Constraint>>> {
     try_retain(&mut tests, |test| Ok(!test.holds_in(scope)?))?;
     if tests.is_empty() {
         return Ok(Some(tests));
@@ -74,7 +79,7 @@ fn inside(scope: &Context, tests: &[Constraint]) -> Result<Option<Context>> {
     Ok((assume(&mut inside, tests)? && !inside.is_empty()?).then_some(inside))
 }
 
-impl Item {
+impl ScopedCode {
     /// Those of `tests` that hold wherever this code runs.
     pub fn passes(&self, scope: &Scope, tests: &[Constraint]) -> Result<Vec<Constraint>> {
         let mut passed = tests.to_vec();
@@ -90,14 +95,14 @@ impl Item {
 }
 
 /// The code of `items`, with its guards as `if` statements.
-pub fn close(scope: &Scope, items: Vec<Item>) -> Result<Vec<Statement>> {
+pub fn insert_ifs(scope: &Scope, items: Vec<ScopedCode>) -> Result<Vec<Statement>> {
     if items.iter().all(|item| item.tests.is_empty()) {
         return Ok(items.into_iter().flat_map(|item| item.code).collect());
     }
-    close_within(&mut scope.clone(), items, NESTING)
+    insert_nested_ifs(&mut scope.clone(), items, MAX_NESTING)
 }
 
-fn close_within(scope: &mut Scope, mut items: Vec<Item>, nesting: usize) -> Result<Vec<Statement>> {
+fn insert_nested_ifs(scope: &mut Scope, mut items: Vec<ScopedCode>, nesting: usize) -> Result<Vec<Statement>> {
     for item in &mut items {
         try_retain(&mut item.tests, |test| Ok(!test.holds_in(scope)?))?;
     }
@@ -114,7 +119,7 @@ fn close_within(scope: &mut Scope, mut items: Vec<Item>, nesting: usize) -> Resu
 }
 
 /// The `if` around `first`, which takes in as many of the `next` items as it can.
-fn branch(scope: &Scope, first: Item, next: &mut VecDeque<Item>, nesting: usize) -> Result<Vec<Statement>> {
+fn branch(scope: &Scope, first: ScopedCode, next: &mut VecDeque<ScopedCode>, nesting: usize) -> Result<Vec<Statement>> {
     let (mut tests, mut then) = (first.tests.clone(), vec![first]);
     while let Some(item) = next.front().filter(|_| nesting > 0) {
         let passed = item.passes(scope, &tests)?;
@@ -140,13 +145,18 @@ fn branch(scope: &Scope, first: Item, next: &mut VecDeque<Item>, nesting: usize)
         otherwise.extend(next.pop_front());
     }
     let nesting = nesting.saturating_sub(1);
-    let then = close_within(&mut passed, then, nesting)?;
-    let otherwise = if otherwise.is_empty() { Vec::new() } else { close_else(scope, &tests, otherwise, nesting)? };
+    let then = insert_nested_ifs(&mut passed, then, nesting)?;
+    let otherwise = if otherwise.is_empty() { Vec::new() } else { else_branch(scope, &tests, otherwise, nesting)? };
     Ok(join(Condition::All(conditions), then, otherwise))
 }
 
 /// The code of `items`, for a place where one of `tests` has failed.
-fn close_else(scope: &Scope, tests: &[Constraint], mut items: Vec<Item>, nesting: usize) -> Result<Vec<Statement>> {
+fn else_branch(
+    scope: &Scope,
+    tests: &[Constraint],
+    mut items: Vec<ScopedCode>,
+    nesting: usize,
+) -> Result<Vec<Statement>> {
     let mut failures = Vec::new();
     for row in tests.iter().flat_map(Constraint::half_spaces) {
         failures.extend(scope.case(row.complement())?);
@@ -158,10 +168,10 @@ fn close_else(scope: &Scope, tests: &[Constraint], mut items: Vec<Item>, nesting
     if let [_] = failures[..] {
         *failed = failures.remove(0);
     }
-    close_within(&mut failed, items, nesting)
+    insert_nested_ifs(&mut failed, items, nesting)
 }
 
-/// An `if`. Branches that do the same become one.
+/// An `if`. Branches with the same code are merged.
 fn join(condition: Condition, then: Vec<Statement>, mut otherwise: Vec<Statement>) -> Vec<Statement> {
     if then == otherwise {
         return then;

@@ -49,7 +49,7 @@ pub fn clusters(graph: &mut Graph) -> Result<Vec<Cluster>> {
 fn proposal(graph: &Graph) -> Result<Vec<Cluster>> {
     let mut precedence = graph.precedence();
     let mut fusion = Fusion { graph, clusters: Vec::new(), places: vec![(usize::MAX, 0); graph.statements.len()] };
-    for members in precedence.components()? {
+    for members in precedence.components() {
         fusion.add_component(members)?;
     }
     let mut joins: Vec<_> = graph.edges.iter().filter(|edge| edge.link.demand.is_proximity).collect();
@@ -71,7 +71,7 @@ fn proposal(graph: &Graph) -> Result<Vec<Cluster>> {
         }
     }
     let take = |members: Vec<usize>| std::mem::take(&mut fusion.clusters[fusion.places[members[0]].0]);
-    Ok(precedence.components()?.into_iter().map(take).collect())
+    Ok(precedence.components().into_iter().map(take).collect())
 }
 
 struct Fusion<'a> {

@@ -1,8 +1,8 @@
 //! The dependence graph: the statements, and the pairs that the outer loops have left unordered.
 
-use super::components::Digraph;
 use super::edge::{Demand, Edge, Link};
 use super::freedom::Freedom;
+use crate::analysis::digraph::Digraph;
 use crate::budget;
 use crate::error::Result;
 use crate::num::Row;
@@ -63,7 +63,7 @@ impl Graph {
     }
 
     /// The groups of statements that no edge joins.
-    pub fn islands(&self) -> Result<Vec<Vec<usize>>> {
+    pub fn islands(&self) -> Vec<Vec<usize>> {
         let arcs = self.links().flat_map(|link| [(link.source, link.target), (link.target, link.source)]);
         Digraph::new(self.statements.len(), arcs).components()
     }

@@ -9,7 +9,6 @@
 //! This ends, because a band takes freedom from a statement, a carrying loop takes a dimension
 //! from an edge, and a set or a sequence splits the statements. At a leaf no validity pair is left.
 
-mod components;
 mod edge;
 mod feautrier;
 mod freedom;
@@ -29,7 +28,6 @@ use crate::budget;
 use crate::error::{Error, Result};
 use crate::num::Row;
 use crate::set::{Conjunct, Relation, Space, Union};
-pub use components::Digraph;
 
 /// A tree over `domain` that runs each `validity` pair in order and keeps the `proximity` pairs
 /// close. A pair of an instance with itself, or with one outside the domain, demands nothing.
@@ -48,7 +46,7 @@ struct Builder<'a> {
 impl Builder<'_> {
     fn node(&self, mut graph: Graph) -> Result<Node> {
         budget::check()?;
-        let islands = graph.islands()?;
+        let islands = graph.islands();
         if islands.len() > 1 {
             let branch = |island: Graph| Ok(Branch { filter: self.filter(&island), child: self.node(island)? });
             return Ok(Node::Set(graph.split(&islands).into_iter().map(branch).collect::<Result<_>>()?));

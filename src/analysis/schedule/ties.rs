@@ -4,9 +4,9 @@
 //! one coefficient in both. Tied coefficients share an unknown, so a long cycle of statements
 //! gives an integer program little wider than one statement does.
 
-use super::components::Digraph;
 use super::edge::Link;
 use super::freedom::Freedom;
+use crate::analysis::digraph::Digraph;
 use crate::error::Result;
 use crate::num::Row;
 
@@ -29,7 +29,7 @@ pub fn classes(
         }
     }
     let mut classes = vec![0; starts[statements.len()]];
-    for (class, members) in Digraph::new(classes.len(), arcs.into_iter()).components()?.into_iter().enumerate() {
+    for (class, members) in Digraph::new(classes.len(), arcs).components().into_iter().enumerate() {
         members.into_iter().for_each(|member| classes[member] = class);
     }
     Ok(starts.windows(2).map(|ends| classes[ends[0]..ends[1]].to_vec()).collect())

@@ -174,11 +174,11 @@ fn options_keep_the_order() {
         let schedule = union(statements.iter().map(|statement| statement.map(&statement.times, 0)));
         let mut option = |class: usize| {
             let depth = ["0", "1", "d"][rng.usize(..3)];
-            let wish = match rng.usize(..3) {
+            let option = match rng.usize(..3) {
                 0 => format!("separation_class[[{depth}] -> [{class}]]"),
                 _ => format!("{}[{depth}]", random_mode(rng)),
             };
-            format!("[a, b] -> {wish} : {}", random_condition(rng))
+            format!("[a, b] -> {option} : {}", random_condition(rng))
         };
         let using = literal(&format!("[n] -> {{ {}; {} }}", option(0), option(1)));
         let input = Input::Map { schedule: &schedule, using: Some(&using) };

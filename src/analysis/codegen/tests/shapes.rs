@@ -218,7 +218,7 @@ fn numbers_of_any_size_stay_exact() {
 }
 
 #[test]
-fn a_wish_holds_only_in_its_region() {
+fn an_option_holds_only_in_its_region() {
     check(
         "codegen { S[i] -> [i] : 0 <= i < 9 } using { [t] -> unroll[0] : t < 2 };",
         expect![[r#"

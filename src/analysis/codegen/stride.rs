@@ -1,8 +1,10 @@
 //! Strides: the step of a loop, and changes of its variable that remove a step or align several.
 
-use super::piece::Level;
-use super::scope::{Constraint, Scope, depends_on, has_floor_of};
-use super::span::{LOWER, Part, Span};
+use super::constraint::{Constraint, depends_on, has_floor_of};
+use super::loop_domain::{LOWER, LoopDomain};
+use super::scheduled_domain::Level;
+use super::scope::Scope;
+use super::statement_domain::StatementDomain;
 use crate::error::Result;
 use crate::num::{Int, Row};
 
@@ -10,18 +12,18 @@ use crate::num::{Int, Row};
 #[derive(Clone)]
 pub struct Stride {
     pub offset: Row,
-    /// 0 for a span that an equality fixes.
+    /// 0 if an equality fixes the iterator.
     pub step: Int,
 }
 
 impl Stride {
-    fn of(scope: &mut Scope, span: &Span) -> Result<Stride> {
+    fn of(scope: &mut Scope, domain: &LoopDomain) -> Result<Stride> {
         let column = scope.column();
-        if let Some(row) = span.bounds.iter().find(|row| row.get(column).is_one() && span.bounds.contains(&-*row)) {
+        if let Some(row) = domain.bounds.iter().find(|row| row.get(column).is_one() && domain.bounds.contains(&-*row)) {
             return Ok(Stride { offset: Row::var(column) - row, step: Int::ZERO });
         }
         let mut stride = Stride { offset: Row::zero(), step: Int::ONE };
-        for equality in span.part.pending.iter().filter(|constraint| constraint.is_equality) {
+        for equality in domain.statement.pending.iter().filter(|constraint| constraint.is_equality) {
             stride.refine(scope, equality.row.clone())?;
         }
         Ok(stride)
@@ -54,9 +56,9 @@ impl Stride {
         self.offset = Row::from_terms(terms) + &self.offset.offset().mod_floor(step);
     }
 
-    /// The largest stride, with a positive step, that covers all spans.
-    pub fn shared(scope: &mut Scope, spans: &[Span]) -> Result<Stride> {
-        let strides = spans.iter().map(|span| Stride::of(scope, span)).collect::<Result<Vec<_>>>()?;
+    /// The largest stride, with a positive step, that covers all domains.
+    pub fn shared(scope: &mut Scope, domains: &[LoopDomain]) -> Result<Stride> {
+        let strides = domains.iter().map(|domain| Stride::of(scope, domain)).collect::<Result<Vec<_>>>()?;
         let mut shared = strides[0].clone();
         for stride in &strides {
             let gap = &stride.offset - &shared.offset;
@@ -67,7 +69,7 @@ impl Stride {
         Ok(shared)
     }
 
-    /// That the loop's column has one of the values.
+    /// The constraint that `column` has one of the stride's values.
     pub fn constraint(&self, scope: &mut Scope, column: usize) -> Result<Constraint> {
         let mut row = Row::var(column) - &self.offset;
         let count = scope.floor_of(row.clone(), self.step.clone())?;
@@ -84,57 +86,57 @@ impl Stride {
     }
 }
 
-/// Changes the loop's variable if the spans share a step. Spans at `2i` and `2i + 1` move to the
-/// same iterations, where they run in that order. The step is divided out if that spares the
+/// Changes the loop's iterator if the domains share a step. Statements at `2i` and `2i + 1` are shifted
+/// to the same iterations, where they run in that order. The step is divided out if that spares the
 /// statements a division.
-pub fn realign<'a>(scope: &mut Scope, spans: Vec<Span<'a>>) -> Result<Vec<Span<'a>>> {
+pub fn shift_and_scale<'a>(scope: &mut Scope, domains: Vec<LoopDomain<'a>>) -> Result<Vec<LoopDomain<'a>>> {
     let column = scope.column();
-    let is_strided = |span: &Span| span.part.pending.iter().any(|constraint| constraint.is_equality);
-    if !spans.iter().any(is_strided) {
-        return Ok(spans);
+    let is_strided = |domain: &LoopDomain| domain.statement.pending.iter().any(|constraint| constraint.is_equality);
+    if !domains.iter().any(is_strided) {
+        return Ok(domains);
     }
-    let strides = spans.iter().map(|span| Stride::of(scope, span)).collect::<Result<Vec<_>>>()?;
+    let strides = domains.iter().map(|domain| Stride::of(scope, domain)).collect::<Result<Vec<_>>>()?;
     let gap = |stride: &Stride| &stride.offset - &strides[0].offset;
     let step = strides.iter().fold(Int::ZERO, |step, stride| step.gcd(&stride.step).gcd(&gap(stride).content()));
     if step <= 1 || strides.iter().all(|stride| stride.step.is_zero()) {
-        return Ok(spans);
+        return Ok(domains);
     }
-    // The span that seems to start first keeps its place.
+    // The domain that seems to start first is not shifted.
     let start = |index: usize| {
-        let least = spans[index].side(column, LOWER).map(|row| -row.offset()).max()?;
+        let least = domains[index].side(column, LOWER).map(|row| -row.offset()).max()?;
         Some((strides[index].offset.offset() - &least).mod_floor(&step) + least)
     };
-    let leader = (0..spans.len()).min_by_key(|&index| (strides[index].step.is_zero(), start(index)));
+    let leader = (0..domains.len()).min_by_key(|&index| (strides[index].step.is_zero(), start(index)));
     let mut base = Stride { offset: strides[leader.unwrap_or(0)].offset.clone(), step };
     base.reduce();
     let lags: Vec<Int> = strides.iter().map(|it| (&it.offset - &base.offset).offset().mod_floor(&base.step)).collect();
-    let origin = if spans.iter().all(|span| divides_by(&span.part, scope.params, &base.step)) {
+    let origin = if domains.iter().all(|domain| divides_by(&domain.statement, scope.params, &base.step)) {
         Row::var(column).scaled(&base.step) + base.offset
     } else if lags.iter().any(|lag| !lag.is_zero()) {
         Row::var(column)
     } else {
-        return Ok(spans);
+        return Ok(domains);
     };
     let source = scope.clone();
-    let mut parts: Vec<Part> = spans.iter().map(Span::to_part).collect();
-    for (part, lag) in parts.iter_mut().zip(&lags) {
-        part.substitute(&source, scope, &(&origin + lag))?;
+    let mut statements: Vec<StatementDomain> = domains.iter().map(LoopDomain::to_statement).collect();
+    for (statement, lag) in statements.iter_mut().zip(&lags) {
+        statement.substitute(&source, scope, &(&origin + lag))?;
     }
-    Span::all(scope, parts)
+    LoopDomain::all(scope, statements)
 }
 
-/// Whether the inner coordinates depend on the latest one only by way of its quotient by `step`.
-fn divides_by(part: &Part, params: usize, step: &Int) -> bool {
-    let latest = part.values.len() - 1;
-    let inner = part.piece.levels.iter().zip(params..).skip(latest + 1 - params);
+/// Whether the inner coordinates depend on the current one only through its quotient by `step`.
+fn divides_by(statement: &StatementDomain, params: usize, step: &Int) -> bool {
+    let current = statement.values.len() - 1;
+    let inner = statement.scheduled.levels.iter().zip(params..).skip(current + 1 - params);
     let mut is_used = false;
     for (level, column) in inner {
         match level {
-            Level::Fixed(value) if value.uses(latest) => return false,
+            Level::Fixed(value) if value.uses(current) => return false,
             Level::Fixed(_) => {}
             Level::Constrained(set) => {
-                for row in set.system().rows().filter(|row| depends_on(set, row, latest)) {
-                    if has_floor_of(set, row, latest) || !row.get(column).is_multiple_of(step) {
+                for row in set.system().rows().filter(|row| depends_on(set, row, current)) {
+                    if has_floor_of(set, row, current) || !row.get(column).is_multiple_of(step) {
                         return false;
                     }
                     is_used = true;

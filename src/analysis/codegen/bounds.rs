@@ -1,69 +1,73 @@
-//! The bounds of a loop that several spans share.
+//! The bounds of a loop in which several statements run.
 //!
-//! A bound of one span that all others obey is *shared*. A span *owns* a side of the loop if all
-//! its bounds on that side are shared; then the loop starts or ends with that span. A side without
-//! an owner takes the `min` or the `max` of the spans' own bounds.
+//! A bound of one domain that holds for all others is *shared*. If all the lower bounds of a domain are
+//! shared, it is the *outermost* on that side, and the loop starts where it does; likewise for upper
+//! bounds. A side without an outermost domain takes the `min` or the `max` of the domains' own bounds.
 
 use super::expression::{bound, extreme};
-use super::lattice::Stride;
+use super::loop_domain::{LOWER, LoopDomain, UPPER, all_imply};
 use super::program::{Comparison, Condition, Sum, Term};
-use super::scope::{Scope, try_all};
-use super::span::{LOWER, Span, UPPER, all_obey};
+use super::scope::Scope;
+use super::stride::Stride;
+use crate::analysis::fallible::try_all;
 use crate::error::{Error, Result};
 use crate::num::{Int, Row};
 
 /// The most copies of a body that unrolling one loop may make.
-const COPIES: usize = 10_000;
+const MAX_COPIES: usize = 10_000;
 
-pub struct Range {
+pub struct LoopBounds {
     column: usize,
     pub shared: Vec<Row>,
-    /// The bounds of each span that are not shared.
+    /// The bounds of each domain that are not shared.
     pub own: Vec<Vec<Row>>,
 }
 
-impl Range {
-    pub fn new(column: usize, spans: &mut [Span]) -> Result<Range> {
-        let mut candidates: Vec<Row> = spans.iter().flat_map(|span| &span.bounds).cloned().collect();
+impl LoopBounds {
+    pub fn new(column: usize, domains: &mut [LoopDomain]) -> Result<LoopBounds> {
+        let mut candidates: Vec<Row> = domains.iter().flat_map(|domain| &domain.bounds).cloned().collect();
         candidates.sort_unstable();
         candidates.dedup();
         let mut shared = Vec::new();
         for row in candidates {
-            if all_obey(spans, &row)? {
+            if all_imply(domains, &row)? {
                 shared.push(row);
             }
         }
-        let own = |span: &Span| span.bounds.iter().filter(|row| !shared.contains(row)).cloned().collect();
-        Ok(Range { column, own: spans.iter().map(own).collect(), shared })
+        let own = |domain: &LoopDomain| domain.bounds.iter().filter(|row| !shared.contains(row)).cloned().collect();
+        Ok(LoopBounds { column, own: domains.iter().map(own).collect(), shared })
     }
 
-    pub fn own(&self, span: usize, side: i32) -> impl Iterator<Item = &Row> {
-        self.own[span].iter().filter(move |row| row.sign(self.column) == side)
+    pub fn own(&self, domain: usize, side: i32) -> impl Iterator<Item = &Row> {
+        self.own[domain].iter().filter(move |row| row.sign(self.column) == side)
     }
 
-    pub fn owner(&self, side: i32) -> Option<usize> {
-        (0..self.own.len()).find(|&span| self.own(span, side).next().is_none())
+    /// A domain that reaches as far on this side as all others.
+    pub fn outermost(&self, side: i32) -> Option<usize> {
+        (0..self.own.len()).find(|&domain| self.own(domain, side).next().is_none())
     }
 
-    /// The value of a loop that runs at most once.
-    pub fn only_value(&self, scope: &mut Scope, spans: &mut [Span], stride: &Stride) -> Result<Option<Row>> {
+    /// The iterator's value, if the loop runs at most once.
+    pub fn only_value(&self, scope: &mut Scope, domains: &mut [LoopDomain], stride: &Stride) -> Result<Option<Row>> {
         let mut bounds: Vec<&Row> = self.shared.iter().collect();
         bounds.sort_by_key(|row| (row.get(self.column).abs(), row.columns().count(), row.sign(self.column)));
         for row in bounds {
             let reach = row.get(self.column).abs() * &stride.step;
-            if all_obey(spans, &(row.complement() + &reach))? {
+            if all_imply(domains, &(row.complement() + &reach))? {
                 return stride.nearest(scope, self.column, row).map(Some);
             }
         }
         Ok(None)
     }
 
-    /// For a side without an owner: lists of bounds, such that each point obeys one list.
-    pub fn alternatives(&self, spans: &mut [Span], side: i32) -> Result<Vec<Vec<Row>>> {
+    /// For a side without an outermost domain: lists of bounds, such that each point satisfies all of
+    /// one list.
+    pub fn alternatives(&self, domains: &mut [LoopDomain], side: i32) -> Result<Vec<Vec<Row>>> {
         let mut kept: Vec<usize> = Vec::new();
-        if self.owner(side).is_none() {
-            for index in 0..spans.len() {
-                let mut covers = |by: usize, span: usize| try_all(self.own(by, side), |row| spans[span].obeys(row));
+        if self.outermost(side).is_none() {
+            for index in 0..domains.len() {
+                let mut covers =
+                    |by: usize, domain: usize| try_all(self.own(by, side), |row| domains[domain].implies(row));
                 if try_all(&kept, |&other| Ok(!covers(other, index)?))? {
                     let is_same = |other: &usize| self.own(index, side).all(|row| self.own[*other].contains(row));
                     kept.retain(|other| !is_same(other));
@@ -71,7 +75,7 @@ impl Range {
                 }
             }
         }
-        Ok(kept.into_iter().map(|span| self.own(span, side).cloned().collect()).collect())
+        Ok(kept.into_iter().map(|domain| self.own(domain, side).cloned().collect()).collect())
     }
 }
 
@@ -104,6 +108,7 @@ impl Side<'_> {
         Ok(extreme(required, side == LOWER))
     }
 
+    /// The iterator's first value.
     pub fn first(&self, scope: &mut Scope, stride: &Stride, iterator: usize) -> Result<Sum> {
         self.end(scope, stride, LOWER)?.ok_or_else(|| {
             Error::unbounded(format!("the loop over `c{iterator}` has no lower bound"))
@@ -111,9 +116,10 @@ impl Side<'_> {
         })
     }
 
+    /// The loop's test; `None` if it has no upper bound.
     pub fn condition(&self, scope: &mut Scope, stride: &Stride, iterator: usize) -> Result<Option<Condition>> {
         Ok(self.end(scope, stride, UPPER)?.map(|mut last| {
-            let comparison = if is_short(&last) { Comparison::Less } else { Comparison::AtMost };
+            let comparison = if prefers_strict(&last) { Comparison::Less } else { Comparison::AtMost };
             if comparison == Comparison::Less {
                 increment(&mut last);
             }
@@ -123,9 +129,9 @@ impl Side<'_> {
 }
 
 /// Whether every operand has a negative constant, so that `<` reads better than `<=`.
-fn is_short(last: &Sum) -> bool {
+fn prefers_strict(last: &Sum) -> bool {
     match &last.terms[..] {
-        [(_, Term::Min(operands) | Term::Max(operands))] => operands.iter().all(is_short),
+        [(_, Term::Min(operands) | Term::Max(operands))] => operands.iter().all(prefers_strict),
         _ => last.constant.is_negative(),
     }
 }
@@ -138,29 +144,37 @@ fn increment(last: &mut Sum) {
 }
 
 /// The first value of an unrolled loop, and the number of its copies: the fewest that any bound allows.
-pub fn unrolling(scope: &mut Scope, spans: &mut [Span], stride: &Stride, iterator: usize) -> Result<(Row, usize)> {
+pub fn unrolling(
+    scope: &mut Scope,
+    domains: &mut [LoopDomain],
+    stride: &Stride,
+    iterator: usize,
+) -> Result<(Row, usize)> {
     let column = scope.column();
-    let mut axes: Vec<Row> = spans.iter().flat_map(|span| &span.bounds).map(Row::linear).collect();
+    let mut axes: Vec<Row> = domains.iter().flat_map(|domain| &domain.bounds).map(Row::linear).collect();
     axes.iter_mut().filter(|axis| axis.sign(column) == UPPER).for_each(Row::negate);
     axes.push(Row::var(column));
     axes.sort_unstable();
     axes.dedup();
     let mut best: Option<(Int, Row)> = None;
     for axis in axes {
-        let (Some(least), Some(depth)) = (minimum(spans, &axis)?, minimum(spans, &-&axis)?) else { continue };
+        let (Some(least), Some(depth)) = (minimum(domains, &axis)?, minimum(domains, &-&axis)?) else { continue };
         let count = (-depth - &least).div_floor(&(axis.get(column) * &stride.step)) + 1;
         if best.as_ref().is_none_or(|(fewest, _)| count < *fewest) {
             best = Some((count, axis - &least));
         }
     }
-    let cannot = |cause: String| Error::invalid(format!("cannot unroll the loop over `c{iterator}`: {cause}"));
-    let (count, start) = best.ok_or_else(|| cannot("no constant limits the number of its iterations".into()))?;
-    let copies = count.to_usize().filter(|&copies| copies <= COPIES);
-    let copies = copies.ok_or_else(|| cannot(format!("it has {count} iterations, and the limit is {COPIES}")))?;
+    let cannot = |cause: &str| format!("cannot unroll the loop over `c{iterator}`: {cause}");
+    let (count, start) =
+        best.ok_or_else(|| Error::unbounded(cannot("no constant limits the number of its iterations")))?;
+    let copies = count.to_usize().filter(|&copies| copies <= MAX_COPIES);
+    let copies = copies.ok_or_else(|| {
+        Error::too_large(cannot(&format!("it has {count} iterations, and the limit is {MAX_COPIES}")))
+    })?;
     Ok((stride.nearest(scope, column, &start)?, copies))
 }
 
-fn minimum(spans: &mut [Span], form: &Row) -> Result<Option<Int>> {
-    let minima = spans.iter_mut().map(|span| span.context.minimum(form)).collect::<Result<Vec<_>>>()?;
+fn minimum(domains: &mut [LoopDomain], form: &Row) -> Result<Option<Int>> {
+    let minima = domains.iter_mut().map(|domain| domain.context.minimum(form)).collect::<Result<Vec<_>>>()?;
     Ok(minima.into_iter().min().flatten())
 }

@@ -1,44 +1,49 @@
-//! A convex part of one statement, with its constraints sorted by the loop that can enforce them.
+//! A convex part of a statement's domain together with its times. Its constraints are sorted by the
+//! loop that can enforce them.
 //!
-//! The columns are the parameters, the coordinates in time, and the statement's own coordinates,
-//! which get loops too wherever time does not fix them.
+//! The columns are the parameters, the coordinates of time, and the statement's own coordinates. Those
+//! get loops too, wherever time does not determine them.
 
 use std::sync::Arc;
 
-use super::options::Wish;
-use super::scope::{depends_on, has_floor_of, is_bound};
+use super::constraint::{depends_on, has_floor_of, is_bound};
+use super::options::RegionOption;
 use crate::analysis::hull;
 use crate::error::Result;
 use crate::num::Row;
 use crate::set::{Conjunct, Name};
 use crate::solve::{Context, System};
 
-pub struct Piece {
+pub struct ScheduledDomain {
+    /// The statement's name.
     pub name: Option<Name>,
     /// How many of the last levels are the statement's own coordinates.
     pub arguments: usize,
-    /// The way to the call. Pieces that agree up to a step have the same kind of step there.
-    pub route: Arc<[Step]>,
+    /// The path from the root of the schedule tree to this statement. Two paths that agree before a
+    /// node have the same kind of node there.
+    pub path: Arc<[PathNode]>,
     /// The constraints on the parameters alone.
     pub condition: Conjunct,
-    /// One for each coordinate. With `condition`, they describe the piece exactly.
+    /// One for each coordinate. With `condition`, they describe the domain exactly.
     pub levels: Vec<Level>,
 }
 
+/// A node of the schedule tree, as one statement sees it.
 #[derive(Clone)]
-pub enum Step {
-    /// The next coordinate, and what the user wants of its loops.
-    Coordinate(Arc<[Wish]>),
-    /// A place in a sequence.
+pub enum PathNode {
+    /// A band member or a coordinate of the statement, with the user's options for its loops.
+    Coordinate(Arc<[RegionOption]>),
+    /// The branch taken in a sequence or set node.
     Position(usize),
-    /// Time has ended. The number keeps the statements apart, but any order would do.
+    /// A leaf, after which the statement's own coordinates follow. The number tells apart the
+    /// statements of one leaf, which may run in any order.
     Statement(usize),
     Mark(Name),
-    /// Something that is known to hold from here on.
+    /// A context: constraints that are known to hold from here on.
     Assume(Conjunct),
 }
 
-/// What a piece says about a coordinate, given the earlier ones.
+/// The constraints on one coordinate, in terms of the outer ones.
 pub enum Level {
     /// It equals this form, which has no floor.
     Fixed(Row),
@@ -71,8 +76,8 @@ pub fn project(set: Conjunct, params: usize) -> Result<Option<(Conjunct, Vec<Lev
     Ok(Some((without_definitions(&set, params), levels)))
 }
 
-/// The set reduced, and with the equalities that hold only because its floors are whole.
-/// So `a = floor(i/4) and b = i mod 4` becomes `i = 4a + b`, with no floor left.
+/// The set without redundant constraints, and with the equalities that hold only because floors are
+/// integers. So `a = floor(i/4) and b = i mod 4` becomes `i = 4a + b`, with no floor left.
 fn with_all_equalities(set: Conjunct) -> Result<Option<Conjunct>> {
     let Some(mut set) = set.reduced()? else { return Ok(None) };
     if set.floors().is_empty() {
@@ -95,8 +100,8 @@ fn without_definitions(set: &Conjunct, first: usize) -> Conjunct {
     set.with_system(system)
 }
 
-/// The constraints that depend on `column`. If some do so through a floor, the plain bounds that
-/// they imply are added, since only those can end a loop.
+/// The constraints that depend on `column`. A loop bound cannot have its own iterator inside a floor,
+/// so if some constraints do, the affine bounds that they imply are added.
 fn constraints_on(set: &Conjunct, column: usize) -> Result<Conjunct> {
     let chosen = |rows: &[Row]| rows.iter().filter(|row| depends_on(set, row, column)).cloned().collect();
     let system = System { equalities: chosen(set.equalities()), inequalities: chosen(set.inequalities()) };

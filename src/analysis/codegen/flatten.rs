@@ -1,9 +1,9 @@
-//! Turns a map, a set or a tree into pieces with routes.
+//! Flattens a map, a set or a schedule tree into a list of scheduled domains.
 
 use std::sync::Arc;
 
-use super::options::{wishes_of_band, wishes_of_map};
-use super::piece::{Piece, Step, project};
+use super::options::{options_of_band, options_of_map};
+use super::scheduled_domain::{PathNode, ScheduledDomain, project};
 use crate::analysis::tree::{Band, Node, Tree, padded_to, time};
 use crate::budget;
 use crate::error::{Error, Result};
@@ -24,16 +24,17 @@ pub enum Input<'a> {
     Tree(&'a Tree),
 }
 
-pub struct Plan {
+pub struct Flattened {
     pub params: Params,
-    pub pieces: Vec<Piece>,
-    /// The way to the present place.
-    route: Vec<Step>,
+    pub domains: Vec<ScheduledDomain>,
+    /// The path from the root to the node being visited.
+    path: Vec<PathNode>,
+    /// How many statements have been added.
     statements: usize,
 }
 
-impl Plan {
-    pub fn new(input: Input, assuming: Option<&Union>) -> Result<Plan> {
+impl Flattened {
+    pub fn new(input: Input, assuming: Option<&Union>) -> Result<Flattened> {
         let mut unions = match input {
             Input::Map { schedule, using } => [schedule].into_iter().chain(using).collect(),
             Input::Set(set) => vec![set],
@@ -41,21 +42,21 @@ impl Plan {
         };
         unions.extend(assuming);
         let params = joint_params(unions.into_iter().map(Union::params));
-        let mut plan = Plan { params, pieces: Vec::new(), route: Vec::new(), statements: 0 };
+        let mut flat = Flattened { params, domains: Vec::new(), path: Vec::new(), statements: 0 };
         if let Some(assuming) = assuming {
             if assuming.parts().iter().any(|part| part.space().len() > 0) {
                 return Err(Error::invalid("`assuming` takes a set of parameters, such as `[n] -> { : n > 0 }`"));
             }
-            if !plan.assume(assuming, 0)? {
-                return Ok(plan);
+            if !flat.assume(assuming, 0)? {
+                return Ok(flat);
             }
         }
         match input {
-            Input::Map { schedule, using } => plan.add_map(schedule, using)?,
-            Input::Set(set) => plan.add_statements(&timeless(set))?,
-            Input::Tree(tree) => plan.add_node(&tree.root, timeless(&tree.domain), 0)?,
+            Input::Map { schedule, using } => flat.add_map(schedule, using)?,
+            Input::Set(set) => flat.add_statements(&timeless(set))?,
+            Input::Tree(tree) => flat.add_node(&tree.root, timeless(&tree.domain), 0)?,
         }
-        Ok(plan)
+        Ok(flat)
     }
 
     /// Times whose tuples have different names are not comparable, and get separate loop nests.
@@ -64,15 +65,15 @@ impl Plan {
         let name = |part: &Relation| part.space().output().and_then(Tuple::name).cloned();
         let mut parts = schedule.parts().to_vec();
         parts.sort_by_key(name);
-        let start = self.route.len();
+        let start = self.path.len();
         for (position, nest) in parts.chunk_by(|a, b| name(a) == name(b)).enumerate() {
             let length = nest.iter().map(|part| part.outputs().len()).max().unwrap_or(0);
             for part in nest {
                 let Some(tuple) = part.space().output() else { continue };
-                self.route.truncate(start);
-                self.route.push(Step::Position(position));
+                self.path.truncate(start);
+                self.path.push(PathNode::Position(position));
                 for depth in 0..length {
-                    self.route.push(Step::Coordinate(wishes_of_map(&using, tuple, depth)?));
+                    self.path.push(PathNode::Coordinate(options_of_map(&using, tuple, depth)?));
                 }
                 self.add_statements(&padded_to(&schedule.with_parts([part.clone()]), length))?;
             }
@@ -83,22 +84,22 @@ impl Plan {
     /// `times` maps the instances that reach `node` to the `depth` members of the outer bands.
     fn add_node(&mut self, node: &Node, times: Union, depth: usize) -> Result<()> {
         budget::check()?;
-        let start = self.route.len();
+        let start = self.path.len();
         match node {
             Node::Leaf => self.add_statements(&times)?,
             Node::Band(band, child) => {
                 let options = band.options.with_params(&self.params);
                 for member in 0..band.members.len() {
-                    self.route.push(Step::Coordinate(wishes_of_band(&options, depth, band.members.len(), member)?));
+                    self.path.push(PathNode::Coordinate(options_of_band(&options, depth, band.members.len(), member)?));
                 }
                 check_covered(band, &times.domain())?;
                 self.add_node(child, band.appended_to(times)?, depth + band.members.len())?;
             }
             Node::Sequence(branches) | Node::Set(branches) => {
                 for (position, branch) in branches.iter().enumerate() {
-                    self.route.push(Step::Position(position));
+                    self.path.push(PathNode::Position(position));
                     self.add_node(&branch.child, times.intersect_domain(&branch.filter)?, depth)?;
-                    self.route.pop();
+                    self.path.pop();
                 }
             }
             Node::Filter(filter, child) => self.add_node(child, times.intersect_domain(filter)?, depth)?,
@@ -109,7 +110,7 @@ impl Plan {
             }
             Node::Guard(guard, child) => self.add_node(child, times.intersect_range(&outer(guard, depth)?)?, depth)?,
             Node::Mark(name, child) => {
-                self.route.push(Step::Mark(name.clone()));
+                self.path.push(PathNode::Mark(name.clone()));
                 self.add_node(child, times, depth)?;
             }
             Node::Extension(extension, child) => {
@@ -126,11 +127,12 @@ impl Plan {
                 self.add_node(child, expansion.inverse().then(&times)?, depth)?
             }
         }
-        self.route.truncate(start);
+        self.path.truncate(start);
         Ok(())
     }
 
-    /// Adds a step that assumes the constraints which all of `known` meets. Tells whether it has a point.
+    /// Adds a context node with the constraints that hold on all of `known`. Returns `false` if `known`
+    /// is empty.
     fn assume(&mut self, known: &Union, depth: usize) -> Result<bool> {
         let known = outer(&known.with_params(&self.params), depth)?;
         let cases = without_existentials(&coalesce(known.disjuncts_in(&Space::set(time(depth))))?)?;
@@ -144,18 +146,18 @@ impl Plan {
                 }
             }
         }
-        self.route.push(Step::Assume(hull));
+        self.path.push(PathNode::Assume(hull));
         Ok(true)
     }
 
-    /// Adds the pieces of each statement in `times`, at the present place.
+    /// Adds the convex domains of each statement in `times`, at the current path.
     fn add_statements(&mut self, times: &Union) -> Result<()> {
         let params = self.params.len();
         for part in times.with_params(&self.params).parts() {
             let Some(tuple) = part.space().input() else { continue };
-            let own = std::iter::repeat_n(Step::Coordinate(Arc::default()), tuple.len());
-            let route: Arc<[Step]> =
-                self.route.iter().cloned().chain([Step::Statement(self.statements)]).chain(own).collect();
+            let own = std::iter::repeat_n(PathNode::Coordinate(Arc::default()), tuple.len());
+            let path: Arc<[PathNode]> =
+                self.path.iter().cloned().chain([PathNode::Statement(self.statements)]).chain(own).collect();
             self.statements += 1;
             let time_first = part.placement(params + part.outputs().len(), params);
             let sets = part.disjuncts().iter().filter_map(|set| set.embedded(part.dims(), time_first).simplified());
@@ -166,19 +168,20 @@ impl Plan {
             for set in sets {
                 let Some((condition, levels)) = project(set, params)? else { continue };
                 let (name, arguments) = (tuple.name().cloned(), tuple.len());
-                self.pieces.push(Piece { name, arguments, route: route.clone(), condition, levels });
+                self.domains.push(ScheduledDomain { name, arguments, path: path.clone(), condition, levels });
             }
         }
         Ok(())
     }
 }
 
-/// The map from each element of `set` to the time of no coordinates.
+/// The map from each element of `set` to the empty time vector `[]`.
 fn timeless(set: &Union) -> Union {
     set.filter_map(|part| Some(part.with_space(Space::map(part.space().output()?.clone(), time(0)))))
 }
 
-/// A set over the parameters, or over `depth` band members, as a set of such times.
+/// A context or guard, which is a set over the parameters or over `depth` band members, as a set of
+/// time vectors of that length.
 fn outer(set: &Union, depth: usize) -> Result<Union> {
     if set.parts().iter().any(|part| part.space().len() != 0 && part.space().len() != depth) {
         return Err(Error::invalid(format!("a context or a guard here has to be a set of {depth} band members")));
