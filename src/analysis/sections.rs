@@ -7,6 +7,9 @@
 //! system of affine constraints, and projecting `t` and `u` out of it leaves the values of the
 //! parameters for which the loop is wrong.
 //!
+//! The whole of an allocatable array takes the shape of the right side. If that means new storage,
+//! a right side that reads the old storage has to be saved first.
+//!
 //! R. Allen and K. Kennedy, "Optimizing Compilers for Modern Architectures", 2001, chapter 13.
 
 use std::sync::Arc;
@@ -52,6 +55,8 @@ pub struct Assignment {
     pub unknowns: Vec<Unknown>,
     pub target: Section,
     pub sources: Vec<Section>,
+    /// Whether the target is the whole of an allocatable array, which takes the right side's shape.
+    pub may_reallocate: bool,
 }
 
 /// An assignment, and sets of values of its parameters. Those after `conforming` lie inside it.
@@ -60,6 +65,8 @@ pub struct Verdict {
     /// Where no array has a negative size.
     pub possible: Union,
     pub conforming: Union,
+    /// Where an allocatable target has another shape than the right side.
+    pub reallocated: Union,
     /// Where loops that run through all positions forwards, the first dimension fastest, are right.
     pub forward: Union,
     /// The same with every loop reversed.
@@ -109,28 +116,47 @@ impl Section {
 impl Assignment {
     pub fn judge(self) -> Result<Verdict> {
         let possible = self.parameter_values(0, vec![Conjunct::universe(self.unknowns.len())])?;
-        let mut conforming = possible.clone();
-        for source in &self.sources {
-            for (left, right) in self.target.ranges().zip(source.ranges()) {
-                conforming = conforming.intersect(&self.equal_extents(left, right)?)?.simplify()?;
-            }
-        }
+        let first_array = self.sources.iter().find(|source| source.rank() > 0);
+        let result = first_array.filter(|_| self.may_reallocate).unwrap_or(&self.target);
+        let conforming =
+            self.sources.iter().try_fold(possible.clone(), |values, source| self.same_shape(values, result, source))?;
+        let same_shape = self.same_shape(conforming.clone(), result, &self.target)?;
+        let reallocated = conforming.subtract(&same_shape)?.simplify()?;
+        let in_place = conforming.subtract(&reallocated.intersect(&self.old_storage_is_read(result)?)?)?;
+        let safe = |backwards: &[usize]| in_place.subtract(&self.conflicts(result, backwards)?)?.simplify();
+
         let rank = self.target.rank();
-        let forward = conforming.subtract(&self.conflicts(&[])?)?.simplify()?;
-        let reversed = conforming.subtract(&self.conflicts(&Vec::from_iter(0..rank))?)?.simplify()?;
+        let (forward, reversed) = (safe(&[])?, safe(&Vec::from_iter(0..rank))?);
         let temporary = conforming.subtract(&forward)?.subtract(&reversed)?.simplify()?;
 
         let (mut mixed, mut left_over) = (Vec::new(), temporary.clone());
         let mixtures = if rank <= HIGHEST_MIXED_RANK { 1..(1 << rank) - 1 } else { 0..0 };
         for mixture in mixtures {
             let backwards: Vec<usize> = (0..rank).filter(|dimension| mixture >> dimension & 1 == 1).collect();
-            let safe = temporary.subtract(&self.conflicts(&backwards)?)?;
+            let safe = temporary.intersect(&safe(&backwards)?)?;
             if !left_over.intersect(&safe)?.is_empty()? {
                 left_over = left_over.subtract(&safe)?;
                 mixed.push((backwards, safe.simplify()?));
             }
         }
-        Ok(Verdict { assignment: self, possible, conforming, forward, reversed, temporary, mixed })
+        Ok(Verdict { assignment: self, possible, conforming, reallocated, forward, reversed, temporary, mixed })
+    }
+
+    /// Those of `values` for which two sections have the same extents. An element fits any shape.
+    fn same_shape(&self, values: Union, first: &Section, second: &Section) -> Result<Union> {
+        if std::ptr::eq(first, second) {
+            return Ok(values);
+        }
+        let mut ranges = first.ranges().zip(second.ranges());
+        ranges.try_fold(values, |values, (left, right)| values.intersect(&self.equal_extents(left, right)?)?.simplify())
+    }
+
+    /// Where a right side with the shape of `result` reads some element of the assigned array.
+    fn old_storage_is_read(&self, result: &Section) -> Result<Union> {
+        let mut has_elements = Conjunct::universe(self.unknowns.len());
+        result.ranges().for_each(|triplet| has_elements.add_inequality(triplet.span()));
+        let is_read = self.sources.iter().any(|source| source.is_of_target);
+        self.parameter_values(0, is_read.then_some(has_elements).into_iter().collect())
     }
 
     /// Both are empty, or they have the same last position.
@@ -146,13 +172,13 @@ impl Assignment {
         self.parameter_values(1, vec![empty, filled])
     }
 
-    /// Where the loops overwrite an element that they still have to read, if those over the
-    /// dimensions in `backwards` are reversed.
-    fn conflicts(&self, backwards: &[usize]) -> Result<Union> {
+    /// Where the loops over the positions of `result` overwrite an element that they still have to
+    /// read, if those over the dimensions in `backwards` are reversed.
+    fn conflicts(&self, result: &Section, backwards: &[usize]) -> Result<Union> {
         let rank = self.target.rank();
         let (write, read) = (self.unknowns.len(), self.unknowns.len() + rank);
         let mut positions = Conjunct::universe(read + rank);
-        for (dimension, triplet) in self.target.ranges().enumerate() {
+        for (dimension, triplet) in result.ranges().enumerate() {
             for column in [write + dimension, read + dimension] {
                 positions.add_inequality(Row::var(column));
                 positions.add_inequality(triplet.span_after(column));

@@ -23,6 +23,9 @@ impl Show for Verdict {
             report::sections(self).map(|it| json!({ "text": it.text, "extents": report::extents(self, it) }));
         object.insert("sections".into(), sections.collect());
         object.insert("conforms".into(), set(&self.conforming)?);
+        if self.assignment.may_reallocate {
+            object.insert("reallocated".into(), set(&self.reallocated)?);
+        }
         object.insert("safe_forward".into(), set(&self.forward)?);
         object.insert("safe_reversed".into(), set(&self.reversed)?);
         object.insert("needs_temporary".into(), set(&self.temporary)?);

@@ -1,214 +1,159 @@
-//! Fortran's integer expressions as rows, and the bounds of its arrays.
-//!
-//! What is affine only piece by piece, such as `min(n, 8)` or the truncating `n/2`, becomes a
-//! further unknown, with one case a piece.
+//! Fortran's integer expressions as rows. A named constant or a declared bound is evaluated when a
+//! subscript first needs it.
 
 use rustc_hash::FxHashMap;
 
-use super::parser::{Argument, Declaration, Expr, Kind};
-use crate::analysis::sections::Unknown;
+use super::declarations::{Dimension, Variable, Variables, declare_it};
+use super::intrinsics::leading_arguments;
+use super::syntax::{Argument, Expr, Kind};
+use super::unknowns::Unknowns;
 use crate::budget;
 use crate::error::{Error, Result};
 use crate::notation::parser::keyword;
 use crate::num::{Int, Row};
 
-/// Each of these doubles the cases.
-const MOST_PIECEWISE: usize = 10;
-const MOST_UNKNOWNS: usize = 200;
 /// No bound of a real array comes near it.
 const LARGEST_BITS: usize = 4096;
+/// How deep an expression may be, with the definitions of its names written out.
+const DEEPEST: usize = 200;
 
-#[derive(Clone)]
-pub enum Upper {
-    Known(Row),
-    /// It becomes a parameter once it is needed.
-    Unknown,
-    /// The `*` of an assumed-size array.
-    Missing,
+/// Something that has one value throughout. Names are in lower case, and dimensions count from 0.
+#[derive(PartialEq, Eq, Hash)]
+enum Quantity {
+    Scalar(String),
+    Lower(String, usize),
+    Upper(String, usize),
 }
 
-#[derive(Clone)]
-pub struct Dimension {
-    pub lower: Row,
-    pub upper: Upper,
-}
-
-impl Default for Dimension {
-    fn default() -> Dimension {
-        Dimension { lower: Row::constant(Int::ONE), upper: Upper::Unknown }
-    }
-}
-
-/// What the names mean. The keys are in lower case.
-#[derive(Default)]
-pub struct Scope {
-    pub unknowns: Vec<Unknown>,
-    pub arrays: FxHashMap<String, Vec<Dimension>>,
-    integers: FxHashMap<String, Row>,
-    /// The piecewise unknowns, each with the rows that it is made from.
-    pieces: Vec<([Row; 3], Row)>,
+pub struct Evaluator<'a> {
+    variables: &'a Variables<'a>,
+    pub unknowns: Unknowns,
+    known: FxHashMap<Quantity, Row>,
+    depth: usize,
     /// The whole text in lower case, which a made-up name must not occur in.
     text: String,
 }
 
-impl Scope {
-    pub fn new(text: &str) -> Scope {
-        Scope { text: text.to_lowercase(), ..Scope::default() }
+impl<'a> Evaluator<'a> {
+    pub fn new(variables: &'a Variables<'a>, text: &str) -> Evaluator<'a> {
+        let (unknowns, known) = Default::default();
+        Evaluator { variables, unknowns, known, depth: 0, text: text.to_lowercase() }
     }
 
-    pub fn declare(&mut self, declaration: &Declaration) -> Result<()> {
-        for (entity, value) in &declaration.entities {
-            let (name, dimensions) = match &entity.kind {
-                Kind::Name(name) => (name, declaration.dimensions.as_ref()),
-                Kind::Apply(name, dimensions) => (name, Some(dimensions)),
-                _ => return Err(Error::invalid(format!("expected a name to declare, but found `{}`", entity.text))),
-            };
-            if let Some(dimensions) = dimensions {
-                let dimensions = dimensions.iter().map(|bounds| self.dimension(bounds)).collect::<Result<_>>()?;
-                self.arrays.insert(name.to_lowercase(), dimensions);
-            } else if let Some(value) = value {
-                let value = self.value(value)?;
-                self.integers.insert(name.to_lowercase(), value);
-            }
+    fn once(&mut self, quantity: Quantity, evaluate: impl FnOnce(&mut Self) -> Result<Row>) -> Result<Row> {
+        if let Some(known) = self.known.get(&quantity) {
+            return Ok(known.clone());
         }
-        Ok(())
+        let value = evaluate(self)?;
+        self.known.insert(quantity, value.clone());
+        Ok(value)
     }
 
-    fn dimension(&mut self, bounds: &Argument) -> Result<Dimension> {
-        let (lower, upper) = match bounds {
-            Argument::Single(upper) => (None, Some(upper)),
-            Argument::Triplet([lower, upper, None]) => (lower.as_ref(), upper.as_ref()),
-            Argument::Triplet(_) => return Err(Error::invalid("the bounds in a declaration have no step")),
-        };
-        let lower = lower.map_or(Ok(Row::constant(Int::ONE)), |lower| self.value(lower))?;
-        let upper = match upper {
-            None => Upper::Unknown,
-            Some(Expr { text: "*", .. }) => Upper::Missing,
-            Some(upper) => Upper::Known(self.value(upper)?),
-        };
-        Ok(Dimension { lower, upper })
+    fn dimensions(&self, array: &str) -> Result<&'a [Dimension<'a>]> {
+        let unknown = || Error::invalid(format!("`{array}` is no known array")).with_help(declare_it(array));
+        self.variables.dimensions(array).ok_or_else(unknown)
     }
 
-    /// The declared upper bound of a dimension, counted from 0.
-    pub fn upper(&mut self, array: &str, dimension: usize) -> Result<Row> {
-        let key = array.to_lowercase();
-        let (rank, Dimension { lower, upper }) = (self.arrays[&key].len(), self.arrays[&key][dimension].clone());
-        match upper {
-            Upper::Known(upper) => Ok(upper),
-            Upper::Missing => Err(Error::unbounded(format!(
-                "`{array}` has an assumed size, so its last dimension has no upper bound"
-            ))
-            .with_help("state one in the section")),
-            Upper::Unknown => {
-                let mut name = if rank == 1 { format!("size_{key}") } else { format!("size_{key}_{}", dimension + 1) };
-                while self.text.contains(&name) || self.unknowns.iter().any(|unknown| *unknown.name == name) {
-                    name.push('\'');
+    fn is_deferred(&self, array: &str) -> bool {
+        self.variables.get(array).is_some_and(Variable::has_deferred_shape)
+    }
+
+    /// The lower bound that a dimension is declared or allocated with.
+    pub fn lower(&mut self, array: &str, dimension: usize) -> Result<Row> {
+        self.once(Quantity::Lower(array.to_lowercase(), dimension), |this| {
+            match this.dimensions(array)?[dimension].lower {
+                Some(lower) => this.value(lower),
+                None if this.is_deferred(array) => {
+                    this.unknowns.parameter(&this.made_up_name("lbound", array, dimension)?)
                 }
-                let upper = &(&lower + &self.add_unknown(&name, true, |size| vec![vec![size]])?) - 1;
-                self.arrays.entry(key).or_default()[dimension].upper = Upper::Known(upper.clone());
-                Ok(upper)
+                None => Ok(Row::constant(Int::ONE)),
             }
-        }
+        })
+    }
+
+    /// The upper bound that a dimension is declared or allocated with.
+    pub fn upper(&mut self, array: &str, dimension: usize) -> Result<Row> {
+        self.once(Quantity::Upper(array.to_lowercase(), dimension), |this| {
+            match this.dimensions(array)?[dimension].upper {
+                Some(Expr { text: "*", .. }) => {
+                    let cause = format!("`{array}` has an assumed size, so its last dimension has no upper bound");
+                    Err(Error::unbounded(cause).with_help("state one in the section"))
+                }
+                Some(upper) => this.value(upper),
+                None => {
+                    let lower = this.lower(array, dimension)?;
+                    // The parameter for a deferred bound is what `lbound` gives, which is 1 if there are no elements.
+                    let zero_if_empty = if this.is_deferred(array) { &lower - 1 } else { Row::zero() };
+                    let size = this.unknowns.size(&this.made_up_name("size", array, dimension)?, &zero_if_empty)?;
+                    Ok(&(&lower + &size) - 1)
+                }
+            }
+        })
     }
 
     /// The number of elements along a dimension. A negative declared size counts as 0.
     pub fn size(&mut self, array: &str, dimension: usize) -> Result<Row> {
-        let size = &(&self.upper(array, dimension)? - &self.arrays[&array.to_lowercase()][dimension].lower) + 1;
-        if self.unknowns.iter().any(|unknown| unknown.is_parameter && unknown.cases == [[size.clone()]]) {
-            return Ok(size);
-        }
-        self.choice(&format!("size({array}, {})", dimension + 1), size.clone(), size, Row::zero())
+        let lower = self.lower(array, dimension)?;
+        let size = &(&self.upper(array, dimension)? - &lower) + 1;
+        self.unknowns.clamped(&format!("size({array}, {})", dimension + 1), size)
     }
 
-    fn add_unknown(&mut self, name: &str, is_parameter: bool, cases: impl Fn(Row) -> Vec<Vec<Row>>) -> Result<Row> {
-        if self.unknowns.len() == MOST_UNKNOWNS {
-            return Err(Error::too_large(format!("the bounds use more than {MOST_UNKNOWNS} variables")));
+    /// `size_a`, or `size_a_2` if `a` has several dimensions.
+    fn made_up_name(&self, property: &str, array: &str, dimension: usize) -> Result<String> {
+        let mut name = format!("{property}_{}", array.to_lowercase());
+        if self.dimensions(array)?.len() > 1 {
+            name += &format!("_{}", dimension + 1);
         }
-        let unknown = Row::var(self.unknowns.len());
-        self.unknowns.push(Unknown { name: name.into(), is_parameter, cases: cases(unknown.clone()) });
-        Ok(unknown)
+        while self.text.contains(&name) || self.unknowns.list.iter().any(|unknown| *unknown.name == name) {
+            name.push('\'');
+        }
+        Ok(name)
     }
 
-    /// The unknown that is made from `key`, which is added unless it is there already.
-    fn piecewise(&mut self, name: &str, key: [Row; 3], cases: impl Fn(Row) -> Vec<Vec<Row>>) -> Result<Row> {
-        if let Some((_, known)) = self.pieces.iter().find(|(known, _)| *known == key) {
-            return Ok(known.clone());
+    pub fn value(&mut self, expr: &'a Expr<'a>) -> Result<Row> {
+        budget::check()?;
+        if self.depth == DEEPEST {
+            let cause = format!("`{}` is defined by itself, or more than {DEEPEST} operations deep", expr.text);
+            return Err(Error::too_large(cause));
         }
-        if self.pieces.len() == MOST_PIECEWISE {
-            return Err(Error::too_large(format!(
-                "the bounds hold more than {MOST_PIECEWISE} divisions, `min` and `max`"
-            )));
-        }
-        let unknown = self.add_unknown(name, false, cases)?;
-        self.pieces.push((key, unknown.clone()));
-        Ok(unknown)
+        self.depth += 1;
+        let value = match &expr.kind {
+            Kind::Integer(value) => Row::constant(value.clone()),
+            Kind::Name(name) => self.scalar(name)?,
+            Kind::Unary("+", operand) => self.value(operand)?,
+            Kind::Unary("-", operand) => -&self.value(operand)?,
+            Kind::Apply(name, arguments) if self.variables.dimensions(name).is_none() => {
+                self.call(expr, &name.to_lowercase(), arguments)?
+            }
+            Kind::Chain(first, rest) if rest.len() == 1 || rest[0].0 != "**" => self.chain(expr, first, rest)?,
+            _ => return Err(refusal(expr)),
+        };
+        self.depth -= 1;
+        Ok(value)
     }
 
-    /// `yes` if `test >= 0`, and otherwise `no`.
-    fn choice(&mut self, name: &str, test: Row, yes: Row, no: Row) -> Result<Row> {
-        if test.is_constant() {
-            return Ok(if test.offset().is_negative() { no } else { yes });
+    fn scalar(&mut self, name: &str) -> Result<Row> {
+        if self.variables.dimensions(name).is_some() {
+            return Err(Error::invalid(format!("`{name}` is an array, and a vector subscript cannot be analysed")));
         }
-        self.piecewise(name, [test.clone(), yes.clone(), no.clone()], |it| {
-            vec![vec![test.clone(), &it - &yes, &yes - &it], vec![test.complement(), &it - &no, &no - &it]]
+        self.once(Quantity::Scalar(name.to_lowercase()), |this| {
+            match this.variables.get(name).and_then(|variable| variable.value) {
+                Some(value) => this.value(value),
+                // A parameter named `min` or `mod` would not read back.
+                None if keyword(name).is_some() => this.unknowns.parameter(&format!("{name}'")),
+                None => this.unknowns.parameter(name),
+            }
         })
     }
 
-    /// The quotient, rounded towards zero.
-    fn quotient(&mut self, name: &str, dividend: &Row, divisor: &Int) -> Result<Row> {
-        let (sign, size) = (Int::from(i64::from(divisor.signum())), divisor.abs());
-        let quotient = if dividend.is_constant() {
-            let value = dividend.offset();
-            Row::constant(if value.is_negative() { value.div_ceil(&size) } else { value.div_floor(&size) })
-        } else {
-            // No choice has a constant test, so the key is not that of one.
-            self.piecewise(&format!("({name})"), [Row::constant(size.clone()), dividend.clone(), Row::zero()], |it| {
-                let rest = dividend - &it.scaled(&size);
-                let case = |test: Row, rest: Row| vec![test, (&rest - &size).complement(), rest];
-                vec![case(dividend.clone(), rest.clone()), case(dividend.complement(), -&rest)]
-            })?
-        };
-        Ok(quotient.scaled(&sign))
-    }
-
-    pub fn value(&mut self, expr: &Expr) -> Result<Row> {
-        budget::check()?;
-        match &expr.kind {
-            Kind::Integer(value) => Ok(Row::constant(value.clone())),
-            Kind::Name(name) => self.variable(name),
-            Kind::Unary("+", operand) => self.value(operand),
-            Kind::Unary("-", operand) => Ok(-&self.value(operand)?),
-            Kind::Apply(name, arguments) if !self.arrays.contains_key(&name.to_lowercase()) => {
-                self.call(expr, &name.to_lowercase(), arguments)
-            }
-            Kind::Chain(first, rest) if rest.len() == 1 || rest[0].0 != "**" => {
-                let mut value = self.value(first)?;
-                for (operator, operand) in rest {
-                    let right = self.value(operand)?;
-                    let end = operand.text.as_ptr().addr() + operand.text.len() - expr.text.as_ptr().addr();
-                    value = self.operation(&expr.text[..end], &value, operator, &right)?;
-                }
-                Ok(value)
-            }
-            Kind::Constant => {
-                Err(Error::invalid(format!("a subscript must be an integer, and `{}` is not", expr.text)))
-            }
-            _ => Err(not_affine(expr.text)),
+    fn chain(&mut self, whole: &Expr, first: &'a Expr<'a>, rest: &'a [(&str, Expr<'a>)]) -> Result<Row> {
+        let mut value = self.value(first)?;
+        for (operator, operand) in rest {
+            let right = self.value(operand)?;
+            let end = operand.text.as_ptr().addr() + operand.text.len() - whole.text.as_ptr().addr();
+            value = self.operation(&whole.text[..end], &value, operator, &right)?;
         }
-    }
-
-    fn variable(&mut self, name: &str) -> Result<Row> {
-        let key = name.to_lowercase();
-        if self.arrays.contains_key(&key) {
-            return Err(Error::invalid(format!("`{name}` is an array, and a vector subscript cannot be analysed")));
-        }
-        if !self.integers.contains_key(&key) {
-            // A parameter named `min` or `mod` would not read back.
-            let name = if keyword(name).is_some() { &format!("{name}'") } else { name };
-            let parameter = self.add_unknown(name, true, |_| vec![Vec::new()])?;
-            self.integers.insert(key.clone(), parameter);
-        }
-        Ok(self.integers[&key].clone())
+        Ok(value)
     }
 
     fn operation(&mut self, text: &str, left: &Row, operator: &str, right: &Row) -> Result<Row> {
@@ -222,7 +167,7 @@ impl Scope {
             (_, "/", Some(divisor)) if divisor.is_zero() => {
                 return Err(Error::invalid(format!("`{text}` divides by 0")));
             }
-            (_, "/", Some(divisor)) => self.quotient(text, left, &divisor)?,
+            (_, "/", Some(divisor)) => self.unknowns.quotient(text, left, &divisor)?,
             (Some(base), "**", Some(exponent)) if !exponent.is_negative() => {
                 let exponent =
                     exponent.to_usize().filter(|&it| it.saturating_mul(base.bits().max(1)) <= 2 * LARGEST_BITS);
@@ -233,64 +178,94 @@ impl Scope {
         if value.magnitude().bits().max(value.offset().bits()) > LARGEST_BITS { Err(too_large()) } else { Ok(value) }
     }
 
-    fn call(&mut self, call: &Expr, function: &str, arguments: &[Argument]) -> Result<Row> {
-        let arguments = arguments
-            .iter()
-            .map(|argument| if let Argument::Single(expr) = argument { Some(expr) } else { None })
-            .collect::<Option<Vec<_>>>()
-            .ok_or_else(|| not_affine(call.text))?;
-        match (function, &arguments[..]) {
-            ("size" | "lbound" | "ubound", [Expr { kind: Kind::Name(array), .. }, rest @ ..]) if rest.len() <= 1 => {
-                self.inquiry(call, function, array, rest.first().copied())
+    fn call(&mut self, call: &'a Expr<'a>, function: &str, arguments: &'a [Argument<'a>]) -> Result<Row> {
+        let leading = || leading_arguments(call, function, arguments);
+        match function {
+            "min" | "max" => self.extreme(call, function == "max"),
+            "int" => self.value(leading()?.0),
+            "abs" => {
+                let value = self.value(leading()?.0)?;
+                self.unknowns.choice(call.text, value.clone(), value.clone(), -&value)
             }
-            ("abs", [operand]) => {
-                let value = self.value(operand)?;
-                self.choice(call.text, value.clone(), value.clone(), -&value)
-            }
-            ("min" | "max", [first, rest @ ..]) => rest.iter().try_fold(self.value(first)?, |a, other| {
-                let b = self.value(other)?;
-                self.choice(call.text, if function == "max" { &a - &b } else { &b - &a }, a, b)
-            }),
-            ("mod", [dividend, divisor]) => {
-                let text = format!("({})/{}", dividend.text, divisor.text);
-                let (dividend, divisor) = (self.value(dividend)?, self.value(divisor)?);
-                Ok(&dividend - &self.operation(&text, &dividend, "/", &divisor)?.scaled(&divisor.offset()))
-            }
+            "mod" | "modulo" => match leading()? {
+                (dividend, Some(divisor)) => self.remainder(call, dividend, divisor, function == "modulo"),
+                (_, None) => Err(Error::invalid(format!("`{}` lacks its divisor", call.text))),
+            },
+            "size" | "lbound" | "ubound" => match leading()? {
+                (Expr { kind: Kind::Name(array), .. }, dimension) => self.inquiry(call, function, array, dimension),
+                _ => Err(not_affine(call.text)),
+            },
             _ => Err(not_affine(call.text)),
         }
     }
 
+    /// The order of the arguments does not matter, so neither do their keywords.
+    fn extreme(&mut self, call: &'a Expr<'a>, is_greatest: bool) -> Result<Row> {
+        let operands = call.operands();
+        let (first, rest) = operands.split_first().ok_or_else(|| not_affine(call.text))?;
+        rest.iter().try_fold(self.value(first)?, |a, other| {
+            let b = self.value(other)?;
+            self.unknowns.choice(call.text, if is_greatest { &a - &b } else { &b - &a }, a, b)
+        })
+    }
+
+    /// That of `mod` has the sign of the dividend, and that of `modulo` the sign of the divisor.
+    fn remainder(&mut self, call: &Expr, a: &'a Expr<'a>, p: &'a Expr<'a>, is_modulo: bool) -> Result<Row> {
+        let (dividend, divisor) = (self.value(a)?, self.value(p)?);
+        let quotient = self.operation(&format!("({})/{}", a.text, p.text), &dividend, "/", &divisor)?;
+        let remainder = &dividend - &quotient.scaled(&divisor.offset());
+        if !is_modulo {
+            return Ok(remainder);
+        }
+        let has_right_sign = if divisor.offset().is_negative() { -&remainder } else { remainder.clone() };
+        self.unknowns.choice(call.text, has_right_sign, remainder.clone(), &remainder + &divisor)
+    }
+
     /// `size`, `lbound` or `ubound`. An empty dimension has the bounds 1 and 0.
-    fn inquiry(&mut self, call: &Expr, function: &str, array: &str, dimension: Option<&Expr>) -> Result<Row> {
-        let key = array.to_lowercase();
-        let rank = self.arrays.get(&key).map(Vec::len);
-        let rank =
-            rank.ok_or_else(|| Error::invalid(format!("`{array}` is no known array")).with_help(declare_it(array)))?;
-        let dimension = match dimension {
-            Some(dimension) => {
-                Some(self.value(dimension)?).filter(Row::is_constant).and_then(|it| it.offset().to_usize())
-            }
-            None => (function == "size" && rank == 1).then_some(1),
-        };
-        let Some(dimension) = dimension.filter(|dimension| (1..=rank).contains(dimension)).map(|it| it - 1) else {
+    fn inquiry(&mut self, call: &Expr, function: &str, array: &str, dim: Option<&'a Expr<'a>>) -> Result<Row> {
+        let dimensions = self.dimensions(array)?;
+        let rank = dimensions.len();
+        if function == "size" && dim.is_none() {
+            return (0..rank).try_fold(Row::constant(Int::ONE), |product, dimension| {
+                let size = self.size(array, dimension)?;
+                self.operation(call.text, &product, "*", &size)
+            });
+        }
+        let number = dim.map(|dim| self.value(dim)).transpose()?.filter(Row::is_constant);
+        let Some(number) = number.and_then(|it| it.offset().to_usize()).filter(|it| (1..=rank).contains(it)) else {
             return Err(Error::invalid(format!("`{}` needs a constant dimension from 1 to {rank}", call.text)));
         };
-        let (lower, one) = (self.arrays[&key][dimension].lower.clone(), Row::constant(Int::ONE));
+        let dimension = number - 1;
+        let (lower, one) = (self.lower(array, dimension)?, Row::constant(Int::ONE));
+        let is_assumed_size = dimensions[dimension].upper.is_some_and(|upper| upper.text == "*");
         match function {
-            "lbound" if lower == one || matches!(self.arrays[&key][dimension].upper, Upper::Missing) => Ok(lower),
+            "lbound" if lower == one || is_assumed_size || self.is_deferred(array) => Ok(lower),
+            "ubound" if self.is_deferred(array) => self.upper(array, dimension),
             "lbound" => {
-                self.upper(array, dimension).and_then(|upper| self.choice(call.text, &upper - &lower, lower, one))
+                let upper = self.upper(array, dimension)?;
+                self.unknowns.choice(call.text, &upper - &lower, lower, one)
             }
-            "ubound" if lower != one => self
-                .upper(array, dimension)
-                .and_then(|upper| self.choice(call.text, &upper - &lower, upper, Row::zero())),
+            "ubound" if lower != one => {
+                let upper = self.upper(array, dimension)?;
+                self.unknowns.choice(call.text, &upper - &lower, upper, Row::zero())
+            }
             _ => self.size(array, dimension),
         }
     }
 }
 
-pub fn declare_it(array: &str) -> String {
-    format!("declare it first, as in \"real {array}(n); ...\"")
+/// Why `expr` is no bound. A component or a constructor is refused on the right side too.
+pub fn refusal(expr: &Expr) -> Error {
+    let text = expr.text;
+    match expr.kind {
+        Kind::Constant => Error::invalid(format!("a subscript must be an integer, and `{text}` is not")),
+        Kind::Component => {
+            Error::invalid(format!("the component `{text}` cannot be analysed")).with_help("give it a plain name")
+        }
+        Kind::Constructor => Error::invalid(format!("the array constructor `{text}` cannot be analysed"))
+            .with_help("give it a name, as in `b(1:3)`"),
+        _ => not_affine(text),
+    }
 }
 
 fn not_affine(text: &str) -> Error {

@@ -2,8 +2,8 @@
 
 use crate::analysis::sections::{Section, Triplet, Verdict};
 use crate::error::Result;
+use crate::notation::print::clauses;
 use crate::notation::print::names::{Columns, Names};
-use crate::notation::print::pieces;
 use crate::num::Int;
 use crate::set::{Name, Space, Union};
 
@@ -45,6 +45,9 @@ pub fn answers(verdict: &Verdict) -> Result<Vec<(String, String)>> {
     if verdict.conforming.is_empty()? {
         return Ok(answers);
     }
+    if verdict.assignment.may_reallocate {
+        answers.push(("array is reallocated".into(), condition(&verdict.reallocated, &verdict.conforming)?));
+    }
     let loops = [
         ("forward loop is safe", &verdict.forward),
         ("reversed loop is safe", &verdict.reversed),
@@ -73,8 +76,8 @@ fn condition(values: &Union, context: &Union) -> Result<String> {
     let values = values.gist(context)?.simplify()?.normal_form()?;
     let space = Space::params();
     let mut text = String::new();
-    for piece in pieces(values.params().len(), values.disjuncts_in(&space)) {
-        piece.write_condition(&mut text, &Names::new(values.params(), &space));
+    for clause in clauses(values.params().len(), values.disjuncts_in(&space)) {
+        clause.write_condition(&mut text, &Names::new(values.params(), &space));
     }
     Ok(text.replacen(" : ", "when ", 1))
 }

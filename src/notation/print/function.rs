@@ -78,7 +78,7 @@ fn write_variables(out: &mut String, space: &Space, names: &Names) {
 
 /// Writes ` : ` and the constraints, if there are any.
 pub fn write_domain(out: &mut String, domain: &[Conjunct], names: &Names) {
-    super::Piece { definitions: Vec::new(), disjuncts: domain.iter().collect() }.write_condition(out, names);
+    super::Clause { definitions: Vec::new(), disjuncts: domain.iter().collect() }.write_condition(out, names);
 }
 
 fn write_quasi(out: &mut String, function: &Quasi, names: &Names) {

@@ -2,7 +2,7 @@
 //! `rational` and `tree` have the other kinds, and `names` and `constraint` the parts that all share.
 //!
 //! A set has to be in normal form, so the printer runs no solver. An equality that defines a
-//! coordinate moves into the tuple. Disjuncts whose tuples then read the same share one piece, and
+//! coordinate moves into the tuple. Disjuncts whose tuples then read the same share one clause, and
 //! the constraints common to all of them are written once.
 
 pub mod constraint;
@@ -41,10 +41,10 @@ fn write_relation(out: &mut String, params: &[Name], relation: &Relation) {
         write_space(out, space, &mut |out, position, _| out.push_str(names.get(params.len() + position)));
         return out.push_str(" : false");
     }
-    write_separated(out, "; ", pieces(params.len(), relation.disjuncts()), |out, piece| {
-        piece.write_tuples(out, &names, space);
+    write_separated(out, "; ", clauses(params.len(), relation.disjuncts()), |out, clause| {
+        clause.write_tuples(out, &names, space);
         let bare = out.len();
-        piece.write_condition(out, &names);
+        clause.write_condition(out, &names);
         if out.len() == bare && space.output().is_none() {
             out.push_str(" : ");
         }
@@ -79,35 +79,35 @@ fn write_tuple(out: &mut String, tuple: &Tuple, element: &mut dyn FnMut(&mut Str
     out.push(']');
 }
 
-/// Disjuncts that print under the same tuples.
-pub struct Piece<'a> {
+/// Disjuncts that print under the same tuples: the text between two `;`.
+pub struct Clause<'a> {
     /// The equalities that move into the tuples.
     pub definitions: Vec<&'a Row>,
     pub disjuncts: Vec<&'a Conjunct>,
 }
 
-/// The pieces that `disjuncts` make, in the order of their first disjuncts.
-pub fn pieces(parameters: usize, disjuncts: &[Conjunct]) -> Vec<Piece<'_>> {
-    let mut pieces: Vec<Piece> = Vec::new();
+/// The clauses that `disjuncts` make, in the order of their first disjuncts.
+pub fn clauses(parameters: usize, disjuncts: &[Conjunct]) -> Vec<Clause<'_>> {
+    let mut clauses: Vec<Clause> = Vec::new();
     let mut known = FxHashMap::default();
     for conjunct in disjuncts {
         let defines = |row: &&Row| {
             row.last().is_some_and(|last| (parameters..conjunct.dims()).contains(&last) && row.get(last).is_one())
         };
         let definitions: Vec<&Row> = conjunct.equalities().iter().filter(defines).collect();
-        let index = if disjuncts.len() > 1 { *known.entry(definitions.clone()).or_insert(pieces.len()) } else { 0 };
-        if index == pieces.len() {
-            pieces.push(Piece { definitions, disjuncts: Vec::new() });
+        let index = if disjuncts.len() > 1 { *known.entry(definitions.clone()).or_insert(clauses.len()) } else { 0 };
+        if index == clauses.len() {
+            clauses.push(Clause { definitions, disjuncts: Vec::new() });
         }
-        pieces[index].disjuncts.push(conjunct);
+        clauses[index].disjuncts.push(conjunct);
     }
-    pieces
+    clauses
 }
 
 /// The equalities and the inequalities of a conjunct, or some of them.
 type Rows<'a> = [Vec<&'a Row>; 2];
 
-impl<'a> Piece<'a> {
+impl<'a> Clause<'a> {
     pub fn write_tuples(&self, out: &mut String, names: &Names, space: &Space) {
         let parameters = names.dims() - space.len();
         write_space(out, space, &mut |out, position, is_named| {

@@ -1,7 +1,7 @@
 //! Writes schedule trees as YAML, in the block style and in the flow style, as isl reads them.
 
 use super::names::{Columns, Names};
-use super::{Piece, write_parameters, write_separated, write_space, write_union};
+use super::{Clause, write_parameters, write_separated, write_space, write_union};
 use crate::analysis::tree::{Band, Branch, Node, Tree};
 use crate::error::Result;
 use crate::num::Row;
@@ -158,7 +158,7 @@ fn function_pieces(params: &[Name], part: &Relation) -> Result<Vec<String>> {
             });
             let condition = normal_form(std::slice::from_ref(&solution.domain))?;
             if !condition.is_empty() {
-                Piece { definitions: Vec::new(), disjuncts: condition.iter().collect() }
+                Clause { definitions: Vec::new(), disjuncts: condition.iter().collect() }
                     .write_condition(&mut text, &names);
                 pieces.push(text);
             }

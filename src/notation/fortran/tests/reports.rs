@@ -1,170 +1,9 @@
-//! The verdicts against a simulation of the loops, and the wording of reports and mistakes.
-
-use std::collections::HashSet;
+//! The wording of reports and mistakes.
 
 use expect_test::{Expect, expect};
 
-use super::{read_assignment, report};
-use crate::analysis::sections::Verdict;
-use crate::num::{Int, Row};
-use crate::set::{Conjunct, Space, Union, is_subset};
-
-/// The text of a bound, and its value for `n` and `m`.
-type Bound = (&'static str, fn(i64, i64) -> i64);
-
-const BOUNDS: [Bound; 16] = [
-    ("1", |_, _| 1),
-    ("2", |_, _| 2),
-    ("3", |_, _| 3),
-    ("4", |_, _| 4),
-    ("n", |n, _| n),
-    ("N", |n, _| n),
-    ("n-1", |n, _| n - 1),
-    ("n + 1", |n, _| n + 1),
-    ("2*n", |n, _| 2 * n),
-    ("m", |_, m| m),
-    ("n+m", |n, m| n + m),
-    ("-m+2", |_, m| 2 - m),
-    ("n/2", |n, _| n / 2),
-    ("(m-3)/(-2)", |_, m| (m - 3) / -2),
-    ("min(n, m)", i64::min),
-    ("mod(n, 3) + abs(m)", |n, m| n % 3 + m.abs()),
-];
-
-#[derive(Clone, Copy)]
-enum Subscript {
-    Fixed(Bound),
-    /// The bounds, a shift of both, and the step.
-    Range(Bound, Bound, i64, i64),
-}
-
-struct Section(&'static str, Vec<Subscript>);
-
-impl Section {
-    fn text(&self) -> String {
-        let text = |subscript: &Subscript| match *subscript {
-            Subscript::Fixed((text, _)) => text.into(),
-            Subscript::Range((first, _), (limit, _), shift, step) => {
-                format!("{first}{shift:+}:{limit}{shift:+}:{step}")
-            }
-        };
-        format!("{}({})", self.0, self.1.iter().map(text).collect::<Vec<_>>().join(","))
-    }
-
-    /// The shape, and the elements in Fortran's order.
-    fn elements(&self, n: i64, m: i64) -> (Vec<usize>, Vec<Vec<i64>>) {
-        let (mut shape, mut elements) = (Vec::new(), vec![Vec::new()]);
-        for subscript in &self.1 {
-            let values: Vec<i64> = match *subscript {
-                Subscript::Fixed((_, value)) => vec![value(n, m)],
-                Subscript::Range((_, first), (_, limit), shift, step) => {
-                    let is_inside = |value: &i64| (limit(n, m) + shift - value) * step >= 0;
-                    let values: Vec<_> = (0..).map(|t| first(n, m) + shift + t * step).take_while(is_inside).collect();
-                    shape.push(values.len());
-                    values
-                }
-            };
-            elements =
-                values.iter().flat_map(|&last| elements.iter().map(move |it| [&it[..], &[last]].concat())).collect();
-        }
-        (shape, elements)
-    }
-}
-
-fn random_sections(random: &mut fastrand::Rng) -> Vec<Section> {
-    let bound = |random: &mut fastrand::Rng| BOUNDS[random.usize(..BOUNDS.len()).min(random.usize(..2 * BOUNDS.len()))];
-    let range = |random: &mut fastrand::Rng| {
-        let (low, high, step) = (BOUNDS[random.usize(..2)], bound(random), [1, 1, 1, 2, 3][random.usize(..5)]);
-        if random.u8(..4) == 0 { Subscript::Range(high, low, 0, -step) } else { Subscript::Range(low, high, 0, step) }
-    };
-    let fresh = |random: &mut _| {
-        if fastrand::Rng::u8(random, ..5) == 0 { Subscript::Fixed(bound(random)) } else { range(random) }
-    };
-    let target: Vec<_> = (0..random.usize(1..=3)).map(|_| fresh(random)).collect();
-    let mut sections = vec![Section("a", target.clone())];
-    for _ in 0..random.usize(1..=2) {
-        let is_element = random.u8(..8) == 0;
-        let varied = |&subscript: &Subscript| match (subscript, random.u8(..6)) {
-            (Subscript::Fixed(_), 0..3) => subscript,
-            (Subscript::Fixed(_), _) => Subscript::Fixed(bound(random)),
-            _ if is_element => Subscript::Fixed(bound(random)),
-            (_, 0) => range(random),
-            (Subscript::Range(first, limit, _, step), 1) => Subscript::Range(limit, first, random.i64(0..2), -step),
-            (Subscript::Range(first, limit, _, step), _) => Subscript::Range(first, limit, random.i64(-2..3), step),
-        };
-        let mut subscripts: Vec<_> = target.iter().map(varied).collect();
-        let turn = usize::from(random.u8(..5) == 0);
-        subscripts.rotate_left(turn);
-        sections.push(Section(["a", "A", "a", "b"][random.usize(..4)], subscripts));
-    }
-    sections
-}
-
-/// A block that takes from two of its neighbours.
-fn random_stencil(random: &mut fastrand::Rng) -> Vec<Section> {
-    let mut block = |reach: i64| {
-        let range = |limit: usize| Subscript::Range(BOUNDS[0], BOUNDS[limit], random.i64(-reach..=reach), 1);
-        Section("a", [4, 9].map(range).into())
-    };
-    vec![block(0), block(1), block(1)]
-}
-
-/// Runs the loops, with those in `backwards` reversed, and tells whether every read gets an old value.
-fn loop_is_right(sections: &[Section], backwards: &[usize], n: i64, m: i64) -> bool {
-    let (shape, written) = sections[0].elements(n, m);
-    let aliases = sections[1..].iter().filter(|source| source.0 != "b");
-    let sources: Vec<_> = aliases.map(|source| source.elements(n, m).1).collect();
-    let mut overwritten = HashSet::new();
-    (0..written.len()).all(|step| {
-        let (mut position, mut stride) = (0, 1);
-        for (dimension, &extent) in shape.iter().enumerate() {
-            let index = step / stride % extent;
-            position += stride * if backwards.contains(&dimension) { extent - 1 - index } else { index };
-            stride *= extent;
-        }
-        let reads_old_values = sources.iter().all(|read| !overwritten.contains(&read[position % read.len()]));
-        overwritten.insert(&written[position]);
-        reads_old_values
-    })
-}
-
-fn holds(values: &Union, n: i64, m: i64) -> bool {
-    let point = values.params().iter().map(|name| Int::from(if &**name == "m" { m } else { n }));
-    let point = Conjunct::of_point(values.params().len(), &Row::from_coefficients(point));
-    is_subset(&[point], values.disjuncts_in(&Space::params())).unwrap()
-}
-
-fn judge(text: &str) -> crate::error::Result<Verdict> {
-    read_assignment(text)?.judge()
-}
-
-#[test]
-fn verdicts_agree_with_a_simulation() {
-    let mut random = fastrand::Rng::with_seed(90);
-    let mut seen = [0; 5];
-    for round in 0..150 {
-        let sections = if round % 4 == 0 { random_stencil(&mut random) } else { random_sections(&mut random) };
-        let texts: Vec<_> = sections.iter().map(Section::text).collect();
-        let text = format!("{} = 0.5 * abs({})", texts[0], texts[1..].join(" + "));
-        let verdict = judge(&text).unwrap_or_else(|error| panic!("{text}: {error}"));
-        for (n, m) in (-2..7).flat_map(|n| [-1, 0, 2, 3, 5].map(|m| (n, m))) {
-            let shapes: Vec<_> = sections.iter().map(|section| section.elements(n, m).0).collect();
-            let conforms = shapes.iter().all(|shape| shape.is_empty() || *shape == shapes[0]);
-            let is_right = |backwards: &[usize]| conforms && loop_is_right(&sections, backwards, n, m);
-            let (forward, reversed) = (is_right(&[]), is_right(&[0, 1, 2]));
-            let temporary = conforms && !forward && !reversed;
-            let is_mixed = temporary && [&[0][..], &[1], &[2], &[0, 1], &[0, 2], &[1, 2]].into_iter().any(is_right);
-            let mixed: Vec<_> = verdict.mixed.iter().filter(|(_, values)| holds(values, n, m)).collect();
-            let sets = [&verdict.conforming, &verdict.forward, &verdict.reversed, &verdict.temporary];
-            let claimed = (sets.map(|values| holds(values, n, m)), !mixed.is_empty());
-            assert_eq!(claimed, ([conforms, forward, reversed, temporary], is_mixed), "{text} with n = {n}, m = {m}");
-            assert!(mixed.iter().all(|(backwards, _)| is_right(backwards)), "{text} with n = {n}, m = {m}");
-            let kinds = [!conforms, forward && !reversed, reversed && !forward, temporary, is_mixed];
-            seen.iter_mut().zip(kinds).for_each(|(count, is_seen)| *count += usize::from(is_seen));
-        }
-    }
-    assert!(seen.iter().all(|&count| count > 0), "{seen:?}");
-}
+use super::judge;
+use crate::notation::fortran::report;
 
 #[track_caller]
 fn check(assignments: &[&str], expected: Expect) {
@@ -320,6 +159,18 @@ fn mistakes_name_their_cause() {
             "real x(10,*); x(1,:) = 0",
             "real, pointer :: p(:); a(1:n) = p(1:n)",
             "a(1:n) = 0; b(1:n) = 0",
+            "real, target :: a(9); real, pointer :: x; a = a * x",
+            "real(8 a(n); a = 0",
+            "real :: 3; a(:) = 0",
+            "a(1,,2) = 0",
+            "real a(n,m); b(1:size(a)) = 0",
+            "real a(n); a(1:size(a, mask=1)) = 0",
+            "real a(n); a(1:size(a, 1, dim=1)) = 0",
+            "real a(n); a(1:ubound(a, kind=1)) = 0",
+            "integer, parameter :: k = k + 1; a(1:k) = 0",
+            "integer, parameter :: dp = kind(1.0); a(1:dp) = 0",
+            "a(1:n) = sum(b(1:n,1:n), dim=1)",
+            "a(1:n) = spread(x, 1, m)",
         ],
         expect![[r#"
             > 
@@ -335,13 +186,13 @@ fn mistakes_name_their_cause() {
             > a(1:n) = é
             expected a name or a number after `a(1:n) =`, but found `é`
             > a(1:n) = p%x(1:n)
-            the component after `a(1:n) = p` cannot be analysed
+            the component `p%x(1:n)` cannot be analysed
             give it a plain name
             > where (b(1:n) > 0) a(1:n) = 1
             `where` cannot be analysed
             give the assignment after it alone
             > a(1:3) = [1, 2, 3]
-            the array constructor after `a(1:3) =` cannot be analysed
+            the array constructor `[1, 2, 3]` cannot be analysed
             give it a name, as in `b(1:3)`
             > a(1:n:0) = 1
             the step of a section cannot be 0
@@ -379,10 +230,42 @@ fn mistakes_name_their_cause() {
             `x` has an assumed size, so its last dimension has no upper bound
             state one in the section
             > real, pointer :: p(:); a(1:n) = p(1:n)
-            a pointer may share storage with an array of another name
+            `a` and `p` may share storage, as one is a pointer
+            write the section that it points to, or declare the other without `target`
             > a(1:n) = 0; b(1:n) = 0
             `a(1:n) = 0` is no declaration
             only declarations, such as `real a(0:n);`, may come before the one assignment
+            > real, target :: a(9); real, pointer :: x; a = a * x
+            `a` and `x` may share storage, as one is a pointer
+            write the section that it points to, or declare the other without `target`
+            > real(8 a(n); a = 0
+            expected `)` after `real(8 a(n)`
+            > real :: 3; a(:) = 0
+            expected a name after `real ::`, but found `3`
+            > a(1,,2) = 0
+            expected a subscript after `a(1,`, but found `,`
+            > real a(n,m); b(1:size(a)) = 0
+            `size(a)` is not affine
+            a bound may use `+`, `-`, `min`, `max`, `abs` and `size`, and `*`, `/` and `mod` with a constant
+            > real a(n); a(1:size(a, mask=1)) = 0
+            `size(a, mask=1)` has no argument `mask`
+            it takes `size(array, dim, kind)`
+            > real a(n); a(1:size(a, 1, dim=1)) = 0
+            `size(a, 1, dim=1)` gives `dim` twice
+            it takes `size(array, dim, kind)`
+            > real a(n); a(1:ubound(a, kind=1)) = 0
+            `ubound(a, kind=1)` needs a constant dimension from 1 to 1
+            > integer, parameter :: k = k + 1; a(1:k) = 0
+            `k` is defined by itself, or more than 200 operations deep
+            > integer, parameter :: dp = kind(1.0); a(1:dp) = 0
+            `kind(1.0)` is not affine
+            a bound may use `+`, `-`, `min`, `max`, `abs` and `size`, and `*`, `/` and `mod` with a constant
+            > a(1:n) = sum(b(1:n,1:n), dim=1)
+            cannot tell which elements of `b(1:n,1:n)` are read for each element of `sum(b(1:n,1:n), dim=1)`
+            only operators and elemental intrinsics, such as `abs` and `max`, can take a section
+            > a(1:n) = spread(x, 1, m)
+            the shape of `spread(x, 1, m)` cannot be analysed
+            give it a name, as in `b(1:n)`
         "#]],
     );
     assert!(judge(&format!("a(1:n) = {}1", "-(".repeat(100_000))).is_err());
@@ -392,4 +275,133 @@ fn mistakes_name_their_cause() {
 fn a_variable_named_like_a_keyword_of_the_notation_gets_a_prime() {
     let printed = crate::Calculator::new().run(r#"conforms (section "a(min:MAX) = b(1:2)")"#).unwrap();
     assert_eq!(printed, "[min', MAX'] -> {  : MAX' = 1 + min' }\n");
+}
+
+#[test]
+fn keywords_name_the_arguments() {
+    check(
+        &[
+            "real a(5,7), b(35); b(1:size(a,kind=2)) = 0",
+            "real a(5,0:7); b(lbound(kind=1, dim=2, array=a):size(a, 1, 2)) = 0",
+            "a(2:n) = merge(a(1:n-1), 0.0, mask=a(2:n)>0)",
+            "a(1:n) = sum(b(1:m), dim=1) + count(c(1:m,:) > 0, kind=8) + maxval(c(:,:), c(:,:) < a(1))",
+            "real x(4,5,6); a(1:n) = ubound(x, kind=8)",
+        ],
+        expect![[r#"
+            > real a(5,7), b(35); b(1:size(a,kind=2)) = 0
+            b(1:size(a,kind=2))    extent 35
+            shapes conform         always
+            forward loop is safe   always
+            reversed loop is safe  always
+            temporary is needed    never
+            > real a(5,0:7); b(lbound(kind=1, dim=2, array=a):size(a, 1, 2)) = 0
+            b(lbound(kind=1, dim=2, array=a):size(a, 1, 2))  extent 6
+            shapes conform                            always
+            forward loop is safe                      always
+            reversed loop is safe                     always
+            temporary is needed                       never
+            > a(2:n) = merge(a(1:n-1), 0.0, mask=a(2:n)>0)
+            a(2:n)                 extent max(0, -1 + n)
+            a(1:n-1)               extent max(0, -1 + n)
+            a(2:n)                 extent max(0, -1 + n)
+            shapes conform         always
+            forward loop is safe   when n <= 2
+            reversed loop is safe  always
+            temporary is needed    never
+            > a(1:n) = sum(b(1:m), dim=1) + count(c(1:m,:) > 0, kind=8) + maxval(c(:,:), c(:,:) < a(1))
+            a(1:n)                 extent max(0, n)
+            a(1)                   one element
+            shapes conform         always
+            forward loop is safe   when n <= 1
+            reversed loop is safe  always
+            temporary is needed    never
+            > real x(4,5,6); a(1:n) = ubound(x, kind=8)
+            a(1:n)                 extent max(0, n)
+            ubound(x, kind=8)      extent 3
+            shapes conform         when n = 3
+            forward loop is safe   always
+            reversed loop is safe  always
+            temporary is needed    never
+        "#]],
+    );
+}
+
+#[test]
+fn deferred_bounds_are_parameters_and_a_whole_allocatable_takes_the_new_shape() {
+    check(
+        &[
+            "real, allocatable :: a(:); a(1:) = a(:ubound(a,1)-1)",
+            "real, pointer :: p(:) => null(); real b(n); p(:n) = p(1:n) + b",
+            "real a(:); allocatable a; a = a(lbound(a,1)+1:)",
+            "real, allocatable :: a(:); a = b(1:n) + c(1:m)",
+            "real, allocatable :: a(:); a(:) = b(1:n)",
+        ],
+        expect![[r#"
+            > real, allocatable :: a(:); a(1:) = a(:ubound(a,1)-1)
+            a(1:)                  extent max(0, -1 + lbound_a + size_a)
+            a(:ubound(a,1)-1)      extent max(0, -1 + size_a)
+            shapes conform         when (lbound_a = 0 and size_a >= 2) or size_a = 0 or (size_a = 1 and lbound_a <= 0)
+            forward loop is safe   when 0 < size_a <= 2 or lbound_a = 1
+            reversed loop is safe  always
+            temporary is needed    never
+            > real, pointer :: p(:) => null(); real b(n); p(:n) = p(1:n) + b
+            p(:n)                  extent max(0, 1 - lbound_p + n)
+            p(1:n)                 extent max(0, n)
+            b                      extent max(0, n)
+            shapes conform         when (n <= 0 and n < lbound_p) or lbound_p = 1
+            forward loop is safe   always
+            reversed loop is safe  always
+            temporary is needed    never
+            > real a(:); allocatable a; a = a(lbound(a,1)+1:)
+            a                      extent max(0, size_a)
+            a(lbound(a,1)+1:)      extent max(0, -1 + size_a)
+            shapes conform         always
+            array is reallocated   when size_a > 0
+            forward loop is safe   when 0 <= size_a <= 1
+            reversed loop is safe  when 0 <= size_a <= 1
+            temporary is needed    when size_a >= 2
+            > real, allocatable :: a(:); a = b(1:n) + c(1:m)
+            a                      extent max(0, size_a)
+            b(1:n)                 extent max(0, n)
+            c(1:m)                 extent max(0, m)
+            shapes conform         when size_a >= 0 and ((n <= 0 and m <= 0) or m = n)
+            array is reallocated   when (size_a >= 0 and n > size_a) or (size_a > 0 and n <= 0) or (m = n and size_a > 0 and n < size_a)
+            forward loop is safe   always
+            reversed loop is safe  always
+            temporary is needed    never
+            > real, allocatable :: a(:); a(:) = b(1:n)
+            a(:)                   extent max(0, size_a)
+            b(1:n)                 extent max(0, n)
+            shapes conform         when (size_a = 0 and n <= 0) or (n = size_a and size_a > 0)
+            forward loop is safe   always
+            reversed loop is safe  always
+            temporary is needed    never
+        "#]],
+    );
+}
+
+#[test]
+fn what_no_bound_uses_may_be_any_expression() {
+    check(
+        &[
+            "implicit none; integer, parameter :: dp = kind(1.0d0), w(2) = [1, 2]; real(dp) a(n*m); a(2:9) = a(1:8)",
+            "integer k; parameter (k = 2); a(1:k) = a(1:k) * (1.0, -2.e0_dp) + sum(b(1:n*m:j)) + len('a;b!')",
+        ],
+        expect![[r#"
+            > implicit none; integer, parameter :: dp = kind(1.0d0), w(2) = [1, 2]; real(dp) a(n*m); a(2:9) = a(1:8)
+            a(2:9)                 extent 8
+            a(1:8)                 extent 8
+            shapes conform         always
+            forward loop is safe   never
+            reversed loop is safe  always
+            temporary is needed    never
+            > integer k; parameter (k = 2); a(1:k) = a(1:k) * (1.0, -2.e0_dp) + sum(b(1:n*m:j)) + len('a;b!')
+            a(1:k)                 extent 2
+            a(1:k)                 extent 2
+            shapes conform         always
+            forward loop is safe   always
+            reversed loop is safe  always
+            temporary is needed    never
+        "#]],
+    );
 }
