@@ -1,15 +1,15 @@
 //! Exact array dataflow: which earlier access is the source of each access to the same cell.
 //!
-//! A *must-source* hides every source that is strictly earlier; a *may-source* hides nothing.
-//! Times are compared on the positions that both have, and equal times are not ordered.
+//! A *must-source* kills every source that is strictly earlier; a *may-source* kills nothing. Times are
+//! compared on the positions that both have, and equal times are not ordered.
 //!
-//! Each access is first put in the coordinates of its schedule ([`event`]). Each sink then looks
-//! through the sources of its own array, level by level ([`search`]).
+//! Each access is first composed with its schedule ([`access`]). Each sink then looks through the
+//! sources of its own array, level by level ([`search`]).
 //!
-//! P. Feautrier, "Dataflow analysis of array and scalar references", International Journal of
-//! Parallel Programming 20(1), 1991.
+//! P. Feautrier, "Dataflow analysis of array and scalar references", International Journal of Parallel
+//! Programming 20(1), 1991.
 
-mod event;
+mod access;
 mod search;
 #[cfg(test)]
 mod tests;
@@ -17,7 +17,7 @@ mod tests;
 use crate::error::Result;
 use crate::parallel;
 use crate::set::{Union, joint_params};
-use event::Events;
+use access::AccessesByArray;
 
 /// Maps from statement instances to the cells that they access, and to their times.
 /// Instances without a time take no part.
@@ -32,7 +32,7 @@ pub struct Accesses<'a> {
 pub struct Flow {
     /// From the last must-source of each cell to the sink.
     pub last: Union,
-    /// From each may-source that no must-source hides to the sink.
+    /// From each may-source that no must-source kills to the sink.
     pub since: Union,
 }
 
@@ -56,8 +56,8 @@ impl Accesses<'_> {
     fn search(self, wants_unsourced: bool) -> Result<(Flow, Union)> {
         let params = joint_params([self.sinks, self.must_sources, self.may_sources, self.schedule].map(Union::params));
         let schedule = self.schedule.with_params(&params);
-        let events = |accesses: &Union| Events::new(&accesses.with_params(&params), &schedule);
-        let (sinks, must, may) = (events(self.sinks)?, events(self.must_sources)?, events(self.may_sources)?);
+        let scheduled = |accesses: &Union| AccessesByArray::new(&accesses.with_params(&params), &schedule);
+        let (sinks, must, may) = (scheduled(self.sinks)?, scheduled(self.must_sources)?, scheduled(self.may_sources)?);
         let found = parallel::map(sinks.all(), |sink| {
             let mut sources = search::sources(sink, must.on(&sink.array), may.on(&sink.array))?;
             let unsourced = if wants_unsourced { sources.unsourced()? } else { Vec::new() };

@@ -1,8 +1,8 @@
 //! The affine hull of the integer points.
 //!
-//! It starts as one point. Invariant: the equalities are those of the hull of the points found so
-//! far. A point that breaks one removes it, so there are at most as many searches that succeed as
-//! there are dimensions.
+//! It starts as one point. Invariant: the equalities are those of the hull of the points found so far.
+//! Each point that violates one of them takes one away, so at most as many searches succeed as there
+//! are dimensions.
 //!
 //! M. Karr, "Affine relationships among variables of a program", Acta Informatica 6, 1976.
 
@@ -11,8 +11,8 @@ use crate::num::{Int, Row};
 use crate::set::{Conjunct, Floor, Union};
 use crate::solve::{Context, System};
 
-/// The equalities that hold at all integer points of each space, and as much as holds of the
-/// strides that its disjuncts state.
+/// The equalities that hold at all integer points of each space. A stride of a disjunct is kept, with
+/// the greatest modulus that holds for all of them.
 pub fn affine_hull(union: &Union) -> Result<Union> {
     union.rewrite(|part| {
         let mut contexts = Vec::new();
@@ -53,6 +53,7 @@ pub fn equalities(sets: &mut [Context], dims: usize) -> Result<Option<(Row, Vec<
     Ok(hull)
 }
 
+/// An integer point of `set` at which `equality` fails.
 fn point_off(set: &mut Context, equality: &Row) -> Result<Option<Row>> {
     for side in [equality - 1, equality.complement()] {
         if set.may_admit(&side)?

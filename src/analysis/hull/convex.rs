@@ -1,10 +1,10 @@
 //! The closed convex hull of a union of polyhedra.
 //!
-//! The hull is spanned by the generators of all its members. But a product has the product of
-//! its factors' vertices, as a box has `2^d` corners, so large products go another way. A point of
-//! the hull is a weighted mean of one point from each member. For given weights the factors are
-//! independent, so the hull is the shadow of their *Cayley polyhedra*, which pair a factor's
-//! coordinates with the weights and have few vertices.
+//! The hull is spanned by the generators of all the polyhedra. But a product has as many vertices as
+//! its factors' numbers multiplied, as a box has `2^d` corners, so large products go another way. A
+//! point of the hull is a weighted mean of one point from each polyhedron. For given weights the
+//! factors are independent, so the hull is the projection of their *Cayley polyhedra*, which pair a
+//! factor's coordinates with the weights and have few vertices.
 //!
 //! E. Balas, "Disjunctive programming: properties of the convex hull of feasible points", 1998.
 
@@ -14,23 +14,24 @@ use crate::num::{Int, Row};
 use crate::set::{Conjunct, Union};
 use crate::solve::{Context, Generators, Polyhedron, System};
 
-/// Up to this many vertices for each member, products are simply multiplied out.
+/// Up to this many vertices for each polyhedron, listing them is cheaper than projecting out the
+/// weights.
 const FEW_VERTICES: usize = 64;
 
 /// One conjunct without floors or existentials around each space's part.
 pub fn convex_hull(union: &Union) -> Result<Union> {
     union.rewrite(|part| {
-        let mut members = Vec::new();
+        let mut polyhedra = Vec::new();
         for set in part.disjuncts() {
-            members.extend(snug_relaxation(set)?);
+            polyhedra.extend(tightened_relaxation(set)?);
         }
-        Ok(hull_of_polyhedra(&members)?.and_then(|hull| hull.integer_points()).into_iter().collect())
+        Ok(hull_of_polyhedra(&polyhedra)?.and_then(|hull| hull.integer_points()).into_iter().collect())
     })
 }
 
 /// A polyhedron within the affine hull of `set`, with each facet moved in to touch an integer
 /// point; `None` if there is no such point.
-fn snug_relaxation(set: &Conjunct) -> Result<Option<Polyhedron>> {
+fn tightened_relaxation(set: &Conjunct) -> Result<Option<Polyhedron>> {
     let Some(mut context) = Context::new(set)? else { return Ok(None) };
     let hull = equalities(std::slice::from_mut(&mut context), set.dims())?;
     let (Some((_, equalities)), Some(relaxation)) = (hull, Polyhedron::around(set)?) else { return Ok(None) };
@@ -42,31 +43,32 @@ fn snug_relaxation(set: &Conjunct) -> Result<Option<Polyhedron>> {
     Polyhedron::new(set.dims(), System { equalities, inequalities })
 }
 
-/// `None` if there is no member.
-pub fn hull_of_polyhedra(members: &[Polyhedron]) -> Result<Option<Polyhedron>> {
-    let [first, _, ..] = members else { return Ok(members.first().cloned()) };
+/// The closed convex hull; `None` if the list is empty.
+pub fn hull_of_polyhedra(polyhedra: &[Polyhedron]) -> Result<Option<Polyhedron>> {
+    let [first, _, ..] = polyhedra else { return Ok(polyhedra.first().cloned()) };
     let dims = first.dims();
-    let factors = factors(members);
+    let factors = factors(polyhedra);
     let mut generators: Vec<Vec<Generators>> = Vec::new();
-    for member in members {
-        generators.push(factors.iter().map(|columns| factor_generators(member, columns)).collect::<Result<_>>()?);
+    for polyhedron in polyhedra {
+        generators.push(factors.iter().map(|columns| factor_generators(polyhedron, columns)).collect::<Result<_>>()?);
     }
     let corners = |own: &Vec<Generators>| own.iter().map(|factor| factor.vertices.len()).fold(1, usize::saturating_mul);
-    if factors.len() > 1 && generators.iter().map(corners).fold(0, usize::saturating_add) > FEW_VERTICES * members.len()
+    if factors.len() > 1
+        && generators.iter().map(corners).fold(0, usize::saturating_add) > FEW_VERTICES * polyhedra.len()
     {
         return hull_by_factors(dims, &factors, &generators);
     }
-    let mut pool = Generators::default();
+    let mut all = Generators::default();
     for own in generators {
-        pool.append(product(&factors, own));
+        all.append(product(&factors, own));
     }
-    Polyhedron::spanned_by(dims, &pool)
+    Polyhedron::spanned_by(dims, &all)
 }
 
-/// The finest groups of columns such that no constraint of a member spans two.
-fn factors(members: &[Polyhedron]) -> Vec<Vec<usize>> {
-    let mut groups: Vec<Vec<usize>> = (0..members[0].dims()).map(|column| vec![column]).collect();
-    for row in members.iter().flat_map(|member| member.system().rows()) {
+/// The finest groups of columns such that no constraint uses two.
+fn factors(polyhedra: &[Polyhedron]) -> Vec<Vec<usize>> {
+    let mut groups: Vec<Vec<usize>> = (0..polyhedra[0].dims()).map(|column| vec![column]).collect();
+    for row in polyhedra.iter().flat_map(|polyhedron| polyhedron.system().rows()) {
         let linked = groups.extract_if(.., |group| group.iter().any(|&column| row.uses(column))).flatten().collect();
         groups.push(linked);
     }
@@ -74,8 +76,9 @@ fn factors(members: &[Polyhedron]) -> Vec<Vec<usize>> {
 }
 
 /// The generators of one factor, whose coordinate `i` is column `columns[i]`.
-fn factor_generators(member: &Polyhedron, columns: &[usize]) -> Result<Generators> {
-    let mut system = member.system().map_rows(|row| row.filter_remap(|used| columns.iter().position(|&c| c == used)));
+fn factor_generators(polyhedron: &Polyhedron, columns: &[usize]) -> Result<Generators> {
+    let mut system =
+        polyhedron.system().map_rows(|row| row.filter_remap(|used| columns.iter().position(|&c| c == used)));
     system.equalities.retain(|row| !row.is_constant());
     system.inequalities.retain(|row| !row.is_constant());
     Generators::of(columns.len(), &system)
@@ -98,8 +101,8 @@ fn hull_by_factors(dims: usize, factors: &[Vec<usize>], generators: &[Vec<Genera
     let mut system = System::default();
     for (index, columns) in factors.iter().enumerate() {
         let mut cayley = Generators::default();
-        for (member, own) in generators.iter().enumerate() {
-            let weight = Row::var(columns.len() + member);
+        for (polyhedron, own) in generators.iter().enumerate() {
+            let weight = Row::var(columns.len() + polyhedron);
             cayley.append(own[index].map_rows(|row| row + weight.scaled(&row.offset())));
         }
         let place = |column: usize| columns.get(column).copied().unwrap_or_else(|| dims + column - columns.len());

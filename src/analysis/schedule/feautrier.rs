@@ -1,17 +1,18 @@
 //! Feautrier's step, for where no band exists: one loop that carries as many edges as it can.
 //!
-//! The sum of two legal loops is legal and carries what either does, so taking the edges one by
-//! one, and keeping each that fits, carries the most. Edges from a statement to itself go first,
-//! and if one fits the others wait: they tend to fall to a sequence, which gives simpler loops.
-//! If no edge can be carried whole, a loop that carries some of its pairs is progress too.
+//! The sum of two legal loops is legal and carries what either does, so taking the edges one by one,
+//! and keeping each that fits, carries the most. Edges from a statement to itself go first. If one of
+//! them fits, the others are left for later, because a sequence node can often order them, which gives
+//! simpler loops. If no edge can be carried whole, a loop that carries some of its pairs is progress
+//! too.
 //!
-//! P. Feautrier, "Some efficient solutions to the affine scheduling problem. Part II:
-//! multidimensional time", International Journal of Parallel Programming 21(6), 1992.
+//! P. Feautrier, "Some efficient solutions to the affine scheduling problem. Part II: multidimensional
+//! time", International Journal of Parallel Programming 21(6), 1992.
 
-use super::edge::Link;
-use super::freedom::Freedom;
+use super::dependence::Dependence;
 use super::graph::Graph;
 use super::unknowns::{Unknowns, distinct};
+use super::unscheduled::Unscheduled;
 use crate::error::Result;
 use crate::num::{Int, Row};
 use crate::solve::{LeastPoint, Rounding};
@@ -22,36 +23,44 @@ pub fn carrying_loop(graph: &mut Graph) -> Result<Option<Vec<Row>>> {
     if let Some(times) = checked_loop(graph)? {
         return Ok(Some(times));
     }
-    // The rational points between the pairs may be all that stands in the way, and samples have none.
-    graph.edges.iter_mut().try_for_each(|edge| edge.resort_to_sample())?;
+    // An edge's rational vertices can forbid a loop that all its integer pairs allow. Samples hold only
+    // integer pairs.
+    graph.edges.iter_mut().try_for_each(|edge| edge.switch_to_sample())?;
     checked_loop(graph)
 }
 
+/// A carrying loop that has been checked against the whole of each sampled edge.
 fn checked_loop(graph: &mut Graph) -> Result<Option<Vec<Row>>> {
-    let statements: Vec<Freedom> = graph.statements.iter().map(|statement| statement.freedom.clone()).collect();
+    let statements: Vec<Unscheduled> = graph.statements.iter().map(|statement| statement.unscheduled.clone()).collect();
     let all: Vec<usize> = (0..statements.len()).collect();
     loop {
-        let links: Vec<&Link> = graph.links().filter(|link| link.demand.is_validity).collect();
-        let times = loop_for(graph.params, &statements, &links)?;
+        let dependences: Vec<&Dependence> =
+            graph.dependences().filter(|dependence| dependence.kind.is_validity).collect();
+        let times = loop_for(graph.params, &statements, &dependences)?;
         if !graph.refine(&all, times.as_slice())? {
             return Ok(times);
         }
     }
 }
 
-fn loop_for(params: usize, statements: &[Freedom], links: &[&Link]) -> Result<Option<Vec<Row>>> {
-    let unknowns = Unknowns::new(params, statements, &[], |_, _| false)?;
-    let distances = links.iter().flat_map(|link| link.generators.iter().map(|at| unknowns.distance(link, at)));
+fn loop_for(params: usize, statements: &[Unscheduled], dependences: &[&Dependence]) -> Result<Option<Vec<Row>>> {
+    let unknowns = Unknowns::new(params, statements, &[], |_, _| false);
+    let distances = dependences
+        .iter()
+        .flat_map(|dependence| dependence.generators.iter().map(|at| unknowns.distance(dependence, at)));
     let legal = distinct(distances);
     let some_pair = legal.iter().fold(Row::zero(), |sum, distance| sum + distance) - 1;
     let limited = [&legal[..], &unknowns.limits(statements)].concat();
     for inequalities in [&limited, &legal] {
         let Some(origin) = unknowns.minimize(inequalities)? else { continue };
         let Some(partial) = origin.with([some_pair.clone()])? else { continue };
-        let whole = match carry(&unknowns, &origin, links.iter().filter(|link| link.is_loop()))? {
-            None => carry(&unknowns, &origin, links.iter().filter(|link| !link.is_loop()))?,
-            loops => loops,
-        };
+        let whole =
+            match carry(&unknowns, &origin, dependences.iter().filter(|dependence| dependence.is_self_dependence()))? {
+                None => {
+                    carry(&unknowns, &origin, dependences.iter().filter(|dependence| !dependence.is_self_dependence()))?
+                }
+                loops => loops,
+            };
         for mut search in whole.into_iter().chain([partial]) {
             if search.round()? != Rounding::Empty {
                 return Ok(Some(unscaled(unknowns.times(search.scaled_sample()))));
@@ -61,16 +70,16 @@ fn loop_for(params: usize, statements: &[Freedom], links: &[&Link]) -> Result<Op
     Ok(None)
 }
 
-/// The search that carries as many of the links as possible; `None` if that is none.
+/// The search that carries as many of the dependences as possible; `None` if that is none.
 fn carry<'a, 'l>(
     unknowns: &Unknowns,
     origin: &LeastPoint<'a>,
-    links: impl Iterator<Item = &'l &'l Link>,
+    dependences: impl Iterator<Item = &'l &'l Dependence>,
 ) -> Result<Option<LeastPoint<'a>>> {
     let mut search = None;
-    for link in links {
-        let vertices = link.generators.iter().filter(|generator| generator.offset().is_positive());
-        let carried = vertices.map(|vertex| unknowns.distance(link, vertex) - 1);
+    for dependence in dependences {
+        let vertices = dependence.generators.iter().filter(|generator| generator.offset().is_positive());
+        let carried = vertices.map(|vertex| unknowns.distance(dependence, vertex) - 1);
         search = search.as_ref().unwrap_or(origin).with(carried)?.or(search);
     }
     Ok(search)

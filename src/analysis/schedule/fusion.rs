@@ -14,11 +14,11 @@ use std::cmp::Reverse;
 
 use rustc_hash::FxHashSet;
 
-use super::edge::{Demand, Link, value_at};
-use super::freedom::Freedom;
+use super::dependence::{Dependence, Kind, value_at};
 use super::graph::Graph;
 use super::pluto::{self, Loops};
 use super::unknowns::distinct;
+use super::unscheduled::Unscheduled;
 use crate::error::Result;
 use crate::num::Row;
 
@@ -35,39 +35,39 @@ pub struct Cluster {
 /// Clusters that may run in this order. One without loops is strongly connected.
 pub fn clusters(graph: &mut Graph) -> Result<Vec<Cluster>> {
     loop {
-        let (clusters, mut is_in_doubt) = (proposal(graph)?, false);
+        let (clusters, mut has_grown) = (proposal(graph)?, false);
         for cluster in &clusters {
-            is_in_doubt |= graph.refine(&cluster.members, &cluster.loops.times)?;
+            has_grown |= graph.refine(&cluster.members, &cluster.loops.times)?;
         }
-        if !is_in_doubt {
+        if !has_grown {
             return Ok(clusters);
         }
     }
 }
 
-/// Clusters that suit the links, of which some may be only samples.
+/// Clusters that are legal for the generators at hand, of which some may be only samples.
 fn proposal(graph: &Graph) -> Result<Vec<Cluster>> {
     let mut precedence = graph.precedence();
     let mut fusion = Fusion { graph, clusters: Vec::new(), places: vec![(usize::MAX, 0); graph.statements.len()] };
     for members in precedence.components() {
         fusion.add_component(members)?;
     }
-    let mut joins: Vec<_> = graph.edges.iter().filter(|edge| edge.link.demand.is_proximity).collect();
+    let mut joins: Vec<_> = graph.edges.iter().filter(|edge| edge.dependence.kind.is_proximity).collect();
     joins.sort_by_key(|edge| {
-        let [source, target] = fusion.ends(&edge.link);
+        let [source, target] = fusion.ends(&edge.dependence);
         (Reverse(edge.weight()), source.abs_diff(target))
     });
     let mut tried = FxHashSet::default();
-    for link in joins.iter().map(|edge| &edge.link) {
-        let [source, target] = fusion.ends(link);
+    for dependence in joins.iter().map(|edge| &edge.dependence) {
+        let [source, target] = fusion.ends(dependence);
         if source == target || !tried.insert((source.min(target), source.max(target))) {
             continue;
         }
         // Whatever must run between the two has to join them.
-        let members = precedence.between(&[link.source, link.target]);
+        let members = precedence.between(&[dependence.source, dependence.target]);
         if fusion.try_fuse(&members)? {
-            precedence.add_arc(link.source, link.target);
-            precedence.add_arc(link.target, link.source);
+            precedence.add_arc(dependence.source, dependence.target);
+            precedence.add_arc(dependence.target, dependence.source);
         }
     }
     let take = |members: Vec<usize>| std::mem::take(&mut fusion.clusters[fusion.places[members[0]].0]);
@@ -83,8 +83,8 @@ struct Fusion<'a> {
 }
 
 impl Fusion<'_> {
-    fn ends(&self, link: &Link) -> [usize; 2] {
-        [self.places[link.source].0, self.places[link.target].0]
+    fn ends(&self, dependence: &Dependence) -> [usize; 2] {
+        [self.places[dependence.source].0, self.places[dependence.target].0]
     }
 
     fn add(&mut self, cluster: Cluster) {
@@ -96,11 +96,16 @@ impl Fusion<'_> {
 
     fn add_component(&mut self, members: Vec<usize>) -> Result<()> {
         let position = |statement: usize| members.binary_search(&statement).ok();
-        let within =
-            |link: &Link| Some(Link { source: position(link.source)?, target: position(link.target)?, ..link.clone() });
-        let links: Vec<Link> = self.graph.links().filter_map(within).collect();
-        let statements = members.iter().map(|&member| self.graph.statements[member].freedom.clone()).collect();
-        let loops = pluto::band(self.graph.params, statements, &links)?;
+        let within = |dependence: &Dependence| {
+            Some(Dependence {
+                source: position(dependence.source)?,
+                target: position(dependence.target)?,
+                ..dependence.clone()
+            })
+        };
+        let dependences: Vec<Dependence> = self.graph.dependences().filter_map(within).collect();
+        let statements = members.iter().map(|&member| self.graph.statements[member].unscheduled.clone()).collect();
+        let loops = pluto::band(self.graph.params, statements, &dependences)?;
         self.add(Cluster { members, loops });
         Ok(())
     }
@@ -116,18 +121,18 @@ impl Fusion<'_> {
         let mut parts: Vec<usize> = members.iter().map(|&member| self.places[member].0).collect();
         parts.sort_unstable();
         parts.dedup();
-        let freedoms: Vec<Freedom> = parts.iter().map(|&part| self.freedom(&self.clusters[part])).collect();
-        if freedoms.iter().any(|freedom| freedom.dims() == 0) {
+        let bands: Vec<Unscheduled> = parts.iter().map(|&part| self.unscheduled(&self.clusters[part])).collect();
+        if bands.iter().any(|unscheduled| unscheduled.dims() == 0) {
             return Ok(false);
         }
         let position = |cluster: usize| parts.binary_search(&cluster).ok();
-        let between = |link: &Link| {
-            let [source, target] = self.ends(link).map(position);
-            self.between_bands(link, source?, target?)
+        let between = |dependence: &Dependence| {
+            let [source, target] = self.ends(dependence).map(position);
+            self.between_bands(dependence, source?, target?)
         };
-        let links: Vec<Link> = self.graph.links().filter_map(between).collect();
-        let fused = pluto::band(self.graph.params, freedoms.clone(), &links)?;
-        if !self.is_worthwhile(&parts, freedoms, &links, &fused) {
+        let dependences: Vec<Dependence> = self.graph.dependences().filter_map(between).collect();
+        let fused = pluto::band(self.graph.params, bands.clone(), &dependences)?;
+        if !self.is_worthwhile(&parts, bands, &dependences, &fused) {
             return Ok(false);
         }
         let composed = |outer: &Vec<Row>| {
@@ -141,22 +146,25 @@ impl Fusion<'_> {
         Ok(true)
     }
 
-    /// A cluster as one statement, which is no steeper than any of its members may be.
-    fn freedom(&self, cluster: &Cluster) -> Freedom {
-        let limits = cluster.members.iter().flat_map(|&member| self.graph.statements[member].freedom.limits());
-        Freedom::full(vec![limits.flatten().min().cloned(); cluster.loops.times.len()])
+    /// A cluster as one statement, with the tightest limit on coefficients that any member has.
+    fn unscheduled(&self, cluster: &Cluster) -> Unscheduled {
+        let limits = cluster.members.iter().flat_map(|&member| self.graph.statements[member].unscheduled.limits());
+        Unscheduled::full(vec![limits.flatten().min().cloned(); cluster.loops.times.len()])
     }
 
-    /// The link in the coordinates of the bands at its ends, which get these numbers.
-    /// Within a cluster only legality still matters.
-    fn between_bands(&self, link: &Link, source: usize, target: usize) -> Option<Link> {
-        let (params, dims) = (self.graph.params, self.graph.statements[link.source].freedom.dims());
-        let (before, after) = (self.times(link.source), self.times(link.target));
-        let (coordinates, demand): (Vec<Row>, _) = if source == target {
-            let distances = before.zip(after).map(|(before, after)| link.distance(params, dims, before, after));
-            (distances.collect(), link.demand.is_validity.then_some(Demand { is_validity: true, is_proximity: false })?)
+    /// The dependence in the coordinates of the bands at its ends, which get the numbers `source` and
+    /// `target`. Within a cluster only validity still matters.
+    fn between_bands(&self, dependence: &Dependence, source: usize, target: usize) -> Option<Dependence> {
+        let (params, dims) = (self.graph.params, self.graph.statements[dependence.source].unscheduled.dims());
+        let (before, after) = (self.times(dependence.source), self.times(dependence.target));
+        let (coordinates, kind): (Vec<Row>, _) = if source == target {
+            let distances = before.zip(after).map(|(before, after)| dependence.distance(params, dims, before, after));
+            (
+                distances.collect(),
+                dependence.kind.is_validity.then_some(Kind { is_validity: true, is_proximity: false })?,
+            )
         } else {
-            (before.cloned().chain(after.map(|time| time.insert_columns(params, dims))).collect(), link.demand)
+            (before.cloned().chain(after.map(|time| time.insert_columns(params, dims))).collect(), dependence.kind)
         };
         let image = |generator: &Row| {
             let mut image =
@@ -164,24 +172,34 @@ impl Fusion<'_> {
             coordinates.iter().enumerate().for_each(|(dim, form)| image.set(params + dim, value_at(form, generator)));
             image
         };
-        Some(Link { source, target, demand, generators: distinct(link.generators.iter().map(image)) })
+        Some(Dependence { source, target, kind, generators: distinct(dependence.generators.iter().map(image)) })
     }
 
-    fn is_worthwhile(&self, parts: &[usize], freedoms: Vec<Freedom>, links: &[Link], fused: &Loops) -> bool {
+    fn is_worthwhile(
+        &self,
+        parts: &[usize],
+        bands: Vec<Unscheduled>,
+        dependences: &[Dependence],
+        fused: &Loops,
+    ) -> bool {
         let params = self.graph.params;
         let is_close = |times: &Vec<Row>| {
-            links.iter().filter(|link| link.demand.is_proximity).all(|link| {
-                let distance =
-                    link.distance(params, freedoms[link.source].dims(), &times[link.source], &times[link.target]);
-                link.generators.iter().all(|at| value_at(&distance, at).abs() <= at.offset() * CLOSE)
+            dependences.iter().filter(|dependence| dependence.kind.is_proximity).all(|dependence| {
+                let distance = dependence.distance(
+                    params,
+                    bands[dependence.source].dims(),
+                    &times[dependence.source],
+                    &times[dependence.target],
+                );
+                dependence.generators.iter().all(|at| value_at(&distance, at).abs() <= at.offset() * CLOSE)
             })
         };
         let stays_parallel = |part: usize| {
-            let mut freedom = freedoms[part].clone();
-            fused.times[..fused.parallel].iter().for_each(|times| freedom.fix(&times[part].remove_columns(0..params)));
-            freedom.dims() - freedom.rank() >= self.clusters[parts[part]].loops.parallel
+            let mut unscheduled = bands[part].clone();
+            fused.times[..fused.parallel].iter().for_each(|times| unscheduled.add_loop(&times[part], params));
+            unscheduled.dims() - unscheduled.rank() >= self.clusters[parts[part]].loops.parallel
         };
-        freedoms.iter().all(|freedom| freedom.dims() <= fused.times.len())
+        bands.iter().all(|unscheduled| unscheduled.dims() <= fused.times.len())
             && is_close(&fused.times[0])
             && ((0..parts.len()).all(stays_parallel)
                 || fused.times.iter().all(is_close) && parts.iter().all(|&part| self.is_innermost(part)))
@@ -190,9 +208,9 @@ impl Fusion<'_> {
     /// Whether a cluster's band tells all instances of each member apart.
     fn is_innermost(&self, cluster: usize) -> bool {
         self.clusters[cluster].members.iter().all(|&member| {
-            let mut freedom = self.graph.statements[member].freedom.clone();
-            self.times(member).for_each(|time| freedom.fix(&time.remove_columns(0..self.graph.params)));
-            freedom.rank() == 0
+            let mut unscheduled = self.graph.statements[member].unscheduled.clone();
+            self.times(member).for_each(|time| unscheduled.add_loop(time, self.graph.params));
+            unscheduled.rank() == 0
         })
     }
 

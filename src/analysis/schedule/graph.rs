@@ -1,7 +1,8 @@
 //! The dependence graph: the statements, and the pairs that the outer loops have left unordered.
 
-use super::edge::{Demand, Edge, Link};
-use super::freedom::Freedom;
+use super::dependence::{Dependence, Kind};
+use super::edge::Edge;
+use super::unscheduled::Unscheduled;
 use crate::analysis::digraph::Digraph;
 use crate::budget;
 use crate::error::Result;
@@ -12,10 +13,10 @@ use crate::set::{Conjunct, Relation, Space, Tuple, Union};
 /// The instances in one space.
 pub struct Statement {
     pub tuple: Tuple,
-    pub freedom: Freedom,
+    pub unscheduled: Unscheduled,
 }
 
-/// Links name the statements by their position.
+/// Dependences name the statements by their position.
 pub struct Graph {
     pub params: usize,
     pub statements: Vec<Statement>,
@@ -28,16 +29,16 @@ impl Graph {
         let params = domain.params().len();
         let (mut statements, mut domains) = (Vec::new(), Vec::new());
         for part in domain.parts() {
-            let instances = inhabited_disjuncts(part)?;
+            let instances = nonempty_disjuncts(part)?;
             if let Some(tuple) = part.space().output().filter(|_| !instances.is_empty()) {
-                let freedom = Freedom::of_domain(&instances, params, tuple.len())?;
-                statements.push(Statement { tuple: tuple.clone(), freedom });
+                let unscheduled = Unscheduled::of_domain(&instances, params, tuple.len())?;
+                statements.push(Statement { tuple: tuple.clone(), unscheduled });
                 domains.push(instances);
             }
         }
         let position = |tuple: &Tuple| statements.binary_search_by(|statement| statement.tuple.cmp(tuple)).ok();
         let ends = |space: &Space| Some([position(space.input()?)?, position(space.output()?)?]);
-        let edges = parallel::map(&demands(validity, proximity), |&(part, pairs, demand)| {
+        let edges = parallel::map(&disjuncts_by_kind(validity, proximity), |&(part, pairs, kind)| {
             let mut edges = Vec::new();
             let Some([source, target]) = ends(part.space()) else { return Ok(edges) };
             for (from, to) in domains[source].iter().flat_map(|from| domains[target].iter().map(move |to| (from, to))) {
@@ -45,26 +46,28 @@ impl Graph {
                 let mut pairs = pairs.clone();
                 pairs.absorb(from, |dim| dim);
                 pairs.absorb(to, |dim| if dim < params { dim } else { dim + part.inputs().len() });
-                edges.extend(Edge::covering([source, target], demand, params, pairs)?);
+                edges.extend(Edge::covering([source, target], kind, params, pairs)?);
             }
             Ok(edges)
         })?;
         Ok(Graph { params, statements, edges: edges.into_iter().flatten().collect() })
     }
 
-    pub fn links(&self) -> impl Iterator<Item = &Link> + Clone {
-        self.edges.iter().map(|edge| &edge.link)
+    pub fn dependences(&self) -> impl Iterator<Item = &Dependence> + Clone {
+        self.edges.iter().map(|edge| &edge.dependence)
     }
 
     /// Which statements must wait for which.
     pub fn precedence(&self) -> Digraph {
-        let validity = self.links().filter(|link| link.demand.is_validity);
-        Digraph::new(self.statements.len(), validity.map(|link| (link.source, link.target)))
+        let validity = self.dependences().filter(|dependence| dependence.kind.is_validity);
+        Digraph::new(self.statements.len(), validity.map(|dependence| (dependence.source, dependence.target)))
     }
 
-    /// The groups of statements that no edge joins.
-    pub fn islands(&self) -> Vec<Vec<usize>> {
-        let arcs = self.links().flat_map(|link| [(link.source, link.target), (link.target, link.source)]);
+    /// The weakly connected components: groups of statements with no edge between them.
+    pub fn weak_components(&self) -> Vec<Vec<usize>> {
+        let arcs = self
+            .dependences()
+            .flat_map(|dependence| [(dependence.source, dependence.target), (dependence.target, dependence.source)]);
         Digraph::new(self.statements.len(), arcs).components()
     }
 
@@ -80,9 +83,9 @@ impl Graph {
             graphs[group].statements.push(statement);
         }
         for mut edge in self.edges {
-            let ((group, source), (other, target)) = (places[edge.link.source], places[edge.link.target]);
+            let ((group, source), (other, target)) = (places[edge.dependence.source], places[edge.dependence.target]);
             if group == other {
-                (edge.link.source, edge.link.target) = (source, target);
+                (edge.dependence.source, edge.dependence.target) = (source, target);
                 graphs[group].edges.push(edge);
             }
         }
@@ -94,11 +97,14 @@ impl Graph {
     pub fn refine(&mut self, members: &[usize], loops: &[Vec<Row>]) -> Result<bool> {
         let mut has_grown = false;
         for edge in &mut self.edges {
-            let dims = self.statements[edge.link.source].freedom.dims();
-            let ends = [edge.link.source, edge.link.target].map(|end| members.binary_search(&end));
+            let dims = self.statements[edge.dependence.source].unscheduled.dims();
+            let ends = [edge.dependence.source, edge.dependence.target].map(|end| members.binary_search(&end));
             let [Ok(source), Ok(target)] = ends else { continue };
-            has_grown |= edge.refine(|link| {
-                loops.iter().map(|times| link.distance(self.params, dims, &times[source], &times[target])).collect()
+            has_grown |= edge.refine(|dependence| {
+                loops
+                    .iter()
+                    .map(|times| dependence.distance(self.params, dims, &times[source], &times[target]))
+                    .collect()
             })?;
         }
         Ok(has_grown)
@@ -108,20 +114,21 @@ impl Graph {
     pub fn inside(mut self, loops: &[Vec<Row>]) -> Result<Graph> {
         let mut edges = Vec::new();
         for edge in std::mem::take(&mut self.edges) {
-            let (link, dims) = (&edge.link, self.statements[edge.link.source].freedom.dims());
-            let distance =
-                |times: &Vec<Row>| link.distance(self.params, dims, &times[link.source], &times[link.target]);
+            let (dependence, dims) = (&edge.dependence, self.statements[edge.dependence.source].unscheduled.dims());
+            let distance = |times: &Vec<Row>| {
+                dependence.distance(self.params, dims, &times[dependence.source], &times[dependence.target])
+            };
             let distances = loops.iter().map(distance).collect();
             edges.extend(edge.uncarried(distances)?);
         }
         for (statement, time) in loops.iter().flat_map(|times| times.iter().enumerate()) {
-            self.statements[statement].freedom.fix(&time.remove_columns(0..self.params));
+            self.statements[statement].unscheduled.add_loop(time, self.params);
         }
         Ok(Graph { edges, ..self })
     }
 }
 
-fn inhabited_disjuncts(part: &Relation) -> Result<Vec<Conjunct>> {
+fn nonempty_disjuncts(part: &Relation) -> Result<Vec<Conjunct>> {
     let mut disjuncts = Vec::new();
     for set in part.disjuncts() {
         disjuncts.extend(set.clone().reduced()?.map(Conjunct::if_nonempty).transpose()?.flatten());
@@ -129,19 +136,23 @@ fn inhabited_disjuncts(part: &Relation) -> Result<Vec<Conjunct>> {
     Ok(disjuncts)
 }
 
-/// Each disjunct of the two maps with its demand. One that both have is listed once.
-fn demands<'a>(validity: &'a Union, proximity: &'a Union) -> Vec<(&'a Relation, &'a Conjunct, Demand)> {
-    let mut demands = Vec::new();
+/// Each disjunct of the two maps with its kind. One that both have is listed once.
+fn disjuncts_by_kind<'a>(validity: &'a Union, proximity: &'a Union) -> Vec<(&'a Relation, &'a Conjunct, Kind)> {
+    let mut disjuncts_by_kind = Vec::new();
     for (map, other, is_validity) in [(validity, proximity, true), (proximity, validity, false)] {
         for part in map.parts() {
             let others = other.disjuncts_in(part.space());
             for pairs in part.disjuncts() {
                 let is_shared = others.contains(pairs);
                 if is_validity || !is_shared {
-                    demands.push((part, pairs, Demand { is_validity, is_proximity: is_shared || !is_validity }));
+                    disjuncts_by_kind.push((
+                        part,
+                        pairs,
+                        Kind { is_validity, is_proximity: is_shared || !is_validity },
+                    ));
                 }
             }
         }
     }
-    demands
+    disjuncts_by_kind
 }

@@ -1,25 +1,28 @@
-//! Affine scheduling: an order for statement instances that respects their dependences, in loops
-//! that can be tiled and run in parallel.
+//! Affine scheduling: an order for statement instances that respects their dependences, in loops that
+//! can be tiled and run in parallel.
 //!
-//! The tree grows from the root. Statements that no edge joins become a set. The others are
-//! grouped into a sequence of clusters ([`fusion`]), each under a permutable band ([`pluto`]) or,
-//! if it has none, under one loop that carries dependences ([`feautrier`]). Inside, the same
-//! happens with the pairs that those loops run at one time.
+//! The tree grows from the root. Statements that no dependence joins become the children of a set node.
+//! The others are grouped into a sequence of clusters ([`fusion`]). Each cluster gets a permutable band
+//! ([`pluto`]) or, if it has none, one loop that carries dependences ([`feautrier`]). The same then
+//! happens inside, with the pairs that those loops have not ordered.
 //!
-//! This ends, because a band takes freedom from a statement, a carrying loop takes a dimension
-//! from an edge, and a set or a sequence splits the statements. At a leaf no validity pair is left.
+//! This ends, because a band raises the rank of a statement's schedule, a carrying loop lowers the
+//! dimension of an edge, and a set or a sequence splits the statements. At a leaf no validity pair is
+//! left.
 
+mod dependence;
 mod edge;
+mod equal_coefficients;
 mod feautrier;
-mod freedom;
 mod fusion;
 mod graph;
+mod null_space;
 mod pluto;
 mod sample;
 #[cfg(test)]
 mod tests;
-mod ties;
 mod unknowns;
+mod unscheduled;
 
 use self::graph::{Graph, Statement};
 use self::pluto::Loops;
@@ -29,8 +32,8 @@ use crate::error::{Error, Result};
 use crate::num::Row;
 use crate::set::{Conjunct, Relation, Space, Union};
 
-/// A tree over `domain` that runs each `validity` pair in order and keeps the `proximity` pairs
-/// close. A pair of an instance with itself, or with one outside the domain, demands nothing.
+/// A tree over `domain` that runs each `validity` pair in order and keeps the `proximity` pairs close.
+/// A pair of an instance with itself, or with one outside the domain, is ignored.
 pub fn schedule(domain: &Union, validity: &Union, proximity: &Union) -> Result<Tree> {
     let (instances, _) = domain.aligned(validity);
     let (instances, proximity) = instances.aligned(proximity);
@@ -46,10 +49,11 @@ struct Builder<'a> {
 impl Builder<'_> {
     fn node(&self, mut graph: Graph) -> Result<Node> {
         budget::check()?;
-        let islands = graph.islands();
-        if islands.len() > 1 {
-            let branch = |island: Graph| Ok(Branch { filter: self.filter(&island), child: self.node(island)? });
-            return Ok(Node::Set(graph.split(&islands).into_iter().map(branch).collect::<Result<_>>()?));
+        let weak_components = graph.weak_components();
+        if weak_components.len() > 1 {
+            let branch =
+                |component: Graph| Ok(Branch { filter: self.filter(&component), child: self.node(component)? });
+            return Ok(Node::Set(graph.split(&weak_components).into_iter().map(branch).collect::<Result<_>>()?));
         }
         let (groups, bands): (Vec<_>, Vec<_>) =
             fusion::clusters(&mut graph)?.into_iter().map(|cluster| (cluster.members, cluster.loops)).unzip();
@@ -64,7 +68,7 @@ impl Builder<'_> {
     fn cluster(&self, mut graph: Graph, mut loops: Loops) -> Result<Node> {
         let permutable = !loops.times.is_empty();
         if !permutable {
-            if graph.links().all(|link| !link.demand.is_validity) {
+            if graph.dependences().all(|dependence| !dependence.kind.is_validity) {
                 return Ok(Node::Leaf);
             }
             loops.times.push(feautrier::carrying_loop(&mut graph)?.ok_or_else(|| unorderable(&graph.statements))?);

@@ -9,8 +9,8 @@
 //!
 //! J. Kelley, "The cutting-plane method for solving convex programs", Journal of the SIAM 8(4), 1960.
 
-use super::edge::value_at;
-use super::freedom::Freedom;
+use super::dependence::value_at;
+use super::null_space::NullSpace;
 use crate::error::Result;
 use crate::num::{Int, Row};
 use crate::set::Conjunct;
@@ -30,11 +30,11 @@ impl Sampler {
     /// Just enough generators to span the set.
     pub fn first_sample(&mut self) -> Result<Vec<Row>> {
         let Some(origin) = self.context.point()?.map(|point| vertex(point, self.dims)) else { return Ok(Vec::new()) };
-        let (mut sample, mut normals, mut confirmed) = (vec![origin.clone()], Freedom::unlimited(self.dims), 0);
-        while let Some(normal) = normals.directions().get(confirmed) {
+        let (mut sample, mut normals, mut confirmed) = (vec![origin.clone()], NullSpace::full(self.dims), 0);
+        while let Some(normal) = normals.basis().get(confirmed) {
             let known = sample.len();
             confirmed += usize::from(!self.refine(&mut sample, normal)?);
-            sample[known..].iter().for_each(|found| normals.fix(&(found - origin.scaled(&found.offset()))));
+            sample[known..].iter().for_each(|found| normals.add_form(&(found - origin.scaled(&found.offset()))));
         }
         Ok(sample)
     }

@@ -6,9 +6,9 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::edge::Link;
-use super::freedom::Freedom;
-use super::ties;
+use super::dependence::Dependence;
+use super::equal_coefficients;
+use super::unscheduled::Unscheduled;
 use crate::error::Result;
 use crate::num::{Int, Row};
 use crate::solve::LeastPoint;
@@ -16,8 +16,8 @@ use crate::solve::LeastPoint;
 /// The unknown that bounds the distances to be minimised.
 pub const BOUND: usize = 0;
 
-/// The layout: the bound, the coefficients of each statement, and the shifts of each.
-/// Statements may share unknowns, because of [`ties`].
+/// The layout: the bound, the coefficients of each statement, and the shifts of each. Statements may
+/// share unknowns: see [`equal_coefficients`].
 pub struct Unknowns {
     params: usize,
     count: usize,
@@ -30,14 +30,14 @@ pub struct Unknowns {
 }
 
 impl Unknowns {
-    /// `is_level` tells at which generators of the links the distance must be 0.
+    /// `needs_zero_distance` tells at which generators of the dependences the distance must be 0.
     pub fn new(
         params: usize,
-        statements: &[Freedom],
-        links: &[Link],
-        is_level: impl Fn(&Link, &Row) -> bool,
-    ) -> Result<Unknowns> {
-        let classes = ties::classes(params, statements, links, is_level)?;
+        statements: &[Unscheduled],
+        dependences: &[Dependence],
+        needs_zero_distance: impl Fn(&Dependence, &Row) -> bool,
+    ) -> Unknowns {
+        let classes = equal_coefficients::classes(params, statements, dependences, needs_zero_distance);
         let (mut count, mut places) = (BOUND + 1, FxHashMap::default());
         let mut fresh = |width: usize| {
             count += width;
@@ -45,7 +45,8 @@ impl Unknowns {
         };
         let (mut coefficients, mut shifts) = (Vec::new(), vec![Vec::new(); statements.len()]);
         for classes in &classes {
-            // Inner coordinates come first, so they are minimised first, and a draw keeps the loops in their order.
+            // Inner coordinates come first, so they are minimised first, and a tie keeps the loops in
+            // their original order.
             let inner_first = classes[params..].iter().rev();
             let mut own: Vec<usize> =
                 inner_first.map(|class| *places.entry(class).or_insert_with(|| fresh(2))).collect();
@@ -63,7 +64,7 @@ impl Unknowns {
             sum(negative().flat_map(|part| [part, part + 1])),
             sum(negative()),
         ];
-        Ok(Unknowns { params, count, coefficients, shifts, objectives })
+        Unknowns { params, count, coefficients, shifts, objectives }
     }
 
     pub fn objectives(&self) -> &[Row] {
@@ -104,30 +105,31 @@ impl Unknowns {
     }
 
     /// The inequalities that keep the coefficients within their limits.
-    pub fn limits(&self, statements: &[Freedom]) -> Vec<Row> {
+    pub fn limits(&self, statements: &[Unscheduled]) -> Vec<Row> {
         let mut rows = Vec::new();
-        for (statement, freedom) in statements.iter().enumerate() {
-            for (dim, limit) in freedom.limits().iter().enumerate() {
+        for (statement, unscheduled) in statements.iter().enumerate() {
+            for (dim, limit) in unscheduled.limits().iter().enumerate() {
                 rows.extend(limit.iter().map(|limit| -sum(self.parts(statement, dim).into_iter()) + limit));
             }
         }
         rows
     }
 
-    /// How many iterations the loop puts between the ends of one of a link's generators.
-    pub fn distance(&self, link: &Link, generator: &Row) -> Row {
-        let source_dims = if link.is_loop() { 0 } else { self.dims(link.source) };
+    /// The distance that the loop puts between source and target at a generator of `dependence`, as a
+    /// form on the unknowns.
+    pub fn distance(&self, dependence: &Dependence, generator: &Row) -> Row {
+        let source_dims = if dependence.is_self_dependence() { 0 } else { self.dims(dependence.source) };
         let mut form = Row::zero();
         for (column, value) in generator.terms().filter(|(column, _)| *column >= self.params) {
             match (column - self.params).checked_sub(source_dims) {
-                Some(dim) => self.add_coefficient(&mut form, link.target, dim, value),
-                None => self.add_coefficient(&mut form, link.source, column - self.params, -value),
+                Some(dim) => self.add_coefficient(&mut form, dependence.target, dim, value),
+                None => self.add_coefficient(&mut form, dependence.source, column - self.params, -value),
             }
         }
-        if !link.is_loop() {
+        if !dependence.is_self_dependence() {
             let factors = [generator.offset()].into_iter().chain((0..self.params).map(|param| generator.get(param)));
             for ((&source, &target), factor) in
-                self.shifts[link.source].iter().zip(&self.shifts[link.target]).zip(factors)
+                self.shifts[dependence.source].iter().zip(&self.shifts[dependence.target]).zip(factors)
             {
                 form.add_term(source, &-&factor);
                 form.add_term(target, &factor);

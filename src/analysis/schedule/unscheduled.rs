@@ -1,43 +1,41 @@
-//! What is left to schedule of a statement: the directions in which its instances still share a time.
+//! What is left to schedule of a statement.
 
+use super::null_space::NullSpace;
 use crate::error::Result;
 use crate::num::{Int, Row};
 use crate::set::Conjunct;
 use crate::solve::{Generators, System};
 
-/// The directions, and how steep a new loop may be. Column `d` is coordinate `d`.
+/// The directions in which instances still share a time, and how large a new loop's coefficients may
+/// be. Column `d` is coordinate `d`.
 #[derive(Clone)]
-pub struct Freedom {
-    /// A basis of the directions that neither the domain's equalities nor the outer loops fix.
-    directions: Vec<Row>,
+pub struct Unscheduled {
+    /// The directions along which neither the domain's equalities nor the outer loops change.
+    pub null_space: NullSpace,
     /// For each coordinate, the largest coefficient that does not flatten two loops into one,
     /// as `10i + j` does where `0 <= j < 10`.
     limits: Vec<Option<Int>>,
 }
 
-impl Freedom {
-    /// All directions, in as many dimensions as there are limits.
-    pub fn full(limits: Vec<Option<Int>>) -> Freedom {
-        Freedom { directions: (0..limits.len()).map(Row::var).collect(), limits }
+impl Unscheduled {
+    /// Nothing is scheduled yet. There are as many dimensions as limits.
+    pub fn full(limits: Vec<Option<Int>>) -> Unscheduled {
+        Unscheduled { null_space: NullSpace::full(limits.len()), limits }
     }
 
-    pub fn unlimited(dims: usize) -> Freedom {
-        Freedom::full(vec![None; dims])
-    }
-
-    /// The freedom within a domain, whose hidden equalities are stated.
-    pub fn of_domain(domain: &[Conjunct], params: usize, dims: usize) -> Result<Freedom> {
+    /// What there is to schedule of `domain`, whose implicit equalities have been made explicit.
+    pub fn of_domain(domain: &[Conjunct], params: usize, dims: usize) -> Result<Unscheduled> {
         let sizes = sizes(domain, params, dims)?;
         let limit = |dim: usize| {
             let others = sizes.iter().enumerate().filter(|(other, _)| *other != dim);
             let least = others.filter_map(|(_, size)| size.as_ref()).filter(|size| !size.is_one()).min()?;
             Some(least.div_ceil(&Int::from(2)))
         };
-        let mut freedom = Freedom::full((0..dims).map(limit).collect());
+        let mut unscheduled = Unscheduled::full((0..dims).map(limit).collect());
         for equality in common_equalities(domain, params + dims)? {
-            freedom.fix(&equality.remove_columns(0..params));
+            unscheduled.add_loop(&equality, params);
         }
-        Ok(freedom)
+        Ok(unscheduled)
     }
 
     pub fn dims(&self) -> usize {
@@ -46,28 +44,16 @@ impl Freedom {
 
     /// How many more loops it takes to tell all instances apart.
     pub fn rank(&self) -> usize {
-        self.directions.len()
-    }
-
-    pub fn directions(&self) -> &[Row] {
-        &self.directions
+        self.null_space.basis().len()
     }
 
     pub fn limits(&self) -> &[Option<Int>] {
         &self.limits
     }
 
-    /// Keeps the directions along which `form` is constant.
-    pub fn fix(&mut self, form: &Row) {
-        let Some(index) = self.directions.iter().position(|direction| !form.dot(direction).is_zero()) else {
-            return;
-        };
-        let crossing = self.directions.remove(index);
-        let slope = form.dot(&crossing);
-        for direction in &mut self.directions {
-            direction.combine(&slope.abs(), &(form.dot(direction) * i64::from(-slope.signum())), &crossing);
-            direction.reduce();
-        }
+    /// Takes account of an outer loop, whose `time` is a form on `params` parameters and the coordinates.
+    pub fn add_loop(&mut self, time: &Row, params: usize) {
+        self.null_space.add_form(&time.remove_columns(0..params));
     }
 }
 

@@ -1,9 +1,9 @@
-//! An access composed with its schedule, once and for all.
+//! An access composed with its schedule, so that the search need not compose them at each level.
 //!
-//! The triples (time, instance, cell) of one disjunct lose every coordinate that an equality
-//! gives in terms of earlier ones. What remains is usually just the loop counters. Since each
-//! lost coordinate follows from earlier ones, the lexicographic order of those that remain is
-//! the order of execution.
+//! From the triples (time, instance, cell) of one disjunct, every coordinate is eliminated that an
+//! equality gives in terms of earlier ones. What remains is usually just the loop counters. Since each
+//! eliminated coordinate follows from earlier ones, the lexicographic order of the counters is the
+//! order of execution.
 
 use std::cmp::Ordering;
 
@@ -12,7 +12,7 @@ use crate::error::Result;
 use crate::num::{Int, Row};
 use crate::set::{Conjunct, Relation, Tuple, Union};
 
-pub struct Event {
+pub struct Access {
     pub statement: Tuple,
     pub array: Tuple,
     pub params: usize,
@@ -22,41 +22,42 @@ pub struct Event {
     pub time: Vec<Row>,
     pub instance: Vec<Row>,
     pub cell: Vec<Row>,
-    /// The positions of `time` that are constant.
-    pub stamp: Vec<Option<Int>>,
+    /// The value of each position of `time` that is constant.
+    pub constant_time: Vec<Option<Int>>,
 }
 
-/// Events, sorted by array.
-pub struct Events(Vec<Event>);
+/// Accesses, sorted by array.
+pub struct AccessesByArray(Vec<Access>);
 
-impl Events {
-    pub fn new(accesses: &Union, schedule: &Union) -> Result<Events> {
-        let mut events = Vec::new();
+impl AccessesByArray {
+    pub fn new(accesses: &Union, schedule: &Union) -> Result<AccessesByArray> {
+        let mut scheduled = Vec::new();
         for access in accesses.parts() {
             for times in access.space().input().map_or(&[][..], |statement| schedule.parts_from(statement)) {
                 for cells in access.disjuncts() {
                     budget::check()?;
-                    events.extend(times.disjuncts().iter().filter_map(|when| Event::new(access, cells, times, when)));
+                    scheduled
+                        .extend(times.disjuncts().iter().filter_map(|when| Access::new(access, cells, times, when)));
                 }
             }
         }
-        events.sort_by(|a, b| a.array.cmp(&b.array));
-        Ok(Events(events))
+        scheduled.sort_by(|a, b| a.array.cmp(&b.array));
+        Ok(AccessesByArray(scheduled))
     }
 
-    pub fn all(&self) -> &[Event] {
+    pub fn all(&self) -> &[Access] {
         &self.0
     }
 
-    pub fn on(&self, array: &Tuple) -> &[Event] {
-        let rest = &self.0[self.0.partition_point(|event| event.array < *array)..];
-        &rest[..rest.partition_point(|event| event.array == *array)]
+    pub fn on(&self, array: &Tuple) -> &[Access] {
+        let rest = &self.0[self.0.partition_point(|access| access.array < *array)..];
+        &rest[..rest.partition_point(|access| access.array == *array)]
     }
 }
 
-impl Event {
+impl Access {
     /// From one disjunct of an access and one of its schedule; `None` if they plainly share no instance.
-    fn new(access: &Relation, cells: &Conjunct, schedule: &Relation, when: &Conjunct) -> Option<Event> {
+    fn new(access: &Relation, cells: &Conjunct, schedule: &Relation, when: &Conjunct) -> Option<Access> {
         let (statement, array) = access.space().ends()?;
         let params = access.params().len();
         let first_instance = params + schedule.outputs().len();
@@ -66,25 +67,35 @@ impl Event {
         let (domain, mut time) = without_dependent_dims(triples.simplified()?, params)?;
         let cell = time.split_off(first_cell - params);
         let instance = time.split_off(first_instance - params);
-        let stamp = time.iter().map(|row| row.is_constant().then(|| row.offset())).collect();
-        Some(Event { statement: statement.clone(), array: array.clone(), params, domain, time, instance, cell, stamp })
+        let constant_time = time.iter().map(|row| row.is_constant().then(|| row.offset())).collect();
+        Some(Access {
+            statement: statement.clone(),
+            array: array.clone(),
+            params,
+            domain,
+            time,
+            instance,
+            cell,
+            constant_time,
+        })
     }
 
     pub fn counters(&self) -> usize {
         self.domain.dims() - self.params
     }
 
-    /// Whether the constants allow this event to come before `sink` first at `level`.
-    pub fn may_precede_at(&self, sink: &Event, level: usize) -> bool {
-        let order = |level: usize| Some(self.stamp[level].as_ref()?.cmp(sink.stamp[level].as_ref()?));
-        level < self.stamp.len()
+    /// Whether the constant positions allow this access to precede `sink` at `level`.
+    pub fn may_precede_at(&self, sink: &Access, level: usize) -> bool {
+        let order = |level: usize| Some(self.constant_time[level].as_ref()?.cmp(sink.constant_time[level].as_ref()?));
+        level < self.constant_time.len()
             && order(level).is_none_or(Ordering::is_lt)
             && (0..level).all(|outer| order(outer).is_none_or(Ordering::is_eq))
     }
 
-    /// Whether the constants alone put this event before `other`, if their times agree before `level`.
-    pub fn obviously_precedes(&self, other: &Event, level: usize) -> bool {
-        let mut pairs = self.stamp[level..].iter().zip(&other.stamp[level..]);
+    /// Whether the constant positions alone put this access before `other`, if their times agree before
+    /// `level`.
+    pub fn obviously_precedes(&self, other: &Access, level: usize) -> bool {
+        let mut pairs = self.constant_time[level..].iter().zip(&other.constant_time[level..]);
         matches!(pairs.find(|(a, b)| a.is_none() || a != b), Some((Some(a), Some(b))) if a < b)
     }
 
@@ -123,8 +134,7 @@ fn without_dependent_dims(set: Conjunct, first: usize) -> Option<(Conjunct, Vec<
     Some((set.embedded(set.dims(), |dim| places[dim]).project_out(kept..set.dims()).simplified()?, forms))
 }
 
-/// The points of `set` as a map's: its new dimensions after the parameters are the values of
-/// `forms`, which may use its floors. An old dimension that is one of the forms is just moved.
+/// The image of `set` under `forms`, which may use its floors. The parameters stay.
 pub fn image(set: &Conjunct, params: usize, forms: &[Row]) -> Option<Conjunct> {
     let visible = params + forms.len();
     let mut dims = visible;
