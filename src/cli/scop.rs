@@ -56,7 +56,7 @@ fn reports(name: &str, text: &str, style: Style) -> Result<Vec<String>, Box<Mess
         };
         Err(Problem::new(Span::default(), cause).with_help(help).into())
     };
-    let scops = crate::scop::read(name, text).unwrap_or_else(unknown);
+    let scops = crate::scop::polly::read(name, text).unwrap_or_else(unknown);
     let reports = scops
         .and_then(|scops| scops.iter().map(|scop| scop_report(name, scop, style).map_err(ReadError::from)).collect());
     reports.map_err(|error| located(name, text, problem(error, Span::default())))

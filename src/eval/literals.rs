@@ -54,10 +54,13 @@ impl Evaluation<'_> {
     pub fn read(&self, name: Word) -> Outcome<Value> {
         let text = self.files.read(name)?;
         let literal = || literal_in(&text, Extent::Start);
-        let value = match crate::scop::read(name.text, &text) {
+        let value = match crate::scop::polly::read(name.text, &text) {
             Some(Ok(scops)) => Ok(Value::of_scops(scops)),
-            // It may only be named like a SCoP, as the tree in `loop.jscop.st` is.
-            Some(Err(error)) => literal().map_err(|_| problem(error, Span::default())),
+            // It may only be named like a SCoP, as the tree in `loop.jscop.st` is. A number is only a line number.
+            Some(Err(error)) => {
+                let literal = literal().ok().filter(|value| !matches!(value, Value::Integer(_)));
+                literal.ok_or_else(|| problem(error, Span::default()))
+            }
             None => literal(),
         };
         value.map_err(|problem| {

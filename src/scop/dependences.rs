@@ -4,7 +4,8 @@
 //! A write also depends on the reads since the last must-write.
 //!
 //! The updates of a reduction may run in any order, so the dependences among them are kept apart.
-//! In their place, whatever precedes or follows one update of a run precedes or follows them all.
+//! A *run* is the updates of one cell between two other writes of it. Whatever has to precede or
+//! follow one update of a run has to precede or follow them all.
 //!
 //! J. Doerfert, K. Streit, S. Hack, Z. Benaissa, "Polly's polyhedral scheduling in the presence of
 //! reductions", IMPACT 2015.
@@ -13,56 +14,27 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::model::{Access, Action, Scop, Statement, name_of};
+use super::model::{Access, Action, Dependence, DependenceKind, Scop, Statement, name_of};
 use crate::analysis::flow::{Accesses, Flow};
 use crate::analysis::tree::padded;
 use crate::error::{Error, Result};
 use crate::parallel;
 use crate::set::{Relation, Space, Tuple, Union};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Hazard {
-    ReadAfterWrite,
-    WriteAfterRead,
-    WriteAfterWrite,
-    /// Between updates of one reduction. It does not bind a schedule.
-    Reduction,
-}
-
-/// All dependences of one kind through one array, from sources to sinks.
-pub struct Dependence {
-    pub hazard: Hazard,
-    pub array: Tuple,
-    pub pairs: Union,
-}
-
-impl Hazard {
-    /// Those that a schedule has to respect.
-    pub const BINDING: [Hazard; 3] = [Hazard::ReadAfterWrite, Hazard::WriteAfterRead, Hazard::WriteAfterWrite];
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Hazard::ReadAfterWrite => "read-after-write",
-            Hazard::WriteAfterRead => "write-after-read",
-            Hazard::WriteAfterWrite => "write-after-write",
-            Hazard::Reduction => "reduction",
-        }
-    }
-}
-
 impl Scop {
     /// The dependences of these kinds, through all arrays. They are not restricted to the context.
-    pub fn dependences(&self, hazards: &[Hazard]) -> Result<Union> {
+    pub fn dependences(&self, kinds: &[DependenceKind]) -> Result<Union> {
         let all = self.dependences_by_array()?;
-        let chosen = all.iter().filter(|dependence| hazards.contains(&dependence.hazard));
+        let chosen = all.iter().filter(|dependence| kinds.contains(&dependence.kind));
         Ok(self.union(chosen.flat_map(|dependence| dependence.pairs.parts()).cloned()))
     }
 
+    /// All dependences. They are found once.
     pub fn dependences_by_array(&self) -> Result<Arc<[Dependence]>> {
         if let Some(known) = self.dependences.get() {
             return Ok(known.clone());
         }
-        let found = parallel::map(&self.traffic()?, Traffic::dependences)?;
+        let found = parallel::map(&self.accesses_by_array()?, ArrayAccesses::dependences)?;
         Ok(self.dependences.get_or_init(|| found.into_iter().flatten().collect()).clone())
     }
 
@@ -91,17 +63,16 @@ impl Scop {
 
     /// The cells that may be read before the SCoP writes them.
     pub fn live_in(&self) -> Result<Union> {
-        let mut cells = Vec::new();
-        for traffic in self.traffic()? {
-            let (sinks, may_sources) = (&traffic.exposed_reads()?, &Union::default());
-            let accesses =
-                Accesses { sinks, must_sources: &traffic.must_writes, may_sources, schedule: &traffic.schedule };
+        let mut cells = self.hoisted_cells().parts().to_vec();
+        for array in self.accesses_by_array()? {
+            let (sinks, may_sources) = (&array.exposed_reads()?, &Union::default());
+            let accesses = Accesses { sinks, must_sources: &array.must_writes, may_sources, schedule: &array.schedule };
             cells.extend_from_slice(accesses.flow_and_unsourced()?.1.range().parts());
         }
         Ok(self.union(cells))
     }
 
-    fn traffic(&self) -> Result<Vec<Traffic<'_>>> {
+    fn accesses_by_array(&self) -> Result<Vec<ArrayAccesses<'_>>> {
         if let Some(obstacle) = self.obstacle() {
             return Err(Error::invalid(format!("the dependences are unknown, because {obstacle}")));
         }
@@ -112,28 +83,30 @@ impl Scop {
             }
         }
         let schedule = padded(&self.schedule()?);
-        let accesses = |array| by_array.remove(array).unwrap_or_default();
+        let accesses = |array| by_array.remove(array);
         self.accessed_arrays()
             .into_iter()
-            .map(accesses)
-            .map(|accesses| Traffic::new(self, accesses, &schedule))
+            .filter_map(accesses)
+            .map(|accesses| ArrayAccesses::new(self, accesses, &schedule))
             .collect()
     }
 }
 
-/// The accesses to one array. Those of a reduction start in a tagged copy of their statement.
-struct Traffic<'a> {
-    scop: &'a Scop,
+/// The accesses to one array, as maps from instances to cells.
+///
+/// Those of a reduction start in `[S[i] -> tag[]]` instead of `S[i]`, which tells them from the other accesses of `S`.
+struct ArrayAccesses<'a> {
     accesses: Vec<(&'a Statement, &'a Access)>,
     reads: Union,
     must_writes: Union,
     may_writes: Union,
     schedule: Union,
+    /// The tagged tuples.
     reductions: Vec<Tuple>,
 }
 
-impl<'a> Traffic<'a> {
-    fn new(scop: &'a Scop, accesses: Vec<(&'a Statement, &'a Access)>, schedule: &Union) -> Result<Traffic<'a>> {
+impl<'a> ArrayAccesses<'a> {
+    fn new(scop: &'a Scop, accesses: Vec<(&'a Statement, &'a Access)>, schedule: &Union) -> Result<ArrayAccesses<'a>> {
         let (mut by_action, mut times, mut reductions) = ([Vec::new(), Vec::new(), Vec::new()], Vec::new(), Vec::new());
         for &(statement, access) in &accesses {
             for part in statement.within_domain(&access.relation)?.parts() {
@@ -151,7 +124,7 @@ impl<'a> Traffic<'a> {
             }
         }
         let [reads, must_writes, may_writes] = by_action.map(|parts| scop.union(parts));
-        Ok(Traffic { scop, accesses, reads, must_writes, may_writes, schedule: scop.union(times), reductions })
+        Ok(ArrayAccesses { accesses, reads, must_writes, may_writes, schedule: scop.union(times), reductions })
     }
 
     fn flow(&self, sinks: &Union, must_sources: &Union, may_sources: &Union) -> Result<Flow> {
@@ -170,18 +143,18 @@ impl<'a> Traffic<'a> {
         };
         let values = self.flow(&self.reads, &self.must_writes, &self.may_writes)?.dependences();
         let mut found: Vec<_> =
-            Hazard::BINDING.into_iter().zip([values, since_reads.since, since_may_writes]).collect();
+            DependenceKind::VALIDITY.into_iter().zip([values, since_reads.since, since_may_writes]).collect();
         if !self.reductions.is_empty() {
             let runs = self.runs(&writes)?;
             let updates = found[0].1.intersect(&runs)?;
             for (_, pairs) in &mut found {
                 *pairs = self.widened(&pairs.subtract(&runs)?, &runs)?;
             }
-            found.push((Hazard::Reduction, updates));
+            found.push((DependenceKind::Reduction, updates));
         }
         let array = self.accesses[0].1.array();
         let dependence =
-            |(hazard, pairs): (_, Union)| Dependence { hazard, array: array.clone(), pairs: self.untagged(&pairs) };
+            |(kind, pairs): (_, Union)| Dependence { kind, array: array.clone(), pairs: self.untagged(&pairs) };
         Ok(found.into_iter().map(dependence).collect())
     }
 
@@ -197,8 +170,8 @@ impl<'a> Traffic<'a> {
         Ok(runs)
     }
 
-    /// `pairs`, and the same with the source moved back or the sink moved on in its run. Two runs
-    /// may interleave only if their operator is the same.
+    /// `pairs`, and also those from an earlier update of the source's run, or to a later update of the
+    /// sink's run. With several operators both ends are widened at once, since such runs must not interleave.
     fn widened(&self, pairs: &Union, runs: &Union) -> Result<Union> {
         let mut operators = self.accesses.iter().filter_map(|(_, access)| access.reduction.as_ref());
         let is_one_operator = operators.next().is_none_or(|first| operators.all(|other| other == first));
@@ -206,6 +179,7 @@ impl<'a> Traffic<'a> {
         onwards.union(&runs.then(if is_one_operator { pairs } else { &onwards })?).coalesce()
     }
 
+    /// `pairs` between plain statements.
     fn untagged(&self, pairs: &Union) -> Union {
         let statement = |tuple: &Tuple| match tuple.halves() {
             Some((statement, _)) if self.reductions.contains(tuple) => statement.clone(),
@@ -221,9 +195,9 @@ impl<'a> Traffic<'a> {
     fn exposed_reads(&self) -> Result<Union> {
         let mut exposed = self.reads.clone();
         let owners = self.accesses.chunk_by(|a, b| std::ptr::eq(a.0, b.0)).map(|accesses| accesses[0].0);
-        for statement in owners.filter(|statement| self.scop.is_annotated && !statement.is_region) {
+        for statement in owners.filter(|statement| statement.execution_order.is_some() && !statement.is_region) {
             let (mut written, mut read_first) = (Union::default(), Union::default());
-            for access in statement.execution_order().into_iter().map(|index| &statement.accesses[index]) {
+            for access in statement.live_order().into_iter().map(|index| &statement.accesses[index]) {
                 match access.action {
                     _ if access.array() != self.accesses[0].1.array() => {}
                     Action::Read => read_first = read_first.union(&access.relation.value.subtract(&written)?),
@@ -246,6 +220,7 @@ fn reduction_tag(statement: &Statement, access: &Access) -> Option<Tuple> {
     Some(Tuple::flat(Some(first.to_string().into()), Vec::new()))
 }
 
+/// The map `part`, with `input` as its first tuple.
 fn starting_in(part: &Relation, input: &Tuple) -> Option<Relation> {
     Some(part.with_space(Space::map(input.clone(), part.space().output()?.clone())))
 }

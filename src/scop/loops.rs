@@ -7,17 +7,17 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
-use super::dependences::Hazard;
-use super::legality::with_times;
-use super::model::{Scop, name_of};
+use super::model::{DependenceKind, Scop, name_of};
+use super::timed_pairs::TimedPairs;
 use crate::analysis::tree::padded;
 use crate::error::Result;
 use crate::num::{Int, Row};
 use crate::set::{Conjunct, Relation, Tuple, Union, lex_positive};
 use crate::solve::Context;
 
+/// A SCoP's loops and its dependence graph.
 pub struct Nest {
-    /// Each before those inside it.
+    /// Each loop comes before those inside it.
     pub loops: Vec<Loop>,
     pub edges: Vec<Edge>,
 }
@@ -29,15 +29,15 @@ pub struct Loop {
     pub depth: usize,
     pub statements: Vec<Tuple>,
     /// The kinds and arrays of the dependences that it carries.
-    pub carried: Vec<(Hazard, Tuple)>,
+    pub carried: Vec<(DependenceKind, Tuple)>,
 }
 
-/// The dependences of one kind through one array between two statements. There are some in the context.
+/// The dependences of one kind through one array between two statements. They are not empty in the context.
 pub struct Edge {
-    pub hazard: Hazard,
+    pub kind: DependenceKind,
     pub array: Tuple,
     pub pairs: Relation,
-    /// Each has one entry for each loop around both statements.
+    /// The distance vectors. Each has one entry for each loop around both statements.
     pub distances: BTreeSet<Vec<Distance>>,
 }
 
@@ -84,7 +84,7 @@ impl Loop {
 
     /// Whether only reductions keep it from being parallel.
     pub fn is_reduction(&self) -> bool {
-        !self.is_parallel() && self.carried.iter().all(|(hazard, _)| *hazard == Hazard::Reduction)
+        !self.is_parallel() && self.carried.iter().all(|(kind, _)| *kind == DependenceKind::Reduction)
     }
 }
 
@@ -96,8 +96,8 @@ impl Scop {
         let schedule = schedule.intersect_params(&self.context.value)?;
         for dependence in dependences.iter() {
             for pairs in dependence.pairs.coalesce()?.parts() {
-                let (hazard, array) = (dependence.hazard, dependence.array.clone());
-                nest.add(Edge { hazard, array, pairs: pairs.clone(), distances: BTreeSet::new() }, &schedule)?;
+                let (kind, array) = (dependence.kind, dependence.array.clone());
+                nest.add(Edge { kind, array, pairs: pairs.clone(), distances: BTreeSet::new() }, &schedule)?;
             }
         }
         Ok(nest)
@@ -105,11 +105,12 @@ impl Scop {
 }
 
 impl Nest {
+    /// Finds the distances of `edge`, and notes it on the loops that carry it.
     fn add(&mut self, mut edge: Edge, schedule: &Union) -> Result<()> {
         let Some((source, sink)) = edge.pairs.space().ends() else { return Ok(()) };
         let surrounds = |around: &&mut Loop| around.statements.contains(source) && around.statements.contains(sink);
         let mut common: Vec<&mut Loop> = self.loops.iter_mut().filter(surrounds).collect();
-        let (timed, gaps) = with_times(&edge.pairs, schedule)?;
+        let TimedPairs { sets: timed, gaps, .. } = TimedPairs::new(&edge.pairs, schedule)?;
         if timed.is_empty() {
             // The context leaves these statements no instance, and so no time.
             return Ok(());
@@ -118,7 +119,7 @@ impl Nest {
         for piece in timed.into_iter().flat_map(|set| lex_positive(set, &gaps, true)).filter_map(Conjunct::simplified) {
             let Some(vector) = distances(&piece, &gaps)? else { continue };
             let carrier = vector.iter().position(|distance| *distance != Distance::Exactly(Int::ZERO));
-            let cause = (edge.hazard, edge.array.clone());
+            let cause = (edge.kind, edge.array.clone());
             if let Some(carrier) = carrier.filter(|&carrier| !common[carrier].carried.contains(&cause)) {
                 common[carrier].carried.push(cause);
             }
@@ -131,7 +132,7 @@ impl Nest {
     }
 }
 
-/// The values of each gap on `set`; `None` if that is empty.
+/// The distance that each of the forms `gaps` takes on `set`; `None` if that is empty.
 fn distances(set: &Conjunct, gaps: &[Row]) -> Result<Option<Vec<Distance>>> {
     let Some(mut context) = Context::new(set)? else { return Ok(None) };
     let Some(point) = context.point()?.cloned() else { return Ok(None) };
@@ -147,6 +148,7 @@ fn distances(set: &Conjunct, gaps: &[Row]) -> Result<Option<Vec<Distance>>> {
     gaps.iter().map(distance).collect::<Result<_>>().map(Some)
 }
 
+/// The loops of `schedule`, as yet without their dependences.
 fn loops(scop: &Scop, schedule: &Union) -> Vec<Loop> {
     let times = scop.live_statements().filter_map(|statement| schedule.parts_from(statement.tuple()?).first());
     let mut loops = Vec::new();

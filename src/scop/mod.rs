@@ -1,45 +1,35 @@
-//! Static control parts, as LLVM Polly describes them: loop nests with affine bounds and subscripts.
+//! Static control parts (SCoPs): loop nests with affine bounds and subscripts.
 //!
-//! | Job | Files |
+//! | Job | Where |
 //! |---|---|
-//! | What a SCoP is | `model`, `formula`, `summary` |
-//! | Files to SCoPs | `jscop` with `json_node`, and `dump` with `filecheck` |
-//! | SCoPs to files | `export` |
-//! | Questions | `dependences`, `legality`, `loops`, `sizes`, `scheduling` |
-//! | Polly's Simplify pass | `simplify` |
+//! | What a SCoP is, wherever it came from | `model`, with `formula`, `names`, `removal` and `summary` |
+//! | What a SCoP from C knows of its file | `source` |
+//! | Polly's files, and its Simplify pass | `polly` |
+//! | Dependences, and what follows from them | `dependences`, `loops`, `scheduling` |
+//! | Whether a schedule is legal | `legality`, with `claims`, `timed_pairs` and `example` |
+//! | Counts | `sizes` |
 
+mod claims;
 mod dependences;
-mod dump;
-mod export;
-mod filecheck;
+mod example;
 mod formula;
-mod jscop;
-mod json_node;
 mod legality;
 mod loops;
 mod model;
+mod names;
+pub mod polly;
+mod removal;
 mod scheduling;
-mod simplify;
 mod sizes;
+pub mod source;
 mod summary;
 #[cfg(test)]
 mod tests;
+mod timed_pairs;
 
-pub use dependences::Hazard;
 pub use formula::Formula;
 pub use loops::{Edge, Loop, Nest};
-pub use model::{Access, Action, Scop, Statement, name_of};
-pub use simplify::Removal;
+pub use model::{Access, Action, DependenceKind, Scop, Statement, name_of};
+pub use removal::Removal;
 pub use sizes::{Size, Sizes};
 pub use summary::summary;
-
-use crate::notation::reader::Read;
-
-/// The SCoPs in a JSCoP file or a dump, at least one; `None` if the file is neither.
-pub fn read(file_name: &str, text: &str) -> Option<Read<Vec<Scop>>> {
-    let as_jscop = || jscop::read(text).map(|scop| vec![scop]);
-    if jscop::is_recognised(text) {
-        return Some(as_jscop());
-    }
-    dump::read(text).or_else(|| file_name.contains(".jscop").then(as_jscop))
-}

@@ -1,61 +1,73 @@
 //! Statements, arrays and accesses.
 //!
-//! Polly matches an imported file with its program by position, so nothing here is ever deleted
-//! or reordered: simplification only marks what it removes.
+//! Polly matches an imported file with its program by position, and a SCoP from C finds its text
+//! by position, so nothing here is ever deleted or reordered: simplification only marks what it removes.
 
 use std::sync::{Arc, OnceLock};
 
-use super::dependences::Dependence;
 use super::formula::Formula;
-use super::simplify::{Removal, Statistics};
+use super::polly::record::Record;
+use super::removal::{Removal, Statistics};
+use super::source::Source;
+use crate::analysis::tree::Tree;
 use crate::error::{Error, Result};
 use crate::set::{Name, Relation, Space, Tuple, Union, joint_params};
-
-/// The JSON object that an item was read from, with the keys that mean nothing here.
-pub type Keys = serde_json::Map<String, serde_json::Value>;
 
 /// Invariant: all formulas have the same parameters, and no two statements share a tuple.
 #[derive(Clone)]
 pub struct Scop {
-    /// The region, such as `%entry---%exit`.
+    /// The region, such as `%entry---%exit` or `kernel.c:12`.
     pub name: String,
     pub function: Option<String>,
+    /// What is known of the parameters.
     pub context: Formula,
     /// The declared arrays. Scalars have no declaration, and in old files nothing has.
     pub arrays: Vec<Array>,
     pub statements: Vec<Statement>,
-    /// Whether may-writes, scalars and regions are known as such. A plain JSCoP file does not tell.
-    pub is_annotated: bool,
+    /// Cells that are loaded once, before any statement runs, because no statement writes them.
+    pub hoisted_loads: Vec<Formula>,
+    /// The present schedule, if it was given as a tree.
+    #[expect(dead_code, reason = "transformations start from it")]
+    pub tree: Option<Tree>,
     /// What the last simplification removed.
     pub statistics: Option<Statistics>,
-    pub(super) keys: Keys,
+    pub origin: Origin,
     pub(super) dependences: OnceLock<Arc<[Dependence]>>,
+}
+
+/// Where a SCoP came from, with what is needed to write it back there.
+#[derive(Clone)]
+pub enum Origin {
+    /// A schedule and accesses in a script.
+    Maps,
+    Polly(Arc<Record>),
+    #[expect(dead_code, reason = "the reader of C makes it")]
+    C(Arc<Source>),
 }
 
 #[derive(Clone)]
 pub struct Array {
     pub name: String,
-    /// LLVM's text for the type of an element, and for each size.
+    /// The type of an element and the size of each dimension, in the words of the file. `*` is an unknown size.
     pub element: String,
     pub sizes: Vec<String>,
-    pub(super) keys: Keys,
 }
 
 #[derive(Clone, Default)]
 pub struct Statement {
     pub name: String,
-    /// A fragment of a dump may lack these two, and a copy statement has no schedule.
+    /// A fragment of a file may lack these two.
     pub domain: Option<Formula>,
     pub schedule: Option<Formula>,
-    /// As listed, which is not the order of execution.
+    /// As listed, which need not be the order of execution.
     pub accesses: Vec<Access>,
+    /// The positions of the accesses in the order in which an instance runs them, if that is known.
+    pub execution_order: Option<Vec<usize>>,
     /// Whether it hides control flow that depends on data.
     pub is_region: bool,
     /// Whether the file leaves out the relation of some further access.
     pub is_incomplete: bool,
-    pub instructions: Option<Vec<Instruction>>,
     pub removal: Option<Removal>,
-    pub(super) keys: Keys,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -69,7 +81,7 @@ pub enum Action {
 #[derive(Clone)]
 pub struct Access {
     pub action: Action,
-    /// The current relation. It has one space, and need not be restricted to the domain.
+    /// From instances to cells. It has one space, and need not be restricted to the domain.
     pub relation: Formula,
     /// Whether it passes a scalar between statements, even if it is now redirected to an array.
     pub is_scalar: bool,
@@ -77,18 +89,28 @@ pub struct Access {
     pub original: Option<String>,
     /// The operator, if it is the read or the write of a reduction.
     pub reduction: Option<String>,
-    /// The value that it loads or stores, and those that a stored value is made from, if the file says.
+    /// A name for the value that it loads or stores, if the file gives one.
     pub value: Option<String>,
+    /// The names of the values that a stored value is made from, if the file gives them.
     pub uses: Option<Vec<String>>,
     pub removal: Option<Removal>,
-    pub(super) keys: Keys,
 }
 
-/// One line of LLVM IR.
-#[derive(Clone)]
-pub struct Instruction {
-    pub text: String,
-    pub is_dead: bool,
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum DependenceKind {
+    ReadAfterWrite,
+    WriteAfterRead,
+    WriteAfterWrite,
+    /// Between updates of one reduction, which may run in any order.
+    Reduction,
+}
+
+/// All dependences of one kind through one array.
+pub struct Dependence {
+    pub kind: DependenceKind,
+    pub array: Tuple,
+    /// From sources to sinks.
+    pub pairs: Union,
 }
 
 impl Scop {
@@ -101,9 +123,10 @@ impl Scop {
             context: Formula { text: "{ : }".into(), value: universe },
             arrays: Vec::new(),
             statements: Vec::new(),
-            is_annotated: false,
+            hoisted_loads: Vec::new(),
+            tree: None,
             statistics: None,
-            keys: Keys::new(),
+            origin: Origin::Maps,
             dependences: OnceLock::new(),
         }
     }
@@ -139,6 +162,7 @@ impl Scop {
     /// Gives every formula all parameters, those of the context first.
     pub(super) fn aligned(mut self) -> Result<Scop> {
         let mut formulas = vec![&mut self.context];
+        formulas.extend(&mut self.hoisted_loads);
         for statement in &mut self.statements {
             formulas.extend(statement.domain.iter_mut().chain(&mut statement.schedule));
             formulas.extend(statement.accesses.iter_mut().map(|access| &mut access.relation));
@@ -148,7 +172,7 @@ impl Scop {
         Ok(self)
     }
 
-    /// A copy to change.
+    /// A copy to change, whose dependences will be found anew.
     pub(super) fn draft(&self) -> Scop {
         Scop { dependences: OnceLock::new(), ..self.clone() }
     }
@@ -200,11 +224,17 @@ impl Scop {
         self.arrays.iter().find(|declared| declared.name == name_of(array))
     }
 
+    /// The cells of all hoisted loads.
+    pub fn hoisted_cells(&self) -> Union {
+        self.union(self.hoisted_loads.iter().flat_map(|cells| cells.value.parts()).cloned())
+    }
+
     /// The arrays and scalars in use, each once, in the order of their first access.
     pub fn accessed_arrays(&self) -> Vec<&Tuple> {
         let mut seen = rustc_hash::FxHashSet::default();
         let arrays = self.live_statements().flat_map(Statement::live_accesses).map(Access::array);
-        arrays.filter(|array| seen.insert(*array)).collect()
+        let hoisted = self.hoisted_loads.iter().filter_map(|cells| cells.value.parts().first()?.space().output());
+        hoisted.chain(arrays).filter(|array| seen.insert(*array)).collect()
     }
 }
 
@@ -219,6 +249,14 @@ impl Statement {
         self.accesses.iter().filter(|access| access.removal.is_none())
     }
 
+    /// The positions of the live accesses in the order of execution, or else as listed.
+    pub fn live_order(&self) -> Vec<usize> {
+        let mut order = self.execution_order.clone().unwrap_or_else(|| (0..self.accesses.len()).collect());
+        order.retain(|&position| self.accesses[position].removal.is_none());
+        order
+    }
+
+    /// `map`, for the instances that run.
     pub fn within_domain(&self, map: &Formula) -> Result<Union> {
         match &self.domain {
             Some(domain) => map.value.intersect_domain(&domain.value),
@@ -239,6 +277,21 @@ impl Action {
     }
 }
 
+impl DependenceKind {
+    /// Those that a valid schedule has to respect.
+    pub const VALIDITY: [DependenceKind; 3] =
+        [DependenceKind::ReadAfterWrite, DependenceKind::WriteAfterRead, DependenceKind::WriteAfterWrite];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            DependenceKind::ReadAfterWrite => "read-after-write",
+            DependenceKind::WriteAfterRead => "write-after-read",
+            DependenceKind::WriteAfterWrite => "write-after-write",
+            DependenceKind::Reduction => "reduction",
+        }
+    }
+}
+
 impl Access {
     /// An access that is taken for a scalar one if it has no subscripts.
     pub(super) fn new(action: Action, relation: Formula) -> Access {
@@ -251,7 +304,6 @@ impl Access {
             value: None,
             uses: None,
             removal: None,
-            keys: Keys::new(),
         }
     }
 
@@ -269,6 +321,12 @@ impl Access {
     }
 }
 
+/// Whether `map` sends no instance to more than one cell or time.
+pub fn is_single_valued(map: &Union) -> Result<bool> {
+    map.inverse().then(map)?.is_subset(&map.range().identity())
+}
+
+/// The name of a statement or an array; empty if it has none.
 pub fn name_of(tuple: &Tuple) -> &str {
     tuple.name().map_or("", |name| name)
 }

@@ -1,6 +1,6 @@
 //! A new order for a SCoP.
 
-use super::{Hazard, Scop};
+use super::model::{DependenceKind, Scop};
 use crate::analysis::schedule::schedule;
 use crate::analysis::tree::{Band, Member, Node, Tree, padded, time};
 use crate::error::{Error, Result};
@@ -12,7 +12,8 @@ impl Scop {
     ///
     /// Where no affine schedule exists, the tree is the present order.
     pub fn optimized_schedule(&self) -> Result<Tree> {
-        let dependences = self.dependences(&Hazard::BINDING)?.union(&self.dependences(&[Hazard::Reduction])?);
+        let dependences =
+            self.dependences(&DependenceKind::VALIDITY)?.union(&self.dependences(&[DependenceKind::Reduction])?);
         match schedule(&self.domain(), &dependences, &dependences) {
             Err(Error::NoSchedule(_)) => Ok(Tree::new(self.domain(), one_band(&padded(&self.schedule()?)))),
             outcome => outcome,

@@ -1,21 +1,18 @@
 //! How many instances each statement has, and how many cells of each array are touched.
 //!
-//! These only add to a report, which must not wait for them: a count that looks hard, or that is
-//! not done in time, is left out.
+//! These only add to a report, which must not wait for them: a count that looks hard, or that
+//! takes more than so many polls of the budget, is left out.
 
-use std::sync::mpsc::{RecvTimeoutError, channel};
-use std::thread;
-use std::time::{Duration, Instant};
-
-use super::formula::Formula;
 use super::model::{Action, Scop};
-use crate::budget::{self, Budget, Stop};
+use crate::budget;
 use crate::count::{Piecewise, Quasi, card};
-use crate::error::Result;
-use crate::set::{Space, Tuple, Union};
+use crate::error::{Error, Result};
+use crate::set::{Space, Union};
 
-/// For all counts of one SCoP.
-const PATIENCE: Duration = Duration::from_secs(10);
+/// The work that one count may take.
+const POLLS_PER_COUNT: u64 = 1_000_000;
+/// After so many counts of one SCoP have run out of polls, the others are not tried.
+const MOST_FAILURES: usize = 4;
 /// The pieces of a count can double with each disjunct.
 const MOST_DISJUNCTS: usize = 12;
 
@@ -31,39 +28,43 @@ pub struct Sizes {
 
 impl Scop {
     pub fn sizes(&self) -> Result<Sizes> {
-        let cells = self.accesses(&[Action::Read, Action::MustWrite, Action::MayWrite])?.range();
+        let cells =
+            self.accesses(&[Action::Read, Action::MustWrite, Action::MayWrite])?.range().union(&self.hoisted_cells());
         let is_whole = self.live_statements().all(|statement| statement.domain.is_some() && !statement.is_incomplete);
-        let instances = |domain: &Formula| self.size(&domain.value);
-        let footprint = |array: &Tuple| self.size(&self.union(cells.part(&Space::set(array.clone())).cloned()));
-        with_patience(|| Sizes {
-            instances: self.live_statements().map(|statement| instances(statement.domain.as_ref()?)).collect(),
-            footprints: self.accessed_arrays().into_iter().map(|array| is_whole.then(|| footprint(array))?).collect(),
-        })
-    }
-
-    fn size(&self, set: &Union) -> Size {
-        let set = set
-            .coalesce()
-            .ok()
-            .filter(|set| set.parts().iter().all(|part| part.disjuncts().len() <= MOST_DISJUNCTS))?;
-        card(&set).and_then(|count| count.gist(&self.context.value)).ok()
+        let mut counter = Counter { context: &self.context.value, failures: 0 };
+        let mut sizes = Sizes { instances: Vec::new(), footprints: Vec::new() };
+        for statement in self.live_statements() {
+            sizes.instances.push(counter.size(statement.domain.as_ref().map(|domain| &domain.value))?);
+        }
+        for array in self.accessed_arrays() {
+            let footprint = self.union(cells.part(&Space::set(array.clone())).cloned());
+            sizes.footprints.push(counter.size(is_whole.then_some(&footprint))?);
+        }
+        Ok(sizes)
     }
 }
 
-/// Runs `work` under a budget of its own, which stops after a while or with the caller's.
-fn with_patience<T>(work: impl FnOnce() -> T) -> Result<T> {
-    let (outer, inner, start) = (budget::current(), Budget::new(), Instant::now());
-    let result = thread::scope(|scope| {
-        let (_working, done) = channel::<()>();
-        let inner = &inner;
-        scope.spawn(move || {
-            while done.recv_timeout(Duration::from_millis(10)) == Err(RecvTimeoutError::Timeout) {
-                if start.elapsed() > PATIENCE || outer.run(budget::check).is_err() {
-                    inner.stop(Stop::Timeout);
-                }
-            }
-        });
-        inner.run(work)
-    });
-    budget::check().map(|()| result)
+struct Counter<'a> {
+    context: &'a Union,
+    failures: usize,
+}
+
+impl Counter<'_> {
+    /// The size of `set`, if that is known and can be counted soon.
+    fn size(&mut self, set: Option<&Union>) -> Result<Size> {
+        let Some(set) = set.filter(|_| self.failures < MOST_FAILURES) else { return Ok(None) };
+        let count = || {
+            let set = set.coalesce()?;
+            let is_simple = set.parts().iter().all(|part| part.disjuncts().len() <= MOST_DISJUNCTS);
+            is_simple.then(|| card(&set)?.gist(self.context)).transpose()
+        };
+        match budget::attempt(POLLS_PER_COUNT, count) {
+            Ok(Some(size)) => return Ok(size),
+            Ok(None) => self.failures += 1,
+            Err(stop @ Error::Stopped(_)) => return Err(stop),
+            // The set is infinite, or past a limit of counting.
+            Err(_) => {}
+        }
+        Ok(None)
+    }
 }

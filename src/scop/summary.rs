@@ -1,6 +1,6 @@
 //! What a SCoP prints as.
 
-use super::{Scop, Statement};
+use super::model::{Scop, Statement};
 use crate::notation::prose::{counted, printable};
 
 /// One line, such as `SCoP %a---%b in f: 2 statements, 3 arrays, 4 reads, 2 writes; parameters n, m`.
@@ -13,7 +13,7 @@ pub fn summary(scop: &Scop) -> String {
         Some(counted(scop.live_statements().count(), "statement")),
         Some(counted(arrays.len() - scalars, "array")),
         (scalars > 0).then(|| counted(scalars, "scalar")),
-        Some(counted(accesses.count() - writes, "read")),
+        Some(counted(accesses.count() - writes + scop.hoisted_loads.len(), "read")),
         Some(counted(writes, "write")),
     ];
     let mut text = format!("SCoP {}", scop.name).trim_end().to_owned();

@@ -1,65 +1,8 @@
-use expect_test::{Expect, expect};
+use expect_test::expect;
 use fastrand::Rng;
 
-use super::{Action, Removal, Scop};
+use super::polly::tests::{HORNER, SUMS, dump, holds, run};
 use crate::Calculator;
-use crate::notation::ReadError;
-
-const HORNER: &str = include_str!("../../scripts/scops/horner.jscop");
-const SUMS: &str = include_str!("../../scripts/scops/sums.dump");
-const WASTE: &str = include_str!("../../scripts/scops/waste.dump");
-
-fn scops(text: &str) -> Vec<Scop> {
-    super::read("", text).expect("the text is about SCoPs").expect("the text is well formed")
-}
-
-fn scop(text: &str) -> Scop {
-    scops(text).swap_remove(0)
-}
-
-/// What `statements` print, where `P` is the SCoP in `text` after a trip through JSCoP.
-fn run(text: &str, statements: &str) -> String {
-    let script = format!("P := scop(\"{}\"); {statements}", scop(text).quoted_jscop());
-    Calculator::new().run(&script).unwrap_or_else(|error| error.to_string())
-}
-
-#[track_caller]
-fn holds(text: &str, tests: &[&str]) {
-    for test in tests {
-        assert_eq!(run(text, test), "True\n", "{test}");
-    }
-}
-
-/// A dump of statements over `0 <= i < 8` that share the loop. Each is a name, its accesses and its instructions.
-/// An access reads like `R A[i]`, `W x[]`, `M A[0]` (a may-write) or `W x[] => A[i]` (redirected).
-fn dump(statements: &[(&str, &[&str], &[&str])]) -> String {
-    let mut text = String::new();
-    for (position, (name, accesses, instructions)) in statements.iter().enumerate() {
-        let instance = format!("Stmt_{name}[i]");
-        text += &format!("Stmt_{name}\nDomain :=\n{{ {instance} : 0 <= i < 8 }};\n");
-        text += &format!("Schedule :=\n{{ {instance} -> [i, {position}] }};\n");
-        for access in *accesses {
-            let kind =
-                [("R", "Read"), ("W", "MustWrite"), ("M", "MayWrite")].iter().find(|(key, _)| access.starts_with(key));
-            let relations: Vec<_> =
-                access[2..].split(" => ").map(|cells| format!("{{ {instance} -> MemRef_{cells} }};\n")).collect();
-            let scalar = u8::from(access.contains("[]"));
-            text += &format!(
-                "{}Access := [Reduction Type: NONE] [Scalar: {scalar}]\n{}",
-                kind.unwrap().1,
-                relations.join("new: ")
-            );
-        }
-        text += &format!("Instructions {{\n{}\n}}\n", instructions.join("\n"));
-    }
-    text
-}
-
-#[track_caller]
-fn removes(text: &str, expected: &[(Removal, usize)]) {
-    let counts = Removal::ALL.into_iter().zip(scop(text).simplified().unwrap().statistics.unwrap());
-    assert_eq!(counts.filter(|(_, count)| *count > 0).collect::<Vec<_>>(), expected);
-}
 
 #[test]
 fn dependences_skip_over_no_must_write_and_stop_at_no_may_write() {
@@ -134,180 +77,74 @@ fn a_refused_schedule_gets_an_example() {
     assert!(run(HORNER, foreign).contains("the schedule depends on `m`, which is no parameter of the SCoP"));
 }
 
-#[test]
-fn a_written_file_changes_only_in_its_schedules() {
-    let text = HORNER.replacen('{', "{ \"mine\": [1e400, \"it's\"],", 1).replace("\"kind\"", "\"note\": {}, \"kind\"");
-    let original = scop(&text);
-    assert_eq!(original.json(), serde_json::from_str::<serde_json::Value>(&text).unwrap());
-    assert_eq!(Scop::of_quoted_jscop(&original.quoted_jscop()).unwrap().jscop(), original.jscop());
-    let written = original.rescheduled(&original.schedule().unwrap()).unwrap().jscop();
-    let changed = written
-        .lines()
-        .zip(original.jscop().lines())
-        .filter(|(a, b)| a != b)
-        .map(|(line, _)| line.trim())
-        .collect::<Vec<_>>()
-        .join("\n");
-    expect![[r#"
-        "schedule": "[n] -> { Stmt_for_body[i0] -> [i0, 0, 0] : 0 <= i0 < n }"
-        "schedule": "[n] -> { Stmt_for_body3[i0, i1] -> [i0, 1, i1] : 0 <= i0 < n and 0 <= i1 < n }""#]]
-    .assert_eq(&changed);
+/// What `why legal` says of each tree, for the SCoP that `definition` makes.
+fn verdicts(definition: &str, trees: &[String]) -> String {
+    let script: String = trees.iter().map(|tree| format!("why legal(P, {tree});")).collect();
+    Calculator::new().run(&format!("P := {definition}; {script}")).unwrap()
 }
 
 #[test]
-fn a_simplified_scop_keeps_its_positions_and_reads_back() {
-    let simplified = scop(WASTE).simplified().unwrap();
-    let copy = scop(&simplified.jscop());
-    assert_eq!(copy.jscop(), simplified.jscop());
-    let is_disabled: Vec<_> =
-        copy.statements[0].accesses.iter().map(|access| access.relation.value.is_empty().unwrap()).collect();
-    assert_eq!(is_disabled, [false, true, false, false, true]);
-    assert_eq!(copy.simplified().unwrap().statistics, Some([0; 8]));
-}
-
-#[test]
-fn overwritten_and_redundant_writes_go_with_their_instructions() {
-    use Removal::*;
-    removes(WASTE, &[(Overwritten, 1), (Redundant, 1), (DeadAccess, 1), (DeadInstruction, 3)]);
-    let stores = ["store i32 1, ptr %p", "store i32 2, ptr %p"];
-    removes(&dump(&[("a", &["W A[i]", "M A[i]"], &stores)]), &[]);
-    removes(&dump(&[("a__TO__b", &["W A[i]", "W A[i]"], &stores)]), &[]);
-    removes(&dump(&[("a", &["W A[i]", "W A[i] : i > 0"], &stores)]), &[]);
-    removes(&dump(&[("a", &["W A[i] : i > 9"], &stores[..1])]), &[(EmptyWrite, 1), (DeadInstruction, 1), (NoWrite, 1)]);
-    // The copy reads what the store wrote.
-    let copy = [stores[0], "call void @llvm.memmove.p0.p0.i64(ptr %p, ptr %q, i64 8, i1 false)"];
-    removes(&dump(&[("a", &["W A[1]", "W A[0:1]", "R A[1:2]"], &copy)]), &[]);
-}
-
-#[test]
-fn partial_writes_of_one_value_merge() {
-    let halves = |second| dump(&[("a", &["W A[i] : i < 4", "W A[i] : i >= 4"], &["store i32 1, ptr %p", second])]);
-    removes(&halves("store i32 2, ptr %p"), &[]);
-    let text = halves("store i32 1, ptr %p");
-    removes(&text, &[(Removal::Coalesced, 1), (Removal::DeadInstruction, 1)]);
-    holds(&text, &["writes (simplify P) = (writes P)"]);
-}
-
-#[test]
-fn values_are_followed_through_scalars_and_phis() {
-    use Removal::*;
-    let chain = |stored| {
-        let phi = "%x.0 = phi double [ 0.0, %entry ], [ %v, %for.a ]";
-        dump(&[
-            ("for_a_last", &["R A[i]", "W x_0__phi[]"], &["%v = load double, ptr %p"]),
-            ("b", &["R x_0__phi[]", "W B[i]"], &[phi, stored]),
-        ])
+fn a_tree_has_to_run_the_instances_and_nothing_else() {
+    let tree = |domain: &str, child: &str| {
+        format!(r#"{{ "domain": "{{ {domain} }}", child: {{ schedule: "[{{ S[i] -> [(i)] }}]" {child} }} }}"#)
     };
-    removes(&chain("store double %x.0, ptr %q"), &[]);
-    removes(&chain("store double 1.0, ptr %q"), &[(DeadAccess, 3), (DeadInstruction, 2), (NoWrite, 1)]);
-    // Nothing shows which value goes to a `phi` after the SCoP.
-    removes(&dump(&[("a", &["R A[i]", "W out[]"], &["%v = load i32, ptr %p", "%w = add i32 %v, 1"])]), &[]);
-    let redirected = dump(&[("a", &["W A[i]", "R v[] => A[i]"], &["store i32 %v, ptr %p"])]);
-    removes(&redirected, &[(Redundant, 1), (DeadAccess, 1), (DeadInstruction, 1), (NoWrite, 1)]);
-}
-
-#[test]
-fn plain_jscop_is_simplified_only_where_that_is_sound() {
-    let jscop = |extras: [&str; 3]| {
-        let kinds = ["read", "write", "write"].into_iter().zip(["B", "A", "A"]).zip(extras);
-        let accesses = kinds.map(|((kind, array), extra)| {
-            format!(r#"{{ "kind": "{kind}", "relation": "{{ S[] -> {array}[0] }}"{extra} }}"#)
-        });
-        let accesses = accesses.collect::<Vec<_>>().join(", ");
-        format!(
-            r#"{{ "context": "{{ [] }}", "statements": [{{ "domain": "{{ S[] }}", "schedule": "{{ S[] -> [] }}", "accesses": [{accesses}] }}] }}"#
-        )
-    };
-    removes(&jscop(["", "", ""]), &[]);
-    assert!(scop(&jscop(["", "", ""])).simplification_limit().is_some());
-    removes(&jscop(["", "", r#", "may": true"#]), &[]);
-    removes(&jscop([r#", "value": "v""#, "", r#", "uses": ["v"]"#]), &[(Removal::Overwritten, 1)]);
-    removes(
-        &jscop([r#", "value": "v""#, "", r#", "uses": []"#]),
-        &[(Removal::Overwritten, 1), (Removal::DeadAccess, 1)],
-    );
-}
-
-#[test]
-fn each_filecheck_prefix_is_a_dump_and_may_be_a_fragment() {
-    let text = "\
-; RUN: opt -polly-print-scops < %s | FileCheck %s
-; CHECK:      Invariant Accesses: {
-; CHECK-NEXT:   ReadAccess := [Reduction Type: NONE] [Scalar: 0]
-; CHECK-NEXT:     { Stmt_a[i0] -> MemRef_N[0] };
-; CHECK-NEXT:   Execution Context: {  :  }
-; CHECK-NEXT: }
-; OLD-STYLE:  Scattering :=
-; CHECK:      Stmt_a
-; CHECK-NEXT:   Domain :=
-; CHECK-NEXT:     [n] -> { Stmt_a[i0] :
-; CHECK-SAME:       0 <= i0 < n }
-; CHECK-NOT:    ReadAccess := { Stmt_a[i0] -> MemRef_X[0] }
-; OLD-STYLE-NEXT: { Stmt_b[i0] -> scattering[0, i0] };
-; CHECK:        MayWriteAccess := [Reduction Type: NONE
-; CHECK-NEXT:     { Stmt_a[i0] -> MemRef_A[i0] };
-; CHECK:        ReadAccess := [Reduction Type: +] [Fortran array descriptor: x] [Scalar: 0]
-; CHECK-NEXT:     { Stmt_a[i0] -> MemRef_{{[a-z]+}}[i0] };
-; CHECK:      CopyStmt_0
-; CHECK-NEXT:   Schedule :=
-; CHECK-NEXT:     ;
-; CHECK-NEXT:   MustWriteAccess := [Reduction Type: NONE] [Scalar: 0]
-; CHECK-NEXT:     null;
-; CHECK-NEXT:   new: { CopyStmt_0[i0] -> Packed[i0] };
-define void @f() {
-}";
-    let [new, old] = &scops(text)[..] else { panic!("there are two prefixes") };
-    assert!(new.accesses(&[Action::Read]).unwrap().parts().is_empty() && new.statements[0].is_incomplete);
-    assert_eq!(old.statements[0].name, "Stmt_b");
-    holds(
-        text,
-        &[
-            "may_writes P = [n] -> { Stmt_a[i] -> MemRef_A[i] : 0 <= i < n }",
-            "writes P - (may_writes P) = { CopyStmt_0[i] -> Packed[i] }",
-        ],
-    );
-    assert!(run(text, "dependences P").contains("statement `Stmt_a` lacks its schedule"));
-    assert_eq!(scops(&[SUMS, WASTE, SUMS].concat()).len(), 3);
-}
-
-#[track_caller]
-fn refuses(texts: &[String], expected: Expect) {
-    let message = |text: &String| match super::read("a.jscop", text) {
-        Some(Err(ReadError::Problem(problem))) => {
-            format!("{}: {}\n", text[..problem.span.start].split('\n').count(), problem.message)
-        }
-        _ => panic!("{text} is malformed"),
-    };
-    expected.assert_eq(&texts.iter().map(message).collect::<String>());
-}
-
-#[test]
-fn a_malformed_file_gets_the_line_the_statement_and_the_cause() {
-    let changes = [
-        ("\"context\"", "\"contxt\""),
-        ("\"80\"", "\"-80\""),
-        ("\"kind\": \"read\"", "\"kind\": \"load\""),
-        ("\"kind\": \"write\"", "\"kind\": 1"),
-        ("MemRef_X[i1, i0]", "MemRef_X[i1, 2k]"),
-        ("Stmt_for_body3[i0, i1] -> MemRef_S", "Stmt_for_body3[i1] -> MemRef_S"),
-        ("Stmt_for_body3[i0, i1] -> [i0, 1, i1]", "Stmt_for_body3[i0, i1]"),
-        ("\"i32\"\n", "\"i32\",\n"),
+    let trees = [
+        tree("S[0:3]", ""),
+        tree("S[0:9]", ""),
+        tree("S[0:8]", r#", child: { guard: "{ [i] : i < 3 }" }"#),
+        tree("S[0:20]", r#", child: { guard: "{ [i] : i < 9 }" }"#),
+        tree("S[0:8]", r#", child: { context: "{ [i] : i > 0 }" }"#),
     ];
-    let mut texts = changes.map(|(old, new)| HORNER.replacen(old, new, 1)).to_vec();
-    texts.extend([HORNER[..300].into(), SUMS.replace("MemRef_C[i0] };", "MemRef_C[i0 };")]);
-    refuses(
-        &texts,
-        expect![[r#"
-        1: the SCoP has no "context"
-        14: array `MemRef_X` has a negative size, -80
-        43: the kind of access 1 of statement `Stmt_for_body3` is `load`, not `read` or `write`
-        32: "kind" of access 1 of statement `Stmt_for_body` has to be a string
-        48: in the relation of access 2 of statement `Stmt_for_body3`: `k` is not declared
-        52: the relation of access 3 of statement `Stmt_for_body3` has another number of iterators (1) than the statement (2)
-        61: in the schedule of statement `Stmt_for_body3`: expected a map from one statement to times, such as `{ S[i] -> [i, 0] }`
-        9: a JSCoP file is JSON, and this is not: trailing comma
-        19: a JSCoP file is JSON, and this is not: it ends too early
-        73: in a relation of statement `Stmt_for_body14`: this `[` is never closed
-    "#]],
-    );
+    let scop = "scop({ S[i] -> [i] : 0 <= i < 9 }, { S[i] -> A[i - 1] }, { S[i] -> A[i] })";
+    expect![[r#"
+        False: the schedule gives S[4] no time
+        False: the tree runs S[9], which is not in the domain
+        False: the schedule gives S[3] no time
+        True: the sink of every dependence runs after its source
+        False: a `context` node of the tree does not hold for S[0]
+    "#]]
+    .assert_eq(&verdicts(scop, &trees));
+}
+
+#[test]
+fn the_flags_and_set_nodes_of_a_tree_have_to_be_true() {
+    let domain = r#""domain": "{ S[0:8, 0:8]; T[0:8, 0:8] }""#;
+    let band = |first: &str, second: &str, flags: &str, kind: &str| {
+        let member = |time| format!("{{ S[i, j] -> [({time})]; T[i, j] -> [({time})] }}");
+        let branches = format!(r#"{kind}: [{{ filter: "{{ S[i, j] }}" }}, {{ filter: "{{ T[i, j] }}" }}]"#);
+        let schedule = format!("[{}, {}]", member(first), member(second));
+        format!(r#"{{ {domain}, child: {{ schedule: "{schedule}", {flags} child: {{ {branches} }} }} }}"#)
+    };
+    let trees = [
+        band("i", "j", "coincident: [1, 0],", "sequence"),
+        band("i", "j", "coincident: [0, 1],", "sequence"),
+        band("i", "j", "permutable: 1,", "sequence"),
+        band("i", "i + j", "permutable: 1, coincident: [0, 1],", "sequence"),
+        band("i", "2i + j", "permutable: 1, coincident: [0, 1],", "sequence"),
+        band("i", "j", "", "set"),
+    ];
+    let scop = "scop({ S[i, j] -> [i, j, 0] : 0 <= i, j < 9; T[i, j] -> [i, j, 1] : 0 <= i, j < 9 },
+                     { S[i, j] -> A[i - 1, j + 1]; T[i, j] -> A[i, j] }, { S[i, j] -> A[i, j]; T[i, j] -> B[i, j] })";
+    expect![[r#"
+        False: member 1 of a band is marked `coincident`, but it carries a read-after-write dependence on A, from S[0, 1] to S[1, 0]
+        True: the sink of every dependence runs after its source
+        False: a band is marked `permutable`, but its member 2 runs backwards along a read-after-write dependence on A, from S[0, 1] to S[1, 0]
+        True: the sink of every dependence runs after its source
+        False: member 2 of a band is marked `coincident`, but it carries a read-after-write dependence on A, from S[0, 1] to S[1, 0]
+        False: the branches of a `set` node may run in any order, but between them is a read-after-write dependence on A, from S[0, 0] to T[0, 0]
+    "#]].assert_eq(&verdicts(scop, &trees));
+    assert_eq!(Calculator::new().run(&format!("P := {scop}; legal(P, tile(schedule P, 4));")).unwrap(), "True\n");
+}
+
+#[test]
+fn the_updates_of_a_reduction_may_not_run_in_parallel() {
+    let sum = dump(&[("a", &["R s[0]", "W s[0]"], &[])]).replace("NONE", "+");
+    let legal = |flag: u8| {
+        let band = format!(r#"schedule: "[{{ Stmt_a[i] -> [(-i)] }}]", coincident: [{flag}]"#);
+        run(&sum, &format!(r#"why legal(P, {{ "domain": "{{ Stmt_a[0:7] }}", child: {{ {band} }} }});"#))
+    };
+    expect![[r#"
+        True: the sink of every dependence runs after its source
+        False: member 1 of a band is marked `coincident`, but it carries a reduction on MemRef_s, from Stmt_a[0] to Stmt_a[1]
+    "#]].assert_eq(&(legal(0) + &legal(1)));
 }

@@ -10,6 +10,8 @@ mod generated_c;
 mod limits;
 mod messages;
 mod mutations;
+#[cfg(unix)]
+mod polly;
 mod scops;
 #[cfg(unix)]
 mod session;

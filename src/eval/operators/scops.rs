@@ -8,7 +8,7 @@ use crate::eval::traps::Trap;
 use crate::eval::value::{Print, Value};
 use crate::notation::ReadError;
 use crate::num::Int;
-use crate::scop::{Action, Hazard, Removal, Scop, summary};
+use crate::scop::{Action, DependenceKind, Removal, Scop, summary};
 
 /// An example about `for (i = 0; i < 9; i++) A[i] = A[i - 1];`.
 macro_rules! example {
@@ -41,9 +41,17 @@ pub static AREA: Area = Area {
         row!(["dependences"], (p: Scop) -> List, dependences(p)?,
              "The value-based dependences: read-after-write, write-after-read and write-after-write.",
              example!("dependences P")),
-        row!(["legal"], (p: Scop, schedule: Map) -> Boolean, p.objection(schedule)?.is_none(),
+        row!(["legal"], (p: Scop, schedule: Map) -> Boolean, p.validity()?.objection(schedule)?.is_none(),
              "Whether, within the context, the schedule gives each instance one time and keeps every dependence.",
              example!("why legal(P, { S[i] -> [-i] })")).explains(objection),
+        row!(["legal"], (p: Scop, schedule: Tree) -> Boolean, p.validity()?.objection_to_tree(schedule)?.is_none(),
+             "The same for the instances that the tree runs, which have to be the SCoP's. \
+              Its `coincident` and `permutable` flags, `set` nodes and `context` nodes have to be right too.",
+             example!(r#"why legal(P, { "domain": "{ S[0:8] }", child: { schedule: "[{ S[i] -> [(i)] }]", coincident: [1] } })"#))
+            .explains(objection),
+        row!(["reschedule"], (p: Scop, schedule: Tree) -> Scop, Arc::new(p.rescheduled_by_tree(schedule)?),
+             "The SCoP with this tree as its schedule, which has to be legal.",
+             example!("map (reschedule(P, tile(schedule P, 4)))")),
         row!(["reschedule"], (p: Scop, schedule: Map) -> Scop, Arc::new(p.rescheduled(schedule)?),
              "The SCoP with this schedule, which has to be legal.",
              example!("map (reschedule(P, { S[i] -> [floor(i/4), i] }))")),
@@ -78,12 +86,16 @@ fn from_text(text: &str) -> Result<Scop> {
 }
 
 fn dependences(scop: &Scop) -> Result<Arc<[Value]>> {
-    Hazard::BINDING.iter().map(|&hazard| Ok(Value::Map(scop.dependences(&[hazard])?))).collect()
+    DependenceKind::VALIDITY.iter().map(|&kind| Ok(Value::Map(scop.dependences(&[kind])?))).collect()
 }
 
 fn objection(operands: &[Value], _verdict: bool) -> Result<Option<String>> {
-    let [Value::Scop(scop), Value::Map(schedule)] = operands else { return Ok(None) };
-    Ok(scop.objection(schedule)?.or_else(|| Some("the sink of every dependence runs after its source".into())))
+    let objection = match operands {
+        [Value::Scop(scop), Value::Map(schedule)] => scop.validity()?.objection(schedule)?,
+        [Value::Scop(scop), Value::Tree(tree)] => scop.validity()?.objection_to_tree(tree)?,
+        _ => return Ok(None),
+    };
+    Ok(objection.or_else(|| Some("the sink of every dependence runs after its source".into())))
 }
 
 fn left_out(operands: &[Value]) -> Option<Trap> {

@@ -50,14 +50,15 @@ fn accesses(scop: &Scop) -> Sheet {
             Cell::inside_braces(&access.relation.text),
         ]
     };
-    let rows = scop.live_statements().flat_map(Statement::live_accesses).map(row);
+    let hoisted = scop.hoisted_loads.iter().map(|cells| vec!["read, hoisted".into(), Cell::inside_braces(&cells.text)]);
+    let rows = hoisted.chain(scop.live_statements().flat_map(Statement::live_accesses).map(row));
     Sheet::new(["kind", "relation"], rows.collect()).titled("Accesses")
 }
 
 /// What simplification has removed: the statement, the thing and the reason.
 fn removed(scop: &Scop) -> Vec<(&str, String, Removal)> {
     let mut removed = Vec::new();
-    for statement in &scop.statements {
+    for (index, statement) in scop.statements.iter().enumerate() {
         let mut add = |what: String, why: Option<Removal>| removed.extend(why.map(|why| (&*statement.name, what, why)));
         for (position, access) in statement.accesses.iter().enumerate() {
             add(
@@ -65,7 +66,7 @@ fn removed(scop: &Scop) -> Vec<(&str, String, Removal)> {
                 access.removal,
             );
         }
-        for instruction in statement.instructions.iter().flatten() {
+        for instruction in scop.polly_record().instructions(index).into_iter().flatten() {
             add(instruction.text.clone(), instruction.is_dead.then_some(Removal::DeadInstruction));
         }
         add("the statement".into(), statement.removal);

@@ -135,7 +135,7 @@ fn edge_row(edge: &Edge) -> Vec<Cell> {
     let vectors =
         vectors.map(|vector| format!("({})", vector.iter().map(ToString::to_string).collect::<Vec<_>>().join(", ")));
     let (ends, vectors) = (edge.statements().join(" -> "), vectors.collect::<Vec<_>>().join(" "));
-    [edge.hazard.name(), name_of(&edge.array), &ends, &vectors].map(Cell::from).into()
+    [edge.kind.name(), name_of(&edge.array), &ends, &vectors].map(Cell::from).into()
 }
 
 fn loop_row(around: &Loop) -> Vec<Cell> {

@@ -20,6 +20,7 @@ impl Findings<'_> {
             "parameters": scop.params().iter().map(|name| &**name).collect::<Vec<_>>(),
             "context": scop.context.text,
             "statements": scop.live_statements().zip(&self.sizes.instances).map(statement_json).collect::<Json>(),
+            "hoisted": scop.hoisted_loads.iter().map(|cells| cells.text.as_str()).collect::<Json>(),
             "arrays": self.footprints().map(|(array, size)| self.array_json(array, size)).collect::<Json>(),
             "dependences": edges.transpose()?,
             "loops": nest.map(|nest| nest.loops.iter().map(loop_json).collect::<Json>()),
@@ -44,7 +45,7 @@ impl Findings<'_> {
         let vectors = edge.distances.iter().map(|vector| vector.iter().map(ToString::to_string).collect::<Json>());
         let [source, sink] = edge.statements();
         Ok(json!({
-            "kind": edge.hazard.name(),
+            "kind": edge.kind.name(),
             "array": name_of(&edge.array),
             "source": source,
             "sink": sink,

@@ -1,26 +1,39 @@
 //! Reads what `opt -polly-print-scops` prints, or any fragment of it.
 //!
 //! Indentation means nothing and any part may be missing, so each line is known by its own first
-//! words, and a line that is not known is skipped.
+//! words, and a line that is not known is skipped. Outside a FileCheck test, though, what a dump
+//! opens it has to close: a lost access would make a sequential loop look parallel.
 
 use std::mem;
 
+use super::conventions::completed;
 use super::filecheck::{Line, Listing, has_pattern, listings};
-use super::formula::{Formula, Role, in_file};
-use super::model::{Access, Action, Array, Instruction, Keys, Scop, Statement, name_of};
+use super::formulas::{Formulas, Role, in_file};
+use super::record::{Instruction, Record, StatementRecord};
 use crate::budget;
+use crate::notation::ReadError;
 use crate::notation::reader::Read;
 use crate::notation::syntax::{Problem, Span};
+use crate::scop::formula::Formula;
+use crate::scop::model::{Access, Action, Array, Scop, Statement, name_of};
+
+pub fn is_recognised(text: &str) -> bool {
+    has_dump(&listings(text))
+}
+
+fn has_dump(listings: &[Listing]) -> bool {
+    let mut lines = listings.iter().flat_map(|listing| &listing.lines);
+    lines.any(|line| line.text.starts_with("Printing analysis 'Polly") || is_of_statement(&line.text))
+}
 
 /// The SCoPs that have a statement or a name; `None` if the text is no dump.
 pub fn read(text: &str) -> Option<Read<Vec<Scop>>> {
-    let listings = listings(text);
-    let lines = || listings.iter().flat_map(|listing| &listing.lines);
-    if !lines().any(|line| line.text.starts_with("Printing analysis 'Polly") || is_of_statement(&line.text)) {
+    let (listings, formulas) = (listings(text), Formulas::of(text));
+    if !has_dump(&listings) {
         return None;
     }
-    let scops = listings.iter().map(Reader::read).collect::<Read<Vec<_>>>().map(|scops| scops.concat());
-    Some(scops.and_then(|scops| {
+    let scops = listings.iter().map(|listing| Reader::read(listing, &formulas)).collect::<Read<Vec<_>>>();
+    Some(scops.map(|scops| scops.concat()).and_then(|scops| {
         let help = "`opt -polly-print-scops` prints them; `-polly-process-unprofitable` makes Polly keep small ones";
         let none = || Problem::new(Span::default(), "this dump holds no SCoP").with_help(help).into();
         if scops.is_empty() { Err(none()) } else { Ok(scops) }
@@ -63,23 +76,52 @@ fn tag<'a>(tags: &'a str, name: &str) -> Option<&'a str> {
     tags.split_once(name)?.1.split(']').next().map(str::trim).filter(|text| !has_pattern(text))
 }
 
+/// How far a dump has come in the present SCoP.
+#[derive(Clone, Copy, PartialEq)]
+enum Stage {
+    /// Before a SCoP, or in a fragment that has only statements.
+    Outside,
+    /// After `Function:` or `Region:`.
+    Header,
+    /// After the line that opens the list of statements.
+    Statements,
+    /// After the `}` that closes it.
+    Closed,
+}
+
 struct Reader<'a> {
     /// Those not yet read.
     lines: &'a [Line<'a>],
+    formulas: &'a Formulas<'a>,
     is_expectation: bool,
     finished: Vec<Scop>,
     scop: Scop,
+    /// One for each statement of `scop`.
+    records: Vec<StatementRecord>,
+    stage: Stage,
 }
 
 impl<'a> Reader<'a> {
-    fn read(listing: &'a Listing) -> Read<Vec<Scop>> {
-        let Listing { lines, is_expectation } = listing;
-        let mut reader = Reader { lines, is_expectation: *is_expectation, finished: Vec::new(), scop: Scop::empty() };
+    fn read(listing: &'a Listing, formulas: &'a Formulas<'a>) -> Read<Vec<Scop>> {
+        let mut reader = Reader {
+            lines: &listing.lines,
+            formulas,
+            is_expectation: listing.is_expectation,
+            finished: Vec::new(),
+            scop: Scop::empty(),
+            records: Vec::new(),
+            stage: Stage::Outside,
+        };
         while let Some(line) = reader.next_if(|_| true) {
             budget::check()?;
             reader.line(line)?;
         }
-        reader.finish()?;
+        if let Some(last) = listing.lines.last() {
+            if last.text.starts_with("Printing analysis 'Polly - Create polyhedral") {
+                reader.stage = Stage::Header;
+            }
+            reader.finish(last)?;
+        }
         Ok(reader.finished)
     }
 
@@ -91,32 +133,49 @@ impl<'a> Reader<'a> {
     fn line(&mut self, line: &'a Line<'a>) -> Read<()> {
         let text = &*line.text;
         let opens = |words: &[&str]| words.iter().any(|word| text.starts_with(word));
-        let is_further_part = opens(&["Region:", "Context:", "Arrays {", "Statements {", "After accesses {"]);
+        let opens_statements = opens(&["Statements {", "After accesses {", "After statements {"]);
+        let is_further_part = opens_statements || opens(&["Region:", "Context:", "Arrays {"]);
         if opens(&["Printing analysis", "Function:"]) || is_further_part && !self.scop.statements.is_empty() {
-            self.finish()?;
+            self.finish(line)?;
         }
         if let Some((heading, rest)) = heading(text) {
             self.item(heading, line, rest)?;
         } else if let Some(name) = text.strip_prefix("Function:") {
-            self.scop.function = Some(name.trim().into());
+            (self.scop.function, self.stage) = (Some(name.trim().into()), Stage::Header);
         } else if let Some(name) = text.strip_prefix("Region:") {
-            self.scop.name = name.trim().into();
+            (self.scop.name, self.stage) = (name.trim().into(), Stage::Header);
         } else if let Some(rest) = text.strip_prefix("Context:") {
             self.scop.context = self.formula(line, rest, Role::Context)?.unwrap_or(Scop::empty().context);
         } else if opens(&["Invariant Accesses"]) {
-            // These loads belong to no statement.
-            while self
-                .next_if(|line| is_of_statement(line) || is_formula(line) || line.starts_with(['E', 'n']))
-                .is_some()
-            {}
+            self.hoisted_loads()?;
         } else if text == "Arrays {" {
             while let Some(line) = self.next_if(|line| line != "}" && !line.ends_with('{') && !line.contains(":=")) {
-                self.scop.arrays.extend(array(&line.text));
+                self.scop.arrays.extend(array(&line.text, self.formulas));
             }
         } else if text == "Instructions {" {
             self.instructions();
+        } else if opens_statements {
+            self.stage = Stage::Statements;
+        } else if text == "}" && self.stage == Stage::Statements {
+            self.stage = Stage::Closed;
         } else if self.is_name(text) {
-            self.scop.statements.push(Statement { name: text.into(), ..Statement::default() });
+            self.add_statement(self.formulas.spelling(text));
+        } else if !self.is_expectation {
+            self.check_stray(line)?;
+        }
+        Ok(())
+    }
+
+    /// Refuses a line that shows that others before it are lost.
+    fn check_stray(&self, line: &Line) -> Read<()> {
+        if line.text == "}" && self.stage == Stage::Outside && !self.scop.statements.is_empty() {
+            return Err(damaged(
+                line,
+                "this dump lacks its start: this `}` closes a list of statements that nothing opens",
+            ));
+        }
+        if self.stage == Stage::Statements && line.text.starts_with(['[', '{']) {
+            return Err(damaged(line, "this dump lacks a line: nothing says what this set or map is"));
         }
         Ok(())
     }
@@ -126,16 +185,48 @@ impl<'a> Reader<'a> {
         is_word && (text.starts_with("Stmt") || self.lines.first().is_some_and(|next| is_of_statement(&next.text)))
     }
 
-    fn finish(&mut self) -> Read<()> {
-        let mut scop = mem::replace(&mut self.scop, Scop::empty());
-        for statement in &mut scop.statements {
-            statement.is_region = statement.name.contains("__TO__");
+    fn add_statement(&mut self, name: String) {
+        self.scop.statements.push(Statement { is_region: name.contains("__TO__"), name, ..Statement::default() });
+        self.records.push(StatementRecord::default());
+    }
+
+    /// Ends the present SCoP at `line`.
+    fn finish(&mut self, line: &Line) -> Read<()> {
+        let lack = match mem::replace(&mut self.stage, Stage::Outside) {
+            Stage::Header => Some("the SCoP ends before its statements"),
+            Stage::Statements => Some("no `}` closes its list of statements"),
+            Stage::Outside | Stage::Closed => None,
+        };
+        if let Some(lack) = lack.filter(|_| !self.is_expectation) {
+            return Err(damaged(line, &format!("this dump is cut short: {lack}")));
         }
-        scop.is_annotated = true;
+        let scop = mem::replace(&mut self.scop, Scop::empty());
+        let record = Record { is_annotated: true, statements: mem::take(&mut self.records), ..Record::default() };
         let is_whole = !self.is_expectation && !scop.name.is_empty();
         if is_whole || scop.statements.iter().any(|statement| statement.tuple().is_some()) {
-            self.finished.push(scop.aligned()?);
+            self.finished.push(completed(scop, record)?);
         }
+        Ok(())
+    }
+
+    /// The loads that Polly has moved before the SCoP. Each group of them ends with the condition under which it runs.
+    fn hoisted_loads(&mut self) -> Read<()> {
+        const CONDITION: &str = "Execution Context:";
+        let mut loads = Vec::new();
+        while let Some(line) = self.next_if(|line| heading(line).is_some() || line.starts_with(CONDITION)) {
+            if let Some((_, rest)) = heading(&line.text) {
+                loads.extend(self.access(Action::Read, line, rest)?.map(|load| load.relation.value.range()));
+                continue;
+            }
+            let condition = self.formula(line, &line.text[CONDITION.len()..], Role::Context)?;
+            let condition = condition.unwrap_or(Scop::empty().context).value;
+            for cells in loads.drain(..) {
+                let cells = Formula::of(&cells.intersect_params(&condition)?)?;
+                let is_new = self.scop.hoisted_loads.iter().all(|known| known.text != cells.text);
+                self.scop.hoisted_loads.extend((is_new && !cells.value.parts().is_empty()).then_some(cells));
+            }
+        }
+        self.next_if(|line| line == "}");
         Ok(())
     }
 
@@ -162,20 +253,21 @@ impl<'a> Reader<'a> {
     }
 
     /// The statement that `formula` is about: the last one, unless a fragment has left out a name.
+    /// `has_it` tells whether a statement already has such a formula.
     fn owner(
         &mut self,
         formula: Option<&Formula>,
         line: &Line,
         has_it: fn(&Statement) -> bool,
     ) -> Read<&mut Statement> {
-        let statements = &mut self.scop.statements;
         let tuple = formula.and_then(Formula::statement);
-        let name =
-            tuple.map(name_of).or(statements.last().map(|last| last.name.as_str())).unwrap_or_default().to_owned();
-        let index = statements.iter().rposition(|statement| statement.name == name).unwrap_or_else(|| {
-            statements.push(Statement { name: name.clone(), ..Statement::default() });
-            statements.len() - 1
+        let last = self.scop.statements.last().map(|last| last.name.as_str());
+        let name = tuple.map(name_of).or(last).unwrap_or_default().to_owned();
+        let index = self.scop.statements.iter().rposition(|statement| statement.name == name).unwrap_or_else(|| {
+            self.add_statement(name.clone());
+            self.records.len() - 1
         });
+        let statements = &mut self.scop.statements;
         let problem = |cause| Problem::new(Span::new(line.offset, line.offset), format!("statement `{name}` {cause}"));
         if tuple.zip(statements[index].tuple()).is_some_and(|(new, old)| new != old) {
             return Err(problem("has had another number of iterators before").into());
@@ -185,8 +277,9 @@ impl<'a> Reader<'a> {
             // A test that checks only statements shows no other sign of where its next SCoP starts.
             if !has_it(&statements[index]) {
                 statements.remove(index);
+                self.records.remove(index);
             }
-            self.finish()?;
+            self.finish(line)?;
             return self.owner(formula, line, has_it);
         }
         Ok(&mut self.scop.statements[index])
@@ -231,7 +324,10 @@ impl<'a> Reader<'a> {
         if matches!(text, "" | "n/a" | "null") || self.is_expectation && is_cut_short {
             return Ok(None);
         }
-        Formula::read(text, role).map(Some).map_err(|error| {
+        if !text.contains('}') && self.lines.is_empty() {
+            return Err(damaged(line, "this dump is cut short: it ends inside a set or a map"));
+        }
+        self.formulas.read(text, role).map(Some).map_err(|error| {
             let owner = self.scop.statements.last().map(|last| format!(" of statement `{}`", last.name));
             let article = if role == Role::Access { "a" } else { "the" };
             let what = format!("{article} {}{}", role.noun(), owner.unwrap_or_default());
@@ -239,7 +335,7 @@ impl<'a> Reader<'a> {
         })
     }
 
-    /// A list that is not closed may lack some, and so tells nothing.
+    /// Reads the instructions of the last statement. A list that is not closed may lack some, and is dropped.
     fn instructions(&mut self) {
         let mut instructions = Vec::new();
         while let Some(line) = self.next_if(|line| line.contains(' ') && !is_of_statement(line)) {
@@ -248,15 +344,20 @@ impl<'a> Reader<'a> {
         let has_patterns = self.is_expectation && instructions.iter().any(|line| has_pattern(&line.text));
         if self.next_if(|line| line == "}").is_some()
             && !has_patterns
-            && let Some(statement) = self.scop.statements.last_mut()
+            && let Some(record) = self.records.last_mut()
         {
-            statement.instructions = Some(instructions);
+            record.instructions = Some(instructions);
         }
     }
 }
 
+fn damaged(line: &Line, message: &str) -> ReadError {
+    let help = "use all that `opt -polly-print-scops` prints; a missing access would hide dependences";
+    Problem::new(Span::new(line.offset, line.offset), message).with_help(help).into()
+}
+
 /// From a line such as `double MemRef_A[*][1024]; // Element size 8`; `None` for a scalar.
-fn array(line: &str) -> Option<Array> {
+fn array(line: &str, formulas: &Formulas) -> Option<Array> {
     let mut declaration = line.split(';').next()?.trim_end();
     let mut sizes = Vec::new();
     while let Some((before, size)) = declaration.strip_suffix(']').and_then(|rest| rest.rsplit_once('[')) {
@@ -264,5 +365,5 @@ fn array(line: &str) -> Option<Array> {
         declaration = before;
     }
     let (element, name) = declaration.rsplit_once(' ').filter(|_| !sizes.is_empty())?;
-    Some(Array { name: name.into(), element: element.trim().into(), sizes, keys: Keys::new() })
+    Some(Array { name: formulas.spelling(name), element: element.trim().into(), sizes })
 }

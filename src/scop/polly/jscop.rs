@@ -5,16 +5,19 @@
 
 use rustc_hash::FxHashSet;
 
-use super::formula::{Formula, Role, in_file};
+use super::conventions::completed;
+use super::formulas::{Formulas, Role, in_file};
 use super::json_node::{Node, parse};
-use super::model::{Access, Action, Array, Instruction, Keys, Scop, Statement, name_of};
-use super::simplify::{Removal, Statistics};
+use super::record::{Instruction, Keys, Record, StatementRecord};
 use crate::notation::reader::Read;
+use crate::scop::formula::Formula;
+use crate::scop::model::{Access, Action, Array, Scop, Statement, name_of};
+use crate::scop::removal::{Removal, Statistics};
 use crate::set::Tuple;
 
 /// Stands for a domain or a schedule that the statement lacks.
 pub const ABSENT: &str = "n/a";
-/// A file that has one of these keys tells all that they can.
+/// A file that has one of these keys is taken to mark all its may-writes, scalars and regions.
 const ANNOTATIONS: [&str; 5] = ["value", "uses", "scalar", "may", "region"];
 
 /// Whether the text opens as a JSON object does. So may a schedule tree, with its `domain`.
@@ -26,30 +29,36 @@ pub fn is_recognised(text: &str) -> bool {
 pub fn read(text: &str) -> Read<Scop> {
     let json = parse(text)?;
     let root = Node::root(text, &json);
-    let context = formula(&root, Role::Context)?;
+    let formulas = &Formulas::of(text);
+    let context = formula(&root, Role::Context, formulas)?;
+    let arrays = root.optional("arrays", |arrays| arrays.each(|node, position| array(node, position, formulas)))?;
+    let (arrays, array_keys) = arrays.into_iter().flatten().unzip();
+    let hoisted = |node: &Node, position| formula(&node.about("hoisted load", position), Role::Hoisted, formulas);
     let mut scop = Scop {
         name: root.optional("name", Node::text)?.unwrap_or_default(),
         function: root.optional("function", Node::text)?,
         context,
-        arrays: root.optional("arrays", |arrays| arrays.each(array))?.unwrap_or_default(),
+        arrays,
+        hoisted_loads: root.optional("hoisted", |loads| loads.each(hoisted))?.unwrap_or_default(),
         statistics: root.optional("statistics", statistics)?,
-        keys: root.keys(&["arrays", "statements"])?,
         ..Scop::empty()
     };
+    let mut record = Record { keys: root.keys(&["arrays", "statements"])?, array_keys, ..Record::default() };
     let mut tuples = FxHashSet::default();
-    scop.statements = root.required("statements")?.each(|node, position| {
-        let statement = statement(node, position)?;
+    let statements = root.required("statements")?.each(|node, position| {
+        let (statement, details) = statement(node, position, formulas)?;
         match statement.tuple() {
             Some(tuple) if !tuples.insert(tuple.clone()) => {
                 Err(node.problem(format!("two statements have instances named `{}`", name_of(tuple))))
             }
-            _ => Ok(statement),
+            _ => Ok((statement, details)),
         }
     })?;
+    (scop.statements, record.statements) = statements.into_iter().unzip();
     let is_annotation = |keys: &Keys| ANNOTATIONS.iter().any(|&key| keys.contains_key(key));
-    scop.is_annotated = (scop.statements.iter())
-        .any(|statement| is_annotation(&statement.keys) || statement.accesses.iter().any(|a| is_annotation(&a.keys)));
-    Ok(scop.aligned()?)
+    record.is_annotated = (record.statements.iter())
+        .any(|statement| is_annotation(&statement.keys) || statement.access_keys.iter().any(is_annotation));
+    Ok(completed(scop, record)?)
 }
 
 impl Scop {
@@ -59,9 +68,9 @@ impl Scop {
     }
 }
 
-fn array(node: &Node, position: usize) -> Read<Array> {
+fn array(node: &Node, position: usize, formulas: &Formulas) -> Read<(Array, Keys)> {
     let node = node.about("array", position);
-    let name = node.required("name")?.text()?;
+    let name = formulas.spelling(&node.required("name")?.text()?);
     let element = node.required("type")?.text()?;
     let sizes = node.required("sizes")?.each(|size, _| {
         let text = if size.json.is_number() { size.json.to_string() } else { size.text()? };
@@ -71,39 +80,40 @@ fn array(node: &Node, position: usize) -> Read<Array> {
         }
         Ok(text)
     })?;
-    Ok(Array { name, element, sizes, keys: node.keys(&[])? })
+    Ok((Array { name, element, sizes }, node.keys(&[])?))
 }
 
-fn statement(node: &Node, position: usize) -> Read<Statement> {
+fn statement(node: &Node, position: usize, formulas: &Formulas) -> Read<(Statement, StatementRecord)> {
     let node = node.about("statement", position);
     let unless_absent = |role: Role| match node.required(role.noun())?.text()?.as_str() {
         ABSENT => Ok(None),
-        _ => formula(&node, role).map(Some),
+        _ => formula(&node, role, formulas).map(Some),
     };
     let mut statement = Statement {
         domain: unless_absent(Role::Domain)?,
         schedule: unless_absent(Role::Schedule)?,
         is_incomplete: node.optional("incomplete", Node::flag)?.unwrap_or(false),
-        instructions: node.optional("instructions", |lines| lines.each(instruction))?,
         removal: node.optional("removed", removal)?,
-        keys: node.keys(&["accesses"])?,
         ..Statement::default()
     };
     let tuple = statement.tuple().cloned();
     if let Some(schedule) = &mut statement.schedule {
         adopt(schedule, tuple.as_ref(), &node, "schedule")?;
     }
-    statement.accesses = node.required("accesses")?.each(|item, position| {
-        access(&item.called(format!("access {} of {}", position + 1, node.subject)), tuple.as_ref())
+    let accesses = node.required("accesses")?.each(|item, position| {
+        access(&item.called(format!("access {} of {}", position + 1, node.subject)), tuple.as_ref(), formulas)
     })?;
+    let access_keys;
+    (statement.accesses, access_keys) = accesses.into_iter().unzip();
     let name = node.optional("name", Node::text)?;
     statement.name = name.unwrap_or_else(|| statement.tuple().map_or("", name_of).into());
     statement.is_region = node.optional("region", Node::flag)?.unwrap_or(statement.name.contains("__TO__"));
-    Ok(statement)
+    let instructions = node.optional("instructions", |lines| lines.each(instruction))?;
+    Ok((statement, StatementRecord { keys: node.keys(&["accesses"])?, access_keys, instructions }))
 }
 
-fn access(node: &Node, statement: Option<&Tuple>) -> Read<Access> {
-    let mut relation = formula(node, Role::Access)?;
+fn access(node: &Node, statement: Option<&Tuple>, formulas: &Formulas) -> Read<(Access, Keys)> {
+    let mut relation = formula(node, Role::Access, formulas)?;
     adopt(&mut relation, statement, node, "relation")?;
     let kind = node.required("kind")?;
     let action = match (kind.text()?.as_str(), node.optional("may", Node::flag)?) {
@@ -115,25 +125,26 @@ fn access(node: &Node, statement: Option<&Tuple>) -> Read<Access> {
         }
     };
     let access = Access::new(action, relation);
-    Ok(Access {
+    let access = Access {
         is_scalar: node.optional("scalar", Node::flag)?.unwrap_or(access.is_scalar),
         original: node.optional("original", Node::text)?,
         reduction: node.optional("reduction", Node::text)?,
         value: node.optional("value", Node::text)?,
         uses: node.optional("uses", |values| values.each(|value, _| value.text()))?,
         removal: node.optional("removed", removal)?,
-        keys: node.keys(&[])?,
         ..access
-    })
+    };
+    Ok((access, node.keys(&[])?))
 }
 
-fn formula(owner: &Node, role: Role) -> Read<Formula> {
+fn formula(owner: &Node, role: Role, formulas: &Formulas) -> Read<Formula> {
     let node = owner.required(role.noun())?;
-    Formula::read(&node.text()?, role)
+    formulas
+        .read(&node.text()?, role)
         .map_err(|error| in_file(error, node.span().start + 1, &format!("the {} of {}", role.noun(), owner.subject)))
 }
 
-/// Like Polly, goes by a map's position and not by the statement that it names.
+/// Makes `map` start in `statement`. Like Polly, this goes by the map's position and not by the name in it.
 fn adopt(map: &mut Formula, statement: Option<&Tuple>, owner: &Node, key: &'static str) -> Read<()> {
     match statement.zip(map.statement()) {
         Some((ours, theirs)) if ours.len() != theirs.len() => Err(owner.required(key)?.problem(format!(

@@ -1,4 +1,7 @@
-//! The little of LLVM IR that simplification needs to know.
+//! The little of LLVM IR that is needed to follow values through a statement.
+
+use super::record::Instruction;
+use crate::scop::model::Statement;
 
 /// One instruction, such as `%sum = fadd double %a, %b`.
 #[derive(Clone, Copy)]
@@ -41,6 +44,11 @@ impl<'a> Line<'a> {
             "call" if self.arguments.contains("@llvm.memset") => &[true],
             _ => &[],
         }
+    }
+
+    /// Whether it can end the program if an operand is undefined, even when nothing uses its result.
+    pub fn may_trap(self) -> bool {
+        matches!(self.opcode, "sdiv" | "udiv" | "srem" | "urem" | "load" | "call")
     }
 
     fn is_copy(self) -> bool {
@@ -90,4 +98,26 @@ pub fn in_polly(name: &str) -> String {
 /// Whether a value has only a number, such as `%8`.
 pub fn is_unnamed(name: &str) -> bool {
     name.strip_prefix('%').is_some_and(|number| number.bytes().all(|byte| byte.is_ascii_digit()))
+}
+
+pub fn lines(instructions: Option<&[Instruction]>) -> Vec<Line<'_>> {
+    instructions.into_iter().flatten().map(|instruction| Line::new(&instruction.text)).collect()
+}
+
+/// For each access, the position of the instruction that makes it; `None` if the two lists do not fit.
+/// Scalar accesses have no instruction, nor have those in a region's later blocks.
+pub fn makers(statement: &Statement, lines: &[Line]) -> Option<Vec<Option<usize>>> {
+    let mut expected = lines
+        .iter()
+        .enumerate()
+        .flat_map(|(index, line)| line.accesses().iter().map(move |&is_write| (index, is_write)));
+    let mut instructions = vec![None; statement.accesses.len()];
+    for (position, access) in statement.accesses.iter().enumerate().filter(|(_, access)| !access.is_scalar) {
+        match expected.next() {
+            Some((index, is_write)) if is_write == access.is_write() => instructions[position] = Some(index),
+            None if statement.is_region => {}
+            _ => return None,
+        }
+    }
+    expected.next().is_none().then_some(instructions)
 }

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use serde_json::{Deserializer, Value as Json};
 
-use super::model::Keys;
+use super::record::Keys;
 use crate::budget;
 use crate::notation::reader::Read;
 use crate::notation::syntax::{Problem, Span};

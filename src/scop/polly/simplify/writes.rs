@@ -4,11 +4,11 @@
 
 use rustc_hash::FxHashMap;
 
-use super::Removal;
 use crate::budget;
 use crate::error::Result;
 use crate::scop::formula::Formula;
-use crate::scop::model::{Action, Statement};
+use crate::scop::model::{Action, Statement, is_single_valued};
+use crate::scop::removal::Removal;
 use crate::set::{Tuple, Union};
 
 /// Polly forgets what will be overwritten in an array once that takes more disjuncts than this.
@@ -31,7 +31,7 @@ impl<'a> Writes<'a> {
     }
 
     pub fn remove_empty(&mut self) -> Result<()> {
-        for index in self.statement.execution_order() {
+        for index in self.statement.live_order() {
             if self.action(index) != Action::Read && self.cells[index].is_empty()? {
                 self.remove(index, Removal::EmptyWrite);
             }
@@ -41,9 +41,10 @@ impl<'a> Writes<'a> {
 
     /// Removes the writes whose cells are all written again before anything of the array is read.
     pub fn remove_overwritten(&mut self) -> Result<()> {
-        let mut doomed: FxHashMap<Tuple, Union> = FxHashMap::default();
+        // The cells that are certain to be written again, by array.
+        let mut overwritten: FxHashMap<Tuple, Union> = FxHashMap::default();
         for index in self.backwards() {
-            let later = doomed.remove(self.array(index)).unwrap_or_default();
+            let later = overwritten.remove(self.array(index)).unwrap_or_default();
             if self.action(index) == Action::Read {
                 continue;
             }
@@ -53,7 +54,7 @@ impl<'a> Writes<'a> {
             }
             let certain = if self.action(index) == Action::MustWrite { cells } else { Union::default() };
             if disjuncts(&later) + disjuncts(&certain) <= MOST_DISJUNCTS {
-                doomed.insert(self.array(index).clone(), later.union(&certain));
+                overwritten.insert(self.array(index).clone(), later.union(&certain));
             }
         }
         Ok(())
@@ -99,9 +100,12 @@ impl<'a> Writes<'a> {
     /// Removes the writes of a value to cells from which it has been read since the array was last written.
     pub fn remove_redundant(&mut self) -> Result<()> {
         let mut reads: Vec<usize> = Vec::new();
-        for index in self.statement.execution_order() {
+        for index in self.statement.live_order() {
             if self.action(index) == Action::Read {
-                reads.push(index);
+                // A read of several cells, as for `X[I[i]]`, does not tell from which one its value comes.
+                if self.values[index].is_some() && is_single_valued(&self.cells[index])? {
+                    reads.push(index);
+                }
                 continue;
             }
             let sources = reads.iter().filter(|&&read| self.is_same_fact(read, index));
@@ -119,7 +123,7 @@ impl<'a> Writes<'a> {
 
     /// The live accesses from the last on, as long as their order is known.
     fn backwards(&self) -> Vec<usize> {
-        self.statement.execution_order().into_iter().rev().take_while(|&index| self.has_known_place(index)).collect()
+        self.statement.live_order().into_iter().rev().take_while(|&index| self.has_known_place(index)).collect()
     }
 
     /// A region runs its array accesses in any order, and any number of times.

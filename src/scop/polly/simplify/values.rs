@@ -6,8 +6,9 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::ir::{Line, in_polly};
 use crate::scop::model::{Access, Scop, Statement};
+use crate::scop::polly::ir::{Line, in_polly, lines, makers};
+use crate::scop::polly::record::Instruction;
 
 pub struct Values(Vec<StatementValues>);
 
@@ -18,6 +19,7 @@ pub struct StatementValues {
     pub instructions: Option<Vec<Option<usize>>>,
 }
 
+/// Whether the access passes a value to a `phi`, or fetches it for one.
 pub fn is_phi(access: &Access) -> bool {
     access.is_scalar && access.original_name().ends_with("__phi")
 }
@@ -28,21 +30,19 @@ pub fn read_scalars(scop: &Scop) -> FxHashSet<&str> {
     accesses.filter(|access| access.is_scalar && !access.is_write()).map(Access::original_name).collect()
 }
 
-pub fn lines(statement: &Statement) -> impl Iterator<Item = Line<'_>> + Clone {
-    statement.instructions.iter().flatten().map(|instruction| Line::new(&instruction.text))
-}
-
 impl Values {
     pub fn of(scop: &Scop) -> Values {
+        let record = scop.polly_record();
         let mut names = Names { read_scalars: read_scalars(scop), ..Names::default() };
-        for line in scop.statements.iter().flat_map(lines) {
+        for line in (0..scop.statements.len()).flat_map(|index| lines(record.instructions(index))) {
             for name in line.result.into_iter().chain(line.operands()) {
                 let known = names.in_ir.entry(in_polly(name)).or_insert(Some(name));
                 *known = known.filter(|known| *known == name);
             }
             names.phis.extend(line.result.filter(|_| line.opcode == "phi").map(|name| (name, line)));
         }
-        Values(scop.statements.iter().map(|statement| names.values(statement)).collect())
+        let statements = scop.statements.iter().enumerate();
+        Values(statements.map(|(index, statement)| names.values(statement, record.instructions(index))).collect())
     }
 
     pub fn of_statement(&self, index: usize) -> &StatementValues {
@@ -59,14 +59,14 @@ struct Names<'a> {
 }
 
 impl Names<'_> {
-    fn values(&self, statement: &Statement) -> StatementValues {
-        let lines: Vec<Line> = lines(statement).collect();
-        let instructions = pair(statement, &lines);
+    fn values(&self, statement: &Statement, code: Option<&[Instruction]>) -> StatementValues {
+        let lines = lines(code);
+        let instructions = code.and_then(|_| makers(statement, &lines));
         let value = |(index, access): (usize, &Access)| {
             if access.value.is_some() {
                 return access.value.clone();
             } else if access.is_scalar {
-                return self.scalar_value(statement, access);
+                return self.scalar_value(statement, &lines, access);
             }
             let line = lines[instructions.as_ref()?[index]?];
             line.stored().or(line.result.filter(|_| line.opcode == "load")).map(String::from)
@@ -74,7 +74,7 @@ impl Names<'_> {
         StatementValues { values: statement.accesses.iter().enumerate().map(value).collect(), instructions }
     }
 
-    fn scalar_value(&self, statement: &Statement, access: &Access) -> Option<String> {
+    fn scalar_value(&self, statement: &Statement, lines: &[Line], access: &Access) -> Option<String> {
         // A scalar such as `MemRef4` has a number that says nothing about its value.
         let scalar = access.original_name().strip_prefix("MemRef_")?;
         let scalar = scalar.strip_suffix("__phi").unwrap_or(scalar);
@@ -85,7 +85,7 @@ impl Names<'_> {
             return passed_value(statement, *self.phis.get(name.as_str())?);
         }
         // Any other write may be to a `phi` after the SCoP, of a value that nothing shows.
-        let is_defined = lines(statement).any(|line| line.result == Some(&name));
+        let is_defined = lines.iter().any(|line| line.result == Some(&name));
         (is_defined || self.read_scalars.contains(access.original_name())).then_some(name)
     }
 }
@@ -98,22 +98,4 @@ fn passed_value(statement: &Statement, phi: Line) -> Option<String> {
     let incoming = phi.incoming();
     let from = |name: &str| incoming.iter().find(|(_, block)| in_polly(block) == name).map(|(value, _)| value.clone());
     from(name).or_else(|| from(stem?))
-}
-
-/// Pairs the array accesses with the instructions that make them. Those of a region's later blocks have none.
-pub fn pair(statement: &Statement, lines: &[Line]) -> Option<Vec<Option<usize>>> {
-    statement.instructions.as_ref()?;
-    let mut expected = lines
-        .iter()
-        .enumerate()
-        .flat_map(|(index, line)| line.accesses().iter().map(move |&is_write| (index, is_write)));
-    let mut instructions = vec![None; statement.accesses.len()];
-    for (position, access) in statement.accesses.iter().enumerate().filter(|(_, access)| !access.is_scalar) {
-        match expected.next() {
-            Some((index, is_write)) if is_write == access.is_write() => instructions[position] = Some(index),
-            None if statement.is_region => {}
-            _ => return None,
-        }
-    }
-    expected.next().is_none().then_some(instructions)
 }
