@@ -136,7 +136,7 @@ impl Options {
 impl ValueEnum for Format {
     fn value_variants<'a>() -> &'a [Format] {
         use Format::*;
-        &[Isl, Table, Json, Csv, Latex, Omega, Polylib, ExtPolylib, C]
+        &[Isl, Readable, Table, Json, Csv, Latex, Omega, Polylib, ExtPolylib, C]
     }
 
     fn to_possible_value(&self) -> Option<PossibleValue> {

@@ -5,7 +5,7 @@
 //! | Input to statements | `scanner` |
 //! | A statement to a `syntax` tree | `parser`, on top of `grammar.pest` |
 //! | A literal to a value | `reader` |
-//! | A value to text | `print`, and `c_code` for loops |
+//! | A value to text | `print` in isl's style, `readable` for people, and `c_code` for loops |
 //! | Fortran's array assignments, both ways | `fortran` |
 
 pub mod c_code;
@@ -14,6 +14,7 @@ pub mod fortran;
 mod parser;
 pub mod print;
 pub mod prose;
+pub mod readable;
 pub mod reader;
 mod scanner;
 pub mod syntax;

@@ -10,12 +10,15 @@ use crate::count::{Coordinates, Formula, Number, Part, Piece, Piecewise, Quasi};
 use crate::error::Result;
 use crate::notation::print::function::{Spelled, write_domain};
 use crate::notation::print::names::Names;
+use crate::notation::readable::chains::Numbers;
+use crate::notation::readable::condition::condition;
+use crate::notation::readable::{self, Spelling};
 use crate::num::{Int, Ratio, Row};
 use crate::set::{Points, Relation, Union, points};
 
 impl<T: Spelled> Show for Piecewise<T> {
     fn sheets(&self, detail: Detail) -> Result<Vec<Sheet>> {
-        Ok(vec![value_sheet(self, most_points(detail))?.map_or_else(|| piece_sheet(self), Ok)?])
+        Ok(vec![value_sheet(self, most_points(detail))?.map_or_else(|| piece_sheet(self, detail.spelling()), Ok)?])
     }
 
     fn describe(&self, object: &mut Object) -> Result<()> {
@@ -29,7 +32,7 @@ impl<T: Spelled> Show for Piecewise<T> {
     fn written(&self, format: Format) -> Result<Option<String>> {
         match format {
             Format::C => c::function(self).map(Some),
-            // Its text, `{  }`, would be typeset as the empty set.
+            // Its text, `{ }`, would be typeset as the empty set.
             Format::Latex if self.parts().is_empty() => Ok(Some("0".into())),
             _ => Ok(None),
         }
@@ -104,17 +107,24 @@ fn value_sheet<T: Spelled>(function: &Piecewise<T>, mut room: usize) -> Result<O
 }
 
 /// One row a piece.
-fn piece_sheet<T: Spelled>(function: &Piecewise<T>) -> Result<Sheet> {
+fn piece_sheet<T: Spelled>(function: &Piecewise<T>, style: Spelling) -> Result<Sheet> {
     let skipped = usize::from(function.parts().iter().all(|part| part.space.is_params()));
     let mut rows = Vec::new();
     for part in function.parts() {
         let names = Names::new(function.params(), &part.space);
         for Piece { domain, value } in &part.pieces {
             budget::check()?;
-            let mut condition = String::new();
-            write_domain(&mut condition, domain, &names);
-            let condition = condition.strip_prefix(" : ").unwrap_or("true").into();
-            let cells = [space_text(function.params(), &part.space), spelling(value, &names), condition];
+            let (formula, condition) = match style {
+                Spelling::Readable => {
+                    (readable::formula(value, &names)?, condition(domain, &names, Numbers::Integers)?)
+                }
+                Spelling::Isl => {
+                    let mut condition = String::new();
+                    write_domain(&mut condition, domain, &names);
+                    (spelling(value, &names), condition.strip_prefix(" : ").map(String::from))
+                }
+            };
+            let cells = [space_text(function.params(), &part.space), formula, condition.unwrap_or("true".into())];
             rows.push(cells.into_iter().skip(skipped).map(Cell::from).collect());
         }
     }

@@ -1,9 +1,10 @@
-//! LaTeX for math mode, with the conventions of iscc.
+//! LaTeX for math mode, with the signs that iscc uses.
 //!
-//! A literal is typeset from its printed notation, token by token. So every kind of literal has a
+//! A literal is typeset from its readable notation, token by token. So every kind of literal has a
 //! form here, and it says just what the notation says.
 
 use super::{Cell, Sheet, printable};
+use crate::num::Int;
 
 /// A token, or a pair of brackets with what is between them.
 enum Node<'a> {
@@ -13,10 +14,12 @@ enum Node<'a> {
 
 use Node::{Group, Token};
 
-/// The formula for `text`, if that is a literal such as `[n] -> { ... }`.
+/// The formula for `text`, if that is a number or a literal such as `[n] -> { ... }`.
 pub fn literal(text: &str) -> Option<String> {
     let is_literal = text.starts_with(['[', '{']) && text.ends_with('}') && !text.contains(['"', '\n']);
-    is_literal.then(|| typeset(&nodes(&mut tokens(text))))
+    let is_number =
+        matches!(text.trim_start_matches('-'), "infty" | "NaN") || text.split('/').all(|it| it.parse::<Int>().is_ok());
+    (is_literal || is_number).then(|| typeset(&nodes(&mut tokens(text))))
 }
 
 fn tokens(mut text: &str) -> impl Iterator<Item = &str> {
@@ -49,17 +52,17 @@ fn nodes<'a>(tokens: &mut impl Iterator<Item = &'a str>) -> Vec<Node<'a>> {
 }
 
 fn typeset(mut nodes: &[Node]) -> String {
-    let is_number = |token: &str| token.starts_with(|first: char| first.is_ascii_digit());
     let mut out = String::new();
     while !nodes.is_empty() {
         let (text, length) = match nodes {
-            [Token("floor"), Group("(", inside), ..] => (format!(r"\left\lfloor {} \right\rfloor", typeset(inside)), 2),
-            [Group("(", above), Token("/"), Token(below), ..] => {
-                (format!(r"\frac{{{}}}{{{below}}}", typeset(above)), 3)
+            _ if let Some((above, below)) = fraction(nodes) => {
+                let numerator = if let [Group("(", inside)] = above { inside } else { above };
+                (format!(r"\frac{{{}}}{{{below}}}", typeset(numerator)), above.len() + 2)
             }
-            [Token(above), Token("/"), Token(below), ..] if is_number(above) => {
-                (format!(r"\frac{{{above}}}{{{below}}}"), 3)
+            [Token(rounding @ ("floor" | "ceil")), Group("(", inside), ..] => {
+                (format!(r"\left\l{rounding} {} \right\r{rounding}", typeset(inside)), 2)
             }
+            [Token(" "), Token("*"), Token(" "), Group("(", _) | Token("floor" | "ceil"), ..] => (String::new(), 3),
             [Token("rat"), Token(":"), ..] => (r"\mathrm{rat}\colon".into(), 2),
             [Token("^"), Token(exponent), ..] => (format!("^{{{exponent}}}"), 2),
             [Token(name), Group("[", inside), ..] if name.starts_with(is_name_start) => {
@@ -78,6 +81,20 @@ fn typeset(mut nodes: &[Node]) -> String {
         nodes = &nodes[length..];
     }
     out.trim().into()
+}
+
+/// The product at the start of `nodes` and the number that it is divided by, if it is.
+fn fraction<'n, 'a>(nodes: &'n [Node<'a>]) -> Option<(&'n [Node<'a>], &'a str)> {
+    let mut length = 0;
+    loop {
+        length += match &nodes[length..] {
+            [Token("/"), Token(below), ..] if length > 0 => return Some((&nodes[..length], below)),
+            [Token(" "), Token("*"), Token(" "), ..] if length > 0 => 3,
+            [Group("(", _) | Token("^"), ..] => 1,
+            [Token(word), ..] if word.starts_with(|first: char| first.is_alphanumeric() || first == '_') => 1,
+            _ => return None,
+        };
+    }
 }
 
 fn is_one_coordinate(tuple: &[Node]) -> bool {

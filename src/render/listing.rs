@@ -1,18 +1,9 @@
 //! What tables and plots both need of a relation: its points and the name of its space.
 
 use crate::error::Result;
-use crate::notation::print::names::Names;
-use crate::notation::print::write_space;
+pub use crate::notation::print::space_text;
 use crate::num::Row;
-use crate::set::{Conjunct, Name, Points, Relation, Space, points};
-
-/// `S[i, j] -> A[k]`
-pub fn space_text(params: &[Name], space: &Space) -> String {
-    let names = Names::new(params, space);
-    let mut text = String::new();
-    write_space(&mut text, space, &mut |out, position, _| out.push_str(names.get(params.len() + position)));
-    text
-}
+use crate::set::{Conjunct, Points, Relation, points};
 
 /// The columns of the parameters that occur in a constraint.
 pub fn used_parameters(part: &Relation) -> Vec<usize> {

@@ -6,13 +6,14 @@ use super::{Cell, Detail, Format, Object, Sheet, Show, json, sheets, written};
 use crate::budget;
 use crate::error::Result;
 use crate::eval::Value;
+use crate::notation::readable::Spelling;
 use crate::num::Int;
 
 impl Show for Arc<[Value]> {
     /// Plain items, and lists of them, are the rows of one table. Other items have their own tables.
     fn sheets(&self, detail: Detail) -> Result<Vec<Sheet>> {
         if self.iter().all(|item| fields(item).iter().all(is_plain)) {
-            return Ok(vec![one_row_an_item(self)?]);
+            return Ok(vec![one_row_an_item(self, detail.spelling())?]);
         }
         let mut all = Vec::new();
         for (position, item) in self.iter().enumerate() {
@@ -50,11 +51,12 @@ fn fields(item: &Value) -> &[Value] {
     }
 }
 
-fn one_row_an_item(items: &[Value]) -> Result<Sheet> {
+fn one_row_an_item(items: &[Value], spelling: Spelling) -> Result<Sheet> {
     let width = items.iter().map(|item| fields(item).len()).max().unwrap_or(1);
     let row = |(position, item): (usize, &Value)| {
         budget::check()?;
-        let cells = (0..width).map(|field| fields(item).get(field).map_or(Ok(Cell::Empty), Cell::of));
+        let cells =
+            (0..width).map(|field| fields(item).get(field).map_or(Ok(Cell::Empty), |it| Cell::spelled(it, spelling)));
         [Ok(Cell::Integer(Int::from(position)))].into_iter().chain(cells).collect()
     };
     let names = (0..width).map(|field| if width == 1 { "value".into() } else { format!("[{field}]") });

@@ -6,12 +6,13 @@
 //! | Job | Files |
 //! |---|---|
 //! | One kind of value | `relations`, `rationals`, `functions`, `trees`, `lists`, `scop`, `sections` |
-//! | One format | `sheet` (tables and CSV), `json`, `latex`, `classic`, `c`, `plot` |
+//! | One format | `for_people`, `sheet` (tables and CSV), `json`, `latex`, `classic`, `c`, `plot` |
 //!
 //! Invariant: outside iscc's own notation, no control character of a user's text comes out as it is.
 
 mod c;
 mod classic;
+mod for_people;
 mod functions;
 mod json;
 mod latex;
@@ -24,7 +25,7 @@ mod scop;
 mod sections;
 mod sheet;
 #[cfg(test)]
-mod tests;
+pub mod tests;
 mod trees;
 
 use json::Object;
@@ -34,6 +35,7 @@ use sheet::{Cell, Detail, Sheet};
 use crate::error::{Error, Result};
 use crate::eval::{Shape, Value};
 pub use crate::notation::prose::{counted, printable};
+use crate::notation::readable::Spelling;
 use crate::set::{Name, Space};
 
 /// What `--format` chooses.
@@ -41,6 +43,7 @@ use crate::set::{Name, Space};
 pub enum Format {
     #[default]
     Isl,
+    Readable,
     Table,
     Json,
     Csv,
@@ -64,8 +67,23 @@ pub struct Style {
 impl Style {
     /// Whether [`render`] gives iscc's notation, which a terminal may wrap and highlight.
     pub fn gives_notation(self, value: &Value) -> bool {
-        self.format == Format::Isl
+        matches!(self.format, Format::Isl | Format::Readable)
             && !matches!(value, Value::View(_) | Value::Report(_) | Value::Scop(_) | Value::Assignment(_))
+    }
+
+    /// Tables are in the readable style wherever only people read them.
+    fn glance(self) -> Detail {
+        Detail::Glance(match self.format {
+            Format::Readable | Format::Latex => Spelling::Readable,
+            Format::Table if self.width.is_some() => Spelling::Readable,
+            _ => Spelling::Isl,
+        })
+    }
+
+    /// The notation of a value as an item of a list.
+    #[expect(dead_code)]
+    pub fn item_text(self, value: &Value) -> Result<String> {
+        if self.format == Format::Readable { for_people::text(value, self.width.is_some()) } else { value.text() }
     }
 }
 
@@ -74,6 +92,7 @@ impl Format {
     pub fn name(self) -> &'static str {
         match self {
             Format::Isl => "isl",
+            Format::Readable => "readable",
             Format::Table => "table",
             Format::Json => "json",
             Format::Csv => "csv",
@@ -128,13 +147,14 @@ pub fn render(value: &Value, style: Style) -> Result<String> {
         (Value::View(view), Format::Csv) if view.shape == Shape::Plot => Err(no_form(value, Format::Csv)),
         (Value::View(view), _) if view.shape == Shape::Plot => plot::as_text(&view.value, style),
         (_, Format::Csv) => sheet::as_csv(&sheets(value, Detail::Whole)?),
-        (Value::View(_), Format::Latex) => Ok(latex::tables(&sheets(value, Detail::Glance)?)),
-        (Value::View(_), _) => Ok(sheet::as_text(&sheets(value, Detail::Glance)?, style)),
+        (Value::View(_), Format::Latex) => Ok(latex::tables(&sheets(value, style.glance())?)),
+        (Value::View(_), _) => Ok(sheet::as_text(&sheets(value, style.glance())?, style)),
         (Value::Polynomial(count), Format::Isl) if let Some(number) = style.width.and(count.as_number()) => {
             Ok(number.to_string())
         }
         (Value::Report(_), _) | (_, Format::Isl) => value.result_text(),
-        (_, Format::Table) => match &own_sheets(value, Detail::Glance)?[..] {
+        (_, Format::Readable) => for_people::result(value, style.width.is_some()),
+        (_, Format::Table) => match &own_sheets(value, style.glance())?[..] {
             [] => Ok(printable(&value.result_text()?)),
             sheets => Ok(sheet::as_text(sheets, style)),
         },
@@ -153,7 +173,7 @@ fn own_sheets(value: &Value, detail: Detail) -> Result<Vec<Sheet>> {
 fn sheets(value: &Value, detail: Detail) -> Result<Vec<Sheet>> {
     let mut sheets = own_sheets(value, detail)?;
     if sheets.is_empty() {
-        sheets.push(Sheet::new([value.kind().noun()], vec![vec![Cell::of(value)?]]));
+        sheets.push(Sheet::new([value.kind().noun()], vec![vec![Cell::spelled(value, detail.spelling())?]]));
     }
     Ok(sheets)
 }
@@ -167,7 +187,7 @@ fn written(value: &Value, format: Format) -> Result<String> {
         (Value::Boolean(_), Format::Latex) => Some(format!("\\mathrm{{{}}}", value.text()?)),
         (Value::String(text), Format::C) => Some(c::string(text)),
         (Value::Integer(_) | Value::Boolean(_) | Value::String(_), _) => Some(printable(&value.text()?)),
-        (_, Format::Latex) => latex::literal(&value.text()?),
+        (_, Format::Latex) => latex::literal(&for_people::text(value, true)?),
         _ => None,
     };
     text.ok_or_else(|| no_form(value, format))

@@ -4,19 +4,20 @@ use super::{Cell, Detail, Format, Object, Sheet, Show, classic, counted, json};
 use crate::analysis::rational::{Rational, Region};
 use crate::budget;
 use crate::error::Result;
-use crate::notation::print::rational::write_rational;
+use crate::eval::Value;
 use crate::set::{Conjunct, Relation, Union};
 use crate::solve::Polyhedron;
 
 impl Show for Rational {
     /// One row a polyhedron.
-    fn sheets(&self, _: Detail) -> Result<Vec<Sheet>> {
+    fn sheets(&self, detail: Detail) -> Result<Vec<Sheet>> {
         let mut rows = Vec::new();
         for Region { space, pieces } in self.regions() {
             for piece in pieces {
                 budget::check()?;
-                let (alone, mut text) = (Region { space: space.clone(), pieces: vec![piece.clone()] }, String::new());
-                write_rational(&mut text, &Rational::new(self.params().clone(), vec![alone]));
+                let alone = Region { space: space.clone(), pieces: vec![piece.clone()] };
+                let alone = Value::RationalSet(Rational::new(self.params().clone(), vec![alone]));
+                let text = Cell::spelled(&alone, detail.spelling())?.text();
                 let text = Cell::inside_braces(&text).text().replacen("rat:", "", 1);
                 let (tuple, constraints) = text.split_once(':').unwrap_or((&text, ""));
                 rows.push(vec![tuple.trim().into(), constraints.trim().into()]);

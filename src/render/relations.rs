@@ -10,12 +10,15 @@ use crate::budget;
 use crate::error::{Error, Result};
 use crate::notation::print::constraint::{Constraint, Subject, arrange, write_conjunction};
 use crate::notation::print::names::{Columns, Names};
+use crate::notation::readable::Spelling;
+use crate::notation::readable::chains::{Numbers, chains};
+use crate::notation::readable::condition::conjunction;
 use crate::num::{Int, Row};
 use crate::set::{Conjunct, Points, Relation, Union};
 
 /// The most points that a table lists.
 pub fn most_points(detail: Detail) -> usize {
-    if detail == Detail::Glance { 1_000 } else { 200_000 }
+    if detail == Detail::Whole { 200_000 } else { 1_000 }
 }
 
 impl Show for Union {
@@ -30,12 +33,14 @@ impl Show for Union {
                     listed.push(points);
                 }
                 Points::TooMany => (room, are_too_many) = (0, true),
-                Points::Unbounded => return Ok(vec![disjunct_sheet(&union, "")?]),
+                Points::Unbounded => return Ok(vec![disjunct_sheet(&union, "", detail.spelling())?]),
             }
         }
         match (are_too_many, detail) {
             (false, _) => Ok(vec![point_sheet(&union, listed)?]),
-            (true, Detail::Glance) => Ok(vec![disjunct_sheet(&union, &format!(", with more than {limit} points"))?]),
+            (true, Detail::Glance(spelling)) => {
+                Ok(vec![disjunct_sheet(&union, &format!(", with more than {limit} points"), spelling)?])
+            }
             (true, Detail::Whole) => {
                 Err(Error::invalid(format!("there are more than {limit} points, too many to list"))
                     .with_help("`--format table` shows their bounds instead"))
@@ -125,7 +130,7 @@ fn space_cell(union: &Union, part: &Relation) -> Cell {
 }
 
 /// One row a disjunct. The row is the conjunction of its cells, so nothing is lost.
-fn disjunct_sheet(union: &Union, remark: &str) -> Result<Sheet> {
+fn disjunct_sheet(union: &Union, remark: &str, spelling: Spelling) -> Result<Sheet> {
     let mut header = Header::new(union, true, |_| Vec::new());
     let mut rows = Vec::new();
     let mut remainders = Vec::new();
@@ -133,7 +138,10 @@ fn disjunct_sheet(union: &Union, remark: &str) -> Result<Sheet> {
         let names = Names::new(union.params(), part.space());
         for set in part.disjuncts() {
             budget::check()?;
-            let (variables, remainder) = sorted_constraints(part, set, &names);
+            let (variables, remainder) = match spelling {
+                Spelling::Isl => sorted_constraints(part, set, &names),
+                Spelling::Readable => sorted_chains(part, set, &names)?,
+            };
             let mut row = vec![Cell::Empty; header.names.len()];
             row[0] = space_cell(union, part);
             for (column, phrases) in (part.params().end..).zip(variables) {
@@ -152,6 +160,23 @@ fn disjunct_sheet(union: &Union, remark: &str) -> Result<Sheet> {
         if union.params().is_empty() { String::new() } else { format!(" over [{}]", union.params().join(", ")) };
     let title = format!("{}{parameters}{remark}", counted(rows.len(), "disjunct"));
     Ok(Sheet::new(header.names, rows).titled(title))
+}
+
+/// The constraints whose last variable is each variable, and the others.
+fn sorted_chains(part: &Relation, set: &Conjunct, names: &Names) -> Result<(Vec<Vec<String>>, String)> {
+    let mut last_dims: Vec<usize> = (0..set.dims()).collect();
+    for floor in set.floors() {
+        last_dims.push(floor.numerator.columns().map(|column| last_dims[column]).max().unwrap_or(0));
+    }
+    let first = part.params().end;
+    let (mut phrases, mut others) = (vec![Vec::new(); part.dims() - first], Vec::new());
+    for chain in chains(set, names, Numbers::Integers)? {
+        match last_dims.get(chain.subject).and_then(|dim| dim.checked_sub(first)) {
+            Some(position) => phrases[position].push(chain.text()),
+            None => others.push(chain),
+        }
+    }
+    Ok((phrases, conjunction(others, set.existentials(), names)?.join(" and ")))
 }
 
 /// The bounds and the stride of each variable in terms of the earlier ones, and the other constraints.

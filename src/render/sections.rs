@@ -7,20 +7,25 @@ use crate::analysis::sections::Verdict;
 use crate::error::Result;
 use crate::eval::Value;
 use crate::notation::fortran::report;
+use crate::notation::readable::Spelling;
 use crate::set::Union;
 
 impl Show for Verdict {
-    fn sheets(&self, _: Detail) -> Result<Vec<Sheet>> {
-        let extents = report::sections(self)
-            .map(|section| (format!("extents of {}", section.text), report::extents(self, section).join(" by ")));
-        let rows = extents.chain(report::answers(self)?).map(|(question, answer)| vec![question.into(), answer.into()]);
+    fn sheets(&self, detail: Detail) -> Result<Vec<Sheet>> {
+        let spelling = detail.spelling();
+        let extents = report::sections(self).map(|section| {
+            (format!("extents of {}", section.text), report::extents(self, section, spelling).join(" by "))
+        });
+        let rows = extents
+            .chain(report::answers(self, spelling)?)
+            .map(|(question, answer)| vec![question.into(), answer.into()]);
         Ok(vec![Sheet::new(["question", "answer"], rows.collect())])
     }
 
     fn describe(&self, object: &mut Object) -> Result<()> {
         let set = |values: &Union| json::object(&Value::Set(values.clone()));
-        let sections =
-            report::sections(self).map(|it| json!({ "text": it.text, "extents": report::extents(self, it) }));
+        let sections = report::sections(self)
+            .map(|it| json!({ "text": it.text, "extents": report::extents(self, it, Spelling::Isl) }));
         object.insert("sections".into(), sections.collect());
         object.insert("conforms".into(), set(&self.conforming)?);
         if self.assignment.may_reallocate {

@@ -2,10 +2,13 @@
 
 use comfy_table::{Attribute, CellAlignment, ColumnConstraint, ContentArrangement, Table, Width, presets};
 
+use super::for_people::{self, number};
 use super::{Style, counted, printable};
 use crate::budget;
+use crate::count::Number;
 use crate::error::{Error, Result};
 use crate::eval::Value;
+use crate::notation::readable::Spelling;
 use crate::num::Int;
 
 /// A reader gets no more rows of one table.
@@ -19,9 +22,18 @@ const LONGEST_WORD: usize = 32;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Detail {
     /// A reader, who is better served by a summary of something large.
-    Glance,
+    Glance(Spelling),
     /// A program.
     Whole,
+}
+
+impl Detail {
+    pub fn spelling(self) -> Spelling {
+        match self {
+            Detail::Glance(spelling) => spelling,
+            Detail::Whole => Spelling::Isl,
+        }
+    }
 }
 
 pub struct Sheet {
@@ -45,6 +57,17 @@ impl Cell {
             Value::String(text) => Cell::Text(text.to_string()),
             _ => Cell::Text(value.result_text()?),
         })
+    }
+
+    /// A count without parameters is a number here.
+    pub fn spelled(value: &Value, spelling: Spelling) -> Result<Cell> {
+        match (number(value), value) {
+            (Some(Number::Finite(ratio)), _) if ratio.is_integer() => Ok(Cell::Integer(ratio.floor())),
+            (Some(other), _) => Ok(Cell::Text(other.to_string())),
+            (None, Value::String(_)) => Cell::of(value),
+            (None, _) if spelling == Spelling::Readable => Ok(Cell::Text(for_people::result(value, true)?)),
+            (None, _) => Cell::of(value),
+        }
     }
 
     /// The text of a literal without its parameters and braces, which a table need not repeat.

@@ -9,9 +9,9 @@ use crate::eval::Value;
 use crate::set::Union;
 
 impl Show for Tree {
-    fn sheets(&self, _: Detail) -> Result<Vec<Sheet>> {
+    fn sheets(&self, detail: Detail) -> Result<Vec<Sheet>> {
         let mut rows = Vec::new();
-        Outline::of_tree(self).add_rows(0, &mut rows)?;
+        Outline::of_tree(self).add_rows(0, detail, &mut rows)?;
         Ok(vec![Sheet::new(["node", "contents", "notes"], rows)])
     }
 
@@ -71,11 +71,13 @@ impl<'a> Outline<'a> {
     }
 
     /// A band has one row a member.
-    fn add_rows(&self, depth: usize, rows: &mut Vec<Vec<Cell>>) -> Result<()> {
+    fn add_rows(&self, depth: usize, detail: Detail, rows: &mut Vec<Vec<Cell>>) -> Result<()> {
         let mut add = |name: &str, value: Option<&Value>, notes: &str| -> Result<()> {
             let contents = match value {
                 Some(mark @ Value::String(_)) => Cell::of(mark)?,
-                Some(literal) => Cell::inside_braces(&literal.text()?).one_piece_a_line(),
+                Some(literal) => {
+                    Cell::inside_braces(&Cell::spelled(literal, detail.spelling())?.text()).one_piece_a_line()
+                }
                 None => Cell::Empty,
             };
             rows.push(vec![format!("{}{name}", "· ".repeat(depth)).into(), contents, notes.into()]);
@@ -96,7 +98,7 @@ impl<'a> Outline<'a> {
         } else if self.contents.is_empty() {
             add(self.kind, None, "")?;
         }
-        self.children.iter().try_for_each(|child| child.add_rows(depth + 1, rows))
+        self.children.iter().try_for_each(|child| child.add_rows(depth + 1, detail, rows))
     }
 
     fn json(&self) -> Result<Json> {

@@ -7,6 +7,7 @@ use crate::analysis::sections::Verdict;
 use crate::error::Result;
 use crate::eval::value::Print;
 use crate::notation::fortran::{read_assignment, report};
+use crate::notation::readable::Spelling;
 
 #[rustfmt::skip]
 pub static AREA: Area = Area {
@@ -39,6 +40,6 @@ impl Print for Arc<Verdict> {
     }
 
     fn print_result(&self, out: &mut String) -> Result<()> {
-        report::write(out, self)
+        report::write(out, self, Spelling::Isl)
     }
 }

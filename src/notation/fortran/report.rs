@@ -2,10 +2,14 @@
 
 use crate::analysis::sections::{Section, Triplet, Verdict};
 use crate::error::Result;
+use crate::notation::print::atoms::Atoms;
 use crate::notation::print::clauses;
+use crate::notation::print::dialect::{Dialect, Speller};
 use crate::notation::print::names::{Columns, Names};
-use crate::num::Int;
-use crate::set::{Name, Space, Union};
+use crate::notation::readable::chains::Numbers;
+use crate::notation::readable::{self, Spelling};
+use crate::num::{Int, Row};
+use crate::set::{Floor, Name, Space, Union};
 
 /// The target, then the sources.
 pub fn sections(verdict: &Verdict) -> impl Iterator<Item = &Section> {
@@ -13,15 +17,15 @@ pub fn sections(verdict: &Verdict) -> impl Iterator<Item = &Section> {
 }
 
 /// The extent of each dimension of `section`.
-pub fn extents(verdict: &Verdict, section: &Section) -> Vec<String> {
+pub fn extents(verdict: &Verdict, section: &Section, spelling: Spelling) -> Vec<String> {
     let unknowns: Vec<Name> = verdict.assignment.unknowns.iter().map(|unknown| unknown.name.clone()).collect();
     let space = Space::params();
     let names = Names::new(&unknowns, &space);
-    section.ranges().map(|triplet| extent(triplet, Columns { names: &names, floors: &[] })).collect()
+    section.ranges().map(|triplet| extent(triplet, &names, spelling)).collect()
 }
 
 /// `max(0, floor((limit - first + step)/step))`, as far worked out as it can be.
-fn extent(triplet: &Triplet, columns: Columns) -> String {
+fn extent(triplet: &Triplet, names: &Names, spelling: Spelling) -> String {
     let step = triplet.step.abs();
     let mut count = &triplet.span() + &step;
     if count.is_constant() {
@@ -34,13 +38,22 @@ fn extent(triplet: &Triplet, columns: Columns) -> String {
         count.divide(&step);
         count.set_offset(offset);
     }
+    let floors = if divides { Vec::new() } else { vec![Floor { numerator: count.clone(), denominator: step }] };
+    let count = if divides { count } else { Row::var(names.dims()) };
     let mut text = String::new();
-    columns.write_affine(&mut text, &count);
-    if divides { format!("max(0, {text})") } else { format!("max(0, floor(({text})/{step}))") }
+    match spelling {
+        Spelling::Isl => Columns { names, floors: &floors }.write_affine(&mut text, &count),
+        Spelling::Readable => {
+            text =
+                Speller { names, atoms: &Atoms::new(names.dims(), &floors, 0), dialect: Dialect::Readable }.sum(&count);
+        }
+    }
+    format!("max(0, {text})")
 }
 
 /// Each question, with its answer. All but the first take for granted that the shapes conform.
-pub fn answers(verdict: &Verdict) -> Result<Vec<(String, String)>> {
+pub fn answers(verdict: &Verdict, spelling: Spelling) -> Result<Vec<(String, String)>> {
+    let condition = |values, context| condition(values, context, spelling);
     let mut answers = vec![("shapes conform".into(), condition(&verdict.conforming, &verdict.possible)?)];
     if verdict.conforming.is_empty()? {
         return Ok(answers);
@@ -66,7 +79,7 @@ pub fn answers(verdict: &Verdict) -> Result<Vec<(String, String)>> {
 }
 
 /// `never`, `always` or `when n <= 2`, for a part of `context`.
-fn condition(values: &Union, context: &Union) -> Result<String> {
+fn condition(values: &Union, context: &Union, spelling: Spelling) -> Result<String> {
     if values.is_empty()? {
         return Ok("never".into());
     }
@@ -75,22 +88,27 @@ fn condition(values: &Union, context: &Union) -> Result<String> {
     }
     let values = values.gist(context)?.simplify()?.normal_form()?;
     let space = Space::params();
+    let (names, disjuncts) = (Names::new(values.params(), &space), values.disjuncts_in(&space));
+    if spelling == Spelling::Readable {
+        let condition = readable::condition::condition(disjuncts, &names, Numbers::Integers)?;
+        return Ok(condition.map_or("always".into(), |condition| format!("when {condition}")));
+    }
     let mut text = String::new();
-    for clause in clauses(values.params().len(), values.disjuncts_in(&space)) {
-        clause.write_condition(&mut text, &Names::new(values.params(), &space));
+    for clause in clauses(values.params().len(), disjuncts) {
+        clause.write_condition(&mut text, &names);
     }
     Ok(text.replacen(" : ", "when ", 1))
 }
 
 /// The extents and the answers, in two columns.
-pub fn write(out: &mut String, verdict: &Verdict) -> Result<()> {
-    let shape = |section: &Section| match &extents(verdict, section)[..] {
+pub fn write(out: &mut String, verdict: &Verdict, spelling: Spelling) -> Result<()> {
+    let shape = |section: &Section| match &extents(verdict, section, spelling)[..] {
         [] => "one element".into(),
         [only] => format!("extent {only}"),
         several => format!("extents {}", several.join(" by ")),
     };
     let mut lines: Vec<_> = sections(verdict).map(|section| (section.text.clone(), shape(section))).collect();
-    lines.extend(answers(verdict)?);
+    lines.extend(answers(verdict, spelling)?);
     let width = lines.iter().map(|(left, _)| left.len().min(40)).max().unwrap_or(0);
     *out += &lines.iter().map(|(left, right)| format!("{left:width$}  {right}")).collect::<Vec<_>>().join("\n");
     Ok(())

@@ -5,7 +5,9 @@
 //! coordinate moves into the tuple. Disjuncts whose tuples then read the same share one clause, and
 //! the constraints common to all of them are written once.
 
+pub mod atoms;
 pub mod constraint;
+pub mod dialect;
 pub mod function;
 pub mod names;
 pub mod rational;
@@ -49,6 +51,14 @@ fn write_relation(out: &mut String, params: &[Name], relation: &Relation) {
             out.push_str(" : ");
         }
     });
+}
+
+/// `S[i, j] -> A[k]`
+pub fn space_text(params: &[Name], space: &Space) -> String {
+    let names = Names::new(params, space);
+    let mut text = String::new();
+    write_space(&mut text, space, &mut |out, position, _| out.push_str(names.get(params.len() + position)));
+    text
 }
 
 /// Writes the tuples of `space`. `element` writes the coordinate at a position, and is told whether

@@ -5,38 +5,81 @@
 use std::borrow::Cow;
 use std::fmt::Write;
 
+use rustc_hash::FxHashMap;
+
 use crate::notation::parser::keyword;
 use crate::notation::words::is_keyword;
 use crate::num::{Int, Row};
 use crate::set::{Floor, Name, Space};
 
+/// Up to this many names, a search through them is faster than a table.
+const FEW_NAMES: usize = 16;
+
 /// The names of the parameters and the coordinates.
-pub struct Names<'a>(Vec<Cow<'a, str>>);
+#[derive(Default)]
+pub struct Names<'a> {
+    list: Vec<Cow<'a, str>>,
+    /// Only for more than a few names: each one, and how many primes made it unique when it last clashed.
+    taken: FxHashMap<Cow<'a, str>, usize>,
+}
 
 impl<'a> Names<'a> {
     /// The user's names, with primes where they clash, and `i0` or `o0` where there is none.
     pub fn new(params: &'a [Name], space: &'a Space) -> Names<'a> {
-        let mut names = Names(Vec::with_capacity(params.len() + space.len()));
-        names.0.extend(params.iter().map(|name| Cow::from(&**name)));
-        let tuples = || space.input().into_iter().chain(space.output());
-        for variable in tuples().flat_map(|tuple| tuple.variables()) {
-            let name = variable.as_deref().map_or(Cow::from(""), |name| names.unused(name.into()));
-            names.0.push(name);
+        let mut names = Names { list: vec![Cow::from(""); params.len() + space.len()], ..Names::default() };
+        for (column, name) in params.iter().enumerate() {
+            names.set(column, Cow::from(&**name));
         }
-        let mut column = params.len();
-        for (tuple, letter) in tuples().zip(['i', 'o']) {
-            for position in 0..tuple.len() {
-                if names.0[column].is_empty() {
-                    names.0[column] = names.unused(format!("{letter}{position}").into());
-                }
-                column += 1;
+        let tuples = || space.input().into_iter().chain(space.output());
+        for (column, variable) in (params.len()..).zip(tuples().flat_map(|tuple| tuple.variables())) {
+            if let Some(name) = variable {
+                names.set_unused(column, Cow::from(&**name));
+            }
+        }
+        let invented =
+            tuples().zip(['i', 'o']).flat_map(|(tuple, letter)| (0..tuple.len()).map(move |it| (letter, it)));
+        for (column, (letter, position)) in (params.len()..).zip(invented) {
+            if names.list[column].is_empty() {
+                names.set_unused(column, format!("{letter}{position}").into());
             }
         }
         names
     }
 
+    /// The names that another language gives the columns. No two are the same.
+    #[expect(dead_code)]
+    pub fn given(list: Vec<String>) -> Names<'a> {
+        Names { list: list.into_iter().map(Cow::from).collect(), ..Names::default() }
+    }
+
+    fn set(&mut self, column: usize, name: Cow<'a, str>) {
+        if self.list.len() > FEW_NAMES {
+            self.taken.insert(name.clone(), 0);
+        }
+        self.list[column] = name;
+    }
+
+    fn set_unused(&mut self, column: usize, wanted: Cow<'a, str>) {
+        let name = match self.taken.get(&wanted) {
+            Some(&primes) => {
+                let name = self.unused((wanted.to_string() + &"'".repeat(primes)).into());
+                self.taken.insert(wanted.clone(), name.len() - wanted.len());
+                name
+            }
+            None => self.unused(wanted),
+        };
+        self.set(column, name);
+    }
+
     fn unused<'n>(&self, mut name: Cow<'n, str>) -> Cow<'n, str> {
-        while self.0.contains(&Cow::Borrowed(&name)) || is_keyword(&name) || keyword(&name).is_some() {
+        let is_taken = |name: &str| {
+            if self.taken.is_empty() {
+                self.list.iter().any(|known| known == name)
+            } else {
+                self.taken.contains_key(name)
+            }
+        };
+        while is_taken(&name) || is_keyword(&name) || keyword(&name).is_some() {
             name.to_mut().push('\'');
         }
         name
@@ -44,11 +87,11 @@ impl<'a> Names<'a> {
 
     /// The number of parameters and coordinates.
     pub fn dims(&self) -> usize {
-        self.0.len()
+        self.list.len()
     }
 
     pub fn get(&self, column: usize) -> &str {
-        &self.0[column]
+        &self.list[column]
     }
 
     pub fn existential(&self, index: usize) -> Cow<'static, str> {

@@ -19,13 +19,13 @@ fn latex() {
         LITERALS,
         expect![[r#"
             n \to \{\, \mathrm{A}(i, j = 2i) \mid 0 \le i < n \,\}
-            \{\, i \to (j = -1) \,\} \cup \{\, i \to j \mid (i) \bmod 3 = 0 \wedge 0 \le j \le i \,\}
-            \{\, (i \to \mathrm{B\_x}(j)) \to (i + j, o_{1}) \mid -1 + i \le 2o_{1} \le i \,\}
-            \mathit{size\_2} \to \{\, \mid \mathit{size\_2} > 0 \wedge (\mathit{size\_2}) \bmod 4 \le 1 \,\}
+            \{\, i \to (j = -1) \,\} \cup \{\, i \to j \mid 0 \le j \le i \wedge i \bmod 3 = 0 \,\}
+            \{\, (i \to \mathrm{B\_x}(j)) \to (i + j, \left\lfloor \frac{i}{2} \right\rfloor) \,\}
+            \mathit{size\_2} \to \{\, \mid \mathit{size\_2} \ge 1 \wedge \mathit{size\_2} \bmod 4 \le 1 \,\}
             \{\, i \,\}
             \{\, i \mid \mathrm{false} \,\}
             \emptyset
-            \{\, \mathrm{A}(i) \mid i > 0 \,\} \cup \{\, \mathrm{B}(j) \mid j < 0 \,\}
+            \{\, \mathrm{A}(i) \mid i \ge 1 \,\} \cup \{\, \mathrm{B}(j) \mid j < 0 \,\}
             (5, \mathrm{True}, \text{a})
         "#]],
     );
@@ -125,11 +125,11 @@ fn functions() {
         10
         INFINITY
         0
-        n \to \{\, i \to (\frac{1}{2} \cdot n \cdot i^{2} + \left\lfloor \frac{i}{2} \right\rfloor) \mid i > 0 \wedge (n \ge 8 \vee ((n) \bmod 2 = 0 \wedge n \le 7)) \,\} \cup \{\, i \to -3 \mid i \le -3 \,\}
-        n \to \{\, \max(n, 2 \cdot n^{2}) \mid n > 0 \,\}
-        \{\, \mathrm{A}(i) \to \frac{1}{2} \cdot i \mid 0 < i \le 2 \,\} \cup \{\, \mathrm{B}() \to 7 \,\}
-        \{\, 10 \,\}
-        \{\, \infty \,\}
+        n \to \{\, i \to \frac{n \cdot i^{2} + 2\left\lfloor \frac{i}{2} \right\rfloor}{2} \mid i \ge 1 \wedge (n \ge 8 \vee (n \le 7 \wedge n \bmod 2 = 0)) \,\} \cup \{\, i \to -3 \mid i \le -3 \,\}
+        n \to \{\, \max(n, 2n^{2}) \mid n \ge 1 \,\}
+        \{\, \mathrm{A}(i) \to \frac{i}{2} \mid 1 \le i \le 2 \,\} \cup \{\, \mathrm{B}() \to 7 \,\}
+        10
+        \infty
         0
         2 pieces
         ┌───────┬────────────────────────────────┬──────────────────────────────────────────────────┐

@@ -32,13 +32,13 @@ impl Frontend for Screen {
     }
 }
 
-fn printed(style: Style, script: &str) -> String {
+pub fn printed(style: Style, script: &str) -> String {
     let mut screen = Screen { style, text: String::new() };
     let _ = Evaluator::new(true).run(Script::named("test"), &mut script.as_bytes(), &mut screen).unwrap();
     screen.text
 }
 
-fn format(format: Format) -> Style {
+pub fn format(format: Format) -> Style {
     Style { format, ..Style::default() }
 }
 

@@ -4,13 +4,14 @@ use expect_test::{Expect, expect};
 
 use super::judge;
 use crate::notation::fortran::report;
+use crate::notation::readable::Spelling;
 
 #[track_caller]
 fn check(assignments: &[&str], expected: Expect) {
     let mut out = String::new();
     for text in assignments {
         out += &format!("> {text}\n");
-        if let Err(error) = judge(text).and_then(|verdict| report::write(&mut out, &verdict)) {
+        if let Err(error) = judge(text).and_then(|verdict| report::write(&mut out, &verdict, Spelling::Isl)) {
             out += &[error.to_string()].into_iter().chain(error.help().map(Into::into)).collect::<Vec<_>>().join("\n");
         }
         out.push('\n');
