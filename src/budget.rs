@@ -1,74 +1,76 @@
-//! The one flag that every long loop polls, so that Ctrl-C, a time limit or a
-//! memory limit can end a statement. The polls also measure work, the same on every
+//! The polls by which Ctrl-C, a time limit or a memory limit can end a statement.
+//!
+//! An algorithm calls [`check`] in each long loop. These polls also measure work, the same on every
 //! machine, so that a heuristic can be given only so much.
 //!
-//! The budget belongs to the running thread, which keeps it out of every signature.
+//! Between two of them, one step on a huge operand may still take minutes or gigabytes. Such steps
+//! are made of a few primitives that cannot fail: arithmetic on big integers and wide rows, copying
+//! a conjunct, printing an item. Those call [`checkpoint`], which unwinds to the nearest [`catch`].
 
-use std::cell::{Cell, RefCell};
-use std::sync::Arc;
-use std::sync::atomic::{AtomicU8, Ordering};
+use std::cell::Cell;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
 pub use crate::error::Stop;
 use crate::error::{Error, Result};
-
-/// A handle that can stop the computations running under it. Clones share the flag.
-#[derive(Clone, Debug, Default)]
-pub struct Budget(Arc<AtomicU8>);
+use crate::host::{self, Obstacle};
 
 /// More polls than any computation makes.
 const UNLIMITED: u64 = u64::MAX;
 
 thread_local! {
-    static CURRENT: RefCell<Option<Budget>> = const { RefCell::new(None) };
     static POLLS_LEFT: Cell<u64> = const { Cell::new(UNLIMITED) };
+    /// Whether the thread is inside a [`catch`].
+    static MAY_UNWIND: Cell<bool> = const { Cell::new(false) };
 }
 
-impl Budget {
-    pub fn new() -> Self {
-        Self::default()
-    }
-
-    /// Makes every later [`check`] under this budget fail, until [`Budget::reset`].
-    pub fn stop(&self, cause: Stop) {
-        self.0.store(cause as u8, Ordering::Relaxed);
-    }
-
-    pub fn reset(&self) {
-        self.0.store(0, Ordering::Relaxed);
-    }
-
-    /// Runs `work` with this as the thread's budget.
-    pub fn run<T>(&self, work: impl FnOnce() -> T) -> T {
-        let outer = CURRENT.replace(Some(self.clone()));
-        let result = work();
-        CURRENT.set(outer);
-        result
-    }
-
-    #[inline]
-    fn stopped(&self) -> Option<Stop> {
-        match self.0.load(Ordering::Relaxed) {
-            0 => None,
-            1 => Some(Stop::Interrupt),
-            2 => Some(Stop::Timeout),
-            _ => Some(Stop::Memory),
-        }
-    }
-}
-
-/// Fails if the thread's budget has been stopped, or its [`attempt`] has run out.
+/// Fails if the host says to stop, the stack is nearly full, or the thread's [`attempt`] has run out.
 #[inline]
 pub fn check() -> Result<()> {
-    POLLS_LEFT.set(POLLS_LEFT.get().checked_sub(1).ok_or(Error::Stopped(Stop::Timeout))?);
-    match CURRENT.with_borrow(|budget| budget.as_ref()?.stopped()) {
-        None => Ok(()),
-        Some(cause) => Err(Error::Stopped(cause)),
+    let Some(left) = POLLS_LEFT.get().checked_sub(1) else { return Err(Error::Stopped(Stop::Timeout)) };
+    POLLS_LEFT.set(left);
+    host::obstacle().map_or(Ok(()), |obstacle| Err(as_error(obstacle)))
+}
+
+/// A poll for code that has no `Result` to return. It does not count as work.
+#[inline]
+pub fn checkpoint() {
+    if let Some(obstacle) = host::obstacle() {
+        abandon(as_error(obstacle));
     }
 }
 
-/// The thread's budget, to hand to another thread.
-pub fn current() -> Budget {
-    CURRENT.with_borrow(Clone::clone).unwrap_or_default()
+/// Fails if so many `bytes` more would pass the memory limit. It is for an allocation that may be
+/// much larger than all before it, which a later poll would notice too late.
+#[inline]
+pub fn reserve(bytes: usize) -> Result<()> {
+    const HARMLESS: usize = 4 << 20;
+    if bytes <= HARMLESS || host::current().has_room_for(bytes) { Ok(()) } else { Err(Error::Stopped(Stop::Memory)) }
+}
+
+#[cold]
+fn as_error(obstacle: Obstacle) -> Error {
+    match obstacle {
+        Obstacle::Stop(cause) => Error::Stopped(cause),
+        Obstacle::EndOfStack => Error::too_large("the computation goes too deep for the stack"),
+    }
+}
+
+/// Makes the nearest [`catch`] fail with `error`. If there is none, or the target cannot unwind, it
+/// returns and the computation goes on to its next [`check`].
+#[cold]
+pub fn abandon(error: Error) {
+    if cfg!(panic = "unwind") && MAY_UNWIND.get() && !std::thread::panicking() {
+        // Unlike `panic!`, this prints nothing.
+        resume_unwind(Box::new(error));
+    }
+}
+
+/// What `work` gives, unless it is abandoned. It must leave nothing half-changed at a [`checkpoint`].
+pub fn catch<T>(work: impl FnOnce() -> T) -> Result<T> {
+    let outer = MAY_UNWIND.replace(true);
+    let outcome = catch_unwind(AssertUnwindSafe(work));
+    MAY_UNWIND.set(outer);
+    outcome.map_err(|payload| *payload.downcast().unwrap_or_else(|panic| resume_unwind(panic)))
 }
 
 /// What `work` gives, or `None` if it needs more than so many `polls`. A poll is about one pivot.
@@ -78,12 +80,19 @@ pub fn attempt<T>(polls: u64, work: impl FnOnce() -> Result<T>) -> Result<Option
         return work().map(Some);
     };
     POLLS_LEFT.set(polls);
-    let outcome = work();
-    let unused = POLLS_LEFT.get();
-    POLLS_LEFT.set(spare + unused);
-    match outcome {
-        Err(Error::Stopped(_)) if unused == 0 => Ok(None),
+    let _refund = Refund(spare);
+    match work() {
+        Err(Error::Stopped(_)) if POLLS_LEFT.get() == 0 => Ok(None),
         outcome => outcome.map(Some),
+    }
+}
+
+/// Gives back the polls that an [`attempt`] held in reserve, however it ends.
+struct Refund(u64);
+
+impl Drop for Refund {
+    fn drop(&mut self) {
+        POLLS_LEFT.set(POLLS_LEFT.get() + self.0);
     }
 }
 
@@ -94,10 +103,23 @@ pub fn is_counted() -> bool {
 
 #[cfg(test)]
 mod tests {
+    use std::sync::Arc;
+
     use super::*;
+    use crate::host::Host;
 
     fn poll(times: u64) -> Result<()> {
         (0..times).try_for_each(|_| check())
+    }
+
+    fn interrupted<T>(work: impl FnOnce() -> T) -> T {
+        struct Interrupted;
+        impl Host for Interrupted {
+            fn stop(&self) -> Option<Stop> {
+                Some(Stop::Interrupt)
+            }
+        }
+        host::run(&(Arc::new(Interrupted) as Arc<dyn Host>), work)
     }
 
     #[test]
@@ -112,8 +134,23 @@ mod tests {
 
     #[test]
     fn an_attempt_does_not_hide_a_stop() {
-        let budget = Budget::new();
-        budget.stop(Stop::Interrupt);
-        assert_eq!(budget.run(|| attempt(9, || poll(5))), Err(Error::Stopped(Stop::Interrupt)));
+        assert_eq!(interrupted(|| attempt(9, || poll(5))), Err(Error::Stopped(Stop::Interrupt)));
+    }
+
+    #[test]
+    fn a_checkpoint_unwinds_only_to_a_catch_and_ends_the_attempts_on_its_way() {
+        interrupted(checkpoint);
+        let counted = || attempt(9, || Ok([(); 3].map(|()| checkpoint())));
+        assert_eq!(interrupted(|| catch(counted)), Err(Error::Stopped(Stop::Interrupt)));
+        assert!(!is_counted());
+    }
+
+    #[test]
+    fn a_recursion_ends_before_the_stack_does() {
+        fn depth(so_far: u64) -> Result<u64> {
+            check()?;
+            if so_far == u64::MAX { Ok(0) } else { Ok(std::hint::black_box(depth(so_far + 1)?) + 1) }
+        }
+        assert!(matches!(host::run(&host::current(), || depth(0)), Err(Error::TooLarge(_))));
     }
 }

@@ -2,11 +2,15 @@
 
 /// Why a computation was ended from outside.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
 pub enum Stop {
+    /// The user asked for it.
     #[error("interrupted")]
-    Interrupt = 1,
+    Interrupt,
+    /// It took too long.
     #[error("the time limit was reached")]
     Timeout,
+    /// It took too much memory.
     #[error("the memory limit was reached")]
     Memory,
 }

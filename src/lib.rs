@@ -25,6 +25,7 @@ mod cli;
 mod count;
 mod error;
 mod eval;
+mod host;
 mod notation;
 mod num;
 mod parallel;
@@ -37,6 +38,10 @@ pub use api::{Calculator, Error, Map, Set};
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::main;
+pub use error::Stop;
+pub use host::Host;
+#[cfg(not(target_family = "wasm"))]
+pub use host::NativeHost;
 
 #[cfg(doctest)]
 #[doc = include_str!("../docs/library.md")]

@@ -1,40 +1,23 @@
-//! Spreads independent jobs over all cores, but only once they have proved slow:
+//! Spreads independent jobs over the host's threads, but only once they have proved slow:
 //! most operations end sooner than a thread could wake.
 //!
 //! Results keep the order of the jobs, so the output never depends on the threads.
 
-use std::sync::LazyLock;
+use std::sync::Mutex;
+use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicBool, AtomicUsize};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use rayon::prelude::*;
-use rayon::{ThreadPool, ThreadPoolBuilder};
-
-use crate::budget;
 use crate::error::Result;
+use crate::{budget, host};
 
 /// How long one thread works alone.
 const ALONE: Duration = Duration::from_millis(10);
 
-/// How many threads the pool gets. Zero means one a core.
-static THREADS: AtomicUsize = AtomicUsize::new(0);
-
-/// Starts when the first job is shared. There is none if one thread is wanted, or no more can start.
-static POOL: LazyLock<Option<ThreadPool>> = LazyLock::new(|| {
-    let builder = ThreadPoolBuilder::new().num_threads(THREADS.load(Relaxed)).stack_size(16 << 20);
-    builder.build().ok().filter(|pool| pool.current_num_threads() > 1)
-});
-
-/// Sizes the pool, unless it has started.
-#[cfg(feature = "cli")]
-pub fn limit_threads(count: usize) {
-    THREADS.store(count, Relaxed);
-}
-
 /// The result of `work` on each job.
 pub fn map<J: Sync, T: Send>(jobs: &[J], work: impl Fn(&J) -> Result<T> + Sync) -> Result<Vec<T>> {
-    let start = (jobs.len() > 2 && !budget::is_counted()).then(Instant::now);
+    let start = if jobs.len() > 2 && !budget::is_counted() { host::now() } else { None };
+    budget::reserve(jobs.len() * size_of::<T>())?;
     let mut results = Vec::with_capacity(jobs.len());
     for (index, job) in jobs.iter().enumerate() {
         budget::check()?;
@@ -42,27 +25,26 @@ pub fn map<J: Sync, T: Send>(jobs: &[J], work: impl Fn(&J) -> Result<T> + Sync) 
         if index.count_ones() <= 2
             && index > 0
             && index + 1 < jobs.len()
-            && start.is_some_and(|start| start.elapsed() > ALONE)
-            && let Some(pool) = &*POOL
+            && start.is_some_and(|start| host::now() > Some(start + ALONE))
         {
-            return share(pool, &jobs[index..], &work, results);
+            return share(&jobs[index..], &work, results);
         }
         results.push(work(job)?);
     }
     Ok(results)
 }
 
-fn share<J: Sync, T: Send>(
-    pool: &ThreadPool,
-    jobs: &[J],
-    work: &(dyn Fn(&J) -> Result<T> + Sync),
-    mut results: Vec<T>,
-) -> Result<Vec<T>> {
-    let budget = budget::current();
-    let outcomes: Vec<_> =
-        pool.install(|| jobs.par_iter().map(|job| budget.run(|| budget::check().and_then(|()| work(job)))).collect());
+fn share<J: Sync, T: Send>(jobs: &[J], work: &(dyn Fn(&J) -> Result<T> + Sync), mut results: Vec<T>) -> Result<Vec<T>> {
+    let host = host::current();
+    budget::reserve(jobs.len() * size_of::<Mutex<Option<Result<T>>>>())?;
+    let outcomes: Vec<_> = jobs.iter().map(|_| Mutex::new(None)).collect();
+    host.run_jobs(jobs.len(), &|index| {
+        let job = || budget::check().and_then(|()| budget::catch(|| work(&jobs[index]))?);
+        let outcome = host::run_on_this_stack(&host, job);
+        *outcomes[index].lock().expect("a job has its place to itself") = Some(outcome);
+    });
     for outcome in outcomes {
-        results.push(outcome?);
+        results.push(outcome.into_inner().ok().flatten().expect("a host runs every job")?);
     }
     Ok(results)
 }

@@ -2,10 +2,12 @@
 
 use std::fmt;
 use std::ops::ControlFlow;
+use std::sync::Arc;
 
-use super::{Error, Map, Set, with_stack};
+use super::{Error, Map, Set};
 use crate::eval::operators::convert;
 use crate::eval::{Evaluator, Frontend, Kind, Message, Script, Severity, Value};
+use crate::host::{self, Host};
 use crate::render::{Style, render};
 use crate::set::Union;
 
@@ -20,6 +22,8 @@ use crate::set::Union;
 #[derive(Default)]
 pub struct Calculator {
     evaluator: Evaluator,
+    /// `None` is the default host.
+    host: Option<Arc<dyn Host>>,
 }
 
 impl Calculator {
@@ -30,7 +34,12 @@ impl Calculator {
 
     /// A calculator in which `read`, `write` and `source` are errors.
     pub fn without_files() -> Calculator {
-        Calculator { evaluator: Evaluator::new(true) }
+        Calculator { evaluator: Evaluator::new(true), ..Calculator::default() }
+    }
+
+    /// A calculator that gets its files, its threads and the word to stop from `host`.
+    pub fn with_host(host: Arc<dyn Host>) -> Calculator {
+        Calculator { host: Some(host), ..Calculator::default() }
     }
 
     /// Runs the statements and returns what they print, each result followed by a newline.
@@ -40,8 +49,10 @@ impl Calculator {
     /// Stops at the first statement that fails. Those before it have taken effect.
     pub fn run(&mut self, statements: &str) -> Result<String, Error> {
         let mut transcript = Transcript::default();
-        let ended =
-            with_stack(|| self.evaluator.run(Script::named("<input>"), &mut statements.as_bytes(), &mut transcript));
+        let host = self.host.clone().unwrap_or_else(host::current);
+        let ended = host::run(&host, || {
+            self.evaluator.run(Script::named("<input>"), &mut statements.as_bytes(), &mut transcript)
+        });
         self.evaluator.variables.forget_failures();
         match (transcript.error, ended) {
             (Some(message), _) => Err(Error::placed(message)),

@@ -45,12 +45,6 @@ impl Error {
     }
 }
 
-/// Runs `work` with enough stack for the deepest nesting that the notation allows, even in an
-/// unoptimised build on a small thread.
-fn with_stack<T>(work: impl FnOnce() -> T) -> T {
-    stacker::maybe_grow(6 << 20, 16 << 20, work)
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -6,10 +6,11 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::{Error, with_stack};
+use super::Error;
 use crate::eval::operators::convert;
 use crate::eval::{Kind, Value, parse_literal};
 use crate::set::Union;
+use crate::{budget, host};
 
 /// A set of integer tuples, with parameters, over any number of spaces. Cheap to clone.
 ///
@@ -156,11 +157,11 @@ impl Map {
 }
 
 fn computed<T>(work: impl FnOnce() -> crate::error::Result<T>) -> Result<T, Error> {
-    with_stack(work).map_err(Error::unplaced)
+    host::run(&host::current(), || budget::catch(work)?).map_err(Error::unplaced)
 }
 
 fn parse(text: &str, kind: Kind) -> Result<Union, Error> {
-    let value = with_stack(|| parse_literal("<input>", text)).map_err(|message| Error::placed(*message))?;
+    let value = computed(|| Ok(parse_literal("<input>", text)))?.map_err(|message| Error::placed(*message))?;
     let converted = convert(&value, kind).map_err(Error::unplaced)?;
     let union = converted.as_ref().and_then(Value::as_union).cloned();
     union.ok_or_else(|| {

@@ -123,7 +123,7 @@ impl Console {
             return captured.extend([text, "\n"]);
         }
         self.flush();
-        let told = self.watchdog.without_spinner(|| io::stderr().write_all([text, "\n"].concat().as_bytes()));
+        let told = self.watchdog.while_printing(|| io::stderr().write_all([text, "\n"].concat().as_bytes()));
         // A lost warning is no reason to cut short a run that may still succeed.
         self.is_closed |= self.errors > 0 && told.is_err_and(|error| error.kind() == io::ErrorKind::BrokenPipe);
     }
@@ -180,14 +180,11 @@ impl Frontend for Console {
         if let Some(label) = label {
             text = format!("{}{gap}{text}", label.dimmed());
         }
-        self.watchdog.stop();
-        self.print(&text);
+        self.watchdog.clone().while_printing(|| self.print(&text));
         Ok(())
     }
 
     fn file_contents(&self, value: &Value) -> Result<String> {
-        // The file may be `/dev/stdout`. If this fails, so does the next result, which reports it.
-        let _ = self.watchdog.stdout().flush();
         render(value, self.plain_style())
     }
 

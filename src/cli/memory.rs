@@ -1,36 +1,54 @@
 //! Decides when the process has taken too much memory.
 
-use std::cell::OnceCell;
 use std::time::Instant;
 
-use memory_stats::memory_stats;
-use sysinfo::System;
+use sysinfo::{Pid, ProcessRefreshKind, ProcessesToUpdate, System};
 
 /// What a statement may add after another was stopped and the allocator kept its memory.
 const SLACK: u64 = 4 << 20;
 
+#[derive(Default)]
 pub struct MemoryLimit {
     /// `--max-memory`.
     chosen: Option<u64>,
     /// Asking the system takes longer than most runs do, so it waits for the first check.
-    limit: OnceCell<u64>,
+    gauge: Option<Gauge>,
     /// When the statement began that was last stopped, until a later one has been checked.
     stopped: Option<Instant>,
     /// The usage after that statement, for as long as it stays above the limit.
     retained: u64,
+    /// Whether the usage was far above the limit at the last check. Statements that are too short
+    /// to be checked can bring it there.
+    is_exhausted: bool,
 }
 
 impl MemoryLimit {
     pub fn new(chosen: Option<u64>) -> MemoryLimit {
-        MemoryLimit { chosen, limit: OnceCell::new(), stopped: None, retained: 0 }
+        MemoryLimit { chosen, ..MemoryLimit::default() }
     }
 
     /// Whether to stop the statement that began at `started`.
     pub fn is_exceeded(&mut self, started: Instant) -> bool {
-        // A failed allocation ends the process, so under `ulimit -v` a vector needs room to double.
-        let find_limit = || self.chosen.unwrap_or_else(|| machine_memory() / 2).min(address_space_limit() / 3);
-        let limit = *self.limit.get_or_init(find_limit);
-        memory_stats().is_some_and(|stats| self.judge(stats.physical_mem as u64, limit, started))
+        self.measure().is_some_and(|(usage, limit)| self.judge(usage, limit, started))
+    }
+
+    /// The usage, if a statement that starts now may add nothing to it. This costs nothing while
+    /// there is plenty of room.
+    pub fn frozen_usage(&mut self) -> Option<u64> {
+        let (usage, _) = self.is_exhausted.then(|| self.measure())??;
+        self.is_exhausted.then_some(usage)
+    }
+
+    pub fn has_room_for(&mut self, bytes: u64) -> bool {
+        self.measure().is_none_or(|(usage, limit)| usage.saturating_add(bytes) <= limit)
+    }
+
+    /// The usage and its limit.
+    pub fn measure(&mut self) -> Option<(u64, u64)> {
+        self.gauge = self.gauge.take().or_else(|| Gauge::new(self.chosen));
+        let (usage, limit) = self.gauge.as_mut()?.read()?;
+        self.is_exhausted = usage > limit.saturating_add(limit / 2 + 4 * SLACK);
+        Some((usage, limit))
     }
 
     fn judge(&mut self, usage: u64, limit: u64, started: Instant) -> bool {
@@ -46,21 +64,53 @@ impl MemoryLimit {
     }
 }
 
-/// The machine's memory, or the container's share of it.
-fn machine_memory() -> u64 {
-    let Ok(mut system) = System::new() else { return u64::MAX };
-    system.refresh_memory();
-    let total = system.cgroup_limits().map_or(system.total_memory(), |limits| limits.total_memory);
-    if total == 0 { u64::MAX } else { total }
+struct Gauge {
+    system: System,
+    process: Pid,
+    limit: u64,
+}
+
+impl Gauge {
+    fn new(chosen: Option<u64>) -> Option<Gauge> {
+        let (system, process) = (System::new().ok()?, sysinfo::get_current_pid().ok()?);
+        let mut gauge = Gauge { system, process, limit: u64::MAX };
+        gauge.limit = chosen.or_else(|| Some(gauge.available()? / 2)).unwrap_or(u64::MAX);
+        Some(gauge)
+    }
+
+    fn refreshed(&mut self) -> Option<&sysinfo::Process> {
+        let wanted = ProcessRefreshKind::nothing().without_tasks().with_memory();
+        self.system.refresh_processes_specifics(ProcessesToUpdate::Some(&[self.process]), false, wanted);
+        self.system.process(self.process)
+    }
+
+    /// The machine's memory, or the share of it that the process's control group has.
+    fn available(&mut self) -> Option<u64> {
+        self.system.refresh_memory();
+        let machine = self.system.total_memory();
+        let share = self.refreshed()?.cgroup_limits().map(|limits| limits.total_memory);
+        Some(share.unwrap_or(machine)).filter(|&bytes| bytes > 0)
+    }
+
+    /// The usage and its limit.
+    fn read(&mut self) -> Option<(u64, u64)> {
+        let (usage, mapped) = self.refreshed().map(|process| (process.memory(), process.virtual_memory()))?;
+        // Stacks and idle heaps count against `ulimit -v` too. A failed allocation ends the process,
+        // so a vector needs room for a copy of twice its size.
+        let room = address_space_limit().map(|space| space.saturating_sub(mapped.saturating_sub(usage)) / 3);
+        Some((usage, self.limit.min(room.unwrap_or(u64::MAX))))
+    }
 }
 
 /// What `ulimit -v` allows.
-fn address_space_limit() -> u64 {
-    #[cfg(unix)]
-    if let Ok(limit) = rlimit::Resource::AS.get_soft() {
-        return limit;
+pub fn address_space_limit() -> Option<u64> {
+    cfg_select! {
+        unix => {
+            use nix::sys::resource::{RLIM_INFINITY, Resource, getrlimit};
+            getrlimit(Resource::RLIMIT_AS).ok().map(|(soft, _)| soft).filter(|&soft| soft != RLIM_INFINITY)
+        }
+        _ => None,
     }
-    u64::MAX
 }
 
 #[cfg(test)]

@@ -5,7 +5,7 @@
 //! | The command line | `arguments`, `iscc` |
 //! | What it can ask for | `scripts`, `repl`, `snapshots` with `spelling`, `scop` |
 //! | Results and messages | `console`, with `diagnostics`, `highlight` and `wrap` |
-//! | Limits on a statement | `watchdog`, `memory` |
+//! | The core's host, and the limits on a statement | `process`, `watchdog`, `memory` |
 
 mod arguments;
 mod console;
@@ -13,6 +13,7 @@ mod diagnostics;
 mod highlight;
 mod iscc;
 mod memory;
+mod process;
 mod repl;
 mod scop;
 mod scripts;
@@ -24,12 +25,15 @@ mod wrap;
 use std::io::{self, IsTerminal};
 use std::path::Path;
 use std::process::ExitCode;
+use std::sync::Arc;
 
 use clap::CommandFactory;
 
 use crate::eval::files::cause;
+use crate::host::{self, Host};
 use arguments::{Arguments, Command};
 use console::Console;
+use process::Process;
 use snapshots::Mode;
 use watchdog::Watchdog;
 
@@ -38,10 +42,15 @@ pub fn main() -> ExitCode {
     let (arguments, tuning_flags) = Arguments::from_process();
     let options = &arguments.options;
     survive_file_size_limit();
-    if let Some(threads) = options.threads {
-        crate::parallel::limit_threads(threads.get());
-    }
-    let status = Watchdog::supervise(options.timeout, options.max_memory, |watchdog| {
+    let watchdog = match Watchdog::spawn(options.timeout, options.max_memory) {
+        Ok(watchdog) => watchdog,
+        Err(error) => {
+            eprintln!("error: cannot start: {}", cause(&error));
+            return ExitCode::FAILURE;
+        }
+    };
+    let process: Arc<dyn Host> = Arc::new(Process::new(options.threads, watchdog.clone()));
+    host::run(&process, || {
         let mut console = Console::new(options, watchdog);
         if !tuning_flags.is_empty() {
             console.note(&format!("iscc's tuning flags do nothing in zpoly: {}", tuning_flags.join(" ")));
@@ -66,10 +75,6 @@ pub fn main() -> ExitCode {
             }
         }
         console.finish()
-    });
-    status.unwrap_or_else(|error| {
-        eprintln!("error: cannot start: {}", cause(&error));
-        ExitCode::FAILURE
     })
 }
 

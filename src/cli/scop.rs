@@ -20,17 +20,18 @@ pub fn report_on(paths: &[PathBuf], console: &mut Console) {
     }
     let mut is_first = true;
     for (position, path) in paths.iter().enumerate() {
-        let (name, text) = match path.to_string_lossy() {
-            name if name == "-" => (STDIN.into(), read_all(io::stdin().lock())),
-            name => (name, read_text(path)),
-        };
+        let is_stdin = path.as_os_str() == "-";
+        let name = if is_stdin { STDIN.into() } else { path.to_string_lossy() };
+        // The program before it in a pipe may take any time.
+        let piped = is_stdin.then(|| read_all(io::stdin().lock()));
         let reports = console.watchdog.timed(|| {
             if paths.len() > 1 {
                 console.watchdog.show(progress(position, paths.len(), &name));
             }
-            text.map(|text| reports(&name, &text, console.style))
+            piped.unwrap_or_else(|| read_text(path)).map(|text| reports(&name, &text, console.style))
         });
-        match reports {
+        let stopped = |error| Ok(Err(located(&name, "", problem(ReadError::Engine(error), Span::default()))));
+        match reports.unwrap_or_else(stopped) {
             Err(error) => console.cannot_read(&name, &error, None),
             Ok(Err(message)) => console.report(*message),
             Ok(Ok(reports)) => {

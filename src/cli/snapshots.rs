@@ -14,7 +14,8 @@ use super::console::Console;
 use super::scripts;
 use super::spelling::say_the_same;
 use crate::eval::Script;
-use crate::eval::files::{cause, read_text, replace};
+use crate::eval::files::{cause, read_text};
+use crate::host;
 use crate::render::{counted, printable};
 
 /// After this, a diff is no longer made as short as it could be.
@@ -128,7 +129,7 @@ fn test_script(script: &Path, mode: Mode, options: &Options, console: &Console) 
     let respelt = match read_text(&snapshot) {
         Ok(expected) if expected.lines().eq(actual.lines()) => 0,
         _ if mode == Mode::Bless => {
-            replace(&snapshot, &actual).map_err(|error| cannot("write", &snapshot, error))?;
+            host::current().write(&snapshot, &actual).map_err(|error| cannot("write", &snapshot, error))?;
             return Ok(Passed { is_blessed: true, errors, respelt: 0 });
         }
         Ok(expected) => Comparison::new(&expected, &actual, console).verdict(mode)?,
@@ -154,7 +155,7 @@ impl<'a> Comparison<'a> {
             diff(&old, &new).ops().iter().flat_map(|change| change.new_range().zip(change.old_range())).collect()
         };
         let is_respelt = |&(mine, theirs): &(usize, usize)| {
-            new[mine] != old[theirs] && console.watchdog.timed(|| say_the_same(old[theirs], new[mine]))
+            new[mine] != old[theirs] && console.watchdog.timed(|| say_the_same(old[theirs], new[mine])) == Ok(true)
         };
         let respelt = partners.into_iter().filter(is_respelt).collect();
         Comparison { old, new, respelt }

@@ -1,11 +1,12 @@
 //! Watches the running statement from outside.
 //!
-//! The work runs on a thread with a large stack, and the main thread ticks beside it. It stops
-//! the budget at the time or memory limit, sends out results that wait in the buffer behind a
-//! long statement, and shows a spinner. A short statement costs the worker two uncontended locks.
+//! A thread ticks beside the work. It raises the flag that the core polls at the time or memory
+//! limit, sends out results that wait in the buffer behind a long statement, and shows a spinner.
+//! A short statement costs the work two uncontended locks.
 
 use std::io::{self, BufWriter, Stdout, Write};
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
@@ -14,15 +15,19 @@ use console::Term;
 use indicatif::ProgressBar;
 
 use super::memory::MemoryLimit;
-use crate::budget::{Budget, Stop};
+use crate::budget;
+use crate::error::{Result, Stop};
 
 const TICK: Duration = Duration::from_millis(10);
 const SPINNER_DELAY: Duration = Duration::from_secs(1);
 const SPINNER: [char; 10] = ['⠋', '⠙', '⠹', '⠸', '⠼', '⠴', '⠦', '⠧', '⠇', '⠏'];
-const STACK_BYTES: usize = 128 << 20;
+
+/// The polls of a statement that starts without memory: enough for `A := 0`, which frees some.
+const LAST_POLLS: u32 = 200;
 
 pub struct Watchdog {
-    budget: Budget,
+    /// Whether `state` holds a ruling.
+    has_ruling: AtomicBool,
     state: Mutex<State>,
     wake: Condvar,
     stdout: Mutex<BufWriter<Stdout>>,
@@ -32,18 +37,56 @@ pub struct Watchdog {
 
 #[derive(Default)]
 struct State {
-    /// When the running statement began.
-    started: Option<Instant>,
+    /// The clocks of the statements under way. There are several inside `source`, and the last one runs.
+    clocks: Vec<Clock>,
+    ruling: Option<Ruling>,
+    memory: MemoryLimit,
     /// Whether any statement began since the last tick. If none did, the ticking pauses.
     has_worked: bool,
     is_asleep: bool,
-    is_finished: bool,
+    /// Whether the work waits for the reader of its results, which does not count as its time.
+    is_printing: bool,
     /// The spinner's frame, while it is on the screen.
     spinner: Option<usize>,
     progress: Option<ProgressBar>,
 }
 
+/// What is to become of the running statement.
+enum Ruling {
+    Stop(Stop),
+    /// The memory is used up. The statement may make a few more polls, if the usage does not grow.
+    Probation {
+        polls: u32,
+        usage: u64,
+    },
+}
+
+#[derive(Clone, Copy)]
+struct Clock {
+    started: Instant,
+    /// The time that went to printing, and to statements with clocks of their own.
+    excused: Duration,
+}
+
 impl State {
+    #[cold]
+    fn verdict(&mut self) -> Option<Stop> {
+        match self.ruling.as_mut()? {
+            Ruling::Stop(cause) => Some(*cause),
+            Ruling::Probation { polls, usage } => {
+                let has_grown = self.memory.measure().is_some_and(|(now, _)| now > *usage);
+                *polls = if has_grown { 0 } else { polls.saturating_sub(1) };
+                (*polls == 0).then_some(Stop::Memory)
+            }
+        }
+    }
+
+    fn excuse_time_since(&mut self, moment: Instant) {
+        if let Some(clock) = self.clocks.last_mut() {
+            clock.excused += moment.elapsed();
+        }
+    }
+
     fn show_time(&mut self, elapsed: Duration) {
         let (frame, seconds) = ((elapsed.as_millis() / 100) as usize, format!("{:.1} s", elapsed.as_secs_f64()));
         if let Some(progress) = &self.progress {
@@ -54,38 +97,19 @@ impl State {
     }
 }
 
-/// Ends the ticking even if the worker panics.
-struct Finish<'a>(&'a Watchdog);
-
-impl Drop for Finish<'_> {
-    fn drop(&mut self) {
-        self.0.state().is_finished = true;
-        self.0.wake.notify_one();
-    }
-}
-
 impl Watchdog {
-    /// Runs `work` under a watchdog with these limits for each statement.
-    pub fn supervise<T: Send>(
-        timeout: Option<Duration>,
-        max_memory: Option<u64>,
-        work: impl FnOnce(Arc<Watchdog>) -> T + Send,
-    ) -> io::Result<T> {
+    /// Starts to watch, with these limits for each statement. The thread ends with the process.
+    pub fn spawn(timeout: Option<Duration>, max_memory: Option<u64>) -> io::Result<Arc<Watchdog>> {
         let watchdog = Arc::new(Watchdog {
-            budget: Budget::new(),
-            state: Mutex::default(),
+            has_ruling: AtomicBool::new(false),
+            state: Mutex::new(State { memory: MemoryLimit::new(max_memory), ..State::default() }),
             wake: Condvar::new(),
             stdout: Mutex::new(BufWriter::with_capacity(1 << 15, io::stdout())),
             interrupted: AtomicBool::new(false),
         });
-        thread::scope(|scope| {
-            let worker = thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, || {
-                let _finish = Finish(&watchdog);
-                watchdog.budget.run(|| work(watchdog.clone()))
-            })?;
-            watchdog.watch(timeout, MemoryLimit::new(max_memory));
-            Ok(worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
-        })
+        let watcher = watchdog.clone();
+        thread::Builder::new().spawn(move || watcher.watch(timeout))?;
+        Ok(watchdog)
     }
 
     fn state(&self) -> MutexGuard<'_, State> {
@@ -96,24 +120,47 @@ impl Watchdog {
         self.stdout.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
+    /// Why the running statement has to end, if it has to.
+    #[inline]
+    pub fn verdict(&self) -> Option<Stop> {
+        if self.has_ruling.load(Relaxed) { self.state().verdict() } else { None }
+    }
+
+    pub fn has_room_for(&self, bytes: u64) -> bool {
+        self.state().memory.has_room_for(bytes)
+    }
+
+    fn rule(&self, state: &mut State, ruling: Option<Ruling>) {
+        self.has_ruling.store(ruling.is_some(), Relaxed);
+        state.ruling = ruling;
+    }
+
     /// Starts the clock for one statement.
     pub fn start(&self) {
         let mut state = self.state();
-        self.budget.reset();
-        if self.is_interrupted() {
-            self.budget.stop(Stop::Interrupt);
-        }
-        state.started = Some(Instant::now());
+        let probation = state.memory.frozen_usage().map(|usage| Ruling::Probation { polls: LAST_POLLS, usage });
+        self.rule(&mut state, self.is_interrupted().then_some(Ruling::Stop(Stop::Interrupt)).or(probation));
+        state.clocks.push(Clock { started: Instant::now(), excused: Duration::ZERO });
         state.has_worked = true;
         if std::mem::take(&mut state.is_asleep) {
             self.wake.notify_one();
         }
     }
 
+    /// Stops the clock, and takes the spinner off the screen.
+    pub fn stop(&self) {
+        let mut state = self.state();
+        if let Some(clock) = state.clocks.pop() {
+            state.excuse_time_since(clock.started);
+        }
+        self.rule(&mut state, None);
+        self.clear_spinner(&mut state);
+    }
+
     /// Runs `work` under the limits of one statement.
-    pub fn timed<T>(&self, work: impl FnOnce() -> T) -> T {
+    pub fn timed<T>(&self, work: impl FnOnce() -> T) -> Result<T> {
         self.start();
-        let result = work();
+        let result = budget::catch(work);
         self.stop();
         result
     }
@@ -123,18 +170,18 @@ impl Watchdog {
         self.state().progress.insert(progress).tick();
     }
 
-    /// Stops the clock, and takes the spinner off the screen.
-    pub fn stop(&self) {
-        let mut state = self.state();
-        state.started = None;
-        self.clear_spinner(&mut state);
-    }
-
-    /// Runs `print` with the spinner out of its way.
-    pub fn without_spinner<T>(&self, print: impl FnOnce() -> T) -> T {
+    /// Runs `print` with the spinner out of its way and the clock held.
+    pub fn while_printing<T>(&self, print: impl FnOnce() -> T) -> T {
         let mut state = self.state();
         self.clear_spinner(&mut state);
-        print()
+        state.is_printing = true;
+        drop(state);
+        let started = Instant::now();
+        let printed = print();
+        let mut state = self.state();
+        state.is_printing = false;
+        state.excuse_time_since(started);
+        printed
     }
 
     /// Also wipes the `^C` that the terminal echoed.
@@ -149,48 +196,58 @@ impl Watchdog {
 
     /// Ends the running statement and the rest of its input.
     pub fn interrupt(&self) {
-        let _state = self.state();
-        self.interrupted.store(true, Ordering::Relaxed);
-        self.budget.stop(Stop::Interrupt);
+        self.interrupted.store(true, Relaxed);
+        self.rule(&mut self.state(), Some(Ruling::Stop(Stop::Interrupt)));
     }
 
     pub fn is_interrupted(&self) -> bool {
-        self.interrupted.load(Ordering::Relaxed)
+        self.interrupted.load(Relaxed)
     }
 
     pub fn forget_interrupt(&self) {
-        self.interrupted.store(false, Ordering::Relaxed);
+        self.interrupted.store(false, Relaxed);
+        self.rule(&mut self.state(), None);
     }
 
-    fn watch(&self, timeout: Option<Duration>, mut memory: MemoryLimit) {
+    fn watch(&self, timeout: Option<Duration>) {
         let mut state = self.state();
-        while !state.is_finished {
+        loop {
             state = self.wake.wait_timeout(state, TICK).unwrap_or_else(PoisonError::into_inner).0;
             let has_worked = std::mem::take(&mut state.has_worked);
-            let Some(started) = state.started else {
-                state.is_asleep = !has_worked;
-                state = self
-                    .wake
-                    .wait_while(state, |state| state.is_asleep && !state.is_finished)
-                    .unwrap_or_else(PoisonError::into_inner);
-                continue;
-            };
-            let elapsed = started.elapsed();
-            if timeout.is_some_and(|timeout| elapsed >= timeout) {
-                self.budget.stop(Stop::Timeout);
-            } else if memory.is_exceeded(started) {
-                self.budget.stop(Stop::Memory);
-            }
-            if elapsed >= SPINNER_DELAY {
-                state.show_time(elapsed);
-            }
-            if elapsed >= TICK {
-                drop(state);
-                // If this fails, so does the worker's next write, which reports it.
-                let _ = self.stdout().flush();
-                state = self.state();
+            match state.clocks.last().copied() {
+                Some(_) if state.is_printing => {}
+                Some(clock) => {
+                    if self.inspect(&mut state, clock, timeout) >= TICK {
+                        drop(state);
+                        // If this fails, so does the next write of the work, which reports it.
+                        let _ = self.stdout().flush();
+                        state = self.state();
+                    }
+                }
+                None if has_worked => _ = state.memory.measure(),
+                None => {
+                    state.is_asleep = true;
+                    state =
+                        self.wake.wait_while(state, |state| state.is_asleep).unwrap_or_else(PoisonError::into_inner);
+                }
             }
         }
+    }
+
+    /// Holds the running statement against its limits. Gives the time that it has taken.
+    fn inspect(&self, state: &mut State, clock: Clock, timeout: Option<Duration>) -> Duration {
+        let elapsed = clock.started.elapsed().saturating_sub(clock.excused);
+        if !matches!(state.ruling, Some(Ruling::Stop(_))) {
+            if timeout.is_some_and(|timeout| elapsed >= timeout) {
+                self.rule(state, Some(Ruling::Stop(Stop::Timeout)));
+            } else if state.memory.is_exceeded(clock.started) {
+                self.rule(state, Some(Ruling::Stop(Stop::Memory)));
+            }
+        }
+        if elapsed >= SPINNER_DELAY {
+            state.show_time(elapsed);
+        }
+        elapsed
     }
 }
 

@@ -119,6 +119,7 @@ impl Summation {
         let has_steep_slope = |row: &Row| fibres.variables.iter().any(|&variable| row.get(variable).abs() > 1);
         let is_steep = !self.may_overlap && fibres.set.inequalities().iter().any(has_steep_slope);
         let cost = |&variable: &usize| {
+            budget::checkpoint();
             let (mut bounds, mut floors) = ([0, 0], 0);
             for row in fibres.set.inequalities().iter().filter(|row| row.uses(variable)) {
                 bounds[usize::from(row.sign(variable) > 0)] += 1;

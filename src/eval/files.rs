@@ -1,12 +1,13 @@
-//! Finding, reading and writing the files that scripts name.
+//! Finding, reading and writing the files that scripts name. The host has the files.
 
-use std::fs::{self, File};
-use std::io::{self, Read, Write};
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
-use super::failure::Outcome;
+use super::failure::{Outcome, placed};
+use crate::error::{Error, Stop};
+use crate::host;
 use crate::notation::syntax::{Problem, Word};
 
 /// The most that `read` takes of a file.
@@ -36,8 +37,9 @@ impl Files<'_> {
     pub fn find(self, name: Word) -> Outcome<PathBuf> {
         self.permit(name)?;
         let path = PathBuf::from(name.text);
-        let beside_script = self.folder.filter(|_| !path.exists()).map(|folder| folder.join(&path));
-        Ok(beside_script.filter(|other| other.exists()).unwrap_or(path))
+        let exists = |path: &PathBuf| host::current().locate(path).is_some();
+        let beside_script = self.folder.filter(|_| !exists(&path)).map(|folder| folder.join(&path));
+        Ok(beside_script.filter(exists).unwrap_or(path))
     }
 
     pub fn read(self, name: Word) -> Outcome<String> {
@@ -54,11 +56,14 @@ impl Files<'_> {
                 .with_help(help)
                 .into());
         }
-        replace(Path::new(name.text), contents).map_err(|error| cannot("write", name, &error).into())
+        host::current().write(Path::new(name.text), contents).map_err(|error| cannot("write", name, &error).into())
     }
 }
 
 pub fn cannot(verb: &str, name: Word, error: &io::Error) -> Problem {
+    if let Some(&stop) = error.get_ref().and_then(|cause| cause.downcast_ref::<Stop>()) {
+        return placed(Error::Stopped(stop), name.span);
+    }
     Problem::new(name.span, format!("cannot {verb} `{}`: {}", name.text, cause(error)))
 }
 
@@ -98,7 +103,7 @@ impl<R: Read> Read for Newlines<R> {
 }
 
 pub fn read_text(path: &Path) -> io::Result<String> {
-    read_all(File::open(path)?)
+    read_all(host::current().open(path)?)
 }
 
 pub fn read_all(bytes: impl Read) -> io::Result<String> {
@@ -108,40 +113,6 @@ pub fn read_all(bytes: impl Read) -> io::Result<String> {
         return Err(io::Error::other(format!("it is larger than {} megabytes", LARGEST_FILE >> 20)));
     }
     Ok(text)
-}
-
-/// Replaces a file's contents at one stroke, so that a failure leaves the old ones.
-pub fn replace(path: &Path, contents: &str) -> io::Result<()> {
-    if path == Path::new("/dev/stdout") {
-        return io::stdout().write_all(contents.as_bytes());
-    }
-    let old = fs::metadata(path).ok();
-    if old.as_ref().is_some_and(|old| !old.is_file() || path == Path::new("/dev/stderr")) {
-        // A device or a pipe must not be renamed over, nor the file that a stream goes to.
-        return File::options().append(true).open(path)?.write_all(contents.as_bytes());
-    }
-    if old.as_ref().is_some_and(|old| old.permissions().readonly()) {
-        return Err(io::ErrorKind::PermissionDenied.into());
-    }
-    let target = behind_links(path)?;
-    let folder = target.parent().unwrap_or(Path::new("."));
-    let mut draft = tempfile::Builder::new().prefix(".zpoly").make_in(folder, |path| File::create_new(path))?;
-    draft.write_all(contents.as_bytes())?;
-    if let Some(old) = old {
-        draft.as_file().set_permissions(old.permissions())?;
-    }
-    draft.persist(target).map(drop).map_err(|failure| failure.error)
-}
-
-/// The file that `path` leads to, which need not exist yet.
-fn behind_links(path: &Path) -> io::Result<PathBuf> {
-    match (fs::canonicalize(path), fs::read_link(path)) {
-        (Err(error), Ok(target)) if error.kind() == io::ErrorKind::NotFound => {
-            behind_links(&path.parent().unwrap_or(path).join(target))
-        }
-        (Err(error), _) if error.kind() == io::ErrorKind::NotFound => Ok(path.into()),
-        (found, _) => found,
-    }
 }
 
 #[cfg(test)]

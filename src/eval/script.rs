@@ -5,10 +5,11 @@ use std::ops::ControlFlow;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 
-use super::failure::Failure;
+use super::failure::{At, Failure};
 use super::files::decoded;
 use super::message::{Severity, Window};
 use super::{Evaluator, Frontend};
+use crate::budget;
 use crate::notation::syntax::Problem;
 use crate::notation::{Scanner, StatementText};
 
@@ -95,8 +96,9 @@ impl Evaluator {
                 frontend.report(window.message(Severity::Warning, warning));
             }
         };
+        let execute = || self.execute(script, statement, frontend, &mut warn);
         // Variables change only after their value is complete, so a bug costs one statement.
-        let outcome = catch_unwind(AssertUnwindSafe(|| self.execute(script, statement, frontend, &mut warn)))
+        let outcome = catch_unwind(AssertUnwindSafe(|| budget::catch(execute).at(statement.span())?))
             .unwrap_or_else(|_| Err(Problem::new(statement.span(), "internal error: this is a bug in zpoly").into()));
         if let Err(failure) = outcome {
             if let Some(name) = statement.target() {

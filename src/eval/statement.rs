@@ -1,8 +1,6 @@
 //! What each kind of statement does. It first computes an [`Effect`], and only then changes
 //! anything, so a statement that fails leaves variables and files as they were.
 
-use std::fs::{self, File};
-
 use super::expression::Evaluation;
 use super::failure::{At, Outcome};
 use super::files::{Files, cannot};
@@ -11,6 +9,7 @@ use super::value::Value;
 use super::{Evaluator, Frontend};
 use crate::notation::syntax::{Expr, ExprKind, Problem, Span, Statement, StatementKind, Word};
 use crate::notation::{StatementText, parse_statement};
+use crate::{budget, host};
 
 const DEEPEST_SOURCE: usize = 64;
 
@@ -50,7 +49,10 @@ impl Evaluator {
         if effect.is_ok() || matches!(statement.kind, StatementKind::Assert(_)) {
             warn(frontend, evaluation.warnings);
         }
-        match effect? {
+        let effect = effect?;
+        // The last step may have passed a limit, and its value must not stay.
+        budget::check().at(statement.span)?;
+        match effect {
             Effect::Nothing => {}
             Effect::Assign { name, value, definition } => self.variables.assign(name, value, text.slice(definition)),
             Effect::Answer(value) if script.numbers_results && !matches!(value, Value::Report(_) | Value::View(_)) => {
@@ -79,8 +81,8 @@ impl Evaluator {
 
     fn source(&mut self, name: Word, files: Files, frontend: &mut dyn Frontend) -> Outcome<()> {
         let path = files.find(name)?;
-        let mut file = File::open(&path).map_err(|error| cannot("read", name, &error))?;
-        let identity = fs::canonicalize(&path).unwrap_or_else(|_| path.clone());
+        let mut file = host::current().open(&path).map_err(|error| cannot("read", name, &error))?;
+        let identity = host::current().locate(&path).unwrap_or_else(|| path.clone());
         if self.sourced.contains(&identity) {
             return Err(Problem::new(name.span, format!("`{}` ends up sourcing itself", name.text)).into());
         }

@@ -196,6 +196,10 @@ impl Print for bool {
 
 impl Print for Arc<str> {
     fn print(&self, out: &mut String) -> Result<()> {
+        // The text may have to move to a place of twice the size.
+        if out.capacity() < out.len() + self.len() {
+            crate::budget::reserve(2 * (out.len() + self.len()))?;
+        }
         out.extend(["\"", self, "\""]);
         Ok(())
     }
@@ -203,9 +207,9 @@ impl Print for Arc<str> {
 
 impl Print for Arc<[Value]> {
     fn print(&self, out: &mut String) -> Result<()> {
-        crate::budget::check()?;
         out.push('(');
         for (position, item) in self.iter().enumerate() {
+            crate::budget::check()?;
             if position > 0 {
                 out.push_str(", ");
             }

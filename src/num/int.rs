@@ -11,7 +11,10 @@ use std::ops::{Add, AddAssign, Mul, MulAssign, Neg, Sub, SubAssign};
 use std::str::FromStr;
 
 use dashu_int::IBig;
-use dashu_int::ops::{BitTest, DivEuclid, Gcd, UnsignedAbs};
+use dashu_int::ops::{BitTest, DivEuclid, UnsignedAbs};
+
+use super::huge;
+use crate::budget;
 
 /// An exact integer.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -92,6 +95,7 @@ impl Int {
     }
 
     pub fn pow(&self, exponent: usize) -> Int {
+        huge::require_bits(self.bits().saturating_sub(1).saturating_mul(exponent));
         self.big().pow(exponent).into()
     }
 
@@ -151,7 +155,7 @@ impl Int {
     #[inline(never)]
     fn big_gcd(&self, other: &Int) -> Int {
         match (&self.0, &other.0) {
-            (Big(a), Big(b)) => IBig::from(a.gcd(b)).into(),
+            (Big(a), Big(b)) => IBig::from(huge::gcd(a, b)).into(),
             (Small(_), _) => other.big_gcd(self),
             (_, Small(0)) => self.abs(),
             _ => other.gcd(&self.mod_floor(other)),
@@ -223,7 +227,10 @@ impl Default for Int {
 }
 
 impl From<IBig> for Int {
+    /// Every result of arithmetic beyond two words passes here.
     fn from(value: IBig) -> Self {
+        budget::checkpoint();
+        huge::require_bits(value.bit_len());
         Int(i64::try_from(&value).map_or(Big(value), Small))
     }
 }
@@ -353,6 +360,7 @@ impl FromStr for Int {
     fn from_str(text: &str) -> Result<Int, Self::Err> {
         match text.parse::<i64>() {
             Ok(value) => Ok(value.into()),
+            Err(_) if let Some(magnitude) = huge::read_digits(text) => Ok(IBig::from(magnitude).into()),
             Err(_) => text.parse::<IBig>().map(Int::from),
         }
     }
@@ -362,7 +370,11 @@ impl fmt::Display for Int {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.0 {
             Small(value) => value.fmt(f),
-            Big(value) => value.fmt(f),
+            Big(value) => {
+                let mut digits = String::new();
+                huge::write_digits(&mut digits, &value.unsigned_abs(), 0);
+                f.pad_integral(!self.is_negative(), "", &digits)
+            }
         }
     }
 }

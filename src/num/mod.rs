@@ -1,5 +1,6 @@
 //! Exact numbers, and rows of them. Nothing here knows what a constraint is.
 
+mod huge;
 mod int;
 mod lattice;
 mod narrow;

@@ -11,6 +11,7 @@ use std::ops::Range;
 use super::Int;
 use super::narrow::{self, Bits, Narrow};
 use super::wide_row::Wide;
+use crate::budget;
 
 /// An affine form, or a point.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -353,6 +354,7 @@ impl Row {
 
     #[inline(never)]
     fn all_pairs(&self, other: &Row, test: impl Fn(Int, Int) -> bool) -> bool {
+        budget::checkpoint();
         let mut theirs = other.terms();
         let has_partner =
             |(column, mine)| theirs.next().is_some_and(|(found, value)| found == column && test(mine, value));
@@ -427,6 +429,7 @@ impl Row {
     /// Edits the row in its general form, and restores the invariant.
     #[inline(never)]
     fn edit_wide(&mut self, edit: impl FnOnce(&mut Wide)) {
+        budget::checkpoint();
         if let Form::Narrow(row) = &self.0 {
             self.0 = Form::Wide(row.into());
         }

@@ -5,16 +5,25 @@
 
 use super::Int;
 use super::narrow::{self, Bits, Narrow};
+use crate::budget;
 
-#[derive(Clone, Default, PartialEq, Eq, Hash)]
+#[derive(Default, PartialEq, Eq, Hash)]
 pub(super) struct Wide {
     terms: Vec<(usize, Int)>,
     pub offset: Int,
 }
 
+impl Clone for Wide {
+    fn clone(&self) -> Wide {
+        budget::checkpoint();
+        Wide { terms: self.terms.clone(), offset: self.offset.clone() }
+    }
+}
+
 impl Wide {
     /// The sum of `terms`, in any order.
     pub fn new(mut terms: Vec<(usize, Int)>, offset: Int) -> Wide {
+        budget::checkpoint();
         terms.sort_unstable_by_key(|(column, _)| *column);
         terms.dedup_by(|later, earlier| {
             let is_same = later.0 == earlier.0;
@@ -81,6 +90,7 @@ impl Wide {
 
     /// The gcd of the coefficients.
     pub fn content(&self) -> Int {
+        budget::checkpoint();
         if self.terms.iter().any(|(_, value)| value.is_unit()) {
             return Int::ONE;
         }

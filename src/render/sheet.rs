@@ -1,6 +1,6 @@
 //! Tables as data, and as text for a reader or for a spreadsheet.
 
-use comfy_table::{Attribute, CellAlignment, ColumnConstraint, ContentArrangement, Table, Width, presets};
+use comfy_table::{CellAlignment, ColumnConstraint, ContentArrangement, Table, Width, presets};
 
 use super::for_people::{self, number};
 use super::{Style, counted, printable};
@@ -138,12 +138,9 @@ pub fn as_text(sheets: &[Sheet], style: Style) -> String {
 
 fn empty_table(style: Style) -> Table {
     let mut table = Table::new();
-    table.load_style(presets::UTF8_FULL_CONDENSED).force_no_tty();
+    table.load_style(presets::UTF8_FULL_CONDENSED);
     if let Some(width) = style.width {
         table.set_content_arrangement(ContentArrangement::Dynamic).set_width(width.try_into().unwrap_or(u16::MAX));
-    }
-    if style.colour {
-        table.enforce_styling();
     }
     table
 }
@@ -151,8 +148,7 @@ fn empty_table(style: Style) -> Table {
 /// One column a column; `None` if they are too many for the width.
 fn grid(sheet: &Sheet, rows: &[Vec<Cell>], style: Style) -> Option<String> {
     let mut table = empty_table(style);
-    let heading = |name: &String| comfy_table::Cell::new(printable(name)).add_attribute(Attribute::Bold);
-    table.set_header(sheet.columns.iter().map(heading));
+    table.set_header(sheet.columns.iter().map(|name| printable(name)));
     table.add_rows(rows.iter().map(|row| row.iter().map(Cell::text)));
     let widths = table.column_max_content_widths();
     let mut least_width = 1;
@@ -168,7 +164,17 @@ fn grid(sheet: &Sheet, rows: &[Vec<Cell>], style: Style) -> Option<String> {
         // Rows may take several lines, so they need rules between them.
         table.load_style(presets::UTF8_FULL);
     }
-    (least_width <= width).then(|| table.to_string())
+    (least_width <= width).then(|| if style.colour { with_bold_heading(&table) } else { table.to_string() })
+}
+
+/// The library's own styles need a terminal's driver, which a browser does not have.
+fn with_bold_heading(table: &Table) -> String {
+    let mut lines: Vec<String> = table.lines().collect();
+    for line in lines.iter_mut().skip(1).take_while(|line| line.starts_with('│')) {
+        let cells = line.trim_matches('│').split('┆').map(|cell| format!("\x1b[1m{cell}\x1b[0m"));
+        *line = format!("│{}│", cells.collect::<Vec<_>>().join("┆"));
+    }
+    lines.join("\n")
 }
 
 /// The width at which a column of text is still readable, and no name in it is broken.

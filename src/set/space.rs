@@ -6,6 +6,8 @@ use std::cmp::Ordering;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
+use crate::budget;
+
 pub type Name = Arc<str>;
 
 /// `name[a, b]`, or a wrapped pair `name[first -> second]`. Cheap to clone.
@@ -25,6 +27,8 @@ impl Tuple {
     }
 
     pub fn pair(name: Option<Name>, first: Tuple, second: Tuple) -> Tuple {
+        let bytes = size_of_val(first.variables()) + size_of_val(second.variables());
+        budget::reserve(bytes).unwrap_or_else(budget::abandon);
         let variables = [first.variables(), second.variables()].concat();
         Tuple(Arc::new(TupleData { name, variables, halves: Some((first, second)) }))
     }
@@ -44,7 +48,8 @@ impl Tuple {
     }
 
     pub fn halves(&self) -> Option<(&Tuple, &Tuple)> {
-        self.0.halves.as_ref().map(|(first, second)| (first, second))
+        // Halves are shared, so a walk through them may take exponential time.
+        self.0.halves.as_ref().inspect(|_| budget::checkpoint()).map(|(first, second)| (first, second))
     }
 
     fn shape(&self) -> (Option<&Name>, usize, Option<(&Tuple, &Tuple)>) {

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use super::disjuncts::without_repeats;
 use super::{Conjunct, Params, Relation, Space, Tuple, joint_params, param_placement};
 use crate::error::Result;
-use crate::parallel;
+use crate::{budget, parallel};
 
 /// Relations in different spaces, sorted by space, over the same named parameters.
 #[derive(Clone, Debug, Default)]
@@ -104,7 +104,12 @@ impl Union {
         combine: impl Fn(&Relation, &Relation) -> Result<Option<Relation>> + Sync,
     ) -> Result<Union> {
         let (left, right) = self.aligned(other);
-        let pairs: Vec<_> = left.parts.iter().flat_map(|a| partners(a, &right).iter().map(move |b| (a, b))).collect();
+        let pairs: Vec<_> = left
+            .parts
+            .iter()
+            .inspect(|_| budget::checkpoint())
+            .flat_map(|a| partners(a, &right).iter().map(move |b| (a, b)))
+            .collect();
         Ok(left.with_parts(parallel::map(&pairs, |(a, b)| combine(a, b))?.into_iter().flatten()))
     }
 }

@@ -5,6 +5,7 @@ use std::ops::Range;
 use smallvec::{SmallVec, smallvec};
 
 use super::Conjunct;
+use crate::budget;
 use crate::error::Result;
 use crate::num::Row;
 
@@ -57,7 +58,10 @@ impl Conjunct {
 
     /// Whether each constraint of `other` stands here too, or a stronger parallel one.
     pub fn is_obviously_inside(&self, other: &Conjunct) -> bool {
-        let covers = |row: &Row| self.system.rows().any(|mine| mine.is_parallel(row) && mine.offset() <= row.offset());
+        let covers = |row: &Row| {
+            budget::checkpoint();
+            self.system.rows().any(|mine| mine.is_parallel(row) && mine.offset() <= row.offset())
+        };
         self.floors.starts_with(&other.floors)
             && other.equalities().iter().all(|row| self.equalities().contains(row))
             && other.inequalities().iter().all(covers)

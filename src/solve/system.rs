@@ -5,6 +5,7 @@
 //! value, and the last column of each equality, its *pivot*, has a positive
 //! coefficient and occurs in no other row.
 
+use crate::budget;
 use crate::num::{Int, Row};
 
 /// Up to this many rows, comparing all pairs is faster than sorting.
@@ -36,6 +37,7 @@ impl System {
     }
 
     pub fn map_rows(&self, change: impl Fn(&Row) -> Row) -> System {
+        budget::checkpoint();
         System {
             equalities: self.equalities.iter().map(&change).collect(),
             inequalities: self.inequalities.iter().map(&change).collect(),
@@ -70,6 +72,7 @@ impl System {
     pub fn normalize(&mut self, mut on_pivot: impl FnMut(usize, &Row)) -> Option<()> {
         let mut solved = 0;
         loop {
+            budget::checkpoint();
             while solved < self.equalities.len() {
                 let mut equality = std::mem::take(&mut self.equalities[solved]);
                 make_primitive(&mut equality)?;

@@ -27,15 +27,88 @@ fn a_statement_ends_at_the_memory_limit() {
     assert_eq!(refusal(&["--max-memory", "100M"], GREEDY), "error: the statement ran out of memory");
 }
 
+/// Runs statements and then another under `ulimit -v`, and gives the first line that they print.
+#[cfg(target_os = "linux")]
+#[track_caller]
+fn in_address_space(kilobytes: u32, statements: &str) -> String {
+    let folder = Folder::new();
+    folder.write("a.iscc", format!("{statements};\n6 * 7;"));
+    let run = folder.shell(&format!("ulimit -v {kilobytes}; zpoly --no-warnings a.iscc"));
+    let end = &run.text[run.text.floor_char_boundary(run.text.len().saturating_sub(500))..];
+    assert!(run.status == Some(1) && end.ends_with("\n42\n") && !run.text.contains("bug"), "{end}");
+    run.text.lines().next().unwrap().into()
+}
+
+fn joined(count: usize, separator: &str, item: impl Fn(usize) -> String) -> String {
+    (0..count).map(item).collect::<Vec<_>>().join(separator)
+}
+
+/// Makes `A` a set with `2^times` as many dimensions as `first`.
+fn doubled(first: &str, times: usize) -> String {
+    format!("A := {first};") + &"A := A cross A;".repeat(times)
+}
+
 #[cfg(target_os = "linux")]
 #[test]
 fn a_small_address_space_is_a_memory_limit_too() {
-    let run = Folder::new().shell(&format!("ulimit -v 900000; zpoly --threads 1 -e '{GREEDY}; 6 * 7'"));
-    assert!(
-        run.text.starts_with("error: the statement ran out of memory") && run.text.ends_with("42\n"),
-        "{}",
-        run.text
-    );
+    let cases = [
+        GREEDY.into(),
+        "scan { [0:400, 0:400] }".into(),
+        doubled("{ [i] }", 12) + "A << A",
+        doubled("{ [i] }", 28) + "A := 0",
+        format!("A := {{ {} }}; A -> A", joined(5000, "; ", |k| format!("S{k}[]"))),
+        "s := \"ab\";".to_string() + &"s := s + s;".repeat(25) + "s := 0",
+        "s := \"ab\";".to_string() + &"s := s + s;".repeat(20) + &format!("({})", ["s"; 200].join(", ")),
+        "read \"/dev/zero\"".into(),
+        // Each of these is over before the first check.
+        "n := 2^400000;".to_string() + &joined(5000, ";", |k| format!("A{k} := n + {k}")),
+    ];
+    for statements in cases {
+        assert_eq!(
+            in_address_space(200_000, &statements),
+            "error: the statement ran out of memory",
+            "{statements:.80}"
+        );
+    }
+}
+
+/// Without its polls, each of these would hold up the tests for hours.
+#[test]
+fn a_single_step_on_a_huge_operand_ends_at_the_time_limit() {
+    let cases = [
+        "{ [i, j] : 3^2000000 * i + 5^1300000 * j = 1 } * { [i, j] : 7^1000000 * i = 11^1000000 * j }".into(),
+        doubled("{ [] }", 50) + "A",
+        doubled("{ [i] }", 18) + "A",
+        doubled("{ [0:9] }", 11) + "codegen A",
+    ];
+    std::thread::scope(|scope| {
+        for statements in &cases {
+            scope.spawn(move || {
+                let run = run(&["--timeout", "2", "--no-warnings"], format!("{statements};\n6 * 7;"));
+                assert!(run.text.starts_with("error: the statement ran out of time"), "{statements:.80}");
+                assert!(run.text.ends_with("\n42\n"), "{statements:.80}");
+            });
+        }
+    });
+}
+
+#[cfg(unix)]
+#[test]
+fn waiting_for_a_pipe_ends_at_the_time_limit() {
+    let run = Folder::new()
+        .shell(r#"mkfifo pipe; zpoly --timeout 0.3 -e 'read "pipe"; source "pipe"; write "pipe" 1' | cat"#);
+    assert_eq!(run.text.matches("error: the statement ran out of time").count(), 3, "{}", run.text);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_pipe_whose_other_end_comes_late_still_works() {
+    let folder = Folder::new();
+    folder.shell(r#"mkfifo pipe; (sleep 0.2; echo '{ [7] }' > pipe) & zpoly -e 'read "pipe"'"#).prints("{ [7] }\n");
+    // The text is more than a pipe holds.
+    let run = folder.shell(r#"(sleep 0.2; wc -c < pipe) & zpoly -e 'write "pipe" 10^99999'; wait"#);
+    assert_eq!(run.text.trim(), "100001");
+    folder.shell(r#"echo 5 | zpoly -e 'read "/dev/stdin"'"#).prints("5\n");
 }
 
 #[test]

@@ -19,6 +19,7 @@ use super::graph::Graph;
 use super::pluto::{self, Loops};
 use super::unknowns::distinct;
 use super::unscheduled::Unscheduled;
+use crate::budget;
 use crate::error::Result;
 use crate::num::Row;
 
@@ -50,6 +51,7 @@ fn proposal(graph: &Graph) -> Result<Vec<Cluster>> {
     let mut precedence = graph.precedence();
     let mut fusion = Fusion { graph, clusters: Vec::new(), places: vec![(usize::MAX, 0); graph.statements.len()] };
     for members in precedence.components() {
+        budget::check()?;
         fusion.add_component(members)?;
     }
     let mut joins: Vec<_> = graph.edges.iter().filter(|edge| edge.dependence.kind.is_proximity).collect();
@@ -63,6 +65,7 @@ fn proposal(graph: &Graph) -> Result<Vec<Cluster>> {
         if source == target || !tried.insert((source.min(target), source.max(target))) {
             continue;
         }
+        budget::check()?;
         // Whatever must run between the two has to join them.
         let members = precedence.between(&[dependence.source, dependence.target]);
         if fusion.try_fuse(&members)? {

@@ -111,7 +111,8 @@ impl Session<'_> {
         let mut table = Table::new();
         table.load_style(presets::UTF8_FULL_CONDENSED).set_header(["name", "type", "value"]);
         for (name, value) in variables {
-            let text = self.console.watchdog.timed(|| value.text()).unwrap_or_else(|error| format!("({error})"));
+            let text =
+                self.console.watchdog.timed(|| value.text()).flatten().unwrap_or_else(|error| format!("({error})"));
             table.add_row([name, value.kind().noun(), &shortened(&text, room)]);
         }
         self.console.print(&table.to_string());

@@ -7,15 +7,16 @@ use std::path::Path;
 use super::Session;
 use crate::count::{Coordinates, Piecewise};
 use crate::error::Result;
-use crate::eval::files::{cause, replace};
+use crate::eval::files::cause;
 use crate::eval::{Shape, Value, Variables, operator_words};
+use crate::host;
 use crate::render::{counted, printable};
 
 impl Session<'_> {
     pub(super) fn save(&mut self, path: &Path) {
-        let script = self.console.watchdog.timed(|| restoring_script(&self.evaluator.variables));
+        let script = self.console.watchdog.timed(|| restoring_script(&self.evaluator.variables)).flatten();
         let saved = script.map_err(|error| error.to_string()).and_then(|(script, left_out)| {
-            replace(path, &script).map_err(|error| cause(&error))?;
+            host::current().write(path, &script).map_err(|error| cause(&error))?;
             Ok((script.lines().count(), left_out))
         });
         match saved {

@@ -69,6 +69,7 @@ fn joined(left: &str, right: &str) -> Result<Arc<str>> {
     if left.len() + right.len() > LONGEST_STRING {
         return Err(Error::too_large(format!("the string would be longer than {LONGEST_STRING} bytes")));
     }
+    budget::reserve(2 * (left.len() + right.len()))?;
     Ok([left, right].concat().into())
 }
 

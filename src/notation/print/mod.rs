@@ -205,6 +205,7 @@ pub fn write_separated<T>(
 ) -> usize {
     let mut count = 0;
     for item in items {
+        crate::budget::checkpoint();
         if count > 0 {
             out.push_str(separator);
         }

@@ -7,6 +7,7 @@ use std::fmt::Write;
 
 use rustc_hash::FxHashMap;
 
+use crate::budget;
 use crate::notation::parser::keyword;
 use crate::notation::words::is_keyword;
 use crate::num::{Int, Row};
@@ -26,6 +27,8 @@ pub struct Names<'a> {
 impl<'a> Names<'a> {
     /// The user's names, with primes where they clash, and `i0` or `o0` where there is none.
     pub fn new(params: &'a [Name], space: &'a Space) -> Names<'a> {
+        // Each name has a place in the list and one in the table, which grows by doubling.
+        budget::reserve((params.len() + space.len()) * 4 * size_of::<Cow<str>>()).unwrap_or_else(budget::abandon);
         let mut names = Names { list: vec![Cow::from(""); params.len() + space.len()], ..Names::default() };
         for (column, name) in params.iter().enumerate() {
             names.set(column, Cow::from(&**name));
@@ -72,6 +75,7 @@ impl<'a> Names<'a> {
     }
 
     fn unused<'n>(&self, mut name: Cow<'n, str>) -> Cow<'n, str> {
+        budget::checkpoint();
         let is_taken = |name: &str| {
             if self.taken.is_empty() {
                 self.list.iter().any(|known| known == name)
