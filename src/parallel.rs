@@ -8,8 +8,9 @@ use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
+use crate::budget;
 use crate::error::Result;
-use crate::{budget, host};
+use crate::host;
 
 /// How long one thread works alone.
 const ALONE: Duration = Duration::from_millis(10);

@@ -7,10 +7,11 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::Error;
+use crate::budget;
 use crate::eval::operators::convert;
 use crate::eval::{Kind, Value, parse_literal};
+use crate::host;
 use crate::set::Union;
-use crate::{budget, host};
 
 /// A set of integer tuples, with parameters, over any number of spaces. Cheap to clone.
 ///

@@ -17,9 +17,9 @@ pub struct MemoryLimit {
     stopped: Option<Instant>,
     /// The usage after that statement, for as long as it stays above the limit.
     retained: u64,
-    /// Whether the usage was far above the limit at the last check. Statements that are too short
-    /// to be checked can bring it there.
-    is_exhausted: bool,
+    /// The usage when it was first found far above the limit, for as long as it stays there.
+    /// Statements that are too short to be checked can bring it there.
+    exhausted_at: Option<u64>,
 }
 
 impl MemoryLimit {
@@ -32,22 +32,23 @@ impl MemoryLimit {
         self.measure().is_some_and(|(usage, limit)| self.judge(usage, limit, started))
     }
 
-    /// The usage, if a statement that starts now may add nothing to it. This costs nothing while
-    /// there is plenty of room.
-    pub fn frozen_usage(&mut self) -> Option<u64> {
-        let (usage, _) = self.is_exhausted.then(|| self.measure())??;
-        self.is_exhausted.then_some(usage)
+    /// Whether the usage is far above the limit. This costs nothing while there is plenty of room.
+    pub fn is_exhausted(&mut self) -> bool {
+        self.exhausted_at.is_some() && self.measure().and(self.exhausted_at).is_some()
     }
 
     pub fn has_room_for(&mut self, bytes: u64) -> bool {
-        self.measure().is_none_or(|(usage, limit)| usage.saturating_add(bytes) <= limit)
+        let Some((usage, limit)) = self.measure() else { return true };
+        // What the allocator kept of a stopped statement can be used again.
+        usage.saturating_add(bytes) <= limit.max(self.exhausted_at.unwrap_or(0) + SLACK)
     }
 
     /// The usage and its limit.
     pub fn measure(&mut self) -> Option<(u64, u64)> {
         self.gauge = self.gauge.take().or_else(|| Gauge::new(self.chosen));
         let (usage, limit) = self.gauge.as_mut()?.read()?;
-        self.is_exhausted = usage > limit.saturating_add(limit / 2 + 4 * SLACK);
+        let is_far_above = usage > limit.saturating_add(limit / 4 + 2 * SLACK);
+        self.exhausted_at = is_far_above.then(|| self.exhausted_at.unwrap_or(usage));
         Some((usage, limit))
     }
 

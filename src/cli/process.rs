@@ -42,7 +42,7 @@ impl Host for Process {
         self.native.locate(path)
     }
 
-    fn write(&self, path: &Path, contents: &str) -> io::Result<()> {
+    fn write(&self, path: &Path, contents: &[u8]) -> io::Result<()> {
         // The file may be `/dev/stdout`. If this fails, so does the next result, which reports it.
         let _ = self.watchdog.stdout().flush();
         self.native.write(path, contents)

@@ -129,7 +129,7 @@ fn test_script(script: &Path, mode: Mode, options: &Options, console: &Console) 
     let respelt = match read_text(&snapshot) {
         Ok(expected) if expected.lines().eq(actual.lines()) => 0,
         _ if mode == Mode::Bless => {
-            host::current().write(&snapshot, &actual).map_err(|error| cannot("write", &snapshot, error))?;
+            host::current().write(&snapshot, actual.as_bytes()).map_err(|error| cannot("write", &snapshot, error))?;
             return Ok(Passed { is_blessed: true, errors, respelt: 0 });
         }
         Ok(expected) => Comparison::new(&expected, &actual, console).verdict(mode)?,
@@ -185,7 +185,7 @@ impl<'a> Comparison<'a> {
             for change in group.iter().flat_map(|operation| diff.iter_changes(operation)) {
                 let line = printable(change.value());
                 lines.push(match change.tag() {
-                    ChangeTag::Equal => format!("  {line}").normal(),
+                    ChangeTag::Equal => format!("  {line}").trim_end().normal(),
                     ChangeTag::Delete => format!("- {line}").red(),
                     ChangeTag::Insert => format!("+ {line}").green(),
                 });

@@ -24,6 +24,7 @@ const SPINNER: [char; 10] = ['⠋', '⠙', '⠹', '⠸', '⠼', '⠴', '⠦', '�
 
 /// The polls of a statement that starts without memory: enough for `A := 0`, which frees some.
 const LAST_POLLS: u32 = 200;
+const HARMLESS_BYTES: u64 = 4 << 20;
 
 pub struct Watchdog {
     /// Whether `state` holds a ruling.
@@ -54,11 +55,8 @@ struct State {
 /// What is to become of the running statement.
 enum Ruling {
     Stop(Stop),
-    /// The memory is used up. The statement may make a few more polls, if the usage does not grow.
-    Probation {
-        polls: u32,
-        usage: u64,
-    },
+    /// The memory is used up, and the statement may make only so many more polls.
+    Probation(u32),
 }
 
 #[derive(Clone, Copy)]
@@ -73,9 +71,8 @@ impl State {
     fn verdict(&mut self) -> Option<Stop> {
         match self.ruling.as_mut()? {
             Ruling::Stop(cause) => Some(*cause),
-            Ruling::Probation { polls, usage } => {
-                let has_grown = self.memory.measure().is_some_and(|(now, _)| now > *usage);
-                *polls = if has_grown { 0 } else { polls.saturating_sub(1) };
+            Ruling::Probation(polls) => {
+                *polls = polls.saturating_sub(1);
                 (*polls == 0).then_some(Stop::Memory)
             }
         }
@@ -127,7 +124,8 @@ impl Watchdog {
     }
 
     pub fn has_room_for(&self, bytes: u64) -> bool {
-        self.state().memory.has_room_for(bytes)
+        // Measuring takes longer than a short statement, so a small amount passes unless memory is short.
+        bytes < HARMLESS_BYTES && !self.has_ruling.load(Relaxed) || self.state().memory.has_room_for(bytes)
     }
 
     fn rule(&self, state: &mut State, ruling: Option<Ruling>) {
@@ -138,7 +136,7 @@ impl Watchdog {
     /// Starts the clock for one statement.
     pub fn start(&self) {
         let mut state = self.state();
-        let probation = state.memory.frozen_usage().map(|usage| Ruling::Probation { polls: LAST_POLLS, usage });
+        let probation = state.memory.is_exhausted().then_some(Ruling::Probation(LAST_POLLS));
         self.rule(&mut state, self.is_interrupted().then_some(Ruling::Stop(Stop::Interrupt)).or(probation));
         state.clocks.push(Clock { started: Instant::now(), excused: Duration::ZERO });
         state.has_worked = true;

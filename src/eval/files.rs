@@ -46,10 +46,11 @@ impl Files<'_> {
         read_text(&self.find(name)?).map_err(|error| cannot("read", name, &error).into())
     }
 
-    pub fn write(self, name: Word, contents: &str) -> Outcome<()> {
+    pub fn write(self, name: Word, contents: &(impl AsRef<[u8]> + ?Sized)) -> Outcome<()> {
+        let contents = contents.as_ref();
         self.permit(name)?;
         let extension = Path::new(name.text).extension().unwrap_or_default().to_string_lossy().to_lowercase();
-        if contents.starts_with("<svg") && OTHER_PICTURES.contains(&&*extension) {
+        if contents.starts_with(b"<svg") && OTHER_PICTURES.contains(&&*extension) {
             let drawing = Path::new(name.text).with_extension("svg");
             let help = format!("draw `{}`, and convert it with a program such as `rsvg-convert`", drawing.display());
             return Err(Problem::new(name.span, format!("a drawing is SVG, and no `.{extension}` file"))

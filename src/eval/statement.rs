@@ -7,9 +7,11 @@ use super::files::{Files, cannot};
 use super::script::Script;
 use super::value::Value;
 use super::{Evaluator, Frontend};
+use crate::budget;
+use crate::error::Error;
+use crate::host;
 use crate::notation::syntax::{Expr, ExprKind, Problem, Span, Statement, StatementKind, Word};
 use crate::notation::{StatementText, parse_statement};
-use crate::{budget, host};
 
 const DEEPEST_SOURCE: usize = 64;
 
@@ -54,6 +56,9 @@ impl Evaluator {
         budget::check().at(statement.span)?;
         match effect {
             Effect::Nothing => {}
+            Effect::Assign { name, .. } if self.variables.get(name).is_none() && !host::current().has_room_for(0) => {
+                return Err(Error::Stopped(budget::Stop::Memory)).at(statement.span);
+            }
             Effect::Assign { name, value, definition } => self.variables.assign(name, value, text.slice(definition)),
             Effect::Answer(value) if script.numbers_results && !matches!(value, Value::Report(_) | Value::View(_)) => {
                 frontend.show(&value, Some(&self.variables.next_result())).at(statement.span)?;

@@ -33,7 +33,7 @@ pub trait Host: Send + Sync {
     }
 
     /// Replaces the contents of a file. A failure should leave the old ones.
-    fn write(&self, _path: &Path, _contents: &str) -> io::Result<()> {
+    fn write(&self, _path: &Path, _contents: &[u8]) -> io::Result<()> {
         Err(no_files())
     }
 
@@ -49,7 +49,8 @@ pub trait Host: Send + Sync {
         None
     }
 
-    /// Whether the statement may take so many more bytes. This is asked before a large allocation.
+    /// Whether the statement may take so many more bytes. This is asked before a large allocation,
+    /// and with 0 before a new variable is made.
     fn has_room_for(&self, _bytes: usize) -> bool {
         true
     }

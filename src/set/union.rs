@@ -4,8 +4,9 @@ use std::borrow::Cow;
 
 use super::disjuncts::without_repeats;
 use super::{Conjunct, Params, Relation, Space, Tuple, joint_params, param_placement};
+use crate::budget;
 use crate::error::Result;
-use crate::{budget, parallel};
+use crate::parallel;
 
 /// Relations in different spaces, sorted by space, over the same named parameters.
 #[derive(Clone, Debug, Default)]

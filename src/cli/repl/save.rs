@@ -16,7 +16,7 @@ impl Session<'_> {
     pub(super) fn save(&mut self, path: &Path) {
         let script = self.console.watchdog.timed(|| restoring_script(&self.evaluator.variables)).flatten();
         let saved = script.map_err(|error| error.to_string()).and_then(|(script, left_out)| {
-            host::current().write(path, &script).map_err(|error| cause(&error))?;
+            host::current().write(path, script.as_bytes()).map_err(|error| cause(&error))?;
             Ok((script.lines().count(), left_out))
         });
         match saved {

@@ -57,7 +57,7 @@ impl Host for NativeHost {
         path.exists().then(|| path.canonicalize().unwrap_or_else(|_| path.into()))
     }
 
-    fn write(&self, path: &Path, contents: &str) -> io::Result<()> {
+    fn write(&self, path: &Path, contents: &[u8]) -> io::Result<()> {
         files::replace(path, contents)
     }
 
