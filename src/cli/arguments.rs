@@ -11,13 +11,14 @@ use clap::{Args, ColorChoice, CommandFactory, Parser, Subcommand, ValueEnum, Val
 use super::iscc;
 use crate::eval::Evaluator;
 use crate::render::Format;
+use crate::scop::c;
 
 const EXAMPLES: &str = "\
 Examples:
   zpoly                                      start a session; `:help` gives a tour
   zpoly deps.iscc                            run a script
   zpoly -e 'lexmax { [i] : 0 <= 3i < 100 }'  answer one question
-  zpoly scop kernel.jscop                    report on a loop nest from Polly
+  zpoly scop kernel.c                        report on the loops in a file
   zpoly test scripts                         compare scripts with their snapshots
 
 The exit status is 1 if a statement failed, and 2 if the command line is wrong.
@@ -62,9 +63,9 @@ pub enum Command {
         #[arg(long)]
         exact: bool,
     },
-    /// Report on LLVM Polly's SCoPs: accesses, dependences, parallel loops and dead code
+    /// Report on loops in C or on LLVM Polly's SCoPs: accesses, dependences, parallel loops and dead code
     Scop {
-        /// JSCoP files, dumps of `-polly-print-scops`, or FileCheck tests that hold dumps
+        /// C files, JSCoP files, dumps of `-polly-print-scops`, or FileCheck tests that hold dumps
         #[arg(value_name = "FILE", required = true, value_hint = ValueHint::FilePath)]
         files: Vec<PathBuf>,
     },
@@ -103,6 +104,14 @@ pub struct Options {
     #[arg(long, global = true)]
     pub no_io: bool,
 
+    /// Look for the headers of C files in this folder; may be repeated
+    #[arg(short = 'I', global = true, value_name = "FOLDER", value_hint = ValueHint::DirPath)]
+    pub include_folders: Vec<PathBuf>,
+
+    /// Define a macro for C files; may be repeated
+    #[arg(short = 'D', global = true, value_name = "NAME[=VALUE]")]
+    pub defines: Vec<String>,
+
     /// Count warnings as errors
     #[arg(long, global = true, conflicts_with = "no_warnings")]
     pub deny_warnings: bool,
@@ -129,7 +138,13 @@ impl Arguments {
 
 impl Options {
     pub fn evaluator(&self) -> Evaluator {
-        Evaluator::new(self.no_io)
+        let mut evaluator = Evaluator::new(self.no_io);
+        evaluator.c_options = self.c_options();
+        evaluator
+    }
+
+    pub fn c_options(&self) -> c::Options {
+        c::Options { include_folders: self.include_folders.clone(), defines: self.defines.clone() }
     }
 }
 

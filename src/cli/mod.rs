@@ -65,7 +65,7 @@ pub fn main() -> ExitCode {
                 };
                 snapshots::test(paths, mode, options, &mut console)
             }
-            Some(Command::Scop { files }) => scop::report_on(files, &mut console),
+            Some(Command::Scop { files }) => scop::report_on(files, &arguments.options.c_options(), &mut console),
             Some(Command::Completions { shell }) => console.print_generated(|out| {
                 clap_complete::generate(*shell, &mut Arguments::command(), "zpoly", out);
                 Ok(())

@@ -1,19 +1,20 @@
 //! `zpoly scop`: a report on each SCoP in some files.
 
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::console::Console;
 use super::scripts::STDIN;
-use crate::eval::files::{read_all, read_text};
-use crate::eval::{Frontend, Message, located, problem};
+use crate::eval::files::{StoredText, read_all, read_stored};
+use crate::eval::{Frontend, Message, located, problem, scops_in};
 use crate::notation::ReadError;
 use crate::notation::syntax::{Problem, Span};
 use crate::render::{Format, Style, printable, scop_report};
+use crate::scop::c;
 
-pub fn report_on(paths: &[PathBuf], console: &mut Console) {
+pub fn report_on(paths: &[PathBuf], options: &c::Options, console: &mut Console) {
     if !matches!(console.style.format, Format::Isl | Format::Table | Format::Json | Format::Csv) {
         return console
             .error("a report has no form in this format", Some("`--format` may be `table`, `json` or `csv`"));
@@ -28,7 +29,7 @@ pub fn report_on(paths: &[PathBuf], console: &mut Console) {
             if paths.len() > 1 {
                 console.watchdog.show(progress(position, paths.len(), &name));
             }
-            piped.unwrap_or_else(|| read_text(path)).map(|text| reports(&name, &text, console.style))
+            piped.unwrap_or_else(|| read_stored(path)).map(|file| reports(&name, &file, options, console.style))
         });
         let stopped = |error| Ok(Err(located(&name, "", problem(ReadError::Engine(error), Span::default()))));
         match reports.unwrap_or_else(stopped) {
@@ -47,17 +48,15 @@ pub fn report_on(paths: &[PathBuf], console: &mut Console) {
     }
 }
 
-fn reports(name: &str, text: &str, style: Style) -> Result<Vec<String>, Box<Message>> {
+fn reports(name: &str, file: &StoredText, options: &c::Options, style: Style) -> Result<Vec<String>, Box<Message>> {
+    let text = &file.text;
     let unknown = || {
-        let help = "Polly writes these with `-polly-export-jscop` and `-polly-print-scops`";
-        let cause = if text.trim().is_empty() {
-            "the file is empty"
-        } else {
-            "this is neither a JSCoP file nor a dump of SCoPs"
-        };
+        let help = "a C file ends in `.c` or has a `#pragma scop`; Polly writes the others with `-polly-export-jscop` and `-polly-print-scops`";
+        let cause =
+            if text.trim().is_empty() { "the file is empty" } else { "this is no C file, JSCoP file or dump of SCoPs" };
         Err(Problem::new(Span::default(), cause).with_help(help).into())
     };
-    let scops = crate::scop::polly::read(name, text).unwrap_or_else(unknown);
+    let scops = scops_in(Path::new(name), file, options).unwrap_or_else(unknown);
     let reports = scops
         .and_then(|scops| scops.iter().map(|scop| scop_report(name, scop, style).map_err(ReadError::from)).collect());
     reports.map_err(|error| located(name, text, problem(error, Span::default())))

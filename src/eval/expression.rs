@@ -141,7 +141,7 @@ impl<'a> Evaluation<'a> {
             (ExprKind::Name("why"), [operand]) if !self.variables.knows("why") => self.why(operand),
             (ExprKind::Name(name), _) if !self.variables.knows(name) => {
                 let operator = Word { text: name, span: callee.span };
-                if operators::rows(name).is_empty() {
+                if operators::rows(name).is_empty() && *name != "parse_file" {
                     return Err(unknown_operator(operator, self.variables, true).into());
                 }
                 self.operate(operator, arguments, span)
@@ -187,8 +187,14 @@ impl<'a> Evaluation<'a> {
         operands: impl IntoIterator<Item = &'e Expr<'e>>,
         span: Span,
     ) -> Outcome<Value> {
-        self.require(operator)?;
+        let reads_c = operator.text == "parse_file";
+        if !reads_c {
+            self.require(operator)?;
+        }
         let operands: Vec<_> = operands.into_iter().map(|operand| self.evaluate(operand)).collect::<Outcome<_>>()?;
+        if reads_c {
+            return super::scop_files::parse_file(self.files, &operands, span);
+        }
         self.apply(operator, &operands, span)
     }
 

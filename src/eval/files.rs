@@ -9,6 +9,7 @@ use super::failure::{Outcome, placed};
 use crate::error::{Error, Stop};
 use crate::host;
 use crate::notation::syntax::{Problem, Word};
+use crate::scop::c;
 
 /// The most that `read` takes of a file.
 const LARGEST_FILE: u64 = 1 << 28;
@@ -23,6 +24,14 @@ pub struct Files<'a> {
     pub forbidden: bool,
     /// The script's own folder, if it is a file.
     pub folder: Option<&'a Path>,
+    /// How to read C.
+    pub c_options: &'a c::Options,
+}
+
+/// A file as it is stored, and as [`decoded`] text.
+pub struct StoredText {
+    pub bytes: Vec<u8>,
+    pub text: String,
 }
 
 impl Files<'_> {
@@ -42,8 +51,11 @@ impl Files<'_> {
         Ok(beside_script.filter(exists).unwrap_or(path))
     }
 
-    pub fn read(self, name: Word) -> Outcome<String> {
-        read_text(&self.find(name)?).map_err(|error| cannot("read", name, &error).into())
+    /// The file, and where it was found.
+    pub fn read_stored(self, name: Word) -> Outcome<(PathBuf, StoredText)> {
+        let path = self.find(name)?;
+        let file = read_stored(&path).map_err(|error| cannot("read", name, &error))?;
+        Ok((path, file))
     }
 
     pub fn write(self, name: Word, contents: &(impl AsRef<[u8]> + ?Sized)) -> Outcome<()> {
@@ -104,16 +116,20 @@ impl<R: Read> Read for Newlines<R> {
 }
 
 pub fn read_text(path: &Path) -> io::Result<String> {
+    Ok(read_stored(path)?.text)
+}
+
+pub fn read_stored(path: &Path) -> io::Result<StoredText> {
     read_all(host::current().open(path)?)
 }
 
-pub fn read_all(bytes: impl Read) -> io::Result<String> {
-    let mut file = bytes.take(LARGEST_FILE);
-    let text = io::read_to_string(decoded(&mut file))?;
+pub fn read_all(source: impl Read) -> io::Result<StoredText> {
+    let (mut file, mut bytes) = (source.take(LARGEST_FILE), Vec::new());
+    file.read_to_end(&mut bytes)?;
     if file.limit() == 0 {
         return Err(io::Error::other(format!("it is larger than {} megabytes", LARGEST_FILE >> 20)));
     }
-    Ok(text)
+    Ok(StoredText { text: io::read_to_string(decoded(&bytes[..]))?, bytes })
 }
 
 #[cfg(test)]

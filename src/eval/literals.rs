@@ -6,6 +6,7 @@ use super::expression::Evaluation;
 use super::failure::{Failure, Outcome, placed};
 use super::files::Files;
 use super::message::{Message, Severity, Window};
+use super::scop_files::{in_file, scops_in};
 use super::value::Value;
 use super::variables::Variables;
 use crate::notation::reader::{Context, Read, read_block_tree, read_first_matrix};
@@ -52,9 +53,9 @@ impl Evaluation<'_> {
 
     /// `read "name"`: the SCoPs in the file, or else its first literal.
     pub fn read(&self, name: Word) -> Outcome<Value> {
-        let text = self.files.read(name)?;
-        let literal = || literal_in(&text, Extent::Start);
-        let value = match crate::scop::polly::read(name.text, &text) {
+        let (path, file) = self.files.read_stored(name)?;
+        let literal = || literal_in(&file.text, Extent::Start);
+        let value = match scops_in(&path, &file, self.files.c_options) {
             Some(Ok(scops)) => Ok(Value::of_scops(scops)),
             // It may only be named like a SCoP, as the tree in `loop.jscop.st` is. A number is only a line number.
             Some(Err(error)) => {
@@ -63,10 +64,7 @@ impl Evaluation<'_> {
             }
             None => literal(),
         };
-        value.map_err(|problem| {
-            let message = located(name.text, &text, problem);
-            Problem { span: name.span, message: message.to_string(), help: message.help }.into()
-        })
+        value.map_err(|problem| in_file(name, &file.text, problem).into())
     }
 }
 
@@ -105,7 +103,7 @@ fn literal_in(text: &str, extent: Extent) -> Result<Value, Problem> {
     if let (Extent::Start, ExprKind::Matrix(numbers)) = (extent, &expr.kind) {
         return Ok(read_first_matrix(*numbers).map_err(|error| problem(error, expr.span))?.0.into());
     }
-    let files = Files { forbidden: true, folder: None };
+    let files = Files { forbidden: true, folder: None, c_options: &Default::default() };
     Evaluation::new(&Variables::default(), files, &first).evaluate(&expr).map_err(|failure| match failure {
         Failure::Problem(problem) => problem,
         Failure::AlreadyReported => no_literal(expr.span),

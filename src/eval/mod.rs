@@ -11,6 +11,7 @@ pub mod files;
 mod literals;
 mod message;
 pub mod operators;
+mod scop_files;
 mod script;
 mod statement;
 mod suggest;
@@ -25,6 +26,7 @@ use std::path::PathBuf;
 
 pub use literals::{located, parse_literal, problem};
 pub use message::{Message, Severity};
+pub use scop_files::scops_in;
 pub use script::Script;
 pub use suggest::operator_words;
 pub use value::{Kind, Shape, Value};
@@ -61,6 +63,8 @@ pub struct Evaluator {
     pub variables: Variables,
     /// Makes `read`, `write` and `source` errors.
     forbids_files: bool,
+    /// How `read` and `parse_file` read C.
+    pub c_options: crate::scop::c::Options,
     /// The scripts that `source` is running, outermost first.
     sourced: Vec<PathBuf>,
 }

@@ -43,7 +43,8 @@ impl Evaluator {
             let help = format!("`=` compares; to assign, write `{} := ...`", name.text);
             return Err(Problem::new(name.span, format!("unknown variable `{}`", name.text)).with_help(help).into());
         }
-        let files = Files { forbidden: self.forbids_files, folder: script.folder };
+        let c_options = self.c_options.clone();
+        let files = Files { forbidden: self.forbids_files, folder: script.folder, c_options: &c_options };
         let mut evaluation = Evaluation::new(&self.variables, files, text);
         evaluation.warnings = std::mem::take(&mut statement.warnings);
         let effect = evaluation.effect(&statement);

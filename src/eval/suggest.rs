@@ -61,10 +61,6 @@ pub fn unknown_variable(name: Word, variables: &Variables) -> Problem {
 /// For a word in an operator's place that has no row. It may be a misspelt variable if `is_call`.
 pub fn unknown_operator(name: Word, variables: &Variables, is_call: bool) -> Problem {
     let Word { text, span } = name;
-    if text == "parse_file" {
-        return Problem::new(span, "zpoly does not read C")
-            .with_help("export the loops with LLVM Polly's `-polly-export-jscop`, and `read` the `.jscop` file");
-    }
     if variables.get(text).is_some() {
         return Problem::new(span, format!("`{text}` is a variable, not an operator"))
             .with_help(format!("put an operator or a `;` after it, or apply it as `{text}(...)`"));

@@ -6,8 +6,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
+use std::iter::successors;
+use std::sync::Arc;
 
 use super::model::{DependenceKind, Scop, name_of};
+use super::source::Scope;
 use super::timed_pairs::TimedPairs;
 use crate::analysis::tree::padded;
 use crate::error::Result;
@@ -30,6 +33,10 @@ pub struct Loop {
     pub statements: Vec<Tuple>,
     /// The kinds and arrays of the dependences that it carries.
     pub carried: Vec<(DependenceKind, Tuple)>,
+    /// Its position among the loops of the source, if the SCoP is from C and still has its original order.
+    pub source: Option<usize>,
+    /// The variables that are declared inside it. Each iteration has its own, so they carry nothing.
+    private: Vec<String>,
 }
 
 /// The dependences of one kind through one array between two statements. They are not empty in the context.
@@ -93,6 +100,9 @@ impl Scop {
         let dependences = self.dependences_by_array()?;
         let schedule = padded(&self.schedule()?);
         let mut nest = Nest { loops: loops(self, &schedule), edges: Vec::new() };
+        for around in &mut nest.loops {
+            self.find_in_source(around);
+        }
         let schedule = schedule.intersect_params(&self.context.value)?;
         for dependence in dependences.iter() {
             for pairs in dependence.pairs.coalesce()?.parts() {
@@ -101,6 +111,18 @@ impl Scop {
             }
         }
         Ok(nest)
+    }
+
+    /// Tells a loop which one of the source it is. Gives `None` if it is none.
+    fn find_in_source(&self, around: &mut Loop) -> Option<()> {
+        let (source, _) =
+            self.source().zip(self.tree.as_ref()).filter(|(it, tree)| Arc::ptr_eq(&it.tree.root, &tree.root))?;
+        let statement = self.statements.iter().position(|statement| statement.tuple() == around.statements.first())?;
+        let own = *source.statements[statement].loops.iter().find(|&&it| source.loops[it].position == around.level)?;
+        let is_inside = |inner: usize| successors(Some(inner), |&inner| source.loops[inner].parent).any(|it| it == own);
+        let private = source.variables.iter().filter(|it| matches!(it.scope, Scope::Loop(inner) if is_inside(inner)));
+        (around.source, around.private) = (Some(own), private.map(|variable| variable.name.clone()).collect());
+        Some(())
     }
 }
 
@@ -120,7 +142,10 @@ impl Nest {
             let Some(vector) = distances(&piece, &gaps)? else { continue };
             let carrier = vector.iter().position(|distance| *distance != Distance::Exactly(Int::ZERO));
             let cause = (edge.kind, edge.array.clone());
-            if let Some(carrier) = carrier.filter(|&carrier| !common[carrier].carried.contains(&cause)) {
+            let is_new = |around: &Loop| {
+                !around.carried.contains(&cause) && around.private.iter().all(|name| name != name_of(&edge.array))
+            };
+            if let Some(carrier) = carrier.filter(|&carrier| is_new(common[carrier])) {
                 common[carrier].carried.push(cause);
             }
             edge.distances.insert(vector);
@@ -161,7 +186,7 @@ fn loops(scop: &Scop, schedule: &Union) -> Vec<Loop> {
         group.iter().for_each(|&times| by_constant.entry(constant(times, level)).or_default().push(times));
         if by_constant.contains_key(&None) {
             let statements = group.iter().filter_map(|times| times.space().input().cloned()).collect();
-            loops.push(Loop { level, depth, statements, carried: Vec::new() });
+            loops.push(Loop { level, depth, statements, carried: Vec::new(), source: None, private: Vec::new() });
             open.push((group, level + 1, depth + 1));
         } else {
             open.extend(by_constant.into_values().rev().map(|part| (part, level + 1, depth)));

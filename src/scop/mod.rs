@@ -3,12 +3,13 @@
 //! | Job | Where |
 //! |---|---|
 //! | What a SCoP is, wherever it came from | `model`, with `formula`, `names`, `removal` and `summary` |
-//! | What a SCoP from C knows of its file | `source` |
+//! | Reading C | `c`, and `source` for what a SCoP keeps of its file |
 //! | Polly's files, and its Simplify pass | `polly` |
 //! | Dependences, and what follows from them | `dependences`, `loops`, `scheduling` |
 //! | Whether a schedule is legal | `legality`, with `claims`, `timed_pairs` and `example` |
 //! | Counts | `sizes` |
 
+pub mod c;
 mod claims;
 mod dependences;
 mod example;

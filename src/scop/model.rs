@@ -27,7 +27,6 @@ pub struct Scop {
     /// Cells that are loaded once, before any statement runs, because no statement writes them.
     pub hoisted_loads: Vec<Formula>,
     /// The present schedule, if it was given as a tree.
-    #[expect(dead_code, reason = "transformations start from it")]
     pub tree: Option<Tree>,
     /// What the last simplification removed.
     pub statistics: Option<Statistics>,
@@ -41,7 +40,6 @@ pub enum Origin {
     /// A schedule and accesses in a script.
     Maps,
     Polly(Arc<Record>),
-    #[expect(dead_code, reason = "the reader of C makes it")]
     C(Arc<Source>),
 }
 
@@ -203,6 +201,22 @@ impl Scop {
             let chosen = statement.live_accesses().filter(|access| actions.contains(&access.action));
             chosen.map(|access| &access.relation).collect()
         })
+    }
+
+    /// The same without the accesses that only stand for what an unknown function might do.
+    pub fn visible_accesses(&self, actions: &[Action]) -> Result<Union> {
+        let mut visible = self.draft();
+        for (statement, written) in
+            visible.statements.iter_mut().zip(self.source().iter().flat_map(|it| &it.statements))
+        {
+            statement.accesses.truncate(written.visible_accesses);
+        }
+        visible.accesses(actions)
+    }
+
+    /// What it knows of its file, if it was read from C.
+    pub fn source(&self) -> Option<&Source> {
+        if let Origin::C(source) = &self.origin { Some(source) } else { None }
     }
 
     fn within_domains(&self, maps: impl Fn(&Statement) -> Vec<&Formula>) -> Result<Union> {

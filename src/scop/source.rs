@@ -3,7 +3,7 @@
 //!
 //! Loops and variables refer to each other by their positions in a [`Source`].
 
-#![expect(dead_code, reason = "the reader of C fills these types")]
+#![expect(dead_code, reason = "the writer of C reads these fields")]
 
 use std::collections::BTreeSet;
 use std::ops::Range;
@@ -16,6 +16,9 @@ use crate::set::Union;
 /// A C file, which its regions share.
 pub struct File {
     pub name: String,
+    /// As it is stored.
+    pub bytes: Vec<u8>,
+    /// Decoded, and with `\n` at the end of each line.
     pub text: String,
     /// Every identifier in the file and its headers, macros included. An added name must not be among them.
     pub identifiers: BTreeSet<String>,
@@ -54,6 +57,8 @@ pub struct SourceLoop {
     pub step: Int,
     /// The loop directly around it.
     pub parent: Option<usize>,
+    /// Its position in the times of the original schedule.
+    pub position: usize,
 }
 
 pub struct SourceStatement {

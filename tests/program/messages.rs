@@ -255,23 +255,6 @@ fn files_that_cannot_be_used_are_named() {
 }
 
 #[test]
-fn parse_file_points_to_polly() {
-    let script = ["P := parse_file \"mm.c\";", "P[0];"];
-    run(&[], script.join("\n")).is(
-        1,
-        expect![[r#"
-        error: zpoly does not read C
-         --> <stdin>:1:6
-          |
-        1 | P := parse_file "mm.c";
-          |      ^^^^^^^^^^
-          |
-          = help: export the loops with LLVM Polly's `-polly-export-jscop`, and `read` the `.jscop` file
-    "#]],
-    );
-}
-
-#[test]
 fn a_failed_assertion_shows_a_counterexample() {
     let script = [
         "A := [n] -> { S[i] : 0 <= i <= n <= 1 };",

@@ -110,7 +110,7 @@ fn a_bad_file_does_not_end_the_run() {
         1 |
           | ^
           |
-          = help: Polly writes these with `-polly-export-jscop` and `-polly-print-scops`
+          = help: a C file ends in `.c` or has a `#pragma scop`; Polly writes the others with `-polly-export-jscop` and `-polly-print-scops`
     "#]]
     .assert_eq(run.text.split_once("good.jscop: SCoP").unwrap().0);
 }

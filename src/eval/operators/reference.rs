@@ -10,7 +10,7 @@ pub struct StatementForm {
     pub example: &'static str,
 }
 
-pub const STATEMENTS: [StatementForm; 7] = [
+pub const STATEMENTS: [StatementForm; 8] = [
     StatementForm {
         name: ":=",
         usage: "name := value",
@@ -45,9 +45,16 @@ pub const STATEMENTS: [StatementForm; 7] = [
     StatementForm {
         name: "read",
         usage: "read \"file\"",
-        meaning: "The SCoPs in a file from Polly, and otherwise the file's first literal. The file is looked for in \
+        meaning: "The SCoPs in a file of C or from Polly, and otherwise the file's first literal. The file is looked for in \
                   the working folder and then beside the script.",
         example: "write \"box.isl\" { [0:3, 0:3] }; lexmax (read \"box.isl\")",
+    },
+    StatementForm {
+        name: "parse_file",
+        usage: "parse_file \"file\"",
+        meaning: "The loops in a file of C, as the list (instances, must-writes, may-writes, reads, schedule tree). \
+                  Several regions give a list of such lists. The file is found as for `read`.",
+        example: "(parse_file \"scripts/scops/smooth.c\")[0]",
     },
     StatementForm {
         name: "source",

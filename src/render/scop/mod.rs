@@ -2,6 +2,7 @@
 
 mod report;
 mod report_json;
+mod source;
 
 use std::sync::Arc;
 
@@ -13,7 +14,8 @@ use crate::scop::{Access, Formula, Removal, Scop, Statement};
 
 impl Show for Arc<Scop> {
     fn sheets(&self, _detail: Detail) -> Result<Vec<Sheet>> {
-        let mut sheets = vec![statements(self), accesses(self)];
+        let mut sheets = Vec::from_iter(self.source().map(|it| source::source_text(self, it)));
+        sheets.extend([statements(self), accesses(self)]);
         sheets.extend(self.statistics.map(|_| removals(self)));
         Ok(sheets)
     }

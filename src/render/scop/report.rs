@@ -1,5 +1,6 @@
 //! What `zpoly scop` finds out about a SCoP, and the tables that say it.
 
+use super::source::{assumption_rows, loop_name, source_text};
 use super::{accesses, removals, statements};
 use crate::error::{Error, Result};
 use crate::notation::print::function::write_function;
@@ -53,7 +54,8 @@ pub(super) struct Findings<'a> {
 
 impl Findings<'_> {
     fn sheets(&self) -> Result<Vec<Sheet>> {
-        let mut sheets = vec![self.statements(), self.arrays(), accesses(self.scop)];
+        let mut sheets = Vec::from_iter(self.scop.source().map(|source| source_text(self.scop, source)));
+        sheets.extend([self.statements(), self.arrays(), accesses(self.scop)]);
         match &self.nest {
             Ok(Nest { loops, edges }) => sheets.extend([
                 section(
@@ -61,7 +63,11 @@ impl Findings<'_> {
                     ["kind", "array", "source -> sink", "distances"],
                     edges.iter().map(edge_row).collect(),
                 ),
-                section("Loops", ["time", "statements", "iterations"], loops.iter().map(loop_row).collect()),
+                section(
+                    "Loops",
+                    [if self.scop.source().is_some() { "loop" } else { "time" }, "statements", "iterations"],
+                    loops.iter().map(|around| self.loop_row(around)).collect(),
+                ),
             ]),
             Err(cause) => sheets.push(missing("Dependences and loops", cause)),
         }
@@ -75,7 +81,10 @@ impl Findings<'_> {
             }
             Err(cause) => missing("Read before any write", cause),
         });
-        sheets.push(removals(&self.simplified));
+        match self.scop.source() {
+            Some(source) => sheets.push(section("Assumed", ["condition", "otherwise"], assumption_rows(source)?)),
+            None => sheets.push(removals(&self.simplified)),
+        }
         Ok(sheets)
     }
 
@@ -100,6 +109,21 @@ impl Findings<'_> {
             vec![name_of(array).into(), shape.into(), size_cell(size)]
         };
         section("Arrays", ["array", "type", "cells touched"], self.footprints().map(row).collect())
+    }
+
+    fn loop_row(&self, around: &Loop) -> Vec<Cell> {
+        let verdict = match around.carriers().join(", ") {
+            _ if around.is_parallel() => "parallel".into(),
+            arrays if around.is_reduction() => format!("parallel but for the reduction on {arrays}"),
+            arrays => format!("in order, because of {arrays}"),
+        };
+        let statements: Vec<_> = around.statements.iter().map(name_of).collect();
+        let name = self
+            .scop
+            .source()
+            .zip(around.source)
+            .map_or(format!("t{}", around.level), |(source, own)| loop_name(source, own));
+        vec![("· ".repeat(around.depth) + &name).into(), statements.join(", ").into(), verdict.into()]
     }
 
     pub fn text(&self, part: &Relation) -> Result<String> {
@@ -136,14 +160,4 @@ fn edge_row(edge: &Edge) -> Vec<Cell> {
         vectors.map(|vector| format!("({})", vector.iter().map(ToString::to_string).collect::<Vec<_>>().join(", ")));
     let (ends, vectors) = (edge.statements().join(" -> "), vectors.collect::<Vec<_>>().join(" "));
     [edge.kind.name(), name_of(&edge.array), &ends, &vectors].map(Cell::from).into()
-}
-
-fn loop_row(around: &Loop) -> Vec<Cell> {
-    let verdict = match around.carriers().join(", ") {
-        _ if around.is_parallel() => "parallel".into(),
-        arrays if around.is_reduction() => format!("parallel but for the reduction on {arrays}"),
-        arrays => format!("in order, because of {arrays}"),
-    };
-    let statements: Vec<_> = around.statements.iter().map(name_of).collect();
-    vec![format!("{}t{}", "· ".repeat(around.depth), around.level).into(), statements.join(", ").into(), verdict.into()]
 }

@@ -4,6 +4,7 @@ use serde_json::{Value as Json, json};
 
 use super::removed;
 use super::report::{Findings, size_text};
+use super::source::add_to_json;
 use crate::error::Result;
 use crate::scop::{Access, Edge, Formula, Loop, Removal, Size, Statement, name_of};
 use crate::set::Tuple;
@@ -13,7 +14,7 @@ impl Findings<'_> {
         let (scop, nest) = (self.scop, self.nest.as_ref().ok());
         let edges = nest.map(|nest| nest.edges.iter().map(|edge| self.edge_json(edge)).collect::<Result<Json>>());
         let live_in = self.live_in.as_ref().ok().map(Formula::of).transpose()?;
-        Ok(json!({
+        let mut report = json!({
             "file": file,
             "name": scop.name,
             "function": scop.function,
@@ -27,7 +28,12 @@ impl Findings<'_> {
             "read_before_write": live_in.map(|cells| cells.text),
             "unknown_because": self.nest.as_ref().err().or(self.live_in.as_ref().err()),
             "simplification": self.simplification_json(),
-        }))
+        });
+        if let Some(source) = scop.source() {
+            let loops: Vec<_> = nest.iter().flat_map(|nest| &nest.loops).map(|around| around.source).collect();
+            add_to_json(&mut report, scop, source, &loops)?;
+        }
+        Ok(report)
     }
 
     fn array_json(&self, array: &Tuple, size: &Size) -> Json {

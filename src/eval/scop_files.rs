@@ -1,0 +1,61 @@
+//! SCoPs from files, for `read`, `parse_file` and `zpoly scop`.
+
+use std::path::Path;
+
+use super::failure::{Outcome, placed};
+use super::files::{Files, StoredText, read_text};
+use super::message::{Severity, Window};
+use super::value::Value;
+use crate::error::Result;
+use crate::notation::ReadError;
+use crate::notation::reader::Read;
+use crate::notation::syntax::{Problem, Span, Word};
+use crate::scop::c::{self, Corners, Options};
+use crate::scop::{Action, Scop, polly};
+
+/// The SCoPs in one of Polly's files or in a file of C, at least one; `None` if it is neither.
+pub fn scops_in(path: &Path, file: &StoredText, options: &Options) -> Option<Read<Vec<Scop>>> {
+    let name = path.to_string_lossy();
+    let as_c = || c::is_recognised(&name, &file.text).then(|| c_scops(path, file, options, Corners::Exclude));
+    polly::read(&name, &file.text).or_else(as_c)
+}
+
+/// The SCoP of each region in a file of C. Its headers come from the host.
+fn c_scops(path: &Path, file: &StoredText, options: &Options, corners: Corners) -> Read<Vec<Scop>> {
+    c::read(&c::Input { path, bytes: &file.bytes, text: &file.text, options, read_file: &read_text }, corners)
+}
+
+/// iscc's list: the instances, the must-writes, the may-writes, the reads and the schedule tree.
+fn five_parts(scop: &Scop) -> Result<Value> {
+    let parts = [
+        Value::Set(scop.domain()),
+        Value::Map(scop.visible_accesses(&[Action::MustWrite])?),
+        Value::Map(scop.visible_accesses(Action::WRITES)?),
+        Value::Map(scop.visible_accesses(&[Action::Read])?),
+    ];
+    Ok(Value::List(parts.into_iter().chain(scop.tree.clone().map(Value::Tree)).collect()))
+}
+
+/// `parse_file "name"`. The list has no place for a context, so its model is right for all parameters.
+pub fn parse_file(files: Files, operands: &[Value], span: Span) -> Outcome<Value> {
+    let [Value::String(name)] = operands else {
+        let problem = Problem::new(span, "`parse_file` takes the name of a file");
+        return Err(problem.with_help("write `parse_file \"kernel.c\"`").into());
+    };
+    let name = Word { text: name, span };
+    let (path, file) = files.read_stored(name)?;
+    let scops = c_scops(&path, &file, files.c_options, Corners::Cover).map_err(|error| match error {
+        ReadError::Problem(problem) => in_file(name, &file.text, problem),
+        ReadError::Engine(error) => placed(error, span),
+    })?;
+    let mut lists = scops.iter().map(five_parts).collect::<Result<Vec<_>>>().map_err(|error| placed(error, span))?;
+    Ok(if lists.len() == 1 { lists.swap_remove(0) } else { Value::List(lists.into()) })
+}
+
+/// A problem in the file `name`, as one of the script that names it.
+pub fn in_file(name: Word, text: &str, problem: Problem) -> Problem {
+    let mut window = Window::new(name.text);
+    window.push(text);
+    let message = window.message(Severity::Error, problem);
+    Problem { span: name.span, message: message.to_string(), help: message.help }
+}
