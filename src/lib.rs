@@ -14,9 +14,6 @@
 //! # Ok::<(), zpoly::Error>(())
 //! ```
 
-// The help texts and the output formats are reached only through the program.
-#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
-
 mod analysis;
 mod api;
 mod budget;
@@ -25,6 +22,7 @@ mod cli;
 mod count;
 mod error;
 mod eval;
+mod help;
 mod host;
 mod notation;
 mod num;
@@ -42,6 +40,7 @@ pub use error::Stop;
 pub use host::Host;
 #[cfg(not(target_family = "wasm"))]
 pub use host::NativeHost;
+pub use render::Format;
 
 #[cfg(doctest)]
 #[doc = include_str!("../docs/library.md")]

@@ -3,9 +3,9 @@
 use std::fs;
 use std::path::Path;
 
-const LAYERS: [&str; 15] = [
+const LAYERS: [&str; 16] = [
     "error", "host", "budget", "parallel", "num", "solve", "set", "count", "analysis", "notation", "scop", "eval",
-    "render", "api", "cli",
+    "render", "help", "api", "cli",
 ];
 
 /// The layers that the product code under `path` names, each with the file that does.

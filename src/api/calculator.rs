@@ -1,14 +1,16 @@
 //! Running statements from a program.
 
 use std::fmt;
-use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use super::{Error, Map, Set};
+use crate::budget;
 use crate::eval::operators::convert;
-use crate::eval::{Evaluator, Frontend, Kind, Message, Script, Severity, Value};
+use crate::eval::{Evaluator, Kind, Script, Value};
+use crate::help;
 use crate::host::{self, Host};
-use crate::render::{Style, render};
+use crate::notation::is_unfinished;
+use crate::render::{Format, Style, Transcript, scop_report};
 use crate::set::Union;
 
 /// Runs statements in iscc's language, and keeps their variables from one call to the next.
@@ -24,6 +26,7 @@ pub struct Calculator {
     evaluator: Evaluator,
     /// `None` is the default host.
     host: Option<Arc<dyn Host>>,
+    style: Style,
 }
 
 impl Calculator {
@@ -42,14 +45,28 @@ impl Calculator {
         Calculator { host: Some(host), ..Calculator::default() }
     }
 
+    /// Chooses how results are printed and written. The default is [`Format::Isl`].
+    pub fn set_format(&mut self, format: Format) {
+        self.style.format = format;
+    }
+
+    fn host(&self) -> Arc<dyn Host> {
+        self.host.clone().unwrap_or_else(host::current)
+    }
+
+    /// Whether the text stops in the middle of a statement, so that a prompt should ask for more.
+    pub fn is_unfinished(statements: &str) -> bool {
+        is_unfinished(statements)
+    }
+
     /// Runs the statements and returns what they print, each result followed by a newline.
     ///
     /// # Errors
     ///
     /// Stops at the first statement that fails. Those before it have taken effect.
     pub fn run(&mut self, statements: &str) -> Result<String, Error> {
-        let mut transcript = Transcript::default();
-        let host = self.host.clone().unwrap_or_else(host::current);
+        let mut transcript = Transcript::new(self.style);
+        let host = self.host();
         let ended = host::run(&host, || {
             self.evaluator.run(Script::named("<input>"), &mut statements.as_bytes(), &mut transcript)
         });
@@ -61,6 +78,30 @@ impl Calculator {
             }
             (None, Ok(_)) => Ok(transcript.printed),
         }
+    }
+
+    /// What `:help` says in a session, as plain text: on an operator, on a name from isl or islpy,
+    /// or on some words to search for. No topic gives a tour.
+    ///
+    /// # Errors
+    ///
+    /// Fails if nothing is found.
+    pub fn help(&self, topic: &str) -> Result<String, Error> {
+        let page = host::run(&self.host(), || help::page(topic, self.style)).map_err(Error::unplaced)?;
+        Ok(help::lay_out(&page, 80, str::to_owned, str::to_owned))
+    }
+
+    /// What `zpoly scop` prints for a variable that holds a SCoP: accesses, dependences, parallel
+    /// loops and dead code.
+    ///
+    /// # Errors
+    ///
+    /// Fails if the variable holds no SCoP, or if the host stops the analysis.
+    pub fn scop_report(&self, name: &str) -> Result<String, Error> {
+        let Some(Value::Scop(scop)) = self.evaluator.variables.get(name) else {
+            return Err(Error::unplaced(crate::error::Error::invalid(format!("the variable `{name}` holds no SCoP"))));
+        };
+        host::run(&self.host(), || budget::catch(|| scop_report(name, scop, self.style))?).map_err(Error::unplaced)
     }
 
     /// Binds a variable to a set.
@@ -101,32 +142,5 @@ impl fmt::Debug for Calculator {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let names: Vec<_> = self.evaluator.variables.sorted().into_iter().map(|(name, _)| name).collect();
         f.debug_struct("Calculator").field("variables", &names).finish()
-    }
-}
-
-#[derive(Default)]
-struct Transcript {
-    printed: String,
-    error: Option<Message>,
-}
-
-impl Frontend for Transcript {
-    fn show(&mut self, value: &Value, _label: Option<&str>) -> crate::error::Result<()> {
-        self.printed += &(self.file_contents(value)? + "\n");
-        Ok(())
-    }
-
-    fn file_contents(&self, value: &Value) -> crate::error::Result<String> {
-        render(value, Style::default())
-    }
-
-    fn report(&mut self, message: Message) {
-        if message.severity == Severity::Error {
-            self.error.get_or_insert(message);
-        }
-    }
-
-    fn statement_ends(&mut self) -> ControlFlow<()> {
-        if self.error.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     }
 }

@@ -3,6 +3,8 @@
 mod calculator;
 mod relations;
 
+use std::ops::Range;
+
 pub use calculator::Calculator;
 pub use relations::{Map, Set};
 
@@ -15,6 +17,7 @@ use crate::eval::Message;
 /// ```
 /// let error = "{ [i] : i < n }".parse::<zpoly::Set>().unwrap_err();
 /// assert_eq!(error.position(), Some((1, 13)));
+/// assert_eq!(error.excerpt(), Some(("{ [i] : i < n }", 12..13)));
 /// assert!(error.to_string().contains("`n` is not declared"));
 /// ```
 #[derive(Clone, Debug, thiserror::Error)]
@@ -22,13 +25,18 @@ use crate::eval::Message;
 pub struct Error {
     text: String,
     help: Option<String>,
-    position: Option<(usize, usize)>,
+    place: Option<Box<Message>>,
 }
 
 impl Error {
     /// The line and the column of the mistake, both counted from 1.
     pub fn position(&self) -> Option<(usize, usize)> {
-        self.position
+        self.place.as_ref().map(|place| (place.line, place.column))
+    }
+
+    /// The line of the mistake, or the part of a long one around it, and the bytes of it to underline.
+    pub fn excerpt(&self) -> Option<(&str, Range<usize>)> {
+        self.place.as_ref().map(|place| (place.excerpt.as_str(), place.underline.clone()))
     }
 
     /// The likely fix, or a counterexample to a failed `assert`.
@@ -37,11 +45,11 @@ impl Error {
     }
 
     fn placed(message: Message) -> Error {
-        Error { text: message.to_string(), position: Some((message.line, message.column)), help: message.help }
+        Error { text: message.to_string(), help: message.help.clone(), place: Some(message.into()) }
     }
 
     fn unplaced(error: crate::error::Error) -> Error {
-        Error { text: error.to_string(), help: error.help().map(Into::into), position: None }
+        Error { text: error.to_string(), help: error.help().map(Into::into), place: None }
     }
 }
 
@@ -59,6 +67,14 @@ mod tests {
         calculator.define_map("M", &shared("{ [i] -> [3i] }".parse().unwrap()));
         assert_eq!(calculator.run("M(S) = { [6] }").unwrap(), "True\n");
         assert!(shared(calculator.run("read \"x\"").unwrap_err()).to_string().contains("files are turned off"));
+    }
+
+    #[test]
+    fn a_report_is_on_a_variable_that_holds_a_scop() {
+        let mut calculator = Calculator::new();
+        calculator.run("P := scop({ S[i] -> [i] : 0 <= i < 9 }, { S[i] -> B[i] }, { S[i] -> A[i] }); n := 1").unwrap();
+        assert!(calculator.scop_report("P").unwrap().contains("parallel"));
+        assert!(calculator.scop_report("n").is_err());
     }
 
     #[test]

@@ -80,9 +80,9 @@ pub enum Command {
 
 #[derive(Args)]
 pub struct Options {
-    /// How to print results
-    #[arg(long, global = true, value_enum, ignore_case = true, default_value_t)]
-    pub format: Format,
+    /// How to print results [default: readable at a terminal, else isl]
+    #[arg(long, global = true, value_enum, ignore_case = true)]
+    pub format: Option<Format>,
 
     /// When to use colours; `auto` honours NO_COLOR
     #[arg(long, global = true, value_name = "WHEN", default_value_t)]
@@ -132,6 +132,10 @@ impl Arguments {
         }
         // A program that drives iscc may take anything on standard error for a failure.
         arguments.options.no_warnings |= stands_in && !arguments.options.deny_warnings;
+        // It may do so through a terminal. A command's output has no style for people to default to.
+        if stands_in || arguments.command.is_some() {
+            arguments.options.format.get_or_insert(Format::Isl);
+        }
         (arguments, tuning_flags)
     }
 }

@@ -14,14 +14,16 @@ use super::arguments::Options;
 use super::diagnostics::Diagnostics;
 use super::highlight::highlight;
 use super::watchdog::Watchdog;
-use super::wrap::wrap;
+use super::wrap::{cut_short, wrap};
 use crate::error::Result;
 use crate::eval::files::cause;
 use crate::eval::{Frontend, Message, Severity, Value};
-use crate::render::{Style, printable, render};
+use crate::render::{Format, Style, printable, render};
 
 pub struct Console {
     pub style: Style,
+    /// The format that the user asked for, which then holds for files too.
+    chosen_format: Option<Format>,
     pub watchdog: Arc<Watchdog>,
     /// How many errors count against the exit status.
     pub errors: usize,
@@ -38,8 +40,10 @@ impl Console {
     pub fn new(options: &Options, watchdog: Arc<Watchdog>) -> Console {
         let colour = wants_colour(options.color, io::stdout().is_terminal());
         colored::control::set_override(colour);
+        let width_of_results = width(Term::stdout());
         Console {
-            style: Style { format: options.format, width: width(Term::stdout()), colour },
+            style: Style { format: shown_format(options.format, width_of_results), width: width_of_results, colour },
+            chosen_format: options.format,
             watchdog,
             errors: 0,
             warning: match (options.no_warnings, options.deny_warnings) {
@@ -60,6 +64,7 @@ impl Console {
     pub fn capture(&self, work: impl FnOnce(&mut Console)) -> (String, usize) {
         let mut inner = Console {
             style: self.plain_style(),
+            chosen_format: self.chosen_format,
             watchdog: self.watchdog.clone(),
             errors: 0,
             warning: self.warning,
@@ -72,7 +77,12 @@ impl Console {
     }
 
     fn plain_style(&self) -> Style {
-        Style { format: self.style.format, ..Style::default() }
+        Style { format: self.chosen_format.unwrap_or_default(), ..Style::default() }
+    }
+
+    pub fn choose_format(&mut self, format: Option<Format>) {
+        self.chosen_format = format;
+        self.style.format = shown_format(format, self.style.width);
     }
 
     /// Takes note of a terminal that changed its size.
@@ -163,22 +173,28 @@ impl Console {
 impl Frontend for Console {
     fn show(&mut self, value: &Value, label: Option<&str>) -> Result<()> {
         let mut text = render(value, self.style)?;
+        let name = label;
         let label = label.map(|label| format!("{label} :="));
         let is_notation = self.style.gives_notation(value);
         // A block, such as a table or a tree, starts on a line of its own.
         let gap = if text.contains('\n') { "\n" } else { " " };
         match self.style.width {
             Some(width) if is_notation => {
-                text = wrap(value, &text, label.as_ref().map_or(0, |label| label.len() + 1), width)?
+                text = wrap(value, &text, label.as_ref().map_or(0, |label| label.len() + 1), width, self.style)?
             }
             Some(_) if matches!(value, Value::Report(_)) => text = printable(&text),
             _ => {}
         }
+        // Only a result with a name is cut, since that name can show the rest.
+        let hidden = name.zip(self.style.width).and_then(|(name, width)| Some((name, cut_short(&mut text, width)?)));
         if is_notation && self.style.colour {
             text = highlight(&text, None);
         }
         if let Some(label) = label {
             text = format!("{}{gap}{text}", label.dimmed());
+        }
+        if let Some((name, rows)) = hidden {
+            text += &format!("\n{}", format!("… {rows} more lines; `print {name}` shows all").dimmed());
         }
         self.watchdog.clone().while_printing(|| self.print(&text));
         Ok(())
@@ -210,6 +226,11 @@ impl Frontend for Console {
         self.flush();
         self.flow()
     }
+}
+
+/// A terminal gets the readable style, and a pipe or a file gets isl's.
+fn shown_format(chosen: Option<Format>, width: Option<usize>) -> Format {
+    chosen.unwrap_or(if width.is_some() { Format::Readable } else { Format::Isl })
 }
 
 fn wants_colour(choice: ColorChoice, is_terminal: bool) -> bool {

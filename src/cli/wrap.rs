@@ -3,24 +3,46 @@
 //!
 //! Only spaces change, so the wrapped text still reads back as the same value.
 
+use crate::budget;
 use crate::error::Result;
 use crate::eval::Value;
-use crate::render::printable;
+use crate::render::{Style, printable};
 
 /// Where a line may be broken, from the best places to the worst.
 const JOINTS: [&[&str]; 2] = [&[" : ", " and ", " or "], &[" + ", " - "]];
 
+/// A result of more rows than this is cut, to so many.
+const MOST_ROWS: usize = 60;
+const ROWS_KEPT: usize = 20;
+
 /// Wraps `text`, the notation of `value`, to `width` columns. Its first line starts in the column `indent`.
-pub fn wrap(value: &Value, text: &str, indent: usize, width: usize) -> Result<String> {
-    let mut page = Page { text: String::new(), column: indent, width };
+pub fn wrap(value: &Value, text: &str, indent: usize, width: usize, style: Style) -> Result<String> {
+    let mut page = Page { text: String::new(), column: indent, width, style };
     page.value(value, text, 0)?;
     Ok(printable(&page.text))
+}
+
+/// Cuts a text that would fill more than a screen or two. Gives the number of rows that it lost.
+pub fn cut_short(text: &mut String, width: usize) -> Option<usize> {
+    let mut column = 0;
+    let mut row_ends = text.char_indices().filter(|&(_, character)| {
+        let ends_row = character == '\n' || column == width;
+        column = if ends_row { 0 } else { column } + usize::from(character != '\n');
+        ends_row
+    });
+    let (end, _) = row_ends.nth(ROWS_KEPT - 1)?;
+    let lost = 1 + row_ends.count();
+    (ROWS_KEPT + lost > MOST_ROWS).then(|| {
+        text.truncate(end);
+        lost
+    })
 }
 
 struct Page {
     text: String,
     column: usize,
     width: usize,
+    style: Style,
 }
 
 impl Page {
@@ -34,6 +56,7 @@ impl Page {
     }
 
     fn new_line(&mut self, margin: usize) {
+        budget::checkpoint();
         self.text.push('\n');
         self.text.extend(std::iter::repeat_n(' ', margin));
         self.column = margin;
@@ -54,7 +77,7 @@ impl Page {
         for (position, item) in items.iter().enumerate() {
             self.push(if position == 0 { "(" } else { "," });
             self.new_line(margin + 2);
-            self.value(item, &item.text()?, margin + 2)?;
+            self.value(item, &self.style.item_text(item)?, margin + 2)?;
         }
         self.new_line(margin);
         self.push(if items.is_empty() { "()" } else { ")" });
@@ -117,7 +140,7 @@ mod tests {
     fn wrapped(literal: &str, width: usize) -> String {
         let value = parse_literal("", literal).unwrap();
         let text = value.text().unwrap();
-        let wrapped = super::wrap(&value, &text, 6, width).unwrap();
+        let wrapped = super::wrap(&value, &text, 6, width, Default::default()).unwrap();
         assert_eq!(parse_literal("", &wrapped).unwrap().text().unwrap(), text);
         wrapped
     }

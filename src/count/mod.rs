@@ -18,6 +18,7 @@ mod cone;
 mod counts;
 mod fibres;
 mod fold;
+#[cfg(feature = "cli")]
 mod fold_values;
 mod number;
 mod overlay;

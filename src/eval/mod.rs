@@ -8,6 +8,7 @@ mod explain;
 mod expression;
 mod failure;
 pub mod files;
+pub mod foreign;
 mod literals;
 mod message;
 pub mod operators;
@@ -24,7 +25,9 @@ mod variables;
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 
-pub use literals::{located, parse_literal, problem};
+pub use literals::parse_literal;
+#[cfg(feature = "cli")]
+pub use literals::{located, problem};
 pub use message::{Message, Severity};
 pub use scop_files::scops_in;
 pub use script::Script;

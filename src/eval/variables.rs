@@ -80,6 +80,11 @@ impl Variables {
         scope
     }
 
+    #[cfg(feature = "cli")]
+    pub fn remove(&mut self, name: &str) {
+        self.bindings.remove(name);
+    }
+
     /// Notes a failed assignment. A variable that had a value keeps it.
     pub fn fail(&mut self, name: &str) {
         self.failed.insert(name.into());

@@ -26,11 +26,13 @@ mod sections;
 mod sheet;
 #[cfg(test)]
 pub mod tests;
+mod transcript;
 mod trees;
 
 use json::Object;
 pub use scop::scop_report;
 use sheet::{Cell, Detail, Sheet};
+pub use transcript::Transcript;
 
 use crate::error::{Error, Result};
 use crate::eval::{Shape, Value};
@@ -38,19 +40,30 @@ pub use crate::notation::prose::{counted, printable};
 use crate::notation::readable::Spelling;
 use crate::set::{Name, Space};
 
-/// What `--format` chooses.
+/// How results are written: what `--format` chooses.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Format {
+    /// isl's notation, as iscc prints it.
     #[default]
     Isl,
+    /// The same notation, arranged for people.
     Readable,
+    /// A table with borders.
     Table,
+    /// One JSON object on one line.
     Json,
+    /// A table as comma-separated values.
     Csv,
+    /// A formula for LaTeX.
     Latex,
+    /// The Omega calculator's notation.
     Omega,
+    /// PolyLib's matrices.
     Polylib,
+    /// PolyLib's matrices, with the numbers of each kind of column.
     ExtPolylib,
+    /// An expression or statements in C.
     C,
 }
 
@@ -66,6 +79,7 @@ pub struct Style {
 
 impl Style {
     /// Whether [`render`] gives iscc's notation, which a terminal may wrap and highlight.
+    #[cfg(feature = "cli")]
     pub fn gives_notation(self, value: &Value) -> bool {
         matches!(self.format, Format::Isl | Format::Readable)
             && !matches!(value, Value::View(_) | Value::Report(_) | Value::Scop(_) | Value::Assignment(_))
@@ -81,7 +95,7 @@ impl Style {
     }
 
     /// The notation of a value as an item of a list.
-    #[expect(dead_code)]
+    #[cfg(feature = "cli")]
     pub fn item_text(self, value: &Value) -> Result<String> {
         if self.format == Format::Readable { for_people::text(value, self.width.is_some()) } else { value.text() }
     }

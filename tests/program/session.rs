@@ -48,6 +48,17 @@ impl Terminal {
         self.wait_for(READY).trim().into()
     }
 
+    /// Types the lines of one statement, and gives the answer.
+    #[track_caller]
+    fn ask_in_lines(&mut self, lines: &[&str]) -> String {
+        let (last, earlier) = lines.split_last().unwrap();
+        for line in earlier {
+            assert_eq!(self.ask(line), "");
+            self.wait_for("... ");
+        }
+        self.ask(last)
+    }
+
     fn close(mut self, keys: &str) {
         self.press(keys);
         self.0.exp_eof().unwrap();
@@ -81,9 +92,27 @@ fn a_line_can_be_edited_or_abandoned() {
 fn an_unfinished_statement_goes_on_and_a_paste_is_one_input() {
     let folder = Folder::new();
     let mut terminal = Terminal::open(&folder, &[]);
-    assert_eq!(terminal.ask("lexmax { [i] :\r0 <= i < 5 } =\r{ [4] }"), "$0 := True");
+    assert_eq!(terminal.ask_in_lines(&["lexmax { [i] :", "0 <= i < 5 } =", "{ [4] }"]), "$0 := True");
     assert_eq!(terminal.ask("\x1b[200~a := 2\n  * 3;\n# a remark\na;\na * a;\n\x1b[201~"), "$1 := 6\n$2 := 36");
-    assert!(terminal.ask("(1 + 2\r\r").starts_with("error"));
+    assert!(terminal.ask_in_lines(&["(1 + 2", "", ""]).starts_with("error"));
+    assert_eq!(terminal.ask("2\x1b\r* 4"), "$3 := 8");
+    assert!(terminal.ask_in_lines(&[":time 2 *", "5"]).starts_with("$4 := 10\ntook "));
+}
+
+#[test]
+fn a_dropped_statement_can_be_recalled_and_ctrl_d_does_not_lose_the_session() {
+    let folder = Folder::new();
+    let mut terminal = Terminal::open(&folder, &[]);
+    terminal.ask("3 *");
+    terminal.wait_for("the statement goes on");
+    terminal.press("\x03");
+    terminal.wait_for(READY);
+    assert_eq!(terminal.ask(&format!("{UP} 5")), "$0 := 15");
+    terminal.ask("(1 +");
+    terminal.press("\x04");
+    terminal.wait_for("error");
+    terminal.wait_for(READY);
+    assert_eq!(terminal.ask("_"), "$1 := 15");
 }
 
 #[test]
@@ -103,6 +132,9 @@ fn tab_completes_operators_variables_commands_and_files() {
     assert_eq!(terminal.ask("lexma\t tria\t"), "$0 := { [2] }");
     assert_eq!(terminal.ask(":clear"), "All variables are forgotten.");
     assert_eq!(terminal.ask("source \"libr\t\"; empty triangle"), "$0 := False");
+    assert_eq!(terminal.ask(":dele\t tri\t"), "Deleted `triangle`.");
+    assert_eq!(terminal.ask(":vi\t lat\t"), "");
+    assert!(terminal.ask(":hel\t tuto\t").starts_with("Tutorial"));
     terminal.press("deltas");
     terminal.wait_for("# deltas map ");
 }
@@ -111,7 +143,7 @@ fn tab_completes_operators_variables_commands_and_files() {
 fn history_outlives_the_session_and_can_be_searched() {
     let folder = Folder::new();
     let mut first = Terminal::open(&folder, &[]);
-    first.ask("111 +\r222");
+    first.ask_in_lines(&["111 +", "222"]);
     first.ask("5 * 5");
     first.close("\x04");
     let mut second = Terminal::open(&folder, &[]);
@@ -161,9 +193,9 @@ fn commands_answer() {
     let folder = Folder::new();
     let mut terminal = Terminal::open(&folder, &[]);
     let tour = terminal.ask("help");
-    assert!(tour.lines().count() <= 22 && tour.lines().all(|line| line.len() <= 80) && tour.contains(":save FILE"));
+    assert!(tour.lines().count() <= 23 && tour.lines().all(|line| line.len() <= 80) && tour.contains(":save FILE"));
     let entry = terminal.ask(":help unwrap");
-    assert!(entry.starts_with("unwrap set ") && entry.ends_with("{ A[i] -> B[1 + i] }"), "{entry}");
+    assert!(entry.starts_with("unwrap set ") && entry.ends_with("{ A[i] -> B[i + 1] }"), "{entry}");
     assert_eq!([terminal.ask("?unwrap"), terminal.ask("help(unwrap)")], [&*entry; 2]);
     assert!(terminal.ask(":help mod").contains("i mod 4"));
     terminal.ask("box := { [7] }");
@@ -177,4 +209,79 @@ fn commands_answer() {
     assert_eq!(terminal.ask("box"), "$3 := { [7] }");
     assert!(terminal.ask(":svae x").contains("did you mean `:save`?"));
     terminal.close(":quit\r");
+}
+
+#[test]
+fn help_searches_and_a_question_mark_swallows_nothing() {
+    let folder = Folder::new();
+    let mut terminal = Terminal::open(&folder, &[]);
+    let entry = terminal.ask(":help lexmin");
+    assert_eq!([terminal.ask("lexmin?"), terminal.ask("lexmin ??")], [&*entry; 2]);
+    assert_eq!(terminal.ask("\x1b[200~a := 6\nlexmin?\na * 7\x1b[201~"), entry + "\n$0 := 42");
+    assert_eq!(terminal.ask("a?"), "The variable `a` holds an integer.");
+    assert!(terminal.ask(":help count").contains("`card A`"));
+    assert!(terminal.ask(":help project_out").contains("For example:"));
+    assert!(terminal.ask(":help convex").contains("poly set"));
+    assert!(terminal.ask(":help delete").starts_with(":delete NAME"));
+    assert!(terminal.ask("xyzzy?").starts_with("error: there is no help on `xyzzy`"));
+}
+
+#[test]
+fn the_history_is_listed_and_variables_are_deleted() {
+    let folder = Folder::new();
+    let mut terminal = Terminal::open(&folder, &[]);
+    terminal.ask("first := 1; second := 2");
+    terminal.ask_in_lines(&["tile :=", "3"]);
+    assert_eq!(terminal.ask(":history"), "1  first := 1; second := 2\n    2  tile :=\n       3");
+    assert_eq!(terminal.ask(":history 1"), "2  tile :=\n       3");
+    assert_eq!(terminal.ask(":history second"), "1  first := 1; second := 2");
+    assert!(terminal.ask(":delete first secnod").contains("did you mean `second`?"));
+    assert_eq!(terminal.ask(":delete first, tile"), "Deleted `first`, `tile`.");
+    assert!(terminal.ask("first").starts_with("error: unknown variable"));
+    assert_eq!(terminal.ask("card { [1:second] }"), "$0 := 2");
+}
+
+#[test]
+fn a_very_long_result_is_cut_and_print_shows_all() {
+    let folder = Folder::new();
+    let mut terminal = Terminal::open(&folder, &[]);
+    let cut = terminal.ask("scan { A[1:100] }");
+    assert!(cut.lines().count() == 21 && cut.ends_with(" 82 more lines; `print $0` shows all"), "{cut}");
+    assert_eq!(terminal.ask("print $0").lines().count(), 102);
+    assert_eq!(terminal.ask("scan { A[1:50] }").lines().count(), 52);
+    assert!(terminal.ask("10^7999").ends_with(" 80 more lines; `print $2` shows all"));
+}
+
+#[test]
+fn save_asks_before_it_replaces_what_it_did_not_write() {
+    let folder = Folder::new();
+    folder.write("work.iscc", "\"a day's work\";\n");
+    let mut terminal = Terminal::open(&folder, &[]);
+    terminal.ask("a := 1");
+    let save_after_question = |terminal: &mut Terminal, answer: &str| {
+        terminal.ask(":save work.iscc");
+        terminal.wait_for("Replace it? [y/N]");
+        terminal.ask(answer)
+    };
+    assert_eq!(save_after_question(&mut terminal, ""), "Nothing was saved.");
+    assert_eq!(folder.read("work.iscc"), "\"a day's work\";\n");
+    assert_eq!(save_after_question(&mut terminal, "y"), "Saved 1 variable in work.iscc.");
+    assert_eq!(Terminal::open(&folder, &["-i", "work.iscc"]).ask(":save work.iscc"), "Saved 1 variable in work.iscc.");
+    folder.write("work.iscc", folder.read("work.iscc") + "b := 2;\n");
+    assert_eq!(save_after_question(&mut terminal, "n"), "Nothing was saved.");
+}
+
+#[test]
+fn a_terminal_gets_the_readable_style_and_a_file_keeps_isl_s() {
+    let folder = Folder::new();
+    let (isl, readable) = ("[n] -> { [i] : 0 < i <= -2 + n }", "[n] -> { [i] : 1 <= i <= n - 2 }");
+    let mut terminal = Terminal::open(&folder, &[]);
+    assert_eq!(terminal.ask(&format!("S := {isl}; write \"s\" S; print S")), readable);
+    assert_eq!(folder.read("s").trim_end(), isl);
+    terminal.ask(":view isl");
+    assert_eq!(terminal.ask("print S"), isl);
+    terminal.ask(":view text");
+    assert_eq!(terminal.ask("print S"), readable);
+    Terminal::start(&folder, &["-e", isl]).wait_for(readable);
+    Terminal::start(&folder, &["--format", "isl", "-e", readable]).wait_for(isl);
 }

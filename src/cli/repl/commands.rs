@@ -1,16 +1,18 @@
 //! The commands of a session, which start with `:`.
 
-use std::fs::File;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
+use colored::Colorize;
 use comfy_table::{Table, presets};
 use rustyline::completion::unescape;
 
 use super::Session;
+use crate::cli::highlight::highlight;
 use crate::cli::scripts;
 use crate::eval::{Script, Value, Variables};
+use crate::host;
 use crate::notation::closest;
 use crate::render::{Format, printable};
 
@@ -20,36 +22,21 @@ pub struct Command {
     pub meaning: &'static str,
 }
 
-pub const COMMANDS: [Command; 8] = [
-    Command { name: "help", argument: "[NAME]", meaning: "this tour, an operator, `operators` or `notation`" },
+pub const COMMANDS: [Command; 10] = [
+    Command { name: "help", argument: "[WORDS]", meaning: "an operator, a search, `operators` or `tutorial`" },
     Command { name: "vars", argument: "", meaning: "list the variables" },
-    Command { name: "view", argument: "text|table", meaning: "choose how results look; also json, latex, ..." },
+    Command { name: "view", argument: "text|table", meaning: "choose how results look; also isl, json, ..." },
     Command { name: "time", argument: "[STATEMENTS]", meaning: "time these, or turn timing on and off" },
+    Command { name: "history", argument: "[N|TEXT]", meaning: "the last inputs, or those that hold the text" },
     Command { name: "load", argument: "FILE", meaning: "run a script" },
     Command { name: "save", argument: "FILE", meaning: "write a script that restores the variables" },
-    Command { name: "clear", argument: "", meaning: "forget the variables" },
+    Command { name: "delete", argument: "NAME...", meaning: "forget these variables" },
+    Command { name: "clear", argument: "", meaning: "forget all variables" },
     Command { name: "quit", argument: "", meaning: "leave; so does Ctrl-D" },
 ];
 
-/// The command's name and argument, if the input is one. A harmless one needs no `:`, and may be
-/// written as in other languages: `exit()`, `help(lexmin)`, `?lexmin`.
-pub fn recognise<'a>(input: &'a str, variables: &Variables) -> Option<(&'a str, &'a str)> {
-    let input = input.trim().trim_end_matches(';').trim_end();
-    if let Some(command) = input.strip_prefix(':') {
-        let (name, argument) = command.split_once(char::is_whitespace).unwrap_or((command, ""));
-        return Some((name, argument.trim()));
-    } else if let Some(topic) = input.strip_prefix('?') {
-        return Some(("help", topic.trim()));
-    }
-    let (name, argument) = input.split_at(input.find([' ', '\t', '(']).unwrap_or(input.len()));
-    let argument = argument.strip_prefix('(').and_then(|rest| rest.strip_suffix(')')).unwrap_or(argument).trim();
-    match name {
-        _ if variables.knows(name) || argument.starts_with(":=") => None,
-        "help" => Some((name, argument)),
-        "quit" | "exit" | "vars" if argument.is_empty() => Some((name, "")),
-        _ => None,
-    }
-}
+/// How many inputs `:history` shows by itself.
+const RECENT_INPUTS: usize = 20;
 
 impl Session<'_> {
     pub(super) fn command(&mut self, name: &str, argument: &str) -> ControlFlow<()> {
@@ -57,8 +44,8 @@ impl Session<'_> {
             ("quit" | "q" | "exit", _) => return ControlFlow::Break(()),
             ("help" | "h" | "?", topic) => self.help(topic),
             ("vars", "") => self.list_variables(),
-            ("view", "text") => self.console.style.format = Format::Isl,
-            ("view", name) if let Ok(format) = Format::from_str(name, true) => self.console.style.format = format,
+            ("view", "text") => self.console.choose_format(None),
+            ("view", name) if let Ok(format) = Format::from_str(name, true) => self.console.choose_format(Some(format)),
             ("time", "") => {
                 self.shows_time = !self.shows_time;
                 self.console.print(if self.shows_time { "Timing is on." } else { "Timing is off." });
@@ -66,6 +53,8 @@ impl Session<'_> {
             ("time", statements) => self.statements(statements, true),
             ("load", file) if !file.is_empty() => self.load(&file_name(file)),
             ("save", file) if !file.is_empty() => self.save(&file_name(file)),
+            ("history", wanted) => self.list_history(wanted),
+            ("delete" | "del", names) if !names.is_empty() => self.delete(names),
             ("clear", "") => {
                 self.evaluator.variables = Variables::default();
                 self.console.print("All variables are forgotten.");
@@ -77,11 +66,41 @@ impl Session<'_> {
 
     fn load(&mut self, path: &Path) {
         let name = path.to_string_lossy();
-        match File::open(path) {
+        match host::current().open(path) {
             Ok(mut file) => {
                 _ = scripts::run(&mut self.evaluator, Script::in_file(&name, path), &mut file, self.console)
             }
             Err(error) => self.console.cannot_read(&name, &error, None),
+        }
+    }
+
+    /// Deletes none unless all exist.
+    fn delete(&mut self, names: &str) {
+        let variables = &mut self.evaluator.variables;
+        let names: Vec<_> = names.split([' ', '\t', ',']).filter(|name| !name.is_empty()).collect();
+        if let Some(unknown) = names.iter().find(|name| variables.get(name).is_none()) {
+            let guess = closest(unknown, variables.sorted().into_iter().map(|(name, _)| name));
+            let help = guess.map_or("`:vars` lists the variables".into(), |guess| format!("did you mean `{guess}`?"));
+            return self.console.error(&format!("unknown variable `{unknown}`, so none is deleted"), Some(&help));
+        }
+        names.iter().for_each(|name| variables.remove(name));
+        self.console.print(&format!("Deleted `{}`.", names.join("`, `")));
+    }
+
+    fn list_history(&mut self, wanted: &str) {
+        let (count, text) = match wanted.parse() {
+            Ok(count) => (count, ""),
+            Err(_) => (RECENT_INPUTS, wanted),
+        };
+        let inputs = self.editor.history().iter().zip(1_usize..);
+        let found: Vec<_> =
+            inputs.filter(|(input, _)| input.contains(text) && !input.starts_with(":history")).collect();
+        if found.is_empty() {
+            self.console.print("There is no such input in the history.");
+        }
+        for (input, number) in &found[found.len().saturating_sub(count)..] {
+            let input = highlight(&printable(input), None).replace('\n', "\n       ");
+            self.console.print(&format!("{}  {input}", format!("{number:>5}").dimmed()));
         }
     }
 
@@ -111,8 +130,12 @@ impl Session<'_> {
         let mut table = Table::new();
         table.load_style(presets::UTF8_FULL_CONDENSED).set_header(["name", "type", "value"]);
         for (name, value) in variables {
-            let text =
-                self.console.watchdog.timed(|| value.text()).flatten().unwrap_or_else(|error| format!("({error})"));
+            let text = self
+                .console
+                .watchdog
+                .timed(|| self.console.style.item_text(value))
+                .flatten()
+                .unwrap_or_else(|error| format!("({error})"));
             table.add_row([name, value.kind().noun(), &shortened(&text, room)]);
         }
         self.console.print(&table.to_string());

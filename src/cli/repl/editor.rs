@@ -1,47 +1,55 @@
-//! What the line editor knows of the language: when an input is complete, what completes a word,
-//! which signature to hint at, and the colours.
+//! What the line editor knows of the language: what completes a word, which
+//! signature to hint at, and the colours.
 
 use std::borrow::Cow;
 use std::cell::Cell;
 
+use clap::ValueEnum;
 use colored::Colorize;
 use rustyline::completion::{Completer, FilenameCompleter, Pair};
 use rustyline::highlight::{CmdKind, Highlighter};
 use rustyline::hint::{Hint, Hinter};
-use rustyline::validate::{ValidationContext, ValidationResult, Validator};
+use rustyline::validate::Validator;
 use rustyline::{Context, Helper};
 
-use super::commands::{COMMANDS, recognise};
+use super::commands::COMMANDS;
 use crate::cli::highlight::{Class, highlight, is_in_name, tokens};
 use crate::eval::operators::{STATEMENTS, rows_about};
 use crate::eval::{Variables, operator_words};
-use crate::notation::is_unfinished;
+use crate::help;
+use crate::render::Format;
 
 /// A hint names at most so many signatures.
 const MOST_SIGNATURES: usize = 2;
 
 pub struct Assistant {
     variables: Vec<String>,
+    /// The lines of the statement that this line continues.
+    earlier: String,
     files: FilenameCompleter,
     /// Whether brackets are matched. They are not in the last drawing, which stays on the screen.
     is_editing: Cell<bool>,
 }
 
 impl Assistant {
-    pub fn new(variables: &Variables) -> Assistant {
+    pub fn new(variables: &Variables, earlier: &str) -> Assistant {
         let variables = variables.sorted().into_iter().map(|(name, _)| name.into()).collect();
-        Assistant { variables, files: FilenameCompleter::new(), is_editing: true.into() }
+        Assistant { variables, earlier: earlier.into(), files: FilenameCompleter::new(), is_editing: true.into() }
     }
 
     /// What may stand after `before`, which ends at the start of a word.
     fn words(&self, before: &str) -> Vec<&str> {
-        let operators = operator_words().filter(|word| word.chars().all(is_in_name)).map(|word| word as &str);
-        match before.trim() {
-            ":" => COMMANDS.iter().map(|command| command.name).collect(),
-            ":view" => vec!["table", "text"],
-            ":help" | "help" => operators.chain(["operators", "notation"]).collect(),
-            _ => operators.chain(self.variables.iter().map(String::as_str)).collect(),
-        }
+        let variables = self.variables.iter().map(String::as_str);
+        let commands = COMMANDS.iter().map(|command| command.name);
+        let mut words = match before.split_whitespace().collect::<Vec<_>>()[..] {
+            [":"] => commands.collect(),
+            [":view"] => Format::value_variants().iter().map(|format| format.name()).chain(["text"]).collect(),
+            [":help" | "help" | "?"] => help::topics().into_iter().chain(commands).collect(),
+            [":delete", ..] => variables.collect(),
+            _ => operator_words().map(|word| word as &str).chain(variables).collect::<Vec<_>>(),
+        };
+        words.retain(|word| word.chars().all(|character| is_in_name(character) || character == '-') && *word != "-");
+        words
     }
 }
 
@@ -58,7 +66,8 @@ impl Completer for Assistant {
         if in_string || typed.starts_with(":load ") || typed.starts_with(":save ") {
             return self.files.complete_path(line, cursor);
         }
-        let (before, prefix) = typed.split_at(typed.trim_end_matches(is_in_name).len());
+        let is_in_word = |character| is_in_name(character) || character == '-' && typed.starts_with(":view");
+        let (before, prefix) = typed.split_at(typed.trim_end_matches(is_in_word).len());
         let mut words = self.words(before);
         words.retain(|word| word.starts_with(prefix));
         words.sort_unstable();
@@ -88,11 +97,12 @@ impl Hinter for Assistant {
 
     /// Shows how the word just typed is used, or why Enter opened a new line.
     fn hint(&self, line: &str, cursor: usize, _: &Context) -> Option<Signature> {
-        if cursor == line.len() && line.ends_with('\n') && is_unfinished(line) {
-            return Some(Signature("    # the statement goes on; Ctrl-C drops it".into()));
+        if line.is_empty() && !self.earlier.is_empty() {
+            return Some(Signature("# the statement goes on; Ctrl-C drops it".into()));
         }
         let token = tokens(line.trim_end_matches([' ', '('])).last().filter(|token| token.class == Class::Word)?;
-        let in_literal = line.matches('{').count() > line.matches('}').count();
+        let count = |brace| self.earlier.matches(brace).count() + line.matches(brace).count();
+        let in_literal = count('{') > count('}');
         if cursor < line.len() || in_literal || self.variables.iter().any(|name| name == token.text) {
             return None;
         }
@@ -124,13 +134,5 @@ impl Highlighter for Assistant {
     }
 }
 
-impl Validator for Assistant {
-    /// Enter opens a new line in an unfinished statement. After two empty lines it runs the input
-    /// anyway, so that a stray bracket gets its message.
-    fn validate(&self, context: &mut ValidationContext) -> rustyline::Result<ValidationResult> {
-        let input = context.input();
-        let is_command = recognise(input, &Variables::default()).is_some();
-        let goes_on = !is_command && !input.ends_with("\n\n") && is_unfinished(input);
-        Ok(if goes_on { ValidationResult::Incomplete } else { ValidationResult::Valid(None) })
-    }
-}
+/// Enter always ends a line. The session then asks for more under a prompt of its own.
+impl Validator for Assistant {}

@@ -3,6 +3,7 @@
 mod commands;
 mod editor;
 mod help;
+mod input;
 mod save;
 
 use std::ops::ControlFlow;
@@ -19,21 +20,30 @@ use super::console::Console;
 use super::scripts;
 use super::watchdog::Watchdog;
 use crate::eval::Evaluator;
+use crate::render::printable;
 use editor::Assistant;
+use input::Request;
 
 const HISTORY_LENGTH: usize = 10_000;
+const PROMPT: &str = "> ";
+const CONTINUATION: &str = "... ";
 
 struct Session<'a> {
     evaluator: Evaluator,
     console: &'a mut Console,
+    editor: Editor<Assistant, FileHistory>,
+    history_file: Option<PathBuf>,
     /// Whether each input is followed by the time that it took.
     shows_time: bool,
 }
 
-pub fn run(evaluator: Evaluator, console: &mut Console) {
+pub fn run(mut evaluator: Evaluator, console: &mut Console) {
     console.watchdog.forget_interrupt();
-    let mut session = Session { evaluator, console, shows_time: false };
-    match session.converse() {
+    evaluator.variables.forget_failures();
+    let ended = editor(console).and_then(|editor| {
+        Session { evaluator, console, editor, history_file: history_file(), shows_time: false }.converse()
+    });
+    match ended {
         // Mistakes in a conversation are no failure of the program.
         Ok(()) => console.errors = 0,
         Err(error) => console.error(&format!("cannot use the terminal: {error}"), None),
@@ -57,63 +67,83 @@ pub fn handle_ctrl_c(watchdog: Arc<Watchdog>) {
 
 impl Session<'_> {
     fn converse(&mut self) -> rustyline::Result<()> {
-        let mut editor = self.editor()?;
-        let history = history_file();
         // History is a convenience: a session works without a place to keep it.
-        let _ = history.as_ref().map(|path| editor.load_history(path));
+        let _ = self.history_file.as_ref().map(|path| self.editor.load_history(path));
         if self.console.style.width.is_some() {
             let greeting = format!("zpoly {}. Type :help for a tour, and :quit to leave.", env!("CARGO_PKG_VERSION"));
             self.console.print(&greeting.dimmed().to_string());
         }
-        loop {
-            self.console.flush();
-            self.evaluator.variables.forget_failures();
-            editor.set_helper(Some(Assistant::new(&self.evaluator.variables)));
-            let input = match editor.readline(&("> ", "> ".bold().to_string())) {
-                Ok(input) => input,
-                Err(ReadlineError::Interrupted) => continue,
-                Err(ReadlineError::Eof) => return Ok(()),
-                Err(ReadlineError::Io(error)) if error.kind() == std::io::ErrorKind::InvalidData => {
-                    self.console.error("the input is not UTF-8", None);
-                    continue;
-                }
-                Err(error) => return Err(error),
-            };
-            // A terminal without line editing sends the signal at the prompt too.
-            self.console.watchdog.forget_interrupt();
-            if !input.trim().is_empty() && editor.add_history_entry(input.trim_end())? {
-                let _ = history.as_ref().map(|path| editor.append_history(path));
-            }
+        while let Some(input) = self.read_input()? {
+            self.remember(&input)?;
             self.console.measure();
             let flow = self.answer(&input);
             self.console.watchdog.forget_interrupt();
+            self.evaluator.variables.forget_failures();
             if flow.is_break() || self.console.flow().is_break() {
-                return Ok(());
+                break;
             }
+        }
+        Ok(())
+    }
+
+    /// Reads lines until they are complete. `None` at the end of all input.
+    fn read_input(&mut self) -> rustyline::Result<Option<String>> {
+        let mut input = String::new();
+        loop {
+            self.editor.set_helper(Some(Assistant::new(&self.evaluator.variables, &input)));
+            match self.read_line(if input.is_empty() { PROMPT } else { CONTINUATION }) {
+                Ok(line) => input += &line,
+                Err(ReadlineError::Eof) => return Ok((!input.is_empty()).then_some(input)),
+                Err(ReadlineError::Interrupted) => {
+                    // The history is the way to mend an earlier line.
+                    self.remember(&input)?;
+                    return Ok(Some(String::new()));
+                }
+                Err(ReadlineError::Io(error)) if error.kind() == std::io::ErrorKind::InvalidData => {
+                    self.console.error("the input is not UTF-8", None);
+                    return Ok(Some(String::new()));
+                }
+                Err(error) => return Err(error),
+            }
+            if !input::goes_on(&input, &self.evaluator.variables) {
+                return Ok(Some(input));
+            }
+            input.push('\n');
         }
     }
 
-    fn editor(&self) -> rustyline::Result<Editor<Assistant, FileHistory>> {
-        let config = Config::builder()
-            .max_history_size(HISTORY_LENGTH)?
-            .completion_type(CompletionType::List)
-            .completion_show_all_if_ambiguous(true)
-            .behavior(rustyline::Behavior::PreferTerm)
-            .color_mode(if self.console.style.colour { ColorMode::Forced } else { ColorMode::Disabled });
-        let mut editor = Editor::with_config(config.build())?;
-        editor.bind_sequence(KeyEvent(KeyCode::Enter, Modifiers::ALT), Cmd::Newline);
-        Ok(editor)
+    fn read_line(&mut self, prompt: &str) -> rustyline::Result<String> {
+        self.console.flush();
+        let line = self.editor.readline(&(prompt, prompt.bold().to_string()));
+        // A terminal without line editing sends the signal at the prompt too.
+        self.console.watchdog.forget_interrupt();
+        line
     }
 
-    /// Runs one input: statements, or a command. Breaks if the session is to end.
+    /// Whether the user says yes.
+    fn confirms(&mut self, question: &str) -> bool {
+        self.editor.set_helper(None);
+        let answer = self.read_line(&format!("{} [y/N] ", printable(question)));
+        answer.is_ok_and(|answer| matches!(&*answer.trim().to_lowercase(), "y" | "yes"))
+    }
+
+    fn remember(&mut self, input: &str) -> rustyline::Result<()> {
+        if !input.trim().is_empty() && self.editor.add_history_entry(input.trim_end())? {
+            let _ = self.history_file.as_ref().map(|path| self.editor.append_history(path));
+        }
+        Ok(())
+    }
+
+    /// Runs one input: statements and commands. Breaks if the session is to end.
     fn answer(&mut self, input: &str) -> ControlFlow<()> {
-        match commands::recognise(input, &self.evaluator.variables) {
-            Some((name, argument)) => self.command(name, argument),
-            None => {
-                self.statements(input, self.shows_time);
-                ControlFlow::Continue(())
+        for request in input::requests(input, &self.evaluator.variables) {
+            match request {
+                _ if self.console.flow().is_break() => break,
+                Request::Command { name, argument } => self.command(name, argument)?,
+                Request::Statements(statements) => self.statements(statements, self.shows_time),
             }
         }
+        ControlFlow::Continue(())
     }
 
     fn statements(&mut self, input: &str, shows_time: bool) {
@@ -123,6 +153,19 @@ impl Session<'_> {
             self.console.print(&format!("took {:.2?}", started.elapsed()).dimmed().to_string());
         }
     }
+}
+
+fn editor(console: &Console) -> rustyline::Result<Editor<Assistant, FileHistory>> {
+    let config = Config::builder()
+        .max_history_size(HISTORY_LENGTH)?
+        .completion_type(CompletionType::List)
+        .completion_show_all_if_ambiguous(true)
+        .behavior(rustyline::Behavior::PreferTerm)
+        .color_mode(if console.style.colour { ColorMode::Forced } else { ColorMode::Disabled });
+    let mut editor = Editor::with_config(config.build())?;
+    // The editor has no prompt for its own later lines, so they are indented as far as the first.
+    editor.bind_sequence(KeyEvent(KeyCode::Enter, Modifiers::ALT), Cmd::Insert(1, "\n  ".into()));
+    Ok(editor)
 }
 
 /// `ZPOLY_HISTORY`, or else `.zpoly_history` at home. An empty `ZPOLY_HISTORY` keeps none.

@@ -2,21 +2,28 @@
 //!
 //! Most values are their own printed text. The others get an expression that gives them.
 
+use std::hash::BuildHasher;
 use std::path::Path;
+
+use rustc_hash::FxBuildHasher;
 
 use super::Session;
 use crate::count::{Coordinates, Piecewise};
 use crate::error::Result;
-use crate::eval::files::cause;
+use crate::eval::files::{cause, read_text};
 use crate::eval::{Shape, Value, Variables, operator_words};
 use crate::host;
 use crate::render::{counted, printable};
 
 impl Session<'_> {
     pub(super) fn save(&mut self, path: &Path) {
+        if holds_other_work(path) && !self.confirms(&format!("`:save` did not write `{}`. Replace it?", path.display()))
+        {
+            return self.console.print("Nothing was saved.");
+        }
         let script = self.console.watchdog.timed(|| restoring_script(&self.evaluator.variables)).flatten();
         let saved = script.map_err(|error| error.to_string()).and_then(|(script, left_out)| {
-            host::current().write(path, script.as_bytes()).map_err(|error| cause(&error))?;
+            host::current().write(path, (heading(&script) + &script).as_bytes()).map_err(|error| cause(&error))?;
             Ok((script.lines().count(), left_out))
         });
         match saved {
@@ -31,6 +38,17 @@ impl Session<'_> {
             Err(cause) => self.console.error(&format!("cannot write `{}`: {cause}", path.display()), None),
         }
     }
+}
+
+/// The first line of a saved script. Its checksum tells whether the rest has been edited since.
+fn heading(script: &str) -> String {
+    format!("# Written by `:save` in zpoly, with the checksum {:016x}\n", FxBuildHasher.hash_one(script))
+}
+
+/// Whether replacing the file would lose something that `:save` did not write.
+fn holds_other_work(path: &Path) -> bool {
+    let is_ours = |text: String| text.split_once('\n').is_some_and(|(_, script)| text.starts_with(&heading(script)));
+    path.metadata().is_ok_and(|file| file.is_file() && file.len() > 0) && !read_text(path).is_ok_and(is_ours)
 }
 
 /// One assignment a line, and the names of the variables that have none.

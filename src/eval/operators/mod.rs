@@ -45,6 +45,7 @@ mod sections;
 mod sets;
 mod trees;
 
+#[cfg(feature = "cli")]
 pub use basics::equal;
 pub use comparisons::witness;
 pub use dispatch::{convert, rows, select};

@@ -19,6 +19,7 @@ impl Scop {
     }
 
     /// JSCoP on one line, with `'` for `"`, to stand in a string of the language.
+    #[cfg(any(test, feature = "cli"))]
     pub fn quoted_jscop(&self) -> String {
         self.json().to_string().replace('\'', "\\u0027").replace('"', "'")
     }

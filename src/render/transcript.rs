@@ -1,0 +1,41 @@
+//! A front end that collects what a script prints, up to its first error.
+
+use std::ops::ControlFlow;
+
+use super::{Style, render};
+use crate::error::Result;
+use crate::eval::{Frontend, Message, Severity, Value};
+
+pub struct Transcript {
+    style: Style,
+    /// Each result, and a newline after it.
+    pub printed: String,
+    pub error: Option<Message>,
+}
+
+impl Transcript {
+    pub fn new(style: Style) -> Transcript {
+        Transcript { style, printed: String::new(), error: None }
+    }
+}
+
+impl Frontend for Transcript {
+    fn show(&mut self, value: &Value, _label: Option<&str>) -> Result<()> {
+        self.printed += &(self.file_contents(value)? + "\n");
+        Ok(())
+    }
+
+    fn file_contents(&self, value: &Value) -> Result<String> {
+        render(value, self.style)
+    }
+
+    fn report(&mut self, message: Message) {
+        if message.severity == Severity::Error {
+            self.error.get_or_insert(message);
+        }
+    }
+
+    fn statement_ends(&mut self) -> ControlFlow<()> {
+        if self.error.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    }
+}
