@@ -42,7 +42,8 @@ fn in_remainders(function: &Quasi) -> Result<Polynomial> {
         .try_fold(function.polynomial().clone(), |sum, column| sum.substituted(column, &function.in_remainder(column)))
 }
 
-/// The parts of `set` on which each term with a remainder has one sign, each with the dimensions that are negative there.
+/// The parts of `set` on which each term with a remainder has one sign. Each comes with the dimensions
+/// that are negative there.
 fn orthants(set: Conjunct, polynomial: &Polynomial, is_needed: bool) -> Result<Vec<(Conjunct, Vec<usize>)>> {
     let dims = set.dims();
     let is_odd_in = |dim: usize, monomial: &Monomial| {

@@ -14,7 +14,7 @@ use crate::budget;
 use crate::error::Result;
 use crate::num::{Int, Ratio, Row};
 use crate::set::Conjunct;
-use crate::solve::{Context, Generators, System};
+use crate::solve::{Context, Generators, Polyhedron, System};
 
 /// How often the test of a sign may cut a polyhedron before it gives up.
 const CUTS: usize = 12;
@@ -96,10 +96,8 @@ fn is_non_negative(polynomial: Polynomial, set: Conjunct, cuts: &mut usize) -> R
     if let Some(row) = polynomial.as_affine() {
         return Context::new(&set)?.map_or(Ok(true), |mut context| context.implies(&row));
     }
-    let (variables, rows) = linked_part(&polynomial, set.inequalities());
-    let axis = |column| variables.iter().position(|&variable| variable == column);
-    let system = System::of_inequalities(rows.iter().map(|row| row.filter_remap(axis)).collect());
-    let Generators { vertices, rays, lines } = Generators::of(variables.len(), &system)?;
+    let Some((variables, shadow)) = projection(&set, &polynomial)? else { return Ok(true) };
+    let Generators { vertices, rays, lines } = shadow.generators()?;
     let cut = match lines.first().and_then(Row::last) {
         Some(axis) => Row::var(variables[axis]),
         None => {
@@ -114,7 +112,7 @@ fn is_non_negative(polynomial: Polynomial, set: Conjunct, cuts: &mut usize) -> R
             let touches = |row: &&Row| {
                 vertices.get(chosen[0]).is_some_and(|at| (row.dot(at) + row.offset() * at.offset()).is_zero())
             };
-            let facets: Vec<&Row> = system.inequalities.iter().filter(touches).collect();
+            let facets: Vec<&Row> = shadow.system().inequalities.iter().filter(touches).collect();
             if facets.is_empty() || negative.iter().any(|(chosen, _)| chosen[0] >= vertices.len()) {
                 return Ok(false);
             }
@@ -133,14 +131,14 @@ fn is_non_negative(polynomial: Polynomial, set: Conjunct, cuts: &mut usize) -> R
     Ok(true)
 }
 
-/// The columns that a chain of `rows` links to those of `polynomial`, and the rows that use them.
-fn linked_part(polynomial: &Polynomial, rows: &[Row]) -> (Vec<usize>, Vec<Row>) {
-    let (mut columns, mut others, mut linked) = (Vec::from_iter(polynomial.columns()), rows.to_vec(), Vec::new());
-    while let Some(index) = others.iter().position(|row| columns.iter().any(|&column| row.uses(column))) {
-        columns.extend(others[index].columns());
-        linked.push(others.remove(index));
-    }
-    columns.sort_unstable();
-    columns.dedup();
-    (columns, linked)
+/// The rational projection of `set` on the columns of `polynomial`, which become its first ones. The
+/// other columns would only multiply the vertices, as each side of a box doubles them.
+fn projection(set: &Conjunct, polynomial: &Polynomial) -> Result<Option<(Vec<usize>, Polyhedron)>> {
+    let mut used = Vec::from_iter(polynomial.columns());
+    used.sort_unstable();
+    used.dedup();
+    let place = |column: usize| used.binary_search(&column).unwrap_or(used.len() + column);
+    let system = System::of_inequalities(set.inequalities().iter().map(|row| row.remap(place)).collect());
+    let width = used.len() + set.dims();
+    Ok(Polyhedron::shadow(width, system, used.len()..width)?.map(|shadow| (used, shadow)))
 }

@@ -1,17 +1,24 @@
 //! Upper and lower bounds on a quasi-polynomial over the last dimensions of its domain.
 //!
-//! One factor of the polyhedron after the other gives way to its [Bernstein](super::bernstein)
-//! coefficients, chamber by chamber, and the candidates that others dominate go. A bound is *tight*
-//! if each candidate that is left is the value at an integer vertex. Without parameters, the part of
-//! the domain with the worst bound is halved until that bound is attained.
+//! The bound is the maximum of a list of *candidates*, at first just the function. A *factor* is a
+//! group of variables that no constraint links to the others. The factors are eliminated one at a time:
+//! in each chamber, each candidate is replaced by its [Bernstein](super::bernstein) coefficients over
+//! the factor, and those that another dominates are dropped. The bound is *tight* if each candidate
+//! that is left is the value at an integer vertex.
+//!
+//! Without parameters, the part of the domain with the worst bound is bisected until that bound is
+//! attained.
 
 use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
 
 use super::bernstein::{Generator, expand, is_obviously_non_negative};
 use super::chambers::{Chambers, Vertex};
 use super::fibres::{Fibres, Layout};
 use super::overlay::{Overlay, Term};
 use super::piecewise::{Batch, Fibration, Formula, Piecewise, cells};
+use super::polynomial::Monomial;
 use super::vanishing::probes;
 use super::{Fold, Infinity, Polynomial, Quasi};
 use crate::budget;
@@ -21,11 +28,11 @@ use crate::set::{Conjunct, Extreme, Name, Union};
 use crate::solve::{Context, Generators};
 
 /// The most Bernstein coefficients of one expansion.
-const MOST_COEFFICIENTS: usize = 500_000;
-/// How often a domain without parameters may be halved.
-const HALVINGS: usize = 200;
-/// How often, if no finite bound is in sight.
-const HALVINGS_AT_INFINITY: usize = 12;
+const MAX_COEFFICIENTS: usize = 500_000;
+/// How often a domain without parameters may be bisected in search of a tight bound.
+const MAX_BISECTIONS: usize = 200;
+/// The same while the bound is infinite, which bisection seldom changes.
+const MAX_UNBOUNDED_BISECTIONS: usize = 12;
 
 /// One of the values whose maximum is an upper bound.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -113,10 +120,10 @@ fn estimate(set: &Conjunct, function: &Quasi, outer: usize) -> Result<Vec<Term<C
     Ok(terms)
 }
 
-/// The cases that are left once the candidates are bounded over the factor of the first variable.
-/// A factor that holds a line, or shows no finite bound across several orthants, is only cut in two.
+/// The cases that are left once the candidates are bounded over one factor. A factor that holds a line,
+/// or has no finite bound and spans several orthants, is only cut in two.
 fn bound_one_factor(fibres: &Fibres, candidates: &[Candidate], layout: &Layout) -> Result<Vec<(Fibres, Candidates)>> {
-    let variables = fibres.factor_of(fibres.variables[0]);
+    let variables = next_factor(fibres, candidates);
     let (polyhedron, others) = fibres.split_off(&variables, layout)?;
     let Generators { rays, lines, .. } = Generators::of(variables.len(), &polyhedron.recession_cone())?;
     let halves = |fibres: &Fibres, cut: Row| {
@@ -131,8 +138,8 @@ fn bound_one_factor(fibres: &Fibres, candidates: &[Candidate], layout: &Layout) 
         let mut case = fibres.without(&variables, [&chamber.walls[..], &others].concat(), Polynomial::ZERO);
         let Some(set) = case.set.if_nonempty()? else { continue };
         let mut generators = Vec::new();
-        for corner in chamber.vertices.iter().map(|&vertex| corner(&vertices[vertex])) {
-            generators.extend((!generators.contains(&corner)).then_some(corner));
+        for vertex in chamber.vertices.iter().map(|&vertex| vertex_generator(&vertices[vertex])) {
+            generators.extend((!generators.contains(&vertex)).then_some(vertex));
         }
         generators.extend(rays.iter().map(|ray| Generator::of_row(ray, 0..variables.len())));
         let mut bounds = Vec::new();
@@ -152,6 +159,26 @@ fn bound_one_factor(fibres: &Fibres, candidates: &[Candidate], layout: &Layout) 
     Ok(cases)
 }
 
+/// The factor that shares terms of the candidates with the fewest other variables. Each of those may
+/// double the candidates, so this is the minimum degree order of variable elimination.
+fn next_factor(fibres: &Fibres, candidates: &[Candidate]) -> Vec<usize> {
+    let terms = candidates.iter().flat_map(|candidate| candidate.value.polynomial().terms());
+    let monomials: FxHashSet<&Monomial> = terms.map(|(monomial, _)| monomial).collect();
+    let neighbours = |factor: &Vec<usize>| {
+        let is_inside = |column: &u32| factor.contains(&(*column as usize));
+        let columns = monomials.iter().filter(|monomial| monomial.iter().any(is_inside)).flat_map(|it| it.iter());
+        let others = columns.filter(|&column| !is_inside(column) && fibres.variables.contains(&(*column as usize)));
+        others.collect::<FxHashSet<_>>().len()
+    };
+    let mut factors: Vec<Vec<usize>> = Vec::new();
+    for &variable in &fibres.variables {
+        if !factors.iter().any(|factor| factor.contains(&variable)) {
+            factors.push(fibres.factor_of(variable));
+        }
+    }
+    factors.into_iter().min_by_key(neighbours).unwrap_or_default()
+}
+
 /// A column of the candidates that takes both signs on `set`. Within an orthant more coefficients have a known sign.
 fn column_of_both_signs(candidates: &[Candidate], set: &Conjunct) -> Result<Option<usize>> {
     let Some(mut context) = Context::new(set)? else { return Ok(None) };
@@ -165,7 +192,7 @@ fn column_of_both_signs(candidates: &[Candidate], set: &Conjunct) -> Result<Opti
     Ok(None)
 }
 
-fn corner(vertex: &Vertex) -> Generator {
+fn vertex_generator(vertex: &Vertex) -> Generator {
     let coordinates = vertex.coordinates.iter().map(|row| Polynomial::quotient(row, &vertex.cone.index));
     Generator { coordinates: coordinates.collect(), is_vertex: true }
 }
@@ -173,12 +200,12 @@ fn corner(vertex: &Vertex) -> Generator {
 impl Candidate {
     /// Candidates without `variables` that bound this one, where the other columns lie in `set`.
     fn expanded(&self, variables: &[usize], generators: &[Generator], set: &Conjunct) -> Result<Candidates> {
-        let Some(coefficients) = expand(self.value.polynomial(), variables, generators, MOST_COEFFICIENTS)? else {
+        let Some(coefficients) = expand(self.value.polynomial(), variables, generators, MAX_COEFFICIENTS)? else {
             return Err(Error::too_large(format!(
-                "the bound needs more than {MOST_COEFFICIENTS} Bernstein coefficients"
+                "the bound needs more than {MAX_COEFFICIENTS} Bernstein coefficients"
             )));
         };
-        let is_whole = |generator: &Generator| {
+        let is_integer_vertex = |generator: &Generator| {
             generator.is_vertex && generator.coordinates.iter().all(|coordinate| coordinate.denominator().is_one())
         };
         let mut candidates = Vec::new();
@@ -186,8 +213,8 @@ impl Candidate {
             let value = self.value.with_polynomial(coefficient);
             if chosen.iter().all(|&index| generators[index].is_vertex) {
                 let is_attained = match chosen.first() {
-                    Some(&first) => chosen.last() == Some(&first) && is_whole(&generators[first]),
-                    None => generators.iter().any(is_whole),
+                    Some(&first) => chosen.last() == Some(&first) && is_integer_vertex(&generators[first]),
+                    None => generators.iter().any(is_integer_vertex),
                 };
                 candidates.push(Candidate { value, is_loose: self.is_loose || !is_attained });
             } else if !is_obviously_non_negative(&value.negated(), set)? {
@@ -203,7 +230,8 @@ impl Candidate {
     }
 }
 
-/// The candidates that no other is shown to reach throughout `set`. Loose ones go first.
+/// The candidates that no other is shown to reach throughout `set`. Of two that are equal there, a
+/// tight one stays. Values at a few points rule out most pairs before the costly test of a sign.
 fn undominated(mut candidates: Candidates, set: &Conjunct) -> Result<Candidates> {
     candidates.sort_unstable();
     candidates.dedup_by(|loose, tight| loose.value == tight.value);
@@ -232,7 +260,7 @@ fn undominated(mut candidates: Candidates, set: &Conjunct) -> Result<Candidates>
 fn maximum(set: &Conjunct, function: &Quasi) -> Result<Vec<Term<Candidates>>> {
     let (origin, step) = (Row::zero(), Ratio::from(function.polynomial().denominator().clone()));
     let order = |candidate: &Candidate| (candidate.rank(&origin), !candidate.is_loose);
-    let (mut parts, mut fresh, mut halvings) = (Vec::<(Candidate, Conjunct)>::new(), vec![set.clone()], 0);
+    let (mut parts, mut fresh, mut bisections) = (Vec::<(Candidate, Conjunct)>::new(), vec![set.clone()], 0);
     loop {
         for set in fresh {
             let Some(set) = set.if_nonempty()? else { continue };
@@ -251,9 +279,9 @@ fn maximum(set: &Conjunct, function: &Quasi) -> Result<Vec<Term<Candidates>>> {
         }
         parts.sort_by_cached_key(|(best, _)| order(best));
         let Some((best, set)) = parts.pop() else { return Ok(Vec::new()) };
-        halvings += 1;
-        let limit = if best.value.infinity().is_some() { HALVINGS_AT_INFINITY } else { HALVINGS };
-        let cut = if best.is_loose && halvings <= limit { halving_cut(&set)? } else { None };
+        bisections += 1;
+        let limit = if best.value.infinity().is_some() { MAX_UNBOUNDED_BISECTIONS } else { MAX_BISECTIONS };
+        let cut = if best.is_loose && bisections <= limit { bisection(&set)? } else { None };
         let Some(cut) = cut else {
             return Ok(vec![Term { set: Conjunct::universe(0), value: vec![best] }]);
         };
@@ -264,7 +292,7 @@ fn maximum(set: &Conjunct, function: &Quasi) -> Result<Vec<Term<Candidates>>> {
 }
 
 /// A half-space that cuts across the widest dimension of `set`; `None` if there is only one point.
-fn halving_cut(set: &Conjunct) -> Result<Option<Row>> {
+fn bisection(set: &Conjunct) -> Result<Option<Row>> {
     let Some(mut tableau) = set.tableau()? else { return Ok(None) };
     let mut cuts = Vec::new();
     for form in (0..set.dims()).map(Row::var) {
