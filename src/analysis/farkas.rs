@@ -6,10 +6,10 @@
 //!
 //! A. Schrijver, "Theory of linear and integer programming", 1986, chapter 7.
 
-use super::rational::{Rational, Region};
+use super::rational::{Rational, RationalRelation};
 use crate::error::{Error, Result};
 use crate::num::Row;
-use crate::set::{Name, Params, Space, Tuple};
+use crate::set::{Name, Params, Part, Space, Tuple};
 use crate::solve::{Generators, Polyhedron, System};
 
 /// Starts the name of a variable's coefficient.
@@ -21,42 +21,42 @@ pub fn coefficients(set: &Rational) -> Result<Rational> {
     let prefixed = |name: &str| Name::from(format!("{PREFIX}{name}"));
     let names = ["cst"].into_iter().chain(set.params().iter().map(|name| &**name));
     let fixed = Tuple::flat(None, names.map(|name| Some(prefixed(name))).collect());
-    let mut regions = Vec::new();
-    for region in set.regions() {
-        let tuple = region.space.output().map_or(Tuple::flat(None, Vec::new()), |tuple| renamed(tuple, &prefixed));
+    let mut parts = Vec::new();
+    for part in set.parts().iter().filter(|part| !part.disjuncts().is_empty()) {
+        let tuple = part.space().output().map_or(Tuple::flat(None, Vec::new()), |tuple| renamed(tuple, &prefixed));
         let space = Space::set(Tuple::pair(Some("coefficients".into()), fixed.clone(), tuple));
-        let pieces = Polyhedron::new(space.len(), pooled(region)?.farkas_cone())?.into_iter().collect();
-        regions.push(Region { space, pieces });
+        let pieces = Polyhedron::new(space.len(), pooled(part)?.farkas_cone())?.into_iter().collect();
+        parts.push(RationalRelation::new(space, pieces));
     }
-    Ok(Rational::new([].into(), regions))
+    Ok(Rational::new([].into(), parts))
 }
 
 /// The points at which all the forms of each space are non-negative.
 pub fn solutions(forms: &Rational) -> Result<Rational> {
     let plain = |name: &str| Name::from(name.strip_prefix(PREFIX).filter(|rest| is_name(rest)).unwrap_or(name));
     let mut all = Rational::new([].into(), Vec::new());
-    for region in forms.regions() {
-        let halves = region.space.output().and_then(Tuple::halves);
+    for part in forms.parts() {
+        let halves = part.space().output().and_then(Tuple::halves);
         let Some((fixed, tuple)) = halves.filter(|(fixed, _)| fixed.len() > 0 && forms.params().is_empty()) else {
             return Err(Error::invalid("`solutions` needs pairs of coefficients, without parameters")
                 .with_help("write them as `coefficients` does: `{ rat: [[c_cst, c_n] -> [c_i]] : ... }`"));
         };
         let constraint = |generator: &Row| generator.linear().remove_columns(0..1) + &generator.get(0);
-        let Generators { vertices, rays, lines } = pooled(region)?;
+        let Generators { vertices, rays, lines } = pooled(part)?;
         let system = System {
             equalities: lines.iter().map(constraint).collect(),
             inequalities: vertices.iter().chain(&rays).map(constraint).collect(),
         };
-        let pieces = Polyhedron::new(region.space.len() - 1, system)?.into_iter().collect();
-        let region = Region { space: Space::set(renamed(tuple, &plain)), pieces };
-        all = all.union(&Rational::new(parameter_names(&fixed.variables()[1..], &plain), vec![region]))?;
+        let pieces = Polyhedron::new(part.space().len() - 1, system)?.into_iter().collect();
+        let part = RationalRelation::new(Space::set(renamed(tuple, &plain)), pieces);
+        all = all.union(&Rational::new(parameter_names(&fixed.variables()[1..], &plain), vec![part]));
     }
     Ok(all)
 }
 
-fn pooled(region: &Region) -> Result<Generators> {
+fn pooled(part: &RationalRelation) -> Result<Generators> {
     let mut pool = Generators::default();
-    for piece in &region.pieces {
+    for piece in part.disjuncts() {
         pool.append(piece.generators()?);
     }
     Ok(pool)

@@ -1,21 +1,21 @@
 //! Rational sets and maps in each format.
 
 use super::{Cell, Detail, Format, Object, Sheet, Show, classic, counted, json};
-use crate::analysis::rational::{Rational, Region};
+use crate::analysis::rational::{Rational, RationalRelation};
 use crate::budget;
 use crate::error::Result;
 use crate::eval::Value;
-use crate::set::{Conjunct, Relation, Union};
+use crate::set::{Conjunct, Part, Relation, Union};
 use crate::solve::Polyhedron;
 
 impl Show for Rational {
     /// One row a polyhedron.
     fn sheets(&self, detail: Detail) -> Result<Vec<Sheet>> {
         let mut rows = Vec::new();
-        for Region { space, pieces } in self.regions() {
-            for piece in pieces {
+        for part in self.parts() {
+            for piece in part.disjuncts() {
                 budget::check()?;
-                let alone = Region { space: space.clone(), pieces: vec![piece.clone()] };
+                let alone = part.with_disjuncts(vec![piece.clone()]);
                 let alone = Value::RationalSet(Rational::new(self.params().clone(), vec![alone]));
                 let text = Cell::spelled(&alone, detail.spelling())?.text();
                 let text = Cell::inside_braces(&text).text().replacen("rat:", "", 1);
@@ -41,9 +41,9 @@ impl Show for Rational {
 
 /// The same rows in the shape of an integer set. It is only to be written out, since any operation would round them.
 fn constraints(rational: &Rational) -> Union {
-    let relation = |region: &Region| {
+    let relation = |part: &RationalRelation| {
         let rows = |piece: &Polyhedron| Conjunct::new(piece.dims(), piece.system().clone());
-        Relation::new(region.space.clone(), rational.params().len(), region.pieces.iter().map(rows).collect())
+        Relation::new(part.space().clone(), rational.params().len(), part.disjuncts().iter().map(rows).collect())
     };
-    Union::new(rational.params().clone(), rational.regions().iter().map(relation).collect())
+    Union::new(rational.params().clone(), rational.parts().iter().map(relation).collect())
 }

@@ -46,11 +46,6 @@ impl Side {
 }
 
 impl Union {
-    pub fn union(&self, other: &Union) -> Union {
-        let (left, right) = self.aligned(other);
-        left.with_parts(left.parts().iter().chain(right.parts()).cloned())
-    }
-
     /// The points in both. A parameter set on either side restricts the parameters of the other.
     pub fn intersect(&self, other: &Union) -> Result<Union> {
         match (self.is_parameter_set(), other.is_parameter_set()) {

@@ -1,5 +1,6 @@
 //! The basic operations on lists of conjuncts.
 
+use std::hash::Hash;
 use std::ops::Range;
 
 use rustc_hash::FxHashSet;
@@ -60,7 +61,9 @@ pub fn disjoint(disjuncts: &[Conjunct]) -> Result<Vec<Conjunct>> {
 }
 
 /// The first of each group of conjuncts that are spelled alike.
-pub(super) fn without_repeats<'a>(disjuncts: impl Iterator<Item = &'a Conjunct>) -> impl Iterator<Item = &'a Conjunct> {
+pub(super) fn without_repeats<'a, T: Eq + Hash + 'a>(
+    disjuncts: impl Iterator<Item = &'a T>,
+) -> impl Iterator<Item = &'a T> {
     let mut seen = FxHashSet::default();
     disjuncts.filter(move |set| seen.insert(*set))
 }

@@ -36,4 +36,4 @@ pub use relation::Relation;
 pub use space::{Name, Space, Tuple};
 pub use subset::is_subset;
 pub use subtract::subtract;
-pub use union::Union;
+pub use union::{Part, Union, UnionOf};

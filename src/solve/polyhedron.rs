@@ -15,7 +15,7 @@ use crate::budget;
 use crate::error::Result;
 use crate::num::Row;
 
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Polyhedron {
     dims: usize,
     system: System,
@@ -65,6 +65,13 @@ impl Polyhedron {
             }
         }
         Polyhedron::new(dims - hidden.len(), system.map_rows(|row| row.remove_columns(hidden.clone())))
+    }
+
+    /// The same constraints among `dims` dimensions, with dimension `d` moved to `place(d)`.
+    pub fn embedded(&self, dims: usize, place: impl Fn(usize) -> usize) -> Polyhedron {
+        let mut system = self.system.map_rows(|row| row.remap(&place));
+        solve_equalities(&mut system);
+        Polyhedron { dims, system }
     }
 
     pub fn dims(&self) -> usize {

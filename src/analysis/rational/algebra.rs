@@ -1,11 +1,11 @@
 //! The operators on rational sets that are linear: each moves columns, joins constraints and
 //! projects the columns past the result's out.
 
-use super::{Rational, Region};
+use super::{Rational, RationalRelation};
 use crate::budget;
 use crate::error::Result;
 use crate::num::Row;
-use crate::set::{Params, Space, Tuple, joint_params, param_placement};
+use crate::set::{Space, Tuple, joint_params};
 use crate::solve::{Polyhedron, System};
 
 /// The part of a map that a set restricts.
@@ -22,14 +22,9 @@ type Starts = (usize, usize);
 type Plan<const N: usize> = Option<(Space, [Starts; N])>;
 
 impl Rational {
-    pub fn union(&self, other: &Rational) -> Result<Rational> {
-        let (left, right) = self.aligned(other)?;
-        Ok(Rational::new(left.params, [left.regions, right.regions].concat()))
-    }
-
     /// A parameter set on either side restricts the parameters of the other.
     pub fn intersect(&self, other: &Rational) -> Result<Rational> {
-        self.join(other, |a, b| {
+        self.pairwise(other, |a, b| {
             let space = if a.space.is_params() { &b.space } else { &a.space };
             (*space == b.space || b.space.is_params()).then(|| (space.clone(), [(0, a.inputs()), (0, b.inputs())]))
         })
@@ -37,7 +32,7 @@ impl Rational {
 
     /// The pairs that start or end in `set`. A parameter set as the domain restricts the parameters.
     pub fn restrict(&self, side: Side, set: &Rational) -> Result<Rational> {
-        self.join(set, |map, set| {
+        self.pairwise(set, |map, set| {
             let (fits, start) = match side {
                 Side::Domain => (set.space.is_params() || set.space.output() == map.space.input(), 0),
                 Side::Range => (set.space.output() == map.space.output(), map.inputs()),
@@ -48,7 +43,7 @@ impl Rational {
 
     /// This map, and then `next`. If this is a set, its image under `next`.
     pub fn then(&self, next: &Rational) -> Result<Rational> {
-        self.join(next, |first, second| {
+        self.pairwise(next, |first, second| {
             let (_, output) = second.space.ends().filter(|(middle, _)| first.space.output() == Some(middle))?;
             let space = Space::towards(first.space.input(), output.clone());
             let middle = space.len();
@@ -58,7 +53,7 @@ impl Rational {
 
     /// The map from every point of this set to every point of `other`.
     pub fn pairs(&self, other: &Rational) -> Result<Rational> {
-        self.join(other, |a, b| {
+        self.pairwise(other, |a, b| {
             Some((Space::map(a.space.output()?.clone(), b.space.output()?.clone()), [(0, 0), (0, a.space.len())]))
         })
     }
@@ -79,7 +74,7 @@ impl Rational {
     }
 
     pub fn parameter_set(&self) -> Result<Rational> {
-        self.reshape(|region| Some((Space::params(), [(0, region.inputs())])))
+        self.reshape(|part| Some((Space::params(), [(0, part.inputs())])))
     }
 
     pub fn wrap(&self) -> Result<Rational> {
@@ -102,9 +97,10 @@ impl Rational {
 
     /// `b - a`, for the maps within one space.
     pub fn deltas(&self) -> Result<Rational> {
-        let params = self.params.len();
-        self.filter_map(|map| {
-            let Some((tuple, _)) = map.space.ends().filter(|(input, output)| input == output) else { return Ok(None) };
+        let params = self.params().len();
+        let mut parts = Vec::new();
+        for map in self.parts() {
+            let Some((tuple, _)) = map.space.ends().filter(|(input, output)| input == output) else { continue };
             let inputs = params..params + tuple.len();
             let distances = |piece: &Polyhedron| {
                 let mut system = piece.system().clone();
@@ -113,17 +109,18 @@ impl Rational {
                 }
                 Polyhedron::shadow(piece.dims(), system, inputs.clone()).transpose()
             };
-            let pieces = map.pieces.iter().filter_map(distances).collect::<Result<_>>()?;
-            Ok(Some(Region { space: Space::set(tuple.clone()), pieces }))
-        })
+            let pieces = map.polyhedra.iter().filter_map(distances).collect::<Result<_>>()?;
+            parts.push(RationalRelation::new(Space::set(tuple.clone()), pieces));
+        }
+        Ok(self.with_parts(parts))
     }
 
     /// Whether `other` holds every rational point, for all values of the parameters.
     pub fn is_subset(&self, other: &Rational) -> Result<bool> {
-        let (left, right) = self.aligned(other)?;
-        for region in left.regions() {
-            for piece in &region.pieces {
-                if !piece.is_covered_by(right.pieces_in(&region.space))? {
+        let (left, right) = self.aligned(other);
+        for part in left.parts() {
+            for piece in &part.polyhedra {
+                if !piece.is_covered_by(right.disjuncts_in(&part.space))? {
                     return Ok(false);
                 }
             }
@@ -131,69 +128,49 @@ impl Rational {
         Ok(true)
     }
 
-    pub(super) fn pieces_in(&self, space: &Space) -> &[Polyhedron] {
-        self.regions.iter().find(|region| region.space == *space).map_or(&[], |region| &region.pieces)
+    /// Moves the columns of each part as `plan` says.
+    fn reshape(&self, plan: impl Fn(&RationalRelation) -> Plan<1>) -> Result<Rational> {
+        let reshaped =
+            |part| plan(part).map(|(space, [starts])| combine(self.params().len(), space, &[(part, starts)]));
+        Ok(self.with_parts(self.parts().iter().filter_map(reshaped).collect::<Result<Vec<_>>>()?))
     }
 
-    /// Both over the same parameters: these, and then the other's new ones.
-    pub(super) fn aligned(&self, other: &Rational) -> Result<(Rational, Rational)> {
-        let params = joint_params([&self.params, &other.params]);
-        Ok((self.with_params(&params)?, other.with_params(&params)?))
-    }
-
-    fn with_params(&self, params: &Params) -> Result<Rational> {
-        if self.params == *params {
-            return Ok(self.clone());
-        }
-        let (place, added) = (param_placement(&self.params, params), params.len() - self.params.len());
-        let moved = |piece: &Polyhedron| {
-            Polyhedron::new(piece.dims() + added, piece.system().map_rows(|row| row.remap(&place))).transpose()
+    /// Intersects each pair of parts for which `plan` has a result.
+    fn pairwise(
+        &self,
+        other: &Rational,
+        plan: impl Fn(&RationalRelation, &RationalRelation) -> Plan<2> + Sync,
+    ) -> Result<Rational> {
+        let params = joint_params([self.params(), other.params()]).len();
+        let both = |a: &RationalRelation, b: &RationalRelation| {
+            plan(a, b).map(|(space, [first, second])| combine(params, space, &[(a, first), (b, second)])).transpose()
         };
-        let moved = self.rewrite(|region| region.pieces.iter().filter_map(moved).collect())?;
-        Ok(Rational { params: params.clone(), ..moved })
+        self.join(other, |_, other| other.parts(), both)
     }
+}
 
-    fn reshape(&self, plan: impl Fn(&Region) -> Plan<1>) -> Result<Rational> {
-        self.filter_map(|region| {
-            plan(region).map(|(space, [starts])| self.combine(space, &[(region, starts)])).transpose()
-        })
-    }
-
-    fn join(&self, other: &Rational, plan: impl Fn(&Region, &Region) -> Plan<2>) -> Result<Rational> {
-        let (left, right) = self.aligned(other)?;
-        let mut regions = Vec::new();
-        for (a, b) in left.regions.iter().flat_map(|a| right.regions.iter().map(move |b| (a, b))) {
-            if let Some((space, [first, second])) = plan(a, b) {
-                regions.push(left.combine(space, &[(a, first), (b, second)])?);
-            }
-        }
-        Ok(Rational::new(left.params, regions))
-    }
-
-    /// The points of `space` that, with some values in the columns after it, meet all operands.
-    fn combine(&self, space: Space, operands: &[(&Region, Starts)]) -> Result<Region> {
-        let params = self.params.len();
-        let mut systems = vec![System::default()];
-        for (region, (inputs, outputs)) in operands {
-            let place = |column: usize| match column.checked_sub(params) {
-                None => column,
-                Some(input) if input < region.inputs() => column + inputs,
-                Some(_) => column - region.inputs() + outputs,
-            };
-            let with = |known: &System, piece: &Polyhedron| {
-                let mut both = piece.system().map_rows(|row| row.remap(place));
-                both.equalities.extend_from_slice(&known.equalities);
-                both.inequalities.extend_from_slice(&known.inequalities);
-                budget::check().map(|()| both)
-            };
-            let pairs = systems.iter().flat_map(|known| region.pieces.iter().map(move |piece| with(known, piece)));
-            systems = pairs.collect::<Result<_>>()?;
-        }
-        let dims = params + space.len();
-        let shadow = |system: System| {
-            let width = system.width().max(dims);
-            Polyhedron::shadow(width, system, dims..width).transpose()
+/// The points of `space` that, with some values in the columns after it, meet all operands.
+fn combine(params: usize, space: Space, operands: &[(&RationalRelation, Starts)]) -> Result<RationalRelation> {
+    let mut systems = vec![System::default()];
+    for (part, (inputs, outputs)) in operands {
+        let place = |column: usize| match column.checked_sub(params) {
+            None => column,
+            Some(input) if input < part.inputs() => column + inputs,
+            Some(_) => column - part.inputs() + outputs,
         };
-        Ok(Region { space, pieces: systems.into_iter().filter_map(shadow).collect::<Result<_>>()? })
+        let with = |known: &System, piece: &Polyhedron| {
+            let mut both = piece.system().map_rows(|row| row.remap(place));
+            both.equalities.extend_from_slice(&known.equalities);
+            both.inequalities.extend_from_slice(&known.inequalities);
+            budget::check().map(|()| both)
+        };
+        let pairs = systems.iter().flat_map(|known| part.polyhedra.iter().map(move |piece| with(known, piece)));
+        systems = pairs.collect::<Result<_>>()?;
     }
+    let dims = params + space.len();
+    let shadow = |system: System| {
+        let width = system.width().max(dims);
+        Polyhedron::shadow(width, system, dims..width).transpose()
+    };
+    Ok(RationalRelation::new(space, systems.into_iter().filter_map(shadow).collect::<Result<_>>()?))
 }

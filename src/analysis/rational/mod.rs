@@ -1,68 +1,68 @@
 //! `rat:` sets and maps: unions of closed polyhedra, whose coordinates and parameters are rational.
 //!
-//! They stand beside the integer engine, which tightens every row. Invariant: the regions are in
-//! different spaces and in order, and each has at least one piece, in order and without repeats.
+//! Spaces and parameters are handled by [`UnionOf`], as for integer sets. The disjuncts are of another
+//! type, because the integer engine tightens every row.
 
 mod algebra;
 mod shape;
 #[cfg(test)]
 mod tests;
 
-use std::sync::Arc;
-
 pub use algebra::Side;
 
 use crate::error::{Error, Result};
 use crate::num::Row;
-use crate::set::{Conjunct, Params, Points, Relation, Space, Tuple, Union, points};
+use crate::set::{Conjunct, Part, Points, Relation, Space, Tuple, Union, UnionOf, points};
 use crate::solve::Polyhedron;
 
 /// The most integer points that become one rational piece each.
 const POINT_LIMIT: usize = 1000;
 
-#[derive(Clone, Debug)]
-pub struct Rational {
-    params: Params,
-    regions: Arc<[Region]>,
-}
+pub type Rational = UnionOf<RationalRelation>;
 
 /// The part in one space. The columns are the parameters, the inputs and the outputs.
 #[derive(Clone, Debug)]
-pub struct Region {
-    pub space: Space,
-    pub pieces: Vec<Polyhedron>,
+pub struct RationalRelation {
+    space: Space,
+    /// Sorted and without repeats, so that the printed form does not depend on the order of operands.
+    polyhedra: Vec<Polyhedron>,
 }
 
-impl Region {
+impl RationalRelation {
+    pub fn new(space: Space, mut polyhedra: Vec<Polyhedron>) -> RationalRelation {
+        polyhedra.sort_unstable();
+        polyhedra.dedup();
+        RationalRelation { space, polyhedra }
+    }
+
     fn inputs(&self) -> usize {
         self.space.input().map_or(0, Tuple::len)
     }
 }
 
+impl Part for RationalRelation {
+    type Disjunct = Polyhedron;
+
+    fn space(&self) -> &Space {
+        &self.space
+    }
+
+    fn disjuncts(&self) -> &[Polyhedron] {
+        &self.polyhedra
+    }
+
+    fn with_disjuncts(&self, polyhedra: Vec<Polyhedron>) -> RationalRelation {
+        RationalRelation::new(self.space.clone(), polyhedra)
+    }
+
+    fn with_more_params(&self, added: usize, place: &dyn Fn(usize) -> usize) -> RationalRelation {
+        self.with_disjuncts(self.polyhedra.iter().map(|piece| piece.embedded(piece.dims() + added, place)).collect())
+    }
+}
+
 impl Rational {
-    /// The union of `regions`, in any order.
-    pub fn new(params: Params, mut regions: Vec<Region>) -> Rational {
-        regions.retain(|region| !region.pieces.is_empty());
-        regions.sort_by(|a, b| a.space.cmp(&b.space));
-        let merged = regions.chunk_by(|a, b| a.space == b.space).map(|same| {
-            let mut pieces: Vec<Polyhedron> = same.iter().flat_map(|region| region.pieces.iter().cloned()).collect();
-            pieces.sort_unstable();
-            pieces.dedup();
-            Region { space: same[0].space.clone(), pieces }
-        });
-        Rational { params, regions: merged.collect() }
-    }
-
-    pub fn params(&self) -> &Params {
-        &self.params
-    }
-
-    pub fn regions(&self) -> &[Region] {
-        &self.regions
-    }
-
     pub fn is_empty(&self) -> bool {
-        self.regions.is_empty()
+        self.parts().iter().all(|part| part.polyhedra.is_empty())
     }
 
     /// The rational relaxation of each disjunct that has an integer point.
@@ -105,45 +105,33 @@ impl Rational {
     }
 
     fn from_disjuncts(union: &Union, convert: impl Fn(&Conjunct) -> Result<Vec<Polyhedron>>) -> Result<Rational> {
-        let mut regions = Vec::new();
+        let mut parts = Vec::new();
         for part in union.parts() {
-            for set in part.disjuncts() {
-                regions.push(Region { space: part.space().clone(), pieces: convert(set)? });
-            }
+            let polyhedra = part.disjuncts().iter().map(&convert).collect::<Result<Vec<_>>>()?;
+            parts.push(RationalRelation::new(part.space().clone(), polyhedra.concat()));
         }
-        Ok(Rational::new(union.params().clone(), regions))
+        Ok(Rational::new(union.params().clone(), Vec::new()).with_parts(parts))
     }
 
     /// The points whose coordinates and parameters are all integers.
     pub fn integer_points(&self) -> Union {
-        let parts = self.regions.iter().map(|region| {
-            let disjuncts = region.pieces.iter().filter_map(Polyhedron::integer_points).collect();
-            Relation::new(region.space.clone(), self.params.len(), disjuncts)
+        let parts = self.parts().iter().map(|part| {
+            let disjuncts = part.polyhedra.iter().filter_map(Polyhedron::integer_points).collect();
+            Relation::new(part.space.clone(), self.params().len(), disjuncts)
         });
-        Union::new(self.params.clone(), Vec::new()).with_parts(parts)
+        Union::new(self.params().clone(), Vec::new()).with_parts(parts)
     }
 
     /// Whether it has only integer points, given integer values of the parameters that it does not use.
     pub fn is_integral(&self) -> bool {
-        let is_integer_point = |region: &Region, piece: &Polyhedron| {
+        let is_integer_point = |part: &RationalRelation, piece: &Polyhedron| {
             let system = piece.system();
             let is_whole = |row: &Row| row.columns().count() == 1 && row.content().is_one();
-            let coordinates = system.equalities.iter().filter(|row| row.width() > self.params.len());
+            let coordinates = system.equalities.iter().filter(|row| row.width() > self.params().len());
             system.inequalities.is_empty()
                 && system.equalities.iter().all(is_whole)
-                && coordinates.count() == region.space.len()
+                && coordinates.count() == part.space.len()
         };
-        self.regions.iter().all(|region| region.pieces.iter().all(|piece| is_integer_point(region, piece)))
-    }
-
-    /// The union of what `change` makes of each region.
-    fn filter_map(&self, change: impl Fn(&Region) -> Result<Option<Region>>) -> Result<Rational> {
-        let regions = self.regions.iter().map(change).filter_map(Result::transpose).collect::<Result<_>>()?;
-        Ok(Rational::new(self.params.clone(), regions))
-    }
-
-    /// Replaces the pieces of each region.
-    fn rewrite(&self, change: impl Fn(&Region) -> Result<Vec<Polyhedron>>) -> Result<Rational> {
-        self.filter_map(|region| Ok(Some(Region { space: region.space.clone(), pieces: change(region)? })))
+        self.parts().iter().all(|part| part.polyhedra.iter().all(|piece| is_integer_point(part, piece)))
     }
 }

@@ -1,6 +1,6 @@
 //! The operators on rational sets that look at their shape: hulls, extreme points and gists.
 
-use super::{Rational, Region};
+use super::{Rational, RationalRelation};
 use crate::analysis::hull::hull_of_polyhedra;
 use crate::error::{Error, Result};
 use crate::num::{Ratio, Row};
@@ -9,13 +9,14 @@ use crate::solve::{Generators, Polyhedron, System, Tableau};
 
 impl Rational {
     pub fn convex_hull(&self) -> Result<Rational> {
-        self.rewrite(|region| Ok(hull_of_polyhedra(&region.pieces)?.into_iter().collect()))
+        self.rewrite(|part| Ok(hull_of_polyhedra(&part.polyhedra)?.into_iter().collect()))
     }
 
     pub fn affine_hull(&self) -> Result<Rational> {
-        self.rewrite(|region| {
-            let (dims, mut pool) = (region.pieces[0].dims(), Generators::default());
-            for piece in &region.pieces {
+        self.rewrite(|part| {
+            let Some(dims) = part.polyhedra.first().map(Polyhedron::dims) else { return Ok(Vec::new()) };
+            let mut pool = Generators::default();
+            for piece in &part.polyhedra {
                 let flat = System { equalities: piece.system().equalities.clone(), inequalities: Vec::new() };
                 pool.append(Generators::of(dims, &flat)?);
             }
@@ -29,9 +30,9 @@ impl Rational {
 
     /// The same points, with any two pieces merged whose union is convex.
     pub fn coalesce(&self) -> Result<Rational> {
-        self.rewrite(|region| {
+        self.rewrite(|part| {
             let mut settled: Vec<Polyhedron> = Vec::new();
-            for mut piece in region.pieces.iter().cloned() {
+            for mut piece in part.polyhedra.iter().cloned() {
                 let mut index = 0;
                 while let Some(other) = settled.get(index) {
                     let pair = [other.clone(), piece.clone()];
@@ -51,12 +52,12 @@ impl Rational {
 
     /// Drops the inequalities that are not needed inside `context`.
     pub fn gist(&self, context: &Rational) -> Result<Rational> {
-        let (this, context) = self.aligned(context)?;
-        this.rewrite(|region| {
-            let Some(hull) = hull_of_polyhedra(context.pieces_in(&region.space))? else {
-                return Ok(region.pieces.clone());
+        let (this, context) = self.aligned(context);
+        this.rewrite(|part| {
+            let Some(hull) = hull_of_polyhedra(context.disjuncts_in(&part.space))? else {
+                return Ok(part.polyhedra.clone());
             };
-            region.pieces.iter().filter_map(|piece| gist(piece, &hull).transpose()).collect()
+            part.polyhedra.iter().filter_map(|piece| gist(piece, &hull).transpose()).collect()
         })
     }
 
@@ -66,32 +67,32 @@ impl Rational {
         if !integers.is_empty()? {
             return Rational::around(&integers.sample()?);
         }
-        let Some(region) = self.regions.first() else { return Ok(self.clone()) };
-        let piece = &region.pieces[0];
+        let Some(part) = self.parts().iter().find(|part| !part.polyhedra.is_empty()) else { return Ok(self.clone()) };
+        let piece = &part.polyhedra[0];
         let tableau = Tableau::of(piece.system())?;
         let point =
             tableau.iter().flat_map(|tableau| (0..piece.dims()).map(|column| fix(column, &tableau.sample(column))));
         let system = System { equalities: point.collect(), inequalities: Vec::new() };
         let pieces = Polyhedron::new(piece.dims(), system)?.into_iter().collect();
-        Ok(Rational::new(self.params.clone(), vec![Region { space: region.space.clone(), pieces }]))
+        Ok(Rational::new(self.params().clone(), vec![RationalRelation::new(part.space.clone(), pieces)]))
     }
 
     /// The lexicographically first or last outputs, for each value of the parameters and inputs.
     pub fn lex_optimum(&self, extreme: Extreme) -> Result<Rational> {
         let side = if matches!(extreme, Extreme::Least) { 1 } else { -1 };
-        self.rewrite(|region| {
-            let first = self.params.len() + region.inputs();
+        self.rewrite(|part| {
+            let first = self.params().len() + part.inputs();
             let is_parametric =
-                region.pieces.iter().any(|piece| piece.system().rows().any(|row| row.uses_any(0..first)));
-            if is_parametric && region.pieces.len() > 1 {
+                part.polyhedra.iter().any(|piece| piece.system().rows().any(|row| row.uses_any(0..first)));
+            if is_parametric && part.polyhedra.len() > 1 {
                 return Err(Error::invalid(
                     "the optimum of a rational union with parameters or inputs need not be a closed set",
                 )
                 .with_help("take `poly` or `integers` of it first"));
             }
             // Without parameters the optimum is a vertex of one piece, and so that of their hull.
-            let mut faces = Vec::from_iter(hull_of_polyhedra(&region.pieces)?);
-            for column in first..region.pieces[0].dims() {
+            let mut faces = Vec::from_iter(hull_of_polyhedra(&part.polyhedra)?);
+            for column in first..self.params().len() + part.space.len() {
                 faces =
                     faces.iter().map(|face| extreme_faces(face, column, side)).collect::<Result<Vec<_>>>()?.concat();
             }

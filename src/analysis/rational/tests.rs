@@ -23,12 +23,12 @@ fn random_set(rng: &mut Rng) -> Rational {
     };
     let pieces = (0..rng.usize(1..=3)).filter_map(|_| piece(rng)).collect();
     let single = || Tuple::flat(None, vec![None]);
-    Rational::new([].into(), vec![Region { space: Space::set(Tuple::pair(None, single(), single())), pieces }])
+    Rational::new([].into(), vec![RationalRelation::new(Space::set(Tuple::pair(None, single(), single())), pieces)])
 }
 
 fn grid_points(set: &Rational, dims: usize) -> Vec<Vec<i64>> {
     let magnified = |row: &Row| row.linear() + &(row.offset() * FINENESS);
-    let pieces = set.regions().iter().flat_map(|region| &region.pieces);
+    let pieces = set.parts().iter().flat_map(|part| &part.polyhedra);
     let systems: Vec<System> = pieces.map(|piece| piece.system().map_rows(magnified)).collect();
     let mut points = grid(dims, 2 * FINENESS);
     points.retain(|point| systems.iter().any(|system| system.holds_at(&to_row(point))));
@@ -47,7 +47,7 @@ fn the_algebra_agrees_with_the_grid() {
         let both = a.intersect(&b).unwrap();
         let common: Vec<_> = of_a.iter().filter(|point| of_b.binary_search(point).is_ok()).cloned().collect();
         assert_eq!(grid_points(&both, 2), common);
-        assert!(both.is_subset(&a).unwrap() && a.is_subset(&a.union(&b).unwrap()).unwrap());
+        assert!(both.is_subset(&a).unwrap() && a.is_subset(&a.union(&b)).unwrap());
         assert!(!a.is_subset(&b).unwrap() || common == of_a);
         assert!(is_equal(&a.gist(&b).unwrap().intersect(&b).unwrap(), &both));
         assert_eq!(grid_points(&a.coalesce().unwrap(), 2), of_a);
@@ -79,7 +79,7 @@ fn what_is_printed_reads_back() {
         let (set, mut text) = (random_set(rng), String::new());
         write_rational(&mut text, &set);
         match read_text(&text).unwrap() {
-            LiteralValue::RationalSet(copy) => assert_eq!(copy.regions()[0].pieces, set.regions()[0].pieces),
+            LiteralValue::RationalSet(copy) => assert_eq!(copy.parts()[0].polyhedra, set.parts()[0].polyhedra),
             _ => assert!(set.is_empty(), "{text}"),
         }
     });

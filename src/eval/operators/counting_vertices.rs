@@ -6,6 +6,7 @@ use crate::count::{Coordinates, Piecewise, lattice_width, polyhedron_vertices, v
 use crate::error::Result;
 use crate::eval::value::{Kind, Print, Value};
 use crate::notation::print::function::write_vertex;
+use crate::set::Part;
 
 #[rustfmt::skip]
 pub static AREA: Area = Area {
@@ -26,11 +27,10 @@ pub static AREA: Area = Area {
 
 fn rational_vertices(set: &Rational) -> Result<Vec<Value>> {
     let mut found = Vec::new();
-    for region in set.convex_hull()?.regions() {
-        for hull in &region.pieces {
-            found.extend(
-                polyhedron_vertices(set.params(), &region.space, hull.system())?.into_iter().map(Value::Vertex),
-            );
+    for part in set.convex_hull()?.parts() {
+        for hull in part.disjuncts() {
+            found
+                .extend(polyhedron_vertices(set.params(), part.space(), hull.system())?.into_iter().map(Value::Vertex));
         }
     }
     Ok(found)

@@ -5,13 +5,13 @@ use super::names::{Columns, Names};
 use super::{write_parameters, write_separated, write_space};
 use crate::analysis::rational::Rational;
 use crate::num::Row;
-use crate::set::{Name, Space};
+use crate::set::{Name, Part, Space};
 use crate::solve::System;
 
 pub fn write_rational(out: &mut String, rational: &Rational) {
     write_parameters(out, rational.params());
     out.push_str("{ ");
-    let pieces = rational.regions().iter().flat_map(|region| region.pieces.iter().map(|piece| (&region.space, piece)));
+    let pieces = rational.parts().iter().flat_map(|part| part.disjuncts().iter().map(|piece| (part.space(), piece)));
     write_separated(out, "; ", pieces, |out, (space, piece)| {
         write_piece(out, rational.params(), space, piece.system())
     });

@@ -27,7 +27,7 @@ use super::print::{space_text, write_parameters, write_space};
 use crate::analysis::rational::Rational;
 use crate::count::{Coordinates, Formula, Piece, Piecewise};
 use crate::error::Result;
-use crate::set::{Conjunct, Name, Relation, Space, Union};
+use crate::set::{Conjunct, Name, Part as _, Relation, Space, Union};
 use chains::Numbers;
 use condition::condition;
 use definitions::{Graph, graph};
@@ -99,10 +99,10 @@ fn tuples(graph: &Graph, names: &Names, space: &Space) -> String {
 
 pub fn rational(rational: &Rational) -> Result<String> {
     let mut clauses = Vec::new();
-    for region in rational.regions() {
-        let names = Names::new(rational.params(), &region.space);
-        let head = space_text(rational.params(), &region.space);
-        for piece in &region.pieces {
+    for region in rational.parts() {
+        let names = Names::new(rational.params(), region.space());
+        let head = space_text(rational.params(), region.space());
+        for piece in region.disjuncts() {
             let rows = [Conjunct::new(piece.dims(), piece.system().clone())];
             clauses.push(format!("rat: {}", clause(&head, condition(&rows, &names, Numbers::Fractions)?)));
         }

@@ -2,7 +2,7 @@
 
 use super::condition::Condition;
 use super::{Read, Reader};
-use crate::analysis::rational::{Rational, Region};
+use crate::analysis::rational::{Rational, RationalRelation};
 use crate::budget;
 use crate::notation::syntax::{Problem, Span};
 use crate::set::Union;
@@ -11,7 +11,7 @@ use crate::solve::{Polyhedron, System};
 impl Reader<'_, '_> {
     /// Reads a literal in which some piece is rational. The others stand for their integer points.
     pub fn rational(mut self) -> Read<Rational> {
-        let (mut regions, mut integer_parts) = (Vec::new(), Vec::new());
+        let (mut parts, mut integer_parts) = (Vec::new(), Vec::new());
         for piece in &self.literal.pieces {
             if !piece.rational {
                 integer_parts.push(self.relation(piece)?);
@@ -26,11 +26,11 @@ impl Reader<'_, '_> {
             for system in restrict(vec![System::default()], &condition, piece.span)? {
                 pieces.extend(Polyhedron::shadow(width, system, dims..width)?);
             }
-            regions.push(Region { space, pieces });
+            parts.push(RationalRelation::new(space, pieces));
         }
         let params = self.finish();
         let points = Rational::with_points_of(&Union::new(params.clone(), integer_parts))?;
-        Ok(Rational::new(params, regions).union(&points)?)
+        Ok(Rational::new(params, parts).union(&points))
     }
 }
 
