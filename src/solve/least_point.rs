@@ -10,7 +10,7 @@
 //!
 //! R. Gomory, "An algorithm for integer solutions to linear programs", 1963.
 
-use super::line::{DENOMINATOR, cheapest_rising_column, express, solve_line, substitute_line, value};
+use super::line::{DENOMINATOR, cheapest_rising_column, express, gomory_cut, solve_line, substitute_line, value};
 use crate::budget;
 use crate::error::Result;
 use crate::num::{Int, Ratio, Row};
@@ -81,10 +81,8 @@ impl<'a> LeastPoint<'a> {
             else {
                 return Ok(Rounding::Integral);
             };
-            let denominator = line.get(DENOMINATOR);
-            let mut cut = Row::from_terms(line.terms().map(|(column, value)| (column, value.mod_floor(&denominator))));
-            cut.set_offset(-(-line.offset()).mod_floor(&denominator));
-            cut.set(DENOMINATOR, denominator);
+            let shortfall = Row::constant((-line.offset()).mod_floor(&line.get(DENOMINATOR)));
+            let cut = gomory_cut(line, DENOMINATOR + 1..line.width(), &shortfall);
             if !self.pivot(cut) || !self.restore()? {
                 return Ok(Rounding::Empty);
             }
@@ -118,8 +116,13 @@ impl<'a> LeastPoint<'a> {
     /// round from `start`, and leaves it where it stops.
     fn broken_line(&mut self, start: &mut usize) -> Option<Row> {
         self.read_sample();
+        // A wide row finds a column only by searching, so the sample is spread out first.
+        let mut values = vec![Int::ZERO; self.unknowns().len()];
+        self.point.terms().for_each(|(unknown, value)| values[unknown] = value);
         let is_broken = |row: &Row| {
-            let (product, offset) = (row.dot(&self.point), row.offset());
+            let terms = row.terms().filter(|(unknown, _)| !values[*unknown].is_zero());
+            let (product, offset) =
+                (terms.map(|(unknown, factor)| factor * &values[unknown]).sum::<Int>(), row.offset());
             if offset.is_zero() { product.is_negative() } else { (product + offset * &self.scale).is_negative() }
         };
         if let Some(row) = self.added.iter().rfind(|row| is_broken(row)) {

@@ -87,6 +87,17 @@ pub(super) fn cheapest_rising_column(line: &Row, columns: Range<usize>, objectiv
     rising.first().copied()
 }
 
+/// Gomory's cut for a `line` that has to be an integer. At the sample its numerator is `shortfall` below a
+/// multiple of its denominator, so the fractional parts of its `columns` must make up at least that.
+pub(super) fn gomory_cut(line: &Row, columns: Range<usize>, shortfall: &Row) -> Row {
+    let denominator = line.get(DENOMINATOR);
+    let terms = line.terms().filter(|(column, _)| columns.contains(column));
+    let mut cut = Row::from_terms(terms.map(|(column, value)| (column, value.mod_floor(&denominator)))) - shortfall;
+    cut.set(DENOMINATOR, denominator);
+    cut.reduce();
+    cut
+}
+
 /// Whether no column lowers the line.
 pub(super) fn never_falls(line: &Row) -> bool {
     line.columns().all(|column| line.sign(column) > 0)

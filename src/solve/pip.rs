@@ -14,7 +14,7 @@
 use std::ops::Range;
 
 use super::lexmin::Leaf;
-use super::line::{DENOMINATOR, cheapest_rising_column, solve_line, substitute_line};
+use super::line::{DENOMINATOR, cheapest_rising_column, gomory_cut, solve_line, substitute_line};
 use super::{Context, System};
 use crate::budget;
 use crate::error::Result;
@@ -153,10 +153,8 @@ impl Pip {
             if !self.context.admits(&(&shortfall - 1))? {
                 continue;
             }
-            let mut cut = -shortfall.insert_columns(0, self.columns().end);
-            self.columns().for_each(|column| cut.set(column, self.lines[unknown].get(column).mod_floor(&denominator)));
-            cut.set(DENOMINATOR, denominator);
-            cut.reduce();
+            let cut =
+                gomory_cut(&self.lines[unknown], self.columns(), &shortfall.insert_columns(0, self.columns().end));
             if !cut.uses_any(self.columns()) && self.context.admits(&-&shortfall)? {
                 self.context.assume_zero(shortfall)?;
                 continue;
