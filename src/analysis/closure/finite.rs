@@ -8,7 +8,8 @@ use crate::num::{Int, Row};
 use crate::set::{Conjunct, Points, Relation, Space, Tuple, Union, points};
 use crate::solve::System;
 
-/// The most pairs to list for a map that is given by formulas.
+/// The most pairs to list for a map that is given by formulas. The closure is a list too, of up to the
+/// square of that.
 const FEW_PAIRS: usize = 64;
 
 /// The space, the parameters and the coordinates of a point.

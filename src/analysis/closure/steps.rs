@@ -1,15 +1,37 @@
-//! A map as a list of convex steps, and the small operations that all ways of closing it share.
+//! A map as a list of convex *steps*, and the small operations that all strategies share.
 
 use crate::error::Result;
 use crate::num::{Int, Row};
 use crate::set::{Conjunct, Relation, Space, Tuple, Union};
 
+/// A map that holds all the paths asked for.
+#[derive(Clone, Debug)]
+pub struct Closure {
+    pub map: Union,
+    /// Whether it is known to hold nothing else.
+    pub is_exact: bool,
+}
+
+impl Closure {
+    pub(super) fn exact(map: Union) -> Closure {
+        Closure { map, is_exact: true }
+    }
+
+    pub(super) fn if_exact(self) -> Option<Union> {
+        self.is_exact.then_some(self.map)
+    }
+}
+
+/// How a strategy gets the closure of a simpler map.
+pub type Recurse<'a> = &'a dyn Fn(&[Step]) -> Result<Closure>;
+
 /// One disjunct of a map, which is not empty.
 #[derive(Clone)]
 pub struct Step {
     pub map: Union,
-    /// The distance, if all pairs have the same one. Column `j` is that of coordinate `j`.
-    pub shift: Option<Row>,
+    /// Present for a *translation*, whose pairs all have the same distance. Column `j` is coordinate
+    /// `j`.
+    pub distance: Option<Row>,
 }
 
 impl Step {
@@ -21,26 +43,27 @@ impl Step {
         &self.relation().disjuncts()[0]
     }
 
-    pub fn is_idle(&self) -> bool {
-        self.shift.as_ref().is_some_and(Row::is_zero)
+    pub fn is_identity(&self) -> bool {
+        self.distance.as_ref().is_some_and(Row::is_zero)
     }
 
-    /// How the inputs and the outputs change from one step of a translation to the next.
-    pub fn motion(&self) -> Option<Row> {
-        let (shift, inputs) = (self.shift.as_ref()?, self.relation().inputs());
-        Some(shift.insert_columns(0, inputs.start) + shift.insert_columns(0, inputs.end))
+    /// For a translation, how the columns change from one pair of a path to the next.
+    pub fn displacement(&self) -> Option<Row> {
+        let (distance, inputs) = (self.distance.as_ref()?, self.relation().inputs());
+        Some(distance.insert_columns(0, inputs.start) + distance.insert_columns(0, inputs.end))
     }
 
     /// Whether this is a translation along which each floor is affine. Then its constraints hold
-    /// between any two points of a line where they hold, so each of its walks is a path.
-    pub fn is_steady(&self) -> bool {
+    /// between any two points of a line where they hold, so its [approximation](super::approximation)
+    /// is exact.
+    pub fn is_convex_translation(&self) -> bool {
         let set = self.conjunct();
-        let Some(mut motion) = self.motion().filter(|_| set.existentials() == 0) else {
+        let Some(mut displacement) = self.displacement().filter(|_| set.existentials() == 0) else {
             return false;
         };
         set.floor_columns().all(|(column, floor)| {
-            let change = floor.numerator.dot(&motion);
-            motion.set(column, change.div_floor(&floor.denominator));
+            let change = floor.numerator.dot(&displacement);
+            displacement.set(column, change.div_floor(&floor.denominator));
             change.is_multiple_of(&floor.denominator)
         })
     }
@@ -52,22 +75,22 @@ pub fn split(map: &Union) -> Result<Vec<Step>> {
     for part in map.coalesce()?.parts() {
         for set in part.disjuncts() {
             let map = map.with_parts([part.with_disjuncts(vec![set.clone()])]);
-            steps.push(Step { map, shift: shift(part, set) });
+            steps.push(Step { map, distance: distance(part, set) });
         }
     }
     Ok(steps)
 }
 
-fn shift(part: &Relation, set: &Conjunct) -> Option<Row> {
+fn distance(part: &Relation, set: &Conjunct) -> Option<Row> {
     part.space().ends().filter(|(input, output)| input == output)?;
-    let (mut shift, scale) = (Row::zero(), set.width());
+    let (mut distances, scale) = (Row::zero(), set.width());
     for (index, (input, output)) in part.inputs().zip(part.outputs()).enumerate() {
         let mut distance = Row::var(output) - Row::var(input) + Row::var(scale);
         set.system().reduce(&mut distance);
         let scale = distance.take(scale);
-        distance.is_constant().then(|| shift.set(index, distance.offset().div_floor(&scale)))?;
+        distance.is_constant().then(|| distances.set(index, distance.offset().div_floor(&scale)))?;
     }
-    Some(shift)
+    Some(distances)
 }
 
 /// The map of these steps.

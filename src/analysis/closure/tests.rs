@@ -38,7 +38,6 @@ fn one_step_on(paths: &BTreeSet<(Node, Node)>, steps: &BTreeSet<(Node, Node)>) -
     longer.collect()
 }
 
-/// Steps that are finite for each `n`: translations, jumps, reflections, strides, several spaces.
 fn all_paths(steps: &BTreeSet<(Node, Node)>) -> BTreeSet<(Node, Node)> {
     let (mut paths, mut newest) = (steps.clone(), steps.clone());
     while !newest.is_empty() {
@@ -48,6 +47,7 @@ fn all_paths(steps: &BTreeSet<(Node, Node)>) -> BTreeSet<(Node, Node)> {
     paths
 }
 
+/// Steps that are finite for each `n`: translations, jumps, reflections, strides, several spaces.
 fn random_map(rng: &mut Rng) -> String {
     let (names, spaces) = (&["i", "j"][..rng.usize(1..=2)], &["A", "B"][..rng.usize(1..=2)]);
     let piece = |rng: &mut Rng| {
@@ -116,6 +116,12 @@ fn classic_closures_are_exact() {
             "{ A[i] -> B[i]; B[i] -> A[i + 1] }",
             "{ A[i] -> A[j] : j > i; A[i] -> B[j] : j >= i; B[i] -> A[j] : j > i; B[i] -> B[j] : j > i }",
         ),
+        (
+            "{ [h, m] -> [h, m + 15] : 0 <= m < 45 and h >= 0; [h, 45] -> [h + 1, 0] : h >= 0 }",
+            "{ [h, m] -> [h, k] : h >= 0 and 0 <= m < k < 60 and (k - m) mod 15 = 0;
+               [h, m] -> [g, k] : 0 <= h < g and 0 <= m, k <= 45 and m mod 15 = 0 and k mod 15 = 0 }",
+        ),
+        ("{ [i, j] -> [j, i + 1] }", "{ [i, j] -> [a, j + a - i] : a > i; [i, j] -> [a, i + a - j + 1] : a >= j }"),
         ("{ [i, j] -> [j, i] }", "{ [i, j] -> [j, i]; [i, j] -> [i, j] }"),
         ("{ [i] -> [2i] : 1 <= i <= 4 }", "{ [i] -> [2i] : 1 <= i <= 4; [i] -> [4i] : 1 <= i <= 2; [1] -> [8] }"),
         ("{ [1] -> [5]; [5] -> [2]; [2] -> [5] }", "{ [a] -> [b] : (a = 1 or a = 2 or a = 5) and (b = 2 or b = 5) }"),
@@ -143,14 +149,14 @@ fn conditions_on_parameters_do_not_hide_simple_steps() {
 }
 
 #[test]
-fn walks_that_unfold_for_ever_are_not_called_paths() {
-    // Every walk can start with a step along `j`, yet no path leads from `i = 0` to `i = 3`.
+fn a_fixed_point_that_unfolds_for_ever_is_not_called_exact() {
+    // Every pair of the superset can start with a step along `j`, yet no path leads from `i = 0` to `i = 3`.
     let map = read("{ [i, j] -> [i, j + 1]; [i, j] -> [i + 1, k] : i = 0 or i = 2 }");
     let steps = split(&map).unwrap();
-    let walks = walks::walks(&steps).unwrap();
+    let superset = approximation::approximation(&steps).unwrap();
     let stray = read("{ [0, 0] -> [3, 0] }");
-    assert!(stray.is_subset(&walks).unwrap());
-    assert!(proof::proved_paths(&steps, &walks).unwrap().is_none());
+    assert!(stray.is_subset(&superset).unwrap());
+    assert!(exactness::proved_exact(&steps, &superset).unwrap().is_none());
     let closure = transitive_closure(&map).unwrap();
     assert!(closure.is_exact && !stray.is_subset(&closure.map).unwrap());
 }

@@ -1,11 +1,9 @@
-//! A superset of the paths within one space: the *walks*, which start in the domain, end in the
-//! range, and cover a sum of distances of the steps, wherever those would lead in between.
+//! A superset of the paths within one space: the pairs that start in the domain, end in the range, and
+//! differ by a sum of distances of the steps. It ignores where those steps would lead in between.
 //!
 //! If each of `k` distances satisfies `a·d + c >= 0`, their sum satisfies `a·d + k*c >= 0`. A
-//! parametric term `b` would need the product `k*b`; if `b <= u` it is at most `b + (k - 1)*u`,
-//! and otherwise the constraint is dropped.
-//!
-//! A *tally* is a set over the parameters, a distance and the number of steps that cover it.
+//! parametric term `b` would need the product `k*b`; if `b <= u` that is at most `b + (k - 1)*u`, and
+//! otherwise the constraint is dropped.
 
 use super::steps::{Step, join};
 use crate::error::Result;
@@ -13,23 +11,25 @@ use crate::num::{Int, Row};
 use crate::set::{Conjunct, Union, coalesce};
 use crate::solve::{Context, System, Tableau};
 
-/// With more tallies than this, the parameters of further steps are ignored, so as not to double them.
-const MANY_TALLIES: usize = 16;
+/// Each step with parametric distances may double the disjuncts. Past this many, the parameters of
+/// further steps are ignored.
+const MAX_SUMS: usize = 16;
 
-/// The walks of one or more `steps`, which lie in one space.
-pub fn walks(steps: &[Step]) -> Result<Union> {
+/// The superset for one or more `steps`, which lie in one space.
+pub fn approximation(steps: &[Step]) -> Result<Union> {
     let (map, relation) = (join(steps), steps[0].relation());
-    let layout = Tallies { params: relation.params().len(), len: relation.inputs().len() };
-    let mut tallies = vec![layout.of_shifts(steps)];
-    for step in steps.iter().filter(|step| step.shift.is_none()) {
-        let own = layout.of_step(step, tallies.len() > MANY_TALLIES)?;
-        let sums = tallies.iter().flat_map(|a| own.iter().filter_map(|b| layout.sum(a, b)));
-        tallies = coalesce(&sums.collect::<Vec<_>>())?;
+    let layout = Sums { params: relation.params().len(), len: relation.inputs().len() };
+    let mut totals = vec![layout.of_translations(steps)];
+    for step in steps.iter().filter(|step| step.distance.is_none()) {
+        let own = layout.of_step(step, totals.len() > MAX_SUMS)?;
+        let combined = totals.iter().flat_map(|a| own.iter().filter_map(|b| layout.sum(a, b)));
+        totals = coalesce(&combined.collect::<Vec<_>>())?;
     }
-    let moves = tallies.iter().filter_map(|tally| layout.as_moves(tally)).collect();
-    let moves = map.with_parts([relation.with_disjuncts(moves)]);
+    let pairs = totals.iter().filter_map(|sums| layout.as_pairs(sums)).collect();
+    let pairs = map.with_parts([relation.with_disjuncts(pairs)]);
+    // The result has a disjunct for each pair of a domain and a range, so fewer of those pay twice.
     let merged = |set: Union| if steps.len() > 1 { set.coalesce() } else { Ok(set) };
-    moves.intersect_domain(&merged(map.domain())?)?.intersect_range(&merged(map.range())?)
+    pairs.intersect_domain(&merged(map.domain())?)?.intersect_range(&merged(map.range())?)
 }
 
 /// The distances of a step, over the parameters and the coordinates.
@@ -44,13 +44,13 @@ pub fn for_any_parameters(set: &Conjunct, params: usize) -> Option<Conjunct> {
     set.project_out(0..params).embedded(set.dims(), |dim| dim + params).simplified()
 }
 
-/// The columns of a tally.
-struct Tallies {
+/// The layout of a set of sums: the parameters, the sum of some distances, and how many were added.
+struct Sums {
     params: usize,
     len: usize,
 }
 
-impl Tallies {
+impl Sums {
     /// The column of the number of steps.
     fn steps(&self) -> usize {
         self.params + self.len
@@ -60,16 +60,16 @@ impl Tallies {
         self.steps() + 1
     }
 
-    /// Any number of each translation.
-    fn of_shifts(&self, steps: &[Step]) -> Conjunct {
-        let mut shifts: Vec<&Row> = steps.iter().filter_map(|step| step.shift.as_ref()).collect();
-        shifts.sort_unstable();
-        shifts.dedup();
-        let times = self.dims()..self.dims() + shifts.len();
+    /// The sums of any number of each translation among `steps`.
+    fn of_translations(&self, steps: &[Step]) -> Conjunct {
+        let mut translations: Vec<&Row> = steps.iter().filter_map(|step| step.distance.as_ref()).collect();
+        translations.sort_unstable();
+        translations.dedup();
+        let times = self.dims()..self.dims() + translations.len();
         let total = |column: usize, weight: &dyn Fn(&Row) -> Int| {
-            Row::from_terms(times.clone().zip(shifts.iter().map(|shift| weight(shift)))) - Row::var(column)
+            Row::from_terms(times.clone().zip(translations.iter().map(|distance| weight(distance)))) - Row::var(column)
         };
-        let distances = (0..self.len).map(|index| total(self.params + index, &|shift| shift.get(index)));
+        let distances = (0..self.len).map(|index| total(self.params + index, &|distance| distance.get(index)));
         let system = System {
             equalities: distances.chain([total(self.steps(), &|_| Int::ONE)]).collect(),
             inequalities: times.clone().map(Row::var).collect(),
@@ -77,22 +77,22 @@ impl Tallies {
         Conjunct::new(times.end, system).project_out(times)
     }
 
-    /// Any number of one step, none included.
-    fn of_step(&self, step: &Step, is_rough: bool) -> Result<Vec<Conjunct>> {
-        let none = self.of_shifts(&[]);
+    /// The sums of any number of distances of one step, including none.
+    fn of_step(&self, step: &Step, ignores_parameters: bool) -> Result<Vec<Conjunct>> {
+        let none = self.of_translations(&[]);
         let Some(distances) = distances(step)? else { return Ok(vec![none]) };
         let Some(general) = for_any_parameters(&distances, self.params) else { return Ok(vec![none]) };
-        let mut tally = self.repeated(&general)?;
+        let mut sums = self.repeated(&general)?;
         let is_parametric = distances.flattened().rows().any(|row| row.uses_any(0..self.params));
-        if is_rough || !is_parametric && is_bounded(&general.flattened(), self.params..self.steps())? {
-            tally.add_inequality(Row::var(self.steps()));
-            return Ok(vec![tally]);
+        if ignores_parameters || !is_parametric && is_bounded(&general.flattened(), self.params..self.steps())? {
+            sums.add_inequality(Row::var(self.steps()));
+            return Ok(vec![sums]);
         }
         if is_parametric {
-            tally = tally.intersect(&self.repeated(&distances)?);
+            sums = sums.intersect(&self.repeated(&distances)?);
         }
-        tally.add_inequality(Row::var(self.steps()) - 1);
-        Ok(vec![none, tally])
+        sums.add_inequality(Row::var(self.steps()) - 1);
+        Ok(vec![none, sums])
     }
 
     /// Constraints on each sum of one or more `distances`. Floors and existentials add up too,
@@ -120,6 +120,7 @@ impl Tallies {
         Ok(Conjunct::new(width, System::of_inequalities(rows)).project_out(self.dims()..width))
     }
 
+    /// Each sum of `a` added to each of `b`.
     fn sum(&self, a: &Conjunct, b: &Conjunct) -> Option<Conjunct> {
         let (params, size) = (self.params, self.len + 1);
         let mut sum = Conjunct::universe(params + 3 * size);
@@ -131,15 +132,15 @@ impl Tallies {
         sum.project_out(self.dims()..sum.dims()).simplified()
     }
 
-    /// The pairs that lie one or more steps of `tally` apart.
-    fn as_moves(&self, tally: &Conjunct) -> Option<Conjunct> {
+    /// The pairs that differ by one of the `sums` of one or more distances.
+    fn as_pairs(&self, sums: &Conjunct) -> Option<Conjunct> {
         let (params, len) = (self.params, self.len);
-        let mut moves = tally.embedded(self.dims() + 2 * len, |dim| if dim < params { dim } else { dim + 2 * len });
+        let mut pairs = sums.embedded(self.dims() + 2 * len, |dim| if dim < params { dim } else { dim + 2 * len });
         for input in params..params + len {
-            moves.add_equality(Row::var(input) + Row::var(input + 2 * len) - Row::var(input + len));
+            pairs.add_equality(Row::var(input) + Row::var(input + 2 * len) - Row::var(input + len));
         }
-        moves.add_inequality(Row::var(moves.dims() - 1) - 1);
-        moves.project_out(params + 2 * len..moves.dims()).simplified()
+        pairs.add_inequality(Row::var(pairs.dims() - 1) - 1);
+        pairs.project_out(params + 2 * len..pairs.dims()).simplified()
     }
 }
 
