@@ -18,7 +18,8 @@ use crate::solve::{Context, Generators, Polyhedron, System};
 
 /// How often the test of a sign may cut a polyhedron before it gives up.
 const CUTS: usize = 12;
-/// The most coefficients that the test of a sign looks at in one expansion.
+/// The most coefficients that the test of a sign looks at in one expansion. Giving up only leaves a
+/// candidate in a bound that is not needed.
 const SIGN_COEFFICIENTS: usize = 5000;
 
 /// A vertex or a ray. Its coordinates may depend on parameters.

@@ -18,9 +18,6 @@ use crate::error::Result;
 use crate::num::{Int, Row};
 use crate::solve::Context;
 
-/// Up to this many domains, comparing all pairs is cheaper than first finding their constant bounds.
-const FEW_DOMAINS: usize = 6;
-
 /// The domains in groups that can run one after the other. `node` is the coordinate's place in the
 /// paths.
 pub fn groups<'a>(scope: &Scope, domains: Vec<LoopDomain<'a>>, node: usize) -> Result<Vec<Vec<LoopDomain<'a>>>> {
@@ -34,7 +31,7 @@ pub fn groups<'a>(scope: &Scope, domains: Vec<LoopDomain<'a>>, node: usize) -> R
 /// The domains, sorted into intervals of the iterator that constants separate. This spares comparing
 /// all pairs of a long sequence.
 fn constant_intervals(domains: Vec<LoopDomain>) -> Result<Vec<Vec<LoopDomain>>> {
-    if domains.len() <= FEW_DOMAINS || domains.iter().any(is_atomic) {
+    if domains.len() < 2 || domains.iter().any(is_atomic) {
         return Ok(vec![domains]);
     }
     let mut ranges = Vec::new();
@@ -63,13 +60,13 @@ fn components<'a>(scope: &Scope, domains: Vec<LoopDomain<'a>>, node: usize) -> R
         return Ok(domains.into_iter().map(|domain| vec![domain]).collect());
     }
     let (mut groups, mut arcs): (Vec<Vec<LoopDomain>>, _) = (Vec::new(), Vec::new());
-    for mut identical in group_identical(domains) {
+    for domain in domains {
         let mut verdicts = Vec::new();
         for group in &groups {
             let mut follows = [false; 2];
-            for (mine, theirs) in identical.iter().flat_map(|mine| group.iter().map(move |theirs| (mine, theirs))) {
+            for other in group {
                 budget::check()?;
-                compare(scope, [mine, theirs], node, &mut follows)?;
+                compare(scope, [&domain, other], node, &mut follows)?;
                 if follows == [true; 2] {
                     break;
                 }
@@ -79,7 +76,7 @@ fn components<'a>(scope: &Scope, domains: Vec<LoopDomain<'a>>, node: usize) -> R
         // Joining a group at once keeps the number of comparisons low where many domains interleave.
         let home = verdicts.iter().position(|follows| *follows == [true; 2]).unwrap_or(groups.len());
         groups.resize(groups.len().max(home + 1), Vec::new());
-        groups[home].append(&mut identical);
+        groups[home].push(domain);
         for (other, [is_later, is_earlier]) in verdicts.into_iter().enumerate() {
             arcs.extend(is_later.then_some((other, home)).into_iter().chain(is_earlier.then_some((home, other))));
         }
@@ -87,23 +84,6 @@ fn components<'a>(scope: &Scope, domains: Vec<LoopDomain<'a>>, node: usize) -> R
     let components = Digraph::new(groups.len(), arcs).components();
     let mut take = |component: Vec<usize>| component.iter().flat_map(|&at| std::mem::take(&mut groups[at])).collect();
     Ok(components.into_iter().map(&mut take).collect())
-}
-
-/// Groups the domains that have the same constraints, which share a loop without being compared.
-fn group_identical(domains: Vec<LoopDomain>) -> Vec<Vec<LoopDomain>> {
-    let mut groups: Vec<Vec<LoopDomain>> = Vec::new();
-    for domain in domains {
-        let is_identical = |other: &LoopDomain| {
-            other.bounds == domain.bounds
-                && other.statement.pending == domain.statement.pending
-                && other.statement.options == domain.statement.options
-        };
-        match groups.iter_mut().find(|group| is_identical(&group[0])) {
-            Some(group) => group.push(domain),
-            None => groups.push(vec![domain]),
-        }
-    }
-    groups
 }
 
 /// Notes in `follows` whether the first domain follows the second, and whether the second follows the

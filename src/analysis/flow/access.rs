@@ -92,13 +92,6 @@ impl Access {
             && (0..level).all(|outer| order(outer).is_none_or(Ordering::is_eq))
     }
 
-    /// Whether the constant positions alone put this access before `other`, if their times agree before
-    /// `level`.
-    pub fn obviously_precedes(&self, other: &Access, level: usize) -> bool {
-        let mut pairs = self.constant_time[level..].iter().zip(&other.constant_time[level..]);
-        matches!(pairs.find(|(a, b)| a.is_none() || a != b), Some((Some(a), Some(b))) if a < b)
-    }
-
     /// The value of `form` where the counters are `point`.
     pub fn evaluate(&self, form: &Row, point: &[Row]) -> Row {
         let mut value = form.remove_columns(self.params..self.domain.dims());

@@ -71,6 +71,7 @@ fn resolve_level<'a>(must: &[Pair<'a>], level: usize, unresolved: &mut Unresolve
     // Those that are likely to be later go first, so that the others lose at once.
     let mut pairs: Vec<_> = must.iter().filter(|pair| pair.source.may_precede_at(pair.sink, level)).collect();
     pairs.sort_by(|a, b| b.source.constant_time[level..].cmp(&a.source.constant_time[level..]));
+    // In a sequence, a later statement beats an earlier one without a comparison, which keeps long ones linear.
     let is_sequence = pairs.iter().all(|pair| pair.source.constant_time[level].is_some());
     let mut winners = Vec::new();
     for rivals in pairs.chunk_by(|a, b| !is_sequence || a.source.constant_time[level] == b.source.constant_time[level])
@@ -108,10 +109,8 @@ impl Unresolved {
 }
 
 /// The points of `regions` that are in none of the `holes`.
-fn outside(regions: &[Conjunct], mut holes: Vec<Conjunct>) -> Result<Vec<Conjunct>> {
-    // A hole with equalities splits a region in two for each. Those without go first, and may leave
-    // nothing to split.
-    holes.sort_by_key(|hole| hole.equalities().len());
+fn outside(regions: &[Conjunct], holes: Vec<Conjunct>) -> Result<Vec<Conjunct>> {
+    // A few holes at a time, so that the limit is noticed before the regions have multiplied.
     let mut rest = Cow::Borrowed(regions);
     for some in holes.chunks(2) {
         rest = Cow::Owned(subtract(&rest, some)?);
@@ -219,7 +218,7 @@ impl<'a> Pair<'a> {
         for region in unresolved {
             pieces.extend(self.within(level, region)?);
         }
-        for candidate in candidates.iter().filter(|candidate| !source.obviously_precedes(candidate.source, level)) {
+        for candidate in candidates {
             for region in candidate.regions() {
                 let Some(mut conflicts) = self.within(level, region)? else { continue };
                 let columns = conflicts.import_floors(&candidate.domain, |dim| dim);

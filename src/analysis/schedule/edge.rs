@@ -91,7 +91,8 @@ impl Edge {
     }
 }
 
-/// The set with as few existentials as come cheaply, since each may double the generators.
+/// The set with as few existentials as come cheaply. Each may double the generators, and its rational
+/// values can forbid a loop that the integer pairs allow.
 fn with_few_existentials(set: Conjunct) -> Result<Option<Conjunct>> {
     match set.simplified() {
         Some(set) if set.existentials() > 0 => set.with_fewest_existentials(),

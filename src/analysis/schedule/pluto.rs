@@ -15,7 +15,6 @@
 //! parallelizer and locality optimizer", PLDI 2008.
 
 use super::dependence::Dependence;
-use super::null_space::NullSpace;
 use super::unknowns::{BOUND, Unknowns, distinct};
 use super::unscheduled::Unscheduled;
 use crate::error::Result;
@@ -43,25 +42,30 @@ struct Goal {
     is_local: bool,
 }
 
+/// From the best to the least.
+const GOALS: [Goal; 4] = [
+    Goal { is_parallel: true, is_local: true },
+    Goal { is_parallel: true, is_local: false },
+    Goal { is_parallel: false, is_local: true },
+    Goal { is_parallel: false, is_local: false },
+];
+
 /// The deepest permutable band. It is empty if no loop advances all the statements with the most
 /// dimensions left.
 pub fn band(params: usize, mut statements: Vec<Unscheduled>, dependences: &[Dependence]) -> Result<Loops> {
     let mut loops = Loops::default();
     // A goal that one loop misses is out of reach for the later ones, which must also be independent of
     // more loops.
-    for goal in goals(dependences) {
-        let slopes = goal.possible_slopes(params, &statements, dependences);
-        if !may_advance(&statements, &slopes) {
-            continue;
+    for goal in GOALS {
+        if statements.iter().all(|statement| statement.rank() == 0) {
+            break;
         }
         let unknowns =
             Unknowns::new(params, &statements, dependences, |dependence, at| goal.needs_zero_distance(dependence, at));
         let mut inequalities = goal.inequalities(params, &unknowns, dependences);
         inequalities.extend(unknowns.limits(&statements));
         let Some(origin) = unknowns.minimize(&inequalities)? else { continue };
-        while may_advance(&statements, &slopes)
-            && let Some(times) = next_loop(&unknowns, &statements, &origin)?
-        {
+        while let Some(times) = next_loop(&unknowns, &statements, &origin)? {
             for (statement, time) in statements.iter_mut().zip(&times) {
                 statement.add_loop(time, params);
             }
@@ -72,15 +76,6 @@ pub fn band(params: usize, mut statements: Vec<Unscheduled>, dependences: &[Depe
     Ok(loops)
 }
 
-/// The goals from the best to the least, without those that these dependences make the same as another.
-fn goals(dependences: &[Dependence]) -> impl Iterator<Item = Goal> {
-    let has_proximity = dependences.iter().any(|dependence| dependence.kind.is_proximity);
-    let has_only_proximity = dependences.iter().any(|dependence| !dependence.kind.is_validity);
-    let goals =
-        [(true, true, true), (true, false, has_only_proximity), (false, true, has_proximity), (false, false, true)];
-    goals.into_iter().filter_map(|(is_parallel, is_local, matters)| matters.then_some(Goal { is_parallel, is_local }))
-}
-
 /// The statements that the next loop must advance: those with the most dimensions left. The others can
 /// wait.
 fn least_scheduled(statements: &[Unscheduled]) -> impl Iterator<Item = (usize, &Unscheduled)> {
@@ -88,34 +83,11 @@ fn least_scheduled(statements: &[Unscheduled]) -> impl Iterator<Item = (usize, &
     statements.iter().enumerate().filter(move |(_, unscheduled)| Some(unscheduled.rank()) == most)
 }
 
-/// A quick test that there may be a next loop, if each statement has to take one of its `slopes`.
-fn may_advance(statements: &[Unscheduled], slopes: &[NullSpace]) -> bool {
-    let mut least_scheduled = least_scheduled(statements).peekable();
-    least_scheduled.peek().is_some()
-        && least_scheduled.all(|(statement, unscheduled)| {
-            let advances =
-                |slope: &Row| unscheduled.null_space.basis().iter().any(|direction| !slope.dot(direction).is_zero());
-            slopes[statement].basis().iter().any(advances)
-        })
-}
-
 impl Goal {
     /// Whether the goal asks for the distance 0 at a generator.
     fn needs_zero_distance(self, dependence: &Dependence, generator: &Row) -> bool {
         self.is_parallel && dependence.kind.is_validity
             || self.is_local && dependence.kind.is_proximity && generator.offset().is_zero()
-    }
-
-    /// For each statement, the coefficients that give the distance 0 wherever the goal asks that
-    /// of the statement's own pairs. Most goals that fail do so here, without an integer program.
-    fn possible_slopes(self, params: usize, statements: &[Unscheduled], dependences: &[Dependence]) -> Vec<NullSpace> {
-        let mut slopes: Vec<_> = statements.iter().map(|unscheduled| NullSpace::full(unscheduled.dims())).collect();
-        for dependence in dependences.iter().filter(|dependence| dependence.is_self_dependence()) {
-            for generator in dependence.generators.iter().filter(|at| self.needs_zero_distance(dependence, at)) {
-                slopes[dependence.source].add_form(&generator.remove_columns(0..params));
-            }
-        }
-        slopes
     }
 
     fn inequalities(self, params: usize, unknowns: &Unknowns, dependences: &[Dependence]) -> Vec<Row> {
@@ -155,9 +127,13 @@ fn next_loop(unknowns: &Unknowns, statements: &[Unscheduled], origin: &LeastPoin
     for (statement, unscheduled) in least_scheduled(statements) {
         let directions = unscheduled.null_space.basis();
         slopes.push(directions.iter().map(|direction| unknowns.slope(statement, direction)).collect());
-        // Independence implies this, and with it the relaxation is mostly independent already.
+        // Independence implies this. With it the relaxation is mostly independent already, and a tie
+        // goes to the original order of the loops.
         let free = (0..unscheduled.dims()).filter(|&dim| directions.iter().any(|direction| direction.uses(dim)));
         nonzero.push(unknowns.magnitude(statement, free) - 1);
+    }
+    if slopes.is_empty() {
+        return Ok(None);
     }
     let mut search =
         Search { objectives: unknowns.objectives(), slopes, best: None, branchings_left: EXTRA_BRANCHINGS };
