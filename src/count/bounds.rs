@@ -307,3 +307,22 @@ fn bisection(set: &Conjunct) -> Result<Option<Row>> {
     }
     Ok(cuts.into_iter().max().map(|(_, cut)| cut))
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::Calculator;
+
+    /// The box has `2^24` vertices.
+    #[test]
+    fn a_wide_box_is_bounded_one_side_at_a_time() {
+        let names: Vec<String> = (0..24).map(|index| format!("i{index}")).collect();
+        let bound = |term: fn(&str, &str) -> String| {
+            let terms: Vec<String> = names.windows(2).map(|pair| term(&pair[0], &pair[1])).collect();
+            let (tuple, sum) = (names.join(", "), terms.join(" + "));
+            Calculator::new().run(&format!("ub [n] -> {{ [{tuple}] -> {sum} : 0 <= {tuple} <= n }};")).unwrap()
+        };
+        let expected = "([n] -> { max(23 * n^2) : n >= 0 }, True)\n";
+        assert_eq!(bound(|a, b| format!("{a} * {b}")), expected);
+        assert_eq!(bound(|a, b| format!("({a} - {b})^2")), expected);
+    }
+}

@@ -253,14 +253,14 @@ fn cyclic_demands_are_refused() {
         "A[i] : 0 <= i < n; B[i] : 0 <= i < n; C[]",
         "A[i] -> B[i]; B[i] -> A[i]; B[i] -> C[]",
         expect![[r#"
-        the disjuncts_by_kind on `A`, `B` are cyclic, or no affine schedule meets them
+        the demands on `A`, `B` are cyclic, or no affine schedule meets them
         each pair of `respecting` goes from the earlier instance to the later one"#]],
     );
     check(
         "[0:9]",
         "[i] -> [i + 1]; [9] -> [0]",
         expect![[r#"
-        the disjuncts_by_kind on `[...]` are cyclic, or no affine schedule meets them
+        the demands on `[...]` are cyclic, or no affine schedule meets them
         each pair of `respecting` goes from the earlier instance to the later one"#]],
     );
 }
