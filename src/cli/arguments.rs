@@ -155,7 +155,7 @@ impl Options {
 impl ValueEnum for Format {
     fn value_variants<'a>() -> &'a [Format] {
         use Format::*;
-        &[Isl, Readable, Table, Json, Csv, Latex, Omega, Polylib, ExtPolylib, C]
+        &[Isl, Readable, Table, Json, Csv, Latex, Omega, Polylib, ExtPolylib, C, Mlir, Smtlib]
     }
 
     fn to_possible_value(&self) -> Option<PossibleValue> {

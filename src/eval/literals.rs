@@ -54,6 +54,9 @@ impl Evaluation<'_> {
     /// `read "name"`: the SCoPs in the file, or else its first literal.
     pub fn read(&self, name: Word) -> Outcome<Value> {
         let (path, file) = self.files.read_stored(name)?;
+        if crate::notation::mlir::is_mlir(name.text, &file.text) {
+            return Value::of_mlir(&file.text).map_err(|error| placed(error, name.span).into());
+        }
         let literal = || literal_in(&file.text, Extent::Start);
         let value = match scops_in(&path, &file, self.files.c_options) {
             Some(Ok(scops)) => Ok(Value::of_scops(scops)),

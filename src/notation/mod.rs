@@ -7,10 +7,15 @@
 //! | A literal to a value | `reader` |
 //! | A value to text | `print` in isl's style, `readable` for people, and `c_code` for loops |
 //! | Fortran's array assignments, both ways | `fortran` |
+//! | MLIR's affine maps and sets, both ways; CuTe's layouts | `mlir`, `cute` |
 
 pub mod c_code;
 pub mod c_names;
+pub mod cute;
 pub mod fortran;
+pub mod index_map;
+mod mistakes;
+pub mod mlir;
 mod parser;
 pub mod print;
 pub mod prose;

@@ -3,12 +3,17 @@
 use super::{Format, several_spaces};
 use crate::budget;
 use crate::count::{Piecewise, Polynomial, Quasi};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::notation::c_names::identifiers;
+use crate::notation::print::atoms::Atoms;
+use crate::notation::print::dialect::{Dialect, Speller, sides};
 use crate::notation::print::function::Spelled;
 use crate::notation::print::names::Names;
+use crate::notation::readable;
+use crate::notation::readable::chains::Numbers;
 use crate::num::{Int, Row};
-use crate::set::{Conjunct, Floor};
+use crate::set::{Conjunct, Floor, Name, Space, coalesce, normal_form};
+use crate::solve::Solution;
 
 /// `condition ? (value) : ... : 0`
 pub fn function<T: Spelled>(function: &Piecewise<T>) -> Result<String> {
@@ -33,6 +38,55 @@ pub fn function<T: Spelled>(function: &Piecewise<T>) -> Result<String> {
         out += &format!("({test}) ? ({value}) : ");
     }
     Ok(out + "0")
+}
+
+/// The value of a function on `space`, or `{a, b}` for several outputs. A comment has its domain.
+pub fn index_expressions(params: &[Name], space: &Space, pieces: &[Solution]) -> Result<String> {
+    let Some(last) = pieces.last() else {
+        return Err(Error::invalid("the map is empty, so it has no index expressions"));
+    };
+    let ours = Names::new(params, space);
+    let names = Names::given(identifiers(&(0..ours.dims()).map(|column| ours.get(column)).collect::<Vec<_>>()));
+    let mut outputs = vec![String::new(); last.values.len()];
+    for piece in pieces {
+        let is_last = std::ptr::eq(piece, last);
+        let test = test(&piece.domain, &names);
+        for (output, value) in outputs.iter_mut().zip(values(piece, &names)?) {
+            *output += &if is_last { value } else { format!("{test} ? {value} : ") };
+        }
+    }
+    let expressions = if outputs.len() == 1 { outputs.concat() } else { format!("{{{}}}", outputs.join(", ")) };
+    let domain =
+        normal_form(&coalesce(&pieces.iter().filter_map(|it| it.domain.clone().simplified()).collect::<Vec<_>>())?)?;
+    let condition = readable::condition::condition(&domain, &names, Numbers::Integers)?;
+    Ok(expressions + &condition.map(|condition| format!(" /* where {condition} */")).unwrap_or_default())
+}
+
+fn values(piece: &Solution, names: &Names) -> Result<Vec<String>> {
+    let mut atoms = Atoms::new(piece.domain.dims(), piece.domain.floors(), 0);
+    let values: Vec<Row> = piece.values.iter().map(|value| atoms.shortened(value)).collect();
+    let mut natural = Vec::new();
+    for atom in atoms.iter() {
+        let mut negative = piece.domain.clone();
+        negative.add_inequality(atom.numerator.complement());
+        if negative.simplified().map_or(Ok(true), |negative| negative.is_empty())? {
+            natural.push(atom.numerator.clone());
+        }
+    }
+    let speller = Speller { names, atoms: &atoms, dialect: Dialect::C { natural: &natural } };
+    Ok(values.iter().map(|value| speller.sum(value)).collect())
+}
+
+/// The test for a piece of an index expression.
+fn test(set: &Conjunct, names: &Names) -> String {
+    let mut atoms = Atoms::new(set.dims(), set.floors(), 0);
+    let rows = set.equalities().iter().map(|row| (row, "==")).chain(set.inequalities().iter().map(|row| (row, ">=")));
+    let comparisons = rows.map(|(row, sign)| {
+        let (greater, lesser) = sides(&atoms.shortened(row));
+        let speller = Speller { names, atoms: &atoms, dialect: Dialect::C { natural: &[] } };
+        format!("{} {sign} {}", speller.sum(&greater), speller.sum(&lesser))
+    });
+    if set.is_universe() { "1".into() } else { comparisons.collect::<Vec<_>>().join(" && ") }
 }
 
 fn condition(set: &Conjunct, names: &[String]) -> String {

@@ -6,6 +6,7 @@ use super::{Cell, Detail, Format, Object, Sheet, Show, json, sheets, written};
 use crate::budget;
 use crate::error::Result;
 use crate::eval::Value;
+use crate::notation::mlir;
 use crate::notation::readable::Spelling;
 use crate::num::Int;
 
@@ -36,7 +37,7 @@ impl Show for Arc<[Value]> {
 
     fn written(&self, format: Format) -> Result<Option<String>> {
         let items = self.iter().map(|item| written(item, format)).collect::<Result<Vec<_>>>()?;
-        Ok(Some(format!("({})", items.join(", "))))
+        Ok(Some(if format == Format::Mlir { mlir::array(&items) } else { format!("({})", items.join(", ")) }))
     }
 }
 

@@ -6,7 +6,7 @@
 //! | Job | Files |
 //! |---|---|
 //! | One kind of value | `relations`, `rationals`, `functions`, `trees`, `lists`, `scop`, `sections` |
-//! | One format | `for_people`, `sheet` (tables and CSV), `json`, `latex`, `classic`, `c`, `plot` |
+//! | One format | `for_people`, `sheet` (tables and CSV), `json`, `latex`, `classic`, `c`, `smtlib`, `plot` |
 //!
 //! Invariant: outside iscc's own notation, no control character of a user's text comes out as it is.
 
@@ -24,6 +24,7 @@ mod relations;
 mod scop;
 mod sections;
 mod sheet;
+mod smtlib;
 #[cfg(test)]
 pub mod tests;
 mod transcript;
@@ -65,6 +66,10 @@ pub enum Format {
     ExtPolylib,
     /// An expression or statements in C.
     C,
+    /// MLIR's `affine_map` and `affine_set`.
+    Mlir,
+    /// A `define-fun` of SMT-LIB for each space.
+    Smtlib,
 }
 
 /// How results are to look. The default suits a pipe or a file.
@@ -115,6 +120,8 @@ impl Format {
             Format::Polylib => "polylib",
             Format::ExtPolylib => "ext-polylib",
             Format::C => "C",
+            Format::Mlir => "mlir",
+            Format::Smtlib => "smtlib",
         }
     }
 }
@@ -131,7 +138,7 @@ trait Show {
         Ok(())
     }
 
-    /// Its form in `latex`, `omega`, `polylib`, `ext-polylib` or `C`, if it has one. A literal needs
+    /// Its form in `latex`, `omega`, `polylib`, `ext-polylib`, `C` or `mlir`, if it has one. A literal needs
     /// none for `latex`, which can typeset its text.
     fn written(&self, _format: Format) -> Result<Option<String>> {
         Ok(None)
@@ -172,6 +179,7 @@ pub fn render(value: &Value, style: Style) -> Result<String> {
             [] => Ok(printable(&value.result_text()?)),
             sheets => Ok(sheet::as_text(sheets, style)),
         },
+        (_, Format::Smtlib) => smtlib::written(value)?.ok_or_else(|| no_form(value, Format::Smtlib)),
         (_, format) => written(value, format),
     }
 }
@@ -199,6 +207,8 @@ fn written(value: &Value, format: Format) -> Result<String> {
         _ if own.is_some() => own,
         (Value::String(text), Format::Latex) => Some(format!("\\text{{{}}}", latex::escaped(text))),
         (Value::Boolean(_), Format::Latex) => Some(format!("\\mathrm{{{}}}", value.text()?)),
+        (Value::Boolean(truth), Format::Mlir) => Some(truth.to_string()),
+        (Value::String(text), Format::Mlir) => Some(format!("\"{}\"", printable(text).replace('\\', "\\\\"))),
         (Value::String(text), Format::C) => Some(c::string(text)),
         (Value::Integer(_) | Value::Boolean(_) | Value::String(_), _) => Some(printable(&value.text()?)),
         (_, Format::Latex) => latex::literal(&for_people::text(value, true)?),

@@ -5,7 +5,7 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 
 use super::listing::{list, space_text, used_parameters};
-use super::{Cell, Detail, Format, Object, Sheet, Show, classic, counted, json};
+use super::{Cell, Detail, Format, Object, Sheet, Show, c, classic, counted, json, several_spaces};
 use crate::budget;
 use crate::error::{Error, Result};
 use crate::notation::print::constraint::{Constraint, Subject, arrange, write_conjunction};
@@ -13,8 +13,9 @@ use crate::notation::print::names::{Columns, Names};
 use crate::notation::readable::Spelling;
 use crate::notation::readable::chains::{Numbers, chains};
 use crate::notation::readable::condition::conjunction;
+use crate::notation::{index_map, mlir};
 use crate::num::{Int, Row};
-use crate::set::{Conjunct, Points, Relation, Union};
+use crate::set::{Conjunct, Points, Relation, Space, Union};
 
 /// The most points that a table lists.
 pub fn most_points(detail: Detail) -> usize {
@@ -57,9 +58,26 @@ impl Show for Union {
             Format::Omega | Format::Polylib | Format::ExtPolylib => {
                 classic::written(&self.normal_form()?, format).map(Some)
             }
+            Format::C | Format::Mlir => as_expressions(&self.normal_form()?, format),
             _ => Ok(None),
         }
     }
+}
+
+/// A function in C or MLIR, or a set in MLIR.
+fn as_expressions(union: &Union, format: Format) -> Result<Option<String>> {
+    let params = union.params();
+    let spaceless = Relation::new(Space::params(), params.len(), Vec::new());
+    let part = match union.parts() {
+        [] => &spaceless,
+        [only] => only,
+        parts => return Err(several_spaces(format, parts.len(), params, parts[0].space())),
+    };
+    let Some(domain) = part.space().input().map(|input| Space::set(input.clone())) else {
+        return (format == Format::Mlir).then(|| mlir::write_set(params, part.space(), part.disjuncts())).transpose();
+    };
+    let write = if format == Format::Mlir { mlir::write_map } else { c::index_expressions };
+    write(params, &domain, &index_map::pieces(part)?).map(Some)
 }
 
 /// The columns of a table, in which the variables of one name share a column.

@@ -38,6 +38,7 @@ mod geometry;
 mod inspection;
 mod loops;
 mod maps;
+mod notations;
 mod rationals;
 mod scheduling;
 mod scops;
@@ -69,6 +70,7 @@ pub static AREAS: &[&Area] = &[
     &rationals::AREA,
     &rationals::COMPARISONS,
     &sections::AREA,
+    &notations::AREA,
     &counting_vertices::AREA,
     // Rows that take any value come last.
     &basics::AREA,

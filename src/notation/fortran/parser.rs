@@ -4,8 +4,7 @@ use pest::Parser;
 
 use super::syntax::{Argument, Declaration, Entity, Expr, Kind, Program};
 use crate::error::{Error, Result};
-
-const DEEPEST: usize = 50;
+use crate::notation::mistakes::{check_nesting, expected};
 
 #[derive(pest_derive::Parser)]
 #[grammar = "src/notation/fortran/grammar.pest"]
@@ -14,7 +13,7 @@ struct Grammar;
 type Pair<'a> = pest::iterators::Pair<'a, Rule>;
 
 pub fn parse(text: &str) -> Result<Program<'_>> {
-    check_nesting(text)?;
+    check_nesting(text, "the assignment")?;
     let mut statements = Grammar::parse(Rule::text, text).map_err(|error| Error::invalid(error.variant.message()))?;
     if let Some(mistake) = statements.clone().flatten().find_map(|pair| mistake(text, &pair)) {
         return Err(mistake);
@@ -24,26 +23,10 @@ pub fn parse(text: &str) -> Result<Program<'_>> {
     Ok(Program { declarations: statements.map(declaration).collect(), left, right })
 }
 
-/// Only brackets make the grammar recurse.
-fn check_nesting(text: &str) -> Result<()> {
-    let mut depth = 0usize;
-    for character in text.chars() {
-        match character {
-            '(' | '[' if depth == DEEPEST => {
-                return Err(Error::too_large(format!("the assignment nests more than {DEEPEST} deep")));
-            }
-            '(' | '[' => depth += 1,
-            ')' | ']' => depth = depth.saturating_sub(1),
-            _ => {}
-        }
-    }
-    Ok(())
-}
-
 /// The error that `pair` stands for, if it is a mistake.
 fn mistake(text: &str, pair: &Pair) -> Option<Error> {
     let refusal = |message: String, help| Some(Error::invalid(message).with_help(help));
-    let expected = match pair.as_rule() {
+    let wanted = match pair.as_rule() {
         Rule::no_assignment => {
             return refusal("this is no assignment".into(), "write one as Fortran does: \"a(2:n) = a(1:n-1)\"");
         }
@@ -65,15 +48,10 @@ fn mistake(text: &str, pair: &Pair) -> Option<Error> {
         Rule::no_end => "the end of the statement",
         _ => return None,
     };
-    let before = text[..pair.as_span().start()].rsplit(';').next().unwrap_or_default().trim();
-    let shown = before.char_indices().rev().nth(40).map_or(before, |(start, _)| &before[start..]);
-    let place = if before.is_empty() { "at the start".into() } else { format!("after `{shown}`") };
-    let message = format!("expected {expected} {place}");
-    Some(match first_token(pair.as_str()) {
-        "" | ";" | "!" => Error::invalid(message),
-        "[" => Error::invalid(message + ", but found `[`").with_help("Fortran writes subscripts as `a(1:n)`"),
-        found => Error::invalid(format!("{message}, but found `{}`", found.escape_debug())),
-    })
+    let before = text[..pair.as_span().start()].rsplit(';').next().unwrap_or_default();
+    let found = first_token(pair.as_str()).trim_matches([';', '!']);
+    let error = Error::invalid(expected(wanted, before, found));
+    Some(if found == "[" { error.with_help("Fortran writes subscripts as `a(1:n)`") } else { error })
 }
 
 fn first_token(text: &str) -> &str {

@@ -82,6 +82,10 @@ impl Atoms {
         self.atoms.get(column.checked_sub(self.dims)?)?.as_ref()
     }
 
+    pub fn iter(&self) -> impl Iterator<Item = &Atom> {
+        self.atoms.iter().flatten()
+    }
+
     /// The first column after the given floors.
     pub fn first_existential(&self) -> usize {
         self.dims + self.floors.len()

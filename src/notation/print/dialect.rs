@@ -5,7 +5,6 @@ use super::names::Names;
 use crate::num::{Int, Row};
 
 #[derive(Clone, Copy)]
-#[expect(dead_code)]
 pub enum Dialect<'a> {
     /// `4 * (i mod 2) + floor(j/2) - 3k`, which isl reads too.
     Readable,
@@ -33,6 +32,13 @@ pub fn add_summand(out: &mut String, is_negative: bool, text: &str) {
         (false, true) => " - ",
     };
     out.extend([sign, text]);
+}
+
+/// `row` as `greater - lesser`, where neither has a negative number.
+pub fn sides(row: &Row) -> (Row, Row) {
+    let greater = Row::from_terms(row.terms().filter(|(_, it)| it.is_positive())) + &row.offset().max(Int::ZERO);
+    let lesser = &greater - row;
+    (greater, lesser)
 }
 
 /// Moves the first positive summand to the front, so that a sum starts with `-` only if it has to.

@@ -50,7 +50,6 @@ impl<'a> Names<'a> {
     }
 
     /// The names that another language gives the columns. No two are the same.
-    #[expect(dead_code)]
     pub fn given(list: Vec<String>) -> Names<'a> {
         Names { list: list.into_iter().map(Cow::from).collect(), ..Names::default() }
     }

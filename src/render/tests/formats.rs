@@ -181,13 +181,13 @@ fn functions() {
 fn a_format_without_a_meaning_is_an_error() {
     check(
         format(Format::C),
-        "{ [1] }; (1, { [i] -> [i] });",
+        "{ [1] }; (1, { [i] -> [0:1] });",
         expect![[r#"
-        error: the format `C` has no form for a set
-          help: the formats `isl`, `table` and `json` can show every value
-        error: the format `C` has no form for a map
-          help: the formats `isl`, `table` and `json` can show every value
-    "#]],
+            error: the format `C` has no form for a set
+              help: the formats `isl`, `table` and `json` can show every value
+            error: the map gives some input several outputs, so it has no index expressions
+              help: `lexmin M` picks one of them, and `wrap M` is the set of all pairs
+        "#]],
     );
     check(
         format(Format::Csv),

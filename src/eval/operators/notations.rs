@@ -1,0 +1,32 @@
+//! The notations of other tools.
+
+use super::Area;
+use crate::error::Result;
+use crate::eval::Value;
+use crate::notation::{cute, mlir};
+use crate::set::Union;
+
+#[rustfmt::skip]
+pub static AREA: Area = Area {
+    title: "Other notations",
+    conversions: &[],
+    rows: &[
+        row!(["mlir"], (text: String) -> Any, Value::of_mlir(text)?,
+             "The `affine_map` or `affine_set` in a text of MLIR, or the list of them. Symbols are parameters.",
+             "mlir \"affine_map<(d0)[s0] -> (d0 floordiv 4 + s0)>\""),
+        row!(["layout"], (text: String) -> Map, cute::read_layout(text)?,
+             "A CuTe shape and stride, as the map from each index to its offset.", "layout \"(4,2):(2,1)\""),
+    ],
+};
+
+impl Value {
+    /// The one affine map or set in `text`, or the list of several.
+    pub fn of_mlir(text: &str) -> Result<Value> {
+        let value = |union: Union| {
+            let is_map = union.parts().iter().any(|part| part.space().input().is_some());
+            if is_map { Value::Map(union) } else { Value::Set(union) }
+        };
+        let mut values: Vec<Value> = mlir::read(text)?.into_iter().map(value).collect();
+        Ok(if values.len() == 1 { values.remove(0) } else { Value::List(values.into()) })
+    }
+}

@@ -1,0 +1,41 @@
+//! A single-valued map as index expressions, which is how C and MLIR hold one.
+
+use super::readable::definitions::graph;
+use crate::error::{Error, Result};
+use crate::set::{Conjunct, Relation, is_subset, normal_form};
+use crate::solve::Solution;
+
+/// Pieces that cover `map`. Where they overlap, they agree.
+pub fn pieces(map: &Relation) -> Result<Vec<Solution>> {
+    let sets = normal_form(map.disjuncts())?;
+    if let [only] = &sets[..]
+        && let Some(piece) = as_written(map, only)?
+    {
+        return Ok(vec![piece]);
+    }
+    let whole =
+        crate::set::Union::new((0..map.params().len()).map(|it| format!("p{it}").into()).collect(), vec![map.clone()]);
+    if !is_subset(&sets, whole.lexmin()?.disjuncts_in(map.space()))? {
+        return Err(Error::invalid("the map gives some input several outputs, so it has no index expressions")
+            .with_help("`lexmin M` picks one of them, and `wrap M` is the set of all pairs"));
+    }
+    let mut pieces = Vec::new();
+    for set in &sets {
+        match as_written(map, set)? {
+            Some(piece) => pieces.push(piece),
+            None => pieces.extend(set.lexmin(map.outputs().len())?),
+        }
+    }
+    Ok(pieces)
+}
+
+/// The one piece, if the constraints spell out each output.
+fn as_written(map: &Relation, set: &Conjunct) -> Result<Option<Solution>> {
+    let found = graph(set, map.outputs().start, map.outputs())?;
+    let values: Option<Vec<_>> = found.values[map.outputs()].iter().cloned().collect();
+    let domain = found.condition.project_out(map.outputs()).simplified().filter(|domain| domain.existentials() == 0);
+    let (Some(values), Some(mut domain)) = (values, domain) else { return Ok(None) };
+    let columns = domain.import_floors(&found.columns, |dim| dim);
+    let values = values.iter().map(|value| value.remap(|column| columns[column])).collect();
+    Ok(Some(Solution { domain, values }))
+}

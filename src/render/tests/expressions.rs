@@ -1,0 +1,108 @@
+//! Functions in C and MLIR, and every value in SMT-LIB.
+
+use expect_test::expect;
+
+use super::{Format, check, format, printed};
+
+const FUNCTIONS: &str = "
+    { [i, j] -> [32i + j] : 0 <= i, j < 32 }^-1;
+    [n] -> { S[i', int] -> A[ceil(i'/4) + n, (i' - int) mod 3] };
+    { [x] -> [max(x, -x)] };
+    { [x] -> [y] : x = 3y };
+    { [x] -> [2^70] };
+    { A[x] -> [x]; B[x] -> [x] };
+    { [x] -> [y] : y > x };";
+
+#[test]
+fn c() {
+    check(
+        format(Format::C),
+        FUNCTIONS,
+        expect![[r#"
+        {i0 / 32, i0 % 32} /* where 0 <= i0 <= 1023 */
+        {n + floord(i_prime + 3, 4), ((i_prime - int_) % 3 + 3) % 3}
+        0 >= x + 1 ? -x : x
+        floord(x, 3) /* where x mod 3 = 0 */
+        1180591620717411303424
+        error: the format `C` holds one space, and this value has 2
+          help: pick one, as in `X * { A[x] -> [o0] }`
+        error: the map gives some input several outputs, so it has no index expressions
+          help: `lexmin M` picks one of them, and `wrap M` is the set of all pairs
+    "#]],
+    );
+}
+
+#[test]
+fn mlir() {
+    let others = "[n] -> { S[0:n, j] : j mod 2 = 1 }; { [0:2]; [7] }; [n] -> { : n > 0 }; (1, True); { [i] -> i };";
+    check(
+        format(Format::Mlir),
+        &[FUNCTIONS, others].concat(),
+        expect![[r#"
+        affine_map<(d0) -> (d0 floordiv 32, d0 mod 32)> // where affine_set<(d0) : (d0 >= 0, 1023 - d0 >= 0)>
+        affine_map<(i$, int)[n] -> (n + (i$ ceildiv 4), (i$ - int) mod 3)>
+        [ affine_map<(x) -> (-x)> // where affine_set<(x) : (-x - 1 >= 0)>
+        , affine_map<(x) -> (x)> // where affine_set<(x) : (x >= 0)>
+        ]
+        affine_map<(x) -> (x floordiv 3)> // where affine_set<(x) : (x mod 3 == 0)>
+        error: 1180591620717411303424 does not fit in MLIR's 64 bits
+        error: the format `mlir` holds one space, and this value has 2
+          help: pick one, as in `X * { A[x] -> [o0] }`
+        error: the map gives some input several outputs, so it has no index expressions
+          help: `lexmin M` picks one of them, and `wrap M` is the set of all pairs
+        affine_set<(d0, j)[n] : ((j + 1) mod 2 == 0, d0 >= 0, n - d0 >= 0)>
+        [ affine_set<(d0) : (d0 >= 0, 2 - d0 >= 0)>
+        , affine_set<(d0) : (d0 - 7 == 0)>
+        ]
+        affine_set<()[n] : (n - 1 >= 0)>
+        [1, true]
+        error: the format `mlir` has no form for a polynomial
+          help: the formats `isl`, `table` and `json` can show every value
+    "#]],
+    );
+}
+
+#[test]
+fn smtlib() {
+    let script = "
+        [n] -> { S[i, let] : 0 <= i < n and (i + let) mod 3 = 1; S[i'] : i' < -2 or i' = n };
+        { S[i] -> A[j] : exists a, b : j = 3a + 5b and 0 <= a, b <= i };
+        card [n] -> { [i, j] : 0 <= j <= i < n };
+        [n] -> { min(n, 3 - n^2) : n > 0 };
+        ({ rat: [x] : 1 <= 2x }, { }, -3, True);
+        card { [i] : i > 0 };
+        \"text\";";
+    check(
+        format(Format::Smtlib),
+        script,
+        expect![[r#"
+        (define-fun in_S ((n Int) (|i'| Int)) Bool (or (<= (+ |i'| 3) 0) (= n |i'|)))
+        (define-fun in_S!1 ((n Int) (i Int) (let!! Int)) Bool (let ((q!0 (div (+ let!! i) 3))) (and (= (+ let!! i) (+ (* 3 q!0) 1)) (<= 0 i) (<= (+ i 1) n))))
+        (define-fun in_S_to_A ((i Int) (j Int)) Bool (exists ((e!0 Int)) (and (<= j (* 3 e!0)) (<= (* 2 j) (+ (* 5 e!0) i)) (<= (* 3 e!0) (+ j i)) (<= (* 5 e!0) (* 2 j)))))
+        (define-fun value ((n Int)) Real (ite (<= 1 n) (/ (to_real (+ (* n n) n)) 2.0) 0.0))
+        (define-fun value ((n Int)) Int (ite (<= 1 n) (let ((a! (+ (* (- 1) n n) 3)) (b! n)) (ite (<= a! b!) a! b!)) 0))
+        (define-fun in_set ((x Real)) Bool (<= 1 (* 2 x)))
+        (define-fun in_set!1 () Bool false)
+        (define-fun value () Int (- 3))
+        (define-fun value!3 () Bool true)
+        error: SMT-LIB has no number `infty`
+        error: the format `smtlib` has no form for a string
+          help: the formats `isl`, `table` and `json` can show every value
+    "#]],
+    );
+}
+
+#[test]
+fn the_tables_in_the_manual_are_real() {
+    let mut checked = 0;
+    for section in include_str!("../../../docs/notations.md").split("\n## ") {
+        let form = if section.starts_with("Writing MLIR") { Format::Mlir } else { Format::C };
+        let rows =
+            section.lines().filter_map(|line| line.strip_prefix("| `")?.strip_suffix("` |")?.split_once("` | `"));
+        for (value, text) in rows {
+            assert_eq!(printed(format(form), value).trim_end(), text);
+            checked += 1;
+        }
+    }
+    assert_eq!(checked, 5);
+}
