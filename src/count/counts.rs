@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::piecewise::{Batch, Fibration, Formula, Piece, Piecewise, cells};
 use super::summation::{Route, Sum, sum};
 use super::vanishing::{probes, vanishes};
-use super::{Infinity, Quasi};
+use super::{Infinity, Quasi, listing};
 use crate::error::{Error, Result};
 use crate::num::Ratio;
 use crate::parallel;
@@ -46,16 +46,30 @@ fn total(
     route: Route,
     endless: fn() -> Result<Infinity>,
 ) -> Result<Piecewise<Quasi>> {
-    let cells = parallel::map(fibrations, |fibration| cells(&fibration.domain))?;
-    let mut jobs = Vec::new();
-    for (Fibration { base, value, .. }, cells) in fibrations.iter().zip(&cells) {
-        // Each floor in a weight is one more dimension, so floors that no product ties together are summed apart.
-        for summand in value.summands(params.len() + base.len())? {
-            jobs.extend(cells.iter().map(|set| (base, set, summand.clone())));
+    let batches = parallel::map(fibrations, |fibration| {
+        let by_formulas = || batches_of(fibration, params.len(), route, endless);
+        if params.is_empty() && fibration.base.len() == 0 && route == Route::Cases {
+            listing::sum_unless_sooner(fibration, by_formulas)
+        } else {
+            by_formulas()
         }
-    }
-    let batches = parallel::map(&jobs, |&(base, set, ref value)| {
-        let (space, outer) = (base.clone(), params.len() + base.len());
+    })?;
+    Piecewise::new(params, batches.into_iter().flatten().collect(), Quasi::plus)
+}
+
+/// Terms that add up to the sum over the fibres.
+fn batches_of(
+    Fibration { base, domain, value }: &Fibration<Quasi>,
+    params: usize,
+    route: Route,
+    endless: fn() -> Result<Infinity>,
+) -> Result<Vec<Batch<Quasi>>> {
+    let (cells, outer) = (cells(domain)?, params + base.len());
+    // Each floor in a weight is one more dimension, so floors that no product ties together are summed apart.
+    let summands = value.summands(outer)?;
+    let jobs: Vec<_> = summands.iter().flat_map(|summand| cells.iter().map(move |set| (set, summand))).collect();
+    parallel::map(&jobs, |&(set, value)| {
+        let space = base.clone();
         let infinity = match value.infinity() {
             Some(infinity) => infinity,
             None => match sum(set, value, outer, route)? {
@@ -66,8 +80,7 @@ fn total(
         };
         let shadow = Vec::from_iter(set.project_out(outer..set.dims()).simplified());
         Batch::uniform(space, &shadow, &Quasi::infinite(outer, infinity))
-    })?;
-    Piecewise::new(params, batches, Quasi::plus)
+    })
 }
 
 fn endless_sum() -> Result<Infinity> {

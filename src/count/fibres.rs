@@ -55,7 +55,11 @@ impl Layout {
         let (mut system, mut outer) = (set.system().clone(), Conjunct::universe(outer));
         for (column, floor) in set.floor_columns() {
             if is_variable[column] || column < own_floors {
-                system.inequalities.extend(floor.definition(column));
+                system.inequalities.extend(if is_variable[column] {
+                    set.definition(column)
+                } else {
+                    floor.definition(column)
+                });
             }
             if !is_variable[column] {
                 outer.add_floor(floor.remap(|column| columns[column]));

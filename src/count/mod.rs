@@ -4,7 +4,7 @@
 //! |---|---|
 //! | Values | `polynomial`, `quasi`, `fold` with `fold_values`, and `piecewise` for a function of any of them |
 //! | Few and short pieces | `overlay`, `tidy`, `shorten`, `vanishing` |
-//! | `card` and `sum` | `counts`, `fibres`, `summation`, and `barvinok` with `chambers` and `cone` |
+//! | `card` and `sum` | `counts`, `listing`, `fibres`, `summation`, and `barvinok` with `chambers` and `cone` |
 //! | `ub`, `lb` and `poly` | `bounds`, `bernstein`, `approximation` |
 //! | `vertices` and `lattice_width` | `vertices`, `width` |
 
@@ -20,6 +20,7 @@ mod fibres;
 mod fold;
 #[cfg(feature = "cli")]
 mod fold_values;
+mod listing;
 mod number;
 mod overlay;
 mod piecewise;

@@ -9,10 +9,6 @@ use crate::num::Int;
 
 /// Up to this many floors and existentials, the disjuncts of a power are worth merging.
 const FEW_LOCALS: usize = 4;
-/// With this many, a disjunct is listed if it has few points in a small box.
-const TANGLED: Range<usize> = 8..17;
-const SMALL_BOX: usize = 1 << 16;
-const FEW_POINTS: usize = 512;
 
 /// Both conjuncts among `dims` dimensions, each moved by its placement. Not simplified.
 pub(super) fn side_by_side(
@@ -43,18 +39,7 @@ fn product(
         let both = side_by_side(dims, x, a.placement(a_in, a_out), y, b.placement(b_in, b_out));
         if hidden.is_empty() { both } else { both.project_out(hidden.clone()) }
     })?;
-    Ok(Some(Relation::new(space, a.params().len(), untangled(disjuncts)?)))
-}
-
-/// Lists the small disjuncts in which floors have piled up. Each composition adds more,
-/// and every later question about them is an integer program of that size.
-fn untangled(mut disjuncts: Vec<Conjunct>) -> Result<Vec<Conjunct>> {
-    let tangled: Vec<Conjunct> =
-        disjuncts.extract_if(.., |set| TANGLED.contains(&(set.width() - set.dims()))).collect();
-    for set in tangled {
-        disjuncts.append(&mut set.as_runs(SMALL_BOX, FEW_POINTS)?.unwrap_or_else(|| vec![set]));
-    }
-    Ok(disjuncts)
+    Ok(Some(Relation::new(space, a.params().len(), disjuncts)))
 }
 
 fn pair(first: &Tuple, second: &Tuple) -> Tuple {

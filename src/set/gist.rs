@@ -78,6 +78,8 @@ pub fn gist(disjuncts: &[Conjunct], context: &[Conjunct]) -> Result<Vec<Conjunct
 
 /// `None` if `set` misses the context.
 fn gist_conjunct(set: &Conjunct, context: &[Conjunct]) -> Result<Option<Conjunct>> {
+    let plainer = if let [only] = context { plainer_inside(set, only) } else { None };
+    let set = plainer.as_ref().unwrap_or(set);
     let mut system = set.system().clone();
     if let [only] = context {
         system.rows_mut().for_each(|row| shorten(row, only));
@@ -113,6 +115,17 @@ fn gist_conjunct(set: &Conjunct, context: &[Conjunct]) -> Result<Option<Conjunct
         })?;
     }
     Ok(set.with_system(system).simplified())
+}
+
+/// The part of `set` within the plain bounds of `context`, if those remove a floor or reveal an equality.
+fn plainer_inside(set: &Conjunct, context: &Conjunct) -> Option<Conjunct> {
+    let mut inside = set.clone();
+    let bounds = context.inequalities().iter().filter(|row| row.width() <= set.dims() && row.columns().count() == 1);
+    bounds.for_each(|row| inside.add_inequality(row.clone()));
+    let inside = inside.with_digits_apart()?;
+    let is_fixed = |row: &Row| row.columns().count() == 1;
+    let relations = |set: &Conjunct| set.equalities().iter().filter(|row| !is_fixed(row)).count();
+    (inside.floors().len() < set.floors().len() || relations(&inside) > relations(set)).then_some(inside)
 }
 
 /// Uses the equalities of `context` wherever that leaves `row` with fewer terms.

@@ -67,17 +67,8 @@ pub(super) fn merge(a: &mut Disjunct, b: &mut Disjunct, effort: Effort) -> Resul
     let Some(hull) = hull else {
         return Ok(None);
     };
-    let is_better = |hull: &Conjunct| hull.existentials() == 0 && length(hull) <= length(&a.set) + length(&b.set);
+    let is_better = |hull: &Conjunct| hull.existentials() == 0 && hull.length() <= a.set.length() + b.set.length();
     normal_conjunct(&hull.with_witness(a.set.witness().cloned()))?.filter(is_better).map_or(Ok(None), Disjunct::new)
-}
-
-/// Roughly how many terms it takes to write the set, with each floor spelled out where it is used.
-fn length(set: &Conjunct) -> usize {
-    let term = |column: usize| {
-        column.checked_sub(set.dims()).map_or(1, |floor| 2 + set.floors()[floor].numerator.columns().count())
-    };
-    let row = |row: &Row| 1 + row.columns().map(term).sum::<usize>();
-    set.dims() + set.system().rows().map(row).sum::<usize>()
 }
 
 /// The pieces have the same floors.

@@ -7,10 +7,14 @@ mod algebra;
 mod coalesce;
 mod compose;
 mod disjuncts;
+mod function;
 mod gist;
+#[cfg(test)]
+mod layout_tests;
 mod lex_order;
 mod merge;
 mod normal_form;
+mod optimal_lines;
 mod optimum;
 mod params;
 mod points;
@@ -24,9 +28,10 @@ mod subtract;
 mod tests;
 mod union;
 
-pub use crate::solve::{Conjunct, Floor, Points, points};
+pub use crate::solve::{Conjunct, Floor, FunctionPiece, Points, points};
 pub use coalesce::coalesce;
 pub use disjuncts::{disjoint, intersect, without_existentials};
+pub use function::{Function, where_less};
 pub use gist::gist;
 pub use lex_order::{LexOrder, lex_positive};
 pub use normal_form::{normal_form, reading_order};

@@ -7,11 +7,16 @@
 
 use std::ops::Range;
 
-use super::{Conjunct, Union, lex_positive, subtract};
+use super::optimal_lines::optimal_lines;
+use super::{Conjunct, Function, FunctionPiece, Union, subtract, where_less};
 use crate::budget;
 use crate::error::Result;
-use crate::num::Row;
-use crate::solve::Solution;
+
+/// The polls that integer programming gets before the search for lines has a turn. Lines are few
+/// with one input, and multiply with each further one.
+const HEAD_START: [u64; 2] = [3_000, 100_000];
+/// An optimum in one input with more floors than this may be shorter as a table of lines.
+const FEW_FLOORS: usize = 3;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Extreme {
@@ -19,85 +24,90 @@ pub enum Extreme {
     Greatest,
 }
 
+/// Pieces whose domains do not overlap.
+type Candidates = Vec<FunctionPiece>;
+
 impl Union {
     /// The least element of each space, for each input and each value of the parameters.
     pub fn lexmin(&self) -> Result<Union> {
-        self.rewrite(|part| lex_optimum(part.disjuncts(), part.outputs(), Extreme::Least))
+        self.rewrite(|part| Ok(Function::optimum(part.disjuncts(), part.outputs(), Extreme::Least)?.graph()))
     }
 
     pub fn lexmax(&self) -> Result<Union> {
-        self.rewrite(|part| lex_optimum(part.disjuncts(), part.outputs(), Extreme::Greatest))
+        self.rewrite(|part| Ok(Function::optimum(part.disjuncts(), part.outputs(), Extreme::Greatest)?.graph()))
     }
 }
 
-/// The points whose `outputs`, the last dimensions, are extreme for their other dimensions.
-/// The results are not empty, do not overlap and have no existentials.
-fn lex_optimum(disjuncts: &[Conjunct], outputs: Range<usize>, extreme: Extreme) -> Result<Vec<Conjunct>> {
+impl Function {
+    /// The extreme values of the `outputs`, the last dimensions, as a function of the other dimensions.
+    pub fn optimum(disjuncts: &[Conjunct], outputs: Range<usize>, extreme: Extreme) -> Result<Function> {
+        let mut groups = Vec::new();
+        for set in disjuncts {
+            groups.append(&mut match extreme {
+                Extreme::Least => candidates(set, outputs.len())?,
+                Extreme::Greatest => candidates(&set.reflected(outputs.clone()), outputs.len())?,
+            });
+        }
+        let least = least_of(groups)?.into_iter();
+        let pieces =
+            if extreme == Extreme::Least { least.collect() } else { least.map(FunctionPiece::negated).collect() };
+        Ok(Function { pieces })
+    }
+}
+
+/// Candidates among which is the least point of `set` for each input.
+///
+/// Gomory cuts can pile floors on floors where a [table of lines](super::optimal_lines) is short,
+/// and such a table can be huge where a few cuts suffice. So the two take turns.
+fn candidates(set: &Conjunct, outputs: usize) -> Result<Vec<Candidates>> {
+    let inputs = set.dims() - outputs;
+    if inputs == 0 || outputs < 2 || set.existentials() > 0 {
+        return set.lexmin_of_slices(outputs);
+    }
+    let by_lines = || optimal_lines(set, outputs);
+    let mut polls = HEAD_START[usize::from(inputs > 1)];
+    loop {
+        if let Some(groups) = budget::attempt(polls, || set.lexmin_of_slices(outputs))? {
+            if inputs > 1
+                || groups.iter().flatten().map(|piece| piece.domain.floors().len()).sum::<usize>() <= FEW_FLOORS
+            {
+                return Ok(groups);
+            }
+            let by_cuts = least_of(groups)?;
+            let by_lines = budget::attempt(polls + 20 * length(&by_cuts) as u64, by_lines)?;
+            return Ok(vec![by_lines.filter(|lines| length(lines) < length(&by_cuts)).unwrap_or(by_cuts)]);
+        } else if let Some(lines) = budget::attempt(polls.saturating_mul(if inputs > 1 { 1 } else { 10 }), by_lines)? {
+            return Ok(vec![lines]);
+        }
+        polls = polls.saturating_mul(4);
+    }
+}
+
+fn length(pieces: &[FunctionPiece]) -> usize {
+    pieces.iter().filter_map(FunctionPiece::graph).map(|graph| graph.length()).sum()
+}
+
+/// At each input, the least of the candidates that are defined there.
+fn least_of(groups: Vec<Candidates>) -> Result<Vec<FunctionPiece>> {
     let mut candidates = Vec::new();
-    let mut groups = Vec::new();
-    for set in disjuncts {
-        groups.append(&mut match extreme {
-            Extreme::Least => set.lexmin_of_slices(outputs.len())?,
-            Extreme::Greatest => set.reflected(outputs.clone()).lexmin_of_slices(outputs.len())?,
-        });
+    for (origin, pieces) in groups.into_iter().enumerate() {
+        candidates.extend(pieces.into_iter().map(|piece| Some((origin, piece))));
     }
-    for (origin, solutions) in groups.into_iter().enumerate() {
-        candidates.extend(solutions.into_iter().map(|solution| Some((origin, solution))));
-    }
-    let mut results = Vec::new();
+    let mut winners = Vec::new();
     for index in 0..candidates.len() {
         let Some((origin, candidate)) = &candidates[index] else { continue };
         let mut defeats = Vec::new();
         for (other, rival) in candidates.iter().flatten().filter(|(other, _)| other != origin) {
             budget::check()?;
-            defeats.append(&mut where_better(rival, candidate, other < origin));
+            defeats.append(&mut where_less(rival, candidate, other < origin));
         }
         // Plain regions go first: they may leave nothing for those with floors to split.
         defeats.sort_by_key(|region| (region.floors().len(), region.equalities().len()));
         let wins = subtract(std::slice::from_ref(&candidate.domain), &defeats)?;
+        winners.extend(wins.iter().map(|domain| candidate.on(domain)));
         if wins.is_empty() {
             candidates[index] = None;
-            continue;
         }
-        results.extend(wins.iter().filter_map(|domain| graph(domain, candidate, outputs.clone(), extreme)));
     }
-    Ok(results)
-}
-
-/// Where `rival` is defined and less than `candidate`, or with `wins_ties` also equal.
-fn where_better(rival: &Solution, candidate: &Solution, wins_ties: bool) -> Vec<Conjunct> {
-    let inputs = rival.domain.dims();
-    let first_difference =
-        candidate.values.iter().zip(&rival.values).find(|(mine, theirs)| mine != theirs || mine.width() > inputs);
-    let is_never_better = first_difference.map_or(!wins_ties, |(mine, theirs)| {
-        mine.width() <= inputs && mine.is_parallel(theirs) && mine.offset() < theirs.offset()
-    });
-    if is_never_better || rival.domain.obviously_misses(&candidate.domain) {
-        return Vec::new();
-    }
-    let mut region = rival.domain.clone();
-    let columns = region.import_floors(&candidate.domain, |dim| dim);
-    let gaps: Vec<Row> = candidate
-        .values
-        .iter()
-        .zip(&rival.values)
-        .map(|(mine, theirs)| mine.remap(|column| columns[column]) - theirs)
-        .collect();
-    lex_positive(region, &gaps, wins_ties).into_iter().filter_map(Conjunct::simplified).collect()
-}
-
-/// The points of `domain`, extended by the values of `solution`.
-fn graph(domain: &Conjunct, solution: &Solution, outputs: Range<usize>, extreme: Extreme) -> Option<Conjunct> {
-    let mut graph = domain.embedded(outputs.end, |dim| dim);
-    let columns = graph.import_floors(&solution.domain, |dim| dim);
-    let inputs = domain.witness().map(|point| solution.domain.with_floor_values(point));
-    let mut witness = domain.witness().cloned();
-    for (output, value) in outputs.zip(&solution.values) {
-        let value = if extreme == Extreme::Least { value.clone() } else { -value };
-        if let Some((witness, inputs)) = witness.as_mut().zip(inputs.as_ref()) {
-            witness.set(output, value.at(inputs));
-        }
-        graph.add_equality(value.remap(|column| columns[column]) - Row::var(output));
-    }
-    graph.with_witness(witness).simplified()
+    Ok(winners)
 }

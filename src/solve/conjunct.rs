@@ -185,30 +185,8 @@ impl Conjunct {
         moved
     }
 
-    /// Makes these dimensions existential, and with them the floors that depend on them.
-    /// The result is not simplified.
-    pub fn project_out(&self, hidden: Range<usize>) -> Conjunct {
-        let is_hidden = self.dependent_columns(hidden.clone());
-        let visible = is_hidden.iter().filter(|&&hidden| !hidden).count();
-        let columns = regroup(&is_hidden, visible, 0);
-        let mut projection = Conjunct {
-            existentials: self.width() - visible,
-            witness: self.witness().map(|point| point.remove_columns(hidden.clone())),
-            ..Conjunct::new(self.dims - hidden.len(), self.system.map_rows(|row| row.remap(|column| columns[column])))
-        };
-        for (column, floor) in self.floor_columns() {
-            let floor = floor.remap(|column| columns[column]);
-            if is_hidden[column] {
-                projection.system.inequalities.extend(floor.definition(columns[column]));
-            } else {
-                projection.floors.push(floor);
-            }
-        }
-        projection
-    }
-
     /// Marks these dimensions, the floors that depend on them, and the existentials.
-    pub(super) fn dependent_columns(&self, dims: Range<usize>) -> SmallVec<[bool; 32]> {
+    pub fn dependent_columns(&self, dims: Range<usize>) -> SmallVec<[bool; 32]> {
         let mut is_marked: SmallVec<_> = (0..self.dims).map(|dim| dims.contains(&dim)).collect();
         for floor in &self.floors {
             is_marked.push(floor.numerator.columns().any(|column| is_marked[column]));
@@ -249,11 +227,6 @@ impl Conjunct {
     /// Each floor with its column.
     pub fn floor_columns(&self) -> impl DoubleEndedIterator<Item = (usize, &Floor)> + Clone {
         self.floors.iter().enumerate().map(|(index, floor)| (self.dims + index, floor))
-    }
-
-    /// The inequalities that define the floors.
-    pub fn definitions(&self) -> impl Iterator<Item = Row> {
-        self.floor_columns().flat_map(|(column, floor)| floor.definition(column))
     }
 
     /// All constraints on all columns, with the definitions of the floors.
@@ -301,6 +274,27 @@ impl Conjunct {
     pub fn if_nonempty(mut self) -> Result<Option<Conjunct>> {
         self.witness = self.find_point()?;
         Ok(self.witness.is_some().then_some(self))
+    }
+
+    /// Roughly how many terms it takes to write each column, with every floor spelled out.
+    pub fn column_lengths(&self) -> Vec<usize> {
+        let mut lengths = vec![1usize; self.width()];
+        for (column, floor) in self.floor_columns() {
+            lengths[column] =
+                floor.numerator.columns().fold(2, |sum, used| sum.saturating_add(lengths[used]).min(1 << 20));
+        }
+        lengths
+    }
+
+    /// Roughly how many terms it takes to write the set.
+    pub fn length(&self) -> usize {
+        let lengths = self.column_lengths();
+        self.dims
+            + self
+                .system
+                .rows()
+                .map(|row| 1 + row.columns().map(|column| lengths[column]).sum::<usize>())
+                .sum::<usize>()
     }
 
     /// What two conjuncts share if they are spelled alike.

@@ -124,9 +124,14 @@ impl Context {
     fn define_floors(&mut self, known: usize) -> Result<()> {
         for (column, floor) in self.set.floor_columns().skip(known) {
             self.points.iter_mut().for_each(|point| point.set(column, floor.at(point)));
-            for row in floor.definition(column) {
-                self.tableau.add_inequality(&row)?;
-            }
+        }
+        let new = self.set.dims + known..self.set.width();
+        if new.is_empty() {
+            return Ok(());
+        }
+        // A new floor may be a lower digit of an old one, and so tighten its definition too.
+        for row in self.set.definitions().filter(|row| row.uses_any(new.clone())) {
+            self.tableau.add_inequality(&row)?;
         }
         Ok(())
     }

@@ -3,10 +3,12 @@
 //! W. Pugh, "A practical algorithm for exact array dependence analysis", 1992;
 //! S. Verdoolaege, "isl: an integer set library for the polyhedral model", ICMS 2010.
 
+use super::intervals::{Digits, Intervals};
 use super::shadow::{Shadow, real_shadow};
 use super::system::{euclid_step, solve_for};
-use super::{Conjunct, Floor};
-use crate::num::Row;
+use super::{Conjunct, Floor, Tableau};
+use crate::error::Result;
+use crate::num::{Int, Row};
 
 /// The most rows that one elimination may add while nothing prunes them.
 const GROWTH: isize = 4;
@@ -15,13 +17,21 @@ impl Conjunct {
     /// Applies the first kind of rule that fits a normalised system, and tells whether one did.
     pub(super) fn eliminate_easy_existentials(&mut self) -> bool {
         let first = self.existential_columns().start;
-        self.system.equalities.retain(|row| row.last().is_none_or(|pivot| pivot < first || !row.get(pivot).is_one()));
-        if let Some(index) = self.equalities().iter().position(|row| row.width() > first) {
-            self.solve_equality(index);
+        let mut equalities = std::mem::take(&mut self.system.equalities);
+        let defines_pivot = |row: &Row| row.last().is_some_and(|pivot| pivot >= first && row.get(pivot).is_one());
+        equalities.retain(|row| !defines_pivot(row) || self.is_between_existentials(row));
+        self.system.equalities = equalities;
+        let unknowns = |row: &Row| row.columns().filter(|&column| column >= first).count();
+        let equalities = self.equalities().iter().map(unknowns).enumerate().filter(|(_, count)| *count > 0);
+        if let Some((index, count)) = equalities.min_by_key(|(_, count)| *count) {
+            // Solving for one of several existentials would mix up those that are plainly floors.
+            if count == 1 || !self.find_floors() {
+                self.solve_equality(index);
+            }
             return true;
         }
         self.drop_unused_existentials();
-        self.take_exact_shadows() || self.find_floors()
+        self.take_exact_shadows() || self.find_floors() || self.find_high_digit()
     }
 
     /// Changes variables until equality `index` has one existential, which it then defines.
@@ -67,25 +77,72 @@ impl Conjunct {
         is_changed
     }
 
-    /// `f - c <= a*e <= f` with `c < a` leaves one candidate: `e = floor(f/a)`.
+    /// `0 <= f - g*e <= c` with `c < g` leaves one candidate: `e = floor(f/g)`. Here `e` may be any
+    /// integer combination of existentials, so the rule does not depend on their basis.
     fn find_floors(&mut self) -> bool {
         let before = self.existentials;
         loop {
-            let (first, rows) = (self.existential_columns().start, self.inequalities());
-            let pinned = rows.iter().find_map(|upper| {
-                let column = upper
-                    .last()
-                    .filter(|&last| last >= first && upper.sign(last) < 0 && !upper.uses_any(first..last))?;
-                let is_close =
-                    |lower: &Row| lower.is_opposite(upper) && lower.offset() + upper.offset() < lower.get(column);
-                rows.iter().any(is_close).then(|| (column, upper.clone()))
-            });
-            let Some((column, mut numerator)) = pinned else {
+            let first = self.existential_columns().start;
+            let is_narrow = |(row, width): &(&Row, Int)| *width < row.remove_columns(0..first).content();
+            let Some((row, _)) = self.slabs().find(is_narrow) else {
                 return self.existentials < before;
             };
-            let denominator = -numerator.take(column);
-            self.define(column, Floor { numerator, denominator });
+            self.define_by_remainder(row.clone());
         }
+    }
+
+    /// The rule of [`find_floors`](Conjunct::find_floors) for a slab that also has bounded existentials
+    /// with small coefficients: `x = 100i + 7j` with `0 <= j < 10` gives `i = floor(x/100)`.
+    fn find_high_digit(&mut self) -> bool {
+        let first = self.existential_columns().start;
+        if self.existentials < 2 {
+            return false;
+        }
+        let intervals = Intervals::of(self);
+        let remainder = self.slabs().find_map(|(row, width)| {
+            let hidden = row - row.truncated(first);
+            let is_narrow = |digits: &Digits| &digits.low_range.1 - &digits.low_range.0 + &width < digits.radix;
+            let Digits { low, low_range, .. } = intervals.digits(&hidden).find(is_narrow)?;
+            Some(row - low + &low_range.1)
+        });
+        remainder.map(|row| self.define_by_remainder(row)).is_some()
+    }
+
+    /// The rule of [`find_floors`](Conjunct::find_floors) for a row whose opposite bound only the others imply.
+    pub(super) fn find_implied_floor(&mut self, tableau: &mut Tableau) -> Result<bool> {
+        let first = self.existential_columns().start;
+        for row in self.inequalities() {
+            let step = row.remove_columns(0..first).content();
+            if step > 1 && !tableau.admits(&(row - &step))? {
+                self.define_by_remainder(row.clone());
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// The inequalities with existentials that have an opposite one, each with its greatest value.
+    /// Of each pair it is the one that bounds its last existential from above.
+    fn slabs(&self) -> impl Iterator<Item = (&Row, Int)> {
+        let (first, rows) = (self.existential_columns().start, self.inequalities());
+        let upper = rows.iter().filter(move |row| row.width() > first && row.sign(row.width() - 1) < 0);
+        upper.filter_map(|row| Some((row, row.offset() + rows.iter().find(|other| other.is_opposite(row))?.offset())))
+    }
+
+    /// Makes a floor of the existentials' part of `row`. The constraints must keep the row from 0 up
+    /// to below the gcd of that part.
+    fn define_by_remainder(&mut self, mut row: Row) {
+        let first = self.existential_columns().start;
+        while let Some((column, value)) = euclid_step(&row, |column| column >= first) {
+            row.substitute(column, &value);
+            self.system.substitute(column, &value);
+        }
+        let column = row.width() - 1;
+        let step = row.take(column);
+        if step.is_positive() {
+            self.system.substitute(column, &-Row::var(column));
+        }
+        self.define(column, Floor { numerator: row, denominator: step.abs() });
     }
 
     /// If the steep bounds on one side of an existential use no other, floors give them unit

@@ -19,6 +19,8 @@ use crate::num::{Int, Row, reduce_basis};
 const BRANCH_NODES: usize = 8;
 /// A slice with more values than this along its next variable gets a basis of its own.
 const WIDE_SLICE: i64 = 12;
+/// With no more values than this, a variable is branched on without a look at the others.
+const THIN_SLICE: i64 = 2;
 
 pub(super) enum Verdict {
     Point(Row),
@@ -71,7 +73,7 @@ pub(super) fn search(rows: Vec<Row>) -> Result<Option<Row>> {
             Some(width) if width.is_zero() => system.equalities.push(row.clone()),
             Some(width) => {
                 bounded.push(row.clone());
-                widths.push(width);
+                widths.push(Some(width));
             }
             None => unbounded.push(row.clone()),
         }
@@ -121,17 +123,26 @@ pub(super) fn drop_free_directions(system: &mut System, first: usize) -> Trail {
     trail
 }
 
-/// Scaling each row by the inverse of its width makes the polytope roughly a ball.
-/// The basis is reduced in that geometry.
-fn search_bounded(system: &System, widths: &[Int]) -> Result<Option<Row>> {
-    let rows = &system.inequalities;
-    let widest = widths.iter().max().cloned().unwrap_or_default() * 2 + 2;
-    let weights: Vec<Int> = widths.iter().map(|width| widest.div_floor(&(width + 1))).collect();
+/// Scaling each row by the inverse of its width makes a polytope roughly a ball.
+fn inverse_weights(widths: &[Option<Int>]) -> Vec<Int> {
+    let widest = widths.iter().flatten().max().cloned().unwrap_or_default() * 2 + 2;
+    widths.iter().map(|width| width.as_ref().map_or(Int::ONE, |width| widest.div_floor(&(width + 1)))).collect()
+}
+
+/// Weights that make the polyhedron of `rows`, which is that of `tableau`, roughly a ball.
+pub(super) fn weights_by_width(rows: &[Row], tableau: &mut Tableau) -> Result<Vec<Int>> {
+    let widths = rows.iter().map(|row| Ok(tableau.maximum(row)?.map(|most| most.floor())));
+    Ok(inverse_weights(&widths.collect::<Result<Vec<_>>>()?))
+}
+
+/// The basis is reduced in the geometry in which the polytope is round.
+fn search_bounded(system: &System, widths: &[Option<Int>]) -> Result<Option<Row>> {
+    let (rows, weights) = (&system.inequalities, inverse_weights(widths));
     let basis = reduced_basis(rows, &weights, 0)?;
     let mut reduced =
         system.map_rows(|row| Row::from_coefficients(basis.iter().map(|vector| row.dot(vector))) + &row.offset());
     let tableau = Tableau::of(&reduced)?.expect("a change of basis keeps the rational points");
-    let point = search_slices(tableau, &mut reduced, basis.len())?;
+    let point = search_slices(tableau, &mut reduced, &Vec::from_iter(0..basis.len()))?;
     Ok(point.map(|point| point.terms().fold(Row::zero(), |sum, (index, steps)| sum + basis[index].scaled(&steps))))
 }
 
@@ -146,16 +157,31 @@ pub(super) fn reduced_basis(rows: &[Row], weights: &[Int], first: usize) -> Resu
     Ok(change.iter().map(|vector| vector.remap(|index| used[index])).collect())
 }
 
-/// Tries each value of the last of the `open` variables, from the middle outwards.
-/// The equalities of `system` fix the variables after it.
-fn search_slices(mut tableau: Tableau, system: &mut System, open: usize) -> Result<Option<Row>> {
+/// Of the `open` variables, one with few integer values, and their range. In a reduced basis that is
+/// usually the last.
+fn thin_variable(tableau: &mut Tableau, open: &[usize]) -> Result<(usize, Int, Int)> {
+    let mut best: Option<(usize, Int, Int)> = None;
+    for &variable in open.iter().rev() {
+        let (Some(least), Some(most)) = tableau.integer_range(&Row::var(variable))? else {
+            unreachable!("the polytope is bounded");
+        };
+        if &most - &least < THIN_SLICE {
+            return Ok((variable, least, most));
+        } else if best.as_ref().is_none_or(|(_, low, high)| &most - &least < high - low) {
+            best = Some((variable, least, most));
+        }
+    }
+    Ok(best.expect("a fractional sample has an open variable"))
+}
+
+/// Tries each value of one of the `open` variables, from the middle outwards.
+/// The equalities of `system` fix the others.
+fn search_slices(mut tableau: Tableau, system: &mut System, open: &[usize]) -> Result<Option<Row>> {
     if let (point, None) = tableau.rounded_sample() {
         return Ok(Some(point));
     }
-    let variable = Row::var(open - 1);
-    let (Some(least), Some(most)) = tableau.integer_range(&variable)? else {
-        unreachable!("the polytope is bounded");
-    };
+    let (column, least, most) = thin_variable(&mut tableau, open)?;
+    let (variable, others) = (Row::var(column), Vec::from_iter(open.iter().copied().filter(|&other| other != column)));
     if !system.equalities.is_empty() && &most - &least > WIDE_SLICE {
         return system.clone().find_point();
     }
@@ -165,7 +191,7 @@ fn search_slices(mut tableau: Tableau, system: &mut System, open: usize) -> Resu
         let (mut slice, equality) = (tableau.clone(), &variable - &value);
         if slice.add_equality(&equality)? {
             system.equalities.push(equality);
-            let point = search_slices(slice, system, open - 1)?;
+            let point = search_slices(slice, system, &others)?;
             system.equalities.pop();
             if point.is_some() {
                 return Ok(point);

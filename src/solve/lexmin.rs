@@ -1,7 +1,8 @@
 //! The lexicographic minimum of a conjunct's last dimensions, as a function of the others.
 //!
-//! Most problems from loop nests need no integer programming. An unknown that an equality
-//! fixes is substituted. The last unknown is projected out while its shadow is exact; once
+//! Most problems from loop nests need no integer programming. Equalities and strides go first:
+//! the unknowns change to coordinates of their lattice that keep the lexicographic order, and an
+//! unknown that an equality then fixes is substituted. The last unknown is projected out while its shadow is exact; once
 //! the earlier ones are known it is then the greatest of its lower bounds. Only the unknowns
 //! that remain go to [`pip`](super::pip).
 //!
@@ -13,18 +14,9 @@ use std::ops::Range;
 use super::conjunct::regroup;
 use super::shadow::{Shadow, real_shadow};
 use super::system::{make_primitive, solve_for};
-use super::{Conjunct, Context, System, pip};
+use super::{Conjunct, Context, FunctionPiece, System, pip};
 use crate::error::{Error, Result};
 use crate::num::{Int, Row};
-
-/// One piece of a piecewise function.
-#[derive(Clone, Debug)]
-pub struct Solution {
-    /// Not empty, not simplified, and without existentials.
-    pub domain: Conjunct,
-    /// Forms in the dimensions and floors of `domain`.
-    pub values: Vec<Row>,
-}
 
 /// How an unknown follows from the earlier ones.
 enum Rule {
@@ -40,17 +32,19 @@ pub(super) type Leaf = (Context, Vec<Option<Row>>);
 struct Problem {
     system: System,
     rules: Vec<Rule>,
+    /// The outputs as forms in the unknowns, which rise and fall with them lexicographically.
+    outputs: Vec<Row>,
     context: Context,
 }
 
 impl Conjunct {
-    /// The least values of the last `outputs` dimensions, on disjoint domains.
-    pub fn lexmin(&self, outputs: usize) -> Result<Vec<Solution>> {
+    /// The least values of the last `outputs` dimensions, on disjoint domains that are not empty.
+    pub fn lexmin(&self, outputs: usize) -> Result<Vec<FunctionPiece>> {
         Ok(self.lexmin_within(outputs, usize::MAX)?.unwrap_or_default())
     }
 
     /// `None` if integer programming needs more than `cuts` cuts in a row.
-    pub(super) fn lexmin_within(&self, outputs: usize, cuts: usize) -> Result<Option<Vec<Solution>>> {
+    pub fn lexmin_within(&self, outputs: usize, cuts: usize) -> Result<Option<Vec<FunctionPiece>>> {
         let mut solutions = Vec::new();
         let Some(mut problem) = Problem::new(self, outputs)? else {
             return Ok(Some(solutions));
@@ -60,7 +54,7 @@ impl Conjunct {
         {
             return Ok(Some(solutions));
         }
-        let Problem { system, rules, context } = problem;
+        let Problem { system, rules, outputs: forms, context } = problem;
         let hard: Vec<usize> = (0..rules.len()).filter(|&unknown| matches!(rules[unknown], Rule::Hard)).collect();
         let place = |column: usize| hard.binary_search(&column).unwrap_or_else(|_| column + hard.len() - rules.len());
         let system = system.map_rows(|row| row.remap(place));
@@ -73,7 +67,7 @@ impl Conjunct {
             },
         };
         for (context, hard_values) in leaves {
-            apply_rules(&rules, outputs, context, &hard_values, Vec::new(), &mut solutions)?;
+            apply_rules(&rules, &forms, context, &hard_values, Vec::new(), &mut solutions)?;
         }
         Ok(Some(solutions))
     }
@@ -89,7 +83,7 @@ impl Problem {
         let mut known = Conjunct::universe(inputs);
         for (column, floor) in set.floor_columns() {
             if is_unknown[column] {
-                system.inequalities.extend(floor.remap(|column| columns[column]).definition(columns[column]));
+                system.inequalities.extend(set.definition(column).map(|row| row.remap(|column| columns[column])));
             } else {
                 known.floors.push(floor.remap(|column| columns[column] - unknowns));
             }
@@ -98,6 +92,7 @@ impl Problem {
         Ok(Context::new(&known)?.map(|context| Problem {
             system,
             rules: (0..unknowns).map(|_| Rule::Hard).collect(),
+            outputs: (0..outputs).map(Row::var).collect(),
             context,
         }))
     }
@@ -111,30 +106,65 @@ impl Problem {
         Ok(self.context.floor_of(rest.remove_columns(self.unknowns()), divisor)?.insert_columns(0, self.rules.len()))
     }
 
-    /// Substitutes each unknown that an equality gives as an integer form in the earlier ones.
+    /// Solves each equality for its last unknown, and substitutes that. What remains of an equality
+    /// is a stride of the context.
     fn substitute_equalities(&mut self) -> Result<bool> {
-        let mut index = 0;
-        while let Some(equality) = self.system.equalities.get_mut(index) {
-            if make_primitive(equality).is_none() {
+        let unknowns = self.unknowns();
+        while let Some(index) = self.system.equalities.iter().position(|row| row.uses_any(unknowns.clone())) {
+            let mut equality = self.system.equalities[index].clone();
+            if make_primitive(&mut equality).is_none() {
                 return Ok(false);
             }
-            index += 1;
-            let Some(unknown) = equality.last_before(self.rules.len()) else { continue };
-            let mut rest = equality.clone();
-            let value = if rest.get(unknown).is_unit() {
-                solve_for(unknown, rest)
-            } else if !rest.uses_any(0..unknown) {
-                // What remains of the equality is a stride of the context.
-                let coefficient = rest.take(unknown);
-                self.floor_of(&if coefficient.is_positive() { -rest } else { rest }, coefficient.abs())?
-            } else {
-                continue;
-            };
-            self.system.substitute(unknown, &value);
-            self.rules[unknown] = Rule::Equal(value);
-            index = 0;
+            let terms: Vec<(usize, Int)> = equality.terms().filter(|(column, _)| unknowns.contains(column)).collect();
+            let step = terms.iter().fold(Int::ZERO, |step, (_, factor)| step.gcd(factor));
+            if !step.is_one() {
+                // The unknowns move in steps, so the rest has to be a multiple of one.
+                let mut moving = Row::from_terms(terms);
+                let rest = &equality - &moving;
+                let quotient = self.floor_of(&rest, step.clone())?;
+                self.system.equalities.push(rest - quotient.scaled(&step));
+                moving.divide(&step);
+                equality = moving + quotient;
+            }
+            self.system.equalities.swap_remove(index);
+            self.solve_on_lattice(equality);
         }
         Ok(true)
+    }
+
+    /// Solves an equality whose unknowns have coprime coefficients. If those after `x` are all multiples
+    /// of `g`, then `x` has one residue modulo `g`: it is `g*x' + r`, where `r` uses only what comes
+    /// before it. So `x'` rises with `x`, and the last unknown ends with a unit coefficient.
+    fn solve_on_lattice(&mut self, mut equality: Row) {
+        let unknowns: Vec<usize> = equality.columns().take_while(|&column| column < self.rules.len()).collect();
+        for (index, &unknown) in unknowns.iter().enumerate() {
+            let modulus = unknowns[index + 1..].iter().fold(Int::ZERO, |gcd, &later| gcd.gcd(&equality.get(later)));
+            if modulus.is_zero() {
+                let value = solve_for(unknown, equality);
+                self.system.substitute(unknown, &value);
+                self.rules[unknown] = Rule::Equal(value);
+                return;
+            } else if !modulus.is_one() {
+                let mut rest = equality.clone();
+                let (_, inverse, _) = rest.take(unknown).extended_gcd(&modulus);
+                let residue = |value: Int| (-&inverse * value).mod_floor(&modulus);
+                let shift = Row::from_terms(rest.terms().map(|(column, value)| (column, residue(value))));
+                let value = Row::var(unknown).scaled(&modulus) + shift + &residue(rest.offset());
+                self.change_unknown(unknown, &value);
+                equality.substitute(unknown, &value);
+                equality.divide(&modulus);
+            }
+        }
+    }
+
+    fn change_unknown(&mut self, unknown: usize, value: &Row) {
+        self.system.substitute(unknown, value);
+        let rules = self.rules.iter_mut().flat_map(|rule| match rule {
+            Rule::Equal(row) => std::slice::from_mut(row),
+            Rule::LeastAbove(rows) => rows,
+            Rule::Hard => &mut [],
+        });
+        rules.chain(&mut self.outputs).for_each(|row| row.substitute(unknown, value));
     }
 
     fn take_exact_shadows(&mut self) -> Result<bool> {
@@ -147,9 +177,6 @@ impl Problem {
             }
             if !matches!(self.rules[unknown], Rule::Hard) {
                 continue;
-            }
-            if self.system.equalities.iter().any(|row| row.uses(unknown)) {
-                break;
             }
             let is_easy = |shadow: Shadow| shadow.is_exact && shadow.growth() <= 4;
             if !is_easy(Shadow::of(&self.system.inequalities, unknown)) && !self.system.prune()? {
@@ -215,18 +242,18 @@ fn minimize_in_turn(system: System, unknowns: usize, context: Context) -> Result
 /// Extends `values` to all outputs, splitting the context where the greatest lower bound changes.
 fn apply_rules(
     rules: &[Rule],
-    outputs: usize,
+    outputs: &[Row],
     mut context: Context,
     mut hard: &[Option<Row>],
     mut values: Vec<Row>,
-    solutions: &mut Vec<Solution>,
+    solutions: &mut Vec<FunctionPiece>,
 ) -> Result<()> {
     let unbounded = || Error::unbounded("there is no optimum, because the set is unbounded in that direction");
     let in_context = |row: &Row, values: &[Row]| {
         let known = row.terms().take_while(|(column, _)| *column < values.len());
         known.fold(row.remove_columns(0..rules.len()), |sum, (unknown, factor)| sum + values[unknown].scaled(&factor))
     };
-    while let Some(rule) = rules[..outputs].get(values.len()) {
+    while let Some(rule) = rules[..outputs.len()].get(values.len()) {
         let value = match rule {
             Rule::Equal(value) => in_context(value, &values),
             Rule::Hard => hard.split_off_first().cloned().flatten().ok_or_else(unbounded)?,
@@ -244,7 +271,8 @@ fn apply_rules(
         };
         values.push(value);
     }
-    solutions.push(Solution { domain: context.into_set(), values });
+    let values = outputs.iter().map(|form| in_context(form, &values)).collect();
+    solutions.push(FunctionPiece { domain: context.into_set(), values });
     Ok(())
 }
 

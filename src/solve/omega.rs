@@ -36,6 +36,17 @@ impl Trail {
         self.0.push(Step::Substituted { column, value });
     }
 
+    /// An original column as a form in the present ones, after substitutions alone.
+    pub fn form_of(&self, column: usize) -> Row {
+        let mut form = Row::var(column);
+        for step in &self.0 {
+            if let Step::Substituted { column, value } = step {
+                form.substitute(*column, value);
+            }
+        }
+        form
+    }
+
     /// The point of the original system that `point` stands for.
     pub fn unwind(&self, mut point: Row) -> Row {
         for step in self.0.iter().rev() {
@@ -69,7 +80,7 @@ impl System {
         Ok(decide(self.inequalities, cost)?.map(|point| trail.unwind(point)))
     }
 
-    fn eliminate_equalities(&mut self, trail: &mut Trail) -> Option<()> {
+    pub(super) fn eliminate_equalities(&mut self, trail: &mut Trail) -> Option<()> {
         while let Some(mut equality) = self.equalities.pop() {
             make_primitive(&mut equality)?;
             while !equality.is_constant() {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{Conjunct, Context};
+use super::{Conjunct, Context, Loops};
 use crate::budget;
 use crate::error::Result;
 use crate::num::{Int, Row};
@@ -31,12 +31,26 @@ pub fn points(disjuncts: &[Conjunct], limit: usize) -> Result<Points> {
                 return Ok(Points::Unbounded);
             }
         }
-        let mut walk = Walk { limit, prefix: Vec::new(), found: &mut found };
-        if walk.visit(set.clone())? == Visit::PastLimit {
+        if !add_points(set, limit, &mut found)? {
             return Ok(Points::TooMany);
         }
     }
     Ok(Points::All(found.into_iter().collect()))
+}
+
+/// Adds the points of a bounded set; `false` if that makes more than `limit`.
+/// The walk pays for each point and the loops for each gap too, so the walk gets the loops' time first.
+fn add_points(set: &Conjunct, limit: usize, found: &mut BTreeSet<Vec<Int>>) -> Result<bool> {
+    let mut walk = || Ok(Walk { limit, prefix: Vec::new(), found }.visit(set.clone())? != Visit::PastLimit);
+    let loops = if set.equalities().len() < set.width() { Loops::over(set)? } else { None };
+    let Some(loops) = loops else { return walk() };
+    if let Some(is_whole) = budget::attempt(loops.polls(), walk)? {
+        return Ok(is_whole);
+    }
+    loops.for_each(|point| {
+        found.insert((0..set.dims).map(|dim| point.get(dim)).collect());
+        Ok(found.len() <= limit)
+    })
 }
 
 impl Conjunct {

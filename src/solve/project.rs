@@ -6,10 +6,10 @@
 //! Otherwise the existentials get a reduced basis, and parametric integer programming finds
 //! where they have a value, one independent group at a time.
 
-use super::integer_search::{drop_free_directions, reduced_basis};
+use super::integer_search::{drop_free_directions, reduced_basis, weights_by_width};
 use super::omega::cheapest_elimination;
 use super::shadow::{Shadow, dark_shadow, real_shadow};
-use super::{Conjunct, System};
+use super::{Conjunct, Loops, System};
 use crate::budget;
 use crate::error::Result;
 use crate::num::{Int, Row};
@@ -18,6 +18,10 @@ use crate::num::{Int, Row};
 const SHADOW_COST: usize = 1;
 /// A set inside a box of this many points is listed rather than solved.
 const FEW_POINTS: usize = 256;
+/// A formula serves later steps better than a list, so integer programming always gets this much time.
+const POLLS_BEFORE_LISTING: u64 = 10_000;
+/// A longer list would be a burden to every later step.
+const MOST_LISTED: usize = 20_000;
 
 impl Conjunct {
     /// Simplified conjuncts without existentials whose union is this set. They may overlap.
@@ -55,42 +59,80 @@ impl Conjunct {
             } else if let Some(mut runs) = set.as_runs(points, points)? {
                 done.append(&mut runs);
             } else if !is_rebased {
-                open.push((set.with_reduced_existentials()?, true));
+                open.push((set.with_reduced_existentials(&vec![Int::ONE; set.inequalities().len()])?, true));
             } else {
-                let (group, others) = set.split_off_group();
-                let pieces = group.lexmin_of_slices(0)?.into_iter().flatten();
-                open.extend(pieces.map(|piece| (piece.domain.intersect(&others), false)));
+                open.extend(set.with_one_group_solved()?.into_iter().map(|piece| (piece, false)));
             }
         }
         Ok(done)
     }
 
-    /// The set [reduced](Conjunct::reduced), and without the existentials that have an exact shadow.
+    /// The set [reduced](Conjunct::reduced), and without the existentials that are floors or have an exact shadow.
     pub fn with_fewest_existentials(mut self) -> Result<Option<Conjunct>> {
         loop {
             let Some(reduced) = self.reduced()? else {
                 return Ok(None);
             };
             self = reduced;
-            let shadows = self.existential_columns().map(|column| Shadow::of(self.inequalities(), column));
-            if let Some(shadow) = shadows.filter(|shadow| shadow.is_exact).min_by_key(Shadow::growth) {
-                real_shadow(&mut self.system.inequalities, shadow.column);
-            } else if !self.take_rounded_shadow(1) {
+            if self.existentials == 0
+                || !(self.take_exact_shadow() || self.take_hidden_step()? || self.take_rounded_shadow(1))
+            {
                 return Ok(Some(self));
             }
         }
     }
 
-    /// The same set, after a change of the existentials that makes their coefficients small.
-    fn with_reduced_existentials(mut self) -> Result<Conjunct> {
-        let first = self.existential_columns().start;
-        drop_free_directions(&mut self.system, first);
-        let basis = reduced_basis(self.inequalities(), &vec![Int::ONE; self.inequalities().len()], first)?;
-        for row in &mut self.system.inequalities {
+    fn take_exact_shadow(&mut self) -> bool {
+        let shadows = self.existential_columns().map(|column| Shadow::of(self.inequalities(), column));
+        let best = shadows.filter(|shadow| shadow.is_exact && !shadow.is_unused()).min_by_key(Shadow::growth);
+        best.map(|shadow| real_shadow(&mut self.system.inequalities, shadow.column)).is_some()
+    }
+
+    /// Removes an existential that is a floor by the implied bounds, or has an exact shadow in another basis.
+    /// A direction with an exact shadow steps over no slab, so it is short if each row is weighed by its width.
+    fn take_hidden_step(&mut self) -> Result<bool> {
+        let Some(mut tableau) = self.tableau()? else { return Ok(false) };
+        if self.find_implied_floor(&mut tableau)? {
+            return Ok(true);
+        } else if self.existentials < 2 {
+            return Ok(false);
+        }
+        let mut rebased = self.with_reduced_existentials(&weights_by_width(self.inequalities(), &mut tableau)?)?;
+        let has_fewer = rebased.take_exact_shadow();
+        if has_fewer {
+            *self = rebased;
+        }
+        Ok(has_fewer)
+    }
+
+    /// The same set, after a change of the existentials that makes their weighted coefficients small.
+    fn with_reduced_existentials(&self, weights: &[Int]) -> Result<Conjunct> {
+        let (mut set, first) = (self.clone(), self.existential_columns().start);
+        drop_free_directions(&mut set.system, first);
+        let basis = reduced_basis(set.inequalities(), weights, first)?;
+        for row in &mut set.system.inequalities {
             *row = row.truncated(first)
                 + Row::from_terms(basis.iter().enumerate().map(|(index, vector)| (first + index, row.dot(vector))));
         }
-        Ok(self)
+        Ok(set)
+    }
+
+    /// The same points without the first group of existentials: by parametric integer programming,
+    /// or as a list of runs if the loops over all points take less time.
+    fn with_one_group_solved(&self) -> Result<Vec<Conjunct>> {
+        let solve = || {
+            let (group, others) = self.split_off_group();
+            let pieces = group.lexmin_of_slices(0)?.into_iter().flatten();
+            Ok(pieces.map(|piece| piece.domain.intersect(&others)).collect())
+        };
+        if let Some(loops) = Loops::over(self)? {
+            if let Some(pieces) = budget::attempt(loops.polls() + POLLS_BEFORE_LISTING, solve)? {
+                return Ok(pieces);
+            } else if let Some(runs) = self.as_runs(usize::MAX, MOST_LISTED)? {
+                return Ok(runs);
+            }
+        }
+        solve()
     }
 
     /// Two sets whose intersection is this one: the second has the rows of the existentials

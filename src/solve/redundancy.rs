@@ -11,7 +11,7 @@ impl Conjunct {
     /// inequalities of which none is redundant; `None` if that shows it to be empty.
     pub fn reduced(mut self) -> Result<Option<Conjunct>> {
         loop {
-            let Some(simple) = self.simplified() else {
+            let Some(simple) = self.with_digits_apart() else {
                 return Ok(None);
             };
             self = simple;
@@ -46,11 +46,14 @@ impl Conjunct {
     /// Adds an equality for each row and each floor that has no room for two integer values.
     fn state_hidden_equalities(&mut self, tableau: &mut Tableau) -> Result<bool> {
         let mut found = Vec::new();
-        let is_stride = |column| self.equalities().iter().any(|row| row.last() == Some(column));
-        let open_floors = self.floor_columns().filter(|(column, _)| !is_stride(*column));
-        for row in
-            self.inequalities().iter().cloned().chain(open_floors.flat_map(|(column, floor)| floor.definition(column)))
-        {
+        for index in (0..self.inequalities().len()).rev() {
+            if !tableau.admits(&(&self.inequalities()[index] - 1))? {
+                found.push(self.system.inequalities.remove(index));
+            }
+        }
+        let is_solved = |column| self.equalities().iter().any(|row| row.last() == Some(column));
+        let open_floors = self.floor_columns().filter(|(column, _)| !is_solved(*column));
+        for row in open_floors.flat_map(|(column, floor)| floor.definition(column)) {
             if !tableau.admits(&(&row - 1))? {
                 found.push(row);
             }

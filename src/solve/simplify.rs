@@ -1,59 +1,145 @@
 //! The simplifications of a conjunct that need no solver.
 //!
-//! In a simplified conjunct the system is normalised, the floors are canonical, distinct and
-//! in use, and a floor that is the pivot of an equality is a *stride*: the equality reads
-//! `d*f = e - k` with `f = floor(e/d)` and `0 <= k < d`, which says `e mod d = k`.
-//! So all residues of one form share a floor.
+//! In a simplified conjunct the floors are canonical, distinct and in use, and the system is
+//! normalised, with one exception: an *equation between floors*, such as `y = 4*floor(x/8) +
+//! floor(x/64)`, is not solved for its last floor. Solving it would trade the digits of `x` for a
+//! huge stride, and the function would no longer be seen.
+//!
+//! A floor that is the pivot of any other equality is a *stride*: the equality reads `d*f = e - k`
+//! with `f = floor(e/d)` and `0 <= k < d`, which says `e mod d = k`. So all residues of one form
+//! share a floor.
 
+use super::system::make_primitive;
 use super::{Conjunct, Floor};
 use crate::num::{Int, Row};
+
+/// Far more rounds of the rules than a column needs.
+const ROUNDS_PER_COLUMN: usize = 32;
 
 impl Conjunct {
     /// The same set, simplified; `None` if that shows it to be empty.
     pub fn simplified(mut self) -> Option<Conjunct> {
-        loop {
-            let floors = &mut self.floors;
-            self.system
-                .normalize(|pivot, equality| floors.iter_mut().for_each(|floor| floor.eliminate(pivot, equality)))?;
+        // A floor that the algebra can remove should not become a stride first.
+        if self.equalities().iter().any(|row| row.uses_any(self.dims..self.existential_columns().start)) {
+            self.rewrite_floors();
+        }
+        // Each rule keeps the set, so two that undid each other would cost plainness, and no more.
+        for _ in 0..ROUNDS_PER_COLUMN * (self.width() + 1) {
+            self.normalize()?;
             let is_changed = self.existentials > 0 && self.eliminate_easy_existentials()
-                || !self.floors.is_empty() && (self.canonicalize_floors() || self.simplify_floors());
+                || !self.floors.is_empty() && (self.rewrite_floors() || self.simplify_floors())
+                || self.width() > self.dims && self.separate_digits();
             if !is_changed {
+                return Some(self);
+            }
+        }
+        debug_assert!(false, "the rules go in a circle on {self:?}");
+        self.normalize().map(|()| self)
+    }
+
+    /// The set simplified, and with its [digits apart](super::intervals) even if it has no floor or existential.
+    pub fn with_digits_apart(mut self) -> Option<Conjunct> {
+        loop {
+            self = self.simplified()?;
+            if self.width() > self.dims || !self.separate_digits() {
                 return Some(self);
             }
         }
     }
 
-    /// Gives each floor its canonical spelling, and merges equal ones. Tells whether any changed.
-    fn canonicalize_floors(&mut self) -> bool {
-        let (mut is_changed, mut index) = (false, 0);
-        while index < self.floors.len() {
-            let (dims, column, floor) = (self.dims, self.dims + index, &self.floors[index]);
-            if floor.is_canonical() && !self.floors[..index].contains(floor) {
-                index += 1;
-                continue;
+    /// Whether `equality` fixes the remainder of its last column, which is a floor.
+    pub fn is_stride(&self, equality: &Row) -> bool {
+        self.last_floor(equality).is_some_and(|column| self.floors[column - self.dims].is_stride_in(column, equality))
+    }
+
+    fn last_floor(&self, row: &Row) -> Option<usize> {
+        row.last().filter(|last| (self.dims..self.existential_columns().start).contains(last))
+    }
+
+    /// Whether `equality` has several floors and no existential, and is no stride.
+    fn is_between_floors(&self, equality: &Row) -> bool {
+        let Some(last) = self.last_floor(equality).filter(|&last| equality.uses_any(self.dims..last)) else {
+            return false;
+        };
+        let fixes_digit = || {
+            self.on_lower_digit(&self.floors[last - self.dims])
+                .is_some_and(|nested| nested.is_stride_in(last, equality))
+        };
+        !self.is_stride(equality) && !fixes_digit()
+    }
+
+    /// Whether `equality` has several existentials, and a pivot on one might scale the other rows.
+    /// The [rules for existentials](super::existentials) solve it, once the floors among them are found.
+    pub(super) fn is_between_existentials(&self, equality: &Row) -> bool {
+        let first = self.existential_columns().start;
+        equality.last().is_some_and(|last| last > first && equality.uses_any(first..last))
+            && equality.terms().any(|(column, factor)| column >= first && !factor.is_unit())
+    }
+
+    fn stays_unsolved(&self, equality: &Row) -> bool {
+        self.is_between_floors(equality) || self.is_between_existentials(equality)
+    }
+
+    /// Normalises the system, but for the equations that stay unsolved; `None` if that shows a contradiction.
+    fn normalize(&mut self) -> Option<()> {
+        let mut equations = Vec::new();
+        loop {
+            if self.width() > self.dims + 1 && self.equalities().iter().any(|row| self.stays_unsolved(row)) {
+                let equalities = std::mem::take(&mut self.system.equalities).into_iter();
+                (equations, self.system.equalities) = equalities.partition(|row| self.stays_unsolved(row));
             }
-            let value = floor.clone().split().into_row(|floor| {
-                self.floors[index] = floor;
-                dims + self.floors.iter().position(|floor| *floor == self.floors[index]).unwrap_or(index)
-            });
-            self.substitute(column, &value);
-            if !value.uses(column) {
-                self.remove_floor(column);
+            let floors = &mut self.floors;
+            self.system.normalize(|pivot, equality| {
+                floors.iter_mut().for_each(|floor| floor.eliminate(pivot, equality));
+                equations.iter_mut().for_each(|row| row.eliminate(pivot, equality));
+            })?;
+            if equations.is_empty() {
+                return Some(());
             }
-            is_changed = true;
+            self.expose_plain_consequences(&mut equations)?;
+            let is_settled = equations.iter().all(|row| self.stays_unsolved(row));
+            self.system.equalities.append(&mut equations);
+            if is_settled {
+                return Some(());
+            }
         }
-        is_changed
+    }
+
+    /// Replaces an equation by its combination with the earlier ones, if that gives a floor's value
+    /// or has no floor at all.
+    fn expose_plain_consequences(&self, equations: &mut [Row]) -> Option<()> {
+        let mut echelon: Vec<Row> = Vec::new();
+        for equation in equations {
+            make_primitive(equation)?;
+            let mut rest = equation.clone();
+            for (pivot, row) in echelon.iter().filter_map(|row| Some((row.last()?, row))) {
+                rest.eliminate(pivot, row);
+            }
+            make_primitive(&mut rest)?;
+            let gives_floor = |last: usize| rest.get(last).is_one() && !rest.uses_any(self.dims..last);
+            if rest.width() <= self.dims || self.last_floor(&rest).is_some_and(gives_floor) {
+                equation.clone_from(&rest);
+            }
+            echelon.push(rest);
+        }
+        Some(())
     }
 
     /// Tells whether the system needs to be normalised again.
     fn simplify_floors(&mut self) -> bool {
         let mut is_changed = false;
         for column in (self.dims..self.dims + self.floors.len()).rev() {
-            is_changed |= match self.equalities().iter().position(|row| row.last() == Some(column)) {
+            let has_pivot = |row: &Row| row.last() == Some(column) && !self.is_between_floors(row);
+            is_changed |= match self.equalities().iter().position(has_pivot) {
                 // The rows that an earlier round of this loop added may still use this pivot.
                 Some(_) if is_changed => continue,
                 Some(index) => self.settle_pivot(column, index),
-                None => self.compare_with_definition(column) || self.try_remove_floor(column),
+                None => {
+                    self.compare_with_definition(column)
+                        || self.try_remove_floor(column)
+                        || self.bound_numerator(column)
+                        || self.inherit_stride(column)
+                }
             };
         }
         is_changed
@@ -81,12 +167,16 @@ impl Conjunct {
     /// Drops the inequalities that a floor's definition implies, and finds those that meet or cross it.
     fn compare_with_definition(&mut self, column: usize) -> bool {
         let mut consequences = Vec::new();
-        for bound in self.floors[column - self.dims].definition(column) {
+        let floor = &self.floors[column - self.dims];
+        let as_digit = self.on_lower_digit(floor).map(|nested| nested.definition(column));
+        let is_flat = [true, true, false, false];
+        for (bound, is_flat) in floor.definition(column).into_iter().chain(as_digit.into_iter().flatten()).zip(is_flat)
+        {
             self.system.inequalities.retain(|row| {
                 if row.is_opposite(&bound) {
                     match (row.offset() + bound.offset()).signum() {
                         -1 => consequences.push(Row::constant(Int::ONE)),
-                        0 => consequences.push(row.clone()),
+                        0 if is_flat => consequences.push(row.clone()),
                         _ => {}
                     }
                 }
@@ -111,6 +201,38 @@ impl Conjunct {
             is_changed = true;
         }
         self.remove_floor(column);
+        is_changed
+    }
+
+    /// States the remainder of a floor if a stride fixes it: where `x mod 6 = 4`, `floor(x/3)` is `(x - 1)/3`.
+    fn inherit_stride(&mut self, column: usize) -> bool {
+        let Some(floor) = self.floors.get(column - self.dims) else { return false };
+        let remainder = self.equalities().iter().filter(|row| self.is_stride(row)).find_map(|stride| {
+            let (shared, _) =
+                stride.terms().find(|(shared, factor)| factor.is_unit() && floor.numerator.uses(*shared))?;
+            let mut numerator = floor.numerator.clone();
+            numerator.eliminate(shared, stride);
+            numerator
+                .content()
+                .is_multiple_of(&floor.denominator)
+                .then(|| numerator.offset().mod_floor(&floor.denominator))
+        });
+        let Some(stride) = remainder.map(|remainder| floor.remainder(column) - &remainder) else { return false };
+        let is_new = !self.equalities().iter().any(|row| floor.is_stride_in(column, row));
+        self.system.equalities.extend(is_new.then_some(stride));
+        is_new
+    }
+
+    /// Turns each constant bound on a floor into one on its numerator. Tells whether there was any.
+    fn bound_numerator(&mut self, column: usize) -> bool {
+        let Some(floor) = self.floors.get(column - self.dims) else { return false };
+        let is_bound =
+            |row: &&mut Row| row.last() == Some(column) && !row.uses_any(0..column) && row.get(column).is_unit();
+        let mut is_changed = false;
+        for row in self.system.inequalities.iter_mut().filter(is_bound) {
+            row.eliminate(column, &floor.definition(column)[usize::from(row.sign(column) < 0)]);
+            is_changed = true;
+        }
         is_changed
     }
 

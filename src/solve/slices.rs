@@ -3,7 +3,7 @@
 //! Gomory cuts can shave a thin polyhedron for very long. But a thin polyhedron has a
 //! direction with few integer values, and each value gives a slice with one unknown fewer.
 
-use super::{Conjunct, Solution};
+use super::{Conjunct, FunctionPiece};
 use crate::error::Result;
 use crate::num::{Int, Row};
 
@@ -15,7 +15,7 @@ const SLICES: i64 = 64;
 impl Conjunct {
     /// The [`lexmin`](Conjunct::lexmin) of each of some conjuncts whose union is this one.
     /// Usually that is this one alone.
-    pub fn lexmin_of_slices(&self, outputs: usize) -> Result<Vec<Vec<Solution>>> {
+    pub fn lexmin_of_slices(&self, outputs: usize) -> Result<Vec<Vec<FunctionPiece>>> {
         if let Some(solutions) = self.lexmin_within(outputs, CUTS)? {
             return Ok(vec![solutions]);
         }

@@ -75,7 +75,7 @@ fn lexmin_gives_the_first_point_of_each_input_once() {
         let (inputs, outputs) = [(0, 3), (1, 1), (1, 2), (2, 1)][rng.usize(..4)];
         let (set, points) = random_projection(rng, inputs + outputs);
         let mut found = Vec::new();
-        for Solution { domain, values } in set.lexmin(outputs).unwrap() {
+        for FunctionPiece { domain, values } in set.lexmin(outputs).unwrap() {
             for input in enumerate(std::slice::from_ref(&domain)) {
                 let at = domain.with_floor_values(&to_row(&input));
                 found.push(

@@ -106,15 +106,13 @@ fn constraints_on(set: &Conjunct, column: usize) -> Result<Conjunct> {
     let chosen = |rows: &[Row]| rows.iter().filter(|row| depends_on(set, row, column)).cloned().collect();
     let system = System { equalities: chosen(set.equalities()), inequalities: chosen(set.inequalities()) };
     let mut level = set.with_system(system);
-    if level.inequalities().iter().any(|row| has_floor_of(set, row, column)) {
-        let dims = set.dims();
-        let mut doubled = set.embedded(dims + 1, |dim| if dim == column { dims } else { dim });
-        doubled.add_equality(Row::var(dims) - Row::var(column));
-        if let Some(relaxed) = doubled.project_out(dims..dims + 1).relaxed()? {
-            let columns = level.import_floors(&relaxed, |dim| dim);
-            for row in relaxed.system().half_spaces().filter(|row| is_bound(&relaxed, row, column)) {
-                level.add_inequality(row.remap(|column| columns[column]));
-            }
+    let equations = level.equalities().iter().filter(|row| !set.is_stride(row));
+    if equations.chain(level.inequalities()).any(|row| has_floor_of(set, row, column))
+        && let Some(relaxed) = set.with_floors_quantified(column).relaxed()?
+    {
+        let columns = level.import_floors(&relaxed, |dim| dim);
+        for row in relaxed.system().half_spaces().filter(|row| is_bound(&relaxed, row, column)) {
+            level.add_inequality(row.remap(|column| columns[column]));
         }
     }
     Ok(level)

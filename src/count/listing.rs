@@ -1,0 +1,47 @@
+//! A sum without parameters, point by point.
+//!
+//! The cost of a formula grows fast with the floors and existentials of a set, and not with its
+//! size. The cost of visiting the points grows only with their number, and is known beforehand.
+//! So the formula gets as much time as the visit would take, and the whole is at most twice as slow as
+//! the better of the two.
+
+use rustc_hash::FxHashSet;
+
+use super::Quasi;
+use super::piecewise::{Batch, Fibration};
+use crate::budget;
+use crate::error::Result;
+use crate::num::Ratio;
+use crate::set::Conjunct;
+use crate::solve::Loops;
+
+/// Plain loop nests have their formula after this many polls, before any loops are planned.
+const HEAD_START: u64 = 200;
+
+/// The sum over a set without parameters: what `by_formulas` gives, unless visiting the points is quicker.
+pub fn sum_unless_sooner(
+    fibration: &Fibration<Quasi>,
+    by_formulas: impl Fn() -> Result<Vec<Batch<Quasi>>>,
+) -> Result<Vec<Batch<Quasi>>> {
+    let Fibration { base, domain, value } = fibration;
+    if let Some(batches) = budget::attempt(HEAD_START, &by_formulas)? {
+        return Ok(batches);
+    }
+    let nests: Option<Vec<Loops>> = domain.iter().map(Loops::over).collect::<Result<_>>()?;
+    let Some(nests) = nests.filter(|_| value.infinity().is_none()) else { return by_formulas() };
+    if let Some(batches) = budget::attempt(nests.iter().map(Loops::polls).sum(), &by_formulas)? {
+        return Ok(batches);
+    }
+    let may_repeat = domain.len() > 1 || domain.iter().any(|set| set.existentials() > 0);
+    let (mut seen, mut total, constant) = (FxHashSet::default(), Ratio::ZERO, value.as_constant());
+    for loops in &nests {
+        loops.for_each(|point| {
+            let term = constant.clone().unwrap_or_else(|| value.at(&point));
+            if !may_repeat || seen.insert(point) {
+                total = &total + &term;
+            }
+            Ok(true)
+        })?;
+    }
+    Ok(vec![Batch::uniform(base.clone(), &[Conjunct::universe(0)], &Quasi::constant(0, total))?])
+}
