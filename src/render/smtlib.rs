@@ -77,12 +77,12 @@ impl Script {
     }
 
     fn add_rational(&mut self, rational: &Rational) -> Result<()> {
-        if rational.regions().is_empty() {
+        if rational.parts().is_empty() {
             self.add_predicate(rational.params(), &Space::params(), &[], "Real")?;
         }
-        for region in rational.regions() {
-            let rows: Vec<_> = region.pieces.iter().map(|it| Conjunct::new(it.dims(), it.system().clone())).collect();
-            self.add_predicate(rational.params(), &region.space, &rows, "Real")?;
+        for region in rational.parts() {
+            let rows: Vec<_> = region.disjuncts().iter().map(|it| Conjunct::new(it.dims(), it.system().clone())).collect();
+            self.add_predicate(rational.params(), region.space(), &rows, "Real")?;
         }
         Ok(())
     }
