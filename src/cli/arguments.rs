@@ -10,6 +10,7 @@ use clap::{Args, ColorChoice, CommandFactory, Parser, Subcommand, ValueEnum, Val
 
 use super::iscc;
 use crate::eval::Evaluator;
+use crate::notation::tokens::tokens;
 use crate::render::Format;
 use crate::scop::c;
 
@@ -35,6 +36,10 @@ pub struct Arguments {
     /// Run these statements, after the files; may be repeated
     #[arg(short, long, value_name = "STATEMENTS", allow_hyphen_values = true)]
     pub evaluate: Vec<String>,
+
+    /// Define a variable before anything runs, as in `--set n=8`; may be repeated
+    #[arg(long, value_name = "NAME=VALUE", value_parser = assignment)]
+    pub set: Vec<String>,
 
     /// Stay in a session afterwards
     #[arg(short, long)]
@@ -127,8 +132,12 @@ impl Arguments {
         let (ours, tuning_flags) = iscc::split_tuning_flags(std::env::args_os());
         let stands_in = ours.first().is_some_and(|program| iscc::is_its_name(program));
         let mut arguments = Arguments::parse_from(ours);
-        if arguments.command.is_some() && (arguments.interactive || !arguments.evaluate.is_empty()) {
-            Arguments::command().error(ErrorKind::ArgumentConflict, "`-e` and `-i` do not go with a command").exit();
+        if arguments.command.is_some()
+            && (arguments.interactive || !arguments.evaluate.is_empty() || !arguments.set.is_empty())
+        {
+            Arguments::command()
+                .error(ErrorKind::ArgumentConflict, "`-e`, `-i` and `--set` do not go with a command")
+                .exit();
         }
         // A program that drives iscc may take anything on standard error for a failure.
         arguments.options.no_warnings |= stands_in && !arguments.options.deny_warnings;
@@ -161,6 +170,13 @@ impl ValueEnum for Format {
     fn to_possible_value(&self) -> Option<PossibleValue> {
         Some(self.name().into())
     }
+}
+
+/// The statement that `--set` stands for.
+fn assignment(text: &str) -> Result<String, &'static str> {
+    let is_name = |name: &str| matches!(Vec::from_iter(tokens(name.trim()))[..], [only] if only.is_word());
+    let parts = text.split_once('=').filter(|(name, value)| is_name(name) && !value.trim().is_empty());
+    parts.map(|(name, value)| format!("{} := {value}", name.trim())).ok_or("expected a name and a value, such as n=8")
 }
 
 fn seconds(text: &str) -> Result<Duration, &'static str> {

@@ -213,6 +213,10 @@ impl Frontend for Console {
         self.tell(&self.diagnostics.placed(&message));
     }
 
+    fn is_closed(&self) -> bool {
+        self.is_closed
+    }
+
     fn statement_starts(&mut self) {
         self.watchdog.start();
     }

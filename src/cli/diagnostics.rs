@@ -24,6 +24,7 @@ impl Diagnostics {
         let mark = AnnotationKind::Primary.span(underline.clone());
         let snippet = Snippet::source(excerpt).path(&file).line_start(*line).annotation(mark);
         let group = level.primary_title(printable(&message.text)).element(snippet);
+        let group = group.elements(message.trace().iter().map(|call| Level::NOTE.message(printable(call))));
         // The renderer counts columns in the excerpt, which may be only the middle of a long line.
         let counted = excerpt[..underline.start].chars().count() + 1;
         let text = self.rendered(group, message.help.as_deref());

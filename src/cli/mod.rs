@@ -86,6 +86,9 @@ fn calculate(arguments: &Arguments, console: &mut Console) {
     if has_session {
         repl::handle_ctrl_c(console.watchdog.clone());
     }
+    if scripts::define(&mut evaluator, &arguments.set, console).is_break() {
+        return;
+    }
     let mut flow = arguments.files.iter().try_for_each(|path| scripts::run_argument(&mut evaluator, path, console));
     if flow.is_continue() {
         flow = arguments.evaluate.iter().try_for_each(|text| scripts::run_typed(&mut evaluator, text, false, console));

@@ -47,6 +47,12 @@ fn what_was_meant(argument: &str) -> Option<String> {
     Some(format!("did you mean `zpoly {}{word}`?", if program.find_subcommand(word).is_some() { "" } else { "--" }))
 }
 
+/// Runs the assignments of `--set`. If one fails, the scripts would run with the wrong values.
+pub fn define(evaluator: &mut Evaluator, assignments: &[String], console: &mut Console) -> ControlFlow<()> {
+    assignments.iter().try_for_each(|text| run(evaluator, Script::named("--set"), &mut text.as_bytes(), console))?;
+    if console.errors > 0 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+}
+
 /// Runs the text of `-e`, or an input of a session.
 pub fn run_typed(
     evaluator: &mut Evaluator,

@@ -8,14 +8,16 @@
 //! J. W. Chinneck and E. W. Dravnieks, "Locating minimal infeasible constraint sets in linear
 //! programs", ORSA Journal on Computing 3(2), 1991.
 
-use super::expression::{Evaluation, is_union};
+use std::sync::Arc;
+
+use super::evaluation::{Evaluation, Origin};
 use super::failure::{At, Outcome};
 use super::operators::select;
+use super::traps::is_union;
 use super::value::Value;
-use super::variables::{Definition, Variables};
+use super::variables::Locals;
 use crate::error::Result;
-use crate::notation::syntax::{Expr, ExprKind, Literal, Span, StatementKind, Term, TermKind, Word};
-use crate::notation::{Scanner, parse_statement};
+use crate::notation::syntax::{Expr, ExprKind, Literal, PieceSyntax, Source, Span, Symbol, Term, TermKind, Word};
 use crate::set::{Conjunct, Relation, Union};
 
 /// An operand with more cases than this stays whole. An intersection keeps up to its square.
@@ -33,42 +35,56 @@ type Case = Vec<Condition>;
 
 impl Evaluation<'_> {
     /// The reason why `expr`, which is an empty set or map, is empty.
-    pub fn why_empty(&self, expr: &Expr) -> Outcome<String> {
-        // Parts of the statement are evaluated again, which must not repeat their warnings.
-        let mut again = Evaluation::new(self.variables, self.files, self.statement);
-        let cases = match &expr.kind {
-            ExprKind::Name(name) if let Some(Definition { text, scope }) = self.variables.definition(name) => {
-                match self.reread(text, scope, |evaluation, expr| evaluation.why_empty(expr)) {
-                    Some(reason) => return Ok(reason),
-                    None => again.cases(expr)?,
-                }
+    pub fn why_empty(&mut self, expr: &Expr) -> Outcome<String> {
+        let (source, locals) = (self.origin.source, self.variables().locals().clone());
+        self.replay(source, locals, |again| again.reason(expr))
+    }
+
+    /// Runs `work` on a tree of `source` that has been evaluated before, with the variables `locals`.
+    fn replay<T>(&mut self, source: &Arc<Source>, locals: Locals, work: impl FnOnce(&mut Evaluation) -> T) -> T {
+        let outer = self.evaluator.variables.enter_function(locals);
+        let origin = Origin { source, ..self.origin };
+        let outcome = work(&mut Evaluation { is_replay: true, ..self.inner(origin) });
+        self.evaluator.variables.return_to(outer);
+        outcome
+    }
+
+    /// What `work` makes of the expression that gave `name` its empty value.
+    fn in_definition<T>(&mut self, name: &str, work: impl FnOnce(&mut Evaluation, &Expr) -> Outcome<T>) -> Option<T> {
+        let definition = self.variables().definition(name)?;
+        self.replay(&definition.source, definition.scope.clone(), |again| work(again, &definition.expr).ok())
+    }
+
+    fn reason(&mut self, expr: &Expr) -> Outcome<String> {
+        let expr = &self.resolved(expr)?;
+        let cases = match &*expr.kind {
+            ExprKind::Name(name) if let Some(reason) = self.in_definition(name, |it, expr| it.reason(expr)) => {
+                return Ok(reason);
             }
-            ExprKind::Prefix { operator, operand, .. } if again.is_empty(operand)? && operator.text != "complement" => {
-                return self.why_empty(operand);
+            ExprKind::Prefix { operator, operand, .. } if &*operator.text != "complement" && self.is_empty(operand) => {
+                return self.reason(operand);
             }
-            ExprKind::Call { callee, arguments } if let Some(cases) = again.image_cases(callee, arguments) => cases,
+            ExprKind::Call { callee, arguments } if let Some(cases) = self.image_cases(callee, arguments) => cases,
             ExprKind::Chain { first, rest } if let Some(((operator, last), others)) = rest.split_last() => {
                 let left = first.span.to(others.last().map_or(first.span, |(_, operand)| operand.span));
-                let (left_text, right_text) = (self.text(left), self.text(last.span));
-                match operator.text {
-                    "-" | "subtract" | "->-" => return Ok(format!("`{right_text}` takes away all of `{left_text}`")),
-                    "." | "before" => {
-                        let middle = format!("ran ({left_text}) * dom ({right_text})");
-                        match self.reread(&middle, self.variables, |evaluation, expr| evaluation.cases(expr)) {
-                            Some(cases) => cases,
-                            None => again.cases(expr)?,
-                        }
+                match &*operator.text {
+                    "-" | "subtract" | "->-" => {
+                        return Ok(format!("`{}` takes away all of `{}`", self.text(last.span), self.text(left)));
                     }
-                    _ => again.cases(expr)?,
+                    "." | "before" => {
+                        let maps = [(self.chain(first, others)?, left), (self.evaluate(last)?, last.span)];
+                        self.middle_cases(maps).or_else(|_| self.cases(expr))?
+                    }
+                    _ => self.cases(expr)?,
                 }
             }
-            _ => again.cases(expr)?,
+            _ => self.cases(expr)?,
         };
         describe(&cases).at(expr.span)
     }
 
-    fn is_empty(&mut self, expr: &Expr) -> Outcome<bool> {
-        self.evaluate(expr)?.as_union().map_or(Ok(false), Union::is_empty).at(expr.span)
+    fn is_empty(&mut self, expr: &Expr) -> bool {
+        self.evaluate(expr).is_ok_and(|value| value.as_union().is_some_and(|union| union.is_empty() == Ok(true)))
     }
 
     /// `M(S)` is empty exactly if `M * S` is.
@@ -78,13 +94,22 @@ impl Evaluation<'_> {
         crossed(&self.cases(map).ok()?, &self.cases(set).ok()?).ok()
     }
 
+    /// `M . N` is empty exactly if `ran M * dom N` is.
+    fn middle_cases(&mut self, [first, second]: [(Value, Span); 2]) -> Outcome<Vec<Case>> {
+        let place = first.1.to(second.1);
+        let mut side = |text, (map, span)| {
+            let set = self.apply(Word { text, span }, &[map], span)?;
+            value_cases(&set, &format!("{text} ({})", self.text(span))).at(span)
+        };
+        crossed(&side("ran", first)?, &side("dom", second)?).at(place)
+    }
+
     fn cases(&mut self, expr: &Expr) -> Outcome<Vec<Case>> {
-        let found = match &expr.kind {
+        let expr = &self.resolved(expr)?;
+        let found = match &*expr.kind {
             ExprKind::Literal(literal) => self.literal_cases(literal),
             ExprKind::Chain { first, rest } => return self.chain_cases(first, rest),
-            ExprKind::Name(name) => self.variables.definition(name).and_then(|definition| {
-                self.reread(&definition.text, &definition.scope, |evaluation, expr| evaluation.cases(expr))
-            }),
+            ExprKind::Name(name) => self.in_definition(name, |again, expr| again.cases(expr)),
             _ => None,
         };
         match found {
@@ -94,8 +119,8 @@ impl Evaluation<'_> {
     }
 
     /// Follows the intersections and unions at the end of a chain.
-    fn chain_cases(&mut self, first: &Expr, rest: &[(Word, Expr)]) -> Outcome<Vec<Case>> {
-        let is_followed = |operator: &Word| is_union(*operator) || ["*", "intersect"].contains(&operator.text);
+    fn chain_cases(&mut self, first: &Expr, rest: &[(Symbol, Expr)]) -> Outcome<Vec<Case>> {
+        let is_followed = |operator: &Symbol| is_union(operator) || matches!(&*operator.text, "*" | "intersect");
         let (opaque, followed) =
             rest.split_at(rest.iter().rposition(|(sign, _)| !is_followed(sign)).map_or(0, |last| last + 1));
         let mut cases = match opaque.last() {
@@ -107,7 +132,7 @@ impl Evaluation<'_> {
         };
         for (operator, operand) in followed {
             let others = self.cases(operand)?;
-            if is_union(*operator) {
+            if is_union(operator) {
                 cases.extend(others);
             } else {
                 cases = crossed(&cases, &others).at(operator.span)?;
@@ -116,8 +141,8 @@ impl Evaluation<'_> {
         Ok(cases)
     }
 
-    /// Writes each constraint of each piece as a literal of its own.
-    fn literal_cases(&self, literal: &Literal) -> Option<Vec<Case>> {
+    /// Makes a literal of each constraint of each piece.
+    fn literal_cases(&mut self, literal: &Literal) -> Option<Vec<Case>> {
         let parameters: Vec<_> = literal.parameters.iter().map(|parameter| self.text(parameter.span)).collect();
         let header = if parameters.is_empty() { String::new() } else { format!("[{}] -> ", parameters.join(", ")) };
         if literal.pieces.is_empty() || literal.pieces.len() > MOST_CASES {
@@ -125,30 +150,17 @@ impl Evaluation<'_> {
         }
         let cases = literal.pieces.iter().map(|piece| {
             let tuples: Vec<_> = piece.tuples.iter().map(|tuple| self.text(tuple.span)).collect();
-            let mut spans = Vec::new();
-            constraint_spans(piece.formula.as_ref()?, &mut spans);
-            let conditions = spans.into_iter().map(|span| {
+            let conditions = constraints(piece.formula.as_ref()?).into_iter().map(|constraint| {
+                let span = constraint.span;
                 let label = format!("{header}{{ {} : {} }}", tuples.join(" -> "), self.text(span));
-                let value = self.reread(&label, self.variables, |evaluation, expr| evaluation.evaluate(expr))?;
-                Some(Condition { value, label })
+                let (tuples, formula) = (piece.tuples.clone(), Some(constraint));
+                let pieces = vec![PieceSyntax { rational: false, tuples, value: None, formula, span }];
+                let single = Literal { parameters: literal.parameters.clone(), pieces };
+                Some(Condition { value: self.literal(&Expr::new(ExprKind::Literal(single), span)).ok()?, label })
             });
             conditions.collect()
         });
         cases.collect()
-    }
-
-    /// Parses `text` as an expression and hands it to `action`.
-    fn reread<T>(
-        &self,
-        text: &str,
-        scope: &Variables,
-        action: impl FnOnce(&mut Evaluation, &Expr) -> Outcome<T>,
-    ) -> Option<T> {
-        let statement = Scanner::over(text).next_statement()?;
-        match parse_statement(&statement, &|name| scope.knows(name)).ok()?.kind {
-            StatementKind::Expression(expr) => action(&mut Evaluation::new(scope, self.files, &statement), &expr).ok(),
-            _ => None,
-        }
     }
 }
 
@@ -175,14 +187,19 @@ fn describe(cases: &[Case]) -> Result<String> {
 }
 
 /// Splits a formula at its `and`s, and a chain such as `0 <= i, j < n` at its signs.
-fn constraint_spans(formula: &Term, spans: &mut Vec<Span>) {
+fn constraints(formula: &Term) -> Vec<Term> {
     match &formula.kind {
-        TermKind::And(parts) => parts.iter().for_each(|part| constraint_spans(part, spans)),
-        TermKind::Compare(terms) => {
-            let lists: Vec<_> = terms.chunk_by(|_, (sign, _)| sign.is_none()).collect();
-            spans.extend(lists.windows(2).map(|pair| pair[0][0].1.span.to(pair[1][pair[1].len() - 1].1.span)));
+        TermKind::And(parts) => parts.iter().flat_map(constraints).collect(),
+        TermKind::Compare(links) => {
+            let sides: Vec<_> = links.chunk_by(|_, (sign, _)| sign.is_none()).collect();
+            let comparisons = sides.windows(2).map(|pair| {
+                let mut links = pair.concat();
+                links[0].0 = None;
+                Term { span: links[0].1.span.to(links[links.len() - 1].1.span), kind: TermKind::Compare(links) }
+            });
+            comparisons.collect()
         }
-        _ => spans.push(formula.span),
+        _ => vec![formula.clone()],
     }
 }
 

@@ -1,108 +1,126 @@
 //! Evaluates expressions. Every operator goes through the operator table.
 
-use super::explain::Evidence;
+use super::evaluation::{Echo, Evaluation, Evidence};
 use super::failure::{At, Failure, Outcome};
-use super::files::Files;
 use super::operators;
-use super::suggest::{bare_parameter, unknown_infix, unknown_operator, unknown_variable, wrong_operands};
-use super::traps::{Trap, parameter_case, usual_precedence};
-use super::value::{Shape, Value};
-use super::variables::Variables;
+use super::scop_files::parse_file;
+use super::suggest::{bare_parameter, bare_tuple, unknown_infix, unknown_operator, unknown_variable, wrong_operands};
+use super::traps::{Trap, is_union, parameter_case, usual_precedence};
+use super::value::Value;
 use crate::budget;
-use crate::notation::StatementText;
-use crate::notation::reader::{read_literal, read_matrix, read_tree};
-use crate::notation::syntax::{Expr, ExprKind, Flow, Problem, Span, Word};
+use crate::notation::syntax::{Expr, ExprKind, Problem, Span, Symbol, Word};
 use crate::num::Int;
 use crate::set::Union;
 
-/// Lists nest no deeper than this, and hold no more items in all, so that walking one is safe.
-const DEEPEST_LIST: usize = 200;
-const LARGEST_LIST: usize = 1_000_000;
-
-/// The evaluation of one statement's expressions.
-pub struct Evaluation<'a> {
-    pub variables: &'a Variables,
-    pub files: Files<'a>,
-    pub statement: &'a StatementText,
-    pub warnings: Vec<Problem>,
-    /// The tests made so far, while `assert` or `why` collects them.
-    pub evidence: Option<Vec<Evidence>>,
-}
-
-impl<'a> Evaluation<'a> {
-    pub fn new(variables: &'a Variables, files: Files<'a>, statement: &'a StatementText) -> Evaluation<'a> {
-        Evaluation { variables, files, statement, warnings: Vec::new(), evidence: None }
-    }
-
-    /// The statement's text at `span`.
-    pub fn text(&self, span: Span) -> &'a str {
-        self.statement.slice(span)
-    }
-
+impl Evaluation<'_> {
     pub fn evaluate(&mut self, expr: &Expr) -> Outcome<Value> {
-        let here = |text| Word { text, span: expr.span };
-        match &expr.kind {
+        let span = expr.span;
+        match &*expr.kind {
             ExprKind::Integer(integer) => Ok(Value::Integer(integer.clone())),
             ExprKind::Boolean(boolean) => Ok(Value::Boolean(*boolean)),
-            ExprKind::String(text) => Ok(Value::String((*text).into())),
-            ExprKind::Name(name) => self.variable(Word { text: name, span: expr.span }),
-            ExprKind::Literal(literal) => {
-                self.with_constants(literal.span, |it| read_literal(literal, it)).map(Value::from)
+            ExprKind::String(text) => Ok(Value::String(text.clone())),
+            ExprKind::Name(name) => self.variable(Word { text: name, span }),
+            ExprKind::Literal(_) | ExprKind::Matrix(_) | ExprKind::Tree(_) => self.literal(expr),
+            ExprKind::Read(name) => self.read(name.word()),
+            ExprKind::List(items) => Value::list(self.evaluate_all(items)?).at(span),
+            ExprKind::Range { first, last } => self.range(first, last, span),
+            ExprKind::Comprehension { item, generators } => self.comprehension(item, generators, span),
+            ExprKind::Index { list, index } => {
+                let list = self.evaluate(list).map_err(|failure| bare_tuple(failure, list, self.text(span)))?;
+                item(&list, &self.integer(index, "an index")?, span)
             }
-            ExprKind::Matrix(numbers) => self.with_constants(numbers.span, |_| read_matrix(*numbers)).map(Value::from),
-            ExprKind::Tree(tree) => self.with_constants(tree.span, |it| read_tree(tree, it)).map(Value::Tree),
-            ExprKind::Read(name) => self.read(*name),
-            ExprKind::List(items) => self.list(items, expr.span),
-            ExprKind::Index { list, index } => item(&self.evaluate(list)?, index, expr.span),
             ExprKind::Chain { first, rest } => self.chain(first, rest),
-            ExprKind::Prefix { operator: Word { text: "why", .. }, operand, .. } => self.why(operand),
-            ExprKind::Prefix { operator, operand, .. }
-                if let Some(problem) = unknown_infix(*operator, operand, self.variables) =>
-            {
-                Err(problem.into())
-            }
-            ExprKind::Prefix { operator, path: None, operand } => self.operate(*operator, [&**operand], expr.span),
+            ExprKind::And(operands) => self.connective(operands, false),
+            ExprKind::Or(operands) => self.connective(operands, true),
+            ExprKind::Prefix { operator, path: None, operand } => self.prefix(operator.word(), operand, span),
             ExprKind::Prefix { operator, path: Some(_), .. } => {
-                Err(Problem::new(expr.span, format!("`{}` with a file name is no value", operator.text)).into())
+                Err(Problem::new(span, format!("`{}` with a file name is no value", operator.text)).into())
             }
-            ExprKind::Call { callee, arguments } => self.call(callee, arguments, expr.span),
-            ExprKind::Power { base, exponent } => self.operate(here("^"), [&**base, exponent], expr.span),
-            ExprKind::Closure(base) => self.operate(here("^+"), [&**base], expr.span),
-            ExprKind::Flow(flow) => self.flow(flow, expr.span),
+            ExprKind::Power { base, exponent } => self.operate(Word { text: "^", span }, [base, exponent], span),
+            ExprKind::Closure { base, operator } => self.operate(Word { text: operator, span }, [base], span),
+            ExprKind::Flow { last, any, before, under } => {
+                let text = match (last, any) {
+                    (Some(_), Some(_)) => "last any before under",
+                    (Some(_), None) => "last before under",
+                    (None, _) => "any before under",
+                };
+                self.operate(Word { text, span }, last.iter().chain(any).chain([before, under]), span)
+            }
             ExprKind::Schedule { domain, respecting, minimizing } => {
-                self.schedule(domain, [respecting, minimizing], expr.span)
+                self.schedule(domain, [respecting, minimizing], span)
+            }
+            ExprKind::Codegen { input, using, assuming } => {
+                let text = match (using, assuming) {
+                    (None, None) => "codegen",
+                    (Some(_), None) => "codegen using",
+                    (None, Some(_)) => "codegen assuming",
+                    (Some(_), Some(_)) => "codegen using assuming",
+                };
+                self.operate(Word { text, span }, [input].into_iter().chain(using).chain(assuming), span)
+            }
+            ExprKind::Unresolved(_) => self.evaluate(&self.resolved(expr)?),
+            ExprKind::Call { .. } | ExprKind::If { .. } | ExprKind::Block(_) => {
+                self.value_if_any(expr)?.ok_or_else(|| {
+                    let help = "end a block or a function with an expression, and give an `if` an `else`";
+                    Problem::new(span, "this has no value").with_help(help).into()
+                })
             }
         }
+    }
+
+    /// As `evaluate`, where a block, an `if` or a function may end without a value.
+    pub fn value_if_any(&mut self, expr: &Expr) -> Outcome<Option<Value>> {
+        match &*expr.kind {
+            ExprKind::Call { callee, arguments } => self.call(callee, arguments, expr.span),
+            ExprKind::Block(statements) => self.execute_all(statements, Echo::Return),
+            ExprKind::If { condition, then, otherwise } => {
+                let branch = if self.condition(condition, "if")? { then } else { otherwise };
+                self.execute_all(branch, Echo::Return)
+            }
+            ExprKind::Unresolved(_) => self.value_if_any(&self.resolved(expr)?),
+            _ => self.evaluate(expr).map(Some),
+        }
+    }
+
+    fn evaluate_all<'e>(&mut self, exprs: impl IntoIterator<Item = &'e Expr>) -> Outcome<Vec<Value>> {
+        exprs.into_iter().map(|expr| self.evaluate(expr)).collect()
     }
 
     fn variable(&self, name: Word) -> Outcome<Value> {
-        match self.variables.get(name.text) {
+        match self.variables().get(name.text) {
             Some(value) => Ok(value.clone()),
-            None if self.variables.has_failed(name.text) => Err(Failure::AlreadyReported),
-            None => Err(unknown_variable(name, self.variables).into()),
+            None if self.variables().has_failed(name.text) => Err(Failure::AlreadyReported),
+            None => Err(unknown_variable(name, self.variables()).into()),
         }
     }
 
-    fn list(&mut self, items: &[Expr], span: Span) -> Outcome<Value> {
-        let list = Value::List(items.iter().map(|item| self.evaluate(item)).collect::<Outcome<_>>()?);
-        if !is_within_limits(&list, DEEPEST_LIST, &mut { LARGEST_LIST }) {
-            let limits = format!("a list may nest {DEEPEST_LIST} deep and hold {LARGEST_LIST} items in all");
-            return Err(Problem::new(span, "the list is too large").with_help(limits).into());
+    fn prefix(&mut self, operator: Word, operand: &Expr, span: Span) -> Outcome<Value> {
+        match operator.text {
+            "why" => self.why(operand),
+            "not" => self.not(operand),
+            "where" => self.where_holds(operand),
+            _ if let Some(problem) = unknown_infix(operator, operand, self.variables()) => Err(problem.into()),
+            _ => self.operate(operator, [operand], span),
         }
-        Ok(list)
     }
 
     /// Applies binary operators from left to right, and warns where custom would not.
-    pub fn chain(&mut self, first: &Expr, rest: &[(Word, Expr)]) -> Outcome<Value> {
+    pub fn chain(&mut self, first: &Expr, rest: &[(Symbol, Expr)]) -> Outcome<Value> {
         let mut value = self.evaluate(first).map_err(|failure| bare_parameter(failure, first, rest))?;
         let mut previous: Option<Word> = None;
-        for run in rest.chunk_by(|(a, _), (b, _)| is_union(*a) && is_union(*b)) {
-            let (operator, operand) = &run[0];
+        for run in rest.chunk_by(|(a, _), (b, _)| is_union(a) && is_union(b)) {
+            let (operator, operand) = (run[0].0.word(), &run[0].1);
             let span = first.span.to(operand.span);
-            let surprise = previous.and_then(|previous| order_trap(previous, *operator));
+            let surprise = previous.and_then(|previous| order_trap(previous, operator));
             let follows_test = matches!(value, Value::Boolean(_));
-            let operands = run.iter().map(|(_, operand)| self.evaluate(operand)).collect::<Outcome<_>>()?;
-            value = match (self.apply_each(value, run, operands, span), surprise) {
+            let applied = if run.len() == 1 {
+                let operands = [value, self.evaluate(operand)?];
+                self.apply(operator, &operands, span)
+            } else {
+                let operands = self.evaluate_all(run.iter().map(|(_, operand)| operand))?;
+                self.apply_unions(value, run, operands, span)
+            };
+            value = match (applied, surprise) {
                 // `a = b + c` adds to a boolean, and the order is the cause.
                 (Err(Failure::Problem(problem)), Some(surprise)) if follows_test => {
                     let help = format!("{}:\n{}", surprise.message, surprise.help.unwrap_or_default());
@@ -113,16 +131,22 @@ impl<'a> Evaluation<'a> {
                     result?
                 }
             };
-            previous = Some(*operator);
+            previous = Some(operator);
         }
         Ok(value)
     }
 
-    /// Applies one operator, or a run of unions. Sets or maps are united in pairs, round after
+    /// Applies a run of `+` or `union`. Sets or maps are united in pairs, round after
     /// round, since going from left to right would copy the growing result once an operand.
-    fn apply_each(&mut self, first: Value, run: &[(Word, Expr)], operands: Vec<Value>, span: Span) -> Outcome<Value> {
+    fn apply_unions(
+        &mut self,
+        first: Value,
+        run: &[(Symbol, Expr)],
+        operands: Vec<Value>,
+        span: Span,
+    ) -> Outcome<Value> {
         let is_associative = first.as_union().is_some() && operands.iter().all(|other| other.kind() == first.kind());
-        let mut steps: Vec<_> = run.iter().map(|(operator, _)| *operator).zip(operands).collect();
+        let mut steps: Vec<_> = run.iter().map(|(operator, _)| operator.word()).zip(operands).collect();
         while is_associative && steps.len() > 2 {
             let mut round = std::mem::take(&mut steps).into_iter();
             while let Some((outer, left)) = round.next() {
@@ -133,35 +157,6 @@ impl<'a> Evaluation<'a> {
             }
         }
         steps.into_iter().try_fold(first, |left, (operator, right)| self.apply(operator, &[left, right], span))
-    }
-
-    /// `f(x)` applies a value. If `f` is no variable, it is an operator's call form.
-    fn call(&mut self, callee: &Expr, arguments: &[Expr], span: Span) -> Outcome<Value> {
-        match (&callee.kind, arguments) {
-            (ExprKind::Name("why"), [operand]) if !self.variables.knows("why") => self.why(operand),
-            (ExprKind::Name(name), _) if !self.variables.knows(name) => {
-                let operator = Word { text: name, span: callee.span };
-                if operators::rows(name).is_empty() && *name != "parse_file" {
-                    return Err(unknown_operator(operator, self.variables, true).into());
-                }
-                self.operate(operator, arguments, span)
-            }
-            (_, [argument]) => self.operate(Word { text: "()", span }, [callee, argument], span),
-            _ => {
-                self.evaluate(callee)?;
-                Err(Problem::new(span, format!("a value applies to one argument, not {}", arguments.len())).into())
-            }
-        }
-    }
-
-    fn flow(&mut self, flow: &Flow, span: Span) -> Outcome<Value> {
-        let text = match (&flow.last, &flow.any) {
-            (Some(_), Some(_)) => "last any before under",
-            (Some(_), None) => "last before under",
-            (None, _) => "any before under",
-        };
-        let operands = flow.last.iter().chain(&flow.any).chain([&flow.before, &flow.under]);
-        self.operate(Word { text, span }, operands, span)
     }
 
     fn schedule(&mut self, domain: &Expr, clauses: [&[Expr]; 2], span: Span) -> Outcome<Value> {
@@ -184,28 +179,26 @@ impl<'a> Evaluation<'a> {
     pub fn operate<'e>(
         &mut self,
         operator: Word,
-        operands: impl IntoIterator<Item = &'e Expr<'e>>,
+        operands: impl IntoIterator<Item = &'e Expr>,
         span: Span,
     ) -> Outcome<Value> {
-        let reads_c = operator.text == "parse_file";
-        if !reads_c {
-            self.require(operator)?;
+        if operator.text == "parse_file" {
+            let operands = self.evaluate_all(operands)?;
+            return parse_file(self.files(), &operands, span);
         }
-        let operands: Vec<_> = operands.into_iter().map(|operand| self.evaluate(operand)).collect::<Outcome<_>>()?;
-        if reads_c {
-            return super::scop_files::parse_file(self.files, &operands, span);
-        }
+        self.require(operator)?;
+        let operands = self.evaluate_all(operands)?;
         self.apply(operator, &operands, span)
     }
 
-    fn require(&self, operator: Word) -> Outcome<()> {
+    pub fn require(&self, operator: Word) -> Outcome<()> {
         if operators::rows(operator.text).is_empty() {
-            return Err(unknown_operator(operator, self.variables, false).into());
+            return Err(unknown_operator(operator, self.variables(), false).into());
         }
         Ok(())
     }
 
-    fn apply(&mut self, operator: Word, operands: &[Value], span: Span) -> Outcome<Value> {
+    pub fn apply(&mut self, operator: Word, operands: &[Value], span: Span) -> Outcome<Value> {
         budget::check().at(operator.span)?;
         let Some((row, operands)) = operators::select(operator.text, operands).at(operator.span)? else {
             return self.apply_to_integer_points(operator, operands, span);
@@ -216,7 +209,8 @@ impl<'a> Evaluation<'a> {
         if let (Some(evidence), Some(explanation), Value::Boolean(verdict)) =
             (&mut self.evidence, row.explanation, &value)
         {
-            evidence.push(Evidence { span, explanation, operands: operands.into_owned(), verdict: *verdict });
+            let (text, operands) = (self.origin.source.slice(span).into(), operands.into_owned());
+            evidence.push(Evidence { text, explanation, operands, verdict: *verdict, is_negated: false });
         }
         Ok(value)
     }
@@ -232,19 +226,6 @@ impl<'a> Evaluation<'a> {
         self.warnings.push(warning.with_help("write `integers` before it to say so"));
         self.apply(operator, &points, span)
     }
-
-    /// The contents of the file in `plot "file.svg" X`.
-    pub fn drawing(&mut self, operator: Word, operand: &Expr) -> Outcome<Value> {
-        self.require(operator)?;
-        if operator.text != "plot" {
-            return Err(Problem::new(operator.span, format!("`{}` takes no file name", operator.text)).into());
-        }
-        Ok(Value::View(self.evaluate(operand)?.view(Shape::Drawing)))
-    }
-}
-
-pub fn is_union(operator: Word) -> bool {
-    matches!(operator.text, "+" | "union")
 }
 
 fn parameter_trap(operands: &[Value]) -> Option<Trap> {
@@ -273,11 +254,4 @@ fn item(list: &Value, index: &Int, span: Span) -> Outcome<Value> {
         };
         Problem::new(span, format!("the list has no item {index}")).with_help(help).into()
     })
-}
-
-fn is_within_limits(value: &Value, depth: usize, room: &mut usize) -> bool {
-    let Value::List(items) = value else { return true };
-    let Some(left) = room.checked_sub(items.len()).filter(|_| depth > 0) else { return false };
-    *room = left;
-    items.iter().all(|item| is_within_limits(item, depth - 1, room))
 }

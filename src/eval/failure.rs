@@ -1,12 +1,16 @@
 //! Why a statement ended without a result.
 
+use super::message::Message;
 use crate::budget::Stop;
 use crate::error::Error;
 use crate::notation::syntax::{Problem, Span};
 
 pub enum Failure {
     Problem(Problem),
-    /// It needs a variable whose assignment failed, and that mistake has had its message.
+    /// A problem in the body of a function, which may stand in another script.
+    Placed(Box<Message>),
+    /// It needs a variable whose assignment failed, and that mistake has had its message. Or nobody
+    /// is left to tell.
     AlreadyReported,
 }
 

@@ -2,16 +2,17 @@
 
 use std::cell::Cell;
 
-use super::expression::Evaluation;
+use super::evaluation::Evaluation;
 use super::failure::{Failure, Outcome, placed};
-use super::files::Files;
 use super::message::{Message, Severity, Window};
 use super::scop_files::{in_file, scops_in};
 use super::value::Value;
-use super::variables::Variables;
-use crate::notation::reader::{Context, Read, read_block_tree, read_first_matrix};
+use crate::notation::reader::{
+    Context, Read, read_block_tree, read_first_matrix, read_literal, read_matrix, read_tree, without_script,
+};
 use crate::notation::syntax::{Expr, ExprKind, Problem, Span, StatementKind, Word};
 use crate::notation::{LiteralValue, ReadError, Scanner, parse_first_literal, parse_statement};
+use crate::num::Ratio;
 
 impl From<LiteralValue> for Value {
     fn from(literal: LiteralValue) -> Value {
@@ -34,31 +35,28 @@ pub fn problem(error: ReadError, span: Span) -> Problem {
 }
 
 impl Evaluation<'_> {
-    /// Reads the literal or the tree at `span`. An integer variable is a constant inside it.
-    pub fn with_constants<T>(&mut self, span: Span, read: impl FnOnce(&mut Context) -> Read<T>) -> Outcome<T> {
-        let needs_failed_variable = Cell::new(false);
-        let constant = |name: &str| match self.variables.get(name) {
-            Some(Value::Integer(constant)) => Some(constant.clone()),
-            _ => {
-                needs_failed_variable.set(self.variables.has_failed(name));
-                None
-            }
+    /// The value of a literal, a matrix or a tree. A variable that holds a number is a constant inside it.
+    pub fn literal(&mut self, expr: &Expr) -> Outcome<Value> {
+        let (variables, needs_failed_variable) = (&self.evaluator.variables, Cell::new(false));
+        let constant = |name: &str| {
+            needs_failed_variable.set(variables.has_failed(name));
+            variables.get(name)?.as_number()
         };
-        match read(&mut Context { constant: &constant, warnings: &mut self.warnings }) {
+        match written_value(expr, &mut Context { constant: &constant, warnings: &mut self.warnings }) {
             Ok(value) => Ok(value),
             Err(_) if needs_failed_variable.get() => Err(Failure::AlreadyReported),
-            Err(error) => Err(problem(error, span).into()),
+            Err(error) => Err(problem(error, expr.span).into()),
         }
     }
 
     /// `read "name"`: the SCoPs in the file, or else its first literal.
     pub fn read(&self, name: Word) -> Outcome<Value> {
-        let (path, file) = self.files.read_stored(name)?;
+        let (path, file) = self.files().read_stored(name)?;
         if crate::notation::mlir::is_mlir(name.text, &file.text) {
             return Value::of_mlir(&file.text).map_err(|error| placed(error, name.span).into());
         }
         let literal = || literal_in(&file.text, Extent::Start);
-        let value = match scops_in(&path, &file, self.files.c_options) {
+        let value = match scops_in(&path, &file, self.files().c_options) {
             Some(Ok(scops)) => Ok(Value::of_scops(scops)),
             // It may only be named like a SCoP, as the tree in `loop.jscop.st` is. A number is only a line number.
             Some(Err(error)) => {
@@ -87,39 +85,49 @@ fn literal_in(text: &str, extent: Extent) -> Result<Value, Problem> {
     if let Some(tree) = read_block_tree(text) {
         return tree.map(Value::Tree).map_err(|error| problem(error, Span::default()));
     }
-    let no_literal = |span| Problem::new(span, "expected a literal, such as `{ [i] : 0 <= i < 10 }`");
     let mut scanner = Scanner::over(text);
     let first = scanner.next_statement().ok_or_else(|| no_literal(Span::default()))?;
-    let statement = match extent {
-        Extent::Whole => parse_statement(&first, &|_| false)?,
-        Extent::Start => parse_first_literal(&first)?,
+    let tree = if extent == Extent::Whole { parse_statement(&first)? } else { parse_first_literal(&first)? };
+    let StatementKind::Expression(expr) = &tree.statement.kind else { return Err(no_literal(tree.statement.span)) };
+    let value = match &*expr.kind {
+        ExprKind::Matrix(numbers) if extent == Extent::Start => {
+            read_first_matrix(numbers.word()).map(|(first, _)| first.into())
+        }
+        _ => without_script(|context| written_value(expr, context)),
     };
-    let expr = match statement.kind {
-        StatementKind::Expression(expr) if is_literal(&expr) => expr,
-        _ => return Err(no_literal(statement.span)),
-    };
-    if extent == Extent::Whole
-        && let Some(second) = scanner.next_statement()
-    {
-        return Err(Problem::new(second.span(), "expected nothing after the literal"));
+    let value = value.map_err(|error| problem(error, expr.span))?;
+    match scanner.next_statement().filter(|_| extent == Extent::Whole) {
+        Some(second) => Err(Problem::new(second.span(), "expected nothing after the literal")),
+        None => Ok(value),
     }
-    if let (Extent::Start, ExprKind::Matrix(numbers)) = (extent, &expr.kind) {
-        return Ok(read_first_matrix(*numbers).map_err(|error| problem(error, expr.span))?.0.into());
-    }
-    let files = Files { forbidden: true, folder: None, c_options: &Default::default() };
-    Evaluation::new(&Variables::default(), files, &first).evaluate(&expr).map_err(|failure| match failure {
-        Failure::Problem(problem) => problem,
-        Failure::AlreadyReported => no_literal(expr.span),
-    })
 }
 
-/// Whether it has one of the forms that `write` gives.
-fn is_literal(expr: &Expr) -> bool {
-    match &expr.kind {
-        ExprKind::List(items) => items.iter().all(is_literal),
-        ExprKind::Integer(_) | ExprKind::Boolean(_) | ExprKind::String(_) => true,
-        kind => matches!(kind, ExprKind::Literal(_) | ExprKind::Matrix(_) | ExprKind::Tree(_)),
-    }
+fn no_literal(span: Span) -> Problem {
+    Problem::new(span, "expected a literal, such as `{ [i] : 0 <= i < 10 }`")
+}
+
+/// The value of `expr`, which has to have one of the forms that `write` gives.
+fn written_value(expr: &Expr, context: &mut Context) -> Read<Value> {
+    Ok(match &*expr.kind {
+        ExprKind::Literal(literal) => read_literal(literal, context)?.into(),
+        ExprKind::Matrix(numbers) => read_matrix(numbers.word())?.into(),
+        ExprKind::Tree(tree) => Value::Tree(read_tree(tree, context)?),
+        ExprKind::Integer(integer) => Value::Integer(integer.clone()),
+        ExprKind::Boolean(boolean) => Value::Boolean(*boolean),
+        ExprKind::String(text) => Value::String(text.clone()),
+        ExprKind::List(items) => {
+            Value::list(items.iter().map(|item| written_value(item, context)).collect::<Read<_>>()?)?
+        }
+        ExprKind::Chain { first, rest }
+            if let [(sign, second)] = &rest[..]
+                && let (ExprKind::Integer(a), "/", ExprKind::Integer(b)) =
+                    (&*first.kind, &*sign.text, &*second.kind)
+                && b.is_positive() =>
+        {
+            Ratio::new(a.clone(), b.clone()).into()
+        }
+        _ => return Err(no_literal(expr.span).into()),
+    })
 }
 
 /// The message for a problem in a whole text, which it calls `name`.

@@ -3,10 +3,12 @@
 use std::fmt;
 use std::ops::Range;
 
-use crate::notation::syntax::Problem;
+use crate::notation::syntax::{Problem, Span};
 
 /// How many bytes of a long line a message keeps on either side of the place, and of the place.
 const CONTEXT: usize = 240;
+/// How many calls a long trace shows at each end.
+const TRACE_ENDS: usize = 4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Severity {
@@ -29,6 +31,33 @@ pub struct Message {
     pub excerpt: String,
     /// The place, in `excerpt`.
     pub underline: Range<usize>,
+    /// The calls that led to the place, the innermost first, each with how many times in a row it was made.
+    calls: Vec<(String, usize)>,
+}
+
+impl Message {
+    /// Notes that the place was reached through a call of `function`, made at `place`.
+    pub(super) fn add_call(&mut self, function: &str, place: String) {
+        let call = format!("in `{function}`, called at {place}");
+        match self.calls.last_mut() {
+            Some((last, times)) if *last == call => *times += 1,
+            _ => self.calls.push((call, 1)),
+        }
+    }
+
+    /// A line for each call that led to the place. The middle of a long list is left out.
+    pub fn trace(&self) -> Vec<String> {
+        let line = |(call, times): &(String, usize)| {
+            if *times == 1 { call.clone() } else { format!("{call} ({times} times)") }
+        };
+        let mut lines: Vec<String> = self.calls.iter().map(line).collect();
+        if lines.len() > 2 * TRACE_ENDS + 1 {
+            let middle = TRACE_ENDS..lines.len() - TRACE_ENDS;
+            let hidden: usize = self.calls[middle.clone()].iter().map(|(_, times)| times).sum();
+            lines.splice(middle, [format!("and {hidden} more calls")]);
+        }
+        lines
+    }
 }
 
 impl fmt::Display for Message {
@@ -74,6 +103,20 @@ impl Window {
         self.mark = self.position(offset);
     }
 
+    /// A copy that serves messages as far as `offset`, and stays where it is.
+    pub fn up_to(&self, offset: usize) -> Window {
+        let start = self.text.floor_char_boundary(self.mark.index.saturating_sub(CONTEXT));
+        let end = self.text.floor_char_boundary(offset - self.base + CONTEXT);
+        let mark = Position { index: self.mark.index - start, ..self.mark };
+        Window { file: self.file.clone(), text: self.text[start..end].into(), base: self.base + start, mark }
+    }
+
+    /// `FILE:LINE:COLUMN`.
+    pub fn place(&self, span: Span) -> String {
+        let Position { line, column, .. } = self.position(span.start);
+        format!("{}:{line}:{column}", self.file)
+    }
+
     fn position(&self, offset: usize) -> Position {
         let index = self.text.floor_char_boundary(offset.saturating_sub(self.base)).max(self.mark.index);
         let passed = &self.text[self.mark.index..index];
@@ -104,6 +147,7 @@ impl Window {
             column,
             excerpt: [before, after].concat(),
             underline: before.len()..before.len() + after.floor_char_boundary(length),
+            calls: Vec::new(),
         }
     }
 }

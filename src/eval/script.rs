@@ -3,42 +3,18 @@
 use std::io::{self, Read};
 use std::ops::ControlFlow;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::path::Path;
 
-use super::failure::{At, Failure};
+use super::evaluation::{Echo, Evaluation, Evaluator, Origin, Script};
+use super::failure::{At, Failure, Outcome};
 use super::files::decoded;
+use super::frontend::Frontend;
 use super::message::{Severity, Window};
-use super::{Evaluator, Frontend};
 use crate::budget;
 use crate::notation::syntax::Problem;
-use crate::notation::{Scanner, StatementText};
-
-/// A statement shows no more warnings than this.
-const MOST_WARNINGS: usize = 10;
+use crate::notation::{Scanner, StatementText, parse_statement};
 
 /// The most bytes that may arrive without a statement's end, since all of them are kept until then.
 const LONGEST_STATEMENT: usize = 1 << 26;
-
-/// Where statements come from.
-#[derive(Clone, Copy)]
-pub struct Script<'a> {
-    /// The name in messages.
-    pub name: &'a str,
-    /// Where `read` and `source` look after the working folder.
-    pub folder: Option<&'a Path>,
-    /// Whether results become `$0`, `$1`, ... and `_`.
-    pub numbers_results: bool,
-}
-
-impl<'a> Script<'a> {
-    pub fn named(name: &'a str) -> Script<'a> {
-        Script { name, folder: None, numbers_results: false }
-    }
-
-    pub fn in_file(name: &'a str, path: &'a Path) -> Script<'a> {
-        Script { folder: path.parent(), ..Script::named(name) }
-    }
-}
 
 impl Evaluator {
     /// Runs statements until the input ends, or until the front end says to stop.
@@ -91,23 +67,39 @@ impl Evaluator {
         frontend: &mut dyn Frontend,
     ) -> ControlFlow<()> {
         frontend.statement_starts();
-        let mut warn = |frontend: &mut dyn Frontend, warnings: Vec<Problem>| {
-            for warning in warnings.into_iter().take(MOST_WARNINGS) {
-                frontend.report(window.message(Severity::Warning, warning));
-            }
-        };
-        let execute = || self.execute(script, statement, frontend, &mut warn);
+        self.warned.clear();
+        // A script that a function runs with `source` does not see the function's variables.
+        let outer = self.variables.enter_script();
+        let execute = || self.parse_and_execute(script, statement, window, frontend);
         // Variables change only after their value is complete, so a bug costs one statement.
         let outcome = catch_unwind(AssertUnwindSafe(|| budget::catch(execute).at(statement.span())?))
             .unwrap_or_else(|_| Err(Problem::new(statement.span(), "internal error: this is a bug in zpoly").into()));
+        self.variables.return_to(outer);
         if let Err(failure) = outcome {
             if let Some(name) = statement.target() {
                 self.variables.fail(name);
             }
-            if let Failure::Problem(problem) = failure {
-                frontend.report(window.message(Severity::Error, problem));
+            match failure {
+                Failure::Problem(problem) => frontend.report(window.message(Severity::Error, problem)),
+                Failure::Placed(message) => frontend.report(*message),
+                Failure::AlreadyReported => {}
             }
         }
         frontend.statement_ends()
+    }
+
+    fn parse_and_execute(
+        &mut self,
+        script: Script,
+        text: &StatementText,
+        window: &Window,
+        frontend: &mut dyn Frontend,
+    ) -> Outcome<()> {
+        // pest cannot poll the budget.
+        budget::reserve(text.memory_to_parse()).at(text.span())?;
+        let tree = parse_statement(text)?;
+        let origin = Origin { source: &tree.source, window, folder: script.folder };
+        let mut evaluation = Evaluation { warnings: tree.warnings, ..Evaluation::new(self, frontend, origin) };
+        evaluation.execute(&tree.statement, if script.numbers_results { Echo::Number } else { Echo::Print }).map(drop)
     }
 }

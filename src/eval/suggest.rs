@@ -4,8 +4,8 @@ use super::failure::Failure;
 use super::operators::{self, AREAS, Row, STATEMENTS};
 use super::value::Value;
 use super::variables::Variables;
-use crate::notation::syntax::{Expr, ExprKind, Problem, Word};
-use crate::notation::{INFIX_WORDS, KEYWORDS, closest};
+use crate::notation::syntax::{Expr, ExprKind, Problem, Symbol, Word};
+use crate::notation::{INFIX_WORDS, KEYWORDS, PROGRAM_WORDS, closest};
 
 /// With more variables than this, a typo is compared with the operators only.
 const MOST_CANDIDATES: usize = 2000;
@@ -18,7 +18,7 @@ const FOREIGN_WORDS: &[(&[&str], &str)] = &[
     (&["intersect_domain"], "M * S"),
     (&["intersect_range"], "M ->* S"),
     (&["gist"], "A % B"),
-    (&["not"], "complement A"),
+    (&["len"], "length L"),
     (&["count", "size"], "card A"),
     (&["convex_hull", "polyhedral_hull"], "poly A"),
     (&["affine_hull"], "aff A"),
@@ -35,7 +35,7 @@ pub fn operator_words() -> impl Iterator<Item = &'static str> {
 
 fn variable_names(variables: &Variables) -> impl Iterator<Item = &str> {
     let all = if variables.len() <= MOST_CANDIDATES { variables.sorted() } else { Vec::new() };
-    all.into_iter().map(|(name, _)| name)
+    variables.locals().iter().map(|(name, _)| &**name).chain(all.into_iter().map(|(name, _)| name))
 }
 
 fn with_guess(problem: Problem, guess: Option<&str>) -> Problem {
@@ -45,8 +45,21 @@ fn with_guess(problem: Problem, guess: Option<&str>) -> Problem {
     }
 }
 
+/// A word of programs, where the parser found none of their forms.
+fn misplaced_program_word(Word { text, span }: Word) -> Option<Problem> {
+    let has_word = |usage: &&str| usage.split(' ').any(|word| word == text);
+    let usage =
+        STATEMENTS.iter().filter(|form| form.name == text || text != "do").map(|form| form.usage).find(has_word);
+    let usage = usage.filter(|_| PROGRAM_WORDS.contains(&text) || matches!(text, "and" | "or" | "not"))?;
+    let problem = Problem::new(span, format!("this `{text}` is no variable, and no part of a complete form"));
+    Some(problem.with_help(format!("it is written `{usage}`")))
+}
+
 pub fn unknown_variable(name: Word, variables: &Variables) -> Problem {
     let Word { text, span } = name;
+    if let Some(problem) = misplaced_program_word(name) {
+        return problem;
+    }
     if let Some(row) = operators::rows(text).first() {
         return Problem::new(span, format!("`{text}` is an operator, not a variable"))
             .with_help(format!("it is written `{}`", row.usage(text)));
@@ -65,6 +78,9 @@ pub fn unknown_operator(name: Word, variables: &Variables, is_call: bool) -> Pro
         return Problem::new(span, format!("`{text}` is a variable, not an operator"))
             .with_help(format!("put an operator or a `;` after it, or apply it as `{text}(...)`"));
     }
+    if let Some(problem) = misplaced_program_word(name) {
+        return problem;
+    }
     let candidates = variable_names(variables).filter(|_| is_call).chain(operator_words().map(|word| word as &str));
     let what = if is_call { "variable or operator" } else { "operator" };
     let foreign = FOREIGN_WORDS.iter().find(|(words, _)| words.contains(&text)).map(|(_, spelling)| *spelling);
@@ -73,7 +89,8 @@ pub fn unknown_operator(name: Word, variables: &Variables, is_call: bool) -> Pro
 
 /// `A intersects B` parses as two prefix operators, but it is the second word that is wrong.
 pub fn unknown_infix(first: Word, operand: &Expr, variables: &Variables) -> Option<Problem> {
-    let ExprKind::Prefix { operator: Word { text, span }, .. } = operand.kind else { return None };
+    let ExprKind::Prefix { operator, .. } = &*operand.kind else { return None };
+    let Word { text, span } = operator.word();
     let is_operator = |word| !operators::rows(word).is_empty();
     if is_operator(first.text) || is_operator(text) || !variables.knows(first.text) {
         return None;
@@ -83,14 +100,24 @@ pub fn unknown_infix(first: Word, operand: &Expr, variables: &Variables) -> Opti
 }
 
 /// Adds the likely fix to the failure of `first`, if that is the `n` of `n -> { ... }`.
-pub fn bare_parameter(failure: Failure, first: &Expr, rest: &[(Word, Expr)]) -> Failure {
-    match (failure, &first.kind, rest) {
-        (
-            Failure::Problem(problem @ Problem { help: None, .. }),
-            ExprKind::Name(name),
-            [(Word { text: "->", .. }, Expr { kind: ExprKind::Literal(_), .. }), ..],
-        ) => problem.with_help(format!("parameters stand in square brackets: `[{name}] -> {{ ... }}`")).into(),
+pub fn bare_parameter(failure: Failure, first: &Expr, rest: &[(Symbol, Expr)]) -> Failure {
+    match (failure, &*first.kind, rest) {
+        (Failure::Problem(problem @ Problem { help: None, .. }), ExprKind::Name(name), [(arrow, next), ..])
+            if matches!((&*arrow.text, &*next.kind), ("->", ExprKind::Literal(_))) =>
+        {
+            problem.with_help(format!("parameters stand in square brackets: `[{name}] -> {{ ... }}`")).into()
+        }
         (failure, ..) => failure,
+    }
+}
+
+/// Adds the likely fix to the failure of `list`, if that is the `S` of a tuple `S[i]`.
+pub fn bare_tuple(failure: Failure, list: &Expr, whole: &str) -> Failure {
+    match (failure, &*list.kind) {
+        (Failure::Problem(problem @ Problem { help: None, .. }), ExprKind::Name(_)) => {
+            problem.with_help(format!("a tuple stands inside a literal: `{{ {whole} }}`")).into()
+        }
+        (failure, _) => failure,
     }
 }
 

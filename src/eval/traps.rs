@@ -6,6 +6,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::value::Value;
+use crate::notation::syntax::Symbol;
 use crate::set::{Name, Space, Tuple, Union};
 
 /// A warning that has no place yet.
@@ -65,13 +66,14 @@ pub fn times_compare(operands: &[Value]) -> Option<Trap> {
 /// A parameter of one operand that the other has only in another letter case.
 pub fn parameter_case(left: &Union, right: &Union) -> Option<Trap> {
     let (left, right): (&[Name], &[Name]) = (left.params(), right.params());
-    if left == right {
+    if left == right || left.is_empty() || right.is_empty() {
         return None;
     }
-    let (ours, theirs) = left.iter().filter(|name| !right.contains(name)).find_map(|ours| {
-        let twin = right.iter().find(|theirs| ours.eq_ignore_ascii_case(theirs) && !left.contains(theirs))?;
-        Some((ours, twin))
-    })?;
+    let (in_left, in_right): (FxHashSet<_>, FxHashSet<_>) = (left.iter().collect(), right.iter().collect());
+    let right_only = right.iter().rev().filter(|name| !in_left.contains(name));
+    let twins: FxHashMap<_, _> = right_only.map(|name| (name.to_ascii_lowercase(), name)).collect();
+    let mut left_only = left.iter().filter(|name| !twins.is_empty() && !in_right.contains(name));
+    let (ours, theirs) = left_only.find_map(|ours| Some((ours, twins.get(&ours.to_ascii_lowercase())?)))?;
     Some(Trap {
         message: format!("`{ours}` and `{theirs}` are two different parameters"),
         help: "letter case matters: spell them alike if they are meant to be one",
@@ -148,7 +150,11 @@ pub fn usual_precedence(operator: &str) -> Option<u8> {
     match operator {
         "=" | "==" | "!=" | "<" | "<=" | ">" | ">=" => Some(0),
         "+" | "-" | "union" | "subtract" => Some(1),
-        "*" | "intersect" | "." | "before" | "after" | "cross" | "cross_range" => Some(2),
+        "*" | "intersect" | "." | "before" | "after" | "cross" | "cross_range" | "/" | "//" | "mod" => Some(2),
         _ => None,
     }
+}
+
+pub fn is_union(operator: &Symbol) -> bool {
+    matches!(&*operator.text, "+" | "union")
 }

@@ -6,14 +6,19 @@
 use std::fmt::Write;
 use std::sync::Arc;
 
+use super::procedure::Procedure;
 use crate::analysis::rational::Rational;
 use crate::analysis::tree::Tree;
-use crate::count::{Coordinates, Fold, Piecewise, Quasi};
-use crate::error::Result;
+use crate::count::{Coordinates, Fold, Number, Piecewise, Quasi};
+use crate::error::{Error, Result};
 use crate::notation::write_union;
-use crate::num::Int;
+use crate::num::{Int, Ratio};
 use crate::scop::Scop;
 use crate::set::Union;
+
+/// Lists nest no deeper than this, and hold no more items in all, so that walking one is safe.
+const DEEPEST_LIST: usize = 200;
+pub const LARGEST_LIST: usize = 1_000_000;
 
 /// Defines [`Value`] and [`Kind`] from lines of `Variant(Payload), "noun", "typeof string";`.
 macro_rules! values {
@@ -67,9 +72,11 @@ macro_rules! values {
 
 values! {
     Integer(Int), "integer", "value";
+    Fraction(Ratio), "fraction", "value";
     Boolean(bool), "boolean", "boolean";
     String(Arc<str>), "string", "string";
     List(Arc<[Value]>), "list", "list";
+    Procedure(Arc<Procedure>), "function", "function";
 
     Set(Union), "set", "set";
     Map(Union), "map", "map";
@@ -119,7 +126,39 @@ pub enum Shape {
     Drawing,
 }
 
+/// A fraction that is whole is an integer.
+impl From<Ratio> for Value {
+    fn from(number: Ratio) -> Value {
+        if number.is_integer() { Value::Integer(number.floor()) } else { Value::Fraction(number) }
+    }
+}
+
 impl Value {
+    /// A list, unless that is past the limits.
+    pub fn list(items: Vec<Value>) -> Result<Value> {
+        let list = Value::List(items.into());
+        if list.is_within(DEEPEST_LIST, &mut { LARGEST_LIST }) { Ok(list) } else { Err(list_too_large()) }
+    }
+
+    fn is_within(&self, depth: usize, room: &mut usize) -> bool {
+        let Value::List(items) = self else { return true };
+        let Some(left) = room.checked_sub(items.len()).filter(|_| depth > 0) else { return false };
+        *room = left;
+        items.iter().all(|item| item.is_within(depth - 1, room))
+    }
+
+    /// The number that it is: an integer, a fraction, or a finite count or bound that has only one value.
+    pub fn as_number(&self) -> Option<Ratio> {
+        let number = match self.flagged().unwrap_or(self) {
+            Value::Integer(integer) => return Some(integer.clone().into()),
+            Value::Fraction(fraction) => return Some(fraction.clone()),
+            Value::Polynomial(count) => count.only_value()?,
+            Value::Fold(bound) => bound.only_value()?,
+            _ => return None,
+        };
+        if let Number::Finite(number) = number { Some(number) } else { None }
+    }
+
     /// The value in iscc's notation.
     pub fn text(&self) -> Result<String> {
         let mut text = String::new();
@@ -167,6 +206,11 @@ impl Value {
     }
 }
 
+pub fn list_too_large() -> Error {
+    let limits = format!("a list may nest {DEEPEST_LIST} deep and hold {LARGEST_LIST} items in all");
+    Error::too_large("the list is too large").with_help(limits)
+}
+
 impl Kind {
     pub fn is_rational(self) -> bool {
         matches!(self, Kind::RationalSet | Kind::RationalMap)
@@ -183,6 +227,25 @@ impl Kind {
 impl Print for Int {
     fn print(&self, out: &mut String) -> Result<()> {
         let _ = write!(out, "{self}");
+        Ok(())
+    }
+}
+
+impl Print for Ratio {
+    fn print(&self, out: &mut String) -> Result<()> {
+        let _ = write!(out, "{self}");
+        Ok(())
+    }
+}
+
+impl Print for Arc<Procedure> {
+    fn print(&self, out: &mut String) -> Result<()> {
+        out.push_str(&self.name);
+        Ok(())
+    }
+
+    fn print_result(&self, out: &mut String) -> Result<()> {
+        out.push_str(&self.definition(&self.name));
         Ok(())
     }
 }

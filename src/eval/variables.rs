@@ -5,6 +5,7 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::value::Value;
+use crate::notation::syntax::{Expr, Source};
 
 #[derive(Default)]
 pub struct Variables {
@@ -13,6 +14,7 @@ pub struct Variables {
     failed: FxHashSet<Box<str>>,
     /// How many results have been numbered.
     results: usize,
+    frame: Frame,
 }
 
 struct Binding {
@@ -23,27 +25,84 @@ struct Binding {
 /// Where an empty set came from. The value itself has no constraints left to tell `why` about.
 pub struct Definition {
     /// The right side of the assignment.
-    pub text: String,
+    pub expr: Expr,
+    pub source: Arc<Source>,
     /// The variables that it mentions, as they were then.
-    pub scope: Variables,
+    pub scope: Locals,
+}
+
+/// Names with their values. The later of two equal names hides the earlier.
+pub type Locals = Vec<(Arc<str>, Value)>;
+
+/// The variables of the running function and of the comprehensions in it. They hide the session's.
+#[derive(Default)]
+pub struct Frame {
+    locals: Locals,
+    /// Whether an assignment makes a local variable.
+    is_function: bool,
+    /// How many calls are running.
+    calls: usize,
 }
 
 impl Variables {
     pub fn get(&self, name: &str) -> Option<&Value> {
-        self.bindings.get(name).map(|binding| &binding.value)
+        let local = self.local(name).map(|position| &self.frame.locals[position].1);
+        local.or_else(|| self.bindings.get(name).map(|binding| &binding.value))
     }
 
-    pub fn definition(&self, name: &str) -> Option<&Definition> {
-        self.bindings.get(name)?.definition.as_deref()
+    fn local(&self, name: &str) -> Option<usize> {
+        self.frame.locals.iter().rposition(|(local, _)| **local == *name)
+    }
+
+    pub fn definition(&self, name: &str) -> Option<Arc<Definition>> {
+        self.bindings.get(name).filter(|_| self.local(name).is_none())?.definition.clone()
+    }
+
+    pub fn locals(&self) -> &Locals {
+        &self.frame.locals
+    }
+
+    pub fn is_in_function(&self) -> bool {
+        self.frame.is_function
+    }
+
+    pub fn calls(&self) -> usize {
+        self.frame.calls
+    }
+
+    /// Starts a call whose variables are `locals`, and gives the frame to return to.
+    pub fn enter_function(&mut self, locals: Locals) -> Frame {
+        let calls = self.frame.calls + 1;
+        std::mem::replace(&mut self.frame, Frame { locals, is_function: true, calls })
+    }
+
+    /// Starts a statement of a script, and gives the frame to return to.
+    pub fn enter_script(&mut self) -> Frame {
+        let calls = self.frame.calls;
+        std::mem::replace(&mut self.frame, Frame { calls, ..Frame::default() })
+    }
+
+    pub fn return_to(&mut self, frame: Frame) {
+        self.frame = frame;
+    }
+
+    /// Adds the variable of a comprehension, and gives its position.
+    pub fn add_local(&mut self, name: Arc<str>, value: Value) -> usize {
+        self.frame.locals.push((name, value));
+        self.frame.locals.len() - 1
+    }
+
+    pub fn remove_local(&mut self, position: usize) {
+        self.frame.locals.remove(position);
     }
 
     pub fn has_failed(&self, name: &str) -> bool {
-        self.failed.contains(name) && !self.bindings.contains_key(name)
+        self.failed.contains(name) && self.get(name).is_none()
     }
 
     /// Whether a statement means a variable by this name, and not an operator.
     pub fn knows(&self, name: &str) -> bool {
-        self.bindings.contains_key(name) || self.failed.contains(name)
+        self.get(name).is_some() || self.failed.contains(name)
     }
 
     /// Every variable, sorted by name, with `$2` before `$10`.
@@ -58,26 +117,38 @@ impl Variables {
     }
 
     pub fn set(&mut self, name: &str, value: Value) {
-        self.bindings.insert(name.into(), Binding { value, definition: None });
+        self.bind(name, Binding { value, definition: None });
     }
 
-    /// Binds `name` to `value`, which the expression `text` gave.
-    pub fn assign(&mut self, name: &str, value: Value, text: &str) {
+    /// Binds `name` to `value`, which `expr` gave.
+    pub fn assign(&mut self, name: &str, value: Value, expr: &Expr, source: &Arc<Source>) {
         let is_blank =
             value.as_union().is_some_and(|union| union.parts().iter().all(|part| part.disjuncts().is_empty()));
-        let definition = is_blank.then(|| Arc::new(Definition { text: text.into(), scope: self.mentioned_in(text) }));
-        self.bindings.insert(name.into(), Binding { value, definition });
+        let definition = (is_blank && !self.frame.is_function).then(|| {
+            let scope = self.mentioned_in(source.slice(expr.span));
+            Arc::new(Definition { expr: expr.clone(), source: source.clone(), scope })
+        });
+        self.bind(name, Binding { value, definition });
     }
 
-    fn mentioned_in(&self, text: &str) -> Variables {
-        let mut scope = Variables::default();
-        for word in text.split(|c: char| !c.is_alphanumeric() && !"_'$".contains(c)) {
-            let name = word.trim_start_matches(|c: char| c.is_ascii_digit());
-            if let Some(value) = self.get(name) {
-                scope.set(name, value.clone());
-            }
+    /// The variables whose names occur in `text`. One too many does no harm.
+    fn mentioned_in(&self, text: &str) -> Locals {
+        let words = text.split(|c: char| !c.is_alphanumeric() && !"_'$".contains(c));
+        let names = words.map(|word| word.trim_start_matches(|c: char| c.is_ascii_digit()));
+        let known: FxHashMap<_, _> = names.filter_map(|name| Some((name, self.get(name)?))).collect();
+        known.into_iter().map(|(name, value)| (name.into(), value.clone())).collect()
+    }
+
+    fn bind(&mut self, name: &str, binding: Binding) {
+        if let Some(position) = self.local(name) {
+            self.frame.locals[position].1 = binding.value;
+        } else if self.frame.is_function {
+            self.frame.locals.push((name.into(), binding.value));
+        } else if let Some(old) = self.bindings.get_mut(name) {
+            *old = binding;
+        } else {
+            self.bindings.insert(name.into(), binding);
         }
-        scope
     }
 
     #[cfg(feature = "cli")]
@@ -100,9 +171,9 @@ impl Variables {
     }
 
     /// Binds the next `$N`, and `_`.
-    pub fn add_result(&mut self, value: Value, text: &str) {
-        self.assign(&self.next_result(), value.clone(), text);
-        self.assign("_", value, text);
+    pub fn add_result(&mut self, value: Value, expr: &Expr, source: &Arc<Source>) {
+        self.assign(&self.next_result(), value.clone(), expr, source);
+        self.assign("_", value, expr, source);
         self.results += 1;
     }
 }

@@ -1,254 +1,310 @@
-//! The syntax tree of a statement. It borrows its names from the statement's text.
+//! The syntax tree of a statement. It owns its data and holds its source, so it can outlive the input.
 //!
 //! Chains (`a + b + c`, `p and q and r`) are vectors, so a tree is only as deep as its nesting,
 //! which the parser limits.
 
+use std::sync::Arc;
+
+pub use super::source::{Problem, Source, Span};
 use crate::num::Int;
 
-/// A range of bytes in the whole input.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Span {
-    pub start: usize,
-    pub end: usize,
-}
-
-impl Span {
-    pub fn new(start: usize, end: usize) -> Span {
-        Span { start, end }
-    }
-
-    /// From the start of `self` to the end of `last`.
-    pub fn to(self, last: Span) -> Span {
-        Span::new(self.start, last.end)
-    }
-}
-
-/// A mistake in the text, or a warning about it.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Problem {
-    pub span: Span,
-    /// The cause, in the user's words.
-    pub message: String,
-    /// The likely fix.
-    pub help: Option<String>,
-}
-
-impl Problem {
-    pub fn new(span: Span, message: impl Into<String>) -> Problem {
-        Problem { span, message: message.into(), help: None }
-    }
-
-    pub fn with_help(self, help: impl Into<String>) -> Problem {
-        Problem { help: Some(help.into()), ..self }
-    }
-}
-
 /// A name, an operator, or a string without its quotes.
+#[derive(Clone, Debug)]
+pub struct Symbol {
+    pub text: Arc<str>,
+    pub span: Span,
+}
+
+/// A [`Symbol`] whose text is borrowed.
 #[derive(Clone, Copy, Debug)]
 pub struct Word<'a> {
     pub text: &'a str,
     pub span: Span,
 }
 
+impl Symbol {
+    pub fn word(&self) -> Word<'_> {
+        Word { text: &self.text, span: self.span }
+    }
+}
+
+/// A whole statement of the input.
 #[derive(Debug)]
-pub struct Statement<'a> {
-    pub kind: StatementKind<'a>,
-    /// Without the closing `;`.
-    pub span: Span,
+pub struct SyntaxTree {
+    pub statement: Statement,
+    /// The text that its spans point into.
+    pub source: Arc<Source>,
     /// Traps that show in the syntax alone, such as `2x mod 3`.
     pub warnings: Vec<Problem>,
 }
 
 #[derive(Debug)]
-pub enum StatementKind<'a> {
-    Assign { name: Word<'a>, value: Expr<'a> },
-    Expression(Expr<'a>),
-    Print(Expr<'a>),
-    Assert(Expr<'a>),
-    Write { path: Word<'a>, value: Expr<'a> },
-    Source(Word<'a>),
-    Codegen { input: Expr<'a>, using: Option<Box<Expr<'a>>>, assuming: Option<Box<Expr<'a>>> },
+pub struct Statement {
+    pub kind: StatementKind,
+    /// Without the closing `;`.
+    pub span: Span,
 }
 
-/// An expression of the calculator.
 #[derive(Debug)]
-pub struct Expr<'a> {
-    pub kind: ExprKind<'a>,
+pub enum StatementKind {
+    Assign { name: Symbol, value: Expr },
+    Define { name: Symbol, parameters: Arc<[Symbol]>, body: Expr },
+    Expression(Expr),
+    Print(Expr),
+    Assert(Expr),
+    Write { path: Symbol, value: Expr },
+    Source(Symbol),
+    For { variable: Symbol, items: Expr, body: Vec<Statement> },
+    While { condition: Expr, body: Vec<Statement> },
+}
+
+/// An expression of the calculator. Cheap to clone.
+#[derive(Clone, Debug)]
+pub struct Expr {
+    pub kind: Arc<ExprKind>,
     /// With the parentheses around it, if any.
     pub span: Span,
 }
 
+impl Expr {
+    pub fn new(kind: ExprKind, span: Span) -> Expr {
+        Expr { kind: Arc::new(kind), span }
+    }
+}
+
 #[derive(Debug)]
-pub enum ExprKind<'a> {
+pub enum ExprKind {
     /// `7`, `-3` or `2^70`.
     Integer(Int),
     Boolean(bool),
-    String(&'a str),
+    String(Arc<str>),
     /// A variable: `A`, `$0` or `_`.
-    Name(&'a str),
-    Literal(Box<Literal<'a>>),
+    Name(Arc<str>),
+    Literal(Literal),
     /// A PolyLib matrix or a union of them, as its text.
-    Matrix(Word<'a>),
+    Matrix(Symbol),
     /// A schedule tree.
-    Tree(Yaml<'a>),
+    Tree(Yaml),
     /// `()`, `(a,)` or `(a, b, ...)`.
-    List(Vec<Expr<'a>>),
+    List(Vec<Expr>),
     /// `first op a op b ...`, to be applied from left to right. An operator is a sign such as `+`,
     /// `->*` or `<<=`, or a word such as `cross` or `union`. A chain in parentheses is one operand.
     Chain {
-        first: Box<Expr<'a>>,
-        rest: Vec<(Word<'a>, Expr<'a>)>,
+        first: Expr,
+        rest: Vec<(Symbol, Expr)>,
     },
-    /// `word operand` for any word, and `- operand`. The operand of `typeof`, `vertices`, `why`, `table` and `plot`
-    /// is the whole rest. `path` is the string in `plot "f.svg" X`.
+    /// `word operand` for any word, and `- operand`. `path` is the string in `plot "f.svg" X`.
     Prefix {
-        operator: Word<'a>,
-        path: Option<Word<'a>>,
-        operand: Box<Expr<'a>>,
+        operator: Symbol,
+        path: Option<Symbol>,
+        operand: Expr,
     },
     /// `callee(a, ...)`: an application, or an operator's call form if the callee is a `Name` that
     /// is no variable.
     Call {
-        callee: Box<Expr<'a>>,
-        arguments: Vec<Expr<'a>>,
+        callee: Expr,
+        arguments: Vec<Expr>,
     },
     /// `base^exponent`.
     Power {
-        base: Box<Expr<'a>>,
-        exponent: Box<Expr<'a>>,
+        base: Expr,
+        exponent: Expr,
     },
-    /// `base^+`.
-    Closure(Box<Expr<'a>>),
+    /// `base^+` or `base^*`.
+    Closure {
+        base: Expr,
+        operator: &'static str,
+    },
     /// `list[index]`.
     Index {
-        list: Box<Expr<'a>>,
-        index: Int,
+        list: Expr,
+        index: Expr,
     },
     /// `read "path"`.
-    Read(Word<'a>),
-    Flow(Box<Flow<'a>>),
+    Read(Symbol),
+    /// `last W any M before R under O`, with at least one of `last` and `any`.
+    Flow {
+        last: Option<Expr>,
+        any: Option<Expr>,
+        before: Expr,
+        under: Expr,
+    },
     /// `schedule domain respecting a minimizing b ...`, with any number of clauses.
     Schedule {
-        domain: Box<Expr<'a>>,
-        respecting: Vec<Expr<'a>>,
-        minimizing: Vec<Expr<'a>>,
+        domain: Expr,
+        respecting: Vec<Expr>,
+        minimizing: Vec<Expr>,
     },
+    /// `codegen input using a assuming b`.
+    Codegen {
+        input: Expr,
+        using: Option<Expr>,
+        assuming: Option<Expr>,
+    },
+    /// `first..last`.
+    Range {
+        first: Expr,
+        last: Expr,
+    },
+    And(Vec<Expr>),
+    Or(Vec<Expr>),
+    /// `if condition then ... else ... end`. A branch that is left out is empty.
+    If {
+        condition: Expr,
+        then: Vec<Statement>,
+        otherwise: Vec<Statement>,
+    },
+    /// `do ... end`.
+    Block(Vec<Statement>),
+    /// `(item for x in L if c ...)`.
+    Comprehension {
+        item: Expr,
+        generators: Vec<Generator>,
+    },
+    /// An expression whose shape depends on which of its words are variables, as that of `empty (M)(S)` does.
+    /// [`resolve`](super::resolve) gives the shape.
+    Unresolved(Vec<Item>),
 }
 
-/// `last W any M before R under O`, with at least one of `last` and `any`.
+/// `for variable in items if filter ...`.
 #[derive(Debug)]
-pub struct Flow<'a> {
-    pub last: Option<Expr<'a>>,
-    pub any: Option<Expr<'a>>,
-    pub before: Expr<'a>,
-    pub under: Expr<'a>,
+pub struct Generator {
+    pub variable: Symbol,
+    pub items: Expr,
+    pub filters: Vec<Expr>,
+}
+
+/// One part of an expression, before its words have their roles.
+#[derive(Debug)]
+pub enum Item {
+    /// A name or a sign.
+    Word(Symbol),
+    Operand(Expr),
+    /// The string in `plot "f.svg" X`.
+    Path(Symbol),
+    /// An operand `group`, or the `arguments` of a call.
+    Parentheses {
+        group: Expr,
+        arguments: Vec<Expr>,
+    },
+    Postfix(Postfix, Span),
+}
+
+#[derive(Debug)]
+pub enum Postfix {
+    Index(Expr),
+    Exponent(Expr),
+    Closure(&'static str),
 }
 
 /// A value in YAML's flow style.
-#[derive(Debug)]
-pub struct Yaml<'a> {
-    pub kind: YamlKind<'a>,
+#[derive(Clone, Debug)]
+pub struct Yaml {
+    pub kind: YamlKind,
     /// For a string, the text between the quotes.
     pub span: Span,
 }
 
-#[derive(Debug)]
-pub enum YamlKind<'a> {
+#[derive(Clone, Debug)]
+pub enum YamlKind {
     /// A string, a bare word or an integer.
-    Scalar(&'a str),
-    Sequence(Vec<Yaml<'a>>),
-    Mapping(Vec<(Word<'a>, Yaml<'a>)>),
+    Scalar(Arc<str>),
+    Sequence(Vec<Yaml>),
+    Mapping(Vec<(Symbol, Yaml)>),
 }
 
 /// A set, map, polynomial or fold: `[n] -> { piece; ... }`.
-#[derive(Debug)]
-pub struct Literal<'a> {
-    pub parameters: Vec<Element<'a>>,
-    pub pieces: Vec<Piece<'a>>,
-    pub span: Span,
+#[derive(Clone, Debug)]
+pub struct Literal {
+    pub parameters: Vec<Element>,
+    pub pieces: Vec<PieceSyntax>,
 }
 
 /// `tuple -> tuple : formula`, or `tuple -> value : formula`.
-#[derive(Debug)]
-pub struct Piece<'a> {
+#[derive(Clone, Debug)]
+pub struct PieceSyntax {
     /// Whether it starts with `rat:`.
     pub rational: bool,
     /// None for a parameter set, one for a set, two for a map.
-    pub tuples: Vec<TupleSyntax<'a>>,
+    pub tuples: Vec<TupleSyntax>,
     /// The polynomial, or the fold as a `Min` or `Max`. There is at most one tuple before it.
-    pub value: Option<Term<'a>>,
-    pub formula: Option<Term<'a>>,
+    pub value: Option<Term>,
+    pub formula: Option<Term>,
     pub span: Span,
 }
 
-#[derive(Debug)]
-pub struct TupleSyntax<'a> {
-    pub name: Option<&'a str>,
-    pub body: TupleBody<'a>,
+#[derive(Clone, Debug)]
+pub struct TupleSyntax {
+    pub name: Option<Arc<str>>,
+    pub body: TupleBody,
     pub span: Span,
 }
 
-#[derive(Debug)]
-pub enum TupleBody<'a> {
-    Flat(Vec<Element<'a>>),
-    Pair(Box<[TupleSyntax<'a>; 2]>),
+#[derive(Clone, Debug)]
+pub enum TupleBody {
+    Flat(Vec<Element>),
+    Pair(Box<[TupleSyntax; 2]>),
 }
 
-/// One coordinate of a tuple, or one variable of an `exists`: `x`, `x = value`, `value` or `*`.
-#[derive(Debug)]
-pub struct Element<'a> {
+/// One coordinate of a tuple, or one variable of a quantifier: `x`, `x = value`, `value` or `*`.
+#[derive(Clone, Debug)]
+pub struct Element {
     /// A name that stands alone or before `=`. It declares a variable unless it is in scope.
-    pub name: Option<Word<'a>>,
-    pub value: Option<ElementValue<'a>>,
+    pub name: Option<Symbol>,
+    pub value: Option<ElementValue>,
     pub span: Span,
 }
 
-#[derive(Debug)]
-pub enum ElementValue<'a> {
-    Equal(Term<'a>),
+#[derive(Clone, Debug)]
+pub enum ElementValue {
+    Equal(Term),
     /// `start:end` or `start:end:step`, where each part may be left out.
-    Range(Box<[Option<Term<'a>>; 3]>),
+    Range(Box<[Option<Term>; 3]>),
 }
 
 /// An affine expression, a polynomial or a formula. Its place decides which it has to be.
-#[derive(Debug)]
-pub struct Term<'a> {
-    pub kind: TermKind<'a>,
+#[derive(Clone, Debug)]
+pub struct Term {
+    pub kind: TermKind,
     pub span: Span,
 }
 
-#[derive(Debug)]
-pub enum TermKind<'a> {
+#[derive(Clone, Debug)]
+pub enum TermKind {
     /// A constant, with powers of constants already worked out.
     Integer(Int),
-    Name(&'a str),
+    Name(Arc<str>),
     Infinity,
     NotANumber,
-    Negate(Box<Term<'a>>),
+    Negate(Box<Term>),
     /// Each term with whether it is subtracted.
-    Sum(Vec<(bool, Term<'a>)>),
-    Product(Vec<Term<'a>>),
+    Sum(Vec<(bool, Term)>),
+    Product(Vec<Term>),
     /// Exact division. `a//d`, `floord(a, d)` and `[a/d]` are a `Floor` of this.
-    Divide(Box<[Term<'a>; 2]>),
-    Modulo(Box<[Term<'a>; 2]>),
-    Power(Box<[Term<'a>; 2]>),
-    Floor(Box<Term<'a>>),
-    Ceil(Box<Term<'a>>),
-    Min(Vec<Term<'a>>),
-    Max(Vec<Term<'a>>),
+    Divide(Box<[Term; 2]>),
+    Modulo(Box<[Term; 2]>),
+    Power(Box<[Term; 2]>),
+    Floor(Box<Term>),
+    Ceil(Box<Term>),
+    Min(Vec<Term>),
+    Max(Vec<Term>),
+    Abs(Box<Term>),
+    /// `xor(a, b, bits)`.
+    Xor(Box<[Term; 3]>),
     /// `condition ? then : otherwise`.
-    Conditional(Box<[Term<'a>; 3]>),
+    Conditional(Box<[Term; 3]>),
     /// `(value : condition; ...)`.
-    Piecewise(Vec<(Term<'a>, Option<Term<'a>>)>),
+    Piecewise(Vec<(Term, Option<Term>)>),
     Boolean(bool),
     /// `0 <= a, b < n`: each term with the comparison before it. The first term, and one that
     /// follows a comma, has none.
-    Compare(Vec<(Option<Comparison>, Term<'a>)>),
-    Not(Box<Term<'a>>),
-    And(Vec<Term<'a>>),
-    Or(Vec<Term<'a>>),
-    Implies(Box<[Term<'a>; 2]>),
-    Exists(Vec<Element<'a>>, Box<Term<'a>>),
+    Compare(Vec<(Option<Comparison>, Term)>),
+    Not(Box<Term>),
+    And(Vec<Term>),
+    Or(Vec<Term>),
+    Implies(Box<[Term; 2]>),
+    Exists(Vec<Element>, Box<Term>),
+    ForAll(Vec<Element>, Box<Term>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

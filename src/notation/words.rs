@@ -1,4 +1,4 @@
-//! The words that shape the syntax.
+//! The words that shape the syntax, for those who need them as lists. A test holds them against the grammar.
 //!
 //! Any other word before an operand is a prefix operator, and any other word before `(` a call, so
 //! a new operator of those kinds needs no entry here.
@@ -60,13 +60,26 @@ pub const KEYWORDS: &[&str] = &[
 
 /// The binary operators that are words.
 pub const INFIX_WORDS: &[&str] =
-    &["after", "apply", "before", "cross", "cross_range", "intersect", "subtract", "union"];
+    &["after", "and", "apply", "before", "cross", "cross_range", "intersect", "mod", "or", "subtract", "union"];
+
+/// The words of programs. None is reserved.
+pub const PROGRAM_WORDS: &[&str] = &["do", "else", "end", "for", "if", "in", "then", "while"];
+
+/// The words that a literal reserves, in any case.
+pub const NOTATION_KEYWORDS: &[&str] = &[
+    "and", "ceil", "ceild", "exists", "false", "floor", "floord", "implies", "infinity", "infty", "max", "min", "mod",
+    "nan", "not", "or", "true",
+];
 
 /// The words that bring in a further operand of `last`, `any`, `schedule` or `codegen`.
 const CLAUSE_WORDS: &[&str] = &["assuming", "minimizing", "respecting", "under", "using"];
 
 pub fn is_keyword(word: &str) -> bool {
     word.len() > 1 && KEYWORDS.binary_search(&word).is_ok()
+}
+
+pub fn is_notation_keyword(word: &str) -> bool {
+    word.len() > 1 && NOTATION_KEYWORDS.iter().any(|keyword| keyword.eq_ignore_ascii_case(word))
 }
 
 /// Whether `word` can stand between two operands.
@@ -92,4 +105,27 @@ pub fn closest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) ->
         .filter(|(distance, _)| 3 * distance <= word.len())
         .min_by_key(|(distance, _)| *distance)
         .map(|(_, candidate)| candidate)
+}
+
+/// The usual spelling of a sign that was pasted from a paper.
+pub fn ascii_spelling(sign: &str) -> &str {
+    if sign.len() == 1 {
+        return sign;
+    }
+    match sign {
+        "≤" | "⩽" | "⊆" => "<=",
+        "≥" | "⩾" | "⊇" => ">=",
+        "⊂" => "<",
+        "⊃" => ">",
+        "≠" => "!=",
+        "≺" => "<<",
+        "≼" => "<<=",
+        "≻" => ">>",
+        "≽" => ">>=",
+        "→" | "↦" => "->",
+        "−" | "–" | "∖" => "-",
+        "·" | "⋅" | "×" | "∩" => "*",
+        "∪" => "+",
+        _ => sign,
+    }
 }

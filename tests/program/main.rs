@@ -12,6 +12,7 @@ mod messages;
 mod mutations;
 #[cfg(unix)]
 mod polly;
+mod programs;
 mod scops;
 #[cfg(unix)]
 mod session;

@@ -13,10 +13,11 @@ use rustyline::validate::Validator;
 use rustyline::{Context, Helper};
 
 use super::commands::COMMANDS;
-use crate::cli::highlight::{Class, highlight, is_in_name, tokens};
+use crate::cli::highlight::{highlight, is_in_name};
 use crate::eval::operators::{STATEMENTS, rows_about};
 use crate::eval::{Variables, operator_words};
 use crate::help;
+use crate::notation::tokens::{Class, tokens};
 use crate::render::Format;
 
 /// A hint names at most so many signatures.
@@ -100,7 +101,7 @@ impl Hinter for Assistant {
         if line.is_empty() && !self.earlier.is_empty() {
             return Some(Signature("# the statement goes on; Ctrl-C drops it".into()));
         }
-        let token = tokens(line.trim_end_matches([' ', '('])).last().filter(|token| token.class == Class::Word)?;
+        let token = tokens(line.trim_end_matches([' ', '('])).last().filter(|token| token.is_word())?;
         let count = |brace| self.earlier.matches(brace).count() + line.matches(brace).count();
         let in_literal = count('{') > count('}');
         if cursor < line.len() || in_literal || self.variables.iter().any(|name| name == token.text) {

@@ -13,6 +13,7 @@ use crate::error::Result;
 use crate::eval::files::{cause, read_text};
 use crate::eval::{Shape, Value, Variables, operator_words};
 use crate::host;
+use crate::notation::Scanner;
 use crate::render::{counted, printable};
 
 impl Session<'_> {
@@ -24,7 +25,7 @@ impl Session<'_> {
         let script = self.console.watchdog.timed(|| restoring_script(&self.evaluator.variables)).flatten();
         let saved = script.map_err(|error| error.to_string()).and_then(|(script, left_out)| {
             host::current().write(path, (heading(&script) + &script).as_bytes()).map_err(|error| cause(&error))?;
-            Ok((script.lines().count(), left_out))
+            Ok((statement_count(&script), left_out))
         });
         match saved {
             Ok((count, left_out)) => {
@@ -51,17 +52,25 @@ fn holds_other_work(path: &Path) -> bool {
     path.metadata().is_ok_and(|file| file.is_file() && file.len() > 0) && !read_text(path).is_ok_and(is_ours)
 }
 
-/// One assignment a line, and the names of the variables that have none.
+/// A function may take several lines.
+fn statement_count(script: &str) -> usize {
+    let mut scanner = Scanner::over(script);
+    std::iter::from_fn(|| scanner.next_statement()).count()
+}
+
+/// An assignment for each variable, and the names of the variables that have none.
 fn restoring_script(variables: &Variables) -> Result<(String, Vec<&str>)> {
     let mut named = variables.sorted();
     // Numbered results belong to the session that made them.
     named.retain(|(name, _)| *name != "_" && !name.starts_with('$'));
-    // An integer is a constant in the literals after it, and any variable may hide an operator.
-    named.sort_by_cached_key(|&(name, value)| {
-        (matches!(value, Value::Integer(_)), operator_words().any(|word| word == name))
-    });
+    // A number is a constant in the literals after it, and any variable may hide an operator.
+    named.sort_by_cached_key(|&(name, value)| (value.as_number().is_some(), operator_words().any(|word| word == name)));
     let (mut script, mut left_out) = (String::new(), Vec::new());
     for (name, value) in named {
+        if let Value::Procedure(procedure) = value {
+            script.extend([&procedure.definition(name), ";\n"]);
+            continue;
+        }
         match expression(value)? {
             Some(expression) => script.extend([name, " := ", &expression, ";\n"]),
             None => left_out.push(name),
@@ -73,7 +82,7 @@ fn restoring_script(variables: &Variables) -> Result<(String, Vec<&str>)> {
 /// An expression on one line that gives `value`, if the language has one.
 fn expression(value: &Value) -> Result<Option<String>> {
     Ok(match value {
-        Value::Report(_) => None,
+        Value::Report(_) | Value::Procedure(_) => None,
         // A string has no escapes.
         Value::String(text) if text.contains(['"', '\n']) => None,
         Value::Scop(scop) => Some(format!("scop \"{}\"", scop.quoted_jscop())),
@@ -157,12 +166,16 @@ mod tests {
             apex := vertices { [i] : i > 0 }; none := ();
             x := scop({ S[i] -> [i] : 0 <= i < 9 }, { S[i] -> A[i - 1] }, { S[i] -> A[i] });
             y := section "a(2:n) = a(1:n-1)"; view := table (R, (x, True, "{  } \ '"));
-            section := "hides an operator"; table := R; i := -3;"#,
+            section := "hides an operator"; table := R; i := -3; half := -1 / 2;
+            f(a, b) := do # A comment
+                if a < b then < [0:a] > else f(b, a) end;
+            end;"#,
         );
         let (script, left_out) = restoring_script(&before).unwrap();
         assert!(left_out.is_empty(), "{left_out:?}");
         let described = |variables: &Variables| -> Vec<String> {
-            let line = |(name, value): (_, &Value)| format!("{name} {:?} {}", value.kind(), value.text().unwrap());
+            let line =
+                |(name, value): (_, &Value)| format!("{name} {:?} {}", value.kind(), value.result_text().unwrap());
             variables.sorted().into_iter().map(line).collect()
         };
         assert_eq!(described(&variables(&script)), described(&before));

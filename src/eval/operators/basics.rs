@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use super::{Area, select};
+use super::dispatch::select;
+use super::row::Area;
 use crate::budget;
 use crate::error::{Error, Result};
 use crate::eval::value::Value;
@@ -15,7 +16,7 @@ const LONGEST_STRING: usize = 1 << 26;
 
 #[rustfmt::skip]
 pub static AREA: Area = Area {
-    title: "Integers, booleans, strings and lists",
+    title: "Integers, booleans and strings",
     conversions: &[],
     rows: &[
         row!(["+"], (a: Integer, b: Integer) -> Integer, a + b, "The sum.", "40 + 2"),

@@ -2,12 +2,13 @@
 
 use std::cmp::Ordering;
 
-use super::Area;
 use super::basics::both_sides;
+use super::numbers::{how_to_fix, quotient};
+use super::row::Area;
 use crate::count::{Number, Piecewise, Quasi};
 use crate::error::{Error, Result};
 use crate::eval::value::Value;
-use crate::num::Int;
+use crate::num::Ratio;
 
 /// The rows of one comparison, for each pair of kinds that can hold a number.
 macro_rules! area {
@@ -16,14 +17,28 @@ macro_rules! area {
             title: "Counts as numbers",
             conversions: &[],
             rows: &[
-                row!(["+"], (q: Polynomial, k: Integer) -> Polynomial, q.plus(&constant(k, q)?)?,
+                row!(["+"], (q: Polynomial, k: Integer) -> Polynomial, q.plus(&constant(k.clone().into(), q)?)?,
                      "The count, raised for all values of the parameters.", "card { [0:9] } + 1"),
-                row!(["+"], (k: Integer, q: Polynomial) -> Polynomial, q.plus(&constant(k, q)?)?,
+                row!(["+"], (k: Integer, q: Polynomial) -> Polynomial, q.plus(&constant(k.clone().into(), q)?)?,
                      "The count, raised for all values of the parameters.", "1 + card { [0:9] }"),
-                row!(["-"], (q: Polynomial, k: Integer) -> Polynomial, q.minus(&constant(k, q)?)?,
+                row!(["-"], (q: Polynomial, k: Integer) -> Polynomial, q.minus(&constant(k.clone().into(), q)?)?,
                      "The count, lowered for all values of the parameters.", "card { [0:9] } - 1"),
-                row!(["-"], (k: Integer, q: Polynomial) -> Polynomial, constant(k, q)?.minus(q)?,
+                row!(["-"], (k: Integer, q: Polynomial) -> Polynomial, constant(k.clone().into(), q)?.minus(q)?,
                      "What the count leaves of the integer.", "4096 - card { [0:31, 0:31] }"),
+                row!(["+"], (q: Polynomial, k: Fraction) -> Polynomial, q.plus(&constant(k.clone(), q)?)?,
+                     "The count, raised for all values of the parameters.", "card { [0:9] } + (1 / 2)"),
+                row!(["+"], (k: Fraction, q: Polynomial) -> Polynomial, q.plus(&constant(k.clone(), q)?)?,
+                     "The count, raised for all values of the parameters.", "1 / 2 + card { [0:9] }"),
+                row!(["-"], (q: Polynomial, k: Fraction) -> Polynomial, q.minus(&constant(k.clone(), q)?)?,
+                     "The count, lowered for all values of the parameters.", "card { [0:9] } - (1 / 2)"),
+                row!(["-"], (k: Fraction, q: Polynomial) -> Polynomial, constant(k.clone(), q)?.minus(q)?,
+                     "What the count leaves of the fraction.", "21 / 2 - card { [0:9] }"),
+                row!(["*"], (q: Polynomial, k: Fraction) -> Polynomial, q.scaled(k)?,
+                     "Each value times the fraction.", "{ [i] -> i } * (2 / 3)"),
+                row!(["*"], (k: Fraction, q: Polynomial) -> Polynomial, q.scaled(k)?,
+                     "Each value times the fraction.", "2 / 3 * { [i] -> i }"),
+                row!(["/"], (q: Polynomial, k: Fraction) -> Polynomial, q.scaled(&quotient(&Ratio::ONE, k)?)?,
+                     "Each value divided by the number.", "card [n] -> { [1:2n] } / 4"),
                 $($(
                     row!($names, (a: $left, b: $right) -> Boolean,
                          compare(&Value::$left(a.clone()), &Value::$right(b.clone()))?.$test(), $meaning, $example)
@@ -53,12 +68,12 @@ pub static AREA: Area = area! {
 };
 
 /// `value` as a function that can be added to `count`.
-fn constant(value: &Int, count: &Piecewise<Quasi>) -> Result<Piecewise<Quasi>> {
+fn constant(value: Ratio, count: &Piecewise<Quasi>) -> Result<Piecewise<Quasi>> {
     if count.parts().iter().any(|part| !part.space.is_params()) {
-        return Err(Error::invalid("an integer can be added only to a polynomial without a tuple")
+        return Err(Error::invalid("a number can be added only to a polynomial without a tuple")
             .with_help("give it the same tuple, as in `{ [i] -> 1 }`"));
     }
-    Piecewise::constant(value.clone().into())
+    Piecewise::constant(value)
 }
 
 fn compare(left: &Value, right: &Value) -> Result<Ordering> {
@@ -68,9 +83,10 @@ fn compare(left: &Value, right: &Value) -> Result<Ordering> {
         Value::Fold(bound) => bound.only_value(),
         _ => None,
     };
-    let (Some(left), Some(right)) = (number(left), number(right)) else {
-        return Err(Error::invalid("only a plain number can be compared, and this depends on parameters or variables")
-            .with_help("fix them first, as in `card S @ [n] -> { : n = 8 }`"));
+    let plain = |value| {
+        let message = "only a plain number can be compared, and this depends on parameters or variables";
+        number(value).ok_or_else(|| Error::invalid(message).with_help(how_to_fix(value)))
     };
+    let (left, right) = (plain(left)?, plain(right)?);
     left.partial_cmp(&right).ok_or_else(|| Error::invalid("NaN is neither less nor greater than a number"))
 }

@@ -16,10 +16,11 @@
 //! | a word | 1 | `lexmin a`, `lexmin(a)` |
 //! | a word | 2 or more | `legal(a, b)`, and `a union b` for the parser's infix words |
 //! | a sign | 1, 2 | `-a`, `a + b` |
-//! | `^`, `^+`, `()` | 2, 1, 2 | `a^b`, `a^+`, `a(b)` |
+//! | `^`, `^+`, `^*`, `()` | 2, 1, 1, 2 | `a^b`, `a^+`, `a^*`, `a(b)` |
+//! | `where >=`, and so on for each comparison | 2 | `where a >= b` |
 //! | `last before under`, `any before under`, `last any before under` | one a word | `last a before b under c` |
 //! | `schedule respecting minimizing` | 3 | the clauses of each kind are united |
-//! | `codegen`, `codegen using`, `codegen assuming`, `codegen using assuming` | one a word | as a statement |
+//! | `codegen`, `codegen using`, `codegen assuming`, `codegen using assuming` | one a word | `codegen a using b` |
 
 #[macro_use]
 mod row;
@@ -36,9 +37,11 @@ mod counting_vertices;
 mod dataflow;
 mod geometry;
 mod inspection;
+mod lists;
 mod loops;
 mod maps;
 mod notations;
+mod numbers;
 mod rationals;
 mod scheduling;
 mod scops;
@@ -50,6 +53,7 @@ mod trees;
 pub use basics::equal;
 pub use comparisons::witness;
 pub use dispatch::{convert, rows, select};
+pub use lists::elements;
 pub use reference::{STATEMENTS, rows_about};
 pub use row::{Area, Conversion, Explanation, Row};
 
@@ -74,5 +78,7 @@ pub static AREAS: &[&Area] = &[
     &counting_vertices::AREA,
     // Rows that take any value come last.
     &basics::AREA,
+    &numbers::AREA,
+    &lists::AREA,
     &inspection::AREA,
 ];

@@ -10,11 +10,12 @@ pub struct StatementForm {
     pub example: &'static str,
 }
 
-pub const STATEMENTS: [StatementForm; 8] = [
+pub const STATEMENTS: &[StatementForm] = &[
     StatementForm {
         name: ":=",
         usage: "name := value",
-        meaning: "Binds a variable. An integer variable is a constant inside literals.",
+        meaning: "Binds a variable, or with `name(a, b)` on the left a function. A variable that holds a number is a \
+                  constant inside literals.",
         example: "B := 4; { [i] -> [floor(i/B)] }({ [9] })",
     },
     StatementForm {
@@ -62,6 +63,55 @@ pub const STATEMENTS: [StatementForm; 8] = [
         meaning: "Runs the file's statements, which share the variables. The file is found as for `read`.",
         example: "write \"seven.iscc\" 7; source \"seven.iscc\"",
     },
+    StatementForm {
+        name: "if",
+        usage: "if test then statements else statements end",
+        meaning: "Runs one branch, and has the value of its last expression. `else` may be left out.",
+        example: "if empty { [0:3] } then 0 else 1 end",
+    },
+    StatementForm {
+        name: "for",
+        usage: "for name in items do statements end",
+        meaning: "Runs the statements for each item of a list, or each point of a finite set. `(value for name in items if \
+                  test)` is a list.",
+        example: "for k in (k * k for k in 1..3) do k + 1; end",
+    },
+    StatementForm {
+        name: "while",
+        usage: "while test do statements end",
+        meaning: "Runs the statements as long as the test holds.",
+        example: "k := 1; while k < 100 do k := 2 * k; end; k",
+    },
+    StatementForm {
+        name: "do",
+        usage: "do statements end",
+        meaning: "A block. It has the value of its last expression, and only `print` prints in it.",
+        example: "f(x) := do y := x + 1; y * y end; f(2)",
+    },
+    StatementForm {
+        name: "..",
+        usage: "first..last",
+        meaning: "The list of the integers from the first to the last.",
+        example: "0..4 - 1",
+    },
+    StatementForm {
+        name: "not",
+        usage: "not test",
+        meaning: "Whether the test fails. It binds looser than the binary operators.",
+        example: "not 1 > 2",
+    },
+    StatementForm {
+        name: "and",
+        usage: "test and test",
+        meaning: "Whether both hold. It binds looser than `not`, and skips the right side if the left fails.",
+        example: "1 < 2 and 3 < 4",
+    },
+    StatementForm {
+        name: "or",
+        usage: "test or test",
+        meaning: "Whether either holds. It binds looser than `and`, and skips the right side if the left holds.",
+        example: "1 < 2 or 1 / 0 = 1",
+    },
 ];
 
 /// The rows that have `word` as a name or as a word of one, each with that name.
@@ -95,11 +145,12 @@ This page is made from the operator table in `src/eval/operators/`, as is `:help
 `UPDATE_EXPECT=1 cargo test` writes it anew.
 
 Binary operators have no precedence and apply from left to right: `2 + 3 * 4` is 20. A postfix such as `^-1` or
-`(...)` binds tightest, then a prefix word, then the binary operators. A word operator also has a call form, such as
+`(...)` binds tightest, then a prefix word, then the binary operators, and then `..`, `not`, `and` and `or`. A word operator also has a call form, such as
 `union(A, B)`. Operators work space by space, and skip the spaces that do not fit.
 
 If no signature takes the operands as they are, a pair such as `(closure, True)` stands for its first item, an
-empty set for an empty map or function, and a tree for its map. Failing that, a rational set stands for its integer
+empty set for an empty map or function, a tree for its map, an integer for a fraction, and a count without
+parameters for its number. Failing that, a rational set stands for its integer
 points, with a warning.
 ";
 
@@ -116,7 +167,7 @@ points, with a warning.
     fn the_reference_page_shows_the_table_and_what_its_examples_print() {
         let mut page = INTRODUCTION.to_string();
         page += "\n## Statements\n\n| Form | Meaning | Example |\n|---|---|---|\n";
-        for form in &STATEMENTS {
+        for form in STATEMENTS {
             writeln!(page, "| `{}` | {} | `{};` |", form.usage, form.meaning, form.example).unwrap();
         }
         for area in AREAS {

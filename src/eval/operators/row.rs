@@ -35,7 +35,7 @@ pub struct Row {
     pub meaning: &'static str,
     /// Statements, without the last `;`. A test runs them.
     pub example: &'static str,
-    /// Gets operands of the listed kinds. In an error, a second line is shown as the likely fix.
+    /// Gets operands of the listed kinds.
     pub run: fn(&[Value]) -> Result<Value>,
     pub check: Option<Check>,
     pub explanation: Option<Explanation>,
@@ -58,7 +58,7 @@ impl Row {
         match (name, &nouns[..]) {
             ("()", [callee, argument]) => format!("{callee}({argument})"),
             ("^", [base, exponent]) => format!("{base}^{exponent}"),
-            ("^+", [base]) => format!("{base}^+"),
+            ("^+" | "^*", [base]) => format!("{base}{name}"),
             (_, [operand]) if !is_word => format!("{name}{operand}"),
             _ if name.split(' ').count() == nouns.len() => {
                 let clauses = name.split(' ').zip(nouns).map(|(word, noun)| format!("{word} {noun}"));
@@ -98,6 +98,7 @@ macro_rules! row {
     (@kinds $kind:ident) => { &[$crate::eval::Kind::$kind] };
     (@pattern Any $operand:ident) => { $operand };
     (@pattern $kind:ident $operand:ident) => { $crate::eval::Value::$kind($operand) };
+    (@value Fraction $payload:ident) => { $crate::eval::Value::from($payload) };
     (@value Any $payload:ident) => { $payload };
     (@value $kind:ident $payload:ident) => { $crate::eval::Value::$kind($payload) };
     (@value ($first:ident, $second:ident) $pair:ident) => {

@@ -9,7 +9,7 @@ use super::syntax::{Argument, Expr, Kind};
 use super::unknowns::Unknowns;
 use crate::budget;
 use crate::error::{Error, Result};
-use crate::notation::parser::keyword;
+use crate::notation::words::is_notation_keyword;
 use crate::num::{Int, Row};
 
 /// No bound of a real array comes near it.
@@ -140,7 +140,7 @@ impl<'a> Evaluator<'a> {
             match this.variables.get(name).and_then(|variable| variable.value) {
                 Some(value) => this.value(value),
                 // A parameter named `min` or `mod` would not read back.
-                None if keyword(name).is_some() => this.unknowns.parameter(&format!("{name}'")),
+                None if is_notation_keyword(name) => this.unknowns.parameter(&format!("{name}'")),
                 None => this.unknowns.parameter(name),
             }
         })

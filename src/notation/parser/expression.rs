@@ -1,290 +1,144 @@
-//! Parses the calculator's expressions.
-//!
-//! Binary operators have no precedence. A postfix binds tightest, then a prefix. A word that iscc
-//! does not reserve is an operator only where iscc could not read it as a variable.
+//! Builds the calculator's expressions: first a flat run of items, which `resolve` then gives its shape.
 
-use super::tokens::{Kind, Rule};
-use super::{Parsed, Parser};
-use crate::notation::scanner::missing_semicolon;
-use crate::notation::syntax::{Expr, ExprKind, Flow, Problem, Span, Word, Yaml, YamlKind};
-use crate::notation::words::{INFIX_WORDS, closest, is_keyword, joins_operands};
+use super::builder::{Builder, Parsed, after_keyword, optional, required};
+use super::statement::is_complete;
+use crate::notation::grammar::{Pair, Pairs, Rule};
+use crate::notation::resolve::resolve_neutrally;
+use crate::notation::syntax::{Expr, ExprKind, Item, Postfix, Problem, Span, Symbol, Yaml, YamlKind};
+use crate::notation::words::ascii_spelling;
 
-const PARENTHESES: Kind = Kind::Open(Rule::parentheses);
-
-impl<'a> Parser<'a, '_> {
-    pub fn expression(&mut self) -> Parsed<Expr<'a>> {
-        let first = self.operand()?;
-        let mut rest = Vec::new();
-        while let Some(operator) = self.binary_operator()? {
-            rest.push((operator, self.operand()?));
-        }
-        if rest.is_empty() {
-            return Ok(first);
-        }
-        Ok(Expr { span: self.since(first.span), kind: ExprKind::Chain { first: Box::new(first), rest } })
+impl Builder<'_> {
+    pub fn expression(&mut self, pair: Pair) -> Parsed<Expr> {
+        let span = self.span(&pair);
+        self.run(pair.into_inner(), span)
     }
 
-    fn binary_operator(&mut self) -> Parsed<Option<Word<'a>>> {
-        let is_operator = match self.kind() {
-            Kind::Operator => self.text() != ":=" && self.text().is_ascii(),
-            Kind::Name => INFIX_WORDS.contains(&self.text()),
-            _ => false,
-        };
-        if !is_operator {
-            return Ok(None);
-        }
-        let before = *self.token_at(self.index - 1);
-        let Word { text, span } = self.word();
-        let text = match text {
-            "->" if self.eat_text("*") => "->*",
-            "->" if self.eat_text("-") => "->-",
-            "." if before.kind == Kind::Integer && self.kind() == Kind::Integer => {
-                return Err(Problem::new(before.span.to(self.span()), "numbers have no decimal point"));
-            }
-            _ => text,
-        };
-        Ok(Some(Word { text, span: self.since(span) }))
-    }
-
-    fn operand(&mut self) -> Parsed<Expr<'a>> {
-        self.nested(|parser| {
-            let start = parser.span();
-            match parser.prefix_form()? {
-                Some(kind) => Ok(Expr { kind, span: parser.since(start) }),
-                None => parser.primary().and_then(|primary| parser.postfixes(primary)),
-            }
+    /// The expression that a run of operands and operators makes.
+    pub fn run<'p>(&mut self, pairs: impl IntoIterator<Item = Pair<'p>>, span: Span) -> Parsed<Expr> {
+        self.nested(span, |builder| {
+            let mut items = Vec::new();
+            builder.add_items(pairs.into_iter().collect(), &mut items)?;
+            let (expr, depth) = resolve_neutrally(items, builder.source)?;
+            builder.deepen(depth, span).map(|()| expr)
         })
     }
 
-    /// Reads an operand that starts with an operator, if one comes next.
-    fn prefix_form(&mut self) -> Parsed<Option<ExprKind<'a>>> {
-        let word = self.text();
-        let takes_rest = match word {
-            "last" | "any" => return self.flow().map(Some),
-            "schedule" => return self.schedule().map(Some),
-            "print" | "assert" | "write" | "source" | "codegen" => {
-                return Err(Problem::new(self.span(), format!("`{word}` starts a statement, and has no value")));
+    fn add_items(&mut self, mut pending: Vec<Pair>, items: &mut Vec<Item>) -> Parsed<()> {
+        pending.reverse();
+        while let Some(pair) = pending.pop() {
+            match pair.as_rule() {
+                Rule::expression => pending.extend(pair.into_inner().rev()),
+                Rule::choice | Rule::block | Rule::while_loop if !is_complete(&pair) => {
+                    pending.extend(pair.into_inner().rev());
+                }
+                _ => items.push(self.item(pair)?),
             }
-            "read" => return Ok(None),
-            "typeof" | "vertices" => true,
-            "why" | "table" | "plot" if self.starts_operand(self.index + 1) && !(self.is_variable)(word) => true,
-            "-" if self.token_at(self.index + 1).kind != Kind::Integer => false,
-            _ if self.kind() == Kind::Name && is_keyword(word) && !joins_operands(word) => false,
-            _ if matches!(self.kind(), Kind::Name | Kind::Not) && self.is_prefix_word() => {
-                matches!(word, "why" | "table" | "plot")
+            if let [.., Item::Operand(whole), Item::Word(point), Item::Operand(fraction)] = &items[..]
+                && let (ExprKind::Integer(_), ".", ExprKind::Integer(_)) = (&*whole.kind, &*point.text, &*fraction.kind)
+            {
+                let problem = Problem::new(whole.span.to(fraction.span), "numbers have no decimal point");
+                return Err(problem.with_help("write a fraction, as in `5/2`"));
             }
-            _ => return Ok(None),
-        };
-        let operator = self.word();
-        let has_path =
-            self.kind() == Kind::String && !is_keyword(word) && self.follows_as_operand(word, self.index + 1, true);
-        let path = has_path.then(|| self.string());
-        let operand = if takes_rest { self.expression()? } else { self.operand()? };
-        Ok(Some(ExprKind::Prefix { operator, path, operand: Box::new(operand) }))
-    }
-
-    /// Whether the next token, a word that is not reserved, is a prefix operator.
-    fn is_prefix_word(&self) -> bool {
-        let (word, index) = (self.text(), self.index + 1);
-        let next = self.token_at(index);
-        let gap = self.source(Span::new(self.span().end, next.span.start));
-        if next.kind == PARENTHESES {
-            // `empty (M^-1)(S)` is a prefix form, and `reads(P)(S)` a call that is then applied.
-            return !gap.is_empty() && self.is_postfix(next.after) && !self.is_list(index) && !(self.is_variable)(word);
         }
-        let forgot_semicolon = || gap.contains('\n') && (self.is_variable)(word);
-        self.follows_as_operand(word, index, false) && !forgot_semicolon()
+        Ok(())
     }
 
-    /// Whether the token at `index` starts an operand of `word`, as opposed to joining two.
-    fn follows_as_operand(&self, word: &str, index: usize, is_operator: bool) -> bool {
-        let next = self.text_at(index);
-        let is_variable = || !is_operator && (self.is_variable)(word);
-        if matches!(next, "last" | "any" | "and" | "or") {
-            return !is_variable();
-        }
-        if !joins_operands(next) {
-            return self.starts_operand(index);
-        }
-        let is_infix = is_keyword(next) || self.starts_operand(index + 1);
-        !is_infix || self.is_list(index + 1) || !is_variable() && (self.is_variable)(next)
-    }
-
-    fn starts_operand(&self, index: usize) -> bool {
-        !matches!(self.token_at(index).kind, Kind::Operator | Kind::Comma | Kind::Close | Kind::Open(Rule::index))
-    }
-
-    fn is_postfix(&self, index: usize) -> bool {
-        matches!(self.token_at(index).kind, PARENTHESES | Kind::Open(Rule::index)) || self.text_at(index) == "^"
-    }
-
-    /// Whether the token at `index` opens parentheses with a comma in them.
-    fn is_list(&self, index: usize) -> bool {
-        self.token_at(index).kind == PARENTHESES
-            && self.siblings(index + 1).any(|i| self.token_at(i).kind == Kind::Comma)
-    }
-
-    fn flow(&mut self) -> Parsed<ExprKind<'a>> {
-        let (mut last, mut any) = (None, None);
-        loop {
-            let sources = match self.text() {
-                "last" if last.is_none() => &mut last,
-                "any" if any.is_none() => &mut any,
-                _ => break,
-            };
-            self.advance();
-            *sources = Some(self.operand()?);
-        }
-        let mut clause = |word: &str| {
-            if self.eat_text(word) {
-                return self.operand();
+    fn item(&mut self, pair: Pair) -> Parsed<Item> {
+        let span = self.span(&pair);
+        let parts = &mut pair.clone().into_inner();
+        let postfix = |postfix| Ok(Item::Postfix(postfix, span));
+        let kind = match pair.as_rule() {
+            Rule::binary_sign | Rule::minus => {
+                return Ok(Item::Word(Symbol { text: sign(pair.as_str()).into(), span }));
             }
-            let help = "write `last WRITES before READS under SCHEDULE`, with parentheses around any binary operator";
-            Err(self.expected(&format!("`{word}`")).with_help(help))
-        };
-        let (before, under) = (clause("before")?, clause("under")?);
-        Ok(ExprKind::Flow(Box::new(Flow { last, any, before, under })))
-    }
-
-    fn schedule(&mut self) -> Parsed<ExprKind<'a>> {
-        self.advance();
-        let domain = Box::new(self.operand()?);
-        let (mut respecting, mut minimizing) = (Vec::new(), Vec::new());
-        loop {
-            let clauses = match self.text() {
-                "respecting" => &mut respecting,
-                "minimizing" => &mut minimizing,
-                _ => return Ok(ExprKind::Schedule { domain, respecting, minimizing }),
-            };
-            self.advance();
-            clauses.push(self.operand()?);
-        }
-    }
-
-    fn primary(&mut self) -> Parsed<Expr<'a>> {
-        let start = self.span();
-        let word = self.text();
-        let kind = match self.kind() {
-            Kind::Integer => ExprKind::Integer(self.constant()?),
-            Kind::Operator if self.token_at(self.index + 1).kind == Kind::Integer && self.eat_text("-") => {
-                ExprKind::Integer(-self.constant()?)
-            }
-            Kind::Boolean(value) => {
-                self.advance();
-                ExprKind::Boolean(value)
-            }
-            Kind::String => ExprKind::String(self.string().text),
-            Kind::Matrix => ExprKind::Matrix(self.word()),
-            Kind::Open(Rule::literal) => ExprKind::Literal(Box::new(self.literal()?)),
-            Kind::Open(Rule::mapping) => ExprKind::Tree(self.yaml()),
-            PARENTHESES => match self.arguments()? {
-                mut items if items.len() == 1 && self.text_at(self.index - 2) != "," => items.swap_remove(0).kind,
-                items => ExprKind::List(items),
+            Rule::path => return Ok(Item::Path(self.symbol(&required(parts)))),
+            Rule::parentheses => return self.parentheses(parts, span),
+            Rule::index => return postfix(Postfix::Index(self.expression(required(parts))?)),
+            Rule::exponent => return postfix(Postfix::Exponent(self.expression(pair)?)),
+            Rule::closure => return postfix(Postfix::Closure(if pair.as_str().ends_with('+') { "^+" } else { "^*" })),
+            Rule::constant => ExprKind::Integer(self.constant(&pair)?),
+            Rule::boolean => ExprKind::Boolean(pair.as_str().eq_ignore_ascii_case("true")),
+            Rule::string => ExprKind::String(self.symbol(&pair).text),
+            Rule::result => ExprKind::Name(pair.as_str().into()),
+            Rule::matrix => ExprKind::Matrix(self.symbol(&pair)),
+            Rule::literal => ExprKind::Literal(self.literal(parts)?),
+            Rule::mapping => ExprKind::Tree(self.yaml(pair)),
+            Rule::read => ExprKind::Read(self.symbol(&after_keyword(parts))),
+            Rule::choice => self.choice(parts)?,
+            Rule::block => self.block(parts)?,
+            Rule::flow => ExprKind::Flow {
+                last: self.clauses(parts, Rule::LAST)?.pop(),
+                any: self.clauses(parts, Rule::ANY_)?.pop(),
+                before: self.clauses(parts, Rule::BEFORE)?.remove(0),
+                under: self.clauses(parts, Rule::UNDER)?.remove(0),
             },
-            Kind::Open(Rule::index) => {
-                let problem = Problem::new(start, "a tuple cannot stand outside a literal");
-                return Err(problem.with_help(format!("write `{{ {} }}`", self.source(start))));
-            }
-            Kind::Name if self.eat_text("read") => ExprKind::Read(self.path()?),
-            Kind::Name if is_keyword(word) && !self.is_list(self.index + 1) => return Err(self.expected("an operand")),
-            kind if kind == Kind::Result || self.is_word_at(self.index) => ExprKind::Name(self.word().text),
-            _ => return Err(self.expected("an operand")),
+            Rule::codegen => ExprKind::Codegen {
+                input: self.expression(after_keyword(parts))?,
+                using: self.clauses(parts, Rule::USING)?.pop(),
+                assuming: self.clauses(parts, Rule::ASSUMING)?.pop(),
+            },
+            Rule::schedule => ExprKind::Schedule {
+                domain: self.expression(after_keyword(parts))?,
+                respecting: self.clauses(parts, Rule::RESPECTING)?,
+                minimizing: self.clauses(parts, Rule::MINIMIZING)?,
+            },
+            _ => return Ok(Item::Word(self.symbol(&pair))),
         };
-        Ok(Expr { kind, span: self.since(start) })
+        Ok(Item::Operand(Expr::new(kind, span)))
     }
 
-    /// Reads `(a, b, ...)`, which may end in a comma.
-    fn arguments(&mut self) -> Parsed<Vec<Expr<'a>>> {
-        self.advance();
-        let mut items = Vec::new();
-        while !self.eat(Kind::Close) {
-            items.push(self.expression()?);
-            if self.kind() != Kind::Close && !self.eat(Kind::Comma) {
-                return Err(self.missing_operator());
+    /// The expression after each `keyword` among `parts`.
+    pub fn clauses(&mut self, parts: &Pairs, keyword: Rule) -> Parsed<Vec<Expr>> {
+        let clauses = parts.clone().zip(parts.clone().skip(1)).filter(|(word, _)| word.as_rule() == keyword);
+        clauses.map(|(_, operand)| self.expression(operand)).collect()
+    }
+
+    fn parentheses(&mut self, parts: &mut Pairs, span: Span) -> Parsed<Item> {
+        let is_list = parts.peek().is_none() || parts.clone().any(|part| part.as_rule() == Rule::comma);
+        let mut arguments = Vec::new();
+        while let Some(item) = optional(parts, Rule::expression) {
+            arguments.push(self.expression(item)?);
+            optional(parts, Rule::comma);
+        }
+        if parts.peek().is_some() {
+            // The evaluator goes one level down for each generator.
+            self.deepen(parts.len(), span)?;
+            let generators = parts.map(|generator| self.generator(generator)).collect::<Parsed<_>>()?;
+            arguments = vec![Expr::new(ExprKind::Comprehension { item: arguments.remove(0), generators }, span)];
+        }
+        let kind = if is_list { ExprKind::List(arguments.clone()).into() } else { arguments[0].kind.clone() };
+        Ok(Item::Parentheses { group: Expr { kind, span }, arguments })
+    }
+
+    fn yaml(&self, pair: Pair) -> Yaml {
+        let span = self.span(&pair);
+        let kind = match pair.as_rule() {
+            Rule::mapping => YamlKind::Mapping(pair.into_inner().map(|entry| self.entry(entry)).collect()),
+            Rule::sequence => YamlKind::Sequence(pair.into_inner().map(|item| self.yaml(item)).collect()),
+            _ => {
+                let Symbol { text, span } = self.scalar(&pair);
+                return Yaml { kind: YamlKind::Scalar(text), span };
             }
-        }
-        Ok(items)
-    }
-
-    fn postfixes(&mut self, mut operand: Expr<'a>) -> Parsed<Expr<'a>> {
-        while self.is_postfix(self.index) {
-            let start = operand.span;
-            let base = Box::new(operand);
-            let kind = if self.kind() == PARENTHESES {
-                ExprKind::Call { callee: base, arguments: self.arguments()? }
-            } else if self.eat(Kind::Open(Rule::index)) {
-                let index = self.integer()?;
-                self.advance();
-                ExprKind::Index { list: base, index }
-            } else if self.eat_text("^") && self.eat_text("+") {
-                ExprKind::Closure(base)
-            } else {
-                ExprKind::Power { base, exponent: Box::new(self.exponent()?) }
-            };
-            operand = Expr { kind, span: self.since(start) };
-            self.descend()?;
-        }
-        Ok(operand)
-    }
-
-    fn exponent(&mut self) -> Parsed<Expr<'a>> {
-        let is_negative = self.text() == "-" && self.token_at(self.index + 1).kind == Kind::Integer;
-        if is_negative || matches!(self.kind(), Kind::Integer | Kind::Name | PARENTHESES) {
-            return self.primary();
-        }
-        Err(self.expected("an exponent").with_help("write `M^2`, `M^-1` for the inverse, or `M^+` for the closure"))
-    }
-
-    fn yaml(&mut self) -> Yaml<'a> {
-        let span = self.span();
-        let kind = if self.eat(Kind::Open(Rule::mapping)) {
-            YamlKind::Mapping(std::iter::from_fn(|| (!self.eat(Kind::Close)).then(|| self.entry())).collect())
-        } else if self.eat(Kind::Open(Rule::sequence)) {
-            YamlKind::Sequence(std::iter::from_fn(|| (!self.eat(Kind::Close)).then(|| self.yaml())).collect())
-        } else {
-            let Word { text, span } = self.scalar();
-            return Yaml { kind: YamlKind::Scalar(text), span };
         };
         Yaml { kind, span }
     }
 
-    /// Reads a key and its value. The value is empty in `{ leaf }`.
-    fn entry(&mut self) -> (Word<'a>, Yaml<'a>) {
-        let key = self.scalar();
-        let nothing = Yaml { kind: YamlKind::Scalar(""), span: key.span };
-        (key, if self.kind() == Kind::Close { nothing } else { self.yaml() })
+    /// A key and its value. The value is empty in `{ leaf }`.
+    fn entry(&self, pair: Pair) -> (Symbol, Yaml) {
+        let parts = &mut pair.into_inner();
+        let key = self.scalar(&required(parts));
+        let nothing = Yaml { kind: YamlKind::Scalar("".into()), span: key.span };
+        (key, parts.next().map_or(nothing, |value| self.yaml(value)))
     }
 
-    fn scalar(&mut self) -> Word<'a> {
-        if self.kind() != Kind::String {
-            return self.word();
-        }
-        let Word { text, span } = self.string();
-        Word { text, span: Span::new(span.start + 1, span.end - 1) }
+    fn scalar(&self, pair: &Pair) -> Symbol {
+        let Symbol { text, span } = self.symbol(pair);
+        let quote = usize::from(pair.as_rule() == Rule::string);
+        Symbol { text, span: Span::new(span.start + quote, span.end - quote) }
     }
+}
 
-    /// Why the statement goes on after a complete expression.
-    pub fn after_operand(&self) -> Problem {
-        match self.text() {
-            ":=" => Problem::new(self.span(), "`:=` needs a single name before it, at the start of a statement")
-                .with_help("check for a missing `;`"),
-            "," => Problem::new(self.span(), "a list needs parentheses around it"),
-            word if joins_operands(word) || matches!(word, "last" | "any") && !self.gap().contains('\n') => {
-                Problem::new(self.span(), format!("`{word}` cannot stand here"))
-                    .with_help("the operands of `last`, `any` and `schedule` need parentheses around a binary operator")
-            }
-            _ if self.gap().contains('\n') => missing_semicolon(self.previous_span()),
-            _ => self.missing_operator(),
-        }
-    }
-
-    fn missing_operator(&self) -> Problem {
-        let problem = self.expected("an operator");
-        match (self.kind(), closest(self.text(), INFIX_WORDS.iter().copied())) {
-            (_, Some(word)) => problem.with_help(format!("did you mean `{word}`?")),
-            (Kind::And, _) => problem.with_help("`*` intersects sets and is the \"and\" of booleans"),
-            (Kind::Or, _) => problem.with_help("`+` unites sets and is the \"or\" of booleans"),
-            _ => problem.with_help("put an operator between two operands, and `;` between two statements"),
-        }
-    }
+/// A sign in ASCII, and without the spaces that `-> *` may have.
+fn sign(text: &str) -> String {
+    text.split_inclusive(|_| true).map(|character| ascii_spelling(character.trim())).collect()
 }

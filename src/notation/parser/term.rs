@@ -1,266 +1,303 @@
-//! Parses affine expressions and polynomials.
-//!
-//! Products read from left to right, with iscc's two exceptions: leading constants multiply the
-//! result of a `mod` or `//` (`2x mod 3` is `2*(x mod 3)`), and so does a leading minus, unless it
-//! is the sign of a constant (`-1 mod 5` is 4).
+//! Builds the terms of a literal: affine expressions, polynomials and formulas alike.
 
-use super::formula::MEMBERSHIP;
-use super::tokens::{Function, Kind, Rule};
-use super::{Parsed, Parser};
-use crate::notation::syntax::{Problem, Span, Term, TermKind};
+use std::cell::RefCell;
+use std::sync::LazyLock;
 
-const GROUP: Kind = Kind::Open(Rule::group);
-const FOR_ALL: &str = "write `not exists x : not (...)`";
+use pest::pratt_parser::{Assoc, Op, PrattParser};
 
-impl<'a> Parser<'a, '_> {
-    pub fn sum(&mut self) -> Parsed<Term<'a>> {
-        let first = self.product()?;
-        if !matches!(self.kind(), Kind::Plus | Kind::Minus) {
-            return Ok(first);
+use super::builder::{Builder, Parsed, after_keyword, optional, required};
+use super::mistakes::MEMBERSHIP;
+use super::product::Factor;
+use crate::notation::grammar::{Pair, Pairs, Rule};
+use crate::notation::syntax::{Comparison, Problem, Span, Term, TermKind};
+use crate::notation::words::ascii_spelling;
+
+/// From the loosest to the tightest.
+static PRECEDENCE: LazyLock<PrattParser<Rule>> = LazyLock::new(|| {
+    let infix = |rule| Op::infix(rule, Assoc::Left);
+    let products = infix(Rule::times) | infix(Rule::juxtaposition) | infix(Rule::divide) | infix(Rule::modulo);
+    PrattParser::new()
+        .op(Op::postfix(Rule::ternary))
+        .op(Op::postfix(Rule::implication))
+        .op(infix(Rule::or))
+        .op(infix(Rule::and))
+        .op(Op::prefix(Rule::negations))
+        .op(infix(Rule::compare) | infix(Rule::equals) | infix(Rule::comma))
+        .op(infix(Rule::add))
+        .op(products | infix(Rule::floor_divide) | infix(Rule::ceil_divide))
+        .op(Op::prefix(Rule::signs))
+        .op(Op::postfix(Rule::power))
+});
+
+/// A term with the comparison before it. The first term, and one after a comma, has none.
+type Link = (Option<Comparison>, Term);
+type Case = (Term, Option<Term>);
+
+/// A term, or a chain that the next operator may still lengthen.
+enum Partial {
+    Complete(Term),
+    Factors(Vec<Factor>),
+    Links(Vec<Link>),
+}
+
+impl Builder<'_> {
+    pub fn term(&mut self, pair: Pair) -> Parsed<Term> {
+        let span = self.span(&pair);
+        let mut parts = pair.into_inner();
+        match parts.len() {
+            1 => self.nested(span, |builder| builder.atom(required(&mut parts))),
+            _ => self.precedence(parts, span),
         }
-        let start = first.span;
-        let mut terms = Vec::with_capacity(4);
-        terms.push((false, first));
-        while let sign @ (Kind::Plus | Kind::Minus) = self.kind() {
-            self.advance();
-            terms.push((sign == Kind::Minus, self.product()?));
-        }
-        Ok(self.term(start, TermKind::Sum(terms)))
     }
 
-    /// Reads unary signs, and tells whether they negate.
-    fn signs(&mut self) -> bool {
-        let mut is_negative = false;
-        while let sign @ (Kind::Plus | Kind::Minus) = self.kind() {
-            is_negative ^= sign == Kind::Minus;
-            self.advance();
-        }
-        is_negative
-    }
-
-    fn negated_if(&self, is_negative: bool, start: Span, term: Term<'a>) -> Term<'a> {
-        match term.kind {
-            _ if !is_negative => term,
-            TermKind::Integer(value) => self.term(start, TermKind::Integer(-value)),
-            _ => self.term(start, TermKind::Negate(Box::new(term))),
-        }
-    }
-
-    fn product(&mut self) -> Parsed<Term<'a>> {
-        self.nested(|parser| {
-            let start = parser.span();
-            let mut is_negative = parser.signs();
-            let is_constant = parser.kind() == Kind::Integer;
-            let mut product = parser.power()?;
-            if is_constant {
-                product = parser.negated_if(std::mem::take(&mut is_negative), start, product);
-                product = parser.multiple(product)?;
-            }
-            while parser.at_factor() || matches!(parser.kind(), Kind::Slash | Kind::DoubleSlash | Kind::Mod) {
-                product = parser.operation(product)?;
-            }
-            Ok(parser.negated_if(is_negative, start, product))
+    /// The term that a run of operands and operators makes.
+    pub fn precedence<'p>(&mut self, pairs: impl Iterator<Item = Pair<'p>>, span: Span) -> Parsed<Term> {
+        self.nested(span, |builder| {
+            let builder = RefCell::new(builder);
+            let partial = PRECEDENCE
+                .map_primary(|atom| builder.borrow_mut().atom(atom).map(Partial::Complete))
+                .map_prefix(|operator, operand| builder.borrow_mut().prefix(operator, operand?))
+                .map_postfix(|operand, operator| {
+                    builder.borrow_mut().postfix(operand?, operator).map(Partial::Complete)
+                })
+                .map_infix(|left, operator, right| builder.borrow_mut().infix(left?, operator, right?))
+                .parse(pairs)?;
+            builder.into_inner().complete(partial)
         })
     }
 
-    /// Whether `*` or a factor without it comes next.
-    fn at_factor(&self) -> bool {
-        matches!(self.kind(), Kind::Times | Kind::Name | Kind::Function(_) | GROUP | Kind::Open(Rule::floor))
+    fn complete(&mut self, partial: Partial) -> Parsed<Term> {
+        match partial {
+            Partial::Complete(term) => Ok(term),
+            Partial::Factors(factors) => self.product(factors),
+            Partial::Links(links) => self.comparison(links),
+        }
     }
 
-    /// Reads what `constant` multiplies, if anything.
-    fn multiple(&mut self, constant: Term<'a>) -> Parsed<Term<'a>> {
-        if !self.at_factor() {
-            return Ok(constant);
+    fn prefix(&mut self, operator: Pair, operand: Partial) -> Parsed<Partial> {
+        let (start, operand) = (self.span(&operator), self.complete(operand)?);
+        if operator.as_rule() == Rule::signs {
+            let minuses = operator.as_str().chars().filter(|&sign| !is_plus(sign) && !sign.is_whitespace()).count();
+            return Ok(Partial::Factors(vec![Factor::signed(minuses % 2 == 1, start, operand)]));
         }
-        let start = constant.span;
-        if !self.eat(Kind::Times) && !self.gap().is_empty() {
-            self.spaced_product = Some([constant.span, self.span()]);
-        }
-        let sign = self.span();
-        let is_negative = self.signs();
-        let is_constant = self.kind() == Kind::Integer;
-        let mut factor = self.power()?;
-        if is_constant {
-            factor = self.nested(|parser| parser.multiple(factor))?;
-        }
-        let factor = self.tight_operations(factor, start)?;
-        let factor = self.negated_if(is_negative, sign, factor);
-        Ok(self.term(start, TermKind::Product(vec![constant, factor])))
+        let (count, span) = (operator.into_inner().len(), start.to(operand.span));
+        self.deepen(count, start)?;
+        Ok(Partial::Complete((0..count).fold(operand, |term, _| Term { kind: TermKind::Not(Box::new(term)), span })))
     }
 
-    /// Reads the operations that iscc applies to `factor` before the constant at `start`.
-    fn tight_operations(&mut self, mut factor: Term<'a>, start: Span) -> Parsed<Term<'a>> {
-        if self.kind() != Kind::Mod {
-            let is_constant = |parser: &Self, index| {
-                let sign = usize::from(parser.token_at(index).kind == Kind::Minus);
-                parser.token_at(index + sign).kind == Kind::Integer
-            };
-            while self.kind() == Kind::Times && is_constant(self, self.index + 1) {
-                factor = self.operation(factor)?;
+    fn postfix(&mut self, operand: Partial, operator: Pair) -> Parsed<Term> {
+        let left = self.complete(operand)?;
+        let (rule, place) = (operator.as_rule(), self.span(&operator));
+        let span = left.span.to(place);
+        let parts = &mut operator.into_inner();
+        let kind = match (rule, &left.kind) {
+            (Rule::power, TermKind::Power(operands)) if operands[0].span.start == span.start => {
+                return Err(Problem::new(place, "a power of a power needs parentheses"));
             }
-            if self.kind() == Kind::Slash {
-                factor = self.operation(factor)?;
-            }
-            if self.kind() != Kind::DoubleSlash {
-                return Ok(factor);
-            }
-        }
-        let left = self.source(self.since(start));
-        let operator = self.span();
-        let inner = self.operation(factor)?;
-        let constant = self.source(start);
-        let whole = self.since(start);
-        let rest = self.source(Span::new(start.end, whole.end));
-        let message =
-            format!("`{}` is read as `{constant}*({})`", self.source(whole), rest.trim_start_matches([' ', '*']));
-        let help = format!("for the other meaning, write `({left}) {}`", self.source(self.since(operator)));
-        self.warnings.push(Problem::new(whole, message).with_help(help));
-        Ok(inner)
+            (Rule::power, _) => TermKind::Power(Box::new([left, self.atom(required(parts))?])),
+            (Rule::implication, _) => TermKind::Implies(Box::new([left, self.term(after_keyword(parts))?])),
+            _ => TermKind::Conditional(Box::new([left, self.term(required(parts))?, self.term(required(parts))?])),
+        };
+        Ok(Term { kind, span })
     }
 
-    /// Reads one multiplication, division or `mod` of `left`.
-    fn operation(&mut self, left: Term<'a>) -> Parsed<Term<'a>> {
-        let start = left.span;
-        let operator = self.kind();
-        if matches!(operator, Kind::Times | Kind::Slash | Kind::DoubleSlash | Kind::Mod) {
-            self.advance();
-        }
-        let sign = self.span();
-        let is_negative = self.signs();
-        let right = self.power()?;
-        let right = self.negated_if(is_negative, sign, right);
-        let kind = match (operator, left.kind) {
-            (Kind::Slash | Kind::DoubleSlash | Kind::Mod, kind) => {
-                self.descend()?;
-                let operands = Box::new([Term { kind, span: start }, right]);
-                match operator {
-                    Kind::Mod => TermKind::Modulo(operands),
-                    Kind::Slash => TermKind::Divide(operands),
-                    _ => TermKind::Floor(Box::new(self.term(start, TermKind::Divide(operands)))),
+    fn infix(&mut self, left: Partial, operator: Pair, right: Partial) -> Parsed<Partial> {
+        let rule = operator.as_rule();
+        match rule {
+            Rule::compare | Rule::equals | Rule::comma => {
+                let mut links = match left {
+                    Partial::Links(links) => links,
+                    left => starting_with((None, self.complete(left)?)),
+                };
+                links.push((comparison(operator.as_str()), self.complete(right)?));
+                Ok(Partial::Links(links))
+            }
+            Rule::add | Rule::and | Rule::or => {
+                let (left, right) = (self.complete(left)?, self.complete(right)?);
+                Ok(Partial::Complete(joined(left, &operator, right)))
+            }
+            _ => {
+                let (mut factors, mut right) = (self.factors(left)?, self.factors(right)?.remove(0));
+                (right.operator, right.operator_span) = (rule, self.span(&operator));
+                if let (Rule::juxtaposition, Some(Factor { term: Term { kind: TermKind::Name(name), span }, .. })) =
+                    (rule, factors.last())
+                    && matches!((&**name, &right.term.kind), ("in", TermKind::Name(_)))
+                    && !self.declared.contains(name)
+                {
+                    return Err(Problem::new(*span, "the notation has no `in`").with_help(MEMBERSHIP));
                 }
-            }
-            (_, TermKind::Product(mut factors)) => {
                 factors.push(right);
-                TermKind::Product(factors)
+                Ok(Partial::Factors(factors))
             }
-            (_, kind) => TermKind::Product(vec![Term { kind, span: start }, right]),
+        }
+    }
+
+    fn factors(&mut self, partial: Partial) -> Parsed<Vec<Factor>> {
+        match partial {
+            Partial::Factors(factors) => Ok(factors),
+            other => self.complete(other).map(|term| starting_with(Factor::signed(false, term.span, term))),
+        }
+    }
+
+    fn comparison(&mut self, links: Vec<Link>) -> Parsed<Term> {
+        let (first, last) = (links[0].1.span, links[links.len() - 1].1.span);
+        if links.iter().all(|(comparison, _)| comparison.is_none()) {
+            let help = "a list is one side of a comparison, as in `i, j >= 0`; a tuple has square brackets: `[i, j]`";
+            let message = format!("a comparison is missing after `{}`", self.source.slice(last));
+            return Err(Problem::new(last, message).with_help(help));
+        }
+        let sides = || links.chunk_by(|_, (comparison, _)| comparison.is_none());
+        for (middle, next) in sides().zip(sides().skip(1)) {
+            self.warnings.extend(next[0].0.and_then(|next| self.missing_and(middle, next)));
+        }
+        Ok(Term { kind: TermKind::Compare(links), span: first.to(last) })
+    }
+
+    /// A warning if `middle`, which stands between two comparisons, looks like the end of one
+    /// constraint and the start of another.
+    fn missing_and(&self, middle: &[Link], next: Comparison) -> Option<Problem> {
+        let [(Some(previous), first), ..] = middle else { return None };
+        let is_monotone = direction(*previous)? * direction(next)? == 1;
+        if let [_, .., (_, last)] = middle {
+            let has_constant = middle.iter().any(|(_, term)| matches!(term.kind, TermKind::Integer(_)));
+            let span = first.span.to(last.span);
+            return (has_constant || !is_monotone && next != Comparison::NotEqual).then(|| {
+                let list = self.source.slice(span);
+                Problem::new(span, format!("`{list}` is a list, and each of its items is compared with both sides"))
+                    .with_help("join constraints with `and`, not with `,`")
+            });
+        }
+        let [constant, factor] = self.spaced_product(first)?;
+        let span = constant.to(factor);
+        (!is_monotone || self.source.slice(constant) == "0").then(|| {
+            Problem::new(span, format!("`{}` is read as a product", self.source.slice(span)))
+                .with_help("put `and` between two constraints, or `*` between two factors")
+        })
+    }
+
+    /// The factors of the last product in `term` that is written like `0 x`.
+    fn spaced_product(&self, term: &Term) -> Option<[Span; 2]> {
+        match &term.kind {
+            TermKind::Sum(terms) => terms.iter().rev().find_map(|(_, term)| self.spaced_product(term)),
+            TermKind::Negate(term) => self.spaced_product(term),
+            TermKind::Product(factors) => {
+                let [Term { kind: TermKind::Integer(_), span }, factor, ..] = &factors[..] else { return None };
+                let gap = self.source.between(*span, factor.span);
+                (!gap.is_empty() && gap.trim().is_empty()).then_some([*span, factor.span])
+            }
+            _ => None,
+        }
+    }
+
+    fn atom(&mut self, pair: Pair) -> Parsed<Term> {
+        let span = self.span(&pair);
+        let kind = match pair.as_rule() {
+            Rule::variable => TermKind::Name(pair.as_str().into()),
+            Rule::constant => TermKind::Integer(self.constant(&pair)?),
+            Rule::boolean => TermKind::Boolean(pair.as_str().eq_ignore_ascii_case("true")),
+            Rule::infinity => TermKind::Infinity,
+            Rule::not_a_number => TermKind::NotANumber,
+            Rule::floor => TermKind::Floor(Box::new(self.term(required(&mut pair.into_inner()))?)),
+            Rule::call => self.call(&mut pair.into_inner(), span)?,
+            Rule::quantified => self.quantified(&mut pair.into_inner())?,
+            _ => match self.cases(Vec::new(), &mut pair.into_inner())? {
+                mut cases if matches!(cases[..], [(_, None)]) => cases.remove(0).0.kind,
+                cases => TermKind::Piecewise(cases),
+            },
         };
-        Ok(self.term(start, kind))
+        Ok(Term { kind, span })
     }
 
-    fn power(&mut self) -> Parsed<Term<'a>> {
-        let base = self.atom()?;
-        if !self.eat(Kind::Caret) {
-            return Ok(base);
+    /// Adds each `value : condition` in `parts` to `cases`.
+    pub fn cases(&mut self, mut cases: Vec<Case>, parts: &mut Pairs) -> Parsed<Vec<Case>> {
+        while let Some(value) = parts.next() {
+            let value = self.term(value)?;
+            cases.push((value, optional(parts, Rule::formula).map(|condition| self.term(condition)).transpose()?));
         }
-        let exponent = self.atom()?;
-        Ok(self.term(base.span, TermKind::Power(Box::new([base, exponent]))))
+        Ok(cases)
     }
 
-    fn atom(&mut self) -> Parsed<Term<'a>> {
-        let start = self.span();
-        let kind = match self.kind() {
-            Kind::Integer => TermKind::Integer(self.constant()?),
-            Kind::Name => self.name()?,
-            GROUP => self.group()?,
-            Kind::Function(function) => self.call(function)?,
-            Kind::Open(Rule::floor) => {
-                self.advance();
-                let inner = self.sum()?;
-                if !self.eat(Kind::Close) {
-                    return Err(misplaced_tuple(start));
-                }
-                TermKind::Floor(Box::new(inner))
-            }
-            kind @ (Kind::Boolean(_) | Kind::Infinity | Kind::NotANumber) => {
-                self.advance();
-                match kind {
-                    Kind::Boolean(value) => TermKind::Boolean(value),
-                    Kind::Infinity => TermKind::Infinity,
-                    _ => TermKind::NotANumber,
-                }
-            }
-            _ if self.text() == "∀" => return Err(self.expected("an expression").with_help(FOR_ALL)),
-            _ => return Err(self.expected("an expression")),
+    fn quantified(&mut self, parts: &mut Pairs) -> Parsed<TermKind> {
+        let quantifier = if required(parts).as_rule() == Rule::exists { TermKind::Exists } else { TermKind::ForAll };
+        let variables = self.elements(std::iter::from_fn(|| optional(parts, Rule::declaration)))?;
+        Ok(quantifier(variables, Box::new(self.term(required(parts))?)))
+    }
+
+    fn call(&mut self, parts: &mut Pairs, span: Span) -> Parsed<TermKind> {
+        let name = required(parts).as_str();
+        let arguments: Vec<Term> = parts.map(|argument| self.term(argument)).collect::<Parsed<_>>()?;
+        let takes = |count: &str| Problem::new(span, format!("`{name}` takes {count}"));
+        let one = |arguments| {
+            <[Term; 1]>::try_from(arguments).map(|[only]| Box::new(only)).map_err(|_| takes("one argument"))
         };
-        Ok(self.term(start, kind))
-    }
-
-    fn name(&mut self) -> Parsed<TermKind<'a>> {
-        let name = self.word();
-        match self.kind() {
-            Kind::Open(Rule::floor) if self.gap().is_empty() => Err(misplaced_tuple(name.span.to(self.span()))),
-            GROUP if self.gap().is_empty() => {
-                let group = self.source(self.span());
-                let (name, inside, span) = (name.text, &group[1..group.len() - 1], name.span.to(self.span()));
-                Err(Problem::new(span, format!("`{name}` is not a function")).with_help(match name {
-                    "abs" => format!("write `max({inside}, -({inside}))`"),
-                    "forall" => FOR_ALL.to_owned(),
-                    _ => format!("write a tuple as `{name}[{inside}]`, and a product as `{name}*{group}`"),
-                }))
-            }
-            Kind::Name if matches!(name.text, "forall" | "in") && !self.declared.contains(&name.text) => {
-                let help = if name.text == "in" { MEMBERSHIP } else { FOR_ALL };
-                Err(Problem::new(name.span, format!("the notation has no `{}`", name.text)).with_help(help))
-            }
-            _ => Ok(TermKind::Name(name.text)),
-        }
-    }
-
-    /// Reads `(term)` or `(value : condition; ...)`.
-    fn group(&mut self) -> Parsed<TermKind<'a>> {
-        self.advance();
-        let mut cases = Vec::new();
-        loop {
-            let value = self.conditional(true)?;
-            if cases.is_empty() && self.eat(Kind::Close) {
-                return Ok(value.kind);
-            }
-            let condition = if self.eat(Kind::Colon) { Some(self.formula(true)?) } else { None };
-            cases.push((value, condition));
-            let has_separator = self.eat(Kind::Semicolon);
-            if self.eat(Kind::Close) {
-                return Ok(TermKind::Piecewise(cases));
-            } else if !has_separator {
-                return Err(self.after_formula());
-            }
-        }
-    }
-
-    fn call(&mut self, function: Function) -> Parsed<TermKind<'a>> {
-        let name = self.word();
-        if !self.eat(GROUP) {
-            let problem = Problem::new(name.span, format!("`{}` needs its arguments in parentheses", name.text));
-            return Err(problem.with_help("it is a keyword, so it cannot name a variable"));
-        }
-        let mut arguments = vec![self.conditional(false)?];
-        while !self.eat(Kind::Close) {
-            if !self.eat(Kind::Comma) {
-                return Err(self.expected("`,` or `)`"));
-            }
-            arguments.push(self.conditional(false)?);
-        }
-        let span = self.since(name.span);
-        let wrong_count = |count| Problem::new(span, format!("`{}` takes {count}", name.text));
-        let operand = match function {
-            Function::Min => return Ok(TermKind::Min(arguments)),
-            Function::Max => return Ok(TermKind::Max(arguments)),
-            Function::Floor | Function::Ceil => {
-                let [only] = <[Term; 1]>::try_from(arguments).map_err(|_| wrong_count("one argument"))?;
-                only
-            }
-            Function::FloorOfQuotient | Function::CeilOfQuotient => {
-                let operands = arguments.try_into().map_err(|_| wrong_count("two arguments"))?;
-                Term { kind: TermKind::Divide(operands), span }
-            }
+        let quotient = |arguments: Vec<Term>| match arguments.try_into() {
+            Ok(operands) => Ok(Box::new(Term { kind: TermKind::Divide(operands), span })),
+            Err(_) => Err(takes("two arguments")),
         };
-        let is_floor = matches!(function, Function::Floor | Function::FloorOfQuotient);
-        Ok(if is_floor { TermKind::Floor(Box::new(operand)) } else { TermKind::Ceil(Box::new(operand)) })
+        Ok(match &*name.to_ascii_lowercase() {
+            "min" => TermKind::Min(arguments),
+            "max" => TermKind::Max(arguments),
+            "abs" => TermKind::Abs(one(arguments)?),
+            "floor" => TermKind::Floor(one(arguments)?),
+            "ceil" => TermKind::Ceil(one(arguments)?),
+            "floord" => TermKind::Floor(quotient(arguments)?),
+            "ceild" => TermKind::Ceil(quotient(arguments)?),
+            _ => TermKind::Xor(arguments.try_into().map_err(|_| takes("two values and their number of bits"))?),
+        })
     }
 }
 
-fn misplaced_tuple(span: Span) -> Problem {
-    Problem::new(span, "a tuple cannot stand in an expression")
-        .with_help("put `;` before a new piece; compare lexicographically without brackets, as in `a, b << c, d`")
+/// `left + right`, `left and right` or `left or right`. It lengthens `left` if that is such a chain already.
+fn joined(left: Term, operator: &Pair, right: Term) -> Term {
+    let span = left.span.to(right.span);
+    let mut kind = match (operator.as_rule(), &left.kind) {
+        (Rule::add, TermKind::Sum(_)) | (Rule::and, TermKind::And(_)) | (Rule::or, TermKind::Or(_)) => left.kind,
+        (Rule::add, _) => TermKind::Sum(starting_with((false, left))),
+        (Rule::and, _) => TermKind::And(starting_with(left)),
+        _ => TermKind::Or(starting_with(left)),
+    };
+    match &mut kind {
+        TermKind::Sum(terms) => terms.push((!operator.as_str().starts_with(is_plus), right)),
+        TermKind::And(parts) | TermKind::Or(parts) => parts.push(right),
+        _ => unreachable!("it is a chain"),
+    }
+    Term { kind, span }
+}
+
+/// A vector with room for a short chain.
+fn starting_with<T>(first: T) -> Vec<T> {
+    let mut chain = Vec::with_capacity(4);
+    chain.push(first);
+    chain
+}
+
+fn is_plus(sign: char) -> bool {
+    matches!(sign, '+' | '∪')
+}
+
+/// The comparison that `sign` spells; none for a comma.
+fn comparison(sign: &str) -> Option<Comparison> {
+    Some(match ascii_spelling(sign) {
+        "<=" => Comparison::LessEqual,
+        "<" => Comparison::Less,
+        ">=" => Comparison::GreaterEqual,
+        ">" => Comparison::Greater,
+        "=" | "==" => Comparison::Equal,
+        "!=" => Comparison::NotEqual,
+        "<<" => Comparison::LexLess,
+        "<<=" => Comparison::LexLessEqual,
+        ">>" => Comparison::LexGreater,
+        ">>=" => Comparison::LexGreaterEqual,
+        _ => return None,
+    })
+}
+
+/// The sign of `right - left` that a comparison asks for, unless it is lexicographic.
+fn direction(comparison: Comparison) -> Option<i8> {
+    match comparison {
+        Comparison::Less | Comparison::LessEqual => Some(1),
+        Comparison::Greater | Comparison::GreaterEqual => Some(-1),
+        Comparison::Equal | Comparison::NotEqual => Some(0),
+        _ => None,
+    }
 }

@@ -8,8 +8,7 @@ use std::fmt::Write;
 use rustc_hash::FxHashMap;
 
 use crate::budget;
-use crate::notation::parser::keyword;
-use crate::notation::words::is_keyword;
+use crate::notation::words::{is_keyword, is_notation_keyword};
 use crate::num::{Int, Row};
 use crate::set::{Floor, Name, Space};
 
@@ -82,7 +81,7 @@ impl<'a> Names<'a> {
                 self.taken.contains_key(name)
             }
         };
-        while is_taken(&name) || is_keyword(&name) || keyword(&name).is_some() {
+        while is_taken(&name) || is_keyword(&name) || is_notation_keyword(&name) {
             name.to_mut().push('\'');
         }
         name

@@ -2,11 +2,11 @@
 
 use saphyr_parser::{Event, Marker, Parser, ScalarStyle};
 
+use super::context::{Read, without_script};
 use super::tree::read_tree;
-use super::{Read, without_script};
 use crate::analysis::tree::Tree;
-use crate::notation::scanner::MAX_DEPTH;
-use crate::notation::syntax::{Problem, Span, Word, Yaml, YamlKind};
+use crate::notation::source::MAX_DEPTH;
+use crate::notation::syntax::{Problem, Span, Symbol, Yaml, YamlKind};
 
 /// The tree in `text`; `None` if the text does not start like one.
 pub fn read_block_tree(text: &str) -> Option<Read<Tree>> {
@@ -41,14 +41,14 @@ fn events(text: &str) -> Result<Vec<(Event<'_>, Span)>, Problem> {
 }
 
 /// The next value; `None` at the end of a list or a mapping.
-fn value<'e>(events: &mut std::slice::Iter<'e, (Event, Span)>, depth: usize) -> Result<Option<Yaml<'e>>, Problem> {
+fn value(events: &mut std::slice::Iter<(Event, Span)>, depth: usize) -> Result<Option<Yaml>, Problem> {
     let Some(&(ref event, mut span)) = events.next() else { return Ok(None) };
     let too_deep = Problem::new(span, format!("the tree nests more than {MAX_DEPTH} deep"));
     let depth = depth.checked_sub(1).ok_or(too_deep)?;
     let kind = match event {
         Event::Scalar(text, style, ..) => {
             span.start += usize::from(matches!(style, ScalarStyle::DoubleQuoted | ScalarStyle::SingleQuoted));
-            YamlKind::Scalar(text)
+            YamlKind::Scalar(text.as_ref().into())
         }
         Event::SequenceStart(..) => {
             YamlKind::Sequence(std::iter::from_fn(|| value(events, depth).transpose()).collect::<Result<_, _>>()?)
@@ -57,7 +57,7 @@ fn value<'e>(events: &mut std::slice::Iter<'e, (Event, Span)>, depth: usize) -> 
             let mut entries = Vec::new();
             while let Some(key) = value(events, depth)? {
                 let YamlKind::Scalar(text) = key.kind else { return Err(Problem::new(key.span, "expected a key")) };
-                entries.extend(value(events, depth)?.map(|value| (Word { text, span: key.span }, value)));
+                entries.extend(value(events, depth)?.map(|value| (Symbol { text, span: key.span }, value)));
             }
             YamlKind::Mapping(entries)
         }

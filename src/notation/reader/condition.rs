@@ -132,7 +132,7 @@ impl Expansion<'_> {
     fn restrict(&mut self, mut conjuncts: Vec<Conjunct>, condition: &Condition) -> Result<Vec<Conjunct>> {
         // Plain constraints go first, so that each split starts from all that is known.
         let mut splits = Vec::new();
-        self.add_constraints(&mut conjuncts, condition, &mut splits);
+        self.add_constraints(&mut conjuncts, condition, &mut splits)?;
         let mut limit = PRUNE_FROM;
         for (index, split) in splits.into_iter().enumerate() {
             if index > 0 {
@@ -154,7 +154,8 @@ impl Expansion<'_> {
                 }
                 Split::Within(variables, body) => {
                     let scope = self.scope(body, variables, dims)?;
-                    conjuncts.iter().flat_map(|a| scope.iter().map(|b| a.intersect(b))).collect()
+                    let pairs = conjuncts.iter().flat_map(|a| scope.iter().map(move |b| (a, b)));
+                    pairs.map(|(a, b)| budget::check().map(|()| a.intersect(b))).collect::<Result<_>>()?
                 }
                 Split::Without(variables, body) => {
                     let kept: Vec<_> = conjuncts.into_iter().filter_map(Conjunct::simplified).collect();
@@ -165,10 +166,16 @@ impl Expansion<'_> {
         Ok(conjuncts)
     }
 
-    fn add_constraints<'c>(&self, conjuncts: &mut [Conjunct], condition: &'c Condition, splits: &mut Vec<Split<'c>>) {
+    fn add_constraints<'c>(
+        &self,
+        conjuncts: &mut [Conjunct],
+        condition: &'c Condition,
+        splits: &mut Vec<Split<'c>>,
+    ) -> Result<()> {
         match condition {
             Condition::Zero(row) | Condition::NonNegative(row) => {
                 for conjunct in conjuncts {
+                    budget::check()?;
                     let row = self.translate(row, conjunct, &mut Vec::new());
                     if matches!(condition, Condition::Zero(_)) {
                         conjunct.add_equality(row);
@@ -177,11 +184,12 @@ impl Expansion<'_> {
                     }
                 }
             }
-            Condition::All(parts) => parts.iter().for_each(|part| self.add_constraints(conjuncts, part, splits)),
+            Condition::All(parts) => parts.iter().try_for_each(|part| self.add_constraints(conjuncts, part, splits))?,
             Condition::Exists(variables, body) => splits.push(Split::Within(variables.clone(), body)),
             Condition::Any(branches) => splits.push(Split::Either(branches)),
             Condition::NotExists(variables, body) => splits.push(Split::Without(variables.clone(), body)),
         }
+        Ok(())
     }
 
     /// `row` in the columns of `conjunct`, which gets the floors that it needs. `known` pairs the

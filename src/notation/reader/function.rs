@@ -1,8 +1,8 @@
 //! Reads polynomials and folds.
 
 use super::condition::Condition;
-use super::literal::LiteralValue;
-use super::{Read, Reader};
+use super::context::{LiteralValue, Read};
+use super::scope::Reader;
 use crate::budget;
 use crate::count::{Batch, Floors, Fold, Infinity, MAX_DEGREE, Piecewise, Polynomial, Quasi};
 use crate::notation::syntax::{Problem, Term, TermKind};
@@ -41,7 +41,7 @@ impl<'r> Reader<'r, '_> {
         })
     }
 
-    fn polynomial(&mut self, term: &'r Term<'r>, dims: usize) -> Read<Cases<Quasi>> {
+    fn polynomial(&mut self, term: &'r Term, dims: usize) -> Read<Cases<Quasi>> {
         let always = |value| vec![(Condition::TRUE, value)];
         match &term.kind {
             TermKind::Infinity => Ok(always(Quasi::infinite(dims, Infinity::Positive))),
@@ -72,7 +72,7 @@ impl<'r> Reader<'r, '_> {
                 each(self.polynomial(base, dims)?, |base| power(base, &count, exponent))
             }
             _ => {
-                let cases = self.quantity(term)?.into_cases();
+                let cases = self.quantity(term)?.into_cases()?;
                 each(cases, |affine| {
                     let mut floors = Floors::new(dims);
                     let row = self.in_floors(&affine.numerator, dims, &mut floors, &mut Vec::new(), term)?;
@@ -108,7 +108,7 @@ impl<'r> Reader<'r, '_> {
     }
 }
 
-pub fn as_fold<'t>(value: &'t Term<'t>) -> Option<(Extreme, &'t [Term<'t>])> {
+pub fn as_fold(value: &Term) -> Option<(Extreme, &[Term])> {
     match &value.kind {
         TermKind::Min(items) => Some((Extreme::Least, items)),
         TermKind::Max(items) => Some((Extreme::Greatest, items)),
@@ -129,7 +129,7 @@ fn quotient(dividend: &Quasi, divisor: &Ratio) -> Quasi {
 
 fn power(base: &Quasi, count: &Int, exponent: &Term) -> Read<Quasi> {
     if let Some(constant) = base.as_constant() {
-        let raised = |base| crate::notation::power(base, count, exponent.span);
+        let raised = |base| crate::notation::power::power(base, count, exponent.span);
         return Ok(Quasi::constant(
             base.dims(),
             Ratio::new(raised(constant.numerator())?, raised(constant.denominator())?),

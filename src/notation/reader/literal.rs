@@ -1,26 +1,13 @@
 //! Turns a literal into a value.
 
+use super::context::{Context, LiteralValue, Read, without_script};
 use super::function::as_fold;
 use super::matrix::read_matrix;
-use super::{Context, Read, Reader, without_script};
-use crate::analysis::rational::Rational;
-use crate::count::{Fold, Piecewise, Quasi};
+use super::scope::Reader;
 use crate::notation::parser::parse_statement;
 use crate::notation::scanner::Scanner;
-use crate::notation::syntax::{Expr, ExprKind, Literal, Piece, Problem, Span, StatementKind};
+use crate::notation::syntax::{ExprKind, Literal, PieceSyntax, Problem, Span, StatementKind};
 use crate::set::{Extreme, Union};
-
-#[derive(Clone, Debug)]
-pub enum LiteralValue {
-    /// `{ }`, which can stand for a value of any kind.
-    Empty(Union),
-    Set(Union),
-    Map(Union),
-    Polynomial(Piecewise<Quasi>),
-    Fold(Piecewise<Fold>),
-    RationalSet(Rational),
-    RationalMap(Rational),
-}
 
 pub fn read_literal(literal: &Literal, context: &mut Context) -> Read<LiteralValue> {
     let kind = common_kind(&literal.pieces)?;
@@ -42,26 +29,29 @@ pub fn read_literal(literal: &Literal, context: &mut Context) -> Read<LiteralVal
 
 /// Reads a text that holds one literal or one matrix, with or without a `;` after it.
 pub fn read_text(text: &str) -> Read<LiteralValue> {
-    without_script(|context| read_adjusted(text, context, |_| {}))
+    without_script(|context| read_adjusted(text, context, None))
 }
 
 /// As `read_text`, where `adjust` may change the literal's syntax before it gets its meaning.
-pub fn read_adjusted(text: &str, context: &mut Context, adjust: fn(&mut Literal)) -> Read<LiteralValue> {
+pub fn read_adjusted(text: &str, context: &mut Context, adjust: Option<fn(&mut Literal)>) -> Read<LiteralValue> {
     let not_literal = |span| Problem::new(span, "expected one set or map, such as `{ [i] : 0 <= i < 10 }`").into();
     let mut scanner = Scanner::over(text);
     let Some(first) = scanner.next_statement() else { return Err(not_literal(Span::new(0, text.len()))) };
-    let mut statement = parse_statement(&first, &|_| false)?;
+    let mut tree = parse_statement(&first)?;
     if let Some(second) = scanner.next_statement() {
-        return Err(not_literal(Span::new(second.offset, text.len())));
+        return Err(not_literal(Span::new(second.span().start, text.len())));
     }
-    context.warnings.append(&mut statement.warnings);
-    match statement.kind {
-        StatementKind::Expression(Expr { kind: ExprKind::Literal(mut literal), .. }) => {
-            adjust(&mut literal);
-            read_literal(&literal, context)
+    context.warnings.append(&mut tree.warnings);
+    let StatementKind::Expression(expr) = &tree.statement.kind else { return Err(not_literal(tree.statement.span)) };
+    match (&*expr.kind, adjust) {
+        (ExprKind::Literal(literal), None) => read_literal(literal, context),
+        (ExprKind::Literal(literal), Some(adjust)) => {
+            let mut adjusted = literal.clone();
+            adjust(&mut adjusted);
+            read_literal(&adjusted, context)
         }
-        StatementKind::Expression(Expr { kind: ExprKind::Matrix(matrix), .. }) => read_matrix(matrix),
-        _ => Err(not_literal(statement.span)),
+        (ExprKind::Matrix(matrix), _) => read_matrix(matrix.word()),
+        _ => Err(not_literal(expr.span)),
     }
 }
 
@@ -74,7 +64,7 @@ enum PieceKind {
 }
 
 impl PieceKind {
-    fn of(piece: &Piece) -> PieceKind {
+    fn of(piece: &PieceSyntax) -> PieceKind {
         match (&piece.value, piece.tuples.len()) {
             (Some(value), _) => as_fold(value).map_or(PieceKind::Polynomial, |(extreme, _)| PieceKind::Fold(extreme)),
             (None, 2) => PieceKind::Map,
@@ -93,7 +83,7 @@ impl PieceKind {
     }
 }
 
-fn common_kind(pieces: &[Piece]) -> Result<Option<PieceKind>, Problem> {
+fn common_kind(pieces: &[PieceSyntax]) -> Result<Option<PieceKind>, Problem> {
     let Some(kind) = pieces.first().map(PieceKind::of) else { return Ok(None) };
     match pieces.iter().find(|piece| PieceKind::of(piece) != kind) {
         None => Ok(Some(kind)),

@@ -4,8 +4,7 @@
 //! the rows. A row is `0` for `= 0` or `1` for `>= 0`, the coefficients in the header's order, and
 //! the constant. A line with a single number announces a union of that many matrices.
 
-use super::Read;
-use super::literal::LiteralValue;
+use super::context::{LiteralValue, Read};
 use crate::notation::syntax::{Problem, Span, Word};
 use crate::num::{Int, Row};
 use crate::set::{Conjunct, Name, Relation, Space, Tuple, Union};

@@ -1,16 +1,20 @@
 //! The meaning of a term: a quantity in the place of a value, a condition in that of a constraint.
 
 use super::condition::Condition;
+use super::context::Read;
 use super::gaps::join_gaps;
 use super::quantity::Quantity;
-use super::{Read, Reader};
+use super::scope::Reader;
 use crate::budget;
-use crate::notation::parser::power;
-use crate::notation::syntax::{Comparison, Element, Problem, Span, Term, TermKind, Word};
+use crate::notation::power::power;
+use crate::notation::syntax::{Comparison, Element, Problem, Span, Symbol, Term, TermKind, Word};
 use crate::num::Int;
 
+/// Each bit of an `xor` takes three floors.
+const MOST_BITS: usize = 64;
+
 impl<'r> Reader<'r, '_> {
-    pub fn quantity(&mut self, term: &'r Term<'r>) -> Read<Quantity> {
+    pub fn quantity(&mut self, term: &'r Term) -> Read<Quantity> {
         match &term.kind {
             TermKind::Integer(value) => Ok(Quantity::constant(value.clone())),
             TermKind::Name(text) => self.lookup(Word { text, span: term.span }),
@@ -25,6 +29,8 @@ impl<'r> Reader<'r, '_> {
             TermKind::Ceil(inner) => self.rounded(true, inner),
             TermKind::Min(items) => self.extreme(false, items),
             TermKind::Max(items) => self.extreme(true, items),
+            TermKind::Abs(inner) => self.absolute(inner),
+            TermKind::Xor(operands) => self.xor(operands),
             TermKind::Conditional(parts) => self.choice(parts),
             TermKind::Piecewise(cases) => self.piecewise(cases),
             TermKind::Infinity => {
@@ -37,7 +43,7 @@ impl<'r> Reader<'r, '_> {
     }
 
     /// The value of `term`, which as `what` has to be a constant integer.
-    pub fn integer(&mut self, term: &'r Term<'r>, what: &str) -> Read<Int> {
+    pub fn integer(&mut self, term: &'r Term, what: &str) -> Read<Int> {
         match self.quantity(term)?.as_constant() {
             Some((numerator, denominator)) if numerator.is_multiple_of(&denominator) => {
                 Ok(numerator.div_floor(&denominator))
@@ -46,7 +52,7 @@ impl<'r> Reader<'r, '_> {
         }
     }
 
-    fn signed(&mut self, is_negative: bool, term: &'r Term<'r>) -> Read<Quantity> {
+    fn signed(&mut self, is_negative: bool, term: &'r Term) -> Read<Quantity> {
         let mut quantity = self.quantity(term)?;
         if is_negative {
             quantity.negate();
@@ -54,15 +60,16 @@ impl<'r> Reader<'r, '_> {
         Ok(quantity)
     }
 
-    fn sum(&mut self, terms: &'r [(bool, Term<'r>)]) -> Read<Quantity> {
+    fn sum(&mut self, terms: &'r [(bool, Term)]) -> Read<Quantity> {
         let mut sum = Quantity::constant(Int::ZERO);
         for (is_negative, term) in terms {
+            budget::check()?;
             sum.add(&self.signed(*is_negative, term)?)?;
         }
         Ok(sum)
     }
 
-    fn product(&mut self, whole: &Term, factors: &'r [Term<'r>]) -> Read<Quantity> {
+    fn product(&mut self, whole: &Term, factors: &'r [Term]) -> Read<Quantity> {
         let mut product = self.quantity(&factors[0])?;
         for term in &factors[1..] {
             let mut factor = self.quantity(term)?;
@@ -75,7 +82,7 @@ impl<'r> Reader<'r, '_> {
         Ok(product)
     }
 
-    fn quotient(&mut self, [dividend, divisor]: &'r [Term<'r>; 2]) -> Read<Quantity> {
+    fn quotient(&mut self, [dividend, divisor]: &'r [Term; 2]) -> Read<Quantity> {
         let mut quotient = self.quantity(dividend)?;
         let constant = self.quantity(divisor)?.as_constant();
         let (numerator, denominator) = constant.ok_or_else(|| not_constant(divisor.span, "a divisor"))?;
@@ -86,7 +93,7 @@ impl<'r> Reader<'r, '_> {
         Ok(quotient)
     }
 
-    fn remainder(&mut self, [dividend, divisor]: &'r [Term<'r>; 2]) -> Read<Quantity> {
+    fn remainder(&mut self, [dividend, divisor]: &'r [Term; 2]) -> Read<Quantity> {
         let dividend = self.quantity(dividend)?;
         let modulus = self.integer(divisor, "a modulus")?;
         if !modulus.is_positive() {
@@ -94,10 +101,10 @@ impl<'r> Reader<'r, '_> {
                 Problem::new(divisor.span, format!("a modulus has to be positive, but this is {modulus}")).into()
             );
         }
-        Ok(dividend.modulo(&modulus, &mut self.locals))
+        Ok(dividend.modulo(&modulus, &mut self.locals)?)
     }
 
-    fn power(&mut self, whole: &Term, [base, exponent]: &'r [Term<'r>; 2]) -> Read<Quantity> {
+    fn power(&mut self, whole: &Term, [base, exponent]: &'r [Term; 2]) -> Read<Quantity> {
         let base = self.quantity(base)?;
         let exponent = self.integer(exponent, "an exponent")?;
         if exponent.is_one() {
@@ -110,7 +117,7 @@ impl<'r> Reader<'r, '_> {
     }
 
     /// `ceil(x)` is `-floor(-x)`.
-    fn rounded(&mut self, is_up: bool, term: &'r Term<'r>) -> Read<Quantity> {
+    fn rounded(&mut self, is_up: bool, term: &'r Term) -> Read<Quantity> {
         let mut quantity = self.signed(is_up, term)?;
         quantity.round_down(&mut self.locals);
         if is_up {
@@ -119,42 +126,58 @@ impl<'r> Reader<'r, '_> {
         Ok(quantity)
     }
 
-    fn extreme(&mut self, is_max: bool, items: &'r [Term<'r>]) -> Read<Quantity> {
+    fn extreme(&mut self, is_max: bool, items: &'r [Term]) -> Read<Quantity> {
         let mut extreme = self.quantity(&items[0])?;
         for item in &items[1..] {
+            budget::check()?;
             extreme = extreme.extreme(self.quantity(item)?, is_max)?;
         }
         Ok(extreme)
     }
 
-    fn choice(&mut self, [condition, then, otherwise]: &'r [Term<'r>; 3]) -> Read<Quantity> {
+    fn absolute(&mut self, term: &'r Term) -> Read<Quantity> {
+        let value = self.quantity(term)?;
+        let mut opposite = value.clone();
+        opposite.negate();
+        Ok(value.extreme(opposite, true)?)
+    }
+
+    fn xor(&mut self, [a, b, width]: &'r [Term; 3]) -> Read<Quantity> {
+        let (a, b) = (self.quantity(a)?, self.quantity(b)?);
+        let bits = self.integer(width, "the number of bits")?.to_usize().filter(|bits| *bits <= MOST_BITS);
+        let out_of_range =
+            || Problem::new(width.span, format!("the number of bits has to lie between 0 and {MOST_BITS}"));
+        Ok(a.xor(b, bits.ok_or_else(out_of_range)?, &mut self.locals)?)
+    }
+
+    fn choice(&mut self, [condition, then, otherwise]: &'r [Term; 3]) -> Read<Quantity> {
         let condition = self.condition(condition)?;
-        let mut cases = self.quantity(then)?.only_where(&condition);
-        cases.extend(self.quantity(otherwise)?.only_where(&condition.negated()));
+        let mut cases = self.quantity(then)?.only_where(&condition)?;
+        cases.extend(self.quantity(otherwise)?.only_where(&condition.negated())?);
         Ok(Quantity::Cases(cases))
     }
 
     /// The sum of the cases that apply, which is defined where any does.
-    fn piecewise(&mut self, cases: &'r [(Term<'r>, Option<Term<'r>>)]) -> Read<Quantity> {
+    fn piecewise(&mut self, cases: &'r [(Term, Option<Term>)]) -> Read<Quantity> {
         let mut sums = Vec::new();
         let mut uncovered = Condition::TRUE;
         for (value, condition) in cases {
             let condition = condition.as_ref().map_or(Ok(Condition::TRUE), |condition| self.condition(condition))?;
-            let case = Quantity::Cases(self.quantity(value)?.only_where(&condition));
+            let case = Quantity::Cases(self.quantity(value)?.only_where(&condition)?);
             let outside = case.domain().negated();
             let mut candidates = Vec::new();
             for sum in std::mem::take(&mut sums) {
                 let mut earlier = Quantity::Cases(vec![sum]);
                 if self.locals.may_hold(&earlier.domain().and(case.domain()))? {
-                    candidates.extend(earlier.clone().only_where(&outside));
+                    candidates.extend(earlier.clone().only_where(&outside)?);
                     earlier.add(&case)?;
-                    candidates.extend(earlier.into_cases());
+                    candidates.extend(earlier.into_cases()?);
                 } else {
-                    sums.extend(earlier.into_cases());
+                    sums.extend(earlier.into_cases()?);
                 }
             }
             let overlaps = !candidates.is_empty();
-            candidates.extend(if overlaps { case.only_where(&uncovered) } else { case.into_cases() });
+            candidates.extend(if overlaps { case.only_where(&uncovered)? } else { case.into_cases()? });
             for candidate in candidates {
                 if self.locals.may_hold(&candidate.0)? {
                     sums.push(candidate);
@@ -165,14 +188,14 @@ impl<'r> Reader<'r, '_> {
         Ok(Quantity::Cases(sums))
     }
 
-    pub fn condition(&mut self, term: &'r Term<'r>) -> Read<Condition> {
+    pub fn condition(&mut self, term: &'r Term) -> Read<Condition> {
         let mut conditions = Vec::new();
         self.require(term, &mut conditions)?;
         Ok(Condition::All(conditions))
     }
 
     /// Adds conditions that together say `term`.
-    pub fn require(&mut self, term: &'r Term<'r>, conditions: &mut Vec<Condition>) -> Read<()> {
+    pub fn require(&mut self, term: &'r Term, conditions: &mut Vec<Condition>) -> Read<()> {
         let condition = match &term.kind {
             TermKind::And(parts) => {
                 let start = conditions.len();
@@ -188,7 +211,8 @@ impl<'r> Reader<'r, '_> {
             TermKind::Implies(parts) => {
                 Condition::Any(vec![self.condition(&parts[0])?.negated(), self.condition(&parts[1])?])
             }
-            TermKind::Exists(variables, body) => self.exists(variables, body)?,
+            TermKind::Exists(variables, body) => self.exists(variables, body, true)?,
+            TermKind::ForAll(variables, body) => self.exists(variables, body, false)?.negated(),
             _ => {
                 let problem = Problem::new(term.span, "this is a value, where a constraint is needed");
                 return Err(problem.with_help("compare it with something, as in `... >= 0`").into());
@@ -198,32 +222,38 @@ impl<'r> Reader<'r, '_> {
         Ok(())
     }
 
-    fn exists(&mut self, variables: &'r [Element<'r>], body: &'r Term<'r>) -> Read<Condition> {
+    /// Where some values of `variables` give `body` this `truth`.
+    fn exists(&mut self, variables: &'r [Element], body: &'r Term, truth: bool) -> Read<Condition> {
         let outer = self.scope.len();
         let first = self.locals.width();
         variables.iter().for_each(|_| self.locals.add_existential());
         let columns = first..self.locals.width();
         let mut conditions = Vec::new();
         for (column, variable) in columns.clone().zip(variables) {
-            let Some(name) = variable.name else { continue };
+            let Some(name) = variable.name.as_ref().map(Symbol::word) else { continue };
             if self.column(name.text).is_some() {
                 let problem = Problem::new(name.span, format!("`{}` is already declared", name.text));
-                return Err(problem.with_help("give the variable of `exists` a new name").into());
+                let quantifier = if truth { "exists" } else { "forall" };
+                return Err(problem.with_help(format!("give the variable of `{quantifier}` a new name")).into());
             }
-            self.scope.push((name.text, column));
+            self.scope.declare(name.text, column);
             self.constrain(column, variable, &mut conditions)?;
         }
-        self.require(body, &mut conditions)?;
+        if truth {
+            self.require(body, &mut conditions)?;
+        } else {
+            conditions.push(self.condition(body)?.negated());
+        }
         self.scope.truncate(outer);
         Ok(Condition::Exists(columns, Box::new(Condition::All(conditions))))
     }
 
     /// Reads `a, b < c <= d`: each side is compared with the one before it.
-    fn chain(&mut self, links: &'r [(Option<Comparison>, Term<'r>)], conditions: &mut Vec<Condition>) -> Read<()> {
+    fn chain(&mut self, links: &'r [(Option<Comparison>, Term)], conditions: &mut Vec<Condition>) -> Read<()> {
         let (mut left, mut right) = (Side::new(), Side::new());
         for side in links.chunk_by(|_, (comparison, _)| comparison.is_none()) {
-            budget::check()?;
             for (_, term) in side {
+                budget::check()?;
                 right.push(self.quantity(term)?);
             }
             match side[0].0 {
@@ -239,12 +269,13 @@ impl<'r> Reader<'r, '_> {
                     }
                     // As in a tuple, a fraction has to come out whole.
                     for item in left.iter().chain(&right) {
-                        conditions.push(item.clone().modulo(&Int::ONE, &mut self.locals).where_zero());
+                        conditions.push(item.clone().modulo(&Int::ONE, &mut self.locals)?.where_zero()?);
                     }
                     conditions.push(lexicographic(&left, comparison, &right)?);
                 }
                 Some(comparison) => {
                     for (a, b) in left.iter().flat_map(|a| right.iter().map(move |b| (a, b))) {
+                        budget::check()?;
                         conditions.push(compare(a, comparison, b)?);
                     }
                 }
@@ -266,12 +297,12 @@ fn is_lexicographic(comparison: Comparison) -> bool {
 fn compare(a: &Quantity, comparison: Comparison, b: &Quantity) -> Read<Condition> {
     use Comparison::*;
     Ok(match comparison {
-        Equal => a.minus(b)?.where_zero(),
-        NotEqual => Condition::Any(vec![b.minus(a)?.where_positive(), a.minus(b)?.where_positive()]),
-        Less | LexLess => b.minus(a)?.where_positive(),
-        LessEqual | LexLessEqual => b.minus(a)?.where_non_negative(),
-        Greater | LexGreater => a.minus(b)?.where_positive(),
-        GreaterEqual | LexGreaterEqual => a.minus(b)?.where_non_negative(),
+        Equal => a.minus(b)?.where_zero()?,
+        NotEqual => Condition::Any(vec![b.minus(a)?.where_positive()?, a.minus(b)?.where_positive()?]),
+        Less | LexLess => b.minus(a)?.where_positive()?,
+        LessEqual | LexLessEqual => b.minus(a)?.where_non_negative()?,
+        Greater | LexGreater => a.minus(b)?.where_positive()?,
+        GreaterEqual | LexGreaterEqual => a.minus(b)?.where_non_negative()?,
     })
 }
 
@@ -282,6 +313,7 @@ fn lexicographic(left: &[Quantity], comparison: Comparison, right: &[Quantity]) 
     let mut equal_so_far = Condition::TRUE;
     let mut branches = Vec::new();
     for (position, (a, b)) in left.iter().zip(right).enumerate() {
+        budget::check()?;
         let order = if position + 1 == left.len() { comparison } else { strict };
         branches.push(equal_so_far.clone().and(compare(a, order, b)?));
         equal_so_far = equal_so_far.and(compare(a, Comparison::Equal, b)?);

@@ -5,7 +5,7 @@
 use super::condition::{Condition, Locals};
 use crate::budget;
 use crate::error::Result;
-use crate::num::{Int, Row};
+use crate::num::{Int, Ratio, Row};
 
 /// `numerator / denominator`, with a positive denominator.
 #[derive(Clone, Debug)]
@@ -57,6 +57,34 @@ impl Affine {
             self.numerator = Row::var(locals.add_floor(std::mem::take(&mut self.numerator), denominator));
         }
     }
+
+    /// `floor(self / divisor)`, for a positive divisor.
+    fn floor_divided(&self, divisor: &Int, locals: &mut Locals) -> Affine {
+        let mut quotient = self.clone();
+        quotient.scale(&Int::ONE, divisor);
+        quotient.round_down(locals);
+        quotient
+    }
+
+    /// Becomes its remainder by a positive integer.
+    fn reduce(&mut self, modulus: &Int, locals: &mut Locals) {
+        let mut multiple = self.floor_divided(modulus, locals);
+        multiple.scale(&-modulus, &Int::ONE);
+        self.add(&multiple);
+    }
+
+    /// Bit `k` of an exclusive or is the parity of `floor(a / 2^k) + floor(b / 2^k)`.
+    fn xor(&self, other: &Affine, bits: usize, locals: &mut Locals) -> Result<Affine> {
+        let (mut sum, two) = (Affine::whole(Row::zero()), Int::from(2));
+        for weight in (0..bits).map(|k| two.pow(k)) {
+            budget::check()?;
+            let mut bit = self.floor_divided(&weight, locals).plus(&other.floor_divided(&weight, locals));
+            bit.reduce(&two, locals);
+            bit.scale(&weight, &Int::ONE);
+            sum.add(&bit);
+        }
+        Ok(sum)
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -75,6 +103,13 @@ impl Quantity {
 
     pub fn constant(value: Int) -> Quantity {
         Quantity::Affine(Affine::whole(Row::constant(value)))
+    }
+
+    pub fn fraction(value: Ratio) -> Quantity {
+        Quantity::Affine(Affine {
+            numerator: Row::constant(value.numerator().clone()),
+            denominator: value.denominator().clone(),
+        })
     }
 
     pub fn variable(column: usize) -> Quantity {
@@ -119,17 +154,25 @@ impl Quantity {
     }
 
     /// The remainder by a positive integer.
-    pub fn modulo(self, modulus: &Int, locals: &mut Locals) -> Quantity {
+    pub fn modulo(self, modulus: &Int, locals: &mut Locals) -> Result<Quantity> {
         let mut remainder =
-            if matches!(self, Quantity::Extreme { .. }) { Quantity::Cases(self.into_cases()) } else { self };
-        remainder.for_each(|affine| {
-            let mut multiple = affine.clone();
-            multiple.scale(&Int::ONE, modulus);
-            multiple.round_down(locals);
-            multiple.scale(&-modulus, &Int::ONE);
-            affine.add(&multiple);
-        });
-        remainder
+            if matches!(self, Quantity::Extreme { .. }) { Quantity::Cases(self.into_cases()?) } else { self };
+        remainder.for_each(|affine| affine.reduce(modulus, locals));
+        Ok(remainder)
+    }
+
+    /// The exclusive or of the lowest `bits` bits of two integers.
+    pub fn xor(self, other: Quantity, bits: usize, locals: &mut Locals) -> Result<Quantity> {
+        if let (Quantity::Affine(a), Quantity::Affine(b)) = (&self, &other) {
+            return a.xor(b, bits, locals).map(Quantity::Affine);
+        }
+        let (mut cases, others) = (Vec::new(), other.into_cases()?);
+        for (p, a) in self.into_cases()? {
+            for (q, b) in &others {
+                cases.push((p.clone().and(q.clone()), a.xor(b, bits, locals)?));
+            }
+        }
+        Ok(Quantity::Cases(cases))
     }
 
     pub fn add(&mut self, other: &Quantity) -> Result<()> {
@@ -147,7 +190,7 @@ impl Quantity {
             {
                 Quantity::Extreme { is_max, items: pairs(&items, &others, Affine::plus)? }
             }
-            (left, right) => Quantity::Cases(pairs(&left.into_cases(), &right.into_cases(), |(p, a), (q, b)| {
+            (left, right) => Quantity::Cases(pairs(&left.into_cases()?, &right.into_cases()?, |(p, a), (q, b)| {
                 (p.clone().and(q.clone()), a.plus(b))
             })?),
         };
@@ -180,28 +223,28 @@ impl Quantity {
                 Quantity::Extreme { is_max, items }
             }
             (left, right) => {
-                let choices = pairs(&cases(left), &cases(right), |(p, a), (q, b)| {
+                let choices = pairs(&cases(left)?, &cases(right)?, |(p, a), (q, b)| {
                     let both = p.clone().and(q.clone());
                     Quantity::Extreme { is_max, items: vec![a.clone(), b.clone()] }.only_where(&both)
                 })?;
-                Quantity::Cases(choices.concat())
+                Quantity::Cases(choices.into_iter().collect::<Result<Vec<_>>>()?.concat())
             }
         })
     }
 
-    pub fn into_cases(self) -> Vec<(Condition, Affine)> {
+    pub fn into_cases(self) -> Result<Vec<(Condition, Affine)>> {
         match self {
-            Quantity::Affine(affine) => vec![(Condition::TRUE, affine)],
-            Quantity::Cases(cases) => cases,
+            Quantity::Affine(affine) => Ok(vec![(Condition::TRUE, affine)]),
+            Quantity::Cases(cases) => Ok(cases),
             Quantity::Extreme { is_max, items } => {
                 // The first of equal items wins.
                 let beats = |i: usize, j: usize| {
                     let lead = items[i].plus(&items[j].negated()).numerator;
                     let lead = if is_max { lead } else { -lead };
-                    Condition::NonNegative(if j < i { (-lead).complement() } else { lead })
+                    budget::check().map(|()| Condition::NonNegative(if j < i { (-lead).complement() } else { lead }))
                 };
-                let wins = |i| Condition::All((0..items.len()).filter(|&j| j != i).map(|j| beats(i, j)).collect());
-                items.iter().enumerate().map(|(i, item)| (wins(i), item.clone())).collect()
+                let wins = |i| (0..items.len()).filter(|&j| j != i).map(|j| beats(i, j)).collect::<Result<_>>();
+                items.iter().enumerate().map(|(i, item)| Ok((Condition::All(wins(i)?), item.clone()))).collect()
             }
         }
     }
@@ -215,45 +258,49 @@ impl Quantity {
     }
 
     /// The cases, cut down to where `condition` holds.
-    pub fn only_where(self, condition: &Condition) -> Vec<(Condition, Affine)> {
-        self.into_cases().into_iter().map(|(case, affine)| (case.and(condition.clone()), affine)).collect()
+    pub fn only_where(self, condition: &Condition) -> Result<Vec<(Condition, Affine)>> {
+        let restricted =
+            |(case, affine): (Condition, _)| budget::check().map(|()| (case.and(condition.clone()), affine));
+        self.into_cases()?.into_iter().map(restricted).collect()
     }
 
-    pub fn where_non_negative(self) -> Condition {
+    pub fn where_non_negative(self) -> Result<Condition> {
         match self {
             Quantity::Extreme { is_max, items } => {
                 let each = items.into_iter().map(|item| Condition::NonNegative(item.numerator)).collect();
-                if is_max { Condition::Any(each) } else { Condition::All(each) }
+                Ok(if is_max { Condition::Any(each) } else { Condition::All(each) })
             }
             _ => self.test(Condition::NonNegative),
         }
     }
 
     /// Where it is at least 1: as in iscc, a strict comparison steps by one even between fractions.
-    pub fn where_positive(mut self) -> Condition {
+    pub fn where_positive(mut self) -> Result<Condition> {
         self.for_each(|affine| affine.numerator.add_offset(&-&affine.denominator));
         self.where_non_negative()
     }
 
-    pub fn where_zero(self) -> Condition {
+    pub fn where_zero(self) -> Result<Condition> {
         self.test(Condition::Zero)
     }
 
-    fn test(self, test: fn(Row) -> Condition) -> Condition {
-        match self {
+    fn test(self, test: fn(Row) -> Condition) -> Result<Condition> {
+        Ok(match self {
             Quantity::Affine(affine) => test(affine.numerator),
             _ => Condition::Any(
-                self.into_cases().into_iter().map(|(case, affine)| case.and(test(affine.numerator))).collect(),
+                self.into_cases()?.into_iter().map(|(case, affine)| case.and(test(affine.numerator))).collect(),
             ),
-        }
+        })
     }
 }
 
 fn pairs<T, U>(left: &[T], right: &[T], combine: impl Fn(&T, &T) -> U) -> Result<Vec<U>> {
     let mut all = Vec::new();
     for a in left {
-        budget::check()?;
-        all.extend(right.iter().map(|b| combine(a, b)));
+        for b in right {
+            budget::check()?;
+            all.push(combine(a, b));
+        }
     }
     Ok(all)
 }

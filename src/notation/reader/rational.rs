@@ -1,7 +1,8 @@
 //! Reads `rat:` sets and maps.
 
 use super::condition::Condition;
-use super::{Read, Reader};
+use super::context::Read;
+use super::scope::Reader;
 use crate::analysis::rational::{Rational, RationalRelation};
 use crate::budget;
 use crate::notation::syntax::{Problem, Span};
@@ -46,7 +47,7 @@ fn restrict(mut systems: Vec<System>, condition: &Condition, span: Span) -> Read
             return Ok(each.collect::<Read<Vec<_>>>()?.concat());
         }
         Condition::Exists(_, body) => return restrict(systems, body, span),
-        Condition::NotExists(..) => return Err(not_rational(span, "`not exists`").into()),
+        Condition::NotExists(..) => return Err(not_rational(span, "`not exists` or `forall`").into()),
     }
     Ok(systems)
 }

@@ -2,11 +2,13 @@
 
 use std::ops::Range;
 
-use super::literal::{LiteralValue, read_adjusted};
-use super::{Context, Read, ReadError};
+use super::context::{Context, LiteralValue, Read, ReadError};
+use super::literal::read_adjusted;
 use crate::analysis::tree::{Band, Branch, Member, Node, Tree, padded};
-use crate::notation::parser::BandText;
-use crate::notation::syntax::{ElementValue, Literal, Problem, Span, Term, TermKind, TupleBody, Word, Yaml, YamlKind};
+use crate::notation::grammar::BandText;
+use crate::notation::syntax::{
+    ElementValue, Literal, Problem, Span, Symbol, Term, TermKind, TupleBody, Word, Yaml, YamlKind,
+};
 use crate::notation::words::closest;
 use crate::set::Union;
 
@@ -36,20 +38,21 @@ pub fn read_tree(yaml: &Yaml, context: &mut Context) -> Read<Tree> {
 /// The entries of one node.
 struct Fields<'y> {
     kind: Word<'y>,
-    value: &'y Yaml<'y>,
-    entries: &'y [(Word<'y>, Yaml<'y>)],
+    value: &'y Yaml,
+    entries: &'y [(Symbol, Yaml)],
 }
 
 impl<'y> Fields<'y> {
-    fn of(yaml: &'y Yaml<'y>) -> Result<Fields<'y>, Problem> {
+    fn of(yaml: &'y Yaml) -> Result<Fields<'y>, Problem> {
         let expected = || {
             Problem::new(yaml.span, "expected a node of a schedule tree")
                 .with_help("a node is a mapping, such as `{ schedule: \"[{ S[i] -> [(i)] }]\" }`")
         };
         let YamlKind::Mapping(entries) = &yaml.kind else { return Err(expected()) };
-        let others = |key: &Word| KINDS.iter().find(|(kind, _)| *kind == key.text).map(|(_, others)| *others);
-        let found = entries.iter().find_map(|(key, value)| Some((*key, value, others(key)?)));
+        let others = |key: &Symbol| KINDS.iter().find(|(kind, _)| **kind == *key.text).map(|(_, others)| *others);
+        let found = entries.iter().find_map(|(key, value)| Some((key.word(), value, others(key)?)));
         for (index, (key, _)) in entries.iter().enumerate() {
+            let key = key.word();
             let known = || KINDS.iter().flat_map(|(kind, others)| others.iter().chain([kind])).copied();
             if !known().any(|known| known == key.text) {
                 let problem = Problem::new(key.span, format!("a schedule tree has no key `{}`", key.text));
@@ -57,7 +60,7 @@ impl<'y> Fields<'y> {
                     help: closest(key.text, known()).map(|it| format!("did you mean `{it}`?")),
                     ..problem
                 });
-            } else if entries[..index].iter().any(|(earlier, _)| earlier.text == key.text) {
+            } else if entries[..index].iter().any(|(earlier, _)| *earlier.text == *key.text) {
                 return Err(Problem::new(key.span, format!("this node has `{}` twice", key.text)));
             } else if let Some((kind, _, others)) = found
                 && kind.text != key.text
@@ -69,8 +72,8 @@ impl<'y> Fields<'y> {
         found.map(|(kind, value, _)| Fields { kind, value, entries }).ok_or_else(expected)
     }
 
-    fn get(&self, key: &str) -> Option<&'y Yaml<'y>> {
-        self.entries.iter().find(|(own, _)| own.text == key).map(|(_, value)| value)
+    fn get(&self, key: &str) -> Option<&'y Yaml> {
+        self.entries.iter().find(|(own, _)| *own.text == *key).map(|(_, value)| value)
     }
 
     fn child(&self, context: &mut Context) -> Read<Node> {
@@ -79,7 +82,7 @@ impl<'y> Fields<'y> {
 }
 
 fn node(yaml: &Yaml, context: &mut Context) -> Read<Node> {
-    if matches!(yaml.kind, YamlKind::Scalar("leaf")) {
+    if string(yaml) == Ok("leaf") {
         return Ok(Node::Leaf);
     }
     let fields = Fields::of(yaml)?;
@@ -141,7 +144,7 @@ fn members(yaml: &Yaml, context: &mut Context) -> Read<Vec<Union>> {
         let header = if text[range.clone()].starts_with('{') { &text[..band.header] } else { "" };
         let placed = [header, &" ".repeat(range.start - header.len()), &text[range.clone()]].concat();
         let span = Span::new(yaml.span.start + range.start, yaml.span.start + range.end);
-        literal(&placed, yaml.span, context, round_outputs_down).map(|value| (value, span))
+        literal(&placed, yaml.span, context, Some(round_outputs_down)).map(|value| (value, span))
     };
     let domain = band.domain.map(&mut part).transpose()?.map(|(value, span)| as_set(value, span)).transpose()?;
     let member = |range| match part(range)? {
@@ -178,7 +181,7 @@ fn function(map: Union, span: Span) -> Read<Union> {
 }
 
 fn set(yaml: &Yaml, context: &mut Context) -> Read<Union> {
-    as_set(literal(string(yaml)?, yaml.span, context, |_| {})?, yaml.span)
+    as_set(literal(string(yaml)?, yaml.span, context, None)?, yaml.span)
 }
 
 fn as_set(value: LiteralValue, span: Span) -> Read<Union> {
@@ -189,14 +192,14 @@ fn as_set(value: LiteralValue, span: Span) -> Read<Union> {
 }
 
 fn map(yaml: &Yaml, context: &mut Context) -> Read<Union> {
-    match literal(string(yaml)?, yaml.span, context, |_| {})? {
+    match literal(string(yaml)?, yaml.span, context, None)? {
         LiteralValue::Map(map) | LiteralValue::Empty(map) => Ok(map),
         _ => Err(Problem::new(yaml.span, "expected a map").into()),
     }
 }
 
 /// The one literal in `text`, which stands at `place`.
-fn literal(text: &str, place: Span, context: &mut Context, adjust: fn(&mut Literal)) -> Read<LiteralValue> {
+fn literal(text: &str, place: Span, context: &mut Context, adjust: Option<fn(&mut Literal)>) -> Read<LiteralValue> {
     let moved = |problem: &mut Problem| {
         let position = |offset| place.end.min(place.start + offset);
         problem.span = Span::new(position(problem.span.start), position(problem.span.end));
@@ -210,8 +213,8 @@ fn literal(text: &str, place: Span, context: &mut Context, adjust: fn(&mut Liter
     value
 }
 
-fn string<'y>(yaml: &Yaml<'y>) -> Result<&'y str, Problem> {
-    match yaml.kind {
+fn string(yaml: &Yaml) -> Result<&str, Problem> {
+    match &yaml.kind {
         YamlKind::Scalar(text) => Ok(text),
         _ => {
             Err(Problem::new(yaml.span, "expected a string").with_help("sets and functions in a tree stand in quotes"))
@@ -220,7 +223,7 @@ fn string<'y>(yaml: &Yaml<'y>) -> Result<&'y str, Problem> {
 }
 
 /// YAML's escapes can spell more than a string of the language, in which the tree has to print.
-fn mark<'y>(yaml: &Yaml<'y>) -> Result<&'y str, Problem> {
+fn mark(yaml: &Yaml) -> Result<&str, Problem> {
     let text = string(yaml)?;
     if text.contains(|c: char| c == '"' || c.is_control() && c != '\t') {
         return Err(Problem::new(yaml.span, "a mark cannot hold `\"` or a control character"));
@@ -228,7 +231,7 @@ fn mark<'y>(yaml: &Yaml<'y>) -> Result<&'y str, Problem> {
     Ok(text)
 }
 
-fn list<'y>(yaml: &'y Yaml<'y>) -> Result<&'y [Yaml<'y>], Problem> {
+fn list(yaml: &Yaml) -> Result<&[Yaml], Problem> {
     match &yaml.kind {
         YamlKind::Sequence(items) => Ok(items),
         _ => Err(Problem::new(yaml.span, "expected a list, in `[` and `]`")),
@@ -236,9 +239,9 @@ fn list<'y>(yaml: &'y Yaml<'y>) -> Result<&'y [Yaml<'y>], Problem> {
 }
 
 fn flag(yaml: &Yaml) -> Result<bool, Problem> {
-    match yaml.kind {
-        YamlKind::Scalar("1" | "true") => Ok(true),
-        YamlKind::Scalar("0" | "false") => Ok(false),
+    match string(yaml) {
+        Ok("1" | "true") => Ok(true),
+        Ok("0" | "false") => Ok(false),
         _ => Err(Problem::new(yaml.span, "expected 0 or 1")),
     }
 }

@@ -1,10 +1,10 @@
 //! Tells the `<` and `>` that enclose a literal from those that compare.
 
 use super::lookahead::{Lookahead, Starved};
-use crate::notation::words::{is_keyword, is_name_start, joins_operands};
+use crate::notation::words::{PROGRAM_WORDS, is_keyword, is_name_start, joins_operands};
 
 /// `word < A[0]; ...` is a comparison with a list's item, but for these words.
-const USUAL_OPERATORS: &[&str] = &["complement", "empty", "plot", "simplify", "table", "why"];
+const USUAL_OPERATORS: &[&str] = &["complement", "empty", "in", "integers", "plot", "simplify", "table", "why"];
 
 /// Whether a `<` after `word`, which may be a variable or an operator, opens a literal. `ahead`
 /// stands just after the `<`.
@@ -20,7 +20,7 @@ pub fn opens_literal(word: &str, mut ahead: Lookahead) -> Result<bool, Starved> 
     let mut is_index = !name.is_empty();
     while ahead.skip_gap()? == Some(b'[') {
         let inside = ahead.take_brackets()?.trim();
-        is_index &= !inside.is_empty() && inside.bytes().all(|byte| byte.is_ascii_digit());
+        is_index &= !inside.is_empty() && !inside.contains([',', ':']);
     }
     if ahead.eat_arrow()? {
         // `A < [n] -> { ... }` compares.
@@ -62,7 +62,7 @@ impl Progress {
     }
 
     /// Whether a `>` outside the piece's brackets closes the literal. `ahead` stands just after it.
-    pub fn closes_literal(self, mut ahead: Lookahead) -> Result<bool, Starved> {
+    pub fn closes_literal(self, mut ahead: Lookahead, in_program: bool) -> Result<bool, Starved> {
         if matches!(self, Progress::Tuples | Progress::Colon) {
             return Ok(true);
         }
@@ -72,7 +72,7 @@ impl Progress {
             _ if self == Progress::LeftSide || is_longer_sign => false,
             Some(byte) if is_name_start(byte) => {
                 let word = ahead.take_name()?;
-                is_keyword(word) || joins_operands(word)
+                is_keyword(word) || joins_operands(word) || in_program && PROGRAM_WORDS.contains(&word)
             }
             Some(byte) => !byte.is_ascii_digit(),
         })

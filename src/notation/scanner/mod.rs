@@ -1,54 +1,57 @@
 //! Cuts input into statements as it arrives.
 //!
-//! A statement ends at a `;` outside a literal. The scanner also ends one where a mistake shows
+//! A statement ends at a `;` outside a literal and a block. The scanner also ends one where a mistake shows
 //! that the next has begun, so that each mistake costs one statement and gives one message.
 //!
 //! Invariant: the state is that of the last whole token, so more input never means starting over.
 
 mod angles;
+mod blocks;
 mod lookahead;
 
-use super::syntax::{Problem, Span};
-use super::words::{is_keyword, is_name_start, joins_operands};
+use std::sync::Arc;
+
+use super::source::{MAX_DEPTH, Problem, Source, Span};
+use super::words::{is_keyword, is_name_start, is_notation_keyword, joins_operands};
 use angles::{Progress, opens_literal};
+use blocks::{Blocks, Role};
 use lookahead::{Lookahead, Starved};
 
-/// How deep brackets and operators may nest.
-pub const MAX_DEPTH: usize = 500;
+const BYTES_PER_TOKEN: usize = 300;
 
-pub fn too_deep(span: Span) -> Problem {
-    Problem::new(span, format!("this is nested more than {MAX_DEPTH} levels deep"))
-        .with_help("give the inner parts names with `:=`")
-}
+/// A token that is still arriving is read again from its start. From this length on, that has to be worth while.
+const LONG_TOKEN: usize = 1 << 16;
 
 /// The text of one statement, ready for the parser.
 #[derive(Debug)]
 pub struct StatementText {
-    /// The user's text at the same positions, with `{ }` for `< >`, no comments, and continued lines joined.
-    pub(super) text: String,
-    /// Where the text starts in the whole input.
-    pub(super) offset: usize,
+    pub(super) source: Arc<Source>,
     /// A mistake that the scanner found.
     pub(super) problem: Option<Problem>,
     /// Whether the input ended where the statement could not.
     unfinished: bool,
+    token_count: usize,
 }
 
 impl StatementText {
     pub fn span(&self) -> Span {
-        Span::new(self.offset, self.offset + self.text.len())
+        self.source.span()
     }
 
-    /// The text of a span in this statement.
-    pub fn slice(&self, span: Span) -> &str {
-        &self.text[span.start - self.offset..span.end - self.offset]
+    /// About how many bytes its parser and its tree take.
+    pub fn memory_to_parse(&self) -> usize {
+        self.token_count.saturating_mul(BYTES_PER_TOKEN)
     }
 
-    /// The name before `:=`, even if the rest is wrong.
+    /// The variable or the function that it defines, even if the rest is wrong.
     pub fn target(&self) -> Option<&str> {
-        let mut ahead = Lookahead { text: &self.text, position: 0, complete: true };
+        let mut ahead = Lookahead { text: &self.source.text, position: 0, complete: true };
         let name = ahead.take_name().ok()?;
-        ahead.skip_gap().ok()?;
+        if ahead.skip_gap().ok()? == Some(b'(') {
+            ahead.take_while(|byte| byte != b')').ok()?;
+            ahead.eat(")").ok()?;
+            ahead.skip_gap().ok()?;
+        }
         (!name.is_empty() && ahead.eat(":=").ok()?).then_some(name)
     }
 }
@@ -65,6 +68,8 @@ pub struct Scanner {
     /// How many bytes of input came before `buffer`.
     offset: usize,
     complete: bool,
+    /// Whether the latest input is most likely just more of a long token.
+    is_waiting: bool,
     state: State,
 }
 
@@ -75,25 +80,16 @@ struct State {
     start: Option<usize>,
     /// The last two tokens, the latest first.
     tokens: [Span; 2],
+    token_count: usize,
     role: Role,
     depth: usize,
     literal: Option<OpenLiteral>,
+    blocks: Blocks,
     /// What the parser gets to see instead: braces for the `< >` of a literal, and spaces for
     /// comments and unusual white space.
     rewrites: Vec<(Span, char)>,
     has_matrix: bool,
     problem: Option<Problem>,
-}
-
-/// What the last token outside a literal was.
-#[derive(Clone, Copy, Default, PartialEq)]
-enum Role {
-    /// An operand has to follow.
-    #[default]
-    Operator,
-    Operand,
-    /// A variable or a prefix operator; also a string, which may be a file name before an operand.
-    Either,
 }
 
 struct OpenLiteral {
@@ -138,19 +134,30 @@ impl Scanner {
             self.buffer.drain(..self.state.position);
             self.state = State::default();
         }
+        let unread = self.buffer.len() - self.state.position;
+        let has_doubled = unread.leading_zeros() > (unread + text.len()).leading_zeros();
+        self.is_waiting = unread > LONG_TOKEN && !has_doubled && !text.contains('\n') && !text.trim_end().ends_with(';');
         self.buffer.push_str(text);
     }
 
     /// Says that no more input will come, so the last statement needs no `;`.
     pub fn finish(&mut self) {
-        self.complete = true;
+        (self.complete, self.is_waiting) = (true, false);
     }
 
     /// The next statement that has arrived in full. Empty statements are skipped.
     pub fn next_statement(&mut self) -> Option<StatementText> {
+        if self.is_waiting {
+            return None;
+        }
         loop {
             let state = &mut self.state;
             let mut ahead = Lookahead { text: &self.buffer, position: state.position, complete: self.complete };
+            // Most gaps are one space, which needs no rewriting.
+            if self.buffer.as_bytes().get(ahead.position) == Some(&b' ') {
+                ahead.position += 1;
+                state.position += 1;
+            }
             while ahead.eat_blank().ok()? {
                 let blank = Span::new(std::mem::replace(&mut state.position, ahead.position), ahead.position);
                 if !matches!(self.buffer.as_bytes()[blank.start], b' ' | b'\n' | b'\\') && state.start.is_some() {
@@ -161,9 +168,10 @@ impl Scanner {
             let unfinished = at_end && state.wants_more();
             let cut = if at_end {
                 state.start?;
-                state.abandon_literal(&self.buffer, state.tokens[0].end).or(Cut::at(state.tokens[0].end))
+                Some(state.cut_at_end(&self.buffer))
             } else {
-                state.read_token(ahead).ok()?
+                let cut = state.read_token(ahead).ok()?;
+                cut.and_then(|cut| state.unless_in_block(cut))
             };
             if let Some(cut) = cut
                 && let Some(statement) = self.take_statement(cut, unfinished)
@@ -191,13 +199,33 @@ impl Scanner {
             span: Span::new(self.offset + problem.span.start, self.offset + problem.span.end),
             ..problem
         });
-        Some(StatementText { text, offset, problem, unfinished })
+        Some(StatementText { source: Arc::new(Source { text, offset }), problem, unfinished, token_count: state.token_count })
     }
 }
 
 impl State {
     fn wants_more(&self) -> bool {
-        self.problem.is_none() && (self.depth > 0 || self.role == Role::Operator || self.has_matrix)
+        self.problem.is_none()
+            && (self.depth > 0 || self.role == Role::Operator || self.has_matrix || !self.blocks.is_empty())
+    }
+
+    fn cut_at_end(&mut self, text: &str) -> Cut {
+        let end = self.tokens[0].end;
+        let cut = self.abandon_literal(text, end).filter(|_| !self.blocks.is_inside());
+        self.problem = self.problem.take().or_else(|| self.blocks.unclosed(text));
+        cut.unwrap_or(Cut { end, resume: end })
+    }
+
+    /// A mistake in a block spoils all of it, so that none of its statements runs by itself.
+    fn unless_in_block(&mut self, cut: Cut) -> Option<Cut> {
+        if !self.blocks.is_inside() {
+            return Some(cut);
+        }
+        self.rewrites.truncate(self.rewrites.partition_point(|(span, _)| span.end <= cut.resume));
+        (self.position, self.literal, self.role) = (cut.resume, None, Role::Operand);
+        self.tokens = [Span::new(cut.resume, cut.resume); 2];
+        self.depth = self.blocks.end_statement().unwrap_or(0);
+        None
     }
 
     /// Reads the token at `ahead`. The state changes only if the whole token has arrived.
@@ -226,6 +254,7 @@ impl State {
             self.start.get_or_insert(start);
             self.tokens = [Span::new(start, ahead.position), self.tokens[0]];
             self.position = ahead.position;
+            self.token_count += 1;
         }
         Ok(cut)
     }
@@ -235,11 +264,21 @@ impl State {
         let token = &text[span.start..span.end];
         let previous = &text[self.tokens[0].start..self.tokens[0].end];
         self.role = match token.as_bytes()[0] {
-            b';' => return Ok(Some(Cut { end: span.start, resume: span.end })),
-            b':' if token == ":=" && self.role == Role::Either && self.starts_line(text) => {
+            b';' => {
+                let Some(depth) = self.blocks.end_statement() else {
+                    return Ok(Some(Cut { end: span.start, resume: span.end }));
+                };
+                self.depth = depth;
+                Role::Operator
+            }
+            b':' if token == ":="
+                && !self.blocks.is_inside()
+                && self.role == Role::Either
+                && self.starts_line(text) =>
+            {
                 let end = self.tokens[1].end;
                 if self.depth == 0 {
-                    self.problem.get_or_insert(missing_semicolon(self.tokens[1]));
+                    self.problem.get_or_insert(Problem::missing_semicolon(self.tokens[1]));
                 }
                 return Ok(Cut::at(end));
             }
@@ -258,19 +297,24 @@ impl State {
             }
             b')' | b']' | b'}' => {
                 self.depth = self.depth.saturating_sub(1);
+                self.blocks.leave_brackets(self.depth);
                 Role::Operand
             }
-            b'+' if previous == "^" => Role::Operand,
+            b'+' | b'*' if previous == "^" => Role::Operand,
             b'0'..=b'9' => {
                 self.has_matrix |= self.role == Role::Operand && previous.starts_with(|c: char| c.is_ascii_digit());
                 Role::Operand
             }
             b'"' => Role::Either,
             _ if is_keyword(token) || self.role == Role::Operand && joins_operands(token) => Role::Operator,
+            _ if let Some(role) = self.blocks.follow(span, (previous, self.role), self.depth, *ahead)? => {
+                self.problem = self.problem.take().or_else(|| self.blocks.too_deep());
+                role
+            }
             byte if is_name_start(byte) => {
                 let is_infix = self.role == Role::Either && joins_operands(token) && {
                     let mut after = *ahead;
-                    matches!(after.skip_gap()?, Some(b'<') | None)
+                    after.skip_gap()?.is_none_or(|next| next == b'<' && !is_notation_keyword(token))
                 };
                 if is_infix { Role::Operator } else { Role::Either }
             }
@@ -288,7 +332,7 @@ impl State {
     fn descend(&mut self, span: Span) {
         self.depth += 1;
         if self.depth > MAX_DEPTH {
-            self.problem.get_or_insert_with(|| too_deep(span));
+            self.problem.get_or_insert_with(|| Problem::too_deep(span));
         }
     }
 
@@ -331,7 +375,7 @@ impl State {
             b')' | b']' | b'}' if depth > 0 => self.depth -= 1,
             b'>' if depth == 0
                 && let Some(progress) = literal.progress
-                && progress.closes_literal(ahead)? =>
+                && progress.closes_literal(ahead, !self.blocks.is_empty())? =>
             {
                 self.rewrites.push((span, '}'));
                 closes = true;
@@ -362,10 +406,6 @@ fn piece_follows(mut ahead: Lookahead) -> Result<bool, Starved> {
     ahead.skip_gap()?;
     ahead.take_name()?;
     Ok(matches!(ahead.skip_gap()?, Some(b'[' | b':')) && !ahead.eat(":=")?)
-}
-
-pub fn missing_semicolon(after: Span) -> Problem {
-    Problem::new(after, "`;` is missing after this").with_help("end each statement with `;`")
 }
 
 /// Removes each backslash that ends a line. Spaces make up for it at the next gap, so that later

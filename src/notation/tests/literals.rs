@@ -11,10 +11,10 @@ use crate::num::Int;
 /// The warnings about a literal, or its mistake. The script has set `N` to 4.
 fn remarks(source: &str) -> String {
     let text = Scanner::over(source).next_statement().unwrap();
-    let mut statement = parse_statement(&text, &|_| false).unwrap();
-    let StatementKind::Expression(expr) = &statement.kind else { panic!("no expression") };
-    let ExprKind::Literal(literal) = &expr.kind else { panic!("no literal") };
-    let constant = |name: &str| (name == "N").then(|| Int::from(4));
+    let mut statement = parse_statement(&text).unwrap();
+    let StatementKind::Expression(expr) = &statement.statement.kind else { panic!("no expression") };
+    let ExprKind::Literal(literal) = &*expr.kind else { panic!("no literal") };
+    let constant = |name: &str| (name == "N").then(|| Int::from(4).into());
     match read_literal(literal, &mut Context { constant: &constant, warnings: &mut statement.warnings }) {
         Err(ReadError::Problem(problem)) => describe(source, &problem),
         _ => statement.warnings.iter().map(|warning| describe(source, warning)).collect(),
@@ -34,6 +34,10 @@ fn spellings_mean_what_they_do_in_iscc() {
         ("{ [x] -> [x/3] }", "{ [x] -> [y] : x = 3y }"),
         ("{ [x] -> [x = 3 ? 1 : 2] }", "{ [3] -> [1]; [x] -> [2] : x != 3 }"),
         ("{ [x] -> [(x : x >= 0; 10 : x >= 4)] }", "{ [x = 0:3] -> [x]; [x = 4:] -> [x + 10] }"),
+        ("{ [a] -> [7, b = a - 1 : a > 0; a : a <= 0] }", "{ [a = 1:] -> [7, a - 1]; [a = :0] -> [7, a] }"),
+        ("{ [a] -> [1 : exists e : a = 2e; 2] }", "{ [a] -> [3 - a mod 2] }"),
+        ("{ [x] : ∀ (q = x//4, r : 0 <= r < 2 implies q + r > 0) and x < 9 }", "{ [4:8] }"),
+        ("{ [xor(5, 3, 3), xor(-1, 2, 2), xor(9, 9, 0), abs(-3), -7 floordiv 2] }", "{ [6, 1, 0, 3, -4] }"),
         ("{ [x] : x < NaN or x = 1 }", "{ [1] }"),
         ("{ [x] : exists q = [x/4], r = x - 4q : r = 1 }", "{ [x] : x % 4 = 1 }"),
         ("{ [x] : NOT Exists k : x = 2k or x = 1 }", "{ [x] : x mod 2 = 1 and x != 1 }"),

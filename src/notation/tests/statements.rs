@@ -1,36 +1,39 @@
 //! Cutting input into statements, and the shape of their trees.
 
 use expect_test::expect;
+use pest::Parser;
 
 use super::{describe, transcript};
-use crate::notation::syntax::{Expr, ExprKind, StatementKind};
-use crate::notation::{KEYWORDS, Scanner, is_unfinished, parse_statement};
+use crate::notation::grammar::{Grammar, Rule};
+use crate::notation::syntax::{Expr, ExprKind, Problem, StatementKind, SyntaxTree};
+use crate::notation::words::NOTATION_KEYWORDS;
+use crate::notation::{INFIX_WORDS, KEYWORDS, Scanner, is_unfinished, parse_statement, resolve};
 
 /// The expression, with brackets around each operation.
-fn shape(source: &str, expr: &Expr) -> String {
-    let show = |expr: &Expr| shape(source, expr);
-    let list = |items: &[Expr]| items.iter().map(show).collect::<Vec<_>>().join(", ");
-    match &expr.kind {
+fn shape(source: &str, tree: &SyntaxTree, expr: &Expr) -> Result<String, Problem> {
+    let expr = resolve(expr, &tree.source, &|name| name.starts_with(char::is_uppercase))?;
+    let show = |expr: &Expr| shape(source, tree, expr);
+    let list = |items: &[Expr], between| Ok(items.iter().map(show).collect::<Result<Vec<_>, _>>()?.join(between));
+    Ok(match &*expr.kind {
         ExprKind::Integer(value) => value.to_string(),
         ExprKind::Name(name) => name.to_string(),
-        ExprKind::List(items) => format!("({})", list(items)),
-        ExprKind::Chain { first, rest } => rest
-            .iter()
-            .fold(show(first), |left, (operator, right)| format!("⟨{left} {} {}⟩", operator.text, show(right))),
+        ExprKind::List(items) => format!("({})", list(items, ", ")?),
+        ExprKind::Chain { first, rest } => rest.iter().try_fold(show(first)?, |left, (operator, right)| {
+            Ok(format!("⟨{left} {} {}⟩", operator.text, show(right)?))
+        })?,
         ExprKind::Prefix { operator, path, operand } => {
-            format!(
-                "⟨{}{} {}⟩",
-                operator.text,
-                path.map_or(String::new(), |path| format!(" to {}", path.text)),
-                show(operand)
-            )
+            let path = path.as_ref().map_or(String::new(), |path| format!(" to {}", path.text));
+            format!("⟨{}{path} {}⟩", operator.text, show(operand)?)
         }
-        ExprKind::Call { callee, arguments } => format!("⟨{}({})⟩", show(callee), list(arguments)),
-        ExprKind::Power { base, exponent } => format!("⟨{}^{}⟩", show(base), show(exponent)),
-        ExprKind::Closure(base) => format!("⟨{}^+⟩", show(base)),
-        ExprKind::Index { list, index } => format!("⟨{}[{index}]⟩", show(list)),
+        ExprKind::Call { callee, arguments } => format!("⟨{}({})⟩", show(callee)?, list(arguments, ", ")?),
+        ExprKind::Power { base, exponent } => format!("⟨{}^{}⟩", show(base)?, show(exponent)?),
+        ExprKind::Closure { base, operator } => format!("⟨{}{operator}⟩", show(base)?),
+        ExprKind::Index { list, index } => format!("⟨{}[{}]⟩", show(list)?, show(index)?),
+        ExprKind::Range { first, last } => format!("⟨{}..{}⟩", show(first)?, show(last)?),
+        ExprKind::And(operands) => format!("⟨{}⟩", list(operands, " and ")?),
+        ExprKind::Or(operands) => format!("⟨{}⟩", list(operands, " or ")?),
         _ => format!("«{}»", &source[expr.span.start..expr.span.end]),
-    }
+    })
 }
 
 /// The statements of `source`, fed in pieces of `step` characters. Capitals name variables.
@@ -43,15 +46,16 @@ fn statements_in_steps(source: &str, step: usize) -> String {
     }
     scanner.finish();
     texts.extend(std::iter::from_fn(|| scanner.next_statement()));
-    let show = |text| match parse_statement(text, &|name| name.starts_with(char::is_uppercase)) {
-        Ok(statement) => match &statement.kind {
-            StatementKind::Expression(expr) => shape(source, expr),
-            StatementKind::Assign { name, value } => format!("{} := {}", name.text, shape(source, value)),
-            _ => format!("statement «{}»", &source[statement.span.start..statement.span.end]),
-        },
-        Err(problem) => describe(source, &problem),
+    let show = |text| {
+        let tree = parse_statement(text)?;
+        match &tree.statement.kind {
+            StatementKind::Expression(expr) => shape(source, &tree, expr),
+            StatementKind::Assign { name, value } => Ok(format!("{} := {}", name.text, shape(source, &tree, value)?)),
+            _ => Ok(format!("statement «{}»", &source[tree.statement.span.start..tree.statement.span.end])),
+        }
     };
-    texts.iter().map(show).collect::<Vec<_>>().join("\n    ")
+    let shown = texts.iter().map(|text| show(text).unwrap_or_else(|problem| describe(source, &problem)));
+    shown.collect::<Vec<_>>().join("\n    ")
 }
 
 fn statements(source: &str) -> String {
@@ -61,8 +65,17 @@ fn statements(source: &str) -> String {
 }
 
 #[test]
-fn keywords_are_sorted() {
+fn the_lists_of_words_agree_with_the_grammar() {
     assert!(KEYWORDS.is_sorted());
+    let is = |rule, word: &str| Grammar::parse(rule, word).is_ok();
+    let quoted = include_str!("../../../grammar.pest").split('"');
+    let in_grammar =
+        quoted.filter(|word| word.len() > 1 && word.chars().all(|it| it.is_ascii_lowercase() || it == '_'));
+    for word in in_grammar.chain([KEYWORDS, INFIX_WORDS, NOTATION_KEYWORDS].concat()) {
+        assert_eq!(is(Rule::identifier, word), !KEYWORDS.contains(&word) && !is(Rule::boolean, word), "{word}");
+        assert_eq!(is(Rule::infix_word, word) || is(Rule::reserved_infix, word), INFIX_WORDS.contains(&word), "{word}");
+        assert_eq!(is(Rule::variable, word), !NOTATION_KEYWORDS.contains(&word), "{word}");
+    }
 }
 
 #[test]
@@ -70,6 +83,7 @@ fn operators_bind_as_in_iscc() {
     let inputs = [
         "2 + 3 * 4; dom M^-1 ->* S; M^-1(S)[0]; M^+ . M^2^3; -3^2 - -1; typeof A -> B;; (1, (), $0 + _)",
         "last W any M before R under O + A; schedule S respecting A minimizing B respecting C",
+        "not A < B + 1 and C or D and not E; 0..N - 1; why A and B; card where Q >= K * 2; M^*[K + 1]; X mod -2 // 3",
         "codegen M * D using O assuming P; write \"f\" A; X := read \"f\"",
         "{ \"domain\": \"{ A[] }\", child: { set: [ { filter: \"{ }\" }, 1 ] } }; 1 3\n0 1 -9\n;",
         "A\u{a0}∩ (B ∪ C) ⊆ D;\r\n# ; \"\r\n12\\\r\n34 + X",
@@ -203,8 +217,8 @@ fn one_mistake_costs_one_statement() {
         { [x, y : x < y }; [n] { [n] }; [1, 2]; [1]
             «[» this `[` is never closed (add `]` before the `}`)
             «[n]» `->` is missing after the parameters (write `[n] -> { ... }`)
-            «[1, 2]» a tuple cannot stand outside a literal (write a set as `{ [i] : ... }`; an index into a list is a constant, as in `l[0]`)
-            «[1]» a tuple cannot stand outside a literal (write `{ [1] }`)
+            «[1, 2]» a tuple cannot stand outside a literal (write `{ [1, 2] }` for a set, or `(1, 2)` for a list)
+            «[1]» a tuple cannot stand outside a literal (write `{ [1] }` for a set, or `(1)` for a list)
         { [x] 0 <= x }; { [x] : x > 0 and }; { [x] : x =< 4 }; { [x] => [x] }; { S(x) }; { x : x > 0, 1 }
             «0» expected `:`, but found `0` (put `:` between a tuple and its constraints)
             «and» a constraint is missing after `and`
@@ -225,8 +239,8 @@ fn one_mistake_costs_one_statement() {
             «unoin» expected an operator, but found `unoin` (did you mean `union`?)
             «dom» `dom` is a keyword, so it cannot name a variable
             «,» a list needs parentheses around it
-            «/» `/` cannot stand here (division works only inside a literal, as in `{ [floor(7/2)] }`)
-            «/» `/` cannot stand here (a comment starts with `#`)
+            ⟨1 / 2⟩
+            «//» `//` cannot stand here (a comment starts with `#`)
             «2^4000000000» this power is too large: the limit is 2^4194304
     "#]].assert_eq(&transcript(&inputs, statements));
 }
@@ -242,22 +256,60 @@ fn a_statement_is_ready_at_its_semicolon() {
 
 #[test]
 fn unfinished_input_is_told_from_a_missing_semicolon() {
-    for text in ["{ [i] :", "A := ", "(1,", "A +", "lexmin", "< A[i];", "1; { A[1]; B[2];", "A union", "1 3\n0 1 -9"] {
+    for text in [
+        "{ [i] :",
+        "A := ",
+        "(1,",
+        "A +",
+        "lexmin",
+        "< A[i];",
+        "1; { A[1]; B[2];",
+        "A union",
+        "for k in L",
+        "if A then 1;",
+        "f(x) := do y := 1;",
+        "A and",
+        "1 3\n0 1 -9",
+    ] {
         assert!(is_unfinished(text), "{text}");
     }
-    for text in ["", "A", "A;", "M^+", "< [i] : i > 0 >", "A)", "union", "1 # (", "\"open"] {
+    for text in [
+        "",
+        "A",
+        "A;",
+        "M^+",
+        "< [i] : i > 0 >",
+        "A)",
+        "union",
+        "if",
+        "do",
+        "M^*",
+        "(k for k in L)",
+        "do 1 end",
+        "1 # (",
+        "\"open",
+    ] {
         assert!(!is_unfinished(text), "{text}");
     }
 }
 
 #[test]
 fn deep_nesting_is_refused_and_long_chains_are_not() {
-    let refused = |source: String| statements_in_steps(&source, usize::MAX).contains("levels deep");
+    let parsed = |source: String| stacker::grow(16 << 20, || statements_in_steps(&source, usize::MAX));
+    let refused = |source: String| parsed(source).contains("levels deep");
     let repeat = |text: &str| text.repeat(20_000);
     assert!(refused(repeat("(") + "1" + &repeat(")")));
     assert!(refused(repeat("dom ") + "M"));
     assert!(refused(format!("M{}", repeat("^-1"))));
     assert!(refused(format!("{{ [x] : {} x > 0 }}", repeat("not "))));
     assert!(refused(format!("{{ [x] -> [x{}] }}", repeat(" mod 7"))));
+    assert!(refused(format!("{{ [x] : {} x > 0 }}", repeat("x > 0 implies "))));
+    assert!(refused(format!("{{ [x] : {} x > 0 }}", repeat("exists e : "))));
+    assert!(refused(format!("{{ [x] -> [{} 0] }}", repeat("x > 0 ? 1 : "))));
+    assert!(refused(format!("{{ [{} 2] }}", repeat("2 * "))));
+    assert!(refused(repeat("if A then ") + "1" + &repeat(" end")));
+    assert!(refused(repeat("if ") + "A"));
+    assert!(refused(repeat("schedule ") + "A"));
+    assert!(refused(format!("{}M{}", "(".repeat(100), format!("{})", "^-1".repeat(100)).repeat(100))));
     assert!(!refused(format!("{{ [x] : {} x{} > 0 }}", repeat("x > 0 and "), repeat(" + x"))));
 }

@@ -1,5 +1,8 @@
 //! What statements do beyond their operators: files, lists, and help with a mistake.
 
+mod programs;
+mod random;
+
 use expect_test::expect;
 
 use super::{Evaluator, Frontend, Message, Script, Value};
@@ -93,12 +96,12 @@ fn habits_from_elsewhere_are_translated() {
     let script = r"S := { [0:9] }; M := { [i] -> [i] };
         S interesct S; S x S; S and S; not S; S \ S; inverse M; is_empty(S); n -> { [i] : i < n };
         { i : i > 0 }; { (i, j) : i < j }; { [i + 1] -> [i] }; { [i] : i in S }; { [i] : i ∈ S };
-        { [i] : forall j : j > i }; { [i] : exists j . i = 2j };";
+        S[0]; T[0]; empty(M^-1)(S); { [i] : exists j . i = 2j };";
     expect![[r#"
         «interesct» unknown operator `interesct` (did you mean `intersect`?)
         «x» unknown operator `x`
-        «and» expected an operator, but found `and` (`*` intersects sets and is the "and" of booleans)
-        «not» unknown operator `not` (did you mean `complement A`?)
+        «S» `and` takes a boolean, not a set (`*` intersects sets)
+        «S» `not` takes a boolean, not a set (write `complement A` for the other points, or `not empty A` for a test)
         «\» `\` cannot stand here (subtract sets with `-`)
         «inverse» unknown operator `inverse` (did you mean `M^-1`?)
         «is_empty» unknown variable or operator `is_empty` (did you mean `empty A`?)
@@ -108,7 +111,7 @@ fn habits_from_elsewhere_are_translated() {
         «i» `i` is not declared (write `[i] ->` before the literal for a parameter, or let `i` stand alone in a tuple before this)
         «in» the notation has no `in` (a literal cannot name a set; intersect them, as in `S * { [i] : i > 0 }`)
         «∈» expected a comparison, but found `∈` (a literal cannot name a set; intersect them, as in `S * { [i] : i > 0 }`)
-        «forall» the notation has no `forall` (write `not exists x : not (...)`)
+        { [i] : false }
         «.» `.` cannot stand here (constraints follow a `:`, as in `exists k : i = 2k`)
     "#]].assert_eq(&run(&[], script));
 }
