@@ -111,7 +111,9 @@ fn habits_from_elsewhere_are_translated() {
         «i» `i` is not declared (write `[i] ->` before the literal for a parameter, or let `i` stand alone in a tuple before this)
         «in» the notation has no `in` (a literal cannot name a set; intersect them, as in `S * { [i] : i > 0 }`)
         «∈» expected a comparison, but found `∈` (a literal cannot name a set; intersect them, as in `S * { [i] : i > 0 }`)
-        { [i] : false }
+        «S[0]» only a list has items, and this is a set
+        «T» unknown variable `T` (a tuple stands inside a literal: `{ T[0] }`)
+        «empty(M^-1)(S)» cannot apply a boolean to a set (`empty(...)` without a space is a call, and comes first; write `empty (M^-1)(S)`)
         «.» `.` cannot stand here (constraints follow a `:`, as in `exists k : i = 2k`)
     "#]].assert_eq(&run(&[], script));
 }

@@ -100,8 +100,15 @@ fn operators_bind_as_in_iscc() {
         last W any M before R under O + A; schedule S respecting A minimizing B respecting C
             ⟨«last W any M before R under O» + A⟩
             «schedule S respecting A minimizing B respecting C»
+        not A < B + 1 and C or D and not E; 0..N - 1; why A and B; card where Q >= K * 2; M^*[K + 1]; X mod -2 // 3
+            ⟨⟨⟨not ⟨⟨A < B⟩ + 1⟩⟩ and C⟩ or ⟨D and ⟨not E⟩⟩⟩
+            ⟨0..⟨N - 1⟩⟩
+            ⟨why ⟨A and B⟩⟩
+            ⟨card ⟨where ⟨⟨Q >= K⟩ * 2⟩⟩⟩
+            ⟨⟨M^*⟩[⟨K + 1⟩]⟩
+            ⟨⟨X mod -2⟩ // 3⟩
         codegen M * D using O assuming P; write "f" A; X := read "f"
-            statement «codegen M * D using O assuming P»
+            «codegen M * D using O assuming P»
             statement «write "f" A»
             X := «read "f"»
         { "domain": "{ A[] }", child: { set: [ { filter: "{ }" }, 1 ] } }; 1 3⏎0 1 -9⏎;
@@ -218,7 +225,7 @@ fn one_mistake_costs_one_statement() {
             «[» this `[` is never closed (add `]` before the `}`)
             «[n]» `->` is missing after the parameters (write `[n] -> { ... }`)
             «[1, 2]» a tuple cannot stand outside a literal (write `{ [1, 2] }` for a set, or `(1, 2)` for a list)
-            «[1]» a tuple cannot stand outside a literal (write `{ [1] }` for a set, or `(1)` for a list)
+            «[1]» a tuple cannot stand outside a literal (write `{ [1] }`)
         { [x] 0 <= x }; { [x] : x > 0 and }; { [x] : x =< 4 }; { [x] => [x] }; { S(x) }; { x : x > 0, 1 }
             «0» expected `:`, but found `0` (put `:` between a tuple and its constraints)
             «and» a constraint is missing after `and`
