@@ -136,7 +136,8 @@ impl Scanner {
         }
         let unread = self.buffer.len() - self.state.position;
         let has_doubled = unread.leading_zeros() > (unread + text.len()).leading_zeros();
-        self.is_waiting = unread > LONG_TOKEN && !has_doubled && !text.contains('\n') && !text.trim_end().ends_with(';');
+        self.is_waiting =
+            unread > LONG_TOKEN && !has_doubled && !text.contains('\n') && !text.trim_end().ends_with(';');
         self.buffer.push_str(text);
     }
 
@@ -199,7 +200,12 @@ impl Scanner {
             span: Span::new(self.offset + problem.span.start, self.offset + problem.span.end),
             ..problem
         });
-        Some(StatementText { source: Arc::new(Source { text, offset }), problem, unfinished, token_count: state.token_count })
+        Some(StatementText {
+            source: Arc::new(Source { text, offset }),
+            problem,
+            unfinished,
+            token_count: state.token_count,
+        })
     }
 }
 
