@@ -3,10 +3,10 @@
 use super::readable::definitions::graph;
 use crate::error::{Error, Result};
 use crate::set::{Conjunct, Relation, is_subset, normal_form};
-use crate::solve::Solution;
+use crate::solve::FunctionPiece;
 
 /// Pieces that cover `map`. Where they overlap, they agree.
-pub fn pieces(map: &Relation) -> Result<Vec<Solution>> {
+pub fn pieces(map: &Relation) -> Result<Vec<FunctionPiece>> {
     let sets = normal_form(map.disjuncts())?;
     if let [only] = &sets[..]
         && let Some(piece) = as_written(map, only)?
@@ -30,12 +30,12 @@ pub fn pieces(map: &Relation) -> Result<Vec<Solution>> {
 }
 
 /// The one piece, if the constraints spell out each output.
-fn as_written(map: &Relation, set: &Conjunct) -> Result<Option<Solution>> {
+fn as_written(map: &Relation, set: &Conjunct) -> Result<Option<FunctionPiece>> {
     let found = graph(set, map.outputs().start, map.outputs())?;
     let values: Option<Vec<_>> = found.values[map.outputs()].iter().cloned().collect();
     let domain = found.condition.project_out(map.outputs()).simplified().filter(|domain| domain.existentials() == 0);
     let (Some(values), Some(mut domain)) = (values, domain) else { return Ok(None) };
     let columns = domain.import_floors(&found.columns, |dim| dim);
     let values = values.iter().map(|value| value.remap(|column| columns[column])).collect();
-    Ok(Some(Solution { domain, values }))
+    Ok(Some(FunctionPiece { domain, values }))
 }

@@ -13,7 +13,7 @@ use crate::notation::readable;
 use crate::notation::readable::chains::Numbers;
 use crate::num::{Int, Row};
 use crate::set::{Conjunct, Floor, Name, Space, coalesce, normal_form};
-use crate::solve::Solution;
+use crate::solve::FunctionPiece;
 
 /// `condition ? (value) : ... : 0`
 pub fn function<T: Spelled>(function: &Piecewise<T>) -> Result<String> {
@@ -41,7 +41,7 @@ pub fn function<T: Spelled>(function: &Piecewise<T>) -> Result<String> {
 }
 
 /// The value of a function on `space`, or `{a, b}` for several outputs. A comment has its domain.
-pub fn index_expressions(params: &[Name], space: &Space, pieces: &[Solution]) -> Result<String> {
+pub fn index_expressions(params: &[Name], space: &Space, pieces: &[FunctionPiece]) -> Result<String> {
     let Some(last) = pieces.last() else {
         return Err(Error::invalid("the map is empty, so it has no index expressions"));
     };
@@ -62,7 +62,7 @@ pub fn index_expressions(params: &[Name], space: &Space, pieces: &[Solution]) ->
     Ok(expressions + &condition.map(|condition| format!(" /* where {condition} */")).unwrap_or_default())
 }
 
-fn values(piece: &Solution, names: &Names) -> Result<Vec<String>> {
+fn values(piece: &FunctionPiece, names: &Names) -> Result<Vec<String>> {
     let mut atoms = Atoms::new(piece.domain.dims(), piece.domain.floors(), 0);
     let values: Vec<Row> = piece.values.iter().map(|value| atoms.shortened(value)).collect();
     let mut natural = Vec::new();

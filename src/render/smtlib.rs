@@ -13,7 +13,7 @@ use crate::notation::print::dialect::sides;
 use crate::notation::print::function::Spelled;
 use crate::notation::print::names::Names;
 use crate::num::{Int, Row};
-use crate::set::{Conjunct, Floor, Name, Space, Tuple, Union};
+use crate::set::{Conjunct, Floor, Name, Part as _, Space, Tuple, Union};
 
 /// The words of SMT-LIB and of z3 that an argument must not hide.
 const RESERVED: &str = "_ abs and as distinct div exists false forall ite lambda let match mod not or par \
@@ -81,7 +81,8 @@ impl Script {
             self.add_predicate(rational.params(), &Space::params(), &[], "Real")?;
         }
         for region in rational.parts() {
-            let rows: Vec<_> = region.disjuncts().iter().map(|it| Conjunct::new(it.dims(), it.system().clone())).collect();
+            let rows: Vec<_> =
+                region.disjuncts().iter().map(|it| Conjunct::new(it.dims(), it.system().clone())).collect();
             self.add_predicate(rational.params(), region.space(), &rows, "Real")?;
         }
         Ok(())

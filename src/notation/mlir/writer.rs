@@ -8,7 +8,7 @@ use crate::notation::print::dialect::{Dialect, Speller};
 use crate::notation::print::names::{Names, is_invented};
 use crate::num::{Int, Row};
 use crate::set::{Conjunct, Name, Space, normal_form, without_existentials};
-use crate::solve::Solution;
+use crate::solve::FunctionPiece;
 
 /// The points of `disjuncts`, which lie in `space`.
 pub fn write_set(params: &[Name], space: &Space, disjuncts: &[Conjunct]) -> Result<String> {
@@ -19,9 +19,9 @@ pub fn write_set(params: &[Name], space: &Space, disjuncts: &[Conjunct]) -> Resu
 }
 
 /// A function on `domain`. MLIR's maps are defined everywhere, so a comment has the domain of a piece.
-pub fn write_map(params: &[Name], domain: &Space, pieces: &[Solution]) -> Result<String> {
+pub fn write_map(params: &[Name], domain: &Space, pieces: &[FunctionPiece]) -> Result<String> {
     let writer = Writer::new(params, domain);
-    let map = |piece: &Solution| {
+    let map = |piece: &FunctionPiece| {
         let results = writer.spelled(&piece.domain, &piece.values, false)?.join(", ");
         let map = format!("affine_map<{} -> ({results})>", writer.header);
         Ok(if piece.domain.is_universe() { map } else { format!("{map} // where {}", writer.set(&piece.domain)?) })
