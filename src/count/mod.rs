@@ -6,6 +6,7 @@
 //! | Few and short pieces | `overlay`, `tidy`, `shorten`, `vanishing` |
 //! | `card` and `sum` | `counts`, `listing`, `fibres`, `summation`, and `barvinok` with `chambers` and `cone` |
 //! | `ub`, `lb` and `poly` | `bounds`, `bernstein`, `approximation` |
+//! | `where`, `max` and `argmax` | `threshold`, `optimum`, with `cells` and `roots` |
 //! | `vertices` and `lattice_width` | `vertices`, `width` |
 
 mod approximation;
@@ -13,23 +14,28 @@ mod barvinok;
 mod bernoulli;
 mod bernstein;
 mod bounds;
+mod cells;
 mod chambers;
 mod cone;
 mod counts;
+mod dimensions;
 mod fibres;
 mod fold;
 #[cfg(feature = "cli")]
 mod fold_values;
 mod listing;
 mod number;
+mod optimum;
 mod overlay;
 mod piecewise;
 mod polynomial;
 mod quasi;
+mod roots;
 mod shorten;
 mod summation;
 #[cfg(test)]
 mod tests;
+mod threshold;
 mod tidy;
 mod todd;
 mod vanishing;
@@ -42,5 +48,6 @@ pub use number::Number;
 pub use piecewise::{Batch, Formula, Part, Piece, Piecewise};
 pub use polynomial::{MAX_DEGREE, Monomial, Polynomial};
 pub use quasi::{Floors, Infinity, Quasi};
+pub use threshold::Decided;
 pub use vertices::{Coordinates, polyhedron_vertices, vertices};
 pub use width::lattice_width;

@@ -150,7 +150,7 @@ impl<T: Formula> Piecewise<T> {
         Piecewise::new(params, batches, |first, _| Ok(first.clone()))
     }
 
-    fn of_parts(params: Params, parts: Vec<Part<T>>) -> Self {
+    pub(super) fn of_parts(params: Params, parts: Vec<Part<T>>) -> Self {
         Piecewise { params, parts: parts.into_iter().filter(|part| !part.pieces.is_empty()).collect() }
     }
 

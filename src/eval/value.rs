@@ -14,7 +14,7 @@ use crate::error::{Error, Result};
 use crate::notation::write_union;
 use crate::num::{Int, Ratio};
 use crate::scop::Scop;
-use crate::set::Union;
+use crate::set::{FunctionMap, Union};
 
 /// Lists nest no deeper than this, and hold no more items in all, so that walking one is safe.
 const DEEPEST_LIST: usize = 200;
@@ -80,6 +80,7 @@ values! {
 
     Set(Union), "set", "set";
     Map(Union), "map", "map";
+    FunctionMap(FunctionMap), "map of expressions", "map";
     Polynomial(Piecewise<Quasi>), "polynomial", "piecewise quasipolynomial";
     Fold(Piecewise<Fold>), "fold", "piecewise quasipolynomial fold";
     Tree(Tree), "tree", "schedule";
@@ -181,6 +182,7 @@ impl Value {
     pub fn as_union(&self) -> Option<&Union> {
         match self {
             Value::Set(union) | Value::Map(union) => Some(union),
+            Value::FunctionMap(function) => Some(function.map()),
             _ => None,
         }
     }

@@ -2,7 +2,7 @@
 
 use super::readable::definitions::graph;
 use crate::error::{Error, Result};
-use crate::set::{Conjunct, Relation, is_subset, normal_form};
+use crate::set::{Case, Conjunct, Relation, Union, normal_form};
 use crate::solve::FunctionPiece;
 
 /// Pieces that cover `map`. Where they overlap, they agree.
@@ -13,9 +13,8 @@ pub fn pieces(map: &Relation) -> Result<Vec<FunctionPiece>> {
     {
         return Ok(vec![piece]);
     }
-    let whole =
-        crate::set::Union::new((0..map.params().len()).map(|it| format!("p{it}").into()).collect(), vec![map.clone()]);
-    if !is_subset(&sets, whole.lexmin()?.disjuncts_in(map.space()))? {
+    let whole = Union::new((0..map.params().len()).map(|it| format!("p{it}").into()).collect(), vec![map.clone()]);
+    if !whole.is_single_valued()? {
         return Err(Error::invalid("the map gives some input several outputs, so it has no index expressions")
             .with_help("`lexmin M` picks one of them, and `wrap M` is the set of all pairs"));
     }
@@ -23,7 +22,11 @@ pub fn pieces(map: &Relation) -> Result<Vec<FunctionPiece>> {
     for set in &sets {
         match as_written(map, set)? {
             Some(piece) => pieces.push(piece),
-            None => pieces.extend(set.lexmin(map.outputs().len())?),
+            None => {
+                for Case { domain, formulas } in Case::all_of(&map.with_disjuncts(vec![set.clone()]))? {
+                    pieces.extend(domain.iter().map(|set| formulas.on(set)));
+                }
+            }
         }
     }
     Ok(pieces)

@@ -12,6 +12,10 @@ pub struct Function {
 }
 
 impl Function {
+    pub fn pieces(&self) -> &[FunctionPiece] {
+        &self.pieces
+    }
+
     /// The inputs, each followed by its values.
     pub fn graph(&self) -> Vec<Conjunct> {
         self.pieces.iter().filter_map(FunctionPiece::graph).collect()

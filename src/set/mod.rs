@@ -6,8 +6,10 @@
 mod algebra;
 mod coalesce;
 mod compose;
+mod dimensions;
 mod disjuncts;
 mod function;
+mod function_map;
 mod gist;
 #[cfg(test)]
 mod layout_tests;
@@ -18,6 +20,7 @@ mod optimal_lines;
 mod optimum;
 mod params;
 mod points;
+mod properties;
 mod relation;
 mod reshape;
 mod space;
@@ -30,13 +33,16 @@ mod union;
 
 pub use crate::solve::{Conjunct, Floor, FunctionPiece, Points, points};
 pub use coalesce::coalesce;
+pub use dimensions::params_without;
 pub use disjuncts::{disjoint, intersect, without_existentials};
 pub use function::{Function, where_less};
+pub use function_map::{Case, FunctionMap};
 pub use gist::gist;
 pub use lex_order::{LexOrder, lex_positive};
 pub use normal_form::{normal_form, reading_order};
 pub use optimum::Extreme;
 pub use params::{Params, joint_params, param_placement};
+pub use properties::open_ends;
 pub use relation::Relation;
 pub use space::{Name, Space, Tuple};
 pub use subset::is_subset;

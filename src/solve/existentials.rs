@@ -101,8 +101,7 @@ impl Conjunct {
         let intervals = Intervals::of(self);
         let remainder = self.slabs().find_map(|(row, width)| {
             let hidden = row - row.truncated(first);
-            let is_narrow = |digits: &Digits| &digits.low_range.1 - &digits.low_range.0 + &width < digits.radix;
-            let Digits { low, low_range, .. } = intervals.digits(&hidden).find(is_narrow)?;
+            let Digits { low, low_range, .. } = intervals.digits(&hidden).find(|digits| digits.is_pinned(&width))?;
             Some(row - low + &low_range.1)
         });
         remainder.map(|row| self.define_by_remainder(row)).is_some()

@@ -1,6 +1,7 @@
 //! One piece of a piecewise quasi-affine function.
 
-use super::Conjunct;
+use super::{Conjunct, Context, System};
+use crate::error::Result;
 use crate::num::Row;
 
 /// Quasi-affine values on one conjunct.
@@ -31,6 +32,46 @@ impl FunctionPiece {
     pub fn at(&self, point: &Row) -> Row {
         let point = self.domain.with_floor_values(point);
         Row::from_coefficients(self.values.iter().map(|value| value.at(&point)))
+    }
+
+    /// Roughly how many terms it takes to write the formulas.
+    pub fn length(&self) -> usize {
+        let lengths = self.domain.column_lengths();
+        self.values.iter().flat_map(Row::columns).map(|column| lengths[column]).sum()
+    }
+
+    /// Formulas with as few floors as can be found, and with the same values on the domain.
+    /// Their own domain has no constraint.
+    pub fn plainest_formulas(&self) -> Result<FunctionPiece> {
+        // The values ride along as the definitions of existentials, while the floors are rewritten.
+        let (dims, first) = (self.domain.dims, self.domain.width());
+        let equalities = (first..).zip(&self.values).map(|(column, value)| value - Row::var(column)).collect();
+        let mut carrier = self.domain.with_system(System { equalities, inequalities: Vec::new() });
+        carrier.existentials = self.values.len();
+        if let Some(mut context) = Context::new(&self.domain)? {
+            for (column, _) in self.domain.floor_columns() {
+                let Some(value) = context.point()?.map(|point| point.get(column)) else { break };
+                let gap = Row::var(column) - &value;
+                if context.implies(&gap)? && context.implies(&-gap)? {
+                    carrier.substitute(column, &Row::constant(value));
+                }
+            }
+            for dim in 0..dims {
+                let (least, most) = context.relaxation().integer_range(&Row::var(dim))?;
+                carrier.system.inequalities.extend(least.map(|least| Row::var(dim) - &least));
+                carrier.system.inequalities.extend(most.map(|most| -Row::var(dim) + &most));
+            }
+        }
+        carrier.rewrite_floors();
+        for column in (dims..carrier.existential_columns().start).rev() {
+            let numerators = carrier.floors.iter().map(|floor| &floor.numerator);
+            if !carrier.equalities().iter().chain(numerators).any(|row| row.uses(column)) {
+                carrier.remove_floor(column);
+            }
+        }
+        let values =
+            carrier.equalities().iter().map(|row| row.truncated(carrier.existential_columns().start)).collect();
+        Ok(FunctionPiece { domain: carrier.with_system(System::default()), values })
     }
 
     /// The points of the domain, each followed by its values, simplified; `None` if there are plainly none.

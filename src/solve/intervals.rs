@@ -24,6 +24,13 @@ pub(super) struct Digits {
     pub low_range: Interval,
 }
 
+impl Digits {
+    /// Whether the high part has only one value that puts the whole within a range of this width.
+    pub fn is_pinned(&self, width: &Int) -> bool {
+        &self.low_range.1 - &self.low_range.0 + width < self.radix
+    }
+}
+
 impl Intervals {
     /// What the inequalities in one column say, and what follows from those for the floors.
     pub fn of(set: &Conjunct) -> Intervals {

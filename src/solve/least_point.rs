@@ -1,16 +1,18 @@
 //! The lexicographically least point of a polyhedron in the non-negative orthant, for programs
 //! with many more constraints than unknowns.
 //!
-//! This is the lexicographic dual simplex method, but it keeps lines only for the objectives and
-//! the unknowns. A constraint becomes a line when the sample breaks it, for one pivot, so the
+//! This is the lexicographic dual simplex method, but it keeps equations only for the objectives and
+//! the unknowns. A constraint becomes an equation when the sample breaks it, for one pivot, so the
 //! many that never matter cost one product each.
 //!
-//! Invariant: every column raises the lines lexicographically, so the sample is the least point
+//! Invariant: every column raises the equations lexicographically, so the sample is the least point
 //! of the constraints whose slacks are the columns, and each pivot moves it up.
 //!
 //! R. Gomory, "An algorithm for integer solutions to linear programs", 1963.
 
-use super::line::{DENOMINATOR, cheapest_rising_column, express, gomory_cut, solve_line, substitute_line, value};
+use super::dictionary::{
+    DENOMINATOR, cheapest_rising_column, express, gomory_cut, solve_equation, substitute_equation, value,
+};
 use crate::budget;
 use crate::error::Result;
 use crate::num::{Int, Ratio, Row};
@@ -26,7 +28,7 @@ pub struct LeastPoint<'a> {
     added: Vec<Row>,
     objectives: usize,
     /// The objectives, and then the unknowns.
-    lines: Vec<Row>,
+    equations: Vec<Row>,
     /// The unknowns at the sample, times `scale`, which makes them integers.
     point: Row,
     scale: Int,
@@ -50,7 +52,7 @@ impl<'a> LeastPoint<'a> {
             shared: inequalities,
             added: Vec::new(),
             objectives: objectives.len(),
-            lines: forms.map(|form| form + Row::var(DENOMINATOR)).collect(),
+            equations: forms.map(|form| form + Row::var(DENOMINATOR)).collect(),
             point: Row::zero(),
             scale: Int::ONE,
         };
@@ -71,18 +73,19 @@ impl<'a> LeastPoint<'a> {
 
     /// The objectives at the sample.
     pub fn cost(&self) -> Vec<Ratio> {
-        self.lines[..self.objectives].iter().map(value).collect()
+        self.equations[..self.objectives].iter().map(value).collect()
     }
 
     /// Moves the sample up to the least integer point, by Gomory's cuts.
     pub fn round(&mut self) -> Result<Rounding> {
         for _ in 0..CUTS {
-            let Some(line) = self.lines.iter().find(|line| !line.offset().is_multiple_of(&line.get(DENOMINATOR)))
+            let Some(equation) =
+                self.equations.iter().find(|equation| !equation.offset().is_multiple_of(&equation.get(DENOMINATOR)))
             else {
                 return Ok(Rounding::Integral);
             };
-            let shortfall = Row::constant((-line.offset()).mod_floor(&line.get(DENOMINATOR)));
-            let cut = gomory_cut(line, DENOMINATOR + 1..line.width(), &shortfall);
+            let shortfall = Row::constant((-equation.offset()).mod_floor(&equation.get(DENOMINATOR)));
+            let cut = gomory_cut(equation, DENOMINATOR + 1..equation.width(), &shortfall);
             if !self.pivot(cut) || !self.restore()? {
                 return Ok(Rounding::Empty);
             }
@@ -95,26 +98,26 @@ impl<'a> LeastPoint<'a> {
         let mut start = 0;
         loop {
             budget::check()?;
-            let line = match self.unknowns().iter().find(|line| line.offset().is_negative()) {
-                Some(line) => line.clone(),
-                None => match self.broken_line(&mut start) {
-                    Some(line) => line,
+            let equation = match self.unknowns().iter().find(|equation| equation.offset().is_negative()) {
+                Some(equation) => equation.clone(),
+                None => match self.broken_equation(&mut start) {
+                    Some(equation) => equation,
                     None => return Ok(true),
                 },
             };
-            if !self.pivot(line) {
+            if !self.pivot(equation) {
                 return Ok(false);
             }
         }
     }
 
     fn unknowns(&self) -> &[Row] {
-        &self.lines[self.objectives..]
+        &self.equations[self.objectives..]
     }
 
-    /// The line of a constraint that the sample breaks. The look through the shared ones goes
+    /// The equation of a constraint that the sample breaks. The look through the shared ones goes
     /// round from `start`, and leaves it where it stops.
-    fn broken_line(&mut self, start: &mut usize) -> Option<Row> {
+    fn broken_equation(&mut self, start: &mut usize) -> Option<Row> {
         self.read_sample();
         // A wide row finds a column only by searching, so the sample is spread out first.
         let mut values = vec![Int::ZERO; self.unknowns().len()];
@@ -134,12 +137,14 @@ impl<'a> LeastPoint<'a> {
 
     fn read_sample(&mut self) {
         let (mut point, mut scale) = (Row::zero(), Int::ONE);
-        for (unknown, line) in self.unknowns().iter().enumerate().filter(|(_, line)| !line.offset().is_zero()) {
-            let denominator = line.get(DENOMINATOR);
+        for (unknown, equation) in
+            self.unknowns().iter().enumerate().filter(|(_, equation)| !equation.offset().is_zero())
+        {
+            let denominator = equation.get(DENOMINATOR);
             if denominator == scale {
-                point.set(unknown, line.offset());
+                point.set(unknown, equation.offset());
             } else {
-                let value = Ratio::new(line.offset() * &scale, denominator);
+                let value = Ratio::new(equation.offset() * &scale, denominator);
                 point.scale(value.denominator());
                 point.set(unknown, value.numerator().clone());
                 scale *= value.denominator();
@@ -148,12 +153,12 @@ impl<'a> LeastPoint<'a> {
         (self.point, self.scale) = (point, scale);
     }
 
-    /// Raises a negative line to 0 by the column that raises the others least; `false` if none does.
-    fn pivot(&mut self, line: Row) -> bool {
-        let Some(column) = cheapest_rising_column(&line, DENOMINATOR + 1..line.width(), &self.lines) else {
+    /// Raises a negative equation to 0 by the column that raises the others least; `false` if none does.
+    fn pivot(&mut self, equation: Row) -> bool {
+        let Some(column) = cheapest_rising_column(&equation, DENOMINATOR + 1..equation.width(), &self.equations) else {
             return false;
         };
-        substitute_line(self.lines.iter_mut(), column, &solve_line(line, column));
+        substitute_equation(self.equations.iter_mut(), column, &solve_equation(equation, column));
         true
     }
 }

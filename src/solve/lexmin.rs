@@ -12,6 +12,7 @@
 use std::ops::Range;
 
 use super::conjunct::regroup;
+use super::intervals::Intervals;
 use super::shadow::{Shadow, real_shadow};
 use super::system::{make_primitive, solve_for};
 use super::{Conjunct, Context, FunctionPiece, System, pip};
@@ -110,7 +111,14 @@ impl Problem {
     /// is a stride of the context.
     fn substitute_equalities(&mut self) -> Result<bool> {
         let unknowns = self.unknowns();
-        while let Some(index) = self.system.equalities.iter().position(|row| row.uses_any(unknowns.clone())) {
+        loop {
+            if let Some(equality) = self.high_digit()? {
+                self.solve_on_lattice(equality);
+                continue;
+            }
+            let Some(index) = self.system.equalities.iter().position(|row| row.uses_any(unknowns.clone())) else {
+                return Ok(true);
+            };
             let mut equality = self.system.equalities[index].clone();
             if make_primitive(&mut equality).is_none() {
                 return Ok(false);
@@ -129,7 +137,32 @@ impl Problem {
             self.system.equalities.swap_remove(index);
             self.solve_on_lattice(equality);
         }
-        Ok(true)
+    }
+
+    /// An equality that makes some combination of the unknowns a floor of the context, because a slab or
+    /// an equality leaves it one value: `x = 100i + 7j` with `0 <= j < 10` gives `i = floor(x/100)`.
+    fn high_digit(&mut self) -> Result<Option<Row>> {
+        let (count, System { equalities, inequalities }) = (self.rules.len(), &self.system);
+        // Of the two sides, the one that bounds the greatest coefficient from above gives the plainer floor.
+        let is_steep_above = |row: &Row| {
+            let steepest =
+                row.terms().take_while(|(column, _)| *column < count).map(|(_, factor)| factor).max_by_key(Int::abs);
+            steepest.is_some_and(|factor| factor < -1)
+        };
+        let sides =
+            equalities.iter().flat_map(|row| [row.clone(), -row]).filter(is_steep_above).map(|row| (row, Int::ZERO));
+        let slabs = inequalities.iter().filter(|row| is_steep_above(row)).filter_map(|row| {
+            Some((row.clone(), row.offset() + inequalities.iter().find(|other| other.is_opposite(row))?.offset()))
+        });
+        let mut intervals = None;
+        let found = sides.chain(slabs).find_map(|(row, width)| {
+            let intervals = intervals.get_or_insert_with(|| Intervals::of_rows(inequalities, count));
+            let unknown = row.truncated(count).linear();
+            let digits = intervals.digits(&unknown).find(|digits| digits.is_pinned(&width))?;
+            Some((row - unknown + &digits.low_range.1, digits))
+        });
+        let Some((known, digits)) = found else { return Ok(None) };
+        Ok(Some(self.floor_of(&known, digits.radix)? + digits.high))
     }
 
     /// Solves an equality whose unknowns have coprime coefficients. If those after `x` are all multiples

@@ -3,6 +3,7 @@
 
 mod conjunct;
 mod context;
+mod dictionary;
 mod digits;
 mod existentials;
 mod floor;
@@ -14,7 +15,6 @@ mod integer_search;
 mod intervals;
 mod least_point;
 mod lexmin;
-mod line;
 mod loops;
 mod obvious;
 mod omega;

@@ -2,7 +2,7 @@
 //! on a tableau whose constants are forms in the parameters.
 //!
 //! The sample is always the least point of the constraints that hold there, because every
-//! column raises the unknowns lexicographically. A line that is negative is pivoted on; one
+//! column raises the unknowns lexicographically. An equation that is negative is pivoted on; one
 //! whose sign depends on the parameters splits the context; a fractional unknown adds a cut,
 //! perhaps with a new floor of the parameters.
 //!
@@ -13,14 +13,14 @@
 
 use std::ops::Range;
 
+use super::dictionary::{DENOMINATOR, cheapest_rising_column, gomory_cut, solve_equation, substitute_equation};
 use super::lexmin::Leaf;
-use super::line::{DENOMINATOR, cheapest_rising_column, gomory_cut, solve_line, substitute_line};
 use super::{Context, System};
 use crate::budget;
 use crate::error::Result;
 use crate::num::{Int, Row};
 
-// A line holds its denominator, its multiple of M, the columns, and then the context's columns.
+// An equation holds its denominator, its multiple of M, the columns, and then the context's columns.
 const BIG: usize = 1;
 const COLUMNS: usize = 2;
 
@@ -28,8 +28,8 @@ const COLUMNS: usize = 2;
 struct Pip {
     unknowns: usize,
     /// The unknowns, and then the slacks of the constraints.
-    lines: Vec<Row>,
-    /// Which lines are known to be 0 or more throughout the context.
+    equations: Vec<Row>,
+    /// Which equations are known to be 0 or more throughout the context.
     is_settled: Vec<bool>,
     context: Context,
 }
@@ -37,28 +37,28 @@ struct Pip {
 /// The least values of the first `unknowns` columns of `system`, whose later columns are those of `context`.
 /// `None` if some branch needs more than `cuts` cuts.
 pub(super) fn solve(system: &System, unknowns: usize, context: Context, cuts: usize) -> Result<Option<Vec<Leaf>>> {
-    let mut lines: Vec<Row> =
+    let mut equations: Vec<Row> =
         (0..unknowns).map(|unknown| Row::var(DENOMINATOR) + Row::var(COLUMNS + unknown)).collect();
     for row in system.half_spaces() {
-        let mut line = row.insert_columns(0, COLUMNS) + Row::var(DENOMINATOR);
-        line.set(BIG, -(0..unknowns).map(|unknown| row.get(unknown)).sum::<Int>());
-        lines.push(line);
+        let mut equation = row.insert_columns(0, COLUMNS) + Row::var(DENOMINATOR);
+        equation.set(BIG, -(0..unknowns).map(|unknown| row.get(unknown)).sum::<Int>());
+        equations.push(equation);
     }
-    let most_lines = lines.len().saturating_add(cuts);
-    let mut open = vec![Pip { unknowns, is_settled: vec![false; lines.len()], lines, context }];
+    let most_equations = equations.len().saturating_add(cuts);
+    let mut open = vec![Pip { unknowns, is_settled: vec![false; equations.len()], equations, context }];
     let mut leaves = Vec::new();
     while let Some(mut pip) = open.pop() {
         // Ends when the sample is feasible and integer, or when there is no solution.
         loop {
             budget::check()?;
-            let line = match pip.negative_line(&mut open)? {
+            let equation = match pip.negative_equation(&mut open)? {
                 None => pip.cut()?,
                 negative => negative,
             };
-            match line {
+            match equation {
                 None => break leaves.push(pip.into_leaf()?),
-                Some(_) if pip.lines.len() > most_lines => return Ok(None),
-                Some(line) if !pip.pivot(line) => break,
+                Some(_) if pip.equations.len() > most_equations => return Ok(None),
+                Some(equation) if !pip.pivot(equation) => break,
                 Some(_) => {}
             }
         }
@@ -71,78 +71,79 @@ impl Pip {
         COLUMNS..COLUMNS + self.unknowns
     }
 
-    /// A line's numerator at the sample, apart from M, as a row of the context.
-    fn parametric_part(&self, line: usize) -> Row {
-        self.lines[line].remove_columns(0..self.columns().end)
+    /// An equation's numerator at the sample, apart from M, as a row of the context.
+    fn parametric_part(&self, equation: usize) -> Row {
+        self.equations[equation].remove_columns(0..self.columns().end)
     }
 
-    /// A line that is negative throughout the context, which is split if need be.
+    /// An equation that is negative throughout the context, which is split if need be.
     /// The other side of a split goes to `open`.
-    fn negative_line(&mut self, open: &mut Vec<Pip>) -> Result<Option<usize>> {
+    fn negative_equation(&mut self, open: &mut Vec<Pip>) -> Result<Option<usize>> {
         let mut doubtful = Vec::new();
-        for (index, line) in self.lines.iter().enumerate() {
-            let is_parametric = line.width() > self.columns().end;
-            match line.sign(BIG) {
+        for (index, equation) in self.equations.iter().enumerate() {
+            let is_parametric = equation.width() > self.columns().end;
+            match equation.sign(BIG) {
                 -1 => return Ok(Some(index)),
                 0 if is_parametric => doubtful.extend((!self.is_settled[index]).then_some(index)),
-                0 if line.offset().is_negative() => return Ok(Some(index)),
+                0 if equation.offset().is_negative() => return Ok(Some(index)),
                 _ => {}
             }
         }
-        // A line that no pivot can raise only restricts the context, so it goes first.
-        doubtful.sort_by_key(|&line| self.can_rise(line));
+        // An equation that no pivot can raise only restricts the context, so it goes first.
+        doubtful.sort_by_key(|&equation| self.can_rise(equation));
         let mut mixed = None;
-        for line in doubtful {
-            let mut value = self.parametric_part(line);
+        for equation in doubtful {
+            let mut value = self.parametric_part(equation);
             value.tighten();
             if self.context.implies(&value)? {
-                self.is_settled[line] = true;
+                self.is_settled[equation] = true;
             } else if !self.context.admits(&value)? {
-                return Ok(Some(line));
-            } else if !self.can_rise(line) {
+                return Ok(Some(equation));
+            } else if !self.can_rise(equation) {
                 self.context.assume(value)?;
-                self.is_settled[line] = true;
-            } else if self.context.implies(&-self.parametric_part(line))? {
+                self.is_settled[equation] = true;
+            } else if self.context.implies(&-self.parametric_part(equation))? {
                 // At most 0 everywhere: a pivot is right for both signs.
-                return Ok(Some(line));
+                return Ok(Some(equation));
             } else {
-                mixed = mixed.or(Some((line, value)));
+                mixed = mixed.or(Some((equation, value)));
             }
         }
-        let Some((line, value)) = mixed else {
+        let Some((equation, value)) = mixed else {
             return Ok(None);
         };
         let mut other = self.clone();
         other.context.assume(value.clone())?;
-        other.is_settled[line] = true;
+        other.is_settled[equation] = true;
         open.push(other);
         self.context.assume(value.complement())?;
-        Ok(Some(line))
+        Ok(Some(equation))
     }
 
-    fn can_rise(&self, line: usize) -> bool {
-        self.columns().any(|column| self.lines[line].sign(column) > 0)
+    fn can_rise(&self, equation: usize) -> bool {
+        self.columns().any(|column| self.equations[equation].sign(column) > 0)
     }
 
-    /// Raises a line to 0 by the column that raises the unknowns least; `false` if none does.
-    fn pivot(&mut self, line: usize) -> bool {
-        let Some(column) = cheapest_rising_column(&self.lines[line], self.columns(), &self.lines[..self.unknowns])
+    /// Raises an equation to 0 by the column that raises the unknowns least; `false` if none does.
+    fn pivot(&mut self, equation: usize) -> bool {
+        let Some(column) =
+            cheapest_rising_column(&self.equations[equation], self.columns(), &self.equations[..self.unknowns])
         else {
             return false;
         };
-        let solved = solve_line(self.lines[line].clone(), column);
-        for (line, is_settled) in self.lines.iter().zip(&mut self.is_settled) {
-            *is_settled &= line.sign(column) >= 0;
+        let solved = solve_equation(self.equations[equation].clone(), column);
+        for (equation, is_settled) in self.equations.iter().zip(&mut self.is_settled) {
+            *is_settled &= equation.sign(column) >= 0;
         }
-        substitute_line(self.lines.iter_mut(), column, &solved);
+        substitute_equation(self.equations.iter_mut(), column, &solved);
         true
     }
 
-    /// Adds the cut for the first unknown that is fractional somewhere, and returns its line,
+    /// Adds the cut for the first unknown that is fractional somewhere, and returns its equation,
     /// which is nowhere positive.
     fn cut(&mut self) -> Result<Option<usize>> {
         for unknown in 0..self.unknowns {
-            let denominator = self.lines[unknown].get(DENOMINATOR);
+            let denominator = self.equations[unknown].get(DENOMINATOR);
             if denominator.is_one() {
                 continue;
             }
@@ -154,14 +155,14 @@ impl Pip {
                 continue;
             }
             let cut =
-                gomory_cut(&self.lines[unknown], self.columns(), &shortfall.insert_columns(0, self.columns().end));
+                gomory_cut(&self.equations[unknown], self.columns(), &shortfall.insert_columns(0, self.columns().end));
             if !cut.uses_any(self.columns()) && self.context.admits(&-&shortfall)? {
                 self.context.assume_zero(shortfall)?;
                 continue;
             }
-            self.lines.push(cut);
+            self.equations.push(cut);
             self.is_settled.push(false);
-            return Ok(Some(self.lines.len() - 1));
+            return Ok(Some(self.equations.len() - 1));
         }
         Ok(None)
     }
@@ -169,8 +170,8 @@ impl Pip {
     fn into_leaf(mut self) -> Result<Leaf> {
         let mut values = Vec::new();
         for unknown in 0..self.unknowns {
-            let denominator = self.lines[unknown].get(DENOMINATOR);
-            let is_bounded = self.lines[unknown].get(BIG) == denominator;
+            let denominator = self.equations[unknown].get(DENOMINATOR);
+            let is_bounded = self.equations[unknown].get(BIG) == denominator;
             let value = -self.context.floor_of(-self.parametric_part(unknown), denominator)?;
             values.push(is_bounded.then_some(value));
         }

@@ -2,7 +2,7 @@
 //!
 //! The tableau is the polyhedron in other coordinates, its *columns*: each is the slack
 //! of a constraint, or a variable that nothing constrains yet. Every variable and every
-//! other slack is a [line](super::line) in them. With all columns at 0 the lines give the *sample*.
+//! other slack is an [equation](super::dictionary) in them. With all columns at 0 the equations give the *sample*.
 //!
 //! Invariants: the sample satisfies every constraint, and no slack uses a free column.
 //! Bland's rule (the oldest constraint enters, and the oldest leaves) rules out cycling.
@@ -16,8 +16,8 @@
 use smallvec::{SmallVec, smallvec};
 
 use super::System;
-use super::line::{
-    DENOMINATOR, complement_line, express, negate_line, never_falls, solve_line, substitute_line, value,
+use super::dictionary::{
+    DENOMINATOR, complement_equation, express, negate_equation, never_falls, solve_equation, substitute_equation, value,
 };
 use crate::budget;
 use crate::error::Result;
@@ -42,13 +42,13 @@ enum Column {
 #[derive(Clone)]
 pub struct Tableau {
     columns: SmallVec<[Column; 16]>,
-    /// The line of each variable; all zero for one that no row has used.
+    /// The equation of each variable; all zero for one that no row has used.
     variables: Vec<Row>,
     slacks: Vec<(ConstraintId, Row)>,
     next_id: ConstraintId,
 }
 
-/// How far a line can rise.
+/// How far an equation can rise.
 enum Climb {
     /// It is at its maximum.
     Summit,
@@ -108,42 +108,42 @@ impl Tableau {
 
     /// Adds `form >= 0`, and tells whether a point is left.
     pub fn add_inequality(&mut self, form: &Row) -> Result<bool> {
-        let line = self.express(form);
+        let equation = self.express(form);
         self.next_id += 1;
-        self.add_slack(self.next_id - 1, line)
+        self.add_slack(self.next_id - 1, equation)
     }
 
-    fn add_slack(&mut self, id: ConstraintId, mut line: Row) -> Result<bool> {
-        match self.climb(&mut line, true)? {
+    fn add_slack(&mut self, id: ConstraintId, mut equation: Row) -> Result<bool> {
+        match self.climb(&mut equation, true)? {
             Climb::Summit => return Ok(false),
-            Climb::Reached if never_falls(&line) => {}
-            Climb::Reached => self.slacks.push((id, line)),
-            Climb::Open(column) | Climb::Free(column) => self.pivot(line, column, Column::Slack(id), None),
+            Climb::Reached if never_falls(&equation) => {}
+            Climb::Reached => self.slacks.push((id, equation)),
+            Climb::Open(column) | Climb::Free(column) => self.pivot(equation, column, Column::Slack(id), None),
         }
         Ok(true)
     }
 
     /// Adds `form = 0`, and tells whether a point is left.
     pub fn add_equality(&mut self, form: &Row) -> Result<bool> {
-        let mut line = self.express(form);
-        if line.offset().is_positive() {
-            negate_line(&mut line);
+        let mut equation = self.express(form);
+        if equation.offset().is_positive() {
+            negate_equation(&mut equation);
         }
-        let column = match self.climb(&mut line, true)? {
+        let column = match self.climb(&mut equation, true)? {
             Climb::Summit => return Ok(false),
-            Climb::Reached => line.last().filter(|&column| column != DENOMINATOR),
+            Climb::Reached => equation.last().filter(|&column| column != DENOMINATOR),
             Climb::Open(column) | Climb::Free(column) => Some(column),
         };
         if let Some(column) = column {
-            self.pivot(line, column, Column::Vacant, None);
+            self.pivot(equation, column, Column::Vacant, None);
         }
         Ok(true)
     }
 
     /// Whether `form >= 0` somewhere.
     pub fn admits(&mut self, form: &Row) -> Result<bool> {
-        let mut line = self.express(form);
-        Ok(!matches!(self.climb(&mut line, true)?, Climb::Summit))
+        let mut equation = self.express(form);
+        Ok(!matches!(self.climb(&mut equation, true)?, Climb::Summit))
     }
 
     /// Whether `form > -1` everywhere, so that `form >= 0` at every integer point.
@@ -153,8 +153,8 @@ impl Tableau {
 
     /// The greatest value of `form`, which the sample then attains; `None` if there is no bound.
     pub fn maximum(&mut self, form: &Row) -> Result<Option<Ratio>> {
-        let mut line = self.express(form);
-        Ok(matches!(self.climb(&mut line, false)?, Climb::Summit).then(|| value(&line)))
+        let mut equation = self.express(form);
+        Ok(matches!(self.climb(&mut equation, false)?, Climb::Summit).then(|| value(&equation)))
     }
 
     pub fn minimum(&mut self, form: &Row) -> Result<Option<Ratio>> {
@@ -168,14 +168,16 @@ impl Tableau {
 
     /// A variable's value at the sample.
     pub fn sample(&self, variable: usize) -> Ratio {
-        self.variables.get(variable).filter(|line| line.uses(DENOMINATOR)).map_or(Ratio::ZERO, value)
+        self.variables.get(variable).filter(|equation| equation.uses(DENOMINATOR)).map_or(Ratio::ZERO, value)
     }
 
     /// The sample rounded down, and the first variable that this changes.
     pub fn rounded_sample(&self) -> (Row, Option<usize>) {
         let (mut point, mut fractional) = (Row::zero(), None);
-        for (variable, line) in self.variables.iter().enumerate().filter(|(_, line)| !line.offset().is_zero()) {
-            let (numerator, denominator) = (line.offset(), line.get(DENOMINATOR));
+        for (variable, equation) in
+            self.variables.iter().enumerate().filter(|(_, equation)| !equation.offset().is_zero())
+        {
+            let (numerator, denominator) = (equation.offset(), equation.get(DENOMINATOR));
             if fractional.is_none() && !denominator.is_one() && !numerator.is_multiple_of(&denominator) {
                 fractional = Some(variable);
             }
@@ -204,24 +206,24 @@ impl Tableau {
         let Some(index) = self.slacks.iter().position(|(other, _)| *other == id) else {
             return Ok(Role::Redundant);
         };
-        let (_, mut line) = self.slacks.swap_remove(index);
-        complement_line(&mut line);
-        let role = match self.climb(&mut line, true)? {
-            Climb::Summit if (line.offset() + line.get(DENOMINATOR)).is_positive() => Role::Marginal,
+        let (_, mut equation) = self.slacks.swap_remove(index);
+        complement_equation(&mut equation);
+        let role = match self.climb(&mut equation, true)? {
+            Climb::Summit if (equation.offset() + equation.get(DENOMINATOR)).is_positive() => Role::Marginal,
             Climb::Summit => Role::Redundant,
             _ => Role::Necessary,
         };
         if role != Role::Redundant && role != removable {
-            complement_line(&mut line);
-            self.add_slack(id, line)?;
+            complement_equation(&mut equation);
+            self.add_slack(id, equation)?;
         }
         Ok(role)
     }
 
-    /// The line of a form in the variables.
+    /// The equation of a form in the variables.
     fn express(&mut self, form: &Row) -> Row {
         for variable in form.columns() {
-            if self.variables.get(variable).is_none_or(|line| !line.uses(DENOMINATOR)) {
+            if self.variables.get(variable).is_none_or(|equation| !equation.uses(DENOMINATOR)) {
                 self.introduce(variable);
             }
         }
@@ -243,20 +245,20 @@ impl Tableau {
         self.variables[variable].set(column, Int::ONE);
     }
 
-    /// The primal simplex method: moves the sample to raise `line`, to 0 if `to_zero`.
-    fn climb(&mut self, line: &mut Row, to_zero: bool) -> Result<Climb> {
-        let free = line.columns().filter(|&column| self.columns[column] == Column::Free);
-        if let Some(column) =
-            free.reduce(|best, column| if line.get(column).abs() <= line.get(best).abs() { column } else { best })
+    /// The primal simplex method: moves the sample to raise `equation`, to 0 if `to_zero`.
+    fn climb(&mut self, equation: &mut Row, to_zero: bool) -> Result<Climb> {
+        let free = equation.columns().filter(|&column| self.columns[column] == Column::Free);
+        if let Some(column) = free
+            .reduce(|best, column| if equation.get(column).abs() <= equation.get(best).abs() { column } else { best })
         {
             return Ok(Climb::Free(column));
         }
         loop {
-            if to_zero && !line.offset().is_negative() {
+            if to_zero && !equation.offset().is_negative() {
                 return Ok(Climb::Reached);
             }
-            let rising = line.columns().filter_map(|column| match self.columns[column] {
-                Column::Slack(id) if line.sign(column) > 0 => Some((id, column)),
+            let rising = equation.columns().filter_map(|column| match self.columns[column] {
+                Column::Slack(id) if equation.sign(column) > 0 => Some((id, column)),
                 _ => None,
             });
             let Some((_, column)) = rising.min() else {
@@ -264,13 +266,13 @@ impl Tableau {
             };
             let is_in_the_way = |&index: &usize| {
                 let slack = &self.slacks[index].1;
-                !to_zero || slack.offset() * line.get(column) < line.offset() * slack.get(column)
+                !to_zero || slack.offset() * equation.get(column) < equation.offset() * slack.get(column)
             };
             let Some(index) = self.blocking_slack(column, -1).filter(is_in_the_way) else {
                 return Ok(Climb::Open(column));
             };
             budget::check()?;
-            self.exchange(index, column, Some(line));
+            self.exchange(index, column, Some(equation));
         }
     }
 
@@ -293,23 +295,23 @@ impl Tableau {
     }
 
     fn exchange(&mut self, index: usize, column: usize, objective: Option<&mut Row>) {
-        let (id, line) = self.slacks.swap_remove(index);
-        self.pivot(line, column, Column::Slack(id), objective);
+        let (id, equation) = self.slacks.swap_remove(index);
+        self.pivot(equation, column, Column::Slack(id), objective);
     }
 
-    /// Makes `line` the new coordinate `column`, and the old coordinate a line.
-    fn pivot(&mut self, line: Row, column: usize, entering: Column, objective: Option<&mut Row>) {
-        let mut solved = solve_line(line, column);
+    /// Makes `equation` the new coordinate `column`, and the old coordinate an equation.
+    fn pivot(&mut self, equation: Row, column: usize, entering: Column, objective: Option<&mut Row>) {
+        let mut solved = solve_equation(equation, column);
         if entering == Column::Vacant {
             solved.take(column);
         }
-        let lines = self.variables.iter_mut().chain(self.slacks.iter_mut().map(|(_, line)| line));
-        substitute_line(lines.chain(objective), column, &solved);
+        let equations = self.variables.iter_mut().chain(self.slacks.iter_mut().map(|(_, equation)| equation));
+        substitute_equation(equations.chain(objective), column, &solved);
         if let Column::Slack(id) = std::mem::replace(&mut self.columns[column], entering) {
             self.slacks.push((id, solved));
         }
         if self.slacks.len() > MANY_SLACKS {
-            self.slacks.retain(|(_, line)| !never_falls(line));
+            self.slacks.retain(|(_, equation)| !never_falls(equation));
         }
     }
 }

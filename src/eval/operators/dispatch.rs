@@ -47,7 +47,12 @@ pub fn select<'v>(name: &str, operands: &'v [Value]) -> Result<Option<Selection<
             return Ok(Some((row, Cow::Owned(converted))));
         }
     }
-    Ok(None)
+    let Some(row) = rows(name).iter().find(|row| row.is_variadic && row.operands.len() < operands.len()) else {
+        return Ok(None);
+    };
+    let (first, repeated) = operands.split_at(row.operands.len() - 1);
+    let packed = [first, &[Value::List(repeated.into())]].concat();
+    Ok(select(name, &packed)?.map(|(row, operands)| (row, Cow::Owned(operands.into_owned()))))
 }
 
 fn fits(value: &Value, kind: Kind) -> bool {

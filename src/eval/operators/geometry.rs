@@ -43,6 +43,6 @@ pub static AREA: Area = Area {
     ],
 };
 
-fn flagged(closure: Closure) -> (Union, bool) {
+pub(super) fn flagged(closure: Closure) -> (Union, bool) {
     (closure.map, closure.is_exact)
 }

@@ -35,6 +35,7 @@ mod counting;
 mod counting_numbers;
 mod counting_vertices;
 mod dataflow;
+mod dimensions;
 mod geometry;
 mod inspection;
 mod lists;
@@ -42,6 +43,9 @@ mod loops;
 mod maps;
 mod notations;
 mod numbers;
+#[cfg(test)]
+mod question_tests;
+mod questions;
 mod rationals;
 mod scheduling;
 mod scops;
@@ -62,6 +66,8 @@ pub static AREAS: &[&Area] = &[
     &sets::AREA,
     &maps::AREA,
     &comparisons::AREA,
+    &dimensions::AREA,
+    &questions::AREA,
     &dataflow::AREA,
     &scops::AREA,
     &counting::AREA,

@@ -39,6 +39,8 @@ pub struct Row {
     pub run: fn(&[Value]) -> Result<Value>,
     pub check: Option<Check>,
     pub explanation: Option<Explanation>,
+    /// Whether several values may stand for the last operand. The row gets them as a list.
+    pub is_variadic: bool,
 }
 
 impl Row {
@@ -49,6 +51,10 @@ impl Row {
     /// Gives `why` and a failed `assert` something to say about this test.
     pub const fn explains(self, explanation: Explanation) -> Row {
         Row { explanation: Some(explanation), ..self }
+    }
+
+    pub const fn repeats(self) -> Row {
+        Row { is_variadic: true, ..self }
     }
 
     /// How the row is written under one of its names: `map . map`, `lexmin set`.
@@ -92,6 +98,7 @@ macro_rules! row {
             },
             check: None,
             explanation: None,
+            is_variadic: false,
         }
     };
     (@kinds ($($kind:ident),+)) => { &[$($crate::eval::Kind::$kind),+] };

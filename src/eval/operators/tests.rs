@@ -61,7 +61,9 @@ fn every_result_reads_back_and_prints_the_same() {
     for row in rows().filter(|row| row.result.iter().all(has_literal) && is_value(row.example)) {
         let mut calculator = Calculator::new();
         let printed = calculator.run(row.example).unwrap();
-        assert_eq!(calculator.run(&printed).unwrap_or_else(|error| panic!("{printed}: {error}")), printed);
+        // A map of expressions reads back as a plain map.
+        let text = if row.result == [Kind::FunctionMap] { format!("function {printed}") } else { printed.clone() };
+        assert_eq!(calculator.run(&text).unwrap_or_else(|error| panic!("{printed}: {error}")), printed);
     }
 }
 

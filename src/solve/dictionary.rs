@@ -1,0 +1,116 @@
+//! The dictionary of a simplex tableau, and the steps that all simplex methods here share.
+//!
+//! An *equation* is an affine form in the tableau's columns over a positive denominator, which it
+//! keeps in its first column. Its constant term gives its value at the sample.
+
+use std::ops::Range;
+
+use smallvec::SmallVec;
+
+use crate::num::{Int, Ratio, Row};
+
+/// Where an equation keeps its denominator.
+pub(super) const DENOMINATOR: usize = 0;
+
+pub(super) fn value(equation: &Row) -> Ratio {
+    Ratio::new(equation.offset(), equation.get(DENOMINATOR))
+}
+
+/// The equation of `form`, from the equations of its `variables`.
+#[inline]
+pub(super) fn express(form: &Row, variables: &[Row]) -> Row {
+    let (mut equation, mut denominator) = (Row::constant(form.offset()), Int::ONE);
+    for (variable, coefficient) in form.terms() {
+        let theirs = &variables[variable];
+        let their_denominator = theirs.get(DENOMINATOR);
+        if their_denominator == denominator {
+            equation.add_scaled(&coefficient, theirs);
+        } else {
+            let common = denominator.gcd(&their_denominator);
+            let scale = their_denominator.div_floor(&common);
+            equation.combine(&scale, &(coefficient * denominator.div_floor(&common)), theirs);
+            denominator *= scale;
+        }
+    }
+    let is_whole = denominator.is_one();
+    equation.set(DENOMINATOR, denominator);
+    if !is_whole {
+        equation.reduce();
+    }
+    equation
+}
+
+/// Solves `unknown = equation` for `column`: the equation of that column, with the unknown in its place.
+pub(super) fn solve_equation(mut equation: Row, column: usize) -> Row {
+    let (denominator, coefficient) = (equation.get(DENOMINATOR), equation.get(column));
+    if coefficient.is_positive() {
+        equation.negate();
+        equation.set(DENOMINATOR, coefficient);
+        equation.set(column, denominator);
+    } else {
+        equation.set(DENOMINATOR, -coefficient);
+        equation.set(column, -denominator);
+    }
+    equation
+}
+
+/// Replaces `column` by the equation `solved` in each of `equations`.
+#[inline]
+pub(super) fn substitute_equation<'a>(equations: impl Iterator<Item = &'a mut Row>, column: usize, solved: &Row) {
+    let mut change = solved.clone();
+    let scale = change.take(DENOMINATOR);
+    change.add_term(column, &-&scale);
+    equations.filter(|equation| equation.uses(column)).for_each(|equation| {
+        equation.combine(&scale, &equation.get(column), &change);
+        if !equation.get(DENOMINATOR).is_one() {
+            equation.reduce();
+        }
+    });
+}
+
+/// The lexicographic dual pivot rule: of the `columns` that raise `equation`, the one that raises
+/// the `objectives` least for it.
+pub(super) fn cheapest_rising_column(equation: &Row, columns: Range<usize>, objectives: &[Row]) -> Option<usize> {
+    let mut rising: SmallVec<[usize; 16]> =
+        equation.columns().filter(|column| columns.contains(column) && equation.sign(*column) > 0).collect();
+    for objective in objectives {
+        if rising.len() <= 1 {
+            break;
+        }
+        if rising.iter().any(|&column| objective.uses(column)) {
+            let by_effect =
+                |a: usize, b: usize| (objective.get(a) * equation.get(b)).cmp(&(objective.get(b) * equation.get(a)));
+            let least = rising.iter().copied().min_by(|&a, &b| by_effect(a, b))?;
+            rising.retain(|column| by_effect(*column, least).is_eq());
+        }
+    }
+    rising.first().copied()
+}
+
+/// Gomory's cut for a `equation` that has to be an integer. At the sample its numerator is `shortfall` below a
+/// multiple of its denominator, so the fractional parts of its `columns` must make up at least that.
+pub(super) fn gomory_cut(equation: &Row, columns: Range<usize>, shortfall: &Row) -> Row {
+    let denominator = equation.get(DENOMINATOR);
+    let terms = equation.terms().filter(|(column, _)| columns.contains(column));
+    let mut cut = Row::from_terms(terms.map(|(column, value)| (column, value.mod_floor(&denominator)))) - shortfall;
+    cut.set(DENOMINATOR, denominator);
+    cut.reduce();
+    cut
+}
+
+/// Whether no column lowers the equation.
+pub(super) fn never_falls(equation: &Row) -> bool {
+    equation.columns().all(|column| equation.sign(column) > 0)
+}
+
+pub(super) fn negate_equation(equation: &mut Row) {
+    let denominator = equation.get(DENOMINATOR);
+    equation.negate();
+    equation.set(DENOMINATOR, denominator);
+}
+
+/// Turns the equation of `s` into that of `-s - 1`.
+pub(super) fn complement_equation(equation: &mut Row) {
+    negate_equation(equation);
+    equation.add_offset(&-equation.get(DENOMINATOR));
+}
