@@ -39,6 +39,11 @@ impl Error {
         self.place.as_ref().map(|place| (place.excerpt.as_str(), place.underline.clone()))
     }
 
+    /// The calls of the script's functions that led to the mistake, one a line.
+    pub fn trace(&self) -> Vec<String> {
+        self.place.as_ref().map_or(Vec::new(), |place| place.trace())
+    }
+
     /// The likely fix, or a counterexample to a failed `assert`.
     pub fn help(&self) -> Option<&str> {
         self.help.as_deref()

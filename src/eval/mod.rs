@@ -35,7 +35,9 @@ pub use literals::parse_literal;
 #[cfg(feature = "cli")]
 pub use literals::{located, problem};
 pub use message::{Message, Severity};
+#[cfg(feature = "cli")]
 pub use scop_files::scops_in;
 pub use suggest::operator_words;
 pub use value::{Kind, Shape, Value};
+#[cfg(feature = "cli")]
 pub use variables::Variables;

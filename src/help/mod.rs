@@ -79,6 +79,8 @@ fn about_name(name: &str, style: Style) -> Option<Vec<Block>> {
     blocks.extend(rows.iter().map(|(name, row)| entry(row.signature(name), row.meaning)));
     if let Some(first) = forms.map(|form| form.example).chain(rows.iter().map(|(_, row)| row.example)).next() {
         blocks.extend(example(first, style));
+        // A word such as `mod` is an operator, and a part of the notation too.
+        blocks.extend(guide::page(name).into_iter().flatten());
         return Some(blocks);
     }
     guide::page(name).or_else(|| {
