@@ -2,6 +2,8 @@
 
 #![cfg(feature = "cli")]
 
+#[cfg(unix)]
+mod c_traces;
 mod command_line;
 mod documentation;
 mod drawings;

@@ -118,3 +118,8 @@ fn jscop_files() {
 fn dumps() {
     survives(&["scop"], &examples("dump"), 3);
 }
+
+#[test]
+fn c_files() {
+    survives(&["scop"], &examples("c"), 3);
+}

@@ -20,6 +20,8 @@ mod parse;
 mod preprocess;
 mod regions;
 mod syntax;
+#[cfg(test)]
+mod tests;
 mod token;
 mod types;
 
