@@ -7,6 +7,7 @@
 //! | Polly's files, and its Simplify pass | `polly` |
 //! | Dependences, and what follows from them | `dependences`, `loops`, `scheduling` |
 //! | Whether a schedule is legal | `legality`, with `claims`, `timed_pairs` and `example` |
+//! | A SCoP in a saved session | `saved` |
 //! | Counts | `sizes` |
 
 pub mod c;
@@ -20,6 +21,7 @@ mod model;
 mod names;
 pub mod polly;
 mod removal;
+mod saved;
 mod scheduling;
 mod sizes;
 pub mod source;

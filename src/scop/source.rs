@@ -5,13 +5,22 @@
 
 #![expect(dead_code, reason = "the writer of C reads these fields")]
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use crate::analysis::tree::Tree;
 use crate::num::Int;
 use crate::set::Union;
+
+/// A compiler's `-I` and `-D`.
+#[derive(Clone, Default)]
+pub struct Options {
+    pub include_folders: Vec<PathBuf>,
+    /// Each is `NAME` or `NAME=VALUE`.
+    pub defines: Vec<String>,
+}
 
 /// A C file, which its regions share.
 pub struct File {
@@ -20,6 +29,9 @@ pub struct File {
     pub bytes: Vec<u8>,
     /// Decoded, and with `\n` at the end of each line.
     pub text: String,
+    /// The headers that were read for it, each with its text.
+    pub headers: BTreeMap<PathBuf, String>,
+    pub options: Options,
     /// Every identifier in the file and its headers, macros included. An added name must not be among them.
     pub identifiers: BTreeSet<String>,
 }

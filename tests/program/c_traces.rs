@@ -107,7 +107,8 @@ impl Generator {
         self.statements += 1;
         let format = vec!["%ld"; counters.len()].join(", ");
         let values: Vec<_> = counters.iter().map(|name| format!("(long) {name}")).collect();
-        format!("HIT(H{}, \"{format}\", {}, {});\n", self.statements, self.term(names, 2), values.join(", "))
+        let cell = self.term(names, 2);
+        format!("HIT(H{}, \"{format}\", {cell}, {});\n", self.statements, values.join(", "))
     }
 }
 

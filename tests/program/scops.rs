@@ -131,3 +131,49 @@ fn an_empty_context_leaves_no_dependence() {
     assert_eq!(run.status, Some(0), "{}", run.text);
     assert_eq!(serde_json::from_str::<Json>(&run.text).unwrap()["dependences"], json!([]));
 }
+
+const SMOOTH: &str = include_str!("../../scripts/scops/smooth.c");
+
+#[test]
+fn the_report_on_c_speaks_of_its_lines_and_counters() {
+    let printed =
+        run(&["scop", "--format", "json", "-"], SMOOTH.replace("*restrict", "*").replace("restrict ", "")).text;
+    let report: Json = serde_json::from_str(&printed).unwrap();
+    let column =
+        |list: &str, key: &str| report[list].as_array().unwrap().iter().map(|it| it[key].clone()).collect::<Json>();
+    assert_eq!(column("statements", "line"), json!([6, 8, 9, 11]));
+    assert_eq!(report["statements"][2]["text"], "sum += AT(i, j);");
+    assert_eq!([column("loops", "counter"), column("loops", "line")], [json!(["i", "j"]), json!([5, 7])]);
+    // Each iteration of the outer loop has its own `sum`.
+    assert_eq!(column("loops", "parallel"), json!([true, false]));
+    assert_eq!(report["may_overlap"], json!([["A", "total"]]));
+}
+
+#[test]
+fn c_is_read_with_its_headers_and_definitions_however_it_is_saved() {
+    let folder = Folder::new();
+    folder.write("include/sizes.h", "\u{feff}#define SIZE \\\r\n  (2 * HALF)\r\n");
+    let region =
+        |label: &str| format!("#pragma scop\n\tfor (int i = 0; i < SIZE; i++) {label}: x[i] = 0;\n#pragma endscop\n");
+    let text = format!("#include <sizes.h>\nvoid f(char *x) {{\n{}{}}}", region("S"), region("T"));
+    let utf16: Vec<u8> = format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for bytes in [text.clone().into_bytes(), text.replace('\n', "\r\n").into_bytes(), utf16] {
+        folder.write("two.c", bytes);
+        let script = "(parse_file \"two.c\")[0][0]; (parse_file(\"two.c\"))[1][0]; domain ((read \"two.c\")[1]);";
+        let run = folder.run(&["-I", "include", "-DHALF=4"], script);
+        run.prints("{ S[i] : 0 <= i <= 7 }\n{ T[i] : 0 <= i <= 7 }\n{ T[i] : 0 <= i <= 7 }\n");
+    }
+    folder.run(&[], "parse_file \"two.c\";").is(
+        1,
+        expect![[r#"
+        error: two.c:4:22: the condition of the loop over `i` is not affine: `SIZE` is not declared
+         --> <stdin>:1:1
+          |
+        1 | parse_file "two.c";
+          | ^^^^^^^^^^^^^^^^^^
+          |
+          = help: `sizes.h` was not found; name its folder with `-I`
+    "#]],
+    );
+    assert!(folder.run(&["--no-io"], "parse_file \"two.c\";").text.contains("turned off by `--no-io`"));
+}

@@ -85,7 +85,7 @@ fn expression(value: &Value) -> Result<Option<String>> {
         Value::Report(_) | Value::Procedure(_) => None,
         // A string has no escapes.
         Value::String(text) if text.contains(['"', '\n']) => None,
-        Value::Scop(scop) => Some(format!("scop \"{}\"", scop.quoted_jscop())),
+        Value::Scop(scop) => Some(format!("scop \"{}\"", scop.saved()?)),
         Value::Assignment(verdict) => Some(format!("section \"{}\"", verdict.assignment.text)),
         Value::Vertex(vertex) => vertex_lists(vertex)?.map(|lists| lists.join("[0] + ") + "[0]"),
         Value::View(view) => {

@@ -23,7 +23,7 @@ pub static AREA: Area = Area {
     conversions: &[],
     rows: &[
         row!(["scop"], (schedule: Map, reads: Map, writes: Map) -> Scop, Arc::new(Scop::of_maps(schedule, reads, writes)?),
-             "The SCoP with this schedule, these reads and these writes. `read \"file.jscop\"` gives one from Polly.",
+             "The SCoP with this schedule, these reads and these writes. `read` gives one from C or from Polly.",
              example!("P")),
         row!(["scop"], (text: String) -> Scop, Arc::new(from_text(text)?),
              "The SCoP in a JSCoP text that has `'` for `\"`, as `:save` writes it.",
@@ -79,7 +79,7 @@ impl Value {
 }
 
 fn from_text(text: &str) -> Result<Scop> {
-    Scop::of_quoted_jscop(text).map_err(|error| match error {
+    Scop::of_saved(text).map_err(|error| match error {
         ReadError::Problem(problem) => Error::invalid(problem.message).with_help("`read \"file\"` reads a file"),
         ReadError::Engine(error) => error,
     })

@@ -28,7 +28,8 @@ mod types;
 use std::path::Path;
 use std::sync::Arc;
 
-pub use options::{Corners, Options, ReadFile};
+pub use super::source::Options;
+pub use options::{Corners, ReadFile};
 
 use super::model::Scop;
 use super::source::File;
@@ -60,6 +61,8 @@ pub fn read(input: &Input, corners: Corners) -> Read<Vec<Scop>> {
         name: input.path.to_string_lossy().into(),
         bytes: input.bytes.into(),
         text: input.text.into(),
+        headers: preprocessed.headers,
+        options: input.options.clone(),
         identifiers: preprocessed.identifiers,
     });
     let line_starts = [0].into_iter().chain(input.text.match_indices('\n').map(|(end, _)| end + 1)).collect();

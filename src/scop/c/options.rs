@@ -1,15 +1,7 @@
 //! What the reader of C takes from its caller.
 
 use std::io;
-use std::path::{Path, PathBuf};
-
-/// A compiler's `-I` and `-D`.
-#[derive(Clone, Default)]
-pub struct Options {
-    pub include_folders: Vec<PathBuf>,
-    /// Each is `NAME` or `NAME=VALUE`.
-    pub defines: Vec<String>,
-}
+use std::path::Path;
 
 /// Gives the text of a header.
 pub type ReadFile<'a> = &'a dyn Fn(&Path) -> io::Result<String>;

@@ -133,36 +133,25 @@ impl<'a> Search<'a> {
         Ok(())
     }
 
-    /// Considers statements that each can be modelled. Together they may not be, as when one assigns
-    /// to the bound of the next. They are then cut into the longest runs that can.
-    fn split(&mut self, mut statements: &'a [Stmt], is_repeated: bool) -> Read<()> {
-        while statements.iter().any(|statement| statement.loop_depth() > 0) {
-            let (mut good, mut bad, mut length) = (0, statements.len() + 1, statements.len());
-            while length > good {
-                let run = trimmed(&statements[..length]);
-                match if run.is_empty() { None } else { Some(self.attempt(run, is_repeated)?) } {
-                    Some(None) => bad = length,
-                    found => {
-                        good = length;
-                        self.consider(run, found.flatten());
-                    }
-                }
-                length = (good + bad) / 2;
+    /// Considers statements that each can be modelled. Together they may not be, as when one assigns to the
+    /// bound of the next. So each loop is extended as far as it goes, first forwards and then backwards.
+    fn split(&mut self, statements: &'a [Stmt], is_repeated: bool) -> Read<()> {
+        let mut end = 0;
+        while let Some(first) = (end..statements.len()).find(|&position| statements[position].loop_depth() > 0) {
+            let mut can_model = |run: &'a [Stmt]| Ok(self.attempt(trimmed(run), is_repeated)?.is_some());
+            let after = longest(statements.len() - first - 1, |more| can_model(&statements[first..=first + more]))?;
+            end = first + after + 1;
+            let before = longest(first, |more| can_model(&statements[first - more..end]))?;
+            let run = trimmed(&statements[first - before..end]);
+            let has_loop = |scop: &Scop| scop.source().is_some_and(|source| !source.loops.is_empty());
+            let size = run.iter().map(size).sum();
+            if self.best.as_ref().is_none_or(|(largest, _)| size > *largest)
+                && let Some(scop) = self.attempt(run, is_repeated)?.filter(has_loop)
+            {
+                self.best = Some((size, scop));
             }
-            statements = &statements[good.max(1)..];
         }
         Ok(())
-    }
-
-    fn consider(&mut self, run: &[Stmt], scop: Option<Scop>) {
-        let Some(scop) = scop.filter(|scop| scop.statements.iter().any(|it| it.tuple().is_some_and(|it| it.len() > 0)))
-        else {
-            return;
-        };
-        let size = run.iter().map(size).sum();
-        if self.best.as_ref().is_none_or(|(largest, _)| size > *largest) {
-            self.best = Some((size, scop));
-        }
     }
 
     fn attempt(&mut self, statements: &'a [Stmt], is_repeated: bool) -> Read<Option<Scop>> {
@@ -178,6 +167,20 @@ impl<'a> Search<'a> {
             Err(stopped) => Err(stopped),
         }
     }
+}
+
+/// The greatest number up to `most` that is `possible`, by bisection. 0 is possible, and `most` usually is.
+fn longest(most: usize, mut possible: impl FnMut(usize) -> Read<bool>) -> Read<usize> {
+    let (mut good, mut bad, mut next) = (0, most + 1, most);
+    while next > good {
+        if possible(next)? {
+            good = next;
+        } else {
+            bad = next;
+        }
+        next = (good + bad) / 2;
+    }
+    Ok(good)
 }
 
 fn may_hold_loop(statement: &Stmt) -> bool {

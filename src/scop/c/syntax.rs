@@ -51,6 +51,8 @@ pub struct Declared {
     pub constant: Option<Int>,
     /// The variable of an outer scope that it hides.
     pub shadows: Option<VariableId>,
+    /// Whether another variable hides it somewhere.
+    pub is_hidden: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -300,6 +302,16 @@ impl Program {
 
     pub fn missing_header_help(&self) -> Option<String> {
         self.missing_headers.first().map(|name| format!("`{name}` was not found; name its folder with `-I`"))
+    }
+
+    /// Whether `expression` has the same value, and the same meaning as text, wherever it could be written.
+    pub fn is_unchanging(&self, expression: &Expr) -> bool {
+        let is_steady = |(_, &variable): (_, &VariableId)| {
+            let Declared { of_type, is_changed, is_hidden, .. } = &self.variables[variable];
+            of_type.integer().is_some() && !is_changed && !is_hidden
+        };
+        let tokens = &expression.tokens;
+        self.mentions.range(tokens.clone()).all(is_steady) && self.calls.range(tokens.clone()).next().is_none()
     }
 
     /// The tokens in backquotes, for a message.

@@ -7,6 +7,9 @@ use crate::notation::ReadError;
 use crate::notation::reader::Read;
 use crate::notation::syntax::{Problem, Span};
 
+/// The most tokens that a file, its headers and all expansions of macros may have together.
+const MOST_TOKENS: usize = 2_000_000;
+
 /// Those of more than one character, the longest first.
 const PUNCTUATORS: [&str; 23] = [
     "<<=", ">>=", "...", "->", "++", "--", "<<", ">>", "<=", ">=", "==", "!=", "&&", "||", "+=", "-=", "*=", "/=",
@@ -76,9 +79,16 @@ pub fn spelling(tokens: &[Token]) -> String {
     text
 }
 
+pub fn check_count(tokens: usize, place: &Place) -> Read<()> {
+    if tokens > MOST_TOKENS {
+        return Err(place.error(format!("with its headers and macros the file has more than {MOST_TOKENS} tokens")));
+    }
+    Ok(())
+}
+
 /// The tokens of each line that has any. A comment or a `\` can join lines. `place` gets a token's span and line.
 pub fn lines(text: &str, place: impl Fn(Span, usize) -> Place) -> Read<Vec<Vec<Token>>> {
-    let (mut lines, mut line) = (Vec::new(), Vec::new());
+    let (mut lines, mut line, mut count) = (Vec::new(), Vec::new(), 0);
     let (mut offset, mut line_number, mut follows_space) = (0, 1, true);
     while let Some(first) = text[offset..].chars().next() {
         budget::check()?;
@@ -97,6 +107,8 @@ pub fn lines(text: &str, place: impl Fn(Span, usize) -> Place) -> Read<Vec<Vec<T
         } else {
             let (kind, length) = token_at(rest, first);
             let place = place(Span::new(offset, offset + length), line_number);
+            count += 1;
+            check_count(count, &place)?;
             line.push(Token { kind, text: rest[..length].into(), place, follows_space, is_final: false });
             follows_space = false;
             length

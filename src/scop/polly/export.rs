@@ -18,12 +18,6 @@ impl Scop {
         format!("{:#}", self.json())
     }
 
-    /// JSCoP on one line, with `'` for `"`, to stand in a string of the language.
-    #[cfg(any(test, feature = "cli"))]
-    pub fn quoted_jscop(&self) -> String {
-        self.json().to_string().replace('\'', "\\u0027").replace('"', "'")
-    }
-
     pub fn json(&self) -> Json {
         let record = self.polly_record();
         let has_arrays = !self.arrays.is_empty() || record.keys.contains_key("arrays");
@@ -49,14 +43,15 @@ impl Scop {
 
     /// Whether to mark may-writes, scalars and regions. Without the marks, a reader has to guess at them.
     fn needs_annotations(&self) -> bool {
+        // The writes of a SCoP from maps are all certain.
         let is_guessed_wrong = |statement: &Statement| {
-            let guess = |write: &Access| is_uncertain(statement, write, false);
             let mut writes = statement.accesses.iter().filter(|access| access.is_write());
-            writes.any(|write| guess(write) != Ok(write.action == Action::MayWrite))
+            statement.name.contains("__TO__") || writes.any(|write| is_uncertain(statement, write, false) != Ok(false))
         };
         match &self.origin {
             Origin::Polly(record) => record.is_annotated,
-            Origin::Maps | Origin::C(_) => self.statements.iter().any(is_guessed_wrong),
+            Origin::Maps => self.statements.iter().any(is_guessed_wrong),
+            Origin::C(_) => true,
         }
     }
 }

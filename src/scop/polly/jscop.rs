@@ -61,13 +61,6 @@ pub fn read(text: &str) -> Read<Scop> {
     Ok(completed(scop, record)?)
 }
 
-impl Scop {
-    /// From the text that [`Scop::quoted_jscop`] gives.
-    pub fn of_quoted_jscop(text: &str) -> Read<Scop> {
-        read(&text.replace('\'', "\""))
-    }
-}
-
 fn array(node: &Node, position: usize, formulas: &Formulas) -> Read<(Array, Keys)> {
     let node = node.about("array", position);
     let name = formulas.spelling(&node.required("name")?.text()?);

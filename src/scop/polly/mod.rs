@@ -22,6 +22,8 @@ mod simplify;
 #[cfg(test)]
 pub(super) mod tests;
 
+pub use jscop::read as read_jscop;
+
 use super::model::Scop;
 use crate::notation::reader::Read;
 use crate::notation::syntax::{Problem, Span};

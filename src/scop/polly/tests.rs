@@ -18,7 +18,7 @@ fn scop(text: &str) -> Scop {
 
 /// What `statements` print, where `P` is the SCoP in `text` after a trip through JSCoP.
 pub fn run(text: &str, statements: &str) -> String {
-    let script = format!("P := scop(\"{}\"); {statements}", scop(text).quoted_jscop());
+    let script = format!("P := scop(\"{}\"); {statements}", scop(text).saved().unwrap());
     Calculator::new().run(&script).unwrap_or_else(|error| error.to_string())
 }
 
@@ -65,7 +65,7 @@ fn a_written_file_changes_only_in_its_schedules() {
     let text = HORNER.replacen('{', "{ \"mine\": [1e400, \"it's\"],", 1).replace("\"kind\"", "\"note\": {}, \"kind\"");
     let original = scop(&text);
     assert_eq!(original.json(), serde_json::from_str::<serde_json::Value>(&text).unwrap());
-    assert_eq!(Scop::of_quoted_jscop(&original.quoted_jscop()).unwrap().jscop(), original.jscop());
+    assert_eq!(Scop::of_saved(&original.saved().unwrap()).unwrap().jscop(), original.jscop());
     let written = original.rescheduled(&original.schedule().unwrap()).unwrap().jscop();
     let changed = written
         .lines()

@@ -10,7 +10,7 @@ use crate::error::{Error, Result};
 use crate::num::{Int, Row};
 use crate::scop::c::options::Corners;
 use crate::scop::c::types::IntegerType;
-use crate::set::{Conjunct, is_subset};
+use crate::set::{Conjunct, coalesce, is_subset, subtract};
 
 /// The most cases that one term or condition may have.
 const MOST_CASES: usize = 1000;
@@ -199,10 +199,28 @@ impl Solver {
     /// Whether some typical parameters are left if those of `sets` are excluded too.
     pub fn leaves_typical(&self, sets: &[Conjunct]) -> Result<bool> {
         let excluded = self.exclusions.iter().flat_map(|exclusion| &exclusion.sets).chain(sets);
-        let excluded: Vec<_> =
-            excluded.filter_map(|set| set.project_out(self.params.len()..set.dims()).simplified()).collect();
+        let excluded = self.on_parameters(excluded);
         let typical = self.within_box(Conjunct::universe(self.params.len()), Some(LEAST_TYPICAL));
         Ok(!is_subset(&Vec::from_iter(typical.simplified()), &excluded)?)
+    }
+
+    /// A simple condition on the parameters that rules `exclusion` out. Its parts that only small parameters
+    /// meet are dropped, so that it reads `m <= n`, and not `m <= n or n <= 0`.
+    pub fn condition_against(&self, exclusion: &Exclusion) -> Result<Vec<Conjunct>> {
+        let allowed =
+            coalesce(&subtract(&[Conjunct::universe(self.params.len())], &self.on_parameters(&exclusion.sets))?)?;
+        let mut typical = Vec::new();
+        for set in allowed.iter().filter(|_| !exclusion.is_remote) {
+            if self.violation(std::slice::from_ref(set))? == Violation::Typical {
+                typical.push(set.clone());
+            }
+        }
+        Ok(if typical.is_empty() { allowed } else { typical })
+    }
+
+    /// The parameters for which one of `sets` has a point.
+    fn on_parameters<'s>(&self, sets: impl IntoIterator<Item = &'s Conjunct>) -> Vec<Conjunct> {
+        sets.into_iter().filter_map(|set| set.project_out(self.params.len()..set.dims()).simplified()).collect()
     }
 
     /// `set` where each parameter has a value of its type, and with `least` a moderate one from there on.

@@ -249,7 +249,7 @@ impl Draft<'_> {
         let mut exclusions: Vec<_> = self.solver.exclusions.iter().collect();
         exclusions.sort_by_key(|exclusion| exclusion.is_remote);
         for exclusion in exclusions {
-            let condition = set_of(&[Conjunct::universe(self.dims)]).subtract(&set_of(&exclusion.sets))?.coalesce()?;
+            let condition = set_of(&self.solver.condition_against(exclusion)?).coalesce()?;
             if known.is_subset(&condition)? {
                 continue;
             }

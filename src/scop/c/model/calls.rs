@@ -43,13 +43,11 @@ impl Effects {
                 effects.writes_anything |= !is_known && !function.is_some_and(|function| function.is_pure);
                 continue;
             };
+            let changed: BTreeSet<_> =
+                program.changes.range(body.tokens.clone()).map(|(_, &variable)| variable).collect();
             let mentioned = program.mentions.range(body.tokens.clone()).map(|(_, &variable)| variable);
             for variable in mentioned.chain(function.parameters.iter().copied()) {
-                effects.note(
-                    program,
-                    variable,
-                    program.changes.range(body.tokens.clone()).any(|(_, &it)| it == variable),
-                );
+                effects.note(program, variable, changed.contains(&variable));
             }
             open.extend(
                 program.calls.range(body.tokens.clone()).map(|(_, callee)| callee).filter(|it| seen.insert(it)),

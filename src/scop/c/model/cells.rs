@@ -45,8 +45,7 @@ impl Draft<'_> {
     }
 
     fn dimension(&self, size: &Expr) -> Dimension {
-        let mut mentions = self.program.mentions.range(size.tokens.clone());
-        let is_fixed = mentions.all(|(_, &variable)| !self.declared(variable).is_changed);
+        let is_fixed = self.program.is_unchanging(size);
         let term =
             self.translator().value(size).ok().filter(|value| is_fixed && value.products.is_empty()).map(|it| it.term);
         let row = term.as_ref().and_then(Term::as_linear).filter(|row| row.width() <= self.parameters.len());

@@ -160,7 +160,7 @@ impl Draft<'_> {
                 .program
                 .error(&name, format!("a SCoP cannot declare a pointer, such as `{}`", declared.name)));
         }
-        self.check_sizes(variable)?;
+        self.check_sizes(variable, reach)?;
         if declared.storage == Storage::Static {
             self.note_obstacle(
                 declared.token,
@@ -192,7 +192,7 @@ impl Draft<'_> {
     }
 
     /// The sizes of a local array are computed where it is declared, which is no statement. So they must be affine.
-    fn check_sizes(&mut self, variable: VariableId) -> Read<()> {
+    fn check_sizes(&mut self, variable: VariableId, reach: &Reach) -> Read<()> {
         let declared = self.declared(variable);
         for level in declared.of_type.levels() {
             let TypeKind::Array(_, Some(size)) = &level.kind else { continue };
@@ -201,7 +201,9 @@ impl Draft<'_> {
             let mut mentions = self.program.mentions.range(size.tokens.clone()).map(|(_, variable)| variable);
             let is_fixed =
                 |variable: &VariableId| !self.locals.contains_key(variable) && !self.open_counters.contains(variable);
-            if !self.is_in_statement && !mentions.all(is_fixed) {
+            if self.is_in_statement {
+                self.read_scalars_in(&size.tokens, None, reach);
+            } else if !mentions.all(is_fixed) {
                 self.note_obstacle(declared.token, &format!("{what} is computed in the region"));
             }
         }

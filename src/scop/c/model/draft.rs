@@ -11,7 +11,7 @@ use crate::error::Result;
 use crate::notation::ReadError;
 use crate::num::{Int, Row};
 use crate::scop::c::affine::{Bindings, NotAffine, Solver, Translator, Value};
-use crate::scop::c::syntax::{Declared, Program, Stmt, Tokens, VariableId};
+use crate::scop::c::syntax::{Declared, Program, Stmt, Tokens, TypeKind, VariableId};
 use crate::scop::model::Action;
 use crate::set::{Conjunct, coalesce};
 
@@ -129,11 +129,27 @@ pub fn selected(set: &Conjunct, kept: &[usize]) -> Option<Conjunct> {
     set.embedded(set.dims(), place).project_out(kept.len()..set.dims()).simplified()
 }
 
+/// The variables that a region names, and those that give its arrays their sizes.
+pub fn relevant_variables(program: &Program, region: &Tokens) -> BTreeSet<VariableId> {
+    let named_in = |tokens: &Tokens| program.mentions.range(tokens.clone()).map(|(_, &variable)| variable);
+    let mut variables: BTreeSet<_> = named_in(region).collect();
+    for variable in variables.clone() {
+        for level in program.variables[variable].of_type.levels() {
+            if let TypeKind::Array(_, Some(size)) = &level.kind
+                && program.is_unchanging(size)
+            {
+                variables.extend(named_in(&size.tokens));
+            }
+        }
+    }
+    variables
+}
+
 impl<'a> Draft<'a> {
     pub fn new(unit: &'a Unit, region: &Region) -> Draft<'a> {
         let (program, tokens) = (&unit.program, region.tokens());
         let changed: BTreeSet<_> = program.changes.range(tokens.clone()).map(|(_, &variable)| variable).collect();
-        let mentioned: BTreeSet<_> = program.mentions.range(tokens.clone()).map(|(_, &variable)| variable).collect();
+        let mentioned = relevant_variables(program, &tokens);
         let (mut parameters, mut types, mut bindings) = (Vec::new(), Vec::new(), Bindings::default());
         for &variable in mentioned.difference(&changed) {
             let Declared { of_type, constant, token, .. } = &program.variables[variable];

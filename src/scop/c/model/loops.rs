@@ -43,6 +43,7 @@ impl Draft<'_> {
         if self.is_in_statement {
             // The loop is hidden in a statement, for which its counter is one more scalar.
             self.record(header.counter, Action::MayWrite, Vec::new(), &place, reach);
+            self.read_scalars_in(&place, Some(header.counter), reach);
         } else {
             if matches!(source.start.kind, StmtKind::Declaration(_)) {
                 self.locals.insert(header.counter, Some(self.loops.len()));

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::cells::Shape;
-use super::draft::Draft;
+use super::draft::{Draft, relevant_variables};
 use super::overlaps::may_overlap;
 use super::unit::Region;
 use crate::error::Result;
@@ -52,7 +52,7 @@ impl Variables {
 impl Draft<'_> {
     /// Those that the region names or declares, but for the ones that live inside a single statement.
     pub fn variables(&mut self) -> Read<Variables> {
-        let mentioned = self.program.mentions.range(self.region.clone()).map(|(_, &variable)| variable);
+        let mentioned = relevant_variables(self.program, &self.region).into_iter();
         let outer = mentioned.filter(|&variable| !self.region.contains(&self.declared(variable).token));
         let all: Vec<_> = outer.chain(self.locals.keys().copied()).collect::<BTreeSet<_>>().into_iter().collect();
         let mut namer = Namer { identifiers: &self.unit.file.identifiers, given: BTreeSet::new() };

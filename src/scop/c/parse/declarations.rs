@@ -5,7 +5,8 @@ use std::rc::Rc;
 use super::builder::{Binding, Builder, Node, Rule, child, children};
 use crate::num::Int;
 use crate::scop::c::affine::constant_value;
-use crate::scop::c::syntax::{Declared, Expr, Storage, Type, TypeKind, VariableId};
+use crate::scop::c::syntax::{Declared, Expr, ExprKind, Storage, Type, TypeKind, VariableId};
+use crate::scop::c::token::Kind;
 use crate::scop::c::types::IntegerType;
 
 /// A type with more pointers and dimensions than this is taken to be unknown.
@@ -97,6 +98,7 @@ impl Builder<'_> {
                 let initializer = child(&declared, Rule::assignment).or_else(|| child(&declared, Rule::list));
                 let initializer = initializer.map(|node| self.expression(node));
                 self.note_constant(variable, initializer.as_ref());
+                self.note_length(variable, initializer.as_ref());
                 variables.push((variable, initializer));
             }
         }
@@ -115,7 +117,10 @@ impl Builder<'_> {
             }
             _ => {
                 let shadows = if let Some(&Binding::Variable(outer)) = self.lookup(&name) { Some(outer) } else { None };
-                let (mentioned, is_changed, is_address_taken, constant) = Default::default();
+                if let Some(outer) = shadows {
+                    self.program.variables[outer].is_hidden = true;
+                }
+                let (mentioned, is_changed, is_address_taken, constant, is_hidden) = Default::default();
                 let name = name.clone();
                 let declared = Declared {
                     name,
@@ -127,6 +132,7 @@ impl Builder<'_> {
                     is_address_taken,
                     constant,
                     shadows,
+                    is_hidden,
                 };
                 self.program.variables.push(declared);
                 self.program.variables.len() - 1
@@ -145,6 +151,18 @@ impl Builder<'_> {
             && let Some(value) = initializer.and_then(|initializer| constant_value(&self.program, initializer))
         {
             self.program.variables[variable].constant = Some(integer.wrapped(&value));
+        }
+    }
+
+    /// `int primes[] = { 2, 3, 5 }` has as many elements as its list, if that is a plain one.
+    fn note_length(&mut self, variable: VariableId, initializer: Option<&Expr>) {
+        if let Some(Expr { kind: ExprKind::List(items), tokens }) = initializer
+            && let TypeKind::Array(element, length @ None) = &mut self.program.variables[variable].of_type.kind
+            && element.size().is_some()
+            && !self.program.tokens[tokens.clone()].iter().any(|token| token.is("=") || token.kind == Kind::String)
+        {
+            let kind = ExprKind::Integer(items.len().into(), IntegerType::INT);
+            *length = Some(Rc::new(Expr { kind, tokens: tokens.start..tokens.start }));
         }
     }
 

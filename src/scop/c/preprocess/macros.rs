@@ -10,10 +10,8 @@ use rustc_hash::FxHashMap;
 use crate::budget;
 use crate::notation::prose::counted;
 use crate::notation::reader::Read;
-use crate::scop::c::token::{Kind, Place, Token, lines, spelling};
+use crate::scop::c::token::{Kind, Place, Token, check_count, lines, spelling};
 
-/// The most tokens that the files and all expansions may have together.
-const MOST_TOKENS: usize = 2_000_000;
 /// How deep the uses of macros may nest in each other's arguments.
 const DEEPEST_ARGUMENT: usize = 200;
 
@@ -78,10 +76,7 @@ impl Macros {
     /// Counts `count` more tokens against the limit.
     pub fn charge(&mut self, count: usize, place: &Place) -> Read<()> {
         self.tokens_made += count;
-        if self.tokens_made > MOST_TOKENS {
-            return Err(place.error(format!("with its headers and macros the file has more than {MOST_TOKENS} tokens")));
-        }
-        Ok(())
+        check_count(self.tokens_made, place)
     }
 
     pub fn expand(&mut self, tokens: Vec<Token>) -> Read<Vec<Token>> {

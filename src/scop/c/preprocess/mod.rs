@@ -6,17 +6,18 @@
 
 mod macros;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use super::library;
-use super::options::{Options, ReadFile};
+use super::options::ReadFile;
 use super::parse::condition_holds;
 use super::token::{Kind, Place, Token, lines, spelling};
 use crate::notation::reader::Read;
 use crate::notation::syntax::Span;
+use crate::scop::source::Options;
 use macros::Macros;
 
 /// How deep headers may include each other.
@@ -28,6 +29,8 @@ pub struct Preprocessed {
     /// Those of the main file, in order.
     pub directives: Vec<Directive>,
     pub identifiers: BTreeSet<String>,
+    /// The headers that were read, each with its text.
+    pub headers: BTreeMap<PathBuf, String>,
     /// The headers in `<...>` that were not found, and are not known to be the system's.
     pub missing_headers: Vec<String>,
 }
@@ -238,6 +241,7 @@ impl Preprocessor<'_> {
             self.header(&path, &text, place.span)?;
             self.depth -= 1;
         }
+        self.output.headers.insert(path, text);
         Ok(())
     }
 

@@ -114,9 +114,11 @@ impl Scop {
                     && statement.accesses.iter().all(|access| access.value.is_none())
         };
         let help = "read the dump of `opt -polly-print-scops -polly-print-instructions` for all steps";
-        let limit = if matches!(self.origin, Origin::C(_)) {
-            "`simplify` looks only for statements that never run or write nothing, since it does not follow values in C"
-        } else if !record.is_annotated {
+        if self.source().is_some() {
+            let limit = "in C, `simplify` finds only the statements that never run or write nothing";
+            return Some((limit, "its other steps need the values in one of Polly's dumps"));
+        }
+        let limit = if !record.is_annotated {
             "`simplify` leaves out overwritten, coalesced and redundant writes and most dead code, \
              since plain JSCoP tells neither values nor may-writes"
         } else if self.statements.iter().enumerate().all(lacks_values) && self.live_statements().next().is_some() {
