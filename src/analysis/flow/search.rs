@@ -18,7 +18,7 @@ use super::access::{Access, image};
 use crate::budget;
 use crate::error::{Error, Result};
 use crate::num::Row;
-use crate::set::{Conjunct, Relation, Space, Tuple, lex_positive, subtract};
+use crate::set::{Conjunct, FunctionPiece, Relation, Space, Tuple, lex_positive, subtract, where_less};
 
 /// The most convex regions that one sink may fall into. Parameters in subscripts can make them
 /// exponentially many.
@@ -86,7 +86,7 @@ fn resolve_level<'a>(must: &[Pair<'a>], level: usize, unresolved: &mut Unresolve
                 candidate.compete(&mut survivors, level)?;
             }
         }
-        unresolved.resolved.extend(survivors.iter().map(|candidate| candidate.domain.clone()));
+        unresolved.resolved.extend(survivors.iter().map(|candidate| candidate.time.domain.clone()));
         winners.append(&mut survivors);
     }
     Ok(winners)
@@ -191,8 +191,8 @@ impl<'a> Pair<'a> {
             for solution in mirror_image.lexmin(source.counters()).map_err(|error| self.without_last(error))? {
                 let point: Vec<Row> = solution.values.into_iter().map(|value| -value).collect();
                 let at_point = |forms: &[Row]| forms.iter().map(|form| source.evaluate(form, &point)).collect();
-                let (time, instance) = (at_point(&source.time), at_point(&source.instance));
-                candidates.push(Candidate { source, domain: solution.domain, time, instance, remaining: None });
+                let time = FunctionPiece { domain: solution.domain, values: at_point(&source.time) };
+                candidates.push(Candidate { source, time, instance: at_point(&source.instance), remaining: None });
             }
         }
         Ok(candidates)
@@ -220,12 +220,11 @@ impl<'a> Pair<'a> {
         }
         for candidate in candidates {
             for region in candidate.regions() {
-                let Some(mut conflicts) = self.within(level, region)? else { continue };
-                let columns = conflicts.import_floors(&candidate.domain, |dim| dim);
-                let times = source.time.iter().zip(&candidate.time).skip(level);
-                let gaps: Vec<Row> =
-                    times.map(|(mine, theirs)| self.shifted(mine) - theirs.remap(|column| columns[column])).collect();
-                pieces.extend(lex_positive(conflicts, &gaps, true).into_iter().filter_map(Conjunct::simplified));
+                let Some(conflicts) = self.within(level, region)? else { continue };
+                let killer = candidate.time.on(&conflicts);
+                let times = source.time.iter().zip(&killer.values).skip(level);
+                let gaps: Vec<Row> = times.map(|(mine, theirs)| self.shifted(mine) - theirs).collect();
+                pieces.extend(lex_positive(killer.domain, &gaps, true).into_iter().filter_map(Conjunct::simplified));
             }
         }
         for piece in pieces {
@@ -238,20 +237,20 @@ impl<'a> Pair<'a> {
     }
 }
 
-/// One instance of a must-source for each access of the sink in `domain`.
+/// One instance of a must-source for each of some accesses of the sink.
 struct Candidate<'a> {
     source: &'a Access,
-    domain: Conjunct,
-    /// These two are forms in the dimensions and floors of `domain`.
-    time: Vec<Row>,
+    /// When the instance runs, as a function of the sink's access.
+    time: FunctionPiece,
+    /// Forms in the dimensions and floors of the domain of `time`.
     instance: Vec<Row>,
-    /// What is left of `domain`, if the candidate has lost any of it.
+    /// What is left of that domain, if the candidate has lost any of it.
     remaining: Option<Vec<Conjunct>>,
 }
 
 impl<'a> Candidate<'a> {
     fn regions(&self) -> &[Conjunct] {
-        self.remaining.as_deref().unwrap_or(slice::from_ref(&self.domain))
+        self.remaining.as_deref().unwrap_or(slice::from_ref(&self.time.domain))
     }
 
     /// Joins the `survivors`, unless it loses everywhere. A candidate that has lost everywhere need not
@@ -279,25 +278,24 @@ impl<'a> Candidate<'a> {
     /// instance counts as later.
     fn where_later(&self, other: &Candidate, level: usize) -> Vec<Conjunct> {
         // The candidates of one source have disjoint domains.
-        if std::ptr::eq(self.source, other.source) || self.domain.obviously_misses(&other.domain) {
+        if std::ptr::eq(self.source, other.source) || self.time.domain.obviously_misses(&other.time.domain) {
             return Vec::new();
         }
+        let shared = level..self.time.values.len().min(other.time.values.len());
         let is_same_statement = self.source.statement == other.source.statement;
-        let mut region = self.domain.clone();
-        let columns = region.import_floors(&other.domain, |dim| dim);
-        let instances = self.instance.iter().zip(&other.instance).filter(|_| is_same_statement);
-        let keys = self.time.iter().zip(&other.time).skip(level).chain(instances);
-        let gaps: Vec<Row> = keys.map(|(mine, theirs)| mine - &theirs.remap(|column| columns[column])).collect();
-        lex_positive(region, &gaps, false).into_iter().filter_map(Conjunct::simplified).collect()
+        let reversed_order = |candidate: &Candidate| {
+            let tie_break = candidate.instance.iter().filter(|_| is_same_statement);
+            let values = candidate.time.values[shared.clone()].iter().chain(tie_break).map(|value| -value).collect();
+            FunctionPiece { domain: candidate.time.domain.clone(), values }
+        };
+        where_less(&reversed_order(self), &reversed_order(other), false)
     }
 
     fn dependences(&self, sink: &Access) -> impl Iterator<Item = Relation> {
+        let instance = FunctionPiece { domain: self.time.domain.clone(), values: self.instance.clone() };
         self.regions().iter().filter_map(move |region| {
-            let mut region = region.clone();
-            let columns = region.import_floors(&self.domain, |dim| dim);
-            let sources = self.instance.iter().map(|form| form.remap(|column| columns[column]));
-            let ends: Vec<Row> = sources.chain(sink.instance.iter().cloned()).collect();
-            map(sink, &self.source.statement, &sink.statement, &region, &ends)
+            let FunctionPiece { domain, values } = instance.on(region);
+            map(sink, &self.source.statement, &sink.statement, &domain, &[&values[..], &sink.instance].concat())
         })
     }
 }

@@ -80,7 +80,8 @@ fn strides(sets: &[Conjunct]) -> Vec<&Floor> {
     let mut floors = Vec::new();
     for set in sets {
         let is_stride = |(column, floor): &(usize, &Floor)| {
-            floor.numerator.width() <= set.dims() && set.equalities().iter().any(|row| row.last() == Some(*column))
+            let fixes_remainder = |row: &Row| row.last() == Some(*column) && set.is_stride(row);
+            floor.numerator.width() <= set.dims() && set.equalities().iter().any(fixes_remainder)
         };
         floors.extend(set.floor_columns().filter(is_stride).map(|(_, floor)| floor));
     }
