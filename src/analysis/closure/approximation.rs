@@ -14,6 +14,9 @@ use crate::solve::{Context, System, Tableau};
 /// Each step with parametric distances may double the disjuncts. Past this many, the parameters of
 /// further steps are ignored.
 const MAX_SUMS: usize = 16;
+/// Each step with floors adds existentials to the sums, and they slow down all that follows. Past this
+/// many, they are projected out over the rationals.
+const MAX_EXISTENTIALS: usize = 2;
 
 /// The superset for one or more `steps`, which lie in one space.
 pub fn approximation(steps: &[Step]) -> Result<Union> {
@@ -21,15 +24,25 @@ pub fn approximation(steps: &[Step]) -> Result<Union> {
     let layout = Sums { params: relation.params().len(), len: relation.inputs().len() };
     let mut totals = vec![layout.of_translations(steps)];
     for step in steps.iter().filter(|step| step.distance.is_none()) {
-        let own = layout.of_step(step, totals.len() > MAX_SUMS)?;
+        let own = with_few_existentials(layout.of_step(step, totals.len() > MAX_SUMS)?)?;
         let combined = totals.iter().flat_map(|a| own.iter().filter_map(|b| layout.sum(a, b)));
-        totals = coalesce(&combined.collect::<Vec<_>>())?;
+        totals = coalesce(&with_few_existentials(combined.collect())?)?;
     }
     let pairs = totals.iter().filter_map(|sums| layout.as_pairs(sums)).collect();
     let pairs = map.with_parts([relation.with_disjuncts(pairs)]);
     // The result has a disjunct for each pair of a domain and a range, so fewer of those pay twice.
     let merged = |set: Union| if steps.len() > 1 { set.coalesce() } else { Ok(set) };
     pairs.intersect_domain(&merged(map.domain())?)?.intersect_range(&merged(map.range())?)
+}
+
+/// Supersets of `sets`, in which those with many existentials have lost them.
+fn with_few_existentials(sets: Vec<Conjunct>) -> Result<Vec<Conjunct>> {
+    let mut supersets = Vec::new();
+    for set in sets {
+        let Some(set) = set.with_fewest_existentials()? else { continue };
+        supersets.extend(if set.existentials() > MAX_EXISTENTIALS { set.relaxed()? } else { Some(set) });
+    }
+    Ok(supersets)
 }
 
 /// The distances of a step, over the parameters and the coordinates.

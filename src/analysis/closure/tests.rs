@@ -166,3 +166,15 @@ fn a_closure_that_is_not_affine_is_flagged() {
     let closure = transitive_closure(&read("{ [i] -> [2i] : i > 0 }")).unwrap();
     assert!(!closure.is_exact && read("{ [3] -> [3072] }").is_subset(&closure.map).unwrap());
 }
+
+#[test]
+fn steps_with_many_floors_get_a_superset_with_few_existentials() {
+    let map = read(
+        "[n] -> { [i, j] -> [i + min(j, n - i), j + min(i, 6)] : 0 <= i, j <= 3;
+                  [i, j] -> [i + (j mod 2), floor((i + j)/2) + min(j, n - i)] : 0 <= i, j <= n;
+                  [i, j] -> [i + j, floor(i/2) + (j mod 3)] : 0 <= i, j <= 3 }",
+    );
+    let superset = approximation::approximation(&split(&map).unwrap()).unwrap();
+    assert!(superset.parts()[0].disjuncts().iter().all(|set| set.existentials() <= 4));
+    assert!(pairs(&superset, 3).is_superset(&all_paths(&pairs(&map, 3))));
+}
