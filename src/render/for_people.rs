@@ -7,11 +7,13 @@ use crate::eval::Value;
 use crate::notation::fortran::report;
 use crate::notation::readable::{self, Spelling};
 
-/// The value of a number, or of a count without parameters.
+/// The value of a number, or of a count or a bound without parameters.
 pub fn number(value: &Value) -> Option<Number> {
     match value {
         Value::Integer(integer) => Some(Number::Finite(integer.clone().into())),
+        Value::Fraction(fraction) => Some(Number::Finite(fraction.clone())),
         Value::Polynomial(count) => count.as_number(),
+        Value::Fold(bound) => bound.as_number(),
         _ => None,
     }
 }

@@ -36,6 +36,10 @@ pub fn object(value: &Value) -> Result<Json> {
     let kind = value.kind().noun();
     Ok(match value {
         Value::Integer(number) => json!({ "type": kind, "text": value.text()?, "value": integer(number) }),
+        Value::Fraction(it) => {
+            let (numerator, denominator) = (integer(it.numerator()), integer(it.denominator()));
+            json!({ "type": kind, "text": value.text()?, "numerator": numerator, "denominator": denominator })
+        }
         Value::Boolean(truth) => json!({ "type": kind, "text": value.text()?, "value": truth }),
         Value::String(text) => json!({ "type": kind, "text": value.text()?, "value": **text }),
         Value::View(view) if view.shape == Shape::Table => {

@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use super::{Cell, Detail, Format, Object, Sheet, Show, json, sheets, written};
+use super::for_people::number;
+use super::{Cell, Detail, Format, Object, Sheet, Show, json, printable, sheets, written};
 use crate::budget;
 use crate::error::Result;
 use crate::eval::Value;
@@ -13,7 +14,11 @@ use crate::num::Int;
 impl Show for Arc<[Value]> {
     /// Plain items, and lists of them, are the rows of one table. Other items have their own tables.
     fn sheets(&self, detail: Detail) -> Result<Vec<Sheet>> {
-        if self.iter().all(|item| fields(item).iter().all(is_plain)) {
+        let is_row = |item: &Value| match fields(item) {
+            [first, rest @ ..] if rest.iter().all(is_formula) && !rest.is_empty() => fields(first).iter().all(is_plain),
+            cells => cells.iter().all(is_plain),
+        };
+        if self.iter().all(is_row) {
             return Ok(vec![one_row_an_item(self, detail.spelling())?]);
         }
         let mut all = Vec::new();
@@ -43,23 +48,55 @@ impl Show for Arc<[Value]> {
 
 fn is_plain(value: &Value) -> bool {
     matches!(value, Value::Integer(_) | Value::Boolean(_) | Value::String(_) | Value::Vertex(_))
+        || number(value).is_some()
 }
 
-fn fields(item: &Value) -> &[Value] {
+/// Whether it may be what a sweep measures.
+fn is_formula(value: &Value) -> bool {
+    is_plain(value) || matches!(value, Value::Polynomial(_) | Value::Fold(_))
+}
+
+/// The names in a first row of strings, if another row has something else, and the other rows.
+pub fn with_heading(items: &[Value]) -> (Option<Vec<String>>, &[Value]) {
+    let names = |row: &Value| -> Option<Vec<String>> {
+        let Value::List(cells) = row else { return None };
+        cells.iter().map(|cell| if let Value::String(name) = cell { Some(printable(name)) } else { None }).collect()
+    };
+    match items {
+        [first, rest @ ..]
+            if let Some(heading) = names(first)
+                && rest.iter().any(|row| names(row).is_none()) =>
+        {
+            (Some(heading), rest)
+        }
+        _ => (None, items),
+    }
+}
+
+pub fn fields(item: &Value) -> &[Value] {
     match item {
         Value::List(fields) => fields,
         _ => std::slice::from_ref(item),
     }
 }
 
+/// For people, a first row of strings is the heading, and rows of several cells need no numbers.
 fn one_row_an_item(items: &[Value], spelling: Spelling) -> Result<Sheet> {
-    let width = items.iter().map(|item| fields(item).len()).max().unwrap_or(1);
+    let (heading, items) = if spelling == Spelling::Readable { with_heading(items) } else { (None, items) };
+    let heading = heading.unwrap_or_default();
+    let width = items.iter().map(|item| fields(item).len()).max().unwrap_or(1).max(heading.len());
+    let skipped = usize::from(spelling == Spelling::Readable && width > 1);
     let row = |(position, item): (usize, &Value)| {
         budget::check()?;
         let cells =
             (0..width).map(|field| fields(item).get(field).map_or(Ok(Cell::Empty), |it| Cell::spelled(it, spelling)));
-        [Ok(Cell::Integer(Int::from(position)))].into_iter().chain(cells).collect()
+        [Ok(Cell::Integer(Int::from(position)))].into_iter().chain(cells).skip(skipped).collect()
     };
-    let names = (0..width).map(|field| if width == 1 { "value".into() } else { format!("[{field}]") });
-    Ok(Sheet::new(["item".into()].into_iter().chain(names), items.iter().enumerate().map(row).collect::<Result<_>>()?))
+    let name = |field: usize| match heading.get(field) {
+        Some(name) => name.clone(),
+        None if width == 1 => "value".into(),
+        None => format!("[{field}]"),
+    };
+    let names = ["item".into()].into_iter().chain((0..width).map(name)).skip(skipped);
+    Ok(Sheet::new(names, items.iter().enumerate().map(row).collect::<Result<_>>()?))
 }

@@ -210,6 +210,7 @@ fn written(value: &Value, format: Format) -> Result<String> {
         (Value::Boolean(_), Format::Latex) => Some(format!("\\mathrm{{{}}}", value.text()?)),
         (Value::Boolean(truth), Format::Mlir) => Some(truth.to_string()),
         (Value::String(text), Format::Mlir) => Some(format!("\"{}\"", printable(text).replace('\\', "\\\\"))),
+        (Value::Fraction(it), Format::C) => Some(format!("{}.0/{}", it.numerator(), it.denominator())),
         (Value::String(text), Format::C) => Some(c::string(text)),
         (Value::Integer(_) | Value::Boolean(_) | Value::String(_), _) => Some(printable(&value.text()?)),
         (_, Format::Latex) => latex::literal(&for_people::text(value, true)?),

@@ -40,6 +40,10 @@ impl Script {
             Value::Polynomial(function) => self.add_function(function)?,
             Value::Fold(function) => self.add_function(function)?,
             Value::Integer(integer) => self.define("value", &Space::params(), &[], "Int", "Int", numeral(integer)),
+            Value::Fraction(it) => {
+                let body = format!("(/ (to_real {}) {}.0)", numeral(it.numerator()), it.denominator());
+                self.define("value", &Space::params(), &[], "Int", "Real", body);
+            }
             Value::Boolean(truth) => self.define("value", &Space::params(), &[], "Int", "Bool", truth.to_string()),
             Value::List(items) => return items.iter().try_fold(true, |all, item| Ok(all && self.add(item)?)),
             _ => return Ok(false),

@@ -13,7 +13,7 @@ pub static AREA: Area = Area {
              "Shows the points of a small set or map, and otherwise one row a disjunct.",
              "table { S[i, j] : 0 <= i < j < 3 }"),
         row!(["plot"], (a: Any) -> View, a.view(Shape::Plot),
-             "Draws it in the terminal. `plot \"file.svg\" X` draws it in a file.",
+             "Draws a set, a map, a function or a sweep in the terminal. `plot \"file.svg\" X` draws it in a file.",
              "plot { [i, j] : 0 <= j <= i < 4 }"),
     ],
 };

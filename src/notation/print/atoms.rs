@@ -222,7 +222,7 @@ impl Atoms {
             let clear_variables = form.numerator.columns().filter_map(|it| cancelling_count(row, &form.numerator, it));
             let counts = clears_floor.into_iter().chain(clear_variables);
             rewrites.extend(counts.map(|count| self.with_remainders(row, column, &form, count)));
-            rewrites.extend([false, true].map(|with_constant| absorbing(row, column, &form, with_constant)));
+            rewrites.extend([false, true].map(|with_constant| absorbing(row, column, &form, self.dims, with_constant)));
         }
         rewrites
     }
@@ -255,11 +255,12 @@ fn cancelling_count(row: &Row, numerator: &Row, column: usize) -> Option<Int> {
 }
 
 /// `row` with the variables that also stand in the floor in `column` moved into it.
-fn absorbing(row: &Row, column: usize, form: &Form, with_constant: bool) -> Rewrite {
+fn absorbing(row: &Row, column: usize, form: &Form, dims: usize, with_constant: bool) -> Rewrite {
     let mut rest = row.clone();
     let factor = rest.take(column) * &form.sign;
     let share = |value: Int| if value.is_multiple_of(&factor) { value.div_floor(&factor) } else { Int::ZERO };
-    let mut moved = Row::from_terms(form.numerator.columns().map(|inner| (inner, share(rest.get(inner)))));
+    let variables = form.numerator.columns().filter(|&inner| inner < dims);
+    let mut moved = Row::from_terms(variables.map(|inner| (inner, share(rest.get(inner)))));
     if with_constant {
         moved.set_offset(share(rest.offset()));
     }

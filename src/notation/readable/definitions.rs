@@ -5,6 +5,7 @@
 //! | `y = e` | `e` |
 //! | `e - d < d*y <= e` | `floor(e/d)` |
 //! | `(y - e) mod d = 0 and l <= y < l + d` | `l + (e - l) mod d` |
+//! | The same with `l <= c*y < l + c*d` | `e - d*floor((c*e - l)/(c*d))` |
 //!
 //! The coordinates are taken from the last to the first, and each definition is substituted at once,
 //! which often brings the next one to light: so the digits of a number are found one by one.
@@ -96,7 +97,7 @@ fn by_bounds(set: &mut Cow<Conjunct>, dim: usize) -> Option<Row> {
 
 fn by_stride(set: &mut Cow<Conjunct>, dim: usize) -> Option<Row> {
     let ranges = ranges(set, dim);
-    let (residue, modulus, least) = set.equalities().iter().find_map(|row| {
+    let (residue, modulus, step, below) = set.equalities().iter().find_map(|row| {
         let mut multiple = row.clone();
         let modulus = multiple.take(row.last().filter(|&last| last >= set.dims())?).abs();
         // The other terms add up to a multiple of the last coefficient.
@@ -108,10 +109,10 @@ fn by_stride(set: &mut Cow<Conjunct>, dim: usize) -> Option<Row> {
         rest.divide(&common);
         let modulus = modulus.div_floor(&common);
         let (_, inverse, _) = coefficient.div_floor(&common).extended_gcd(&modulus);
-        let (_, below, _) = ranges.iter().find(|(step, _, width)| step.is_one() && *width <= modulus)?;
-        Some((rest.scaled(&-inverse), modulus, -below))
+        let (step, below, _) = ranges.iter().find(|(step, _, width)| *width <= step * &modulus)?;
+        Some((rest.scaled(&-inverse), modulus, step, below))
     })?;
-    let laps = set.to_mut().floor_of(&residue - &least, modulus.clone());
+    let laps = set.to_mut().floor_of(residue.scaled(step) + below, step * &modulus);
     Some(residue - &laps.scaled(&modulus))
 }
 

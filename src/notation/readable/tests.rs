@@ -79,7 +79,7 @@ fn outputs_are_expressions() {
             { [i] -> [t = floor(i/32), p = i mod 32] }
             { [i0] -> [i = floor(i0/16), j = floor(i0/4) mod 4, k = i0 mod 4] : 0 <= i0 <= 63 }
             { [i] -> [floor(3i/4), ceil(i/8), (i + 1) mod 10, 2 * (i mod 3) + 1, (2 - i) mod 5] }
-            { [x] -> [o0] : 0 <= x <= 15 and x <= 4o0 <= x + 45 and (4x - o0) mod 15 = 0 }
+            { [x] -> [4 * (x mod 4) + floor(x/4)] : 0 <= x <= 15 }
             { [i, j] -> [floor(i/32), floor(j/32), i mod 32, k] : k > j }
             { [x] -> [y] : x = 3y }
             { [x] -> [-x] : x < 0; [x] -> [x] : x >= 0 }
@@ -101,7 +101,7 @@ fn polynomials_are_factored_where_that_is_short() {
             "[n, m] -> { -2 * n * m * (n^2 + m + 1)/3 }",
             "{ [i] -> i - 4 * floor(i/4) }",
             "{ [i, j] -> (i - 4 * floor(i/4))^2 * j + j^2 }",
-            "{ [x] -> (x mod 4) + 8 * (floor(x/4) mod 2) + 4 * floor(x/8) }",
+            "{ [x] -> x + 4 * floor(x/4) - 12 * floor(x/8) }",
             "[n] -> { -n/2 : n > 0; 7/2 : n < 0 }",
             "[n] -> { max(n^2 - n, 2n) : n > 0 }",
         ],
@@ -116,7 +116,7 @@ fn polynomials_are_factored_where_that_is_short() {
             [n, m] -> { -2n * m * (n^2 + m + 1)/3 }
             { [i] -> i mod 4 }
             { [i, j] -> j * (i mod 4)^2 + j^2 }
-            { [x] -> x - 16 * floor(floor(x/4)/2) + 4 * floor((3 * floor(x/4))/2) }
+            { [x] -> 8 * (floor(x/4) mod 2) + 4 * floor(x/8) + (x mod 4) }
             [n] -> { -n/2 : n >= 1; 7/2 : n < 0 }
             [n] -> { max(n * (n - 1), 2n) : n >= 1 }
         "#]],

@@ -5,14 +5,18 @@ use std::collections::BTreeMap;
 use crate::error::{Error, Result};
 use crate::eval::Value;
 use crate::notation::print::names::Names;
-use crate::num::Int;
+use crate::notation::readable::chains::Numbers;
+use crate::notation::readable::condition::condition;
+use crate::num::{Int, Row};
 use crate::render::listing::{list, space_text, used_parameters};
-use crate::set::{Name, Points, Relation, Space, Tuple, Union, points};
+use crate::set::{Conjunct, Name, Points, Relation, Space, Tuple, Union, points};
 
 /// The most points, arrows and members of tiles in one picture.
 const MOST_ELEMENTS: usize = 40_000;
 /// The most spaces that marks and colours can tell apart.
 const MOST_PARTS: usize = 30;
+/// The outlines of more disjuncts would only clutter a drawing.
+const MOST_OUTLINES: usize = 8;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Role {
@@ -32,6 +36,22 @@ pub struct Part {
     pub variables: Vec<String>,
     /// The coordinates of each point, without the parameters.
     pub points: Vec<Vec<Int>>,
+    /// For each disjunct of a set, its constraints that have no floors.
+    pub boundaries: Vec<Vec<Constraint>>,
+}
+
+/// `row >= 0`, on the coordinates alone.
+pub struct Constraint {
+    pub row: Row,
+    /// An equality makes two constraints, and only the first has its text.
+    pub text: Option<String>,
+}
+
+/// Whether the medium can show three dimensions.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Depth {
+    Flat,
+    MayBeSolid,
 }
 
 #[derive(Default)]
@@ -39,9 +59,11 @@ pub struct Contents {
     pub parts: Vec<Part>,
     /// The one value of each parameter that matters.
     pub parameters: BTreeMap<Name, Int>,
+    /// Whether all that is drawn has three dimensions. Otherwise nothing has.
+    pub is_solid: bool,
 }
 
-pub fn gather(value: &Value) -> Result<Contents> {
+pub fn gather(value: &Value, depth: Depth) -> Result<Contents> {
     let mut unions = Vec::new();
     collect(value, &mut unions)?;
     let spaces = || unions.iter().flat_map(Union::parts).map(Relation::space);
@@ -54,7 +76,9 @@ pub fn gather(value: &Value) -> Result<Contents> {
         let help = "pick some, as in `plot (X * { S[i, j] })`";
         return Err(Error::too_large(format!("a plot tells at most {MOST_PARTS} spaces apart")).with_help(help));
     }
-    let mut contents = Contents::default();
+    let is_solid = spaces().next().is_some()
+        && spaces().all(|space| !space.is_params() && drawn_tuples(space).all(|tuple| tuple.len() == 3));
+    let mut contents = Contents { is_solid: is_solid && depth == Depth::MayBeSolid, ..Contents::default() };
     for (position, union) in unions.iter().enumerate() {
         for part in union.parts() {
             let role = match part.space().ends() {
@@ -62,7 +86,9 @@ pub fn gather(value: &Value) -> Result<Contents> {
                 Some(_) if !are_graphs => Role::Arrows,
                 _ => Role::Points,
             };
-            check_dimensions(union.params(), part.space(), role)?;
+            if !contents.is_solid {
+                check_dimensions(union.params(), part.space(), is_solid)?;
+            }
             let mut label = match part.space().ends().map(|(input, output)| (input.name(), output.name())) {
                 Some((Some(input), Some(output))) if role != Role::Points => format!("{input} -> {output}"),
                 _ => space_text(union.params(), part.space()),
@@ -89,7 +115,8 @@ fn collect(value: &Value, unions: &mut Vec<Union>) -> Result<()> {
         }
         Value::List(items) => items.iter().try_for_each(|item| collect(item, unions))?,
         other => {
-            let help = "`plot` takes a set, a map, or a list of them such as `(domain, dependences)`";
+            let help =
+                "`plot` takes a set, a map, a list of them such as `(domain, dependences)`, a polynomial or a sweep";
             return Err(Error::invalid(format!("cannot plot {}", other.kind().described())).with_help(help));
         }
     }
@@ -113,13 +140,18 @@ fn within(mut map: Union, sets: &Union) -> Result<Union> {
     map.normal_form()
 }
 
-fn check_dimensions(params: &[Name], space: &Space, role: Role) -> Result<()> {
+/// The tuples whose points stand in the picture. A tile is none.
+fn drawn_tuples(space: &Space) -> impl Iterator<Item = &Tuple> {
+    space.input().into_iter().chain(space.output().filter(|output| space.input().is_none() || !is_tile(output)))
+}
+
+/// Refuses what a flat picture cannot show.
+fn check_dimensions(params: &[Name], space: &Space, suits_a_view: bool) -> Result<()> {
     if space.is_params() {
         let help = "make the parameters coordinates, as in `plot { [n] : 0 <= n < 8 }`";
         return Err(Error::invalid("cannot plot a set of parameter values").with_help(help));
     }
-    let drawn = space.input().into_iter().chain(space.output().filter(|_| role != Role::Tiles));
-    let Some(tuple) = drawn.into_iter().find(|tuple| !(1..=2).contains(&tuple.len())) else { return Ok(()) };
+    let Some(tuple) = drawn_tuples(space).find(|tuple| !(1..=2).contains(&tuple.len())) else { return Ok(()) };
     let set = Space::set(tuple.clone());
     let (text, names) = (space_text(params, &set), Names::new(params, &set));
     let help = if tuple.len() == 0 {
@@ -135,10 +167,17 @@ fn check_dimensions(params: &[Name], space: &Space, role: Role) -> Result<()> {
             Some(_) => format!("project it, as in `plot (X . {projection})`"),
         }
     };
+    let help = if suits_a_view { format!("draw a view of it with `plot \"file.svg\" X`, or {help}") } else { help };
     Err(Error::invalid(format!("`{text}` has {} dimensions, and a plot shows one or two", tuple.len())).with_help(help))
 }
 
 impl Contents {
+    /// `n = 8`, if there are parameters.
+    pub fn caption(&self) -> Option<String> {
+        let values: Vec<_> = self.parameters.iter().map(|(name, value)| format!("{name} = {value}")).collect();
+        (!values.is_empty()).then(|| values.join(", "))
+    }
+
     /// Adds a set or map of at most one space. After an error nothing has changed.
     fn add(&mut self, union: &Union, role: Role, label: &str) -> Result<()> {
         let Some(part) = union.parts().first() else { return Ok(()) };
@@ -158,8 +197,33 @@ impl Contents {
             }
         };
         self.parameters.extend(parameters);
-        self.parts.push(Part { role, space: part.space().clone(), label: label.into(), variables, points });
+        let has_outline =
+            part.space().input().is_none() && variables.len() > 1 && part.disjuncts().len() <= MOST_OUTLINES;
+        let outlined = part.disjuncts().iter().filter(|_| has_outline);
+        let boundaries = outlined.map(|set| self.boundary(set, union.params(), &names)).collect::<Result<_>>()?;
+        self.parts.push(Part { role, space: part.space().clone(), label: label.into(), variables, points, boundaries });
         Ok(())
+    }
+
+    fn boundary(&self, set: &Conjunct, params: &[Name], names: &Names) -> Result<Vec<Constraint>> {
+        let values =
+            Row::from_coefficients(params.iter().map(|it| self.parameters.get(it).cloned().unwrap_or_default()));
+        let on_coordinates = |row: &Row| row.remove_columns(0..params.len()) + &row.linear().at(&values);
+        let rows =
+            set.equalities().iter().map(|row| (row, true)).chain(set.inequalities().iter().map(|row| (row, false)));
+        let mut constraints = Vec::new();
+        for (row, is_equality) in rows.filter(|(row, _)| (params.len() + 1..=set.dims()).contains(&row.width())) {
+            let mut alone = Conjunct::universe(set.dims());
+            if is_equality {
+                alone.add_equality(row.clone());
+            } else {
+                alone.add_inequality(row.clone());
+            }
+            constraints
+                .push(Constraint { row: on_coordinates(row), text: condition(&[alone], names, Numbers::Integers)? });
+            constraints.extend(is_equality.then(|| Constraint { row: -on_coordinates(row), text: None }));
+        }
+        Ok(constraints)
     }
 
     /// The value of each parameter that `part` uses. It must have only one, here and in the other parts.

@@ -1,32 +1,76 @@
-//! Pictures of sets and maps in one or two dimensions.
+//! Pictures, in characters and in SVG. A picture is exact or refused: no point is left out.
 //!
-//! `gather` lists the points of a value, `scene` puts them on a lattice, and `text` and `drawing`
-//! show that lattice in characters and in SVG. A picture is exact or refused: nothing is sampled
-//! or left out. `bars` draws polynomials and folds.
+//! | Value | Its data | Its picture |
+//! |---|---|---|
+//! | Sets and maps of one or two dimensions | `gather`, then `scene` | `text`; `drawing` with `frame`, `outlines` and `tiles` |
+//! | Those of three | `gather` | `solid` |
+//! | A function of one variable, a sweep | `function`, `sweep` | `chart` |
+//! | A function of two | `gather`, `function`, `sweep` | `grid`, `grid_drawing` |
+//!
+//! All of them share `axis`, `boundary`, `palette` and `shapes`.
 
-mod bars;
+mod axis;
+mod boundary;
+mod chart;
 mod drawing;
+mod frame;
+mod function;
 mod gather;
+mod grid;
+mod grid_drawing;
+mod outlines;
+mod palette;
 mod scene;
+mod shapes;
+mod solid;
+mod sweep;
 mod text;
 mod tiles;
 
 use super::Style;
 use crate::error::Result;
 use crate::eval::Value;
-use bars::Bars;
+use axis::Room;
+use function::Sampled;
+use gather::{Depth, gather};
+use grid::Grid;
 use scene::Scene;
 
 pub fn as_text(value: &Value, style: Style) -> Result<String> {
-    if let Some(bars) = Bars::of(value, text::ROOM.rows)? {
-        return Ok(bars.as_text(style.width));
+    match sampled(value, text::ROOM.rows, text::ROOM)? {
+        Some(Sampled::Chart(chart)) => Ok(chart.as_text(style.width)),
+        Some(Sampled::Grid(grid)) => Ok(grid.as_text(style)),
+        None => {
+            let contents = gather(value, Depth::Flat)?;
+            match Grid::of_map(&contents, text::ROOM)? {
+                Some(grid) => Ok(grid.as_text(style)),
+                None => Ok(text::draw(&Scene::new(&contents, text::ROOM)?, style)),
+            }
+        }
     }
-    Ok(text::draw(&Scene::new(&gather::gather(value)?, text::ROOM)?, style))
 }
 
 pub fn as_svg(value: &Value) -> Result<String> {
-    if let Some(bars) = Bars::of(value, drawing::ROOM.columns)? {
-        return Ok(bars.as_svg());
+    match sampled(value, drawing::ROOM.columns, drawing::ROOM)? {
+        Some(Sampled::Chart(chart)) => Ok(chart.as_svg()),
+        Some(Sampled::Grid(grid)) => Ok(grid_drawing::draw(&grid)),
+        None => {
+            let contents = gather(value, Depth::MayBeSolid)?;
+            match Grid::of_map(&contents, drawing::ROOM)? {
+                Some(grid) => Ok(grid_drawing::draw(&grid)),
+                None if contents.is_solid => solid::draw(&contents),
+                None => drawing::draw(&Scene::new(&contents, drawing::ROOM)?),
+            }
+        }
     }
-    drawing::draw(&Scene::new(&gather::gather(value)?, drawing::ROOM)?)
+}
+
+/// The numbers of a polynomial, a fold or a sweep; `None` for another value.
+fn sampled(value: &Value, most_bars: usize, room: Room) -> Result<Option<Sampled>> {
+    match value.flagged().unwrap_or(value) {
+        Value::Polynomial(function) => function::sampled(function, most_bars, room).map(Some),
+        Value::Fold(function) => function::sampled(function, most_bars, room).map(Some),
+        Value::List(items) => sweep::sampled(items, most_bars, room),
+        _ => Ok(None),
+    }
 }

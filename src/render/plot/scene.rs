@@ -6,7 +6,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
-use super::gather::{Contents, Part, Role, too_large};
+use super::axis::{Axis, Room};
+use super::gather::{Constraint, Contents, Part, Role, too_large};
 use crate::budget;
 use crate::error::Result;
 use crate::num::Int;
@@ -16,68 +17,11 @@ use crate::set::{Space, Tuple};
 /// A column, and a row counted from the bottom.
 pub type Spot = (usize, usize);
 
-/// The most columns and rows that a picture can have.
-#[derive(Clone, Copy)]
-pub struct Room {
-    pub columns: usize,
-    pub rows: usize,
-    /// What has this room, for a message.
-    pub medium: &'static str,
-}
-
-/// `count` evenly spaced values.
-pub struct Axis {
-    pub name: String,
-    pub count: usize,
-    first: Int,
-    step: Int,
-}
-
-impl Axis {
-    /// An axis through all of `values`, in steps of 1 if those fit, and otherwise in the largest
-    /// steps that miss none. If even those do not fit, gives how many it would take.
-    fn through<'a>(name: String, values: impl Iterator<Item = &'a Int> + Clone, room: usize) -> Result<Axis, Int> {
-        let (Some(first), Some(last)) = (values.clone().min(), values.clone().max()) else {
-            return Ok(Axis { name, count: 0, first: Int::ZERO, step: Int::ONE });
-        };
-        let span = last - first;
-        let step = if span < Int::from(room) {
-            Int::ONE
-        } else {
-            values.fold(Int::ZERO, |step, value| step.gcd(&(value - first)))
-        };
-        let needed = span.div_floor(&step) + 1;
-        let count = needed.to_usize().filter(|&count| count <= room).ok_or(needed)?;
-        Ok(Axis { name, count, first: first.clone(), step })
-    }
-
-    fn place(&self, value: &Int) -> usize {
-        (value - &self.first).div_floor(&self.step).to_usize().expect("the axis runs through every value")
-    }
-
-    pub fn label(&self, place: usize) -> String {
-        (&self.first + &self.step * Int::from(place)).to_string()
-    }
-
-    /// The length of the longest label.
-    pub fn label_width(&self) -> usize {
-        self.label(0).len().max(self.label(self.count.saturating_sub(1)).len())
-    }
-
-    /// Which of `places` to label, at round values, if they have to be `gap` places apart.
-    pub fn ticks(&self, places: Range<usize>, gap: usize) -> Vec<usize> {
-        let mut round = (0..).flat_map(|power| [1, 2, 5].map(|digit| digit * 10_usize.pow(power)));
-        let every = round.find(|&every| every >= gap).unwrap_or(gap);
-        let round = (-self.first.div_floor(&self.step)).mod_floor(&Int::from(every)).to_usize();
-        let start = places.clone().find(|place| Some(place % every) == round).unwrap_or(places.start);
-        (start..places.end).step_by(every).collect()
-    }
-}
-
 /// Points that share a mark.
-pub struct Layer {
+pub struct Layer<'a> {
     pub label: String,
     pub spots: BTreeSet<Spot>,
+    pub boundaries: &'a [Vec<Constraint>],
     /// The tuple of its points, unless they are the pairs of a map.
     tuple: Option<Tuple>,
     /// Whether it only holds what maps need and no set has.
@@ -99,7 +43,9 @@ pub struct Arrows<'a> {
 
 pub struct Tiling<'a> {
     pub label: &'a str,
-    pub tiles: Vec<Vec<Spot>>,
+    pub tuple: Option<&'a Tuple>,
+    /// The coordinates of each tile, and its points.
+    pub tiles: BTreeMap<&'a [Int], Vec<Spot>>,
 }
 
 pub struct Scene<'a> {
@@ -107,7 +53,7 @@ pub struct Scene<'a> {
     pub y: Axis,
     /// The label of each strip, from the bottom.
     pub strips: Vec<String>,
-    pub layers: Vec<Layer>,
+    pub layers: Vec<Layer<'a>>,
     pub arrows: Vec<Arrows<'a>>,
     pub tilings: Vec<Tiling<'a>>,
     /// `n = 8`, if there are parameters.
@@ -133,15 +79,14 @@ impl<'a> Scene<'a> {
         let mut strip_tuples: Vec<Tuple> = ends.filter_map(|(tuple, _)| tuple.cloned()).collect();
         strip_tuples.sort_by(|a, b| b.cmp(a));
         strip_tuples.dedup();
-        let values: Vec<_> = contents.parameters.iter().map(|(name, value)| format!("{name} = {value}")).collect();
         let mut scene = Scene {
-            x: axis(contents, 0, room.columns, &format!("columns, and {} has room for {}", room.medium, room.columns))?,
-            y: axis(contents, 1, room.rows, &format!("rows, and {} has room for {}", room.medium, room.rows))?,
+            x: axis(contents, 0, room.columns, "columns", room.medium)?,
+            y: axis(contents, 1, room.rows, "rows", room.medium)?,
             strips: strip_tuples.iter().map(tuple_text).collect(),
             layers: Vec::new(),
             arrows: Vec::new(),
             tilings: Vec::new(),
-            caption: (!values.is_empty()).then(|| values.join(", ")),
+            caption: contents.caption(),
             strip_tuples,
         };
         for role in [Role::Points, Role::Arrows, Role::Tiles] {
@@ -157,13 +102,23 @@ impl<'a> Scene<'a> {
         self.strips.len() + self.y.count
     }
 
+    /// `S[3, 4]`, or `[3] -> [4]` for the pair of a map.
+    pub fn name_of(&self, End { layer, spot: (column, row) }: End) -> String {
+        let y = row.checked_sub(self.strips.len()).map(|place| self.y.value(place));
+        match (&self.layers[layer].tuple, y) {
+            (None, Some(y)) => format!("[{}] -> [{y}]", self.x.value(column)),
+            (tuple, y) => point_text(tuple.as_ref(), &[self.x.value(column)].into_iter().chain(y).collect::<Vec<_>>()),
+        }
+    }
+
     fn add(&mut self, part: &'a Part) {
         let ends = part.ends();
         let (tuple, columns) = ends[0].clone();
         match part.role {
             Role::Points => {
                 let spots = part.points.iter().map(|point| self.spot(tuple, point)).collect();
-                self.layers.push(Layer { label: part.label.clone(), spots, tuple: tuple.cloned(), is_implied: false });
+                let (label, boundaries) = (part.label.clone(), &part.boundaries);
+                self.layers.push(Layer { label, spots, boundaries, tuple: tuple.cloned(), is_implied: false });
             }
             Role::Arrows => {
                 let both = |point: &Vec<Int>| [0, 1].map(|end| self.end(ends[end].0, &point[ends[end].1.clone()]));
@@ -175,7 +130,7 @@ impl<'a> Scene<'a> {
                 for (member, tile) in part.points.iter().map(|point| point.split_at(columns.end)) {
                     tiles.entry(tile).or_default().push(self.end(tuple, member).spot);
                 }
-                self.tilings.push(Tiling { label: &part.label, tiles: tiles.into_values().collect() });
+                self.tilings.push(Tiling { label: &part.label, tuple: part.space.output(), tiles });
             }
         }
     }
@@ -197,7 +152,13 @@ impl<'a> Scene<'a> {
         let layer = found.unwrap_or_else(|| {
             let other = if self.layers.iter().any(is_alike) { "other " } else { "" };
             let label = format!("{other}{}", tuple.map(tuple_text).unwrap_or_default());
-            self.layers.push(Layer { label, spots: BTreeSet::new(), tuple: tuple.cloned(), is_implied: true });
+            self.layers.push(Layer {
+                label,
+                spots: BTreeSet::new(),
+                boundaries: &[],
+                tuple: tuple.cloned(),
+                is_implied: true,
+            });
             self.layers.len() - 1
         });
         self.layers[layer].spots.insert(spot);
@@ -205,12 +166,18 @@ impl<'a> Scene<'a> {
     }
 }
 
+/// `S[3, 4]`
+pub fn point_text(tuple: Option<&Tuple>, coordinates: &[Int]) -> String {
+    let coordinates: Vec<String> = coordinates.iter().map(Int::to_string).collect();
+    format!("{}[{}]", tuple.and_then(Tuple::name).map_or("", |name| name), coordinates.join(", "))
+}
+
 fn tuple_text(tuple: &Tuple) -> String {
     space_text(&[], &Space::set(tuple.clone()))
 }
 
 /// The axis of the first (0) or the second (1) coordinates.
-fn axis(contents: &Contents, coordinate: usize, room: usize, shortage: &str) -> Result<Axis> {
+fn axis(contents: &Contents, coordinate: usize, room: usize, noun: &str, medium: &str) -> Result<Axis> {
     let mut sources = Vec::new();
     let mut names: Vec<&str> = Vec::new();
     for part in &contents.parts {
@@ -222,7 +189,14 @@ fn axis(contents: &Contents, coordinate: usize, room: usize, shortage: &str) -> 
         }
         sources.extend(columns.into_iter().map(|column| (part, column)));
     }
+    axis_of(names.join(", "), &sources, room, noun, medium)
+}
+
+/// The axis through one coordinate of each of these parts. `noun` and `medium` word the refusal.
+pub fn axis_of(name: String, sources: &[(&Part, usize)], room: usize, noun: &str, medium: &str) -> Result<Axis> {
     let values = sources.iter().flat_map(|&(part, column)| part.points.iter().map(move |point| &point[column]));
-    Axis::through(names.join(", "), values, room)
-        .map_err(|needed| too_large(&format!("the plot needs {needed} {shortage}"), &[], &sources[0].0.space))
+    Axis::through(name, values, room).map_err(|needed| {
+        let cause = format!("the plot needs {needed} {noun}, and {medium} has room for {room}");
+        too_large(&cause, &[], &sources[0].0.space)
+    })
 }

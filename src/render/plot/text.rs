@@ -6,13 +6,14 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
-use super::scene::{Arrows, Room, Scene, Spot};
+use super::axis::Room;
+use super::scene::{Arrows, Scene, Spot};
 use crate::num::Int;
 use crate::render::{Style, counted};
 use crate::set::Tuple;
 
 const MARKS: &str = "●■▲◆★▼○□△◇☆▽ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789#$%&@?=+<>~^";
-const TILE_MARKS: &str = "abcdefghijklmnopqrstuvwxyz";
+const TILE_MARKS: &str = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
 const SHARED: Glyph = Glyph('◉', None);
 const LATTICE: Glyph = Glyph('·', Some(2));
 /// Blue, red, green, magenta, yellow and cyan.
@@ -99,7 +100,7 @@ impl Canvas {
         self.put_over(
             layers.flat_map(|(index, layer)| layer.spots.iter().map(move |&spot| (spot, Glyph::nth(MARKS, index)))),
         );
-        let tiles = scene.tilings.iter().flat_map(|tiling| tiling.tiles.iter().enumerate());
+        let tiles = scene.tilings.iter().flat_map(|tiling| tiling.tiles.values().enumerate());
         self.put_over(
             tiles.flat_map(|(index, tile)| tile.iter().map(move |&spot| (spot, Glyph::nth(TILE_MARKS, index)))),
         );
@@ -180,6 +181,12 @@ fn legend(scene: &Scene, canvas: &Canvas, style: Style) -> Vec<String> {
     for tiling in &scene.tilings {
         let mark = Glyph::nth(TILE_MARKS, 0).text(style);
         lines.push(format!("{mark} {}: {}, one letter each", tiling.label, counted(tiling.tiles.len(), "tile")));
+        if tiling.tiles.len() > TILE_MARKS.len() {
+            lines.push(format!(
+                "  the letters repeat after {}; `plot \"file.svg\" X` labels each tile",
+                TILE_MARKS.len()
+            ));
+        }
     }
     if canvas.glyphs.values().any(|&glyph| glyph == SHARED) {
         lines.push(format!("{} in more than one", SHARED.0));

@@ -106,3 +106,15 @@ fn the_tables_in_the_manual_are_real() {
     }
     assert_eq!(checked, 5);
 }
+
+#[test]
+fn a_fraction_stays_exact() {
+    let shown = [Format::C, Format::Smtlib, Format::Latex, Format::Json].map(|form| printed(format(form), "-7 / 2"));
+    expect![[r#"
+        -7.0/2
+        (define-fun value () Real (/ (to_real (- 7)) 2.0))
+        -\frac{7}{2}
+        {"type":"fraction","text":"-7/2","numerator":-7,"denominator":2}
+    "#]]
+    .assert_eq(&shown.concat());
+}

@@ -1,5 +1,6 @@
 //! The forms are pinned as a user would ask for them. `docs/output.md` pins the everyday ones.
 
+mod drawings;
 mod expressions;
 mod formats;
 mod plots;

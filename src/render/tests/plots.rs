@@ -131,9 +131,9 @@ fn what_cannot_be_drawn_comes_with_a_fix() {
             error: the parameter `n` has no single value, so there is no one picture
               help: fix it, as in `plot (X * [n] -> { : n = 8 })`
             error: `S[i, j, k]` has 3 dimensions, and a plot shows one or two
-              help: project it, as in `plot ({ S[i, j, k] -> [i, j] }(X))`
+              help: draw a view of it with `plot "file.svg" X`, or project it, as in `plot ({ S[i, j, k] -> [i, j] }(X))`
             error: `S[i, j, k]` has 3 dimensions, and a plot shows one or two
-              help: project both ends, as in `P := { S[i, j, k] -> [i, j] }; plot (P^-1 . X . P)`
+              help: draw a view of it with `plot "file.svg" X`, or project both ends, as in `P := { S[i, j, k] -> [i, j] }; plot (P^-1 . X . P)`
             error: `S[]` has 0 dimensions, and a plot shows one or two
               help: leave it out, as in `plot (X - { S[] })`
             error: `[i]` has infinitely many points
@@ -145,8 +145,68 @@ fn what_cannot_be_drawn_comes_with_a_fix() {
             error: cannot plot a set of parameter values
               help: make the parameters coordinates, as in `plot { [n] : 0 <= n < 8 }`
             error: cannot plot an integer
-              help: `plot` takes a set, a map, or a list of them such as `(domain, dependences)`
+              help: `plot` takes a set, a map, a list of them such as `(domain, dependences)`, a polynomial or a sweep
             There are no points to plot.
         "#]],
+    );
+}
+
+#[test]
+fn a_wide_grid_goes_on_below_and_has_a_colour_for_each_bank() {
+    let script = "plot ({ [0:1, 0:9] }, { [r, c] -> [(r + c) mod 4] })";
+    check(
+        width(24),
+        script,
+        expect![[r#"
+        r \ c │ 0 1 2 3 4 5
+        ──────┼────────────
+            0 │ 0 1 2 3 0 1
+            1 │ 1 2 3 0 1 2
+        r \ c │ 6 7 8 9
+        ──────┼────────
+            0 │ 2 3 0 1
+            1 │ 3 0 1 2
+        [r, c] -> [o0]: 20 points, 4 values from 0 to 3
+    "#]],
+    );
+    let coloured = printed(Style { colour: true, ..Style::default() }, script);
+    let cells: std::collections::BTreeSet<_> =
+        coloured.split("48;5;").skip(1).filter_map(|it| it.split('\x1b').next()).collect();
+    let colours: std::collections::BTreeSet<_> = cells.iter().map(|cell| cell.split('m').next()).collect();
+    assert_eq!((cells.len(), colours.len()), (4, 4), "{coloured:?}");
+}
+
+#[test]
+fn sweeps() {
+    let script = r#"
+        plot (3, -1, 2);
+        plot (("n", "tiled", "plain"), (1, 1, 1), (2, 3, 4));
+        plot (("rows", "columns", "cost"), (8, 8, 1), (8, 32, 2), (16, 8, card { [0:9] }));
+        plot ((1, 2), (3, 4, 5));
+        plot ((1, 2), (3, card [n] -> { [0:n] }));"#;
+    check(
+        width(40),
+        script,
+        expect![[r#"
+        item  value
+           0      3        │██████████████████▊
+           1     -1 ███████│
+           2      2        │████████████▌
+        n  tiled
+        1      1 │███████
+        2      3 │█████████████████████
+
+        n  plain
+        1      1 │███████
+        2      4 │████████████████████████████
+        rows \ columns │  8 32
+        ───────────────┼──────
+                     8 │  1  2
+                    16 │ 10  ·
+        cost: 3 points, 3 values from 1 to 10
+        error: the rows of a sweep are equally long, but item 1 has length 3, not 2
+        error: item 1 of the sweep has a polynomial, and a chart needs a number
+          help: fix its parameters, or show the sweep with `table`
+    "#]],
     );
 }
