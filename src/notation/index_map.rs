@@ -5,7 +5,7 @@ use crate::error::{Error, Result};
 use crate::set::{Case, Conjunct, Relation, Union, normal_form};
 use crate::solve::FunctionPiece;
 
-/// Pieces that cover `map`. Where they overlap, they agree.
+/// Pieces that cover `map` and do not overlap.
 pub fn pieces(map: &Relation) -> Result<Vec<FunctionPiece>> {
     let sets = normal_form(map.disjuncts())?;
     if let [only] = &sets[..]
@@ -18,18 +18,12 @@ pub fn pieces(map: &Relation) -> Result<Vec<FunctionPiece>> {
         return Err(Error::invalid("the map gives some input several outputs, so it has no index expressions")
             .with_help("`lexmin M` picks one of them, and `wrap M` is the set of all pairs"));
     }
-    let mut pieces = Vec::new();
-    for set in &sets {
-        match as_written(map, set)? {
-            Some(piece) => pieces.push(piece),
-            None => {
-                for Case { domain, formulas } in Case::all_of(&map.with_disjuncts(vec![set.clone()]))? {
-                    pieces.extend(domain.iter().map(|set| formulas.on(set)));
-                }
-            }
-        }
-    }
-    Ok(pieces)
+    Ok(of_cases(&Case::all_of(map)?))
+}
+
+/// One piece for each disjunct of each case.
+pub fn of_cases(cases: &[Case]) -> Vec<FunctionPiece> {
+    cases.iter().flat_map(|case| case.domain.iter().map(|set| case.formulas.on(set))).collect()
 }
 
 /// The one piece, if the constraints spell out each output.

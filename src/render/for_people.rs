@@ -24,6 +24,7 @@ pub fn text(value: &Value, bare_numbers: bool) -> Result<String> {
     match value {
         _ if bare_numbers && let Some(number) = number(value) => Ok(number.to_string()),
         Value::Set(union) | Value::Map(union) => readable::union(union),
+        Value::FunctionMap(function) => readable::function_map(function),
         Value::RationalSet(rational) | Value::RationalMap(rational) => readable::rational(rational),
         Value::Polynomial(function) => readable::function(function),
         Value::Fold(function) => readable::function(function),

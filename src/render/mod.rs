@@ -148,7 +148,7 @@ trait Show {
 fn shown(value: &Value) -> Option<&dyn Show> {
     Some(match value {
         Value::Set(union) | Value::Map(union) => union,
-        Value::FunctionMap(function) => function.map(),
+        Value::FunctionMap(function) => function,
         Value::List(items) => items,
         Value::Polynomial(function) => function,
         Value::Fold(function) => function,

@@ -15,7 +15,8 @@ use crate::notation::readable::chains::{Numbers, chains};
 use crate::notation::readable::condition::conjunction;
 use crate::notation::{index_map, mlir};
 use crate::num::{Int, Row};
-use crate::set::{Conjunct, Points, Relation, Space, Union};
+use crate::set::{Conjunct, FunctionMap, Points, Relation, Space, Union};
+use crate::solve::FunctionPiece;
 
 /// The most points that a table lists.
 pub fn most_points(detail: Detail) -> usize {
@@ -58,14 +59,38 @@ impl Show for Union {
             Format::Omega | Format::Polylib | Format::ExtPolylib => {
                 classic::written(&self.normal_form()?, format).map(Some)
             }
-            Format::C | Format::Mlir => as_expressions(&self.normal_form()?, format),
+            Format::C | Format::Mlir => as_expressions(&self.normal_form()?, format, index_map::pieces),
             _ => Ok(None),
         }
     }
 }
 
+/// It is its map, but C and MLIR get its own formulas.
+impl Show for FunctionMap {
+    fn sheets(&self, detail: Detail) -> Result<Vec<Sheet>> {
+        self.map().sheets(detail)
+    }
+
+    fn describe(&self, object: &mut Object) -> Result<()> {
+        self.map().describe(object)
+    }
+
+    fn written(&self, format: Format) -> Result<Option<String>> {
+        match (format, self.parts()) {
+            (Format::C | Format::Mlir, [(_, cases)]) => {
+                as_expressions(&self.map().normal_form()?, format, |_| Ok(index_map::of_cases(cases)))
+            }
+            _ => self.map().written(format),
+        }
+    }
+}
+
 /// A function in C or MLIR, or a set in MLIR.
-fn as_expressions(union: &Union, format: Format) -> Result<Option<String>> {
+fn as_expressions(
+    union: &Union,
+    format: Format,
+    pieces: impl Fn(&Relation) -> Result<Vec<FunctionPiece>>,
+) -> Result<Option<String>> {
     let params = union.params();
     let spaceless = Relation::new(Space::params(), params.len(), Vec::new());
     let part = match union.parts() {
@@ -77,7 +102,7 @@ fn as_expressions(union: &Union, format: Format) -> Result<Option<String>> {
         return (format == Format::Mlir).then(|| mlir::write_set(params, part.space(), part.disjuncts())).transpose();
     };
     let write = if format == Format::Mlir { mlir::write_map } else { c::index_expressions };
-    write(params, &domain, &index_map::pieces(part)?).map(Some)
+    write(params, &domain, &pieces(part)?).map(Some)
 }
 
 /// The columns of a table, in which the variables of one name share a column.

@@ -35,7 +35,7 @@ impl Script {
     /// Tells whether the value has a form.
     fn add(&mut self, value: &Value) -> Result<bool> {
         match value {
-            Value::Set(union) | Value::Map(union) => self.add_union(&union.normal_form()?)?,
+            _ if let Some(union) = value.as_union() => self.add_union(&union.normal_form()?)?,
             Value::RationalSet(rational) | Value::RationalMap(rational) => self.add_rational(rational)?,
             Value::Polynomial(function) => self.add_function(function)?,
             Value::Fold(function) => self.add_function(function)?,

@@ -27,7 +27,7 @@ use super::print::{space_text, write_parameters, write_space};
 use crate::analysis::rational::Rational;
 use crate::count::{Coordinates, Formula, Piece, Piecewise};
 use crate::error::Result;
-use crate::set::{Conjunct, Name, Part as _, Relation, Space, Union};
+use crate::set::{Case, Conjunct, FunctionMap, Name, Part as _, Relation, Space, Union};
 use chains::Numbers;
 use condition::condition;
 use definitions::{Graph, graph};
@@ -95,6 +95,26 @@ fn tuples(graph: &Graph, names: &Names, space: &Space) -> String {
         *out += &Speller { names, atoms: &atoms, dialect: Dialect::Readable }.sum(&value);
     });
     out
+}
+
+/// A map whose outputs are all expressions.
+pub fn function_map(function: &FunctionMap) -> Result<String> {
+    let (params, mut clauses) = (function.map().params(), Vec::new());
+    for (space, cases) in function.parts() {
+        let Some((input, output)) = space.ends() else { continue };
+        let (inputs, outputs) = (Space::set(input.clone()), Space::set(output.clone()));
+        let names = Names::new(params, &inputs);
+        for Case { domain, formulas } in cases {
+            let mut atoms = Atoms::new(names.dims(), formulas.domain.floors(), 0);
+            let mut head = space_text(params, &inputs) + " -> ";
+            write_space(&mut head, &outputs, &mut |out, position, _| {
+                let value = atoms.shortened(&formulas.values[position]);
+                *out += &Speller { names: &names, atoms: &atoms, dialect: Dialect::Readable }.sum(&value);
+            });
+            clauses.push(clause(&head, condition(domain, &names, Numbers::Integers)?));
+        }
+    }
+    Ok(literal(params, &clauses))
 }
 
 pub fn rational(rational: &Rational) -> Result<String> {

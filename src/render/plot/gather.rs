@@ -110,7 +110,7 @@ pub fn gather(value: &Value, depth: Depth) -> Result<Contents> {
 
 fn collect(value: &Value, unions: &mut Vec<Union>) -> Result<()> {
     match value.flagged().unwrap_or(value) {
-        Value::Set(union) | Value::Map(union) => {
+        value if let Some(union) = value.as_union() => {
             unions.push(union.normal_form()?.filter_map(|part| (!part.disjuncts().is_empty()).then(|| part.clone())))
         }
         Value::List(items) => items.iter().try_for_each(|item| collect(item, unions))?,

@@ -19,16 +19,16 @@ fn c() {
         format(Format::C),
         FUNCTIONS,
         expect![[r#"
-        {i0 / 32, i0 % 32} /* where 0 <= i0 <= 1023 */
-        {n + floord(i_prime + 3, 4), ((i_prime - int_) % 3 + 3) % 3}
-        0 >= x + 1 ? -x : x
-        floord(x, 3) /* where x mod 3 = 0 */
-        1180591620717411303424
-        error: the format `C` holds one space, and this value has 2
-          help: pick one, as in `X * { A[x] -> [o0] }`
-        error: the map gives some input several outputs, so it has no index expressions
-          help: `lexmin M` picks one of them, and `wrap M` is the set of all pairs
-    "#]],
+            {i0 / 32, i0 % 32} /* where 0 <= i0 <= 1023 */
+            {n + floord(i_prime + 3, 4), ((i_prime - int_) % 3 + 3) % 3}
+            x >= 0 ? x : -x
+            floord(x, 3) /* where x mod 3 = 0 */
+            1180591620717411303424
+            error: the format `C` holds one space, and this value has 2
+              help: pick one, as in `X * { A[x] -> [o0] }`
+            error: the map gives some input several outputs, so it has no index expressions
+              help: `lexmin M` picks one of them, and `wrap M` is the set of all pairs
+        "#]],
     );
 }
 
@@ -39,26 +39,26 @@ fn mlir() {
         format(Format::Mlir),
         &[FUNCTIONS, others].concat(),
         expect![[r#"
-        affine_map<(d0) -> (d0 floordiv 32, d0 mod 32)> // where affine_set<(d0) : (d0 >= 0, 1023 - d0 >= 0)>
-        affine_map<(i$, int)[n] -> (n + (i$ ceildiv 4), (i$ - int) mod 3)>
-        [ affine_map<(x) -> (-x)> // where affine_set<(x) : (-x - 1 >= 0)>
-        , affine_map<(x) -> (x)> // where affine_set<(x) : (x >= 0)>
-        ]
-        affine_map<(x) -> (x floordiv 3)> // where affine_set<(x) : (x mod 3 == 0)>
-        error: 1180591620717411303424 does not fit in MLIR's 64 bits
-        error: the format `mlir` holds one space, and this value has 2
-          help: pick one, as in `X * { A[x] -> [o0] }`
-        error: the map gives some input several outputs, so it has no index expressions
-          help: `lexmin M` picks one of them, and `wrap M` is the set of all pairs
-        affine_set<(d0, j)[n] : ((j + 1) mod 2 == 0, d0 >= 0, n - d0 >= 0)>
-        [ affine_set<(d0) : (d0 >= 0, 2 - d0 >= 0)>
-        , affine_set<(d0) : (d0 - 7 == 0)>
-        ]
-        affine_set<()[n] : (n - 1 >= 0)>
-        [1, true]
-        error: the format `mlir` has no form for a polynomial
-          help: the formats `isl`, `table` and `json` can show every value
-    "#]],
+            affine_map<(d0) -> (d0 floordiv 32, d0 mod 32)> // where affine_set<(d0) : (d0 >= 0, 1023 - d0 >= 0)>
+            affine_map<(i$, int)[n] -> (n + (i$ ceildiv 4), (i$ - int) mod 3)>
+            [ affine_map<(x) -> (x)> // where affine_set<(x) : (x >= 0)>
+            , affine_map<(x) -> (-x)> // where affine_set<(x) : (-x - 1 >= 0)>
+            ]
+            affine_map<(x) -> (x floordiv 3)> // where affine_set<(x) : (x mod 3 == 0)>
+            error: 1180591620717411303424 does not fit in MLIR's 64 bits
+            error: the format `mlir` holds one space, and this value has 2
+              help: pick one, as in `X * { A[x] -> [o0] }`
+            error: the map gives some input several outputs, so it has no index expressions
+              help: `lexmin M` picks one of them, and `wrap M` is the set of all pairs
+            affine_set<(d0, j)[n] : ((j + 1) mod 2 == 0, d0 >= 0, n - d0 >= 0)>
+            [ affine_set<(d0) : (d0 >= 0, 2 - d0 >= 0)>
+            , affine_set<(d0) : (d0 - 7 == 0)>
+            ]
+            affine_set<()[n] : (n - 1 >= 0)>
+            [1, true]
+            error: the format `mlir` has no form for a polynomial
+              help: the formats `isl`, `table` and `json` can show every value
+        "#]],
     );
 }
 
@@ -117,4 +117,23 @@ fn a_fraction_stays_exact() {
         {"type":"fraction","text":"-7/2","numerator":-7,"denominator":2}
     "#]]
     .assert_eq(&shown.concat());
+}
+
+#[test]
+fn the_result_of_function_has_each_form() {
+    let function = "function ({ [i, j] -> [4i + j] : 0 <= i < 2 and 0 <= j < 4 }^-1)";
+    let forms = [Format::Readable, Format::Latex, Format::C, Format::Mlir, Format::Smtlib];
+    let plot = printed(format(Format::Isl), "plot (function { [i, j] -> [2i + j] : 0 <= i, j < 2 })");
+    expect![[r#"
+        { [i0] -> [floor(i0/4), i0 mod 4] : 0 <= i0 <= 7 }
+        \{\, i_{0} \to (\left\lfloor \frac{i_{0}}{4} \right\rfloor, i_{0} \bmod 4) \mid 0 \le i_{0} \le 7 \,\}
+        {i0 / 4, i0 % 4} /* where 0 <= i0 <= 7 */
+        affine_map<(d0) -> (d0 floordiv 4, d0 mod 4)> // where affine_set<(d0) : (d0 >= 0, 7 - d0 >= 0)>
+        (define-fun in_map ((i0 Int) (i Int) (j Int)) Bool (and (= i0 (+ j (* 4 i))) (<= 0 i) (<= i0 (+ (* 4 i) 3)) (<= i 1) (<= (* 4 i) i0)))
+        i \ j │ 0 1
+        ──────┼────
+            0 │ 0 1
+            1 │ 2 3
+        [i, j] -> [o0]: 4 points, 4 values from 0 to 3
+    "#]].assert_eq(&(forms.map(|form| printed(format(form), function)).concat() + &plot));
 }
