@@ -2,14 +2,16 @@
 
 pub mod closure;
 pub mod codegen;
-mod digraph;
+pub mod digraph;
 mod fallible;
 pub mod farkas;
 pub mod flow;
+pub mod forms;
 pub mod hull;
 pub mod lift;
 pub mod rational;
 pub mod schedule;
 pub mod sections;
 pub mod tile;
+pub mod transform;
 pub mod tree;

@@ -126,6 +126,38 @@ impl Tree {
 }
 
 impl Node {
+    /// The nodes directly below.
+    pub fn children(&self) -> Vec<&Node> {
+        match self {
+            Node::Leaf => Vec::new(),
+            Node::Sequence(branches) | Node::Set(branches) => branches.iter().map(|branch| &branch.child).collect(),
+            Node::Band(_, child) | Node::Mark(_, child) | Node::Expansion { child, .. } => vec![child],
+            Node::Filter(_, child) | Node::Context(_, child) | Node::Guard(_, child) | Node::Extension(_, child) => {
+                vec![child]
+            }
+        }
+    }
+
+    pub fn children_mut(&mut self) -> Vec<&mut Node> {
+        match self {
+            Node::Leaf => Vec::new(),
+            Node::Sequence(branches) | Node::Set(branches) => branches.iter_mut().map(|it| &mut it.child).collect(),
+            Node::Band(_, child) | Node::Mark(_, child) | Node::Expansion { child, .. } => vec![child],
+            Node::Filter(_, child) | Node::Context(_, child) | Node::Guard(_, child) | Node::Extension(_, child) => {
+                vec![child]
+            }
+        }
+    }
+
+    /// Whether this node or one below it passes `test`.
+    pub fn any(&self, test: &impl Fn(&Node) -> bool) -> bool {
+        test(self) || self.children().into_iter().any(|child| child.any(test))
+    }
+
+    pub fn has_loop(&self) -> bool {
+        self.any(&|node| matches!(node, Node::Band(band, _) if !band.members.is_empty()))
+    }
+
     /// Adds to `leaves` the times at each leaf below, given the `times` so far.
     fn collect_times(&self, times: Union, leaves: &mut Vec<Union>) -> Result<()> {
         budget::check()?;
@@ -155,6 +187,17 @@ impl Node {
 }
 
 impl Band {
+    /// A band of which nothing more is known.
+    pub fn of(members: Vec<Member>) -> Band {
+        Band { members, ..Band::default() }
+    }
+
+    /// The map from each of `instances` to the values of the members.
+    pub fn times_of(&self, instances: &Union) -> Result<Union> {
+        let timeless = |part: &Relation| Some(part.with_space(Space::map(part.space().output()?.clone(), time(0))));
+        self.appended_to(instances.filter_map(timeless))
+    }
+
     /// The map `times`, with a further coordinate for each member.
     pub fn appended_to(&self, mut times: Union) -> Result<Union> {
         for member in &self.members {

@@ -20,6 +20,7 @@ Examples:
   zpoly deps.iscc                            run a script
   zpoly -e 'lexmax { [i] : 0 <= 3i < 100 }'  answer one question
   zpoly scop kernel.c                        report on the loops in a file
+  zpoly optimize kernel.c -o fast.c          rewrite them to run faster
   zpoly test scripts                         compare scripts with their snapshots
 
 The exit status is 1 if a statement failed, and 2 if the command line is wrong.
@@ -74,6 +75,8 @@ pub enum Command {
         #[arg(value_name = "FILE", required = true, value_hint = ValueHint::FilePath)]
         files: Vec<PathBuf>,
     },
+    /// Rewrite the loops in a C file so that they run faster and compute the same bits
+    Optimize(super::optimize::Request),
     /// Print a shell's completion script
     Completions {
         /// The shell to complete for

@@ -3,7 +3,7 @@
 //! | Job | Files |
 //! |---|---|
 //! | The command line | `arguments`, `iscc` |
-//! | What it can ask for | `scripts`, `repl`, `snapshots` with `spelling`, `scop` |
+//! | What it can ask for | `scripts`, `repl`, `snapshots` with `spelling`, `scop`, `optimize` |
 //! | Results and messages | `console`, with `diagnostics`, `highlight` and `wrap` |
 //! | The core's host, and the limits on a statement | `process`, `watchdog`, `memory` |
 
@@ -13,6 +13,7 @@ mod diagnostics;
 mod highlight;
 mod iscc;
 mod memory;
+mod optimize;
 mod process;
 mod repl;
 mod scop;
@@ -66,6 +67,7 @@ pub fn main() -> ExitCode {
                 snapshots::test(paths, mode, options, &mut console)
             }
             Some(Command::Scop { files }) => scop::report_on(files, &arguments.options.c_options(), &mut console),
+            Some(Command::Optimize(request)) => optimize::run(request, &options.c_options(), &mut console),
             Some(Command::Completions { shell }) => console.print_generated(|out| {
                 clap_complete::generate(*shell, &mut Arguments::command(), "zpoly", out);
                 Ok(())

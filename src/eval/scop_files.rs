@@ -11,7 +11,7 @@ use crate::notation::ReadError;
 use crate::notation::reader::Read;
 use crate::notation::syntax::{Problem, Span, Word};
 use crate::scop::c::{self, Corners, Options};
-use crate::scop::{Action, Scop, polly};
+use crate::scop::{Action, Scop, polly, rewrite};
 
 /// The SCoPs in one of Polly's files or in a file of C, at least one; `None` if it is neither.
 pub fn scops_in(path: &Path, file: &StoredText, options: &Options) -> Option<Read<Vec<Scop>>> {
@@ -50,6 +50,17 @@ pub fn parse_file(files: Files, operands: &[Value], span: Span) -> Outcome<Value
     })?;
     let mut lists = scops.iter().map(five_parts).collect::<Result<Vec<_>>>().map_err(|error| placed(error, span))?;
     Ok(if lists.len() == 1 { lists.swap_remove(0) } else { Value::List(lists.into()) })
+}
+
+/// What `write` puts into a `.c` file for a SCoP or a list of them: their own file, with new regions.
+pub fn as_c_file(name: Word, value: &Value) -> Outcome<Option<Vec<u8>>> {
+    let items = if let Value::List(items) = value { items } else { std::slice::from_ref(value) };
+    let scops = items.iter().map(|item| if let Value::Scop(scop) = item { Some(&**scop) } else { None });
+    let is_c = Path::new(name.text).extension().is_some_and(|extension| extension == "c" || extension == "h");
+    let Some(scops) = scops.collect::<Option<Vec<_>>>().filter(|scops| is_c && !scops.is_empty()) else {
+        return Ok(None);
+    };
+    Ok(Some(rewrite::rewritten_file(&scops, rewrite::Options::default()).map_err(|error| placed(error, name.span))?))
 }
 
 /// A problem in the file `name`, as one of the script that names it.

@@ -120,6 +120,7 @@ impl Evaluation<'_> {
         budget::check().at(span)?;
         let contents = match value {
             _ if self.is_replay => return Ok(()),
+            _ if let Some(file) = super::scop_files::as_c_file(name, value)? => return self.files().write(name, &file),
             Value::Scop(scop) => scop.jscop(),
             _ => self.frontend.file_contents(value).at(span)?,
         };

@@ -5,11 +5,11 @@ use std::fmt::Write;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::c_expression::{Helper, Spelling};
 use super::c_names::identifiers;
 use super::print::names::write_int;
 use super::print::write_separated;
-use crate::analysis::codegen::program::{Comparison, Condition, Loop, Program, Statement, Sum, Term};
-use crate::num::Int;
+use crate::analysis::codegen::program::{Condition, Loop, Program, Statement};
 
 /// One statement, or a block.
 pub fn c_code(program: &Program) -> String {
@@ -61,15 +61,9 @@ fn needs_braces(body: &[Statement]) -> bool {
     }
 }
 
-impl<'a> Printer<'a> {
-    fn new(program: &'a Program) -> Printer<'a> {
-        let mut calls = BTreeSet::new();
-        collect_calls(&program.body, &mut calls);
-        let names: Vec<&str> = program.params.iter().map(|name| &**name).chain(calls.iter().copied()).collect();
-        let mut params = identifiers(&names);
-        let taken = params.iter().cloned().collect();
-        let statements = calls.into_iter().zip(params.split_off(program.params.len())).collect();
-        Printer { params, statements, taken }
+impl Spelling for Printer<'_> {
+    fn parameter(&self, out: &mut String, index: usize) {
+        out.push_str(&self.params[index]);
     }
 
     /// `c0`, or `c0_0` if the user has a `c0`.
@@ -85,6 +79,22 @@ impl<'a> Printer<'a> {
             out.truncate(end);
             let _ = write!(out, "_{attempt}");
         }
+    }
+
+    fn helper(&self, out: &mut String, helper: Helper) {
+        out.push_str(helper.name());
+    }
+}
+
+impl<'a> Printer<'a> {
+    fn new(program: &'a Program) -> Printer<'a> {
+        let mut calls = BTreeSet::new();
+        collect_calls(&program.body, &mut calls);
+        let names: Vec<&str> = program.params.iter().map(|name| &**name).chain(calls.iter().copied()).collect();
+        let mut params = identifiers(&names);
+        let taken = params.iter().cloned().collect();
+        let statements = calls.into_iter().zip(params.split_off(program.params.len())).collect();
+        Printer { params, statements, taken }
     }
 
     /// Writes from the present column to the end of the statement's last line.
@@ -172,89 +182,5 @@ impl<'a> Printer<'a> {
         }
         indent(out, depth);
         out.push('}');
-    }
-
-    fn condition(&self, out: &mut String, condition: &Condition, is_alternative: bool) {
-        match condition {
-            Condition::Compare(left, comparison, right) => {
-                self.sum(out, left);
-                out.push_str(match comparison {
-                    Comparison::Less => " < ",
-                    Comparison::AtMost => " <= ",
-                    Comparison::Equal => " == ",
-                    Comparison::AtLeast => " >= ",
-                });
-                self.sum(out, right);
-            }
-            Condition::All(tests) => {
-                let is_enclosed = is_alternative && tests.len() > 1;
-                out.push_str(if is_enclosed { "(" } else { "" });
-                write_separated(out, " && ", tests, |out, test| self.condition(out, test, false));
-                out.push_str(if is_enclosed { ")" } else { "" });
-            }
-            Condition::Any(cases) => {
-                write_separated(out, " || ", cases, |out, case| self.condition(out, case, true));
-            }
-        }
-    }
-
-    fn sum(&self, out: &mut String, sum: &Sum) {
-        let sign = |out: &mut String, value: &Int, is_first| {
-            out.push_str([[" + ", " - "], ["", "-"]][usize::from(is_first)][usize::from(value.is_negative())]);
-        };
-        for (index, (factor, term)) in sum.terms.iter().enumerate() {
-            sign(out, factor, index == 0);
-            if !factor.is_unit() {
-                write_int(out, &factor.abs());
-                out.push_str(" * ");
-            }
-            let is_enclosed = match term {
-                Term::Quotient(..) => !factor.is_unit() || index == 0 && factor.is_negative(),
-                Term::Remainder(..) => !factor.is_one() || sum.terms.len() > 1 || !sum.constant.is_zero(),
-                _ => false,
-            };
-            out.push_str(if is_enclosed { "(" } else { "" });
-            self.term(out, term);
-            out.push_str(if is_enclosed { ")" } else { "" });
-        }
-        if sum.terms.is_empty() || !sum.constant.is_zero() {
-            sign(out, &sum.constant, sum.terms.is_empty());
-            write_int(out, &sum.constant.abs());
-        }
-    }
-
-    fn term(&self, out: &mut String, term: &Term) {
-        match term {
-            Term::Parameter(index) => out.push_str(&self.params[*index]),
-            Term::Iterator(number) => self.iterator(out, *number),
-            Term::Floor(dividend, divisor) => {
-                out.push_str("floord(");
-                self.sum(out, dividend);
-                let _ = write!(out, ", {divisor})");
-            }
-            Term::Quotient(dividend, divisor) => self.division(out, dividend, '/', divisor),
-            Term::Remainder(dividend, divisor) => self.division(out, dividend, '%', divisor),
-            Term::Min(operands) => self.extreme(out, "min(", operands),
-            Term::Max(operands) => self.extreme(out, "max(", operands),
-        }
-    }
-
-    fn division(&self, out: &mut String, dividend: &Sum, sign: char, divisor: &Int) {
-        let is_name = dividend.constant.is_zero()
-            && matches!(&dividend.terms[..], [(factor, Term::Parameter(_) | Term::Iterator(_))] if factor.is_one());
-        out.push_str(if is_name { "" } else { "(" });
-        self.sum(out, dividend);
-        let _ = write!(out, "{} {sign} {divisor}", if is_name { "" } else { ")" });
-    }
-
-    /// `min(min(a, b), c)`, since the helpers take two arguments.
-    fn extreme(&self, out: &mut String, opening: &str, operands: &[Sum]) {
-        out.extend(std::iter::repeat_n(opening, operands.len() - 1));
-        self.sum(out, &operands[0]);
-        for operand in &operands[1..] {
-            out.push_str(", ");
-            self.sum(out, operand);
-            out.push(')');
-        }
     }
 }

@@ -12,6 +12,7 @@
 //! | MLIR's affine maps and sets, both ways; CuTe's layouts | `mlir`, `cute` |
 
 pub mod c_code;
+pub mod c_expression;
 pub mod c_names;
 pub mod cute;
 pub mod fortran;

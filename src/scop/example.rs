@@ -35,6 +35,11 @@ impl Example {
         Ok(None)
     }
 
+    /// The next `count` coordinates.
+    pub fn values(&mut self, count: usize) -> Vec<Int> {
+        self.coordinates.by_ref().take(count).collect()
+    }
+
     /// The next coordinates, as an element of `tuple`.
     pub fn take(&mut self, tuple: Option<&Tuple>) -> String {
         let values: Vec<_> =

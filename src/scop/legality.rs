@@ -188,7 +188,7 @@ impl Scop {
 
     fn with_times(&self, schedule: &Union) -> Result<Scop> {
         let length = schedule.parts().first().map_or(0, |part| part.outputs().len());
-        let mut scop = Scop { tree: None, ..self.draft() };
+        let mut scop = Scop { tree: None, remarks: None, ..self.draft() };
         for statement in &mut scop.statements {
             let Some(tuple) = statement.tuple() else { continue };
             let space = Space::map(tuple.clone(), time(length));

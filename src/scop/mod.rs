@@ -8,6 +8,9 @@
 //! | Dependences, and what follows from them | `dependences`, `loops`, `scheduling` |
 //! | Whether a schedule is legal | `legality`, with `claims`, `timed_pairs` and `example` |
 //! | A SCoP in a saved session | `saved` |
+//! | Checked loop transformations | `transform` |
+//! | Choosing a fast order | `optimize` |
+//! | A SCoP from C as C again | `rewrite` |
 //! | Counts | `sizes` |
 
 pub mod c;
@@ -19,9 +22,11 @@ mod legality;
 mod loops;
 mod model;
 mod names;
+pub mod optimize;
 pub mod polly;
 mod removal;
 mod saved;
+pub mod rewrite;
 mod scheduling;
 mod sizes;
 pub mod source;
@@ -29,8 +34,10 @@ mod summary;
 #[cfg(test)]
 mod tests;
 mod timed_pairs;
+mod transform;
 
 pub use formula::Formula;
+pub use legality::Validity;
 pub use loops::{Edge, Loop, Nest};
 pub use model::{Access, Action, DependenceKind, Scop, Statement, name_of};
 pub use removal::Removal;

@@ -30,8 +30,18 @@ pub struct Scop {
     pub tree: Option<Tree>,
     /// What the last simplification removed.
     pub statistics: Option<Statistics>,
+    /// What `optimize` did to each nest, if it chose the present schedule.
+    pub remarks: Option<Remarks>,
     pub origin: Origin,
     pub(super) dependences: OnceLock<Arc<[Dependence]>>,
+}
+
+#[derive(Clone)]
+pub struct Remarks {
+    /// One for each nest.
+    pub lines: Vec<String>,
+    /// Whether there was anything to gain.
+    pub has_changed: bool,
 }
 
 /// Where a SCoP came from, with what is needed to write it back there.
@@ -124,6 +134,7 @@ impl Scop {
             hoisted_loads: Vec::new(),
             tree: None,
             statistics: None,
+            remarks: None,
             origin: Origin::Maps,
             dependences: OnceLock::new(),
         }

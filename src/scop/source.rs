@@ -3,8 +3,6 @@
 //!
 //! Loops and variables refer to each other by their positions in a [`Source`].
 
-#![expect(dead_code, reason = "the writer of C reads these fields")]
-
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 use std::path::PathBuf;
@@ -80,8 +78,6 @@ pub struct SourceStatement {
     /// A whole C statement as written, with its macros and without its labels. For the declaration
     /// `double sum = 0;` it is the assignment `sum = 0;`.
     pub text: String,
-    /// The variable that it declares and initialises.
-    pub declares: Option<usize>,
     /// The variables that its text names, macros expanded.
     pub mentions: Vec<usize>,
     /// How many of its accesses show in the source. Those after them stand for what its calls might
@@ -138,14 +134,13 @@ pub enum Scope {
     Loop(usize),
 }
 
-/// A condition on the parameters, such as that a row is no longer than its stride.
+/// A condition on the parameters, such as that a row is no longer than its stride. It is part of the
+/// SCoP's context, unless only very large parameters can break it.
 pub struct Assumption {
     /// A set of parameters.
     pub condition: Union,
     /// What would go wrong otherwise, with the line.
     pub reason: String,
-    /// Whether only very large parameters can break it. Only the others are part of the SCoP's context.
-    pub is_remote: bool,
 }
 
 impl Variable {

@@ -15,10 +15,13 @@ mod mutations;
 #[cfg(unix)]
 mod polly;
 mod programs;
+#[cfg(unix)]
+mod rewriting;
 mod scops;
 #[cfg(unix)]
 mod session;
 mod snapshots;
+mod transformations;
 
 use std::fs;
 use std::io::{Read, Write};

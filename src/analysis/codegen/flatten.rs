@@ -22,6 +22,9 @@ pub enum Input<'a> {
     /// Each space in turn, in lexicographic order.
     Set(&'a Union),
     Tree(&'a Tree),
+    /// A tree whose instances stay in one loop body if they are in one iteration, so that they can share
+    /// a variable that is declared there.
+    WholeIterations(&'a Tree),
 }
 
 pub struct Flattened {
@@ -31,6 +34,7 @@ pub struct Flattened {
     path: Vec<PathNode>,
     /// How many statements have been added.
     statements: usize,
+    keeps_iterations_whole: bool,
 }
 
 impl Flattened {
@@ -38,11 +42,13 @@ impl Flattened {
         let mut unions = match input {
             Input::Map { schedule, using } => [schedule].into_iter().chain(using).collect(),
             Input::Set(set) => vec![set],
-            Input::Tree(tree) => tree.unions(),
+            Input::Tree(tree) | Input::WholeIterations(tree) => tree.unions(),
         };
         unions.extend(assuming);
         let params = joint_params(unions.into_iter().map(Union::params));
-        let mut flat = Flattened { params, domains: Vec::new(), path: Vec::new(), statements: 0 };
+        let keeps_iterations_whole = matches!(input, Input::WholeIterations(_));
+        let mut flat =
+            Flattened { params, keeps_iterations_whole, domains: Vec::new(), path: Vec::new(), statements: 0 };
         if let Some(assuming) = assuming {
             if assuming.parts().iter().any(|part| part.space().len() > 0) {
                 return Err(Error::invalid("`assuming` takes a set of parameters, such as `[n] -> { : n > 0 }`"));
@@ -54,7 +60,7 @@ impl Flattened {
         match input {
             Input::Map { schedule, using } => flat.add_map(schedule, using)?,
             Input::Set(set) => flat.add_statements(&timeless(set))?,
-            Input::Tree(tree) => flat.add_node(&tree.root, timeless(&tree.domain), 0)?,
+            Input::Tree(tree) | Input::WholeIterations(tree) => flat.add_node(&tree.root, timeless(&tree.domain), 0)?,
         }
         Ok(flat)
     }
@@ -168,7 +174,14 @@ impl Flattened {
             for set in sets {
                 let Some((condition, levels)) = project(set, params)? else { continue };
                 let (name, arguments) = (tuple.name().cloned(), tuple.len());
-                self.domains.push(ScheduledDomain { name, arguments, path: path.clone(), condition, levels });
+                self.domains.push(ScheduledDomain {
+                    name,
+                    arguments,
+                    keeps_iterations_whole: self.keeps_iterations_whole,
+                    path: path.clone(),
+                    condition,
+                    levels,
+                });
             }
         }
         Ok(())

@@ -106,6 +106,10 @@ fn compare(scope: &Scope, [a, b]: [&LoopDomain; 2], node: usize, follows: &mut [
     if !note_gap(&mut apart, &gap, follows)? {
         return Ok(());
     }
+    if a.statement.scheduled.keeps_iterations_whole {
+        *follows = [true; 2];
+        return Ok(());
+    }
     compare_inside(scope, apart, [a.statement.clone(), other], node + 1, follows)
 }
 

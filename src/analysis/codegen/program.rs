@@ -66,6 +66,42 @@ pub enum Term {
     Max(Vec<Sum>),
 }
 
+impl Statement {
+    /// The statements directly inside.
+    pub fn inside(&self) -> impl Iterator<Item = &Statement> {
+        let [first, second]: [&[Statement]; 2] = match self {
+            Statement::For(nest) => [&nest.body, &[]],
+            Statement::If { then, otherwise, .. } => [then, otherwise],
+            Statement::Call { .. } | Statement::Comment(_) => [&[], &[]],
+        };
+        first.iter().chain(second)
+    }
+}
+
+impl Sum {
+    /// Whether this iterator occurs anywhere in it.
+    pub fn uses(&self, iterator: usize) -> bool {
+        self.terms.iter().any(|(_, term)| match term {
+            Term::Parameter(_) => false,
+            Term::Iterator(number) => *number == iterator,
+            Term::Floor(inner, _) | Term::Quotient(inner, _) | Term::Remainder(inner, _) => inner.uses(iterator),
+            Term::Min(operands) | Term::Max(operands) => operands.iter().any(|operand| operand.uses(iterator)),
+        })
+    }
+
+    /// This sum plus `factor` times `other`.
+    pub fn plus(mut self, factor: &Int, other: &Sum) -> Sum {
+        for (coefficient, term) in &other.terms {
+            match self.terms.iter_mut().find(|(_, own)| own == term) {
+                Some((own, _)) => *own = &*own + coefficient * factor,
+                None => self.terms.push((coefficient * factor, term.clone())),
+            }
+        }
+        self.terms.retain(|(coefficient, _)| !coefficient.is_zero());
+        Sum { terms: self.terms, constant: self.constant + &other.constant * factor }
+    }
+}
+
 impl From<Term> for Sum {
     fn from(term: Term) -> Sum {
         Sum { terms: vec![(Int::ONE, term)], constant: Int::ZERO }

@@ -22,6 +22,8 @@ pub struct ScheduledDomain {
     /// The path from the root of the schedule tree to this statement. Two paths that agree before a
     /// node have the same kind of node there.
     pub path: Arc<[PathNode]>,
+    /// Whether it has to share a loop with all that shares an iteration with it.
+    pub keeps_iterations_whole: bool,
     /// The constraints on the parameters alone.
     pub condition: Conjunct,
     /// One for each coordinate. With `condition`, they describe the domain exactly.

@@ -17,12 +17,15 @@ mod feautrier;
 mod fusion;
 mod graph;
 mod null_space;
+mod outer_band;
 mod pluto;
 mod sample;
 #[cfg(test)]
 mod tests;
 mod unknowns;
 mod unscheduled;
+
+pub use self::outer_band::outer_band;
 
 use self::graph::{Graph, Statement};
 use self::pluto::Loops;

@@ -2,11 +2,12 @@
 
 use super::Area;
 use crate::analysis::codegen::{Input, generate, unknown_option};
+use crate::analysis::tree::Node;
 use crate::error::{Error, Result};
 use crate::eval::traps::{Trap, range_meets_domain};
 use crate::eval::value::{Report, Value};
 use crate::notation::c_code::c_code;
-use crate::scop::Scop;
+use crate::scop::{Scop, rewrite};
 use crate::set::Union;
 
 #[rustfmt::skip]
@@ -24,7 +25,7 @@ pub static AREA: Area = Area {
              "Loops that follow the tree, with the options in its bands.",
              r#"codegen { "domain": "{ A[0:9] }", child: { schedule: "[{ A[i] -> [(-i)] }]" } }"#),
         row!(["codegen"], (p: Scop) -> Report, of_scop(p, None, None)?,
-             "Loops for the SCoP's schedule, assuming its context.",
+             "Loops for the SCoP's schedule, assuming its context. One from C gets its own statements, and OpenMP.",
              "codegen (scop({ S[i] -> [-i] : 0 <= i < 9 }, { S[i] -> A[i] }, { S[i] -> B[i] }))"),
         row!(["codegen using"], (t: Tree, options: Map) -> Report, of_map(&t.bounded_map()?, Some(options), None)?,
              "As for a map, with the tree's `map` on its domain.",
@@ -70,11 +71,18 @@ fn of_map(schedule: &Union, using: Option<&Union>, assuming: Option<&Union>) -> 
 }
 
 fn of_scop(scop: &Scop, using: Option<&Union>, assuming: Option<&Union>) -> Result<Report> {
+    if scop.source().is_some() && using.is_none() {
+        return Ok(scop.c_code(rewrite::Options::default(), assuming)?.into());
+    }
     if let Some(statement) = scop.live_statements().find(|it| it.domain.is_none() || it.schedule.is_none()) {
         return Err(Error::invalid(format!("the SCoP does not say when `{}` runs", statement.name)));
     }
     let context = &scop.context.value;
     let known = assuming.map_or_else(|| Ok(context.clone()), |known| known.intersect_params(context))?;
+    let has_options = |node: &Node| matches!(node, Node::Band(band, _) if !band.options.parts().is_empty());
+    if using.is_none() && scop.tree.as_ref().is_some_and(|tree| tree.root.any(&has_options)) {
+        return code(Input::Tree(&scop.separated_tree()?), Some(&known));
+    }
     of_map(&scop.schedule()?, using, Some(&known))
 }
 

@@ -51,6 +51,7 @@ mod scheduling;
 mod scops;
 mod sections;
 mod sets;
+mod transformations;
 mod trees;
 
 #[cfg(feature = "cli")]
@@ -75,6 +76,8 @@ pub static AREAS: &[&Area] = &[
     &counting_numbers::AREA,
     &trees::AREA,
     &scheduling::AREA,
+    &transformations::QUESTIONS,
+    &transformations::AREA,
     &loops::AREA,
     &geometry::AREA,
     &rationals::AREA,

@@ -32,7 +32,7 @@ pub static AREA: Area = Area {
     ],
 };
 
-fn integers(sizes: &[Value]) -> Result<Vec<Int>> {
+pub(super) fn integers(sizes: &[Value]) -> Result<Vec<Int>> {
     let integer = |(index, size): (usize, &Value)| match size {
         Value::Integer(size) => Ok(size.clone()),
         _ => Err(Error::invalid(format!("tile size {} is no integer", index + 1))

@@ -68,6 +68,13 @@ impl Print for Arc<Scop> {
         out.push_str(&summary(self));
         Ok(())
     }
+
+    fn print_result(&self, out: &mut String) -> Result<()> {
+        self.print(out)?;
+        let remarks = self.remarks.iter().flat_map(|remarks| &remarks.lines);
+        remarks.for_each(|line| out.extend(["\n  ", &crate::notation::prose::printable(line)]));
+        Ok(())
+    }
 }
 
 impl Value {

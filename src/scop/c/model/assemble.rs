@@ -221,7 +221,6 @@ impl Draft<'_> {
             line: self.unit.line(statement.tokens.start),
             loops: statement.loops.iter().filter_map(|around| loops.binary_search(around).ok()).collect(),
             text: self.text(statement),
-            declares: statement.declares.and_then(|variable| variables.position(variable)),
             mentions: mentions.into_iter().collect(),
             visible_accesses: visible,
         }
@@ -258,7 +257,7 @@ impl Draft<'_> {
                 context = known.clone();
             }
             let reason = format!("line {}: {}", self.unit.line(exclusion.token), exclusion.cause);
-            assumptions.push(Assumption { condition, reason, is_remote: exclusion.is_remote });
+            assumptions.push(Assumption { condition, reason });
         }
         Ok((Formula::of(&context)?, assumptions))
     }
