@@ -205,7 +205,14 @@ fn every_byte_outside_the_regions_stays() {
     ];
     let folder = Folder::new();
     folder.write("odd.c", parts.join(region.as_bytes()));
-    folder.run(&["optimize", "odd.c", "--no-openmp", "-o", "odd.c"], "").is(0, expect![[""]]);
+    folder.run(&["optimize", "odd.c", "--no-openmp", "-o", "odd.c"], "").is(0, expect![[r#"
+        odd.c:4 in f:
+          S_0 (line 5): reordered to i, j
+        odd.c:8 in f:
+          S_0 (line 8): left as it is, because i carries a dependence on A, and no legal order is better
+        odd.c:11 in f:
+          S_0 (line 12): reordered to i, j
+    "#]]);
     let bytes = std::fs::read(folder.path("odd.c")).unwrap();
     let new = &bytes[parts[0].len()..][..(bytes.len() - parts.concat().len()) / 2];
     assert_eq!(bytes, parts.join(new));
@@ -218,11 +225,30 @@ fn what_cannot_be_rewritten_is_said() {
     let folder = Folder::new();
     let gather = "void f(int n, double *y, double *x, int *at) {\n  for (int i = 0; i < n; i++) y[i] = x[at[i]];\n}\n";
     folder.write("gather.c", gather);
-    folder.run(&["optimize", "gather.c", "-o", "same.c"], "").is(0, expect![[""]]);
+    folder.run(&["optimize", "gather.c", "-o", "same.c"], "").is(0, expect![[r#"
+        gather.c:2 in f:
+          left as it is, because `x` may overlap `y`, and its subscripts have no known bounds; `restrict` would tell them apart
+    "#]]);
     assert_eq!(folder.read("same.c"), gather);
-    folder.run(&["-e", r#"write "new.c" read "gather.c""#], "").is(1, expect![[""]]);
-    folder.run(&["-e", r#"write "new.c" scop({ S[] -> [] }, { }, { })"#], "").is(1, expect![[""]]);
-    folder.run(&["optimize", "missing.c", "-o", "new.c"], "").is(1, expect![[""]]);
+    folder.run(&["-e", r#"write "new.c" read "gather.c""#], "").is(1, expect![[r#"
+        error: the region cannot be rewritten, because `x` may overlap `y`, and its subscripts have no known bounds; `restrict` would tell them apart
+         --> <input>:1:7
+          |
+        1 | write "new.c" read "gather.c"
+          |       ^^^^^^^
+    "#]]);
+    folder.run(&["-e", r#"write "new.c" scop({ S[] -> [] }, { }, { })"#], "").is(1, expect![[r#"
+        error: the SCoP was not read from C, so the text of its statements is unknown
+         --> <input>:1:7
+          |
+        1 | write "new.c" scop({ S[] -> [] }, { }, { })
+          |       ^^^^^^^
+    "#]]);
+    folder.run(&["optimize", "missing.c", "-o", "new.c"], "").is(1, expect![[r#"
+        error: cannot read `missing.c`: no such file or folder
+    "#]]);
     assert!(!folder.path("new.c").exists());
-    folder.run(&["optimize", "gather.c", "-o", "nowhere/new.c"], "").is(1, expect![[""]]);
+    folder.run(&["optimize", "gather.c", "-o", "nowhere/new.c"], "").is(1, expect![[r#"
+        error: cannot write `nowhere/new.c`: no such file or folder
+    "#]]);
 }
