@@ -51,7 +51,7 @@ fn check(kernel: &str, calls: &str, scripts: &[&str]) -> (String, String) {
     for script in ["optimize(P, 4)"].iter().chain(scripts) {
         folder.run(&["-e", &format!(r#"P := read "kernel.c"; write "other.c" {script}"#)], "").prints("");
         // Without their threshold, the threads start for these small sizes too.
-        folder.write("other.c", folder.read("other.c").replace("> 50000)", "> 0)"));
+        folder.write("other.c", folder.read("other.c").replace("> 50000 ", "> 0 "));
         let printed = output(&folder, "other.c", &[flags, &["-fopenmp"]].concat());
         assert_eq!(printed, expected, "{script}: {}", folder.read("other.c"));
     }
@@ -205,14 +205,17 @@ fn every_byte_outside_the_regions_stays() {
     ];
     let folder = Folder::new();
     folder.write("odd.c", parts.join(region.as_bytes()));
-    folder.run(&["optimize", "odd.c", "--no-openmp", "-o", "odd.c"], "").is(0, expect![[r#"
+    folder.run(&["optimize", "odd.c", "--no-openmp", "-o", "odd.c"], "").is(
+        0,
+        expect![[r#"
         odd.c:4 in f:
           S_0 (line 5): reordered to i, j
         odd.c:8 in f:
           S_0 (line 8): left as it is, because i carries a dependence on A, and no legal order is better
         odd.c:11 in f:
           S_0 (line 12): reordered to i, j
-    "#]]);
+    "#]],
+    );
     let bytes = std::fs::read(folder.path("odd.c")).unwrap();
     let new = &bytes[parts[0].len()..][..(bytes.len() - parts.concat().len()) / 2];
     assert_eq!(bytes, parts.join(new));
@@ -237,18 +240,27 @@ fn what_cannot_be_rewritten_is_said() {
         1 | write "new.c" read "gather.c"
           |       ^^^^^^^
     "#]]);
-    folder.run(&["-e", r#"write "new.c" scop({ S[] -> [] }, { }, { })"#], "").is(1, expect![[r#"
+    folder.run(&["-e", r#"write "new.c" scop({ S[] -> [] }, { }, { })"#], "").is(
+        1,
+        expect![[r#"
         error: the SCoP was not read from C, so the text of its statements is unknown
          --> <input>:1:7
           |
         1 | write "new.c" scop({ S[] -> [] }, { }, { })
           |       ^^^^^^^
-    "#]]);
-    folder.run(&["optimize", "missing.c", "-o", "new.c"], "").is(1, expect![[r#"
+    "#]],
+    );
+    folder.run(&["optimize", "missing.c", "-o", "new.c"], "").is(
+        1,
+        expect![[r#"
         error: cannot read `missing.c`: no such file or folder
-    "#]]);
+    "#]],
+    );
     assert!(!folder.path("new.c").exists());
-    folder.run(&["optimize", "gather.c", "-o", "nowhere/new.c"], "").is(1, expect![[r#"
+    folder.run(&["optimize", "gather.c", "-o", "nowhere/new.c"], "").is(
+        1,
+        expect![[r#"
         error: cannot write `nowhere/new.c`: no such file or folder
-    "#]]);
+    "#]],
+    );
 }

@@ -16,7 +16,7 @@ pub static AREA: Area = Area {
     conversions: &[],
     rows: &[
         row!(["codegen"], (m: Map) -> Report, of_map(m, None, None)?,
-             "Loops in C that run each instance at its time.",
+             "Generates loops in C that run each instance at its time.",
              "codegen [n] -> { S[i, j] -> [j, i] : 0 <= i <= j < n }"),
         row!(["codegen"], (s: Set) -> Report, code(Input::Set(s), None)?,
              "Loops that run through each space of the set in lexicographic order.",

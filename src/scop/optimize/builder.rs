@@ -96,8 +96,8 @@ impl<'a> Builder<'a> {
                 tiles[..=parallel].rotate_right(1);
                 threaded = Some(0);
             } else if tiles.len() > 1 {
-                // The outermost of three loops is often time, which has few tiles.
-                wavefront = Some(usize::from(tiles.len() > 2));
+                // A thick outermost loop is often time, which has few tiles.
+                wavefront = Some(usize::from(tiles.len() > 3 || tiles.len() == 3 && tiles[0].size > SHORT_SHARE));
                 threaded = wavefront.map(|outer| outer + 1);
             }
         }
@@ -144,10 +144,12 @@ impl<'a> Builder<'a> {
 
     fn untiled(&mut self, group: &Group, cluster: &Cluster, place: &Place) -> Result<Node> {
         let Order { loops, unrolled, .. } = &cluster.order;
-        if loops.is_empty() {
+        if loops.is_empty() && unrolled.is_empty() {
             return Ok(Node::Leaf);
         }
-        if let Some(shares) = self.shares_for_threads(group, &loops[0], place)? {
+        if let Some(next) = loops.first()
+            && let Some(shares) = self.shares_for_threads(group, next, place)?
+        {
             self.notes.threads(group, std::slice::from_ref(&shares));
             let levels =
                 vec![Level::new(Member { schedule: group.schedule(std::slice::from_ref(&shares)), coincident: true })];

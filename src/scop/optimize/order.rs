@@ -37,6 +37,9 @@ pub struct Order {
 
 pub fn choose(group: &Group, may_unroll: bool) -> Result<Order> {
     let loops = group.common_loops();
+    if may_unroll && group.members.iter().all(is_small_body) && group.directions(&loops)?.is_some() {
+        return Ok(Order { unrolled: loops, ..Order::default() });
+    }
     let is_perfect = (0..group.members.len()).all(|member| {
         group.members[member].open.len() == loops.len()
             && loops.iter().all(|axis| group.counters(axis, member).len() == 1)
@@ -48,6 +51,16 @@ pub fn choose(group: &Group, may_unroll: bool) -> Result<Order> {
         return Ok(order);
     }
     Ok(Order { loops: next_loop(group, loops)?.into_iter().collect(), ..Order::default() })
+}
+
+/// Whether a member is inside a long loop, and has only a few iterations of short loops left.
+fn is_small_body(member: &Member) -> bool {
+    let statement = member.statement;
+    let copies = member.open.iter().map(|&counter| statement.extents[counter].unwrap_or(i64::MAX));
+    member.long_counters().is_empty()
+        && copies.fold(1, i64::saturating_mul) <= MOST_SHORT_COPIES
+        && (0..statement.tuple.len()).any(|counter| !statement.is_short(counter))
+        && statement.is_regular()
 }
 
 /// What it costs a member to have this counter innermost.

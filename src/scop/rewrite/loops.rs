@@ -3,9 +3,10 @@
 use super::narrow::Narrow;
 use super::plan::{Call, Plan};
 use super::storage::{Buffer, Place, Temporary, declaration};
-use super::text::{Expressions, Lines, Names};
+use super::text::{Expressions, Lines, Names, THREAD_COUNT};
 use super::work::is_worth_threads;
 use crate::analysis::codegen::program::{Loop, Statement, Sum};
+use crate::analysis::transform::TreeLoop;
 use crate::budget;
 use crate::error::{Error, Result};
 use crate::num::Int;
@@ -37,7 +38,7 @@ impl Writer<'_> {
         for statement in code {
             budget::check()?;
             let (more, declares) = match statement {
-                Statement::For(nest) => self.for_loop(nest)?,
+                Statement::For(nest) => self.versions(nest)?,
                 Statement::If { condition, then, otherwise } => {
                     lines.block(&format!("if ({})", self.expressions.test(condition)), self.sequence(then, true)?);
                     if !otherwise.is_empty() {
@@ -89,25 +90,47 @@ impl Writer<'_> {
     }
 
     /// The loop, and whether it declares names before it starts.
-    fn for_loop(&self, nest: &Loop) -> Result<(Lines, bool)> {
+    ///
+    /// `optimize` promises speed, so a loop that it gives threads comes in two versions. Entering a parallel
+    /// region costs time even for one thread, and in it gcc forgets which pointers are `restrict`.
+    fn versions(&self, nest: &Loop) -> Result<(Lines, bool)> {
+        let threaded = self.plan.position_of(nest).filter(|&at| self.plan.pragmas[at].threads && !self.has_threads);
+        let Some(position) = threaded else { return self.for_loop(nest, None) };
+        let (inner, place) = (Writer { has_threads: true, ..self.clone() }, &self.plan.loops.all()[position]);
+        // Tiles differ in size, and each is worth the cost of being handed out.
+        let has_strips = |it: &TreeLoop| place.encloses(it) && !it.is_affine();
+        let is_tile = !place.is_affine() && self.plan.loops.all().iter().any(has_strips);
+        let pragma = format!("#pragma omp parallel for{}", if is_tile { " schedule(dynamic)" } else { "" });
+        if self.plan.scop.remarks.is_none() {
+            return inner.for_loop(nest, Some(&["#ifdef _OPENMP", &pragma, "#endif"]));
+        }
+        let enough = is_worth_threads(place, self.expressions.names)?.map(|test| test + " && ").unwrap_or_default();
+        let mut lines = Lines::default();
+        lines.push("#ifdef _OPENMP");
+        lines.push(format!("if ({enough}{THREAD_COUNT}() > 1) {{"));
+        lines.append_indented(inner.for_loop(nest, Some(&[&pragma]))?.0);
+        lines.extend(["} else".into(), "#endif".into()]);
+        lines.block("", inner.for_loop(nest, None)?.0);
+        Ok((lines, false))
+    }
+
+    /// One version of a loop. `openmp` are the directives that give it threads.
+    fn for_loop(&self, nest: &Loop, openmp: Option<&[&str]>) -> Result<(Lines, bool)> {
         let (plan, names, position) = (self.plan, self.expressions.names, self.plan.position_of(nest));
         let Some(condition) = &nest.condition else { return Err(Error::unbounded("a loop of the region never ends")) };
-        let threaded = position.filter(|&at| plan.pragmas[at].threads && !self.has_threads);
         let is_innermost = !nest.body.iter().any(has_loop);
         let narrow = plan.narrow(nest, names).filter(|_| is_innermost);
-        let mut inner =
-            Writer { has_threads: self.has_threads || threaded.is_some(), narrow: narrow.as_ref(), ..self.clone() };
+        let mut inner = Writer { narrow: narrow.as_ref(), ..self.clone() };
         inner.expressions.replaced = narrow.as_ref().map(|narrow| (nest.iterator, self.iterator_from(narrow)));
         let mut body = position.map(|_| inner.declarations(&nest.body, position)).unwrap_or_default();
         // All iterations share the memory of an array that is declared in the body.
         let declares_array = body.any(|line| line.contains('['));
         let needs_braces = !body.is_empty();
         body.append(inner.sequence(&nest.body, !needs_braces)?);
-        let mut lines = threaded.map(|at| self.openmp(at)).transpose()?.unwrap_or_default();
-        let has_hint = is_innermost
-            && threaded.is_none()
-            && !declares_array
-            && position.is_some_and(|at| plan.pragmas[at].vectors);
+        let mut lines = Lines::default();
+        openmp.into_iter().flatten().for_each(|&directive| lines.push(directive));
+        let has_hint =
+            is_innermost && openmp.is_none() && !declares_array && position.is_some_and(|at| plan.pragmas[at].vectors);
         let hint = if has_hint { names.independent() + " " } else { String::new() };
         let Some(narrow) = &narrow else {
             let (iterator, first) = (names.iterator(nest.iterator), self.expressions.value(&nest.first));
@@ -132,7 +155,7 @@ impl Writer<'_> {
         );
         let [first, last] = narrow.ends.each_ref().map(|end| self.expressions.value(end));
         let is_plain = narrow.ends[0].terms.is_empty() && (0..100).any(|small| narrow.ends[0].constant == small);
-        if is_plain && threaded.is_none() && !last.contains('(') {
+        if is_plain && openmp.is_none() && !last.contains('(') {
             let test = match narrow.ends[1].constant.is_negative() && narrow.direction.is_positive() {
                 true => {
                     format!("< {}", self.expressions.value(&narrow.ends[1].clone().plus(&Int::ONE, &Int::ONE.into())))
@@ -157,20 +180,6 @@ impl Writer<'_> {
             rest if rest == "0" => format!("({sign}(long long){})", narrow.name),
             rest => format!("({sign}(long long){} + ({rest}))", narrow.name),
         }
-    }
-
-    fn openmp(&self, position: usize) -> Result<Lines> {
-        let place = &self.plan.loops.all()[position];
-        // Tiles differ in size, and each is worth the cost of being handed out.
-        let is_tile =
-            !place.is_affine() && self.plan.loops.all().iter().any(|it| place.encloses(it) && !it.is_affine());
-        let mut pragma = format!("#pragma omp parallel for{}", if is_tile { " schedule(dynamic)" } else { "" });
-        if self.plan.scop.remarks.is_some() {
-            pragma.extend(is_worth_threads(place, self.expressions.names)?.map(|test| format!(" if ({test})")));
-        }
-        let mut lines = Lines::default();
-        lines.extend(["#ifdef _OPENMP".into(), pragma, "#endif".into()]);
-        Ok(lines)
     }
 
     /// A statement's text between the declarations that it needs, and whether there are any.

@@ -97,6 +97,9 @@ pub struct Names<'a> {
     pub ends: [String; 2],
 }
 
+/// The function of OpenMP that tells how many threads a loop would get.
+pub const THREAD_COUNT: &str = "omp_get_max_threads";
+
 const HELPERS: [(Helper, &str); 3] = [
     (Helper::Floor, "(a, b) ((a) >= 0 ? (a) / (b) : ((a) - (b) + 1) / (b))"),
     (Helper::Min, "(a, b) ((a) < (b) ? (a) : (b))"),
@@ -167,6 +170,10 @@ impl<'a> Names<'a> {
             lines.push(format!("#define {independent} _Pragma(\"GCC ivdep\")"));
             lines.extend(["#else".into(), format!("#define {independent}"), "#endif".into()]);
             macros.push(independent);
+        }
+        if is_used(THREAD_COUNT) {
+            lines.push("#ifdef _OPENMP");
+            lines.extend([format!("extern int {THREAD_COUNT}(void);"), "#endif".into()]);
         }
         let copies = self.parameters.values().filter(|(copy, _)| is_used(copy));
         let copies: Vec<String> = copies.map(|(copy, original)| format!("{copy} = {original}")).collect();
