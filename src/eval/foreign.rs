@@ -18,7 +18,7 @@ pub const TRANSLATIONS: &[Translation] = &[
     said(&["count", "size", "count_val", "cardinality", "volume"], "card A", "card [n] -> { [i, j] : 0 <= j <= i < n }"),
     said(&["project_out", "project_out_except", "eliminate", "projection"], "{ [i, j] -> [i] }(S)",
          "{ [i, j] -> [i] }({ [i, j] : i = 2j and 0 <= j < 4 })"),
-    said(&["inverse", "reverse", "invert"], "M^-1", "{ [i] -> [i + 1] }^-1"),
+    said(&["inverse", "invert"], "M^-1", "{ [i] -> [i + 1] }^-1"),
     said(&["closure", "transitive_closure"], "M^+", "{ [i] -> [i + 2] }^+"),
     said(&["fixed_power_val", "fixed_power"], "M^3", "{ [i] -> [i + 2] }^3"),
     said(&["power"], "pow M", "pow { [i] -> [i + 2] }"),

@@ -12,7 +12,7 @@ const MOST_CANDIDATES: usize = 2000;
 
 /// Words that people bring along from isl's library or from mathematics, and how each is said here.
 const FOREIGN_WORDS: &[(&[&str], &str)] = &[
-    (&["inverse", "reverse"], "M^-1"),
+    (&["inverse"], "M^-1"),
     (&["closure", "transitive_closure"], "M^+"),
     (&["compose", "apply_range"], "A . B"),
     (&["intersect_domain"], "M * S"),

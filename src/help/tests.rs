@@ -27,14 +27,11 @@ fn every_topic_that_completes_has_a_page() {
 #[test]
 fn a_name_from_isl_is_translated_however_it_is_written() {
     expect![[r#"
-        reverse(SCoP, value) → SCoP
-          The loop runs backwards.
-        reverse(tree, value) → tree
-          The same for a tree, unchecked.
+        zpoly writes `invert` as `M^-1`.
         For example:
-        > P := scop({ S[i, j] -> [i, j] : 0 <= i, j < 8 }, { S[i, j] -> A[i - 1, j] }, { S[i, j] -> A[i, j] }); map (reverse(P, "j"))
-        { S[i, j] -> [i, -j] : 0 <= i <= 7 and 0 <= j <= 7 }"#]]
-    .assert_eq(&help("reverse"));
+        > { [i] -> [i + 1] }^-1
+        { [i0] -> [i = -1 + i0] }"#]]
+    .assert_eq(&help("invert"));
     for spelling in
         ["isl_map_reverse", "isl_union_map_reverse", "islpy.Map.reverse", "Map.reverse()", "isl::map::reverse"]
     {

@@ -92,6 +92,8 @@ pub static QUESTIONS: Area = Area {
     title: "Loops of trees and SCoPs",
     conversions: &[],
     rows: &[
+        row!(["reverse"], (m: Map) -> Map, m.inverse(),
+             "Without a loop, this is isl's word for the inverse `M^-1`.", "reverse { [i] -> [i + 1] }"),
         row!(["tree"], (p: Scop) -> Tree, p.present_tree()?, "Its present order as a tree.", nest!("map (tree P)")),
         row!(["loops"], (p: Scop) -> List, loops(&p.present_tree()?)?,
              "The names of its loops, each before those inside it.", nest!("loops P")),
