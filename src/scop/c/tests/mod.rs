@@ -64,7 +64,9 @@ fn describe(scop: &Scop) -> String {
             lines.push(format!("  {hidden}{} {shown}", access.action.name()));
         }
     }
-    for assumption in source.assumptions.iter().filter(|assumption| !assumption.is_remote) {
+    for assumption in
+        source.assumptions.iter().filter(|assumption| scop.context.value.is_subset(&assumption.condition).unwrap())
+    {
         lines.push(format!("assumes{} ({})", inside(&Formula::of(&assumption.condition).unwrap()), assumption.reason));
     }
     lines.extend(source.obstacle.iter().map(|obstacle| format!("obstacle at {obstacle}")));
