@@ -5,7 +5,8 @@ use std::sync::LazyLock;
 
 use rustc_hash::FxHashMap;
 
-use super::{AREAS, Row};
+use super::AREAS;
+use super::row::Row;
 use crate::error::Result;
 use crate::eval::value::{Kind, Value};
 
@@ -30,9 +31,13 @@ pub fn rows(name: &str) -> &'static [&'static Row] {
 /// The first row that takes the operands as they are, or else without their flags, or else after
 /// conversion.
 pub fn select<'v>(name: &str, operands: &'v [Value]) -> Result<Option<Selection<'v>>> {
-    let candidates = || rows(name).iter().filter(|row| row.operands.len() == operands.len());
+    let rows = rows(name);
+    let has_arity = |row: &Row| row.operands.len() == operands.len();
     let taking = |operands: &[Value]| {
-        candidates().find(|row| operands.iter().zip(row.operands).all(|(value, &kind)| fits(value, kind)))
+        // The first operand rules out most rows, and a script's loop comes here at every step.
+        let first = operands.first()?.kind();
+        let mut likely = rows.iter().filter(|row| row.operands[0] == first || row.operands[0] == Kind::Any);
+        likely.find(|row| has_arity(row) && operands.iter().zip(row.operands).all(|(value, &kind)| fits(value, kind)))
     };
     if let Some(row) = taking(operands) {
         return Ok(Some((row, Cow::Borrowed(operands))));
@@ -41,7 +46,7 @@ pub fn select<'v>(name: &str, operands: &'v [Value]) -> Result<Option<Selection<
     if let Some(row) = taking(&unflagged) {
         return Ok(Some((row, Cow::Owned(unflagged))));
     }
-    for row in candidates() {
+    for row in rows.iter().filter(|row| has_arity(row)) {
         let converted = operands.iter().zip(row.operands).map(|(value, &kind)| convert(value, kind));
         if let Some(converted) = converted.collect::<Result<Option<Vec<_>>>>()? {
             return Ok(Some((row, Cow::Owned(converted))));

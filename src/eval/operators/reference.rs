@@ -1,6 +1,7 @@
 //! The operator table as documentation, with the statements that have no row in it.
 
-use super::{AREAS, Row};
+use super::AREAS;
+use super::row::Row;
 
 /// A form that the parser and the evaluator know by themselves.
 pub struct StatementForm {

@@ -1,10 +1,12 @@
 //! Runs `grammar.pest` on a statement, and turns what it finds into a syntax tree.
 //!
 //! Nothing here knows a variable, so a function's body can be parsed long before it runs. The `builder` has its rules
-//! in `statement` and `expression` (the calculator), `literal` (pieces and tuples), and `term` with `product`.
+//! in `statement` and `expression` (the calculator), `literal` (pieces and tuples), and `term` with `product` and
+//! `comparison`.
 //! `mistakes` has the messages for the grammar's error productions.
 
 mod builder;
+mod comparison;
 mod expression;
 mod literal;
 mod mistakes;

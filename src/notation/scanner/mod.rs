@@ -8,6 +8,7 @@
 mod angles;
 mod blocks;
 mod lookahead;
+mod statement_text;
 
 use std::sync::Arc;
 
@@ -16,45 +17,11 @@ use super::words::{is_keyword, is_name_start, is_notation_keyword, joins_operand
 use angles::{Progress, opens_literal};
 use blocks::{Blocks, Role};
 use lookahead::{Lookahead, Starved};
-
-const BYTES_PER_TOKEN: usize = 300;
+pub use statement_text::StatementText;
+use statement_text::join_continued_lines;
 
 /// A token that is still arriving is read again from its start. From this length on, that has to be worth while.
 const LONG_TOKEN: usize = 1 << 16;
-
-/// The text of one statement, ready for the parser.
-#[derive(Debug)]
-pub struct StatementText {
-    pub(super) source: Arc<Source>,
-    /// A mistake that the scanner found.
-    pub(super) problem: Option<Problem>,
-    /// Whether the input ended where the statement could not.
-    unfinished: bool,
-    token_count: usize,
-}
-
-impl StatementText {
-    pub fn span(&self) -> Span {
-        self.source.span()
-    }
-
-    /// About how many bytes its parser and its tree take.
-    pub fn memory_to_parse(&self) -> usize {
-        self.token_count.saturating_mul(BYTES_PER_TOKEN)
-    }
-
-    /// The variable or the function that it defines, even if the rest is wrong.
-    pub fn target(&self) -> Option<&str> {
-        let mut ahead = Lookahead { text: &self.source.text, position: 0, complete: true };
-        let name = ahead.take_name().ok()?;
-        if ahead.skip_gap().ok()? == Some(b'(') {
-            ahead.take_while(|byte| byte != b')').ok()?;
-            ahead.eat(")").ok()?;
-            ahead.skip_gap().ok()?;
-        }
-        (!name.is_empty() && ahead.eat(":=").ok()?).then_some(name)
-    }
-}
 
 /// Whether `text` stops in the middle of a statement. A missing last `;` does not count.
 pub fn is_unfinished(text: &str) -> bool {
@@ -412,25 +379,4 @@ fn piece_follows(mut ahead: Lookahead) -> Result<bool, Starved> {
     ahead.skip_gap()?;
     ahead.take_name()?;
     Ok(matches!(ahead.skip_gap()?, Some(b'[' | b':')) && !ahead.eat(":=")?)
-}
-
-/// Removes each backslash that ends a line. Spaces make up for it at the next gap, so that later
-/// positions stay true.
-fn join_continued_lines(text: &str) -> String {
-    let mut joined = String::with_capacity(text.len());
-    let mut in_string = false;
-    let mut rest = text;
-    while let Some(c) = rest.chars().next() {
-        if let Some(after) = rest.strip_prefix("\\\n").or_else(|| rest.strip_prefix("\\\r\n")) {
-            rest = after;
-            continue;
-        }
-        if !in_string && (c.is_whitespace() || joined.ends_with(char::is_whitespace)) {
-            joined.extend(std::iter::repeat_n(' ', text.len() - rest.len() - joined.len()));
-        }
-        in_string = c != '\n' && in_string != (c == '"');
-        joined.push(c);
-        rest = &rest[c.len_utf8()..];
-    }
-    joined
 }

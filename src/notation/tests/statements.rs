@@ -300,6 +300,39 @@ fn unfinished_input_is_told_from_a_missing_semicolon() {
     }
 }
 
+/// A rule that read its inside twice would take 2^100 steps here.
+#[test]
+fn nesting_is_read_once_whether_it_is_right_or_wrong() {
+    let calculator = [
+        ("if ", " then 1 end"),
+        ("if A then ", " end"),
+        ("do (", ")"),
+        ("if (", ")"),
+        ("f(", ")"),
+        ("L[", "]"),
+        ("do while (", ") end"),
+        ("(k for k in ", ")"),
+        ("last ", " before R under O"),
+        ("M^(", ")"),
+    ];
+    let literal =
+        [("(", ")"), ("(not ", " > 0)"), ("min(", ")"), ("2[", "]"), ("(x > 0 ? 1 : ", ")"), ("(exists (e : ", "))")];
+    let calculator = calculator.map(|(open, close)| ("", open, close, ""));
+    for (start, open, close, end) in
+        calculator.into_iter().chain(literal.map(|(open, close)| ("{ [x] : ", open, close, " }")))
+    {
+        for (inside, is_right) in [("x", true), ("x +", false)] {
+            let source = [start, &open.repeat(100), inside, &close.repeat(100), end].concat();
+            let statement = Scanner::over(&source).next_statement().unwrap();
+            assert_eq!(
+                stacker::grow(16 << 20, || parse_statement(&statement).is_ok()),
+                is_right,
+                "{open}{inside}{close}"
+            );
+        }
+    }
+}
+
 #[test]
 fn deep_nesting_is_refused_and_long_chains_are_not() {
     let parsed = |source: String| stacker::grow(16 << 20, || statements_in_steps(&source, usize::MAX));
