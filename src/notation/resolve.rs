@@ -171,6 +171,8 @@ impl<'a> Resolver<'a> {
                     !after.get(1).is_some_and(is_list)
                 }
                 [] | [Item::Postfix(..), ..] => true,
+                // To iscc, `mod` is no more than a name here.
+                [Item::Parentheses { .. }, ..] if &*infix.text == "mod" => is_variable(infix),
                 _ => is_variable(infix) && !is_variable(word),
             },
             _ if gap.contains('\n') && is_variable(word) => return Err(Problem::missing_semicolon(word.span)),

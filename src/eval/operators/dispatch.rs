@@ -52,7 +52,7 @@ pub fn select<'v>(name: &str, operands: &'v [Value]) -> Result<Option<Selection<
             return Ok(Some((row, Cow::Owned(converted))));
         }
     }
-    let Some(row) = rows(name).iter().find(|row| row.is_variadic && row.operands.len() < operands.len()) else {
+    let Some(row) = rows.iter().find(|row| row.is_variadic && row.operands.len() < operands.len()) else {
         return Ok(None);
     };
     let (first, repeated) = operands.split_at(row.operands.len() - 1);

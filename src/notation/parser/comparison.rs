@@ -52,7 +52,8 @@ impl Builder<'_> {
             TermKind::Product(factors) => {
                 let [Term { kind: TermKind::Integer(_), span }, factor, ..] = &factors[..] else { return None };
                 let gap = self.source.between(*span, factor.span);
-                (!gap.is_empty() && gap.trim().is_empty()).then_some([*span, factor.span])
+                let is_spaced = !gap.is_empty() && gap.trim().is_empty();
+                self.spaced_product(factor).or(is_spaced.then_some([*span, factor.span]))
             }
             _ => None,
         }
