@@ -83,7 +83,7 @@ fn the_words_of_programs_still_name_variables() {
         end := { [1] }; empty end; do := { [i] -> [i + 1] }; do(end); do (end) + end; if := do; while := if; while (if (end))
         not := { [i] -> [-i] }; not({ [1] }) + { [2] }; and := { [3] }; simplify and; mod := 5; 17 mod mod; 7 mod -2
         simplify := 1; mod := { [i] -> [i + 1] }; simplify mod({ [0] })
-        end := 3; for k in 2..end do if k = end then end := 0; k; end; end; end
+        end := 3; for k in 2..end do if end = k then end := 0; k; end; end; end
         [forall, abs, floordiv] -> { [xor] : forall <= xor <= 2 abs + floordiv }",
         expect![[r#"
             > for := 3; do := 4; end := for + do; if := end - 1; while := do - 1; in := if - while; (in, do * 2, if - 1)
@@ -100,7 +100,7 @@ fn the_words_of_programs_still_name_variables() {
             -1
             > simplify := 1; mod := { [i] -> [i + 1] }; simplify mod({ [0] })
             { [1] }
-            > end := 3; for k in 2..end do if k = end then end := 0; k; end; end; end
+            > end := 3; for k in 2..end do if end = k then end := 0; k; end; end; end
             3
             0
             > [forall, abs, floordiv] -> { [xor] : forall <= xor <= 2 abs + floordiv }

@@ -54,7 +54,11 @@ impl Blocks {
     ) -> Result<Option<Role>, Starved> {
         let innermost = self.open.last().map(|open| open.kind);
         let ends_header = role == Role::Operand || role == Role::Either && innermost == Some(Kind::Header);
-        let ends_branch = role != Role::Operator || matches!(previous, ";" | "do" | "then" | "else");
+        let ends_branch = match previous {
+            ";" | "do" | "then" | "else" => true,
+            "if" | "while" | "in" | "and" | "or" | "mod" if innermost == Some(Kind::Header) => false,
+            _ => role != Role::Operator,
+        };
         let kind = match &ahead.text[word.start..word.end] {
             "then" | "do" if ends_header => {
                 let header = self.open.pop_if(|open| open.kind == Kind::Header);

@@ -4,6 +4,7 @@
 
 use super::axis::{Axis, Room};
 use super::chart::{Chart, Series};
+use super::example::fixing;
 use super::grid::Grid;
 use crate::budget;
 use crate::count::{Formula, Part, Piecewise};
@@ -85,9 +86,10 @@ pub fn sampled<T: Formula>(function: &Piecewise<T>, most_bars: usize, room: Room
             Ok(Sampled::Grid(grid))
         }
         [_, _, others @ ..] => {
-            let fixed: Vec<String> = others.iter().map(|(dim, _)| format!("{} = 8", names.get(*dim))).collect();
+            let others: Vec<_> = others.iter().map(|(dim, _)| (*dim, names.get(*dim))).collect();
+            let fixed = fixing(part.pieces.iter().flat_map(|piece| &piece.domain), &others)?;
             let cause = format!("it depends on {} parameters or variables, and a plot shows one or two", open.len());
-            Err(Error::invalid(cause).with_help(format!("fix the others, {}", example(fixed.join(" and ")))))
+            Err(Error::invalid(cause).with_help(format!("fix the others, {}", example(fixed))))
         }
     }
 }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::example::fixing;
 use crate::error::{Error, Result};
 use crate::eval::Value;
 use crate::notation::print::names::Names;
@@ -239,16 +240,17 @@ impl Contents {
                 {
                     fixed.extend(values.into_iter().map(|value| (name.clone(), value[0].clone())))
                 }
-                _ => open.push(&**name),
+                _ => open.push((column, &**name)),
             }
         }
-        let (cause, fix) = match open[..] {
+        let names: Vec<&str> = open.iter().map(|(_, name)| *name).collect();
+        let (cause, fix) = match names[..] {
             [] => return Ok(fixed),
             [name] => (format!("the parameter `{name}` has no single value"), "fix it"),
-            _ => (format!("the parameters `{}` have no single values", open.join("`, `")), "fix them"),
+            _ => (format!("the parameters `{}` have no single values", names.join("`, `")), "fix them"),
         };
-        let (list, values) = (open.join(", "), open.join(" = 8 and "));
-        let help = format!("{fix}, as in `plot (X * [{list}] -> {{ : {values} = 8 }})`");
+        let (list, values) = (names.join(", "), fixing(part.disjuncts(), &open)?);
+        let help = format!("{fix}, as in `plot (X * [{list}] -> {{ : {values} }})`");
         Err(Error::invalid(format!("{cause}, so there is no one picture")).with_help(help))
     }
 }

@@ -127,9 +127,9 @@ fn what_cannot_be_drawn_comes_with_a_fix() {
         script,
         expect![[r#"
             error: the parameters `n`, `m` have no single values, so there is no one picture
-              help: fix them, as in `plot (X * [n, m] -> { : n = 8 and m = 8 })`
+              help: fix them, as in `plot (X * [n, m] -> { : n = 8 and m = 0 })`
             error: the parameter `n` has no single value, so there is no one picture
-              help: fix it, as in `plot (X * [n] -> { : n = 8 })`
+              help: fix it, as in `plot (X * [n] -> { : n = 2 })`
             error: `S[i, j, k]` has 3 dimensions, and a plot shows one or two
               help: draw a view of it with `plot "file.svg" X`, or project it, as in `plot ({ S[i, j, k] -> [i, j] }(X))`
             error: `S[i, j, k]` has 3 dimensions, and a plot shows one or two
