@@ -30,6 +30,11 @@ int main(void) {{
 fn output(folder: &Folder, file: &str, flags: &[&str]) -> String {
     let strict = ["-O1", "-ffp-contract=off", "-ftrapv", "-Wall", "-Wextra", "-Werror", "-Wno-unknown-pragmas"];
     finish(folder.command("gcc", &[&strict, flags, &[file, "-lm", "-o", "program"]].concat()), b"").prints("");
+    // clang warns of other things than gcc does.
+    let mut clang = folder.command("clang-19", &[&strict, flags, &["-fsyntax-only", file]].concat());
+    if let Ok(checked) = clang.output() {
+        assert!(checked.status.success(), "{}", String::from_utf8_lossy(&checked.stderr));
+    }
     let mut program = folder.command(folder.path("program"), &[]);
     program.env("OMP_NUM_THREADS", "3").env("OMP_WAIT_POLICY", "passive");
     let run = finish(program, b"");
@@ -175,6 +180,20 @@ void f(int n, double A[restrict n][n], double B[restrict n][n]) {
 }";
     let (remarks, _) = check(kernel, "f(n, A, B);", &["P"]);
     assert!(remarks.contains("S_1 (line 12): distributed; reordered to i, j"), "{remarks}");
+}
+
+#[test]
+fn a_rounding_mode_rules_out_threads() {
+    let kernel = "#include <fenv.h>
+void f(int n, double A[restrict n][n]) {
+#pragma scop
+  for (int j = 0; j < n; j++)
+    for (int i = 0; i < n; i++)
+      A[i][j] /= 3;
+#pragma endscop
+}";
+    let (remarks, code) = check(kernel, "fesetround(FE_UPWARD); f(n, A);", &["P"]);
+    assert!(remarks.contains("reordered") && !code.contains("omp"), "{remarks}{code}");
 }
 
 #[test]

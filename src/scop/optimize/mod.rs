@@ -78,6 +78,7 @@ impl Scop {
         let Some(statements) = statement::all(&scop, &original)? else {
             return unchanged("its loops are not those of its counters");
         };
+        let options = &Options { uses_threads: options.uses_threads && scop.allows_threads(), ..options.clone() };
         let group = Group::of(&scop, &statements)?;
         for means in [Means::RegisterTiles, Means::Tiles, Means::Order] {
             let attempt = || {

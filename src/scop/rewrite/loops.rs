@@ -11,6 +11,7 @@ use crate::budget;
 use crate::error::{Error, Result};
 use crate::num::Int;
 use crate::scop::model::{Action, name_of};
+use crate::scop::source::Variable;
 
 pub fn write(plan: &Plan, names: &Names) -> Result<Lines> {
     let writer =
@@ -190,7 +191,7 @@ impl Writer<'_> {
         for (counter, value) in
             self.plan.counters(call).filter(|(it, _)| source.statements[position].mentions.contains(it))
         {
-            let (counter, value) = (&source.variables[counter], self.argument(value));
+            let (counter, value) = (&source.variables[counter], self.argument(value, &source.variables[counter]));
             if value != counter.c_name {
                 let start = match last_type.replace(&counter.element_type) == Some(&counter.element_type) {
                     true => before.pop().map(|earlier: String| earlier.replace(';', ",")).unwrap_or_default(),
@@ -213,11 +214,13 @@ impl Writer<'_> {
     }
 
     /// The value of a counter. One that stays a constant away from a narrow loop's is computed in its type.
-    fn argument(&self, value: &Sum) -> String {
+    fn argument(&self, value: &Sum, counter: &Variable) -> String {
         let Some(narrow) = self.narrow else { return self.expressions.value(value) };
         let Sum { terms, constant } = value.clone().plus(&-Int::ONE, narrow.value);
         match constant.signum() {
-            _ if !terms.is_empty() || !constant.is_zero() && narrow.counter.element_type != "int" => {
+            _ if !terms.is_empty()
+                || !constant.is_zero() && [counter, narrow.counter].iter().any(|it| it.element_type != "int") =>
+            {
                 self.expressions.value(value)
             }
             0 => narrow.name.clone(),
@@ -249,7 +252,7 @@ impl Writer<'_> {
     /// The element of `buffer` for the instance with these counters.
     fn copy_in(&self, buffer: &Buffer, values: &[Sum]) -> String {
         let offset = buffer.axes.iter().fold(String::new(), |outer, axis| {
-            let own = format!("{} - {}", self.argument(&values[axis.counter]), axis.least);
+            let own = format!("{} - {}", self.expressions.value(&values[axis.counter]), axis.least);
             if outer.is_empty() { own } else { format!("({outer}) * {} + ({own})", axis.count) }
         });
         format!("{}[{offset}]", buffer.name)

@@ -55,6 +55,15 @@ impl Scop {
         self.source().ok_or_else(unknown)
     }
 
+    /// Whether another thread would compute the same. It has its own rounding mode and `threadprivate` variables.
+    pub(super) fn allows_threads(&self) -> bool {
+        let words = ["threadprivate", "fesetround", "fesetenv"];
+        self.source().is_none_or(|source| {
+            let mut texts = source.file.headers.values().chain([&source.file.text]);
+            !texts.any(|text| words.iter().any(|word| has_word(text, word)))
+        })
+    }
+
     /// Why the region cannot be given other loops, if it cannot.
     pub(super) fn obstacle_to_rewriting(&self) -> Result<Option<String>> {
         let Some(source) = self.source() else { return Ok(None) };

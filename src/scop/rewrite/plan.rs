@@ -61,9 +61,9 @@ impl<'a> Plan<'a> {
         let tree = scop.separated_tree()?;
         let loops = Loops::of(&tree)?;
         let has_chosen = scop.remarks.is_some() || loops.all().iter().any(|place| place.member.coincident);
-        let mut pragmas = Vec::new();
+        let (uses_threads, mut pragmas) = (options.uses_openmp && scop.allows_threads(), Vec::new());
         for place in loops.all() {
-            let threads = options.uses_openmp && (place.member.coincident || !has_chosen);
+            let threads = uses_threads && (place.member.coincident || !has_chosen);
             let vectors = is_reordered && place.is_affine();
             let is_parallel = (threads || vectors) && validity.is_parallel(&place.times)?;
             pragmas.push(Pragmas { threads: threads && is_parallel, vectors: vectors && is_parallel });
