@@ -3,6 +3,7 @@
 //! `cargo bench -- NAME...` runs the workloads whose names contain one of the words.
 //! Each workload is one script in one process on one thread; the least of three runs counts.
 
+mod layouts;
 mod loops;
 mod random;
 mod scaling;
@@ -50,7 +51,7 @@ fn main() {
     println!("| Workload | zpoly, ms | iscc, ms | Ratio |\n|---|--:|--:|--:|");
     let start_up = ("start-up".into(), "{ [1] };".into());
     for (name, text) in
-        random::workloads().into_iter().chain(loops::workloads()).chain(scaling::workloads()).chain([start_up])
+        random::workloads().into_iter().chain(loops::workloads()).chain(layouts::workloads()).chain(scaling::workloads()).chain([start_up])
     {
         if !words.is_empty() && !words.iter().any(|word| name.contains(word)) {
             continue;
