@@ -50,8 +50,12 @@ fn main() {
     let mut iscc = std::env::var_os("ISCC").map(Command::new);
     println!("| Workload | zpoly, ms | iscc, ms | Ratio |\n|---|--:|--:|--:|");
     let start_up = ("start-up".into(), "{ [1] };".into());
-    for (name, text) in
-        random::workloads().into_iter().chain(loops::workloads()).chain(layouts::workloads()).chain(scaling::workloads()).chain([start_up])
+    for (name, text) in random::workloads()
+        .into_iter()
+        .chain(loops::workloads())
+        .chain(layouts::workloads())
+        .chain(scaling::workloads())
+        .chain([start_up])
     {
         if !words.is_empty() && !words.iter().any(|word| name.contains(word)) {
             continue;

@@ -48,10 +48,6 @@ impl Host for Process {
         self.native.write(path, contents)
     }
 
-    fn preprocess(&self, path: &Path, flags: &[String]) -> Option<io::Result<String>> {
-        self.native.preprocess(path, flags)
-    }
-
     fn stop(&self) -> Option<Stop> {
         self.watchdog.verdict()
     }

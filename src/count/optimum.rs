@@ -126,9 +126,9 @@ impl Objective {
         let mut batches =
             vec![Batch::uniform(Space::params(), &endless, &Quasi::infinite(params, Infinity::Positive))?];
         let mut covered = endless.clone();
-        for piece in Function::optimum(&heights, params..params + 1, Extreme::Greatest)?.pieces() {
-            let value = as_quasi(piece)?.scaled(&Ratio::new(Int::ONE, scale.clone()));
-            let domain = Vec::from_iter(piece.domain.clone().simplified());
+        for piece in Function::optimum(&heights, params..params + 1, Extreme::Greatest)?.into_pieces() {
+            let value = as_quasi(&piece)?.scaled(&Ratio::new(Int::ONE, scale.clone()));
+            let domain = Vec::from_iter(piece.domain.simplified());
             batches.push(Batch::uniform(Space::params(), &subtract(&domain, &endless)?, &value)?);
             covered.extend(domain);
         }

@@ -10,23 +10,6 @@ use crate::notation::{INFIX_WORDS, KEYWORDS, PROGRAM_WORDS, closest};
 /// With more variables than this, a typo is compared with the operators only.
 const MOST_CANDIDATES: usize = 2000;
 
-/// Words that people bring along from isl's library or from mathematics, and how each is said here.
-const FOREIGN_WORDS: &[(&[&str], &str)] = &[
-    (&["inverse"], "M^-1"),
-    (&["closure", "transitive_closure"], "M^+"),
-    (&["compose", "apply_range"], "A . B"),
-    (&["intersect_domain"], "M * S"),
-    (&["intersect_range"], "M ->* S"),
-    (&["gist"], "A % B"),
-    (&["len"], "length L"),
-    (&["count", "size"], "card A"),
-    (&["convex_hull", "polyhedral_hull"], "poly A"),
-    (&["affine_hull"], "aff A"),
-    (&["is_empty"], "empty A"),
-    (&["is_subset"], "A <= B"),
-    (&["is_equal"], "A = B"),
-];
-
 /// Every word or sign that the calculator gives a meaning, with repeats.
 pub fn operator_words() -> impl Iterator<Item = &'static str> {
     let names = AREAS.iter().flat_map(|area| area.rows).flat_map(|row| row.names);
@@ -83,7 +66,7 @@ pub fn unknown_operator(name: Word, variables: &Variables, is_call: bool) -> Pro
     }
     let candidates = variable_names(variables).filter(|_| is_call).chain(operator_words().map(|word| word as &str));
     let what = if is_call { "variable or operator" } else { "operator" };
-    let foreign = FOREIGN_WORDS.iter().find(|(words, _)| words.contains(&text)).map(|(_, spelling)| *spelling);
+    let foreign = super::foreign::translation(text).map(|translation| translation.usage);
     with_guess(Problem::new(span, format!("unknown {what} `{text}`")), foreign.or_else(|| closest(text, candidates)))
 }
 

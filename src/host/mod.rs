@@ -37,12 +37,6 @@ pub trait Host: Send + Sync {
         Err(no_files())
     }
 
-    /// What the C preprocessor makes of a file, with line markers, given `flags` such as `-DN=8`.
-    /// `None` if there is no preprocessor. The text of an error is the preprocessor's complaint.
-    fn preprocess(&self, _path: &Path, _flags: &[String]) -> Option<io::Result<String>> {
-        None
-    }
-
     /// Why the running statement has to end, if it has to. The statement then fails, and the
     /// variables stay. This is asked millions of times a second, so it should only read a flag.
     fn stop(&self) -> Option<Stop> {

@@ -12,8 +12,8 @@ pub struct Function {
 }
 
 impl Function {
-    pub fn pieces(&self) -> &[FunctionPiece] {
-        &self.pieces
+    pub fn into_pieces(self) -> Vec<FunctionPiece> {
+        self.pieces
     }
 
     /// The inputs, each followed by its values.

@@ -50,7 +50,7 @@ impl Case {
         // Where disjuncts overlap they agree, so each is solved alone, and the overlaps go at the end.
         let mut cases = Vec::new();
         for set in coalesce(part.disjuncts())? {
-            let pieces = Function::optimum(std::slice::from_ref(&set), part.outputs(), Extreme::Least)?.pieces;
+            let pieces = Function::optimum(std::slice::from_ref(&set), part.outputs(), Extreme::Least)?.into_pieces();
             let is_whole = pieces.len() == 1;
             for mut piece in pieces {
                 // The projection often says in plain bounds what the optimum's domain says in floors.

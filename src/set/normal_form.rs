@@ -7,6 +7,8 @@
 
 use std::cmp::Ordering;
 
+use smallvec::{SmallVec, smallvec};
+
 use super::strides::with_canonical_strides;
 use super::{Conjunct, Floor, Union, is_subset};
 use crate::error::Result;
@@ -17,6 +19,10 @@ use crate::parallel;
 const FEW_DISJUNCTS: usize = 200;
 /// Sorting the floors can change their spelling, and so their order. This bounds the rounds.
 const ROUNDS: usize = 4;
+/// A formula with more terms than this fills several lines, and its set may have just a few points.
+const LONG_FORMULA: usize = 80;
+/// In a box of this many points, looking for them costs little beside such a formula.
+const SMALL_BOX: usize = 4096;
 
 impl Union {
     /// The same points in normal form.
@@ -53,10 +59,22 @@ fn lies_in_another(sets: &[Conjunct], index: usize) -> Result<bool> {
 
 /// Each disjunct that is not empty in its normal form, sorted and without repeats.
 pub(super) fn sorted_normal_conjuncts(disjuncts: &[Conjunct]) -> Result<Vec<Conjunct>> {
-    let mut sets: Vec<Conjunct> = parallel::map(disjuncts, normal_conjunct)?.into_iter().flatten().collect();
+    let mut sets: Vec<Conjunct> = parallel::map(disjuncts, normal_or_listed)?.into_iter().flatten().collect();
     sets.sort_by(reading_order);
     sets.dedup();
     Ok(sets)
+}
+
+/// The normal form of `set`, or its points if the formula is long and they are much shorter.
+fn normal_or_listed(set: &Conjunct) -> Result<SmallVec<[Conjunct; 1]>> {
+    let Some(set) = normal_conjunct(set)? else { return Ok(SmallVec::new()) };
+    let length = if set.floors().len() > 2 { set.length() } else { 0 };
+    if length > LONG_FORMULA
+        && let Some(runs) = set.as_runs(SMALL_BOX, length / (8 * set.dims().max(1)))?
+    {
+        return runs.iter().filter_map(|run| normal_conjunct(run).transpose()).collect();
+    }
+    Ok(smallvec![set])
 }
 
 /// The normal form of one conjunct, with a witness; `None` if it is empty.

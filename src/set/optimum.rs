@@ -88,7 +88,10 @@ fn length(pieces: &[FunctionPiece]) -> usize {
 }
 
 /// At each input, the least of the candidates that are defined there.
-fn least_of(groups: Vec<Candidates>) -> Result<Vec<FunctionPiece>> {
+fn least_of(mut groups: Vec<Candidates>) -> Result<Vec<FunctionPiece>> {
+    if let [only] = &mut groups[..] {
+        return Ok(std::mem::take(only));
+    }
     let mut candidates = Vec::new();
     for (origin, pieces) in groups.into_iter().enumerate() {
         candidates.extend(pieces.into_iter().map(|piece| Some((origin, piece))));

@@ -18,7 +18,9 @@ use super::access::{Access, image};
 use crate::budget;
 use crate::error::{Error, Result};
 use crate::num::Row;
-use crate::set::{Conjunct, FunctionPiece, Relation, Space, Tuple, lex_positive, subtract, where_less};
+use crate::set::{
+    Conjunct, Extreme, Function, FunctionPiece, Relation, Space, Tuple, lex_positive, subtract, where_less,
+};
 
 /// The most convex regions that one sink may fall into. Parameters in subscripts can make them
 /// exponentially many.
@@ -187,9 +189,10 @@ impl<'a> Pair<'a> {
         let (source, mut candidates) = (self.source, Vec::new());
         for region in unresolved {
             let Some(conflicts) = self.within(level, region)? else { continue };
-            let mirror_image = conflicts.reflected(region.dims()..conflicts.dims());
-            for solution in mirror_image.lexmin(source.counters()).map_err(|error| self.without_last(error))? {
-                let point: Vec<Row> = solution.values.into_iter().map(|value| -value).collect();
+            let counters = region.dims()..conflicts.dims();
+            let last = Function::optimum(&[conflicts], counters, Extreme::Greatest);
+            for solution in last.map_err(|error| self.without_last(error))?.into_pieces() {
+                let point = solution.values;
                 let at_point = |forms: &[Row]| forms.iter().map(|form| source.evaluate(form, &point)).collect();
                 let time = FunctionPiece { domain: solution.domain, values: at_point(&source.time) };
                 candidates.push(Candidate { source, time, instance: at_point(&source.instance), remaining: None });

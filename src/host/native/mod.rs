@@ -2,7 +2,6 @@
 
 mod files;
 mod patient;
-mod preprocessor;
 
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
@@ -14,8 +13,8 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::Host;
 
-/// The [`Host`] that a [`Calculator`](crate::Calculator) has by default: the real files, the
-/// system's C preprocessor, a thread a core, and no limits. Other hosts may pass calls on to it.
+/// The [`Host`] that a [`Calculator`](crate::Calculator) has by default: the real files,
+/// a thread a core, and no limits. Other hosts may pass calls on to it.
 #[derive(Debug)]
 pub struct NativeHost {
     /// Zero means one a core.
@@ -59,10 +58,6 @@ impl Host for NativeHost {
 
     fn write(&self, path: &Path, contents: &[u8]) -> io::Result<()> {
         files::replace(path, contents)
-    }
-
-    fn preprocess(&self, path: &Path, flags: &[String]) -> Option<io::Result<String>> {
-        preprocessor::run(path, flags).transpose()
     }
 
     fn now(&self) -> Option<Duration> {

@@ -1,8 +1,7 @@
 //! Arranges rows as a reader expects them: solved for their last column, with opposite bounds
 //! chained, as in `0 <= i < n`.
 
-use super::names::{Columns, write_int};
-use super::write_separated;
+use super::names::{Columns, write_int, write_separated};
 use crate::num::{Int, Row};
 
 /// What a constraint is about.

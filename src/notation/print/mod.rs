@@ -19,6 +19,7 @@ use rustc_hash::FxHashMap;
 use crate::num::Row;
 use crate::set::{Conjunct, Name, Relation, Space, Tuple, Union};
 use constraint::{arrange, write_conjunction};
+pub use names::write_separated;
 use names::{Columns, Names, is_invented};
 
 pub fn write_union(out: &mut String, union: &Union) {
@@ -195,23 +196,4 @@ impl<'a> Clause<'a> {
         }
         (shared, rests)
     }
-}
-
-/// Writes the items with `separator` between them, and counts them.
-pub fn write_separated<T>(
-    out: &mut String,
-    separator: &str,
-    items: impl IntoIterator<Item = T>,
-    mut write: impl FnMut(&mut String, T),
-) -> usize {
-    let mut count = 0;
-    for item in items {
-        crate::budget::checkpoint();
-        if count > 0 {
-            out.push_str(separator);
-        }
-        write(out, item);
-        count += 1;
-    }
-    count
 }

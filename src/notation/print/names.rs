@@ -184,3 +184,22 @@ pub fn is_name(text: &str) -> bool {
         && stem.chars().all(|letter| letter.is_alphanumeric() || letter == '_')
         && !is_notation_keyword(text)
 }
+
+/// Writes the items with `separator` between them, and counts them.
+pub fn write_separated<T>(
+    out: &mut String,
+    separator: &str,
+    items: impl IntoIterator<Item = T>,
+    mut write: impl FnMut(&mut String, T),
+) -> usize {
+    let mut count = 0;
+    for item in items {
+        budget::checkpoint();
+        if count > 0 {
+            out.push_str(separator);
+        }
+        write(out, item);
+        count += 1;
+    }
+    count
+}
