@@ -5,7 +5,6 @@
 
 use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use serde_json::Value as Json;
 #[cfg(feature = "cli")]
@@ -18,7 +17,7 @@ use crate::notation::reader::{Read, read_block_tree};
 use crate::notation::syntax::{Problem, Span};
 
 impl Scop {
-#[cfg(feature = "cli")]
+    #[cfg(feature = "cli")]
     pub fn saved(&self) -> Result<String> {
         let mut json = self.json();
         if let Some(source) = self.source() {
@@ -26,7 +25,7 @@ impl Scop {
             if let Some(tree) = &self.tree {
                 // No text stands for the original tree.
                 let mut text = String::new();
-                if !Arc::ptr_eq(&tree.root, &source.tree.root) {
+                if !std::sync::Arc::ptr_eq(&tree.root, &source.tree.root) {
                     write_block(&mut text, tree)?;
                 }
                 json["c"]["tree"] = json!(text);
