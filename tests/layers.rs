@@ -10,7 +10,7 @@ const LAYERS: [&str; 16] = [
 
 /// The layers that the product code under `path` names, each with the file that does.
 fn uses(path: &Path) -> Vec<(String, String)> {
-    if path.file_stem().is_some_and(|stem| stem == "tests") {
+    if path.file_stem().is_some_and(|stem| stem.to_string_lossy().ends_with("tests")) {
         return Vec::new();
     } else if path.is_dir() {
         return fs::read_dir(path).unwrap().flat_map(|entry| uses(&entry.unwrap().path())).collect();

@@ -309,7 +309,7 @@ fn mistakes_in_literals_name_their_cause() {
             <input>:1:38: this piece is a `max` fold, but the first is a `min` fold
             <input>:1:28: one fold cannot mix `min` and `max`
             <input>:1:10: the polynomial has no variables to sum over
-            <input>:1:23: an integer can be added only to a polynomial without a tuple
+            <input>:1:23: a number can be added only to a polynomial without a tuple
         "#]],
     );
 }

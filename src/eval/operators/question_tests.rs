@@ -171,20 +171,20 @@ fn functions_are_short_and_verdicts_have_witnesses() {
     check(
         &statements,
         expect![[r#"
-        { [x] -> [(x mod 4)] }
-        { [i, j] -> [(i)] : 0 <= j <= 31 }
-        { [i0] -> [(floor(i0/100)), (floor((i0 mod 100)/7))] : (-i0 + 2*floor((i0)/100)) mod 7 = 0 and 0 <= i0 <= 999 and (i0) mod 100 <= 63 }
-        { [i0] -> [(32 * floor(i0/32) + 8 * (i0 mod 4) + (floor(i0/4) mod 8))] : 0 <= i0 <= 1023 }
-        { [i] -> [(i)] : i >= 0; [i] -> [(0)] : i < 0 }
-        <input>:1:1: the map is no function, because one element has two images: { [i = -1] -> [-1]; [i = -1] -> [0] }
-          `lexmin` or `lexmax` picks one image for each element
-        False: two elements have the same image: { [i = 0, j = 31] -> [31]; [i = 1, j = 0] -> [31] }
-        False: `j` rises without end from [n] -> { [i = 0, j = 0] : n = 1 }
-        [n] -> { infty }
-        { 16666666665 }
-        <input>:1:27: there is no exact answer on { [i, j] -> i * j }, which is neither affine nor finite
-          bound its variables and fix its parameters, as in `Q * S` or `substitute(Q, "n", 8)`
-    "#]],
+            { [x] -> [(x mod 4)] }
+            { [i, j] -> [(i)] : 0 <= j <= 31 }
+            { [i0] -> [(floor(i0/100)), (floor((i0 - 2 * floor(i0/100))/7) - 14 * floor(i0/100))] : (-i0 + 2*floor((i0)/100)) mod 7 = 0 and 0 <= i0 <= 999 and (i0) mod 100 <= 63 }
+            { [i0] -> [(32 * floor(i0/32) + 8 * (i0 mod 4) + (floor(i0/4) mod 8))] : 0 <= i0 <= 1023 }
+            { [i] -> [(i)] : i >= 0; [i] -> [(0)] : i < 0 }
+            <input>:1:1: the map is no function, because one element has two images: { [i = -1] -> [-1]; [i = -1] -> [0] }
+              `lexmin` or `lexmax` picks one image for each element
+            False: two elements have the same image: { [i = 0, j = 31] -> [31]; [i = 1, j = 0] -> [31] }
+            False: `j` rises without end from [n] -> { [i = 0, j = 0] : n = 1 }
+            [n] -> { infty }
+            { 16666666665 }
+            <input>:1:27: there is no exact answer on { [i, j] -> i * j }, which is neither affine nor finite
+              bound its variables and fix its parameters, as in `Q * S` or `substitute(Q, "n", 8)`
+        "#]],
     );
 }
 

@@ -56,8 +56,8 @@ fn a_statement_stops_at_any_moment_and_leaves_no_trace() {
 #[test]
 fn every_result_reads_back_and_prints_the_same() {
     let has_literal = |kind: &Kind| !matches!(kind.noun(), "SCoP" | "assignment" | "report" | "view" | "value");
-    // An explanation is prose, and a vertex reads back as the set of its integer points.
-    let is_value = |example: &str| !example.contains("why ") && !example.contains("vertices ");
+    // An explanation is prose, a vertex reads back as the set of its integer points, and a list may hold SCoPs.
+    let is_value = |example: &str| !["why ", "vertices ", "optimize "].iter().any(|word| example.contains(word));
     for row in rows().filter(|row| row.result.iter().all(has_literal) && is_value(row.example)) {
         let mut calculator = Calculator::new();
         let printed = calculator.run(row.example).unwrap();
