@@ -15,6 +15,26 @@ pub enum Stop {
     Memory,
 }
 
+/// The sort of an [`Error`](crate::Error), for a program that treats them differently.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// A mistake in the text, or a question that makes no sense for its operands.
+    Invalid,
+    /// The question needs an optimum or finitely many points, and the set has no end.
+    Unbounded,
+    /// The input or the answer is past a stated limit.
+    TooLarge,
+    /// No affine schedule respects the dependences.
+    NoSchedule,
+    /// A file cannot be read or written.
+    File,
+    /// It was ended from outside.
+    Stopped(Stop),
+    /// A bug in zpoly.
+    Internal,
+}
+
 /// Why the engine has no answer.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Error {
@@ -64,6 +84,16 @@ impl Error {
 
     pub fn no_schedule(message: impl Into<String>) -> Self {
         Error::NoSchedule(Cause::new(message))
+    }
+
+    pub fn kind(&self) -> ErrorKind {
+        match self {
+            Error::Stopped(cause) => ErrorKind::Stopped(*cause),
+            Error::Invalid(_) => ErrorKind::Invalid,
+            Error::Unbounded(_) => ErrorKind::Unbounded,
+            Error::TooLarge(_) => ErrorKind::TooLarge,
+            Error::NoSchedule(_) => ErrorKind::NoSchedule,
+        }
     }
 
     /// Adds the likely fix.

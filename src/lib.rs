@@ -1,7 +1,15 @@
 //! Exact integer sets and relations, in the notation of isl and the language of iscc.
 //!
-//! [`Set`] and [`Map`] are the values, and a [`Calculator`] runs whole statements. Turn off the
-//! default `cli` feature to build the library without the `zpoly` program.
+//! | To | Use |
+//! |---|---|
+//! | Calculate with sets and relations | [`Set`], [`Map`], and their [`Point`]s and [`Disjunct`]s |
+//! | Count, and evaluate the counts | [`Polynomial`], [`Fold`], [`Function`] |
+//! | Analyse and transform loop nests | [`Schedule`], [`Scop`] |
+//! | Run statements, or any operator by its name | [`Calculator`], [`Value`] |
+//! | Limit the time of a call, or cancel it | [`Limit`] |
+//!
+//! Turn off the default `cli` feature to build the library without the `zpoly` program. The feature
+//! `serde` stores values as their text.
 //!
 //! ```
 //! use zpoly::{Map, Set};
@@ -32,11 +40,15 @@ mod scop;
 mod set;
 mod solve;
 
-pub use api::{Calculator, Error, Map, Set};
+pub use api::{
+    Calculator, Constraint, Dependences, Dimension, Disjunct, Error, Fold, Function, Integer, Limit, Map, Number,
+    Order, Pairs, Point, Points, Polynomial, Schedule, Scop, ScopReader, Set, Space, Tuple, Value, Warning, with_host,
+};
+// For the project's own programs, and no part of the API.
 #[cfg(feature = "cli")]
 #[doc(hidden)]
-pub use cli::main;
-pub use error::Stop;
+pub use cli::{main, memory_usage, run_program};
+pub use error::{ErrorKind, Stop};
 pub use host::Host;
 #[cfg(not(target_family = "wasm"))]
 pub use host::NativeHost;

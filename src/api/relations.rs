@@ -1,21 +1,22 @@
-//! Sets and maps as Rust values.
-//!
-//! Every operation returns a `Result`, also where it cannot fail today, so that the engine is free
-//! to change.
+//! Sets and maps, and their algebra.
 
-use std::fmt;
-use std::str::FromStr;
+use std::cmp::Ordering;
+use std::hash::{BuildHasher, Hash, Hasher};
+use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, Sub, SubAssign};
 
-use super::Error;
-use crate::budget;
-use crate::eval::operators::convert;
-use crate::eval::{Kind, Value, parse_literal};
-use crate::host;
-use crate::set::Union;
+use rustc_hash::FxBuildHasher;
+
+use super::{Error, Number, Polynomial, computed, infallible};
+use crate::count::card;
+use crate::error as engine;
+use crate::num::Row;
+use crate::set::{LexOrder, Relation, Union, least};
 
 /// A set of integer tuples, with parameters, over any number of spaces. Cheap to clone.
 ///
-/// It is read from and displayed in isl's notation, in zpoly's normal form.
+/// It is read from and displayed in isl's notation, in zpoly's normal form. Operations work space by
+/// space. `|`, `&` and `-` are union, intersection and difference, `==` and `<=` compare the elements,
+/// and these panic where their methods would fail, which only a value past zpoly's limits makes them do.
 ///
 /// ```
 /// use zpoly::Set;
@@ -24,12 +25,15 @@ use crate::set::Union;
 /// let even: Set = "{ [i] : i mod 2 = 0 }".parse()?;
 /// let first_odd = range.subtract(&even)?.lexmin()?;
 /// assert!(first_odd.is_equal(&"[n] -> { [1] : n >= 2 }".parse()?)?);
+/// assert!(first_odd < range && (&range & &even) | first_odd <= range);
 /// # Ok::<(), zpoly::Error>(())
 /// ```
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Set(pub(super) Union);
 
 /// A relation between integer tuples, with parameters, over any number of spaces. Cheap to clone.
+///
+/// It has the operators of a [`Set`].
 ///
 /// ```
 /// use zpoly::Map;
@@ -40,7 +44,7 @@ pub struct Set(pub(super) Union);
 /// assert!(distances.is_equal(&"{ S[3] }".parse()?)?);
 /// # Ok::<(), zpoly::Error>(())
 /// ```
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Map(pub(super) Union);
 
 /// What sets and maps have in common.
@@ -49,7 +53,7 @@ macro_rules! algebra {
         impl $name {
             /// The elements of either.
             pub fn union(&self, other: &$name) -> Result<$name, Error> {
-                Ok($name(self.0.union(&other.0)))
+                computed(|| Ok(self.0.union(&other.0))).map($name)
             }
 
             /// The elements of both.
@@ -92,84 +96,230 @@ macro_rules! algebra {
             pub fn simplify(&self) -> Result<$name, Error> {
                 computed(|| self.0.simplify()).map($name)
             }
-        }
 
-        impl FromStr for $name {
-            type Err = Error;
+            /// The same elements, with disjuncts merged where they can be.
+            pub fn coalesce(&self) -> Result<$name, Error> {
+                computed(|| self.0.coalesce()).map($name)
+            }
 
-            fn from_str(text: &str) -> Result<$name, Error> {
-                parse(text, Kind::$name).map($name)
+            /// A simpler value that agrees with this one inside `context`.
+            pub fn gist(&self, context: &$name) -> Result<$name, Error> {
+                computed(|| self.0.gist(&context.0)).map($name)
+            }
+
+            /// A simpler value that agrees with this one for the parameters in `context`.
+            pub fn gist_params(&self, context: &Set) -> Result<$name, Error> {
+                computed(|| self.0.gist(parameter_set(context)?)).map($name)
+            }
+
+            /// The other elements of its spaces. It is an error if it has no space, as an empty result may not.
+            pub fn complement(&self) -> Result<$name, Error> {
+                computed(|| with_a_space(&self.0)?.complement()).map($name)
+            }
+
+            /// All elements of its spaces.
+            pub fn universe(&self) -> Result<$name, Error> {
+                computed(|| Ok(universe(&self.0))).map($name)
+            }
+
+            /// For sets, each `[a -> b]`. For maps, `[a -> c] -> [b -> d]` from `a -> b` and `c -> d`.
+            pub fn product(&self, other: &$name) -> Result<$name, Error> {
+                computed(|| self.0.cross(&other.0)).map($name)
+            }
+
+            /// The values of the parameters for which it is not empty, as in `[n] -> { : n > 0 }`.
+            pub fn params(&self) -> Result<Set, Error> {
+                computed(|| Ok(self.0.parameter_set())).map(Set)
+            }
+
+            /// The elements for those values of the parameters that `values` holds.
+            pub fn intersect_params(&self, values: &Set) -> Result<$name, Error> {
+                computed(|| self.0.intersect_params(parameter_set(values)?)).map($name)
+            }
+
+            /// One element, with values for the parameters, or none if it is empty.
+            pub fn sample(&self) -> Result<$name, Error> {
+                let sample = || Ok(if self.0.is_empty()? { self.0.with_parts([]) } else { self.0.sample()? });
+                computed(sample).map($name)
+            }
+
+            /// Whether it is a subset of `other`, and differs from it.
+            pub fn is_strict_subset(&self, other: &$name) -> Result<bool, Error> {
+                computed(|| Ok(self.0.is_subset(&other.0)? && !other.0.is_subset(&self.0)?))
+            }
+
+            /// Whether no element is in both, for any values of the parameters.
+            pub fn is_disjoint(&self, other: &$name) -> Result<bool, Error> {
+                computed(|| self.0.intersect(&other.0)?.is_empty())
+            }
+
+            /// The affine hull of each space's elements, with the strides that are written as such.
+            pub fn affine_hull(&self) -> Result<$name, Error> {
+                operate!("aff", self)?.try_into()
+            }
+
+            /// A convex polyhedron around each space's elements.
+            pub fn convex_hull(&self) -> Result<$name, Error> {
+                operate!("poly", self)?.try_into()
+            }
+
+            /// The number of elements as a function of the parameters; for a map, the number of images of each element.
+            pub fn card(&self) -> Result<Polynomial, Error> {
+                computed(|| card(&self.0)).map(Polynomial)
+            }
+
+            /// The pairs in which the element from here is lexicographically less than the one from `other`.
+            /// Maps give the pairs of elements whose images are: under two schedules, those that run earlier.
+            pub fn lex_lt(&self, other: &$name) -> Result<Map, Error> {
+                computed(|| self.0.lex_order(&other.0, LexOrder::Less)).map(Map)
+            }
+
+            /// Like [`lex_lt`](Self::lex_lt), for less or equal.
+            pub fn lex_le(&self, other: &$name) -> Result<Map, Error> {
+                computed(|| self.0.lex_order(&other.0, LexOrder::LessOrEqual)).map(Map)
+            }
+
+            /// Like [`lex_lt`](Self::lex_lt), for greater.
+            pub fn lex_gt(&self, other: &$name) -> Result<Map, Error> {
+                computed(|| self.0.lex_order(&other.0, LexOrder::Greater)).map(Map)
+            }
+
+            /// Like [`lex_lt`](Self::lex_lt), for greater or equal.
+            pub fn lex_ge(&self, other: &$name) -> Result<Map, Error> {
+                computed(|| self.0.lex_order(&other.0, LexOrder::GreaterOrEqual)).map(Map)
+            }
+
+            /// A hash that equal values share, however they are written. It may differ between versions of zpoly.
+            pub fn fingerprint(&self) -> Result<u64, Error> {
+                computed(|| fingerprint(&self.0))
             }
         }
 
-        impl fmt::Display for $name {
-            fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-                // Only a stopped budget keeps a value from printing, and a library call has none.
-                f.pad(&computed(|| Value::$name(self.0.clone()).text()).map_err(|_| fmt::Error)?)
+        impl PartialEq for $name {
+            fn eq(&self, other: &$name) -> bool {
+                infallible(|| self.is_equal(other))
             }
         }
 
-        impl fmt::Debug for $name {
-            fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-                write!(f, "{}({self})", stringify!($name))
+        impl Eq for $name {}
+
+        impl Hash for $name {
+            fn hash<H: Hasher>(&self, state: &mut H) {
+                infallible(|| self.fingerprint()).hash(state);
             }
         }
+
+        /// The order of inclusion.
+        impl PartialOrd for $name {
+            fn partial_cmp(&self, other: &$name) -> Option<Ordering> {
+                match (self <= other, other <= self) {
+                    (true, true) => Some(Ordering::Equal),
+                    (true, false) => Some(Ordering::Less),
+                    (false, true) => Some(Ordering::Greater),
+                    (false, false) => None,
+                }
+            }
+
+            fn le(&self, other: &$name) -> bool {
+                infallible(|| self.is_subset(other))
+            }
+
+            fn ge(&self, other: &$name) -> bool {
+                other <= self
+            }
+        }
+
+        operator!($name, BitOr bitor, BitOrAssign bitor_assign, union);
+        operator!($name, BitAnd bitand, BitAndAssign bitand_assign, intersect);
+        operator!($name, Sub sub, SubAssign sub_assign, subtract);
     };
 }
 
 algebra!(Set);
 algebra!(Map);
 
-impl Map {
-    /// The image of `set`.
-    pub fn apply(&self, set: &Set) -> Result<Set, Error> {
-        computed(|| self.0.apply(&set.0)).map(Set)
+impl Set {
+    /// The image under `map`.
+    pub fn apply(&self, map: &Map) -> Result<Set, Error> {
+        map.apply(self)
     }
 
-    /// The composition: this map first, then `next`.
-    pub fn then(&self, next: &Map) -> Result<Map, Error> {
-        computed(|| self.0.then(&next.0)).map(Map)
+    /// `a -> a` for each element.
+    pub fn identity(&self) -> Result<Map, Error> {
+        computed(|| Ok(self.0.identity())).map(Map)
     }
 
-    /// Each pair turned around.
-    pub fn inverse(&self) -> Result<Map, Error> {
-        Ok(Map(self.0.inverse()))
+    /// The map of the elements that are pairs `[a -> b]`.
+    pub fn unwrap(&self) -> Result<Map, Error> {
+        computed(|| Ok(self.0.unwrap())).map(Map)
     }
 
-    /// The elements that have an image.
-    pub fn domain(&self) -> Result<Set, Error> {
-        Ok(Set(self.0.domain()))
+    /// Whether it is finite for each value of the parameters.
+    pub fn is_bounded(&self) -> Result<bool, Error> {
+        computed(|| Ok(self.0.endless_ray()?.is_none()))
     }
 
-    /// The elements that are an image.
-    pub fn range(&self) -> Result<Set, Error> {
-        Ok(Set(self.0.range()))
+    /// The least box around each space's elements, for each value of the parameters.
+    pub fn bounding_box(&self) -> Result<Set, Error> {
+        computed(|| self.0.bounding_box()).map(Set)
     }
 
-    /// The pairs that start in `set`.
-    pub fn intersect_domain(&self, set: &Set) -> Result<Map, Error> {
-        computed(|| self.0.intersect_domain(&set.0)).map(Map)
+    /// The number of elements, which must not depend on a parameter.
+    pub fn count(&self) -> Result<Number, Error> {
+        self.card()?.evaluate(&[])
     }
 
-    /// The distances `b - a` of the pairs `a -> b` that stay within one space.
-    pub fn deltas(&self) -> Result<Set, Error> {
-        Ok(Set(self.0.deltas()))
+    /// The greatest value of `objective` on the set, as a function of the parameters.
+    pub fn max(&self, objective: &Polynomial) -> Result<Polynomial, Error> {
+        operate!("max", self, objective)?.try_into()
+    }
+
+    /// The least value of `objective` on the set, as a function of the parameters.
+    pub fn min(&self, objective: &Polynomial) -> Result<Polynomial, Error> {
+        operate!("min", self, objective)?.try_into()
+    }
+
+    /// The elements at which `objective` is greatest.
+    pub fn argmax(&self, objective: &Polynomial) -> Result<Set, Error> {
+        operate!("argmax", self, objective)?.try_into()
+    }
+
+    /// The elements at which `objective` is least.
+    pub fn argmin(&self, objective: &Polynomial) -> Result<Set, Error> {
+        operate!("argmin", self, objective)?.try_into()
     }
 }
 
-fn computed<T>(work: impl FnOnce() -> crate::error::Result<T>) -> Result<T, Error> {
-    host::run(&host::current(), || budget::catch(work)?).map_err(Error::unplaced)
+fn universe(union: &Union) -> Union {
+    union.filter_map(|part| Some(Relation::universe(part.space().clone(), part.params().len())))
 }
 
-fn parse(text: &str, kind: Kind) -> Result<Union, Error> {
-    let value = computed(|| Ok(parse_literal("<input>", text)))?.map_err(|message| Error::placed(*message))?;
-    let converted = convert(&value, kind).map_err(Error::unplaced)?;
-    let union = converted.as_ref().and_then(Value::as_union).cloned();
-    union.ok_or_else(|| {
-        Error::unplaced(crate::error::Error::invalid(format!(
-            "expected {}, not {}",
-            kind.described(),
-            value.kind().described()
-        )))
-    })
+fn with_a_space(union: &Union) -> engine::Result<&Union> {
+    if union.parts().is_empty() {
+        let help = "an empty result forgets its spaces; subtract it from the `universe` of a value that has them";
+        return Err(engine::Error::invalid("the value has no space, so it has no complement").with_help(help));
+    }
+    Ok(union)
+}
+
+fn parameter_set(set: &Set) -> engine::Result<&Union> {
+    if set.0.parts().iter().any(|part| !part.space().is_params()) {
+        let help = "write one such as `[n] -> { : n > 0 }`, or take the `params` of this set";
+        return Err(engine::Error::invalid("expected a set of parameter values, which has no tuple").with_help(help));
+    }
+    Ok(&set.0)
+}
+
+/// Hashes the spaces that have an element, and the extent of each variable.
+fn fingerprint(union: &Union) -> engine::Result<u64> {
+    let mut hasher = FxBuildHasher.build_hasher();
+    for part in union.parts() {
+        if !union.with_parts([part.clone()]).is_empty()? {
+            part.space().hash(&mut hasher);
+            for variable in (part.params().end..part.dims()).map(Row::var) {
+                (least(part.disjuncts(), &variable)?, least(part.disjuncts(), &-variable)?).hash(&mut hasher);
+            }
+        }
+    }
+    Ok(hasher.finish())
 }

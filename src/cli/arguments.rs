@@ -130,9 +130,9 @@ pub struct Options {
 }
 
 impl Arguments {
-    /// The process's arguments, and iscc's tuning flags among them. Exits if they are wrong.
-    pub fn from_process() -> (Arguments, Vec<String>) {
-        let (ours, tuning_flags) = iscc::split_tuning_flags(std::env::args_os());
+    /// The arguments of a command line, and iscc's tuning flags among them. Exits if they are wrong.
+    pub fn from_words(words: impl Iterator<Item = std::ffi::OsString>) -> (Arguments, Vec<String>) {
+        let (ours, tuning_flags) = iscc::split_tuning_flags(words);
         let stands_in = ours.first().is_some_and(|program| iscc::is_its_name(program));
         let mut arguments = Arguments::parse_from(ours);
         if arguments.command.is_some()

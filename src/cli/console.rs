@@ -2,7 +2,6 @@
 
 use std::io::{self, IsTerminal, Write};
 use std::ops::ControlFlow;
-use std::process::ExitCode;
 use std::sync::Arc;
 
 use annotate_snippets::Level;
@@ -164,9 +163,9 @@ impl Console {
         }
     }
 
-    pub fn finish(mut self) -> ExitCode {
+    pub fn finish(mut self) -> u8 {
         self.flush();
-        ExitCode::from(u8::from(self.errors > 0))
+        u8::from(self.errors > 0)
     }
 }
 

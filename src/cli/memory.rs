@@ -65,6 +65,11 @@ impl MemoryLimit {
     }
 }
 
+/// The bytes that the process uses now, and the limit that the program would set by default.
+pub fn memory_usage() -> Option<(u64, u64)> {
+    Gauge::new(None)?.read()
+}
+
 struct Gauge {
     system: System,
     process: Pid,

@@ -23,6 +23,7 @@ mod spelling;
 mod watchdog;
 mod wrap;
 
+use std::ffi::OsString;
 use std::io::{self, IsTerminal};
 use std::path::Path;
 use std::process::ExitCode;
@@ -34,20 +35,26 @@ use crate::eval::files::cause;
 use crate::host::{self, Host};
 use arguments::{Arguments, Command};
 use console::Console;
+pub use memory::memory_usage;
 use process::Process;
 use snapshots::Mode;
 use watchdog::Watchdog;
 
 /// Runs the program with the process's arguments.
 pub fn main() -> ExitCode {
-    let (arguments, tuning_flags) = Arguments::from_process();
+    run_program(std::env::args_os()).into()
+}
+
+/// Runs the program with a command line that starts with its name, and gives its exit status.
+pub fn run_program(words: impl Iterator<Item = OsString>) -> u8 {
+    let (arguments, tuning_flags) = Arguments::from_words(words);
     let options = &arguments.options;
     survive_file_size_limit();
     let watchdog = match Watchdog::spawn(options.timeout, options.max_memory) {
         Ok(watchdog) => watchdog,
         Err(error) => {
             eprintln!("error: cannot start: {}", cause(&error));
-            return ExitCode::FAILURE;
+            return 1;
         }
     };
     let process: Arc<dyn Host> = Arc::new(Process::new(options.threads, watchdog.clone()));

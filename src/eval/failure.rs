@@ -34,7 +34,8 @@ impl<T> At<T> for Result<T, Error> {
 }
 
 pub fn placed(error: Error, span: Span) -> Problem {
-    match error {
+    let kind = error.kind();
+    let problem = match error {
         Error::Stopped(Stop::Interrupt) => Problem::new(span, "interrupted"),
         Error::Stopped(Stop::Timeout) => {
             Problem::new(span, "the statement ran out of time").with_help("`--timeout` sets the limit")
@@ -43,5 +44,6 @@ pub fn placed(error: Error, span: Span) -> Problem {
             Problem::new(span, "the statement ran out of memory").with_help("`--max-memory` sets the limit")
         }
         refusal => Problem { help: refusal.help().map(Into::into), ..Problem::new(span, refusal.to_string()) },
-    }
+    };
+    problem.of_kind(kind)
 }

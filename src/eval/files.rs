@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use super::failure::{Outcome, placed};
-use crate::error::{Error, Stop};
+use crate::error::{Error, ErrorKind, Stop};
 use crate::host;
 use crate::notation::syntax::{Problem, Word};
 use crate::scop::c;
@@ -37,7 +37,7 @@ pub struct StoredText {
 impl Files<'_> {
     fn permit(self, name: Word) -> Outcome<()> {
         if self.forbidden {
-            return Err(Problem::new(name.span, "files are turned off by `--no-io`").into());
+            return Err(Problem::new(name.span, "files are turned off by `--no-io`").of_kind(ErrorKind::File).into());
         }
         Ok(())
     }
@@ -77,7 +77,7 @@ pub fn cannot(verb: &str, name: Word, error: &io::Error) -> Problem {
     if let Some(&stop) = error.get_ref().and_then(|cause| cause.downcast_ref::<Stop>()) {
         return placed(Error::Stopped(stop), name.span);
     }
-    Problem::new(name.span, format!("cannot {verb} `{}`: {}", name.text, cause(error)))
+    Problem::new(name.span, format!("cannot {verb} `{}`: {}", name.text, cause(error))).of_kind(ErrorKind::File)
 }
 
 /// The error in words, without the system's number for it.

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::ops::Range;
 
+use crate::error::ErrorKind;
 use crate::notation::syntax::{Problem, Span};
 
 /// How many bytes of a long line a message keeps on either side of the place, and of the place.
@@ -19,6 +20,7 @@ pub enum Severity {
 #[derive(Clone, Debug)]
 pub struct Message {
     pub severity: Severity,
+    pub kind: ErrorKind,
     pub text: String,
     /// The likely fix.
     pub help: Option<String>,
@@ -140,6 +142,7 @@ impl Window {
         let after = after.split('\n').next().unwrap_or_default();
         Message {
             severity,
+            kind: problem.kind,
             text: problem.message,
             help: problem.help,
             file: self.file.clone(),

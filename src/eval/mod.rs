@@ -31,13 +31,10 @@ mod variables;
 
 pub use evaluation::{Evaluator, Script};
 pub use frontend::Frontend;
-pub use literals::parse_literal;
-#[cfg(feature = "cli")]
-pub use literals::{located, problem};
+pub use literals::{located, parse_literal, problem};
 pub use message::{Message, Severity};
-#[cfg(feature = "cli")]
 pub use scop_files::scops_in;
-pub use suggest::operator_words;
+pub use suggest::{operator_words, unknown_operator, wrong_operands};
 pub use value::{Kind, Shape, Value};
 #[cfg(feature = "cli")]
 pub use variables::Variables;

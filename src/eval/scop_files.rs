@@ -68,5 +68,5 @@ pub fn in_file(name: Word, text: &str, problem: Problem) -> Problem {
     let mut window = Window::new(name.text);
     window.push(text);
     let message = window.message(Severity::Error, problem);
-    Problem { span: name.span, message: message.to_string(), help: message.help }
+    Problem { kind: message.kind, span: name.span, message: message.to_string(), help: message.help }
 }

@@ -10,6 +10,7 @@ use super::files::decoded;
 use super::frontend::Frontend;
 use super::message::{Severity, Window};
 use crate::budget;
+use crate::error::ErrorKind;
 use crate::notation::syntax::Problem;
 use crate::notation::{Scanner, StatementText, parse_statement};
 
@@ -71,9 +72,11 @@ impl Evaluator {
         // A script that a function runs with `source` does not see the function's variables.
         let outer = self.variables.enter_script();
         let execute = || self.parse_and_execute(script, statement, window, frontend);
+        let bug =
+            || Problem::new(statement.span(), "internal error: this is a bug in zpoly").of_kind(ErrorKind::Internal);
         // Variables change only after their value is complete, so a bug costs one statement.
         let outcome = catch_unwind(AssertUnwindSafe(|| budget::catch(execute).at(statement.span())?))
-            .unwrap_or_else(|_| Err(Problem::new(statement.span(), "internal error: this is a bug in zpoly").into()));
+            .unwrap_or_else(|_| Err(bug().into()));
         self.variables.return_to(outer);
         if let Err(failure) = outcome {
             if let Some(name) = statement.target() {

@@ -14,12 +14,15 @@ pub struct Variables {
     failed: FxHashSet<Box<str>>,
     /// How many results have been numbered.
     results: usize,
+    /// Each binding notes the round in which it was made.
+    round: usize,
     frame: Frame,
 }
 
 struct Binding {
     value: Value,
     definition: Option<Arc<Definition>>,
+    round: usize,
 }
 
 /// Where an empty set came from. The value itself has no constraints left to tell `why` about.
@@ -112,12 +115,21 @@ impl Variables {
         all
     }
 
+    pub fn start_round(&mut self) {
+        self.round += 1;
+    }
+
+    /// Whether the variable was bound since the last round started.
+    pub fn is_recent(&self, name: &str) -> bool {
+        self.bindings.get(name).is_some_and(|binding| binding.round == self.round)
+    }
+
     pub fn len(&self) -> usize {
         self.bindings.len()
     }
 
     pub fn set(&mut self, name: &str, value: Value) {
-        self.bind(name, Binding { value, definition: None });
+        self.bind(name, Binding { value, definition: None, round: self.round });
     }
 
     /// Binds `name` to `value`, which `expr` gave.
@@ -128,7 +140,7 @@ impl Variables {
             let scope = self.mentioned_in(source.slice(expr.span));
             Arc::new(Definition { expr: expr.clone(), source: source.clone(), scope })
         });
-        self.bind(name, Binding { value, definition });
+        self.bind(name, Binding { value, definition, round: self.round });
     }
 
     /// The variables whose names occur in `text`. One too many does no harm.

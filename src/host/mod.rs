@@ -80,7 +80,6 @@ fn no_files() -> io::Error {
 #[cfg(target_family = "wasm")]
 impl Host for () {}
 
-/// The host of a thread that was given none.
 static DEFAULT: LazyLock<Arc<dyn Host>> = LazyLock::new(|| {
     cfg_select! {
         target_family = "wasm" => Arc::new(()),
@@ -111,6 +110,11 @@ impl Drop for Leave {
 /// The host of the running thread.
 pub fn current() -> Arc<dyn Host> {
     CURRENT.with_borrow(|visit| visit.as_ref().map(|visit| visit.host.clone())).unwrap_or_else(|| DEFAULT.clone())
+}
+
+/// The host of a thread that was given none. It stops nothing.
+pub fn default() -> &'static Arc<dyn Host> {
+    &DEFAULT
 }
 
 /// The host's clock. Threads read it often, and [`current`] would make them contend for a counter.

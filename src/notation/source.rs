@@ -1,5 +1,7 @@
 //! Places in the input, the text that a syntax tree comes from, and mistakes in it.
 
+use crate::error::ErrorKind;
+
 /// How deep brackets and operators may nest.
 pub const MAX_DEPTH: usize = 500;
 
@@ -49,6 +51,7 @@ impl Source {
 /// A mistake in the text, or a warning about it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Problem {
+    pub kind: ErrorKind,
     pub span: Span,
     /// The cause, in the user's words.
     pub message: String,
@@ -58,7 +61,11 @@ pub struct Problem {
 
 impl Problem {
     pub fn new(span: Span, message: impl Into<String>) -> Problem {
-        Problem { span, message: message.into(), help: None }
+        Problem { kind: ErrorKind::Invalid, span, message: message.into(), help: None }
+    }
+
+    pub fn of_kind(self, kind: ErrorKind) -> Problem {
+        Problem { kind, ..self }
     }
 
     pub fn with_help(self, help: impl Into<String>) -> Problem {

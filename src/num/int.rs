@@ -200,7 +200,7 @@ impl Int {
         }
     }
 
-    fn big(&self) -> Cow<'_, IBig> {
+    pub fn big(&self) -> Cow<'_, IBig> {
         match &self.0 {
             Small(value) => Cow::Owned((*value).into()),
             Big(value) => Cow::Borrowed(value),

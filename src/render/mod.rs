@@ -6,7 +6,7 @@
 //! | Job | Files |
 //! |---|---|
 //! | One kind of value | `relations`, `rationals`, `functions`, `trees`, `lists`, `scop`, `sections` |
-//! | One format | `for_people`, `sheet` (tables and CSV), `json`, `latex`, `classic`, `c`, `smtlib`, `plot` |
+//! | One format | `for_people`, `sheet` (tables and CSV), `html`, `json`, `latex`, `classic`, `c`, `smtlib`, `plot` |
 //!
 //! Invariant: outside iscc's own notation, no control character of a user's text comes out as it is.
 
@@ -14,6 +14,7 @@ mod c;
 mod classic;
 mod for_people;
 mod functions;
+mod html;
 mod json;
 mod latex;
 mod listing;
@@ -183,6 +184,11 @@ pub fn render(value: &Value, style: Style) -> Result<String> {
         (_, Format::Smtlib) => smtlib::written(value)?.ok_or_else(|| no_form(value, Format::Smtlib)),
         (_, format) => written(value, format),
     }
+}
+
+/// What `table` shows, in HTML.
+pub fn html_tables(value: &Value) -> Result<String> {
+    Ok(html::tables(&sheets(value, Detail::Glance(Spelling::Readable))?))
 }
 
 fn own_sheets(value: &Value, detail: Detail) -> Result<Vec<Sheet>> {

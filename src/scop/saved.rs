@@ -6,18 +6,18 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use serde_json::Value as Json;
-#[cfg(feature = "cli")]
-use {super::source::Source, crate::error::Result, crate::notation::print::tree::write_block, serde_json::json};
+use serde_json::{Value as Json, json};
 
 use super::c::{self, Corners, Input, Options};
 use super::model::{Scop, Statement};
 use super::polly::read_jscop;
+use super::source::Source;
+use crate::error::Result;
+use crate::notation::print::tree::write_block;
 use crate::notation::reader::{Read, read_block_tree};
 use crate::notation::syntax::{Problem, Span};
 
 impl Scop {
-    #[cfg(feature = "cli")]
     pub fn saved(&self) -> Result<String> {
         let mut json = self.json();
         if let Some(source) = self.source() {
@@ -57,7 +57,6 @@ impl Scop {
     }
 }
 
-#[cfg(feature = "cli")]
 fn source_json(source: &Source) -> Json {
     let file = &source.file;
     let path = |path: &PathBuf| path.to_string_lossy().into_owned();

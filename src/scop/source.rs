@@ -30,7 +30,6 @@ pub struct File {
     /// The headers that were read for it, each with its text.
     pub headers: BTreeMap<PathBuf, String>,
     /// A saved session needs them, to read the file again.
-    #[cfg(feature = "cli")]
     pub options: Options,
     /// Every identifier in the file and its headers, macros included. An added name must not be among them.
     pub identifiers: BTreeSet<String>,

@@ -210,6 +210,25 @@ impl<'a> Scope<'a> {
     }
 }
 
+/// The column of a parameter or a variable in each part of `union` that has it.
+pub fn columns(union: &Union, key: &Value) -> Result<Vec<Option<usize>>> {
+    columns_in(union.params(), union.parts().iter().map(Relation::space).collect(), key)
+}
+
+/// The same for any spaces.
+pub fn columns_in(params: &Params, spaces: Vec<&Space>, key: &Value) -> Result<Vec<Option<usize>>> {
+    if spaces.is_empty() {
+        return Ok(Vec::new());
+    }
+    let scope = Scope { params, spaces };
+    let dimension = scope.dimension(key)?;
+    let column = |space: &&Space| match dimension {
+        Dimension::Parameter(index) => Some(index),
+        _ => Some(params.len() + dimension.position(params, space)?),
+    };
+    Ok(scope.spaces.iter().map(column).collect())
+}
+
 fn project(union: &Union, keys: &Value) -> Result<Union> {
     let keys = if let Value::List(keys) = keys { &keys[..] } else { std::slice::from_ref(keys) };
     let scope = Scope::of(union);

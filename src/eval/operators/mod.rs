@@ -57,6 +57,7 @@ mod trees;
 #[cfg(feature = "cli")]
 pub use basics::equal;
 pub use comparisons::witness;
+pub use dimensions::{columns, columns_in};
 pub use dispatch::{convert, rows, select};
 pub use lists::elements;
 pub use reference::{STATEMENTS, rows_about};

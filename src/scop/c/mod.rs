@@ -62,7 +62,6 @@ pub fn read(input: &Input, corners: Corners) -> Read<Vec<Scop>> {
         bytes: input.bytes.into(),
         text: input.text.into(),
         headers: preprocessed.headers,
-        #[cfg(feature = "cli")]
         options: input.options.clone(),
         identifiers: preprocessed.identifiers,
     });

@@ -107,9 +107,9 @@ fn acts_as_keyword(before: &str, word: &str, after: &str) -> bool {
 
 /// Turns an error of [`Formulas::read`] into one of the file, where the text starts at `offset` and is `what`.
 pub fn in_file(error: ReadError, offset: usize, what: &str) -> ReadError {
-    let ReadError::Problem(Problem { span, message, help }) = error else { return error };
+    let ReadError::Problem(Problem { kind, span, message, help }) = error else { return error };
     let start = offset + span.start;
-    Problem { span: Span::new(start, start), message: format!("in {what}: {message}"), help }.into()
+    Problem { kind, span: Span::new(start, start), message: format!("in {what}: {message}"), help }.into()
 }
 
 impl Role {

@@ -1,0 +1,192 @@
+//! What only maps can do.
+
+use super::{Error, Function, Integer, Map, Order, Set, computed};
+
+impl Map {
+    /// Every pair of an element of `domain` and one of `range`.
+    pub fn from_domain_and_range(domain: &Set, range: &Set) -> Result<Map, Error> {
+        computed(|| domain.0.pairs(&range.0)).map(Map)
+    }
+
+    /// The image of `set`.
+    pub fn apply(&self, set: &Set) -> Result<Set, Error> {
+        computed(|| self.0.apply(&set.0)).map(Set)
+    }
+
+    /// The composition: this map first, then `next`.
+    pub fn then(&self, next: &Map) -> Result<Map, Error> {
+        computed(|| self.0.then(&next.0)).map(Map)
+    }
+
+    /// `c -> b` from each `a -> b` here and `a -> c` in `change`.
+    pub fn apply_domain(&self, change: &Map) -> Result<Map, Error> {
+        computed(|| change.0.inverse().then(&self.0)).map(Map)
+    }
+
+    /// Each pair turned around.
+    pub fn inverse(&self) -> Result<Map, Error> {
+        computed(|| Ok(self.0.inverse())).map(Map)
+    }
+
+    /// The elements that have an image.
+    pub fn domain(&self) -> Result<Set, Error> {
+        computed(|| Ok(self.0.domain())).map(Set)
+    }
+
+    /// The elements that are an image.
+    pub fn range(&self) -> Result<Set, Error> {
+        computed(|| Ok(self.0.range())).map(Set)
+    }
+
+    /// The pairs that start in `set`.
+    pub fn intersect_domain(&self, set: &Set) -> Result<Map, Error> {
+        computed(|| self.0.intersect_domain(&set.0)).map(Map)
+    }
+
+    /// The pairs that end in `set`.
+    pub fn intersect_range(&self, set: &Set) -> Result<Map, Error> {
+        computed(|| self.0.intersect_range(&set.0)).map(Map)
+    }
+
+    /// The pairs that do not start in `set`.
+    pub fn subtract_domain(&self, set: &Set) -> Result<Map, Error> {
+        computed(|| self.0.subtract_domain(&set.0)).map(Map)
+    }
+
+    /// The pairs that do not end in `set`.
+    pub fn subtract_range(&self, set: &Set) -> Result<Map, Error> {
+        computed(|| self.0.subtract_range(&set.0)).map(Map)
+    }
+
+    /// A simpler map that agrees with this one on the domain `context`.
+    pub fn gist_domain(&self, context: &Set) -> Result<Map, Error> {
+        computed(|| self.0.gist_domain(&context.0)).map(Map)
+    }
+
+    /// A simpler map that agrees with this one on the range `context`.
+    pub fn gist_range(&self, context: &Set) -> Result<Map, Error> {
+        computed(|| Ok(self.0.inverse().gist_domain(&context.0)?.inverse())).map(Map)
+    }
+
+    /// The distances `b - a` of the pairs `a -> b` that stay within one space.
+    pub fn deltas(&self) -> Result<Set, Error> {
+        computed(|| Ok(self.0.deltas())).map(Set)
+    }
+
+    /// `[a -> b] -> b - a` for the pairs that stay within one space.
+    pub fn deltas_map(&self) -> Result<Map, Error> {
+        computed(|| Ok(self.0.deltas_map())).map(Map)
+    }
+
+    /// `[a -> b] -> a` for each pair.
+    pub fn domain_map(&self) -> Result<Map, Error> {
+        computed(|| Ok(self.0.domain_map())).map(Map)
+    }
+
+    /// `[a -> b] -> b` for each pair.
+    pub fn range_map(&self) -> Result<Map, Error> {
+        computed(|| Ok(self.0.range_map())).map(Map)
+    }
+
+    /// The set of the pairs `[a -> b]`.
+    pub fn wrap(&self) -> Result<Set, Error> {
+        computed(|| Ok(self.0.wrap())).map(Set)
+    }
+
+    /// `[a -> c] -> [b -> d]` from `[a -> b] -> [c -> d]`.
+    pub fn zip(&self) -> Result<Map, Error> {
+        computed(|| Ok(self.0.zip())).map(Map)
+    }
+
+    /// `a -> [b -> c]` from `[a -> b] -> c`.
+    pub fn curry(&self) -> Result<Map, Error> {
+        computed(|| Ok(self.0.curry())).map(Map)
+    }
+
+    /// `[a -> b] -> c` from `a -> [b -> c]`.
+    pub fn uncurry(&self) -> Result<Map, Error> {
+        computed(|| Ok(self.0.uncurry())).map(Map)
+    }
+
+    /// `a -> [b -> c]` from `a -> b` here and `a -> c` in `other`.
+    pub fn range_product(&self, other: &Map) -> Result<Map, Error> {
+        computed(|| self.0.cross_range(&other.0)).map(Map)
+    }
+
+    /// `[a -> b] -> c` from `a -> c` here and `b -> c` in `other`.
+    pub fn domain_product(&self, other: &Map) -> Result<Map, Error> {
+        computed(|| Ok(self.0.inverse().cross_range(&other.0.inverse())?.inverse())).map(Map)
+    }
+
+    /// Whether no element has two images.
+    pub fn is_single_valued(&self) -> Result<bool, Error> {
+        computed(|| self.0.is_single_valued())
+    }
+
+    /// Whether no two elements have the same image.
+    pub fn is_injective(&self) -> Result<bool, Error> {
+        computed(|| self.0.inverse().is_single_valued())
+    }
+
+    /// Whether it is single-valued and injective.
+    pub fn is_bijective(&self) -> Result<bool, Error> {
+        Ok(self.is_single_valued()? && self.is_injective()?)
+    }
+
+    /// The same map with each output as an expression. It has to be single-valued.
+    pub fn to_function(&self) -> Result<Function, Error> {
+        operate!("function", self)?.try_into()
+    }
+
+    /// The map composed with itself so many times. A negative exponent takes the inverse.
+    pub fn fixed_power(&self, exponent: impl Into<Integer>) -> Result<Map, Error> {
+        computed(|| self.0.power(&exponent.into().0)).map(Map)
+    }
+
+    /// `[k] -> [a -> b]` for the paths of `k >= 1` steps or a superset, and whether it is known to be exact.
+    pub fn power(&self) -> Result<(Map, bool), Error> {
+        operate!("pow", self)?.into_pair()
+    }
+
+    /// The transitive closure or a superset of it, and whether it is known to be exact.
+    pub fn transitive_closure(&self) -> Result<(Map, bool), Error> {
+        operate!("^+", self)?.into_pair()
+    }
+
+    /// The same with the identity on the domain and the range.
+    pub fn reflexive_transitive_closure(&self) -> Result<(Map, bool), Error> {
+        operate!("^*", self)?.into_pair()
+    }
+
+    /// For each of these accesses, the last earlier instance in `sources` that accesses the same cell,
+    /// as a map from source to sink; and the accesses that have none.
+    ///
+    /// ```
+    /// use zpoly::Map;
+    ///
+    /// let (reads, writes): (Map, Map) = ("{ S[i] -> A[i - 1] }".parse()?, "{ S[i] -> A[i] }".parse()?);
+    /// let schedule: Map = "{ S[i] -> [i] : 0 <= i < 9 }".parse()?;
+    /// let (flow, live_in) = reads.intersect_domain(&schedule.domain()?)?.last_sources(&writes, &schedule)?;
+    /// assert_eq!(flow, "{ S[i] -> S[i + 1] : 0 <= i < 8 }".parse()?);
+    /// assert_eq!(live_in, "{ S[0] -> A[-1] }".parse()?);
+    /// # Ok::<(), zpoly::Error>(())
+    /// ```
+    pub fn last_sources<'a>(&self, sources: &Map, order: impl Into<Order<'a>>) -> Result<(Map, Map), Error> {
+        operate!("last before under", sources, self, order.into())?.into_pair()
+    }
+
+    /// For each of these accesses, all earlier instances in `sources` that access the same cell.
+    pub fn all_sources<'a>(&self, sources: &Map, order: impl Into<Order<'a>>) -> Result<Map, Error> {
+        operate!("any before under", sources, self, order.into())?.try_into()
+    }
+
+    /// For each of these accesses, the last source in `must`, and the sources in `may` since then.
+    pub fn possible_sources<'a>(&self, must: &Map, may: &Map, order: impl Into<Order<'a>>) -> Result<Map, Error> {
+        operate!("last any before under", must, may, self, order.into())?.try_into()
+    }
+
+    /// Whether `order` runs the source of each of these dependences before its sink.
+    pub fn is_respected_by<'a>(&self, order: impl Into<Order<'a>>) -> Result<bool, Error> {
+        operate!("legal", self, order.into())?.try_into()
+    }
+}
