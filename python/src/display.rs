@@ -1,0 +1,179 @@
+//! Values as text, as mathematics, as pictures and as tables, and their pickles.
+
+use std::path::PathBuf;
+
+use pyo3::prelude::*;
+use pyo3::types::{PyString, PyType};
+use zpoly::{ErrorKind, Format};
+
+use crate::call::compute;
+use crate::convert::FormatName;
+use crate::functions::{Fold, Function, Polynomial};
+use crate::loops::{Schedule, Scop};
+use crate::relations::{Map, Set};
+use crate::values::{Any, Value};
+
+/// A notebook takes seconds to typeset a longer formula, and nobody reads it.
+const LONGEST_FORMULA: usize = 5000;
+
+/// A picture. A notebook shows it as SVG, and a terminal in characters.
+#[pyclass(frozen, module = "zpoly")]
+pub struct Plot(pub zpoly::Value, String);
+
+impl Plot {
+    /// Draws at once, so that a value that has no picture is an error in the right place.
+    pub fn of(py: Python<'_>, view: zpoly::Value) -> PyResult<Plot> {
+        let svg = compute(py, || view.to_svg())?;
+        Ok(Plot(view, svg))
+    }
+}
+
+#[pymethods]
+impl Plot {
+    /// The SVG document.
+    #[getter]
+    fn svg(&self) -> &str {
+        &self.1
+    }
+
+    /// Writes the SVG to a file. If that fails, the old file stays.
+    fn save(&self, py: Python<'_>, path: PathBuf) -> PyResult<()> {
+        if path.extension().is_none_or(|extension| !extension.eq_ignore_ascii_case("svg")) {
+            return Err(crate::errors::InputError::new_err("a plot is SVG, so the name of its file ends in `.svg`"));
+        }
+        Ok(py.detach(|| zpoly::Host::write(&zpoly::NativeHost::default(), &path, self.1.as_bytes()))?)
+    }
+
+    fn _repr_svg_(&self) -> &str {
+        &self.1
+    }
+
+    fn __repr__(&self, py: Python<'_>) -> PyResult<String> {
+        let text = compute(py, || unless_refused(self.0.to_text(Format::Isl)))?;
+        Ok(text.unwrap_or_else(|| "<a plot that only SVG can show>".into()))
+    }
+}
+
+/// The points or the pieces of a value. A notebook shows them as HTML, and a terminal in characters.
+#[pyclass(frozen, module = "zpoly")]
+pub struct Table(pub zpoly::Value);
+
+methods! { Table:
+    /// The table as HTML.
+    #[getter]
+    fn html() -> String = |it| it.to_html();
+    fn _repr_html_() -> String = |it| it.to_html();
+    fn __repr__() -> String = |it| it.to_text(Format::Isl);
+}
+
+/// Draws a set, a map or a function, or several of them in one picture.
+#[pyfunction]
+#[pyo3(signature = (value, /, *others: "object"))]
+pub fn plot(py: Python<'_>, value: Any, others: Vec<Any>) -> PyResult<Plot> {
+    let view = compute(py, || {
+        let is_alone = others.is_empty();
+        let all = [value.0.clone()].into_iter().chain(others.into_iter().map(|other| other.0));
+        zpoly::Value::operate("plot", [if is_alone { value.0 } else { zpoly::Value::list(all)? }])
+    })?;
+    Plot::of(py, view)
+}
+
+/// Shows the points of a small set or map, the pieces of a function, or the rows of a list.
+#[pyfunction]
+#[pyo3(signature = (value, /))]
+pub fn table(py: Python<'_>, value: Any) -> PyResult<Table> {
+    compute(py, || zpoly::Value::operate("table", [value.0])).map(Table)
+}
+
+/// `None` if the value has no such form. Being stopped is still an error.
+fn unless_refused(text: Result<String, zpoly::Error>) -> Result<Option<String>, zpoly::Error> {
+    match text {
+        Err(error) if !matches!(error.kind(), ErrorKind::Stopped(_)) => Ok(None),
+        text => text.map(Some),
+    }
+}
+
+fn formula(value: zpoly::Value) -> Result<Option<String>, zpoly::Error> {
+    // A report is the same in every format.
+    let latex = if value.type_name() == "report" { None } else { unless_refused(value.to_text(Format::Latex))? };
+    Ok(latex.filter(|latex| latex.len() <= LONGEST_FORMULA).map(|latex| format!("$\\displaystyle {latex}$")))
+}
+
+macro_rules! shown {
+    ($($Class:ident),*) => {$(
+        methods! { $Class:
+            fn __str__() -> String = |it| it.to_text(Format::Isl);
+            /// The text in a format: "isl", "readable", "table", "json", "csv", "latex", "omega", "polylib",
+            /// "ext-polylib", "c", "mlir" or "smtlib".
+            fn format(name: FormatName) -> String = |it| it.to_text(name.0);
+        }
+
+        #[pymethods]
+        impl $Class {
+            /// Its points, pieces or parts as a table.
+            fn table(&self, py: Python<'_>) -> PyResult<Table> {
+                table(py, Any(self.0.clone().into()))
+            }
+
+            fn __copy__(this: Py<Self>) -> Py<Self> {
+                this
+            }
+
+            #[pyo3(signature = (_memo: "object", /))]
+            fn __deepcopy__(this: Py<Self>, _memo: &Bound<'_, PyAny>) -> Py<Self> {
+                this
+            }
+        }
+    )*};
+}
+
+shown!(Set, Map, Polynomial, Fold, Function, Schedule, Scop, Value);
+
+macro_rules! mathematics {
+    ($($Class:ident),*) => {$(
+        methods! { $Class:
+            fn _repr_latex_() -> Option<String> = |it| formula(it.clone().into());
+        }
+
+        #[pymethods]
+        impl $Class {
+            /// Its picture. Each parameter that it depends on needs one value, unless it is the axis of a chart.
+            fn plot(&self, py: Python<'_>) -> PyResult<Plot> {
+                plot(py, Any(self.0.clone().into()), Vec::new())
+            }
+        }
+    )*};
+}
+
+mathematics!(Set, Map, Polynomial, Fold, Function, Value);
+
+/// The classes whose text reads back.
+macro_rules! literals {
+    ($($Class:ident),*) => {$(
+        #[pymethods]
+        impl $Class {
+            #[new]
+            fn new(py: Python<'_>, text: &str) -> PyResult<$Class> {
+                compute(py, || text.parse()).map($Class)
+            }
+
+            fn __repr__(&self, py: Python<'_>) -> PyResult<String> {
+                Ok(format!("{}({})", stringify!($Class), PyString::new(py, &self.__str__(py)?).repr()?))
+            }
+
+            fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyType>, (String,))> {
+                Ok((py.get_type::<$Class>(), (self.__str__(py)?,)))
+            }
+        }
+    )*};
+}
+
+literals!(Set, Map, Polynomial, Fold, Function, Schedule);
+
+methods! { Scop:
+    fn __repr__() -> String = |it| it.to_text(Format::Isl);
+}
+
+methods! { Value:
+    fn __repr__() -> String = |it| it.to_text(Format::Isl);
+}

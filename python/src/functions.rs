@@ -1,0 +1,181 @@
+//! Counts, bounds and maps as expressions, which can be called.
+
+use pyo3::inspect::PyStaticExpr;
+use pyo3::prelude::*;
+use pyo3::types::{PyInt, PyTuple};
+use pyo3::{PyTypeInfo, type_hint_identifier as hint, type_hint_union};
+use zpoly::{ErrorKind, Value};
+
+use crate::call::compute;
+use crate::convert::{
+    Argument, INDEX, Int, MapLike, Named, Number, PolynomialLike, SetLike, expected, fraction_class, named,
+};
+use crate::points::Point;
+use crate::relations::{Map, Set};
+use crate::values::Any;
+
+/// A piecewise quasi-polynomial in parameters and variables, such as a count. It is 0 outside its pieces.
+///
+/// Call it for its value: `count(n=10)`. It has `+`, `-`, `*`, `/` and `==`, with others and with numbers.
+#[pyclass(frozen, module = "zpoly")]
+pub struct Polynomial(pub zpoly::Polynomial);
+
+/// The greatest or the least of several quasi-polynomials on each piece: a bound. Call it for its value.
+#[pyclass(frozen, module = "zpoly")]
+pub struct Fold(pub zpoly::Fold);
+
+/// A single-valued map in which each output is an expression. Call it for the image of a point.
+#[pyclass(frozen, module = "zpoly")]
+pub struct Function(pub zpoly::Function);
+
+/// The arguments of `f(1, 2)` or of `f((1, 2))`.
+struct Coordinates(Option<zpoly::Point>);
+
+impl FromPyObject<'_, '_> for Coordinates {
+    type Error = PyErr;
+
+    fn extract(object: Borrowed<'_, '_, PyAny>) -> PyResult<Coordinates> {
+        let arguments = object.cast::<PyTuple>()?;
+        let Point(point) = match arguments.len() {
+            0 => return Ok(Coordinates(None)),
+            1 if arguments.get_item(0)?.try_iter().is_ok() => arguments.get_item(0)?.extract()?,
+            _ => object.extract()?,
+        };
+        Ok(Coordinates(Some(point)))
+    }
+}
+
+/// A polynomial or a number.
+struct Term(Value);
+
+impl FromPyObject<'_, '_> for Term {
+    type Error = PyErr;
+    const INPUT_TYPE: PyStaticExpr = type_hint_union!(Polynomial::TYPE_HINT, INDEX, hint!("fractions", "Fraction"));
+
+    fn extract(object: Borrowed<'_, '_, PyAny>) -> PyResult<Term> {
+        if object.is_instance_of::<Polynomial>() || object.is_instance(fraction_class(object.py())?)? {
+            return object.extract().map(|Any(value)| Term(value));
+        }
+        object
+            .extract()
+            .map(|Int(integer)| Term(integer.into()))
+            .map_err(|_| expected("a polynomial or a number", &object))
+    }
+}
+
+impl Argument for Term {
+    type Taken<'a> = Value;
+
+    fn get(&self) -> Value {
+        self.0.clone()
+    }
+}
+
+fn arithmetic(
+    left: impl Into<Value>,
+    operator: &str,
+    right: impl Into<Value>,
+) -> Result<zpoly::Polynomial, zpoly::Error> {
+    Value::operate(operator, [left.into(), right.into()])?.try_into()
+}
+
+macro_rules! piecewise {
+    ($($Class:ident),*) => {$(
+        methods! { $Class:
+            /// The value for these values of the parameters and variables.
+            fn eval_with_dict(values: Named) -> Number = |it| it.evaluate(&named(Some(&values)));
+            /// The union of its pieces.
+            fn domain() -> Set;
+            /// The domain of each piece, and the function on that piece alone.
+            fn get_pieces() -> Vec<(Set, $Class)> = |it| it.pieces();
+            /// Its values on this domain, or for these values of the parameters.
+            fn intersect_domain(set: SetLike) -> $Class;
+            /// Its values for these values of the parameters.
+            fn intersect_params(values: SetLike) -> $Class = |it| it.intersect_domain(values.get());
+            /// A simpler function that agrees with this one on this domain, or for these values of the parameters.
+            fn gist(context: SetLike) -> $Class;
+            /// The same function, with pieces merged where they can be.
+            fn coalesce() -> $Class;
+        }
+
+        #[pymethods]
+        impl $Class {
+            /// The value at a point, with the parameters by name. Variables may be given by name too.
+            #[pyo3(signature = (*point: "SupportsIndex | Iterable[SupportsIndex]", **values: "SupportsIndex"))]
+            fn __call__(&self, py: Python<'_>, point: Coordinates, values: Option<Named>) -> PyResult<Number> {
+                let values = named(values.as_ref());
+                let evaluate = || point.0.map_or_else(|| self.0.evaluate(&values), |it| self.0.evaluate_at(&it, &values));
+                compute(py, evaluate).map(Number)
+            }
+
+            fn __int__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyInt>> {
+                let number = Number(compute(py, || self.0.evaluate(&[]))?);
+                Ok(py.get_type::<PyInt>().call1((number,))?.cast_into()?)
+            }
+        }
+    )*};
+}
+
+piecewise!(Polynomial, Fold);
+
+methods! { Polynomial:
+    /// The sum over the domain, or over `b` if the domain is `[a -> b]`.
+    fn sum() -> Polynomial;
+    /// The sum over `set`.
+    fn sum_over(set: SetLike) -> Polynomial;
+    /// At each element, the sum over its images under `map`.
+    fn sum_over_images(map: MapLike) -> Polynomial;
+    /// An upper bound over the variables of `sum`, and whether it is known to be attained.
+    fn upper_bound() -> (Fold, bool);
+    /// A lower bound over the variables of `sum`, and whether it is known to be attained.
+    fn lower_bound() -> (Fold, bool);
+    /// A polynomial without floors that is nowhere less, close to it, or nowhere greater, as `sign` is 1, 0 or -1.
+    fn to_polynomial(sign: i64) -> Polynomial = |it| it.without_floors(sign.cmp(&0));
+    /// Whether both have the same values.
+    fn is_equal(other: PolynomialLike) -> bool;
+    /// The points at which it is at least `other`.
+    fn ge_set(other: Term) -> Set = |it| it.where_ge(other.get());
+    /// The points at which it is at most `other`.
+    fn le_set(other: Term) -> Set = |it| it.where_le(other.get());
+    /// The points at which it is equal to `other`.
+    fn eq_set(other: Term) -> Set = |it| it.where_eq(other.get());
+
+    fn __add__(other: Term) -> Polynomial = |it| arithmetic(it, "+", other.0);
+    fn __radd__(other: Term) -> Polynomial = |it| arithmetic(other.0, "+", it);
+    fn __sub__(other: Term) -> Polynomial = |it| arithmetic(it, "-", other.0);
+    fn __rsub__(other: Term) -> Polynomial = |it| arithmetic(other.0, "-", it);
+    fn __mul__(other: Term) -> Polynomial = |it| arithmetic(it, "*", other.0);
+    fn __rmul__(other: Term) -> Polynomial = |it| arithmetic(other.0, "*", it);
+    fn __truediv__(other: Term) -> Polynomial = |it| arithmetic(it, "/", other.0);
+    fn __neg__() -> Polynomial = |it| it.scale(-1);
+    fn __bool__() -> bool = |it| it.is_equal(&it.scale(0)?).map(|is_zero| !is_zero);
+    fn __eq__(other: Term) -> bool = |it| is_equal(it, other.0);
+}
+
+/// A polynomial is equal to a number if that is its only value.
+fn is_equal(polynomial: &zpoly::Polynomial, other: Value) -> Result<bool, zpoly::Error> {
+    if other.type_name() == "polynomial" {
+        return polynomial.is_equal(&other.try_into()?);
+    }
+    match polynomial.evaluate(&[]) {
+        Err(error) if error.kind() == ErrorKind::Invalid => Ok(false),
+        number => Ok(number? == zpoly::Number::try_from(other)?),
+    }
+}
+
+#[pymethods]
+impl Function {
+    /// The image of a point, with the parameters by name; `None` if it has none.
+    #[pyo3(signature = (*point: "SupportsIndex | Iterable[SupportsIndex]", **parameters: "SupportsIndex"))]
+    fn __call__(&self, py: Python<'_>, point: Coordinates, parameters: Option<Named>) -> PyResult<Option<Point>> {
+        let point = point.0.unwrap_or_else(|| zpoly::Point::new([0; 0]));
+        compute(py, || self.0.evaluate_at(&point, &named(parameters.as_ref()))).map(|image| image.map(Point))
+    }
+}
+
+methods! { Function:
+    /// The same pairs as a map.
+    fn as_map() -> Map = |it| Ok(it.to_map());
+    fn __eq__(other: &Function) -> bool = |it| it.to_map().is_equal(&other.0.to_map());
+    fn __hash__() -> u64 = |it| it.to_map().fingerprint();
+}

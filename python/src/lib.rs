@@ -1,0 +1,85 @@
+//! The module `zpoly._native`: the Rust library with Python's habits and islpy's names.
+//!
+//! | Job | Files |
+//! |---|---|
+//! | Running a call: the interpreter lock, Ctrl-C, limits, errors | `call`, `limit`, `errors` |
+//! | Arguments and results | `convert`, `points`, `values` |
+//! | The classes | `relations`, `dimensions`, `constraints`, `functions`, `loops`, `display`, `calculator` |
+//!
+//! The doc comments of the classes are their docstrings, and `zpoly/_native.pyi` is made from them.
+
+/// Methods that run one call of the library. `fn name(arguments) -> Result;` calls the method of the same
+/// name, and with `= |it| call` before the `;` it makes that call.
+macro_rules! methods {
+    ($Class:ident: $($(#[$($attribute:tt)*])* fn $name:ident($($argument:ident: $type:ty),*) -> $result:ty
+        $(= |$it:ident| $call:expr)?;)*) => {
+        #[pymethods]
+        impl $Class {$(
+            $(#[$($attribute)*])*
+            fn $name(&self, py: Python<'_>, $($argument: $type),*) -> PyResult<$result> {
+                let outcome = $crate::call::compute(py, || library_call!(&self.0, $name($($argument),*) $(|$it| $call)?));
+                outcome.map($crate::convert::Wraps::wrap)
+            }
+        )*}
+    };
+}
+
+macro_rules! library_call {
+    ($value:expr, $name:ident($($argument:ident),*)) => {
+        $value.$name($($crate::convert::Argument::get(&$argument)),*)
+    };
+    ($value:expr, $name:ident($($argument:ident),*) |$it:ident| $call:expr) => {{
+        let $it = $value;
+        $call
+    }};
+}
+
+mod calculator;
+mod call;
+mod constraints;
+mod convert;
+mod dimensions;
+mod display;
+mod errors;
+mod functions;
+mod limit;
+mod loops;
+mod points;
+mod relations;
+mod values;
+
+use pyo3::prelude::*;
+
+#[pymodule]
+mod _native {
+    use std::ffi::OsString;
+
+    #[pymodule_export]
+    use super::calculator::{Calculator, call};
+    #[pymodule_export]
+    use super::constraints::{Constraint, Space};
+    #[pymodule_export]
+    use super::display::{Plot, Table, plot, table};
+    #[pymodule_export]
+    use super::functions::{Fold, Function, Polynomial};
+    #[pymodule_export]
+    use super::limit::Limit;
+    #[pymodule_export]
+    use super::loops::{Schedule, Scop};
+    #[pymodule_export]
+    use super::points::{PairIterator, PointIterator};
+    #[pymodule_export]
+    use super::relations::{Map, Set};
+    #[pymodule_export]
+    use super::values::Value;
+    use super::*;
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+    /// Runs the `zpoly` program with a command line, and gives its exit status.
+    #[pyfunction]
+    fn run_program(py: Python<'_>, words: Vec<OsString>) -> u8 {
+        py.detach(|| zpoly::run_program(words.into_iter()))
+    }
+}

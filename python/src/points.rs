@@ -1,0 +1,215 @@
+//! Elements as tuples and as arrays.
+
+use pyo3::exceptions::PyValueError;
+use pyo3::inspect::PyStaticExpr;
+use pyo3::prelude::*;
+use pyo3::sync::PyOnceLock;
+use pyo3::types::{PyByteArray, PyTuple, PyType};
+use pyo3::{intern, type_hint_identifier as hint, type_hint_subscript};
+
+use crate::call::compute;
+use crate::convert::{Int, Wraps, integer, into_python};
+use crate::errors::{InputError, exception};
+use crate::relations::{Map, Set};
+
+/// The items of any iterable, such as a NumPy array.
+pub struct Each<T>(pub Vec<T>);
+
+impl<'py, T: FromPyObjectOwned<'py>> FromPyObject<'_, 'py> for Each<T> {
+    type Error = PyErr;
+    const INPUT_TYPE: PyStaticExpr = type_hint_subscript!(hint!("collections.abc", "Iterable"), T::INPUT_TYPE);
+
+    fn extract(object: Borrowed<'_, 'py, PyAny>) -> PyResult<Each<T>> {
+        let item = |item: PyResult<Bound<'py, PyAny>>| {
+            object.py().check_signals()?;
+            item?.extract().map_err(Into::into)
+        };
+        object.try_iter()?.map(item).collect::<PyResult<_>>().map(Each)
+    }
+}
+
+/// A `zpoly.Point`, or as an argument any integers.
+pub struct Point(pub zpoly::Point);
+
+impl Wraps<zpoly::Point> for Point {
+    fn wrap(point: zpoly::Point) -> Point {
+        Point(point)
+    }
+}
+
+impl Point {
+    pub fn new(name: Option<&str>, coordinates: impl IntoIterator<Item = impl Into<zpoly::Integer>>) -> Point {
+        Point(match name {
+            Some(name) => zpoly::Point::named(name, coordinates),
+            None => zpoly::Point::new(coordinates),
+        })
+    }
+}
+
+impl FromPyObject<'_, '_> for Point {
+    type Error = PyErr;
+    const INPUT_TYPE: PyStaticExpr = Each::<Int>::INPUT_TYPE;
+
+    fn extract(object: Borrowed<'_, '_, PyAny>) -> PyResult<Point> {
+        static POINT: PyOnceLock<Py<PyType>> = PyOnceLock::new();
+        let py = object.py();
+        let is_point = object.is_instance(POINT.import(py, "zpoly._point", "Point")?)?;
+        let name: Option<String> = if is_point { object.getattr(intern!(py, "name"))?.extract()? } else { None };
+        let Each::<Int>(coordinates) = object.extract()?;
+        Ok(Point::new(name.as_deref(), coordinates.into_iter().map(|coordinate| coordinate.0)))
+    }
+}
+
+into_python!(Point, hint!("zpoly._point", "Point"), |point, py| {
+    static CLASS_OF: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
+    static NEW_TUPLE: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
+    let class = CLASS_OF.import(py, "zpoly._point", "class_of")?.call1((point.0.name(),))?;
+    let new = NEW_TUPLE.get_or_try_init(py, || py.get_type::<PyTuple>().getattr("__new__").map(Bound::unbind))?;
+    new.bind(py).call1((class, PyTuple::new(py, point.0.coordinates().iter().cloned().map(Int))?))
+});
+
+/// The next item. Only the search for a new batch is worth giving up the interpreter lock.
+fn advance<T: Send>(
+    py: Python<'_>,
+    items: &mut (impl Iterator<Item = Result<T, zpoly::Error>> + Send),
+) -> PyResult<Option<T>> {
+    if items.size_hint().0 > 0 {
+        return items.next().transpose().map_err(|error| exception(py, &error));
+    }
+    // `list` does not look for signals, and a batch may be too short to.
+    py.check_signals()?;
+    compute(py, || items.next().transpose())
+}
+
+/// The points of a set, which are found as they are needed.
+#[pyclass(module = "zpoly")]
+pub struct PointIterator(zpoly::Points);
+
+#[pymethods]
+impl PointIterator {
+    fn __iter__(this: Py<Self>) -> Py<Self> {
+        this
+    }
+
+    fn __next__(&mut self, py: Python<'_>) -> PyResult<Option<Point>> {
+        advance(py, &mut self.0).map(Wraps::wrap)
+    }
+}
+
+/// The pairs of a map, which are found as they are needed.
+#[pyclass(module = "zpoly")]
+pub struct PairIterator(zpoly::Pairs);
+
+#[pymethods]
+impl PairIterator {
+    fn __iter__(this: Py<Self>) -> Py<Self> {
+        this
+    }
+
+    fn __next__(&mut self, py: Python<'_>) -> PyResult<Option<(Point, Point)>> {
+        advance(py, &mut self.0).map(Wraps::wrap)
+    }
+}
+
+methods! { Set:
+    /// One element, for some values of the parameters; `None` if there is none.
+    fn sample_point() -> Option<Point>;
+    fn __contains__(point: Point) -> bool = |it| it.contains(&point.0);
+}
+
+methods! { Map:
+    fn __contains__(pair: (Point, Point)) -> bool = |it| it.contains(&pair.0.0, &pair.1.0);
+}
+
+#[pymethods]
+impl Set {
+    /// The set of these points, such as the rows of an array. With `name` they are in tuples of that name.
+    #[staticmethod]
+    #[pyo3(signature = (points, name = None))]
+    fn from_points(py: Python<'_>, points: Each<Point>, name: Option<&str>) -> PyResult<Set> {
+        let named = |Point(point)| if name.is_some() { Point::new(name, point.coordinates()).0 } else { point };
+        compute(py, || zpoly::Set::from_points(points.0.into_iter().map(named))).map(Set)
+    }
+
+    fn __iter__(&self, py: Python<'_>) -> PyResult<PointIterator> {
+        compute(py, || self.0.points()).map(PointIterator)
+    }
+
+    /// For `numpy.array(set)`: one row a point.
+    #[pyo3(signature = (dtype: "Any" = None, copy = None) -> "Any")]
+    fn __array__<'py>(
+        &self,
+        py: Python<'py>,
+        dtype: Option<Bound<'py, PyAny>>,
+        copy: Option<bool>,
+    ) -> PyResult<Bound<'py, PyAny>> {
+        array(py, &self.0, dtype, copy)
+    }
+}
+
+#[pymethods]
+impl Map {
+    /// The map of these pairs of points.
+    #[staticmethod]
+    fn from_pairs(py: Python<'_>, pairs: Each<Each<Point>>) -> PyResult<Map> {
+        let ends = |Each(ends)| match <[Point; 2]>::try_from(ends) {
+            Ok([from, to]) => Ok((from.0, to.0)),
+            Err(ends) => Err(InputError::new_err(format!("a pair has 2 points, not {}", Vec::len(&ends)))),
+        };
+        let pairs = pairs.0.into_iter().map(ends).collect::<PyResult<Vec<_>>>()?;
+        compute(py, || zpoly::Map::from_pairs(pairs)).map(Map)
+    }
+
+    fn __iter__(&self, py: Python<'_>) -> PyResult<PairIterator> {
+        compute(py, || self.0.pairs()).map(PairIterator)
+    }
+
+    /// For `numpy.array(map)`: one row a pair, with the inputs first.
+    #[pyo3(signature = (dtype: "Any" = None, copy = None) -> "Any")]
+    fn __array__<'py>(
+        &self,
+        py: Python<'py>,
+        dtype: Option<Bound<'py, PyAny>>,
+        copy: Option<bool>,
+    ) -> PyResult<Bound<'py, PyAny>> {
+        array(py, &compute(py, || self.0.wrap())?, dtype, copy)
+    }
+}
+
+/// An array of 64-bit integers, or of Python's if one does not fit.
+fn array<'py>(
+    py: Python<'py>,
+    set: &zpoly::Set,
+    dtype: Option<Bound<'py, PyAny>>,
+    copy: Option<bool>,
+) -> PyResult<Bound<'py, PyAny>> {
+    if copy == Some(false) {
+        return Err(PyValueError::new_err("the points are not stored, so there is no array without a copy"));
+    }
+    let (mut spaces, filled) = compute(py, || Ok((set.spaces()?, set.split_by_space()?)))?;
+    if let Some(first) = filled.first() {
+        spaces = compute(py, || first.spaces())?;
+    }
+    if filled.len() > 1 {
+        return Err(InputError::new_err(format!("an array holds one space, and there are {}", filled.len())));
+    }
+    let (rows, entries) = compute(py, || {
+        let (mut rows, mut entries) = (0_usize, Vec::new());
+        for point in set.points()? {
+            entries.extend_from_slice(point?.coordinates());
+            rows += 1;
+        }
+        Ok((rows, entries))
+    })?;
+    let numpy = py.import("numpy")?;
+    let flat =
+        match entries.iter().map(|entry| i64::try_from(entry).map(i64::to_ne_bytes)).collect::<Result<Vec<_>, _>>() {
+            Ok(words) => numpy.call_method1("frombuffer", (PyByteArray::new(py, words.as_flattened()), "int64"))?,
+            Err(_) => {
+                let integers = entries.iter().map(|entry| integer(py, entry)).collect::<PyResult<Vec<_>>>()?;
+                numpy.call_method1("array", (integers, "object"))?
+            }
+        };
+    let width = spaces.first().map_or(0, |space| space.variables().len());
+    numpy.call_method1("asarray", (flat.call_method1("reshape", (rows, width))?, dtype))
+}

@@ -1,0 +1,106 @@
+//! Any value of the calculator as a Python object, and back.
+
+use pyo3::inspect::PyStaticExpr;
+use pyo3::prelude::*;
+use pyo3::types::{PyBool, PyList, PyRange, PyString, PyTuple};
+use pyo3::{IntoPyObjectExt, type_hint_identifier as hint};
+
+use crate::call::compute;
+use crate::convert::{Int, Number, Wraps, expected, fraction_class, into_python};
+use crate::display::{Plot, Table};
+use crate::errors::{InputError, exception};
+use crate::functions::{Fold, Function, Polynomial};
+use crate::loops::{Schedule, Scop};
+use crate::relations::{Map, Set};
+
+/// The calculator's limit, which also ends the walk through a list that holds itself.
+const DEEPEST_LIST: usize = 200;
+
+/// A value of the calculator that has no class of its own, such as a rational set or a script's function.
+///
+/// It can be shown, and passed to `call` or to a `Calculator`.
+#[pyclass(frozen, module = "zpoly")]
+pub struct Value(pub zpoly::Value);
+
+#[pymethods]
+impl Value {
+    /// What the manual calls this kind of value.
+    #[getter]
+    fn type_name(&self) -> &'static str {
+        self.0.type_name()
+    }
+}
+
+/// An object of any of the classes, a number, a truth value, a string, or a list of them.
+pub struct Any(pub zpoly::Value);
+
+impl Wraps<zpoly::Value> for Any {
+    fn wrap(value: zpoly::Value) -> Any {
+        Any(value)
+    }
+}
+
+impl FromPyObject<'_, '_> for Any {
+    type Error = PyErr;
+    const INPUT_TYPE: PyStaticExpr = hint!("builtins", "object");
+
+    fn extract(object: Borrowed<'_, '_, PyAny>) -> PyResult<Any> {
+        value_of(&object, DEEPEST_LIST).map(Any)
+    }
+}
+
+fn value_of(object: &Bound<'_, PyAny>, depth: usize) -> PyResult<zpoly::Value> {
+    macro_rules! classes {
+        ($($Class:ident),*) => {$(
+            if let Ok(instance) = object.cast::<$Class>() {
+                return Ok(instance.get().0.clone().into());
+            }
+        )*};
+    }
+    classes!(Set, Map, Polynomial, Fold, Function, Schedule, Scop, Value, Plot, Table);
+    let py = object.py();
+    if let Ok(truth) = object.cast::<PyBool>() {
+        Ok(truth.is_true().into())
+    } else if let Ok(text) = object.cast::<PyString>() {
+        Ok(text.to_str()?.into())
+    } else if object.is_instance_of::<PyTuple>()
+        || object.is_instance_of::<PyList>()
+        || object.is_instance_of::<PyRange>()
+    {
+        let depth = depth.checked_sub(1).ok_or_else(|| InputError::new_err("the list is nested too deeply"))?;
+        // One item too many is enough for the error, and a range may have no end in sight.
+        let items = object.try_iter()?.take(1_000_001).map(|item| value_of(&item?, depth));
+        zpoly::Value::list(items.collect::<PyResult<Vec<_>>>()?).map_err(|error| exception(py, &error))
+    } else if object.is_instance(fraction_class(py)?)? {
+        let part = |name| Ok::<_, PyErr>(object.getattr(name)?.extract::<Int>()?.0.into());
+        let parts = [part("numerator")?, part("denominator")?];
+        compute(py, || zpoly::Value::operate("/", parts))
+    } else {
+        let refusal = |_| expected("a value of zpoly, an integer, a fraction, a string or a list", object);
+        Ok(object.extract::<Int>().map_err(refusal)?.0.into())
+    }
+}
+
+into_python!(Any, hint!("typing", "Any"), |any, py| object_of(py, any.0));
+
+fn object_of(py: Python<'_>, value: zpoly::Value) -> PyResult<Bound<'_, PyAny>> {
+    fn typed<T: TryFrom<zpoly::Value, Error = zpoly::Error>>(py: Python<'_>, value: zpoly::Value) -> PyResult<T> {
+        value.try_into().map_err(|error| exception(py, &error))
+    }
+    match value.type_name() {
+        "integer" | "fraction" => Number(typed(py, value)?).into_bound_py_any(py),
+        "boolean" => typed::<bool>(py, value)?.into_bound_py_any(py),
+        "string" => typed::<String>(py, value)?.into_bound_py_any(py),
+        "list" => Ok(PyTuple::new(py, value.items().unwrap_or_default().into_iter().map(Any))?.into_any()),
+        "set" => Set(typed(py, value)?).into_bound_py_any(py),
+        "map" => Map(typed(py, value)?).into_bound_py_any(py),
+        "map of expressions" => Function(typed(py, value)?).into_bound_py_any(py),
+        "polynomial" => Polynomial(typed(py, value)?).into_bound_py_any(py),
+        "fold" => Fold(typed(py, value)?).into_bound_py_any(py),
+        "tree" => Schedule(typed(py, value)?).into_bound_py_any(py),
+        "SCoP" => Scop(typed(py, value)?).into_bound_py_any(py),
+        "view" if value.is_plot() => Plot::of(py, value)?.into_bound_py_any(py),
+        "view" => Table(value).into_bound_py_any(py),
+        _ => Value(value).into_bound_py_any(py),
+    }
+}
