@@ -154,7 +154,9 @@ impl Scop {
                             Error::invalid("an array needs a name").with_help("write an access as `S[i] -> A[i]`")
                         );
                     }
-                    accesses.push(Access::new(action, Formula::of(&map.with_parts([part.clone()]))?));
+                    // An access of no cell keeps its space, which names its array.
+                    let relation = Union::new(map.params().clone(), vec![part.clone()]);
+                    accesses.push(Access::new(action, Formula::of(&relation)?));
                 }
             }
             scop.statements.push(Statement {

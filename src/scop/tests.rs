@@ -148,3 +148,11 @@ fn the_updates_of_a_reduction_may_not_run_in_parallel() {
         False: member 1 of a band is marked `coincident`, but it carries a reduction on MemRef_s, from Stmt_a[0] to Stmt_a[1]
     "#]].assert_eq(&(legal(0) + &legal(1)));
 }
+
+#[test]
+fn an_access_of_no_cell_is_allowed() {
+    let scop =
+        "P := scop({ S[i] -> [i] : 0 <= i < 4 }, { S[i] -> A[i] : false }, { S[i] -> B[0]; S[i] -> C[i] : 1 < 0 });";
+    let questions = "empty (reads P); (dependences P)[2] = { S[i] -> S[i + 1] : 0 <= i < 3 };";
+    assert_eq!(Calculator::new().run(&format!("{scop} {questions}")).unwrap(), "True\nTrue\n");
+}
