@@ -15,6 +15,8 @@ use crate::set::{Conjunct, Floor, subtract};
 
 /// From this many disjuncts on, a conjunction drops the empty ones before it multiplies them again.
 const PRUNE_FROM: usize = 32;
+/// From this many conjunctions on, their union is negated by subtraction.
+const SUBTRACT_FROM: usize = 4;
 
 #[derive(Clone, Debug)]
 pub enum Condition {
@@ -22,6 +24,9 @@ pub enum Condition {
     NonNegative(Row),
     All(Vec<Condition>),
     Any(Vec<Condition>),
+    /// No part holds. De Morgan's laws would give exponentially many disjuncts that overlap, where
+    /// subtraction gives disjoint ones.
+    Neither(Vec<Condition>),
     /// With the columns of its variables. Any floors among them are skipped.
     Exists(Range<usize>, Box<Condition>),
     NotExists(Range<usize>, Box<Condition>),
@@ -44,6 +49,7 @@ impl Condition {
     /// The complement among the integer points.
     pub fn negated(self) -> Condition {
         let each = |parts: Vec<Condition>| parts.into_iter().map(Condition::negated).collect();
+        let is_conjunction = |part: &&Condition| matches!(part, Condition::All(_));
         match self {
             Condition::Zero(row) => {
                 let below = Condition::NonNegative(row.complement());
@@ -51,7 +57,11 @@ impl Condition {
             }
             Condition::NonNegative(row) => Condition::NonNegative(row.complement()),
             Condition::All(parts) => Condition::Any(each(parts)),
+            Condition::Any(parts) if parts.iter().filter(is_conjunction).count() >= SUBTRACT_FROM => {
+                Condition::Neither(parts)
+            }
             Condition::Any(parts) => Condition::All(each(parts)),
+            Condition::Neither(parts) => Condition::Any(parts),
             Condition::Exists(variables, body) => Condition::NotExists(variables, body),
             Condition::NotExists(variables, body) => Condition::Exists(variables, body),
         }
@@ -187,6 +197,7 @@ impl Expansion<'_> {
             Condition::All(parts) => parts.iter().try_for_each(|part| self.add_constraints(conjuncts, part, splits))?,
             Condition::Exists(variables, body) => splits.push(Split::Within(variables.clone(), body)),
             Condition::Any(branches) => splits.push(Split::Either(branches)),
+            Condition::Neither(parts) => splits.extend(parts.iter().map(|part| Split::Without(0..0, part))),
             Condition::NotExists(variables, body) => splits.push(Split::Without(variables.clone(), body)),
         }
         Ok(())

@@ -46,6 +46,9 @@ fn restrict(mut systems: Vec<System>, condition: &Condition, span: Span) -> Read
             let each = branches.iter().map(|branch| restrict(systems.clone(), branch, span));
             return Ok(each.collect::<Read<Vec<_>>>()?.concat());
         }
+        Condition::Neither(parts) => {
+            return parts.iter().try_fold(systems, |systems, part| restrict(systems, &part.clone().negated(), span));
+        }
         Condition::Exists(_, body) => return restrict(systems, body, span),
         Condition::NotExists(..) => return Err(not_rational(span, "`not exists` or `forall`").into()),
     }

@@ -209,3 +209,11 @@ fn traps_get_a_warning() {
 fn ordinary_literals_get_none() {
     assert_eq!(remarks("[m, M] -> { [i, j, (N)] : 0 <= i, j < m and 0 <= 2 i <= M and (2i) mod N = 2*(j mod 3) }"), "");
 }
+
+#[test]
+fn the_negation_of_many_cases_does_not_multiply_them() {
+    let cases = "j >= 3 and 2 * abs(2 * (abs(2k + 1) mod 4) + 2k) - k + j != 19";
+    let negation = crate::budget::attempt(100_000, || Ok(read(&format!("{{ [j, k] : not ({cases}) }}"))));
+    let difference = read("{ [j, k] }").subtract(&read(&format!("{{ [j, k] : {cases} }}"))).unwrap();
+    assert!(negation.unwrap().unwrap().is_equal(&difference).unwrap());
+}
