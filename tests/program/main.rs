@@ -7,6 +7,7 @@ mod c_traces;
 mod command_line;
 mod documentation;
 mod drawings;
+mod first_release;
 #[cfg(unix)]
 mod generated_c;
 mod limits;
