@@ -1,0 +1,59 @@
+//! The kinds of cases. Each makes its operands, asks zpoly, and judges the answer.
+
+mod counting;
+mod dataflow;
+mod dimensions;
+mod geometry;
+mod loops;
+mod notations;
+mod numbers;
+mod questions;
+mod rational;
+mod relations;
+
+use fastrand::Rng;
+
+use crate::trial::{Trial, Verdict};
+
+pub struct Family {
+    pub name: &'static str,
+    /// Its share of the cases.
+    weight: usize,
+    pub run: fn(&mut Trial) -> Verdict,
+}
+
+const fn family(name: &'static str, weight: usize, run: fn(&mut Trial) -> Verdict) -> Family {
+    Family { name, weight, run }
+}
+
+pub static FAMILIES: &[Family] = &[
+    family("sets", 18, relations::sets),
+    family("maps", 20, relations::maps),
+    family("infinite sets", 6, relations::infinite),
+    family("parts", 3, relations::parts),
+    family("dimensions", 3, dimensions::change),
+    family("comparisons", 6, questions::comparison),
+    family("properties", 4, questions::property),
+    family("optima", 3, questions::optimum),
+    family("thresholds", 2, questions::threshold),
+    family("counts", 7, counting::count),
+    family("sums", 3, counting::sum),
+    family("polynomials", 3, counting::arithmetic),
+    family("bounds", 2, counting::bound),
+    family("dataflow", 4, dataflow::sources),
+    family("SCoPs", 1, dataflow::scop),
+    family("schedules", 1, loops::schedule),
+    family("transformations", 1, loops::transformation),
+    family("generated loops", 2, loops::generated),
+    family("hulls", 2, geometry::hull),
+    family("closures", 1, geometry::closure),
+    family("rational sets", 5, rational::operator),
+    family("notations", 2, notations::read),
+    family("numbers", 1, numbers::operator),
+];
+
+pub fn choose(rng: &mut Rng) -> &'static Family {
+    let mut ticket = rng.usize(..FAMILIES.iter().map(|family| family.weight).sum::<usize>());
+    let wins = |family: &&Family| ticket.checked_sub(family.weight).map(|rest| ticket = rest).is_none();
+    FAMILIES.iter().find(wins).expect("the ticket is below the sum of the weights")
+}
