@@ -45,7 +45,7 @@ fn maps_apply_and_compose() -> Result<(), Error> {
     let (double, two): (Map, Set) = (parse("{ [i] -> [2i] : 0 < i < 5 }"), parse("{ [2] }"));
     let (apply, restrict): (Binary<Map, Set, Set>, Binary<Map, Set>) = (Map::apply, Map::intersect_domain);
     assert_eq!(apply(&double.then(&double)?, &two)?.to_string(), "{ [8] }");
-    assert_eq!(apply(&double.inverse()?, &two)?.to_string(), "{ [1] }");
+    assert_eq!(apply(&double.inverse()?, &two)?.to_string(), "{ [i = 1] }");
     let ends: [(Unary<Map, Set>, _); 3] = [(Map::domain, "{ [2] }"), (Map::range, "{ [4] }"), (Map::deltas, "{ [2] }")];
     for (end, expected) in ends {
         assert!(end(&restrict(&double, &two)?)?.is_equal(&parse(expected))?);
