@@ -18,6 +18,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::process::ExitCode;
 
 use clap::Parser;
+use clap::builder::PossibleValuesParser;
 
 use families::{FAMILIES, Family};
 use trial::{Fault, Trial, Verdict};
@@ -37,6 +38,9 @@ struct Arguments {
     /// The number of the first case. With `--count 1`, this repeats one case.
     #[arg(long, default_value_t = 0)]
     first: u32,
+    /// Runs only cases of this kind.
+    #[arg(long, value_parser = PossibleValuesParser::new(FAMILIES.iter().map(|family| family.name)))]
+    family: Option<String>,
     /// How often a case may poll its host. A case that needs more fails.
     #[arg(long, default_value_t = BUDGET)]
     budget: u64,
@@ -48,9 +52,10 @@ struct Outcome {
     verdict: Verdict,
 }
 
-fn run_case(seed: u32, number: u32, budget: u64) -> Outcome {
+fn run_case(seed: u32, number: u32, family: Option<&str>, budget: u64) -> Outcome {
     let mut trial = Trial::new(u64::from(seed) << 32 | u64::from(number), budget);
-    let family = families::choose(&mut trial.rng);
+    let by_chance = families::choose(&mut trial.rng);
+    let family = FAMILIES.iter().find(|it| Some(it.name) == family).unwrap_or(by_chance);
     let verdict = catch_unwind(AssertUnwindSafe(|| (family.run)(&mut trial))).unwrap_or(Err(Fault::Panic));
     Outcome { family, trial, verdict }
 }
@@ -58,7 +63,7 @@ fn run_case(seed: u32, number: u32, budget: u64) -> Outcome {
 /// A failed case as a script that zpoly runs.
 fn report(seed: u32, number: u32, Outcome { family, trial, verdict }: &Outcome) -> Option<String> {
     let fault = verdict.as_ref().err()?;
-    Some(format!("# --seed {seed} --first {number} --count 1 ({})\n# {fault}\n{}", family.name, trial.script()))
+    Some(format!("# --seed {seed} --first {number} --count 1 --family {}\n# {fault}\n{}", family.name, trial.script()))
 }
 
 #[derive(Default)]
@@ -70,11 +75,11 @@ struct Tally {
 }
 
 fn main() -> ExitCode {
-    let Arguments { count, seed, first, budget } = Arguments::parse();
+    let Arguments { count, seed, first, family, budget } = Arguments::parse();
     let mut tallies = BTreeMap::<_, Tally>::new();
     let progress = indicatif::ProgressBar::new(count.into());
     for number in (first..=u32::MAX).take(count as usize) {
-        let outcome = run_case(seed, number, budget);
+        let outcome = run_case(seed, number, family.as_deref(), budget);
         let tally = tallies.entry(outcome.family.name).or_default();
         tally.cases += 1;
         tally.polls += outcome.trial.polls();
@@ -109,8 +114,10 @@ mod tests {
     #[test]
     fn the_first_cases_pass_and_use_every_operator() {
         let mut words = BTreeSet::new();
-        for number in 0..3000 {
-            let outcome = run_case(0, number, BUDGET);
+        for (family, number) in
+            FAMILIES.iter().flat_map(|family| (0..100.max(10 * family.weight)).map(move |number| (family, number)))
+        {
+            let outcome = run_case(0, number, Some(family.name), BUDGET);
             if let Some(report) = report(0, number, &outcome) {
                 panic!("{report}");
             }

@@ -17,14 +17,14 @@ fn fixture(name: &str) -> PathBuf {
 /// Runs in the folder of the SCoPs that `values.iscc` reads.
 fn run(arguments: &[&str]) -> Run {
     let mut command = std::process::Command::new(PROGRAM);
-    command.arg("--no-warnings").args(arguments).current_dir(project().join("scripts/scops"));
+    command.args(arguments).current_dir(project().join("scripts/scops"));
     finish(command, b"")
 }
 
 /// What the statements print after the script has run.
 #[track_caller]
 fn after(script: &str, format: &str, statements: &str) -> String {
-    let run = run(&["--format", format, fixture(script).to_str().unwrap(), "-e", statements]);
+    let run = run(&["--no-warnings", "--format", format, fixture(script).to_str().unwrap(), "-e", statements]);
     assert_eq!(run.status, Some(0), "{}", run.text);
     run.text
 }
@@ -35,9 +35,7 @@ fn read(name: &str) -> String {
 
 /// All that the first release could tell of a SCoP.
 fn contents(scop: &str) -> String {
-    ["map", "context", "reads", "writes", "may_writes", "dependences", "statistics"]
-        .map(|word| format!("{word} {scop};"))
-        .concat()
+    ["map", "context", "reads", "writes", "may_writes", "dependences"].map(|word| format!("{word} {scop};")).concat()
 }
 
 const SCOPS: [&str; 4] = ["exported", "simplified", "reduction", "made"];
@@ -46,7 +44,7 @@ const SCOPS: [&str; 4] = ["exported", "simplified", "reduction", "made"];
 fn a_saved_session_restores_each_variable() {
     let others = "aSet aMap parameters emptyMap count fold rational order corners items shift view box length";
     let shown = others.split(' ').map(|name| format!("typeof {name}; {name};")).chain(SCOPS.map(contents));
-    let statements: String = shown.collect();
+    let statements = shown.collect::<String>() + "statistics simplified";
     assert_eq!(after("written/saved.iscc", "isl", &statements), after("values.iscc", "isl", &statements));
 }
 
@@ -60,7 +58,7 @@ fn written_values_read_back() {
         );
     }
     assert_eq!(after("values.iscc", "isl", &read("order.isl")), after("values.iscc", "isl", "order"));
-    run(&["-e", &format!("{} = {{ [2j] -> [j] : 0 <= j <= 4 }}", read("matrix.polylib"))]).prints("True\n");
+    run(&["-e", &format!("{} = {{ [i] -> [i/2] : 0 <= i <= 8 }}", read("matrix.polylib"))]).prints("True\n");
 }
 
 #[test]

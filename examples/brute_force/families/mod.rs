@@ -18,18 +18,18 @@ use crate::trial::{Trial, Verdict};
 pub struct Family {
     pub name: &'static str,
     /// Its share of the cases.
-    weight: usize,
+    pub weight: u32,
     pub run: fn(&mut Trial) -> Verdict,
 }
 
-const fn family(name: &'static str, weight: usize, run: fn(&mut Trial) -> Verdict) -> Family {
+const fn family(name: &'static str, weight: u32, run: fn(&mut Trial) -> Verdict) -> Family {
     Family { name, weight, run }
 }
 
 pub static FAMILIES: &[Family] = &[
     family("sets", 18, relations::sets),
     family("maps", 20, relations::maps),
-    family("infinite sets", 6, relations::infinite),
+    family("infinite", 6, relations::infinite),
     family("parts", 3, relations::parts),
     family("dimensions", 3, dimensions::change),
     family("comparisons", 6, questions::comparison),
@@ -41,19 +41,19 @@ pub static FAMILIES: &[Family] = &[
     family("polynomials", 3, counting::arithmetic),
     family("bounds", 2, counting::bound),
     family("dataflow", 4, dataflow::sources),
-    family("SCoPs", 1, dataflow::scop),
+    family("scops", 1, dataflow::scop),
     family("schedules", 1, loops::schedule),
     family("transformations", 1, loops::transformation),
-    family("generated loops", 2, loops::generated),
+    family("codegen", 2, loops::generated),
     family("hulls", 2, geometry::hull),
     family("closures", 1, geometry::closure),
-    family("rational sets", 5, rational::operator),
+    family("rational", 5, rational::operator),
     family("notations", 2, notations::read),
     family("numbers", 1, numbers::operator),
 ];
 
 pub fn choose(rng: &mut Rng) -> &'static Family {
-    let mut ticket = rng.usize(..FAMILIES.iter().map(|family| family.weight).sum::<usize>());
+    let mut ticket = rng.u32(..FAMILIES.iter().map(|family| family.weight).sum::<u32>());
     let wins = |family: &&Family| ticket.checked_sub(family.weight).map(|rest| ticket = rest).is_none();
     FAMILIES.iter().find(wins).expect("the ticket is below the sum of the weights")
 }
