@@ -140,6 +140,8 @@ CALLS = [
     Call("is_empty", 500, [nest], lambda a: a.is_empty()),
     Call("union", 500, [nest, window], lambda a, b: a.union(b)),
     Call("intersect", 500, [nest, window], lambda a, b: a.intersect(b)),
+    Call("intersect, then is_empty", 200, [nest, window], lambda a, b: a.intersect(b).is_empty()),
+    Call("intersect, then print", 200, [nest, window], lambda a, b: str(a.intersect(b))),
     Call("subtract", 200, [nest, window], lambda a, b: a.subtract(b)),
     Call("is_subset", 200, [nest, nest], lambda a, b: a.is_subset(b)),
     Call("is_equal", 200, [nest, nest], lambda a, b: a.is_equal(b)),

@@ -3,10 +3,11 @@
 use pyo3::exceptions::PyKeyError;
 use pyo3::prelude::*;
 use pyo3::types::PyIterator;
+use pyo3::{type_hint_identifier as hint, type_hint_subscript};
 use zpoly::Format;
 
 use crate::call::compute;
-use crate::convert::{FormatName, Wraps, strings};
+use crate::convert::{FormatName, STR, Wraps, into_python, strings};
 use crate::errors::warn;
 use crate::values::Any;
 
@@ -48,7 +49,7 @@ impl Calculator {
     }
 
     /// Runs the statements, and then calls `show` with each value that they have shown, even if one has failed.
-    #[pyo3(signature = (statements, show: "Callable[[Any], object]"))]
+    #[pyo3(signature = (statements, show: "Any"))]
     fn for_each_result(&mut self, py: Python<'_>, statements: &str, show: &Bound<'_, PyAny>) -> PyResult<()> {
         let mut values = Vec::new();
         let ended = compute(py, || self.0.for_each_result(statements, |value| values.push(value)));
@@ -72,8 +73,8 @@ impl Calculator {
         strings(self.0.changed_variables())
     }
 
-    fn __iter__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyIterator>> {
-        self.keys().into_pyobject(py)?.try_iter()
+    fn __iter__<'py>(&self, py: Python<'py>) -> PyResult<Names<'py>> {
+        self.keys().into_pyobject(py)?.try_iter().map(Names)
     }
 
     fn __contains__(&self, name: &str) -> bool {
@@ -88,6 +89,13 @@ impl Calculator {
         self.0.define(name, value.0);
     }
 }
+
+/// An iterator over strings.
+pub struct Names<'py>(Bound<'py, PyIterator>);
+
+into_python!(Names<'py>, type_hint_subscript!(hint!("collections.abc", "Iterator"), STR), |names, _py| Ok(names
+    .0
+    .into_any()));
 
 impl Calculator {
     fn issue_warnings(&self, py: Python<'_>) -> PyResult<()> {

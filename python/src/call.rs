@@ -47,6 +47,12 @@ pub fn compute<T: Send>(py: Python<'_>, work: impl FnOnce() -> Result<T, zpoly::
     outcome.expect("the work has run").map_err(|error| errors::exception(py, &error))
 }
 
+/// Replaces the contents of a file. A failure leaves the old ones.
+pub fn write_file(py: Python<'_>, path: &Path, contents: &[u8]) -> PyResult<()> {
+    let written = compute(py, || Ok(NATIVE.write(path, contents)))?;
+    written.map_err(|error| errors::FileError::new_err(format!("cannot write `{}`: {error}", path.display())))
+}
+
 /// The part of [`compute`] that is the same for all calls.
 fn run(py: Python<'_>, work: &mut (dyn FnMut() + Send)) -> PyResult<()> {
     let (limits, call) = (limit::in_force(py)?, Arc::new(Call::default()));

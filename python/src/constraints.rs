@@ -1,5 +1,7 @@
 //! The spaces, disjuncts and constraints of a value, and values from rows of coefficients.
 
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+
 use pyo3::inspect::PyStaticExpr;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyMapping};
@@ -7,9 +9,8 @@ use pyo3::{type_hint_identifier as hint, type_hint_subscript, type_hint_union};
 use zpoly::{Disjunct, Integer, Tuple};
 
 use crate::call::compute;
-use crate::convert::{INDEX, Int, Wraps, expected, strings, strs};
+use crate::convert::{Each, INDEX, Int, Wraps, expected, strings, strs};
 use crate::errors::InputError;
-use crate::points::Each;
 use crate::relations::{Map, Set};
 
 /// The tuple of a set, or the two tuples of a map. The names of variables do not count in a comparison.
@@ -26,7 +27,7 @@ methods! { Space:
     fn __str__() -> String = |it| Ok(it.to_string());
     fn __repr__() -> String = |it| Ok(format!("<Space {it}>"));
     fn __eq__(other: &Space) -> bool = |it| Ok(*it == other.0);
-    fn __hash__() -> u64 = |it| Ok(std::hash::BuildHasher::hash_one(&std::hash::BuildHasherDefault::<std::hash::DefaultHasher>::new(), it));
+    fn __hash__() -> u64 = |it| Ok(BuildHasherDefault::<DefaultHasher>::new().hash_one(it));
 }
 
 #[pymethods]
@@ -173,14 +174,13 @@ impl Form {
 fn disjunct(
     py: Python<'_>,
     space: impl FnOnce() -> Result<zpoly::Space, zpoly::Error> + Send,
-    parameters: Option<Vec<String>>,
+    parameters: Option<Each<String>>,
     existentials: usize,
     forms: [Option<Each<Form>>; 2],
 ) -> PyResult<Disjunct> {
-    let mut disjunct = compute(py, || Disjunct::new(&strs(&parameters.unwrap_or_default()), &space()?, existentials))?;
-    let rows = |forms: Option<Each<Form>>| {
-        forms.into_iter().flat_map(|it| it.0).map(|it| it.row(disjunct.columns())).collect()
-    };
+    let mut disjunct = compute(py, || Disjunct::new(&strs(&Each::or_none(parameters)), &space()?, existentials))?;
+    let rows =
+        |forms: Option<Each<Form>>| Each::or_none(forms).into_iter().map(|it| it.row(disjunct.columns())).collect();
     let [equalities, inequalities]: [PyResult<Vec<_>>; 2] = forms.map(rows);
     let (equalities, inequalities) = (equalities?, inequalities?);
     compute(py, || {
@@ -200,14 +200,14 @@ impl Set {
     #[pyo3(signature = (variables, *, equalities = None, inequalities = None, parameters = None, existentials = 0, name = None))]
     fn from_constraints(
         py: Python<'_>,
-        variables: Vec<String>,
+        variables: Each<String>,
         equalities: Option<Each<Form>>,
         inequalities: Option<Each<Form>>,
-        parameters: Option<Vec<String>>,
+        parameters: Option<Each<String>>,
         existentials: usize,
         name: Option<&str>,
     ) -> PyResult<Set> {
-        let space = || Tuple::new(name, &strs(&variables)).map(zpoly::Space::of_set);
+        let space = || Tuple::new(name, &strs(&variables.0)).map(zpoly::Space::of_set);
         let disjunct = disjunct(py, space, parameters, existentials, [equalities, inequalities])?;
         compute(py, || disjunct.to_set()).map(Set)
     }
@@ -225,14 +225,15 @@ impl Map {
     #[pyo3(signature = (inputs, outputs, *, equalities = None, inequalities = None, parameters = None, existentials = 0))]
     fn from_constraints(
         py: Python<'_>,
-        inputs: Vec<String>,
-        outputs: Vec<String>,
+        inputs: Each<String>,
+        outputs: Each<String>,
         equalities: Option<Each<Form>>,
         inequalities: Option<Each<Form>>,
-        parameters: Option<Vec<String>>,
+        parameters: Option<Each<String>>,
         existentials: usize,
     ) -> PyResult<Map> {
-        let space = || Ok(zpoly::Space::of_map(Tuple::new(None, &strs(&inputs))?, Tuple::new(None, &strs(&outputs))?));
+        let space =
+            || Ok(zpoly::Space::of_map(Tuple::new(None, &strs(&inputs.0))?, Tuple::new(None, &strs(&outputs.0))?));
         let disjunct = disjunct(py, space, parameters, existentials, [equalities, inequalities])?;
         compute(py, || disjunct.to_map()).map(Map)
     }

@@ -81,6 +81,31 @@ pub fn expected(what: &str, found: &Bound<'_, PyAny>) -> PyErr {
         .map_or_else(|failure| failure, |name| PyTypeError::new_err(format!("expected {what}, not {name}")))
 }
 
+/// The items of any iterable, such as a NumPy array.
+pub struct Each<T>(pub Vec<T>);
+
+impl<'py, T: FromPyObjectOwned<'py>> FromPyObject<'_, 'py> for Each<T> {
+    type Error = PyErr;
+    const INPUT_TYPE: PyStaticExpr = type_hint_subscript!(hint!("collections.abc", "Iterable"), T::INPUT_TYPE);
+
+    fn extract(object: Borrowed<'_, 'py, PyAny>) -> PyResult<Each<T>> {
+        if object.is_instance_of::<PyString>() {
+            return Err(expected("a list or another iterable", &object));
+        }
+        let item = |item: PyResult<Bound<'py, PyAny>>| {
+            object.py().check_signals()?;
+            item?.extract().map_err(Into::into)
+        };
+        object.try_iter()?.map(item).collect::<PyResult<_>>().map(Each)
+    }
+}
+
+impl<T> Each<T> {
+    pub fn or_none(items: Option<Each<T>>) -> Vec<T> {
+        items.map_or(Vec::new(), |items| items.0)
+    }
+}
+
 /// An object of a class, or a text to read one from.
 macro_rules! operand {
     ($($Operand:ident($Class:ident)),*) => {$(

@@ -6,8 +6,9 @@ use pyo3::prelude::*;
 use pyo3::types::{PyString, PyType};
 use zpoly::{ErrorKind, Format};
 
-use crate::call::compute;
+use crate::call::{compute, write_file};
 use crate::convert::FormatName;
+use crate::errors::InputError;
 use crate::functions::{Fold, Function, Polynomial};
 use crate::loops::{Schedule, Scop};
 use crate::relations::{Map, Set};
@@ -39,9 +40,9 @@ impl Plot {
     /// Writes the SVG to a file. If that fails, the old file stays.
     fn save(&self, py: Python<'_>, path: PathBuf) -> PyResult<()> {
         if path.extension().is_none_or(|extension| !extension.eq_ignore_ascii_case("svg")) {
-            return Err(crate::errors::InputError::new_err("a plot is SVG, so the name of its file ends in `.svg`"));
+            return Err(InputError::new_err("a plot is SVG, so the name of its file ends in `.svg`"));
         }
-        Ok(py.detach(|| zpoly::Host::write(&zpoly::NativeHost::default(), &path, self.1.as_bytes()))?)
+        write_file(py, &path, self.1.as_bytes())
     }
 
     fn _repr_svg_(&self) -> &str {

@@ -6,6 +6,7 @@ use pyo3::import_exception;
 use pyo3::prelude::*;
 use zpoly::{ErrorKind, Stop};
 
+import_exception!(zpoly._errors, FileError);
 import_exception!(zpoly._errors, InputError);
 import_exception!(zpoly._errors, InternalError);
 

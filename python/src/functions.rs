@@ -38,7 +38,7 @@ impl FromPyObject<'_, '_> for Coordinates {
         let arguments = object.cast::<PyTuple>()?;
         let Point(point) = match arguments.len() {
             0 => return Ok(Coordinates(None)),
-            1 if arguments.get_item(0)?.try_iter().is_ok() => arguments.get_item(0)?.extract()?,
+            1 => arguments.get_item(0)?.extract()?,
             _ => object.extract()?,
         };
         Ok(Coordinates(Some(point)))
@@ -106,6 +106,10 @@ macro_rules! piecewise {
                 let values = named(values.as_ref());
                 let evaluate = || point.0.map_or_else(|| self.0.evaluate(&values), |it| self.0.evaluate_at(&it, &values));
                 compute(py, evaluate).map(Number)
+            }
+
+            fn __float__(&self, py: Python<'_>) -> PyResult<f64> {
+                Number(compute(py, || self.0.evaluate(&[]))?).into_pyobject(py)?.extract()
             }
 
             fn __int__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyInt>> {

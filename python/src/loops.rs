@@ -6,12 +6,11 @@ use std::path::PathBuf;
 use pyo3::inspect::PyStaticExpr;
 use pyo3::prelude::*;
 use pyo3::{PyTypeInfo, type_hint_union};
-use zpoly::{Format, Host, NativeHost, ScopReader};
+use zpoly::{Format, ScopReader};
 
-use crate::call::compute;
+use crate::call::{compute, write_file};
 use crate::constraints::only;
-use crate::convert::{Argument, FormatName, Int, Key, MapLike, SetLike, Wraps};
-use crate::points::Each;
+use crate::convert::{Argument, Each, FormatName, Int, Key, MapLike, SetLike, Wraps};
 use crate::relations::{Map, Set};
 
 /// An order of statement instances, as a tree of loop bands, sequences and filters. It never changes.
@@ -79,10 +78,19 @@ impl Argument for Loop {
     }
 }
 
-#[derive(FromPyObject)]
+/// One tile size for all loops, or one for each.
 pub enum Sizes {
     All(Int),
     Each(Each<Int>),
+}
+
+impl FromPyObject<'_, '_> for Sizes {
+    type Error = PyErr;
+    const INPUT_TYPE: PyStaticExpr = type_hint_union!(Int::INPUT_TYPE, Each::<Int>::INPUT_TYPE);
+
+    fn extract(object: Borrowed<'_, '_, PyAny>) -> PyResult<Sizes> {
+        if object.try_iter().is_ok() { object.extract().map(Sizes::Each) } else { object.extract().map(Sizes::All) }
+    }
 }
 
 fn or_empty(map: &Option<MapLike>) -> zpoly::Map {
@@ -231,9 +239,9 @@ methods! { Scop:
     fn to_jscop() -> String;
 }
 
-fn reader(define: Option<Vec<String>>, include: Option<Vec<PathBuf>>) -> ScopReader {
-    let reader = define.into_iter().flatten().fold(ScopReader::new(), ScopReader::define);
-    include.into_iter().flatten().fold(reader, ScopReader::include)
+fn reader(define: Option<Each<String>>, include: Option<Each<PathBuf>>) -> ScopReader {
+    let reader = Each::or_none(define).into_iter().fold(ScopReader::new(), ScopReader::define);
+    Each::or_none(include).into_iter().fold(reader, ScopReader::include)
 }
 
 #[pymethods]
@@ -249,8 +257,8 @@ impl Scop {
     fn read_all(
         py: Python<'_>,
         path: PathBuf,
-        define: Option<Vec<String>>,
-        include: Option<Vec<PathBuf>>,
+        define: Option<Each<String>>,
+        include: Option<Each<PathBuf>>,
     ) -> PyResult<Vec<Scop>> {
         compute(py, || reader(define, include).read(path)).map(Wraps::wrap)
     }
@@ -261,8 +269,8 @@ impl Scop {
     fn read(
         py: Python<'_>,
         path: PathBuf,
-        define: Option<Vec<String>>,
-        include: Option<Vec<PathBuf>>,
+        define: Option<Each<String>>,
+        include: Option<Each<PathBuf>>,
     ) -> PyResult<Scop> {
         only(Scop::read_all(py, path, define, include)?, "SCoPs", "read_all")
     }
@@ -274,8 +282,8 @@ impl Scop {
         py: Python<'_>,
         text: &str,
         name: &str,
-        define: Option<Vec<String>>,
-        include: Option<Vec<PathBuf>>,
+        define: Option<Each<String>>,
+        include: Option<Each<PathBuf>>,
     ) -> PyResult<Vec<Scop>> {
         compute(py, || reader(define, include).parse(name, text)).map(Wraps::wrap)
     }
@@ -287,8 +295,8 @@ impl Scop {
         py: Python<'_>,
         text: &str,
         name: &str,
-        define: Option<Vec<String>>,
-        include: Option<Vec<PathBuf>>,
+        define: Option<Each<String>>,
+        include: Option<Each<PathBuf>>,
     ) -> PyResult<Scop> {
         only(Scop::parse_all(py, text, name, define, include)?, "SCoPs", "parse_all")
     }
@@ -308,8 +316,7 @@ impl Scop {
     /// Writes what `to_c` gives, in the encoding of the original. If that fails, the old file stays.
     #[pyo3(signature = (path, *others: "Scop", openmp = true))]
     fn write_c(&self, py: Python<'_>, path: PathBuf, others: Vec<Py<Scop>>, openmp: bool) -> PyResult<()> {
-        let contents = self.rewritten(py, &others, openmp)?;
-        Ok(py.detach(|| NativeHost::default().write(&path, &contents))?)
+        write_file(py, &path, &self.rewritten(py, &others, openmp)?)
     }
 
     #[staticmethod]

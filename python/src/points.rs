@@ -5,30 +5,14 @@ use pyo3::inspect::PyStaticExpr;
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyByteArray, PyTuple, PyType};
-use pyo3::{intern, type_hint_identifier as hint, type_hint_subscript};
+use pyo3::{intern, type_hint_identifier as hint, type_hint_union};
 
 use crate::call::compute;
-use crate::convert::{Int, Wraps, integer, into_python};
+use crate::convert::{Each, INDEX, Int, Wraps, integer, into_python};
 use crate::errors::{InputError, exception};
 use crate::relations::{Map, Set};
 
-/// The items of any iterable, such as a NumPy array.
-pub struct Each<T>(pub Vec<T>);
-
-impl<'py, T: FromPyObjectOwned<'py>> FromPyObject<'_, 'py> for Each<T> {
-    type Error = PyErr;
-    const INPUT_TYPE: PyStaticExpr = type_hint_subscript!(hint!("collections.abc", "Iterable"), T::INPUT_TYPE);
-
-    fn extract(object: Borrowed<'_, 'py, PyAny>) -> PyResult<Each<T>> {
-        let item = |item: PyResult<Bound<'py, PyAny>>| {
-            object.py().check_signals()?;
-            item?.extract().map_err(Into::into)
-        };
-        object.try_iter()?.map(item).collect::<PyResult<_>>().map(Each)
-    }
-}
-
-/// A `zpoly.Point`, or as an argument any integers.
+/// A `zpoly.Point`, or as an argument any integers, or one.
 pub struct Point(pub zpoly::Point);
 
 impl Wraps<zpoly::Point> for Point {
@@ -48,14 +32,15 @@ impl Point {
 
 impl FromPyObject<'_, '_> for Point {
     type Error = PyErr;
-    const INPUT_TYPE: PyStaticExpr = Each::<Int>::INPUT_TYPE;
+    const INPUT_TYPE: PyStaticExpr = type_hint_union!(Each::<Int>::INPUT_TYPE, INDEX);
 
     fn extract(object: Borrowed<'_, '_, PyAny>) -> PyResult<Point> {
         static POINT: PyOnceLock<Py<PyType>> = PyOnceLock::new();
         let py = object.py();
         let is_point = object.is_instance(POINT.import(py, "zpoly._point", "Point")?)?;
         let name: Option<String> = if is_point { object.getattr(intern!(py, "name"))?.extract()? } else { None };
-        let Each::<Int>(coordinates) = object.extract()?;
+        let Each::<Int>(coordinates) =
+            if object.try_iter().is_ok() { object.extract()? } else { Each(vec![object.extract()?]) };
         Ok(Point::new(name.as_deref(), coordinates.into_iter().map(|coordinate| coordinate.0)))
     }
 }

@@ -128,6 +128,23 @@ def test_dataflow():
     assert in_isl(unsourced).is_equal(flow.get_must_no_source())
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "{ S[i] -> [2i, i + 1] }",
+        "{ S[i] -> [j] : 2j = i }",
+        "{ S[i] -> [j, k] : j + k = i }",
+        "{ S[i] -> A[i]; S[i] -> B[i] }",
+        "{ S[i] -> A[i]; T[i] -> A[i] }",
+        "{ S[i] -> [j] : (i + j) mod 2 = 0 }",
+        "{ S[i] -> [i] : i >= 0; S[i] -> [-i] : i <= 1 }",
+    ],
+)
+def test_maps_that_only_look_like_functions(text):
+    ours, theirs = zpoly.Map(text), isl.UnionMap(text)
+    assert (ours.is_single_valued(), ours.is_injective()) == (theirs.is_single_valued(), theirs.is_injective())
+
+
 def test_unbounded_extremes():
     ray = zpoly.Set("{ [i] : i > 0 }")
     assert isl.Set(str(ray)).dim_max_val(0).is_infty()

@@ -37,7 +37,7 @@ def test_cells_share_their_variables_with_python(tmp_path):
         "%%zpoly\nT := S * { [i] : i < n }; f(x) := x + n; length sizes; T; card T",
         "n = 10\nprint(list(T), sizes)",
         "%%zpoly\nn := f(1); kept := 1;\nlexmin t",
-        "S = %zpoly { [n] }\nprint(n, kept, S)",
+        "S = %zpoly { [(n)] }\nprint(n, kept, S)",
         "%%zpoly\n{ A[0] } * { a[0] }",
     ]
     notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(cell) for cell in cells])

@@ -130,7 +130,7 @@ def test_running_out_of_memory_is_an_exception():
         import resource
         resource.setrlimit(resource.RLIMIT_AS, (1 << 30, 1 << 30))
         try:
-            zpoly.Calculator().run('s := "x"; while True do s := s + s; end')
+            zpoly.Calculator().run('big := 2^100000; (big + k for k in 1..900000)')
         except zpoly.Error as error:
             print(type(error).__name__, zpoly.Set("{ [0:9] }").count_val())
     """)

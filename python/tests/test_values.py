@@ -78,6 +78,8 @@ def test_points_know_their_tuple():
     assert Point([1], "A") not in both
     assert (1,) in both
     assert (1, 1) not in both
+    assert 1 in both
+    assert Set.from_points(range(3)) == Set("{ [0:2] }")
     double = Map("{ S[i] -> A[2i] : 0 <= i < 3 }")
     assert dict(iter(double)) == {(0,): (0,), (1,): (2,), (2,): (4,)}
     assert ((2,), (4,)) in double

@@ -56,10 +56,18 @@ macro_rules! primitives {
                 fitted.ok_or_else(|| Error::unplaced(too_large()))
             }
         }
+
+        impl TryFrom<Integer> for $type {
+            type Error = Error;
+
+            fn try_from(value: Integer) -> Result<$type, Error> {
+                <$type>::try_from(&value)
+            }
+        }
     )*};
 }
 
-primitives!(i32, i64, i128, isize, u32, u64, u128, usize);
+primitives!(i8, i16, i32, i64, i128, isize, u8, u16, u32, u64, u128, usize);
 
 impl From<&Integer> for Integer {
     fn from(value: &Integer) -> Integer {

@@ -111,7 +111,14 @@ impl FromStr for Value {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Value, Error> {
-        computed(|| Ok(parse_literal("<input>", text)))?.map(Value).map_err(|message| Error::placed(*message))
+        let read = || {
+            Ok(match parse_literal("<input>", text) {
+                Ok(eval::Value::Set(set)) => Ok(eval::Value::Set(set.normal_form_if_cheap()?)),
+                Ok(eval::Value::Map(map)) => Ok(eval::Value::Map(map.normal_form_if_cheap()?)),
+                other => other,
+            })
+        };
+        computed(read)?.map(Value).map_err(|message| Error::placed(*message))
     }
 }
 

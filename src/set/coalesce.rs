@@ -14,7 +14,10 @@ use crate::solve::{Context, System};
 
 impl Union {
     pub fn coalesce(&self) -> Result<Union> {
-        self.rewrite(|part| coalesce(part.disjuncts()))
+        self.rewrite(|part| match part.disjuncts() {
+            few if part.is_normal && few.len() <= 8 => merged(few.to_vec()),
+            disjuncts => coalesce(disjuncts),
+        })
     }
 }
 
@@ -26,7 +29,11 @@ pub fn coalesce(disjuncts: &[Conjunct]) -> Result<Vec<Conjunct>> {
     {
         return Ok(normal_conjunct(&hull)?.into_iter().collect());
     }
-    let mut sets = super::normal_form::sorted_normal_conjuncts(disjuncts)?;
+    merged(super::normal_form::sorted_normal_conjuncts(disjuncts)?)
+}
+
+/// The same for conjuncts that are in normal form and sorted.
+fn merged(mut sets: Vec<Conjunct>) -> Result<Vec<Conjunct>> {
     if sets.len() < 2 {
         return Ok(sets);
     }

@@ -45,6 +45,11 @@ impl Disjunct {
         self.set
     }
 
+    /// Whether one of its half-spaces is `row >= 0` or a stronger parallel one.
+    fn obviously_implies(&self, row: &Row) -> bool {
+        self.half_spaces.iter().any(|own| own.is_parallel(row) && own.offset() <= row.offset())
+    }
+
     /// Whether constant bounds show that the two cannot merge.
     pub fn is_far_from(&self, other: &Disjunct) -> bool {
         (&self.gap).max(&other.gap).to_i64().is_some_and(|gap| self.bounds.are_apart(&other.bounds, gap))
@@ -99,7 +104,7 @@ fn exact_hull(a: &mut Disjunct, b: &mut Disjunct, effort: Effort) -> Result<Opti
 /// Whether a constraint of `piece` leaves a gap before `other` begins.
 fn is_separated(piece: &Disjunct, other: &mut Disjunct) -> Result<bool> {
     for row in piece.half_spaces.iter().filter(|row| row.width() <= piece.set.dims()) {
-        if !other.context.may_admit(&(row + &piece.gap))? {
+        if !other.obviously_implies(row) && !other.context.may_admit(&(row + &piece.gap))? {
             return Ok(true);
         }
     }
@@ -110,7 +115,7 @@ fn is_separated(piece: &Disjunct, other: &mut Disjunct) -> Result<bool> {
 fn classify(piece: &Disjunct, other: &mut Disjunct, valid: &mut Vec<Row>) -> Result<Vec<Row>> {
     let mut cuts = Vec::new();
     for row in &piece.half_spaces {
-        if other.half_spaces.contains(row) || other.context.implies(row)? { &mut *valid } else { &mut cuts }
+        if other.obviously_implies(row) || other.context.implies(row)? { &mut *valid } else { &mut cuts }
             .push(row.clone());
     }
     Ok(cuts)

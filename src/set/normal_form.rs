@@ -10,7 +10,8 @@ use std::cmp::Ordering;
 use smallvec::{SmallVec, smallvec};
 
 use super::strides::with_canonical_strides;
-use super::{Conjunct, Floor, Union, is_subset};
+use super::{Conjunct, Floor, Relation, Union, is_subset};
+use crate::budget;
 use crate::error::Result;
 use crate::num::Row;
 use crate::parallel;
@@ -23,6 +24,9 @@ const ROUNDS: usize = 4;
 const LONG_FORMULA: usize = 80;
 /// In a box of this many points, looking for them costs little beside such a formula.
 const SMALL_BOX: usize = 4096;
+/// Within these bounds the normal form costs about as much as reading the text.
+const CHEAP_DISJUNCTS: usize = 8;
+const CHEAP_POLLS: u64 = 400;
 
 impl Union {
     /// The same points in normal form.
@@ -30,7 +34,26 @@ impl Union {
         if matches!(self.parts(), [only] if only.disjuncts().is_empty()) {
             return Ok(self.clone());
         }
-        self.rewrite(|part| normal_form(part.disjuncts()))
+        let normal = |part: &Relation| {
+            let mut normal =
+                if part.is_normal { part.clone() } else { part.with_disjuncts(normal_form(part.disjuncts())?) };
+            normal.is_normal = true;
+            Ok(normal)
+        };
+        Ok(self.with_parts(parallel::map(self.parts(), normal)?))
+    }
+
+    /// The normal form if it takes little work and keeps the spaces, and otherwise the union as it is.
+    /// A value that is asked many questions then has its witnesses and no redundant row.
+    pub fn normal_form_if_cheap(self) -> Result<Union> {
+        // Floors stay as they are written, which may be the digits of a layout.
+        let is_plain = |set: &Conjunct| set.width() == set.dims();
+        let sets = || self.parts().iter().flat_map(Relation::disjuncts);
+        if sets().count() > CHEAP_DISJUNCTS || !sets().all(is_plain) {
+            return Ok(self);
+        }
+        let normal = budget::attempt(CHEAP_POLLS, || self.normal_form())?;
+        Ok(normal.filter(|normal| normal.parts().len() == self.parts().len()).unwrap_or(self))
     }
 }
 

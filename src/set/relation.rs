@@ -12,12 +12,14 @@ pub struct Relation {
     space: Space,
     params: usize,
     disjuncts: Arc<[Conjunct]>,
+    /// Whether the disjuncts are known to be in normal form.
+    pub(super) is_normal: bool,
 }
 
 impl Relation {
     pub fn new(space: Space, params: usize, disjuncts: Vec<Conjunct>) -> Relation {
         debug_assert!(disjuncts.iter().all(|disjunct| disjunct.dims() == params + space.len()));
-        Relation { space, params, disjuncts: disjuncts.into() }
+        Relation { space, params, disjuncts: disjuncts.into(), is_normal: false }
     }
 
     pub fn universe(space: Space, params: usize) -> Relation {

@@ -84,7 +84,7 @@ impl Dimension {
     /// The variable's position in `space`.
     fn position(&self, params: &Params, space: &Space) -> Option<usize> {
         match self {
-            Dimension::Variable(name) => variables(params, space).iter().position(|known| **known == **name),
+            Dimension::Variable(name) => position_of(params, space, name),
             Dimension::Position(position) => (*position < space.len()).then_some(*position),
             Dimension::Parameter(_) | Dimension::Tuple => None,
         }
@@ -98,6 +98,11 @@ impl Dimension {
 fn variables(params: &Params, space: &Space) -> Vec<String> {
     let names = Names::new(params, space);
     (params.len()..names.dims()).map(|column| names.get(column).to_owned()).collect()
+}
+
+fn position_of(params: &Params, space: &Space, name: &str) -> Option<usize> {
+    let names = Names::new(params, space);
+    (params.len()..names.dims()).position(|column| names.get(column) == name)
 }
 
 impl<'a> Scope<'a> {
@@ -133,7 +138,7 @@ impl<'a> Scope<'a> {
     }
 
     fn has_variable(&self, name: &str) -> bool {
-        self.spaces.iter().any(|space| variables(self.params, space).iter().any(|known| known == name))
+        self.spaces.iter().any(|space| position_of(self.params, space, name).is_some())
     }
 
     /// The one thing called `name`: a parameter, a variable, or with `has_tuples` a tuple.
@@ -142,9 +147,10 @@ impl<'a> Scope<'a> {
             let tuples = space.input().into_iter().chain(space.output());
             tuples.flat_map(|tuple| tuple.variables()).filter(|variable| variable.as_ref() == Some(name)).count()
         };
-        let variables = self.spaces.iter().map(declared).max().unwrap_or(0).max(usize::from(self.has_variable(name)));
+        let most = self.spaces.iter().map(declared).max().filter(|&count| count > 0);
+        let variables = most.unwrap_or_else(|| self.has_variable(name).into());
         let is_tuple = has_tuples && self.spaces.iter().any(|space| space.tuple_names().contains(&name));
-        match (self.parameter(name).ok(), variables, is_tuple) {
+        match (self.params.iter().position(|param| param == name), variables, is_tuple) {
             (Some(index), 0, false) => Ok(Dimension::Parameter(index)),
             (None, 1, false) => Ok(Dimension::Variable(name.clone())),
             (None, 0, true) => Ok(Dimension::Tuple),
