@@ -197,7 +197,7 @@ def agree(call: Call, ours: Any, theirs: Any, operands: list[Any]) -> bool:
         return bool(ours == theirs)
     if isinstance(ours, list):
         return ours == sorted(theirs)
-    kind = isl.UnionMap if isinstance(ours, zpoly.Map) else isl.UnionSet
+    kind: Any = isl.UnionMap if isinstance(ours, zpoly.Map) else isl.UnionSet
     first, second = kind(str(ours)), kind(str(theirs))
     if call.inside_last:
         first, second = first.intersect(operands[-1]), second.intersect(operands[-1])
@@ -226,9 +226,8 @@ def main(words: list[str]) -> int:
             print(f"| {call.name} | {ours * 1e6:.1f} | {theirs * 1e6:.1f} | {theirs / ours:.1f} |", flush=True)
     if not ratios:
         sys.exit("no call has such a name")
-    print(
-        f"\nThe geometric mean of the ratios is {statistics.geometric_mean(ratios):.1f}, and the least {min(ratios):.1f}."
-    )
+    mean = statistics.geometric_mean(ratios)
+    print(f"\nThe geometric mean of the ratios is {mean:.1f}, and the least {min(ratios):.1f}.")
     print(f"The answers differ for: {', '.join(differing)}." if differing else "All answers agree.")
     return int(bool(differing))
 

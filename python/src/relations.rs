@@ -40,8 +40,6 @@ macro_rules! algebra {
             /// The elements for those values of the parameters that `values` holds.
             fn intersect_params(values: SetLike) -> $Class;
 
-            /// Whether it has no element, for any values of the parameters.
-            fn is_empty() -> bool;
             /// Whether `other` holds each element, for all values of the parameters.
             fn is_subset(other: $Other) -> bool;
             /// Whether it is a subset of `other`, and differs from it.
@@ -84,8 +82,19 @@ macro_rules! algebra {
             fn __ge__(other: &$Class) -> bool = |it| other.0.is_subset(it);
             fn __gt__(other: &$Class) -> bool = |it| other.0.is_strict_subset(it);
             fn __eq__(other: &$Class) -> bool = |it| if std::ptr::eq(it, &other.0) { Ok(true) } else { it.is_equal(&other.0) };
-            fn __bool__() -> bool = |it| it.is_empty().map(|is_empty| !is_empty);
             fn __hash__() -> u64 = |it| it.fingerprint();
+        }
+
+        #[pymethods]
+        impl $Class {
+            /// Whether it has no element, for any values of the parameters.
+            fn is_empty(&self, py: Python<'_>) -> PyResult<bool> {
+                self.0.known_emptiness().map_or_else(|| compute(py, || self.0.is_empty()), Ok)
+            }
+
+            fn __bool__(&self, py: Python<'_>) -> PyResult<bool> {
+                Ok(!self.is_empty(py)?)
+            }
         }
     };
 }

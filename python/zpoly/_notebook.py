@@ -63,7 +63,7 @@ class Cells:
 
 def _show(result: object) -> None:
     if isinstance(result, Set | Map | Polynomial | Fold | Function | Value | Plot | Table):
-        display(result)
+        display(result)  # type: ignore[no-untyped-call]
     elif isinstance(result, tuple) and any(isinstance(item, Set | Map | Polynomial | Fold) for item in result):
         for item in result:
             _show(item)

@@ -71,6 +71,12 @@ macro_rules! algebra {
                 computed(|| self.0.is_empty())
             }
 
+            /// The answer of [`is_empty`](Self::is_empty), if it is at hand without any search.
+            pub fn known_emptiness(&self) -> Option<bool> {
+                let mut disjuncts = self.0.parts().iter().flat_map(Relation::disjuncts);
+                disjuncts.next().map_or(Some(true), |first| first.witness().map(|_| false))
+            }
+
             /// Whether `other` holds each element, for all values of the parameters.
             pub fn is_subset(&self, other: &$name) -> Result<bool, Error> {
                 computed(|| self.0.is_subset(&other.0))

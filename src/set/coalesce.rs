@@ -43,10 +43,7 @@ fn merged(mut sets: Vec<Conjunct>) -> Result<Vec<Conjunct>> {
     {
         sets = normal_conjunct(&hull)?.into_iter().collect();
     }
-    let mut pieces = Vec::new();
-    for set in sets {
-        pieces.extend(Disjunct::new(set)?);
-    }
+    let mut pieces = sets.into_iter().map(Disjunct::new).collect();
     for effort in [Effort::ValidRows, Effort::Wrapping] {
         pieces = merge_pairs(pieces, effort)?;
     }

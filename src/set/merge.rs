@@ -21,10 +21,11 @@ pub(super) enum Effort {
     Wrapping,
 }
 
-/// A conjunct without existentials, ready to be compared with many others.
+/// A conjunct that has a point and no existentials, ready to be compared with many others.
 pub(super) struct Disjunct {
     set: Conjunct,
-    context: Context,
+    /// It is made when the constraints alone do not settle a question.
+    context: Option<Context>,
     half_spaces: Vec<Row>,
     bounds: Bounds,
     /// The greatest distance between neighbouring points that the floors can account for.
@@ -32,13 +33,17 @@ pub(super) struct Disjunct {
 }
 
 impl Disjunct {
-    pub fn new(set: Conjunct) -> Result<Option<Disjunct>> {
-        let Some(context) = Context::new(&set)? else {
-            return Ok(None);
-        };
+    pub fn new(set: Conjunct) -> Disjunct {
         let (half_spaces, bounds) = (set.system().half_spaces().collect(), set.obvious_bounds(0..set.dims()));
         let gap = set.floors().iter().map(|floor| floor.denominator.clone()).max().unwrap_or(Int::ONE);
-        Ok(Some(Disjunct { set, context, half_spaces, bounds, gap }))
+        Disjunct { set, context: None, half_spaces, bounds, gap }
+    }
+
+    fn context(&mut self) -> Result<&mut Context> {
+        if self.context.is_none() {
+            self.context = Context::new(&self.set)?;
+        }
+        Ok(self.context.as_mut().expect("the set has a point"))
     }
 
     pub fn into_set(self) -> Conjunct {
@@ -64,20 +69,21 @@ pub(super) fn merge(a: &mut Disjunct, b: &mut Disjunct, effort: Effort) -> Resul
         let mut frame = a.set.clone();
         let columns = frame.import_floors(&b.set, |dim| dim);
         let moved = frame.with_system(b.set.system().map_rows(|row| row.remap(|column| columns[column])));
-        match (Disjunct::new(frame)?, Disjunct::new(moved.with_witness(b.set.witness().cloned()))?) {
-            (Some(mut a), Some(mut b)) => exact_hull(&mut a, &mut b, effort)?,
-            _ => None,
-        }
+        let moved = moved.with_witness(b.set.witness().cloned());
+        exact_hull(&mut Disjunct::new(frame), &mut Disjunct::new(moved), effort)?
     };
     let Some(hull) = hull else {
         return Ok(None);
     };
     let is_better = |hull: &Conjunct| hull.existentials() == 0 && hull.length() <= a.set.length() + b.set.length();
-    normal_conjunct(&hull.with_witness(a.set.witness().cloned()))?.filter(is_better).map_or(Ok(None), Disjunct::new)
+    Ok(normal_conjunct(&hull.with_witness(a.set.witness().cloned()))?.filter(is_better).map(Disjunct::new))
 }
 
 /// The pieces have the same floors.
 fn exact_hull(a: &mut Disjunct, b: &mut Disjunct, effort: Effort) -> Result<Option<Conjunct>> {
+    if let Some(hull) = obvious_hull(a, b) {
+        return Ok(Some(hull));
+    }
     if is_separated(a, b)? || is_separated(b, a)? {
         return Ok(None);
     }
@@ -101,10 +107,27 @@ fn exact_hull(a: &mut Disjunct, b: &mut Disjunct, effort: Effort) -> Result<Opti
     Ok(is_covered(&hull, &cuts_a, &cuts_b)?.then_some(hull))
 }
 
+/// The whole, if the pieces are plainly its two sides of one cut.
+fn obvious_hull(a: &Disjunct, b: &Disjunct) -> Option<Conjunct> {
+    let only_cut = |piece: &Disjunct, other: &Disjunct| {
+        let mut cuts = piece.half_spaces.iter().filter(|row| !other.obviously_implies(row));
+        cuts.next().filter(|_| cuts.next().is_none()).cloned()
+    };
+    let (cut_a, cut_b) = (only_cut(a, b)?, only_cut(b, a)?);
+    let others =
+        a.half_spaces.iter().filter(|row| **row != cut_a).chain(b.half_spaces.iter().filter(|row| **row != cut_b));
+    leave_no_gap(&cut_a, &cut_b).then(|| a.set.with_system(System::of_inequalities(others.cloned().collect())))
+}
+
+/// Whether every integer point satisfies one of the two.
+fn leave_no_gap(a: &Row, b: &Row) -> bool {
+    a.is_opposite(b) && a.offset() + b.offset() >= -1
+}
+
 /// Whether a constraint of `piece` leaves a gap before `other` begins.
 fn is_separated(piece: &Disjunct, other: &mut Disjunct) -> Result<bool> {
     for row in piece.half_spaces.iter().filter(|row| row.width() <= piece.set.dims()) {
-        if !other.obviously_implies(row) && !other.context.may_admit(&(row + &piece.gap))? {
+        if !other.obviously_implies(row) && !other.context()?.may_admit(&(row + &piece.gap))? {
             return Ok(true);
         }
     }
@@ -115,7 +138,7 @@ fn is_separated(piece: &Disjunct, other: &mut Disjunct) -> Result<bool> {
 fn classify(piece: &Disjunct, other: &mut Disjunct, valid: &mut Vec<Row>) -> Result<Vec<Row>> {
     let mut cuts = Vec::new();
     for row in &piece.half_spaces {
-        if other.obviously_implies(row) || other.context.implies(row)? { &mut *valid } else { &mut cuts }
+        if other.obviously_implies(row) || other.context()?.implies(row)? { &mut *valid } else { &mut cuts }
             .push(row.clone());
     }
     Ok(cuts)
@@ -124,8 +147,7 @@ fn classify(piece: &Disjunct, other: &mut Disjunct, valid: &mut Vec<Row>) -> Res
 /// Whether each integer point of `hull` satisfies all of `cuts_a` or all of `cuts_b`.
 fn is_covered(hull: &Conjunct, cuts_a: &[Row], cuts_b: &[Row]) -> Result<bool> {
     if let ([a], [b]) = (cuts_a, cuts_b)
-        && a.is_opposite(b)
-        && a.offset() + b.offset() >= -1
+        && leave_no_gap(a, b)
     {
         return Ok(true);
     }
@@ -153,14 +175,14 @@ fn wrapped_rows(
     let mut rows = Vec::new();
     for hinge in inner_cuts {
         let relaxed = hinge + 1;
-        if !outer.context.implies(&relaxed)? {
+        if !outer.context()?.implies(&relaxed)? {
             continue;
         }
         let mut candidates = rotations(&inner.set, &relaxed, outer_cuts)?;
         candidates.append(&mut rotations(&outer.set, &-hinge, inner_cuts)?);
         rows.push(relaxed);
         for row in candidates {
-            if inner.context.implies(&row)? && outer.context.implies(&row)? {
+            if inner.context()?.implies(&row)? && outer.context()?.implies(&row)? {
                 rows.push(row);
             }
         }
