@@ -77,7 +77,8 @@ pub use scop::{Dependences, Scop, ScopReader};
 pub use spaces::{Space, Tuple};
 pub use value::Value;
 
-use crate::{budget, host};
+use crate::budget;
+use crate::host;
 
 /// Runs the engine under the thread's host.
 fn computed<T>(work: impl FnOnce() -> crate::error::Result<T>) -> Result<T, Error> {
