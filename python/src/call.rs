@@ -18,8 +18,8 @@ use crate::{errors, limit};
 
 /// How often a long call looks for signals and measures its memory.
 const TICK: Duration = Duration::from_millis(40);
-/// Reading the clock costs more than the work between two polls.
-const POLLS_PER_READING: u8 = 32;
+/// Reading the clock costs more than the usual work between two polls. On huge numbers that work takes milliseconds.
+const POLLS_PER_READING: u8 = 8;
 const STACK_BYTES: usize = 16 << 20;
 
 static NATIVE: LazyLock<NativeHost> = LazyLock::new(NativeHost::default);

@@ -11,7 +11,7 @@ use crate::host::{self, Host};
 
 /// Reading the clock costs more than the work between two polls. Nested limits share the count, and
 /// with a prime each of them has its turn.
-const POLLS_PER_READING: u8 = 17;
+const POLLS_PER_READING: u8 = 7;
 
 thread_local! {
     /// The limits that the thread is running under, the outermost first.
