@@ -5,6 +5,10 @@ use std::fmt;
 use std::iter::Sum;
 use std::ops::{Add, Div, Mul, Neg, Sub};
 
+pub fn gcd(a: i128, b: i128) -> i128 {
+    if b == 0 { a.abs() } else { gcd(b, a % b) }
+}
+
 /// In lowest terms, with a positive denominator.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Fraction {
@@ -17,11 +21,7 @@ impl Fraction {
 
     pub fn new(numerator: impl Into<i128>, denominator: impl Into<i128>) -> Fraction {
         let (numerator, denominator) = (numerator.into(), denominator.into());
-        let (mut divisor, mut rest) = (denominator.abs(), numerator.abs());
-        while rest != 0 {
-            (divisor, rest) = (rest, divisor % rest);
-        }
-        divisor *= denominator.signum();
+        let divisor = gcd(numerator, denominator) * denominator.signum();
         Fraction { numerator: numerator / divisor, denominator: denominator / divisor }
     }
 

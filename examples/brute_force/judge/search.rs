@@ -1,5 +1,6 @@
 //! The integer points of some inequalities within a box, by halving the box.
 
+use super::fraction::gcd;
 use crate::trial::{Fault, Verdict};
 
 /// The coefficients of a form, and then its constant.
@@ -7,14 +8,49 @@ pub type Row = Vec<i128>;
 /// The least and the greatest value of each variable.
 pub type Bounds = Vec<(i128, i128)>;
 
-const MOST_BOXES: usize = 2_000_000;
-
 /// The values of the first `listed` variables for which the others can make no row negative.
 pub fn solutions(rows: &[Row], bounds: Bounds, listed: usize) -> Verdict<Vec<Vec<i64>>> {
+    search(rows, bounds.clone(), listed, 20_000)
+        .or_else(|| search(&with_consequences(rows), bounds, listed, 2_000_000))
+        .ok_or(Fault::Undecided("the answer has too many points, or they are too hard to find"))
+}
+
+/// The rows, and some that follow from them by Fourier-Motzkin elimination. Those have fewer
+/// variables, so they shrink a box where the rows of a slanted polyhedron cannot.
+fn with_consequences(rows: &[Row]) -> Vec<Row> {
+    const MOST_PER_VARIABLE: usize = 200;
+    let (mut all, mut open) = (rows.to_vec(), rows.to_vec());
+    for variable in (0..rows.first().map_or(0, |row| row.len() - 1)).rev() {
+        let bounds: Vec<Row> = open.extract_if(.., |row| row[variable] != 0).collect();
+        let side = |sign| bounds.iter().filter(move |row| row[variable].signum() == sign);
+        let sum = |low: &Row, high: &Row| {
+            let entry = |(a, b): (&i128, &i128)| b.strict_mul(low[variable]).strict_sub(a.strict_mul(high[variable]));
+            primitive(low.iter().zip(high).map(entry).collect())
+        };
+        let mut sums: Vec<Row> = side(1).flat_map(|low| side(-1).map(|high| sum(low, high))).collect();
+        sums.retain(|row| row.iter().all(|entry| entry.abs() < 1 << 40));
+        // Of parallel rows the tightest comes first, and stays.
+        sums.sort_by_cached_key(|row| (row.iter().rev().skip(1).map(|a| a.abs()).sum::<i128>(), row.clone()));
+        sums.dedup_by(|a, b| a.iter().zip(b).rev().skip(1).all(|(a, b)| a == b));
+        sums.truncate(MOST_PER_VARIABLE);
+        all.extend_from_slice(&sums);
+        open.append(&mut sums);
+    }
+    all
+}
+
+/// The same integer points, with coefficients that have no common divisor.
+fn primitive(row: Row) -> Row {
+    let divisor = row.iter().rev().skip(1).copied().fold(0, gcd).max(1);
+    row.iter().map(|entry| entry.div_euclid(divisor)).collect()
+}
+
+/// `None` if it takes more than so many boxes.
+fn search(rows: &[Row], bounds: Bounds, listed: usize, most_boxes: usize) -> Option<Vec<Vec<i64>>> {
     let mut found: Vec<Vec<i64>> = Vec::new();
     let mut boxes = vec![bounds];
-    for _ in 0..MOST_BOXES {
-        let Some(mut bounds) = boxes.pop() else { return Ok(found) };
+    for _ in 0..most_boxes {
+        let Some(mut bounds) = boxes.pop() else { return Some(found) };
         // The listed variables are fixed first, so the boxes of one solution follow each other.
         let is_known = |last: &Vec<i64>| last.iter().zip(&bounds).all(|(&x, &range)| range == (x.into(), x.into()));
         if found.last().is_some_and(is_known) || !shrink(rows, &mut bounds) {
@@ -31,7 +67,7 @@ pub fn solutions(rows: &[Row], bounds: Bounds, listed: usize) -> Verdict<Vec<Vec
             found.push(bounds[..listed].iter().map(|range| range.0 as i64).collect());
         }
     }
-    Err(Fault::Undecided("the answer has too many points, or they are too hard to find"))
+    None
 }
 
 fn greatest_value(row: &Row, bounds: &Bounds) -> i128 {
