@@ -31,6 +31,9 @@ mod render;
 mod scop;
 mod set;
 mod solve;
+#[cfg(feature = "worksheet")]
+#[doc(hidden)]
+pub mod worksheet;
 
 pub use api::{Calculator, Error, Map, Set};
 #[cfg(feature = "cli")]

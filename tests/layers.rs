@@ -3,9 +3,24 @@
 use std::fs;
 use std::path::Path;
 
-const LAYERS: [&str; 16] = [
-    "error", "host", "budget", "parallel", "num", "solve", "set", "count", "analysis", "notation", "scop", "eval",
-    "render", "help", "api", "cli",
+const LAYERS: [&str; 17] = [
+    "error",
+    "host",
+    "budget",
+    "parallel",
+    "num",
+    "solve",
+    "set",
+    "count",
+    "analysis",
+    "notation",
+    "scop",
+    "eval",
+    "render",
+    "help",
+    "api",
+    "worksheet",
+    "cli",
 ];
 
 /// The layers that the product code under `path` names, each with the file that does.

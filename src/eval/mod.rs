@@ -32,12 +32,16 @@ mod variables;
 pub use evaluation::{Evaluator, Script};
 pub use frontend::Frontend;
 pub use literals::parse_literal;
-#[cfg(feature = "cli")]
+#[cfg(any(feature = "cli", feature = "worksheet"))]
 pub use literals::{located, problem};
+#[cfg(feature = "worksheet")]
+pub use message::Window;
 pub use message::{Message, Severity};
-#[cfg(feature = "cli")]
+#[cfg(any(feature = "cli", feature = "worksheet"))]
 pub use scop_files::scops_in;
 pub use suggest::operator_words;
 pub use value::{Kind, Shape, Value};
+#[cfg(feature = "worksheet")]
+pub use variables::Journal;
 #[cfg(feature = "cli")]
 pub use variables::Variables;

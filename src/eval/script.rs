@@ -48,7 +48,8 @@ impl Evaluator {
             while let Some(statement) = scanner.next_statement() {
                 pending = 0;
                 window.advance(statement.span().start);
-                if self.run_statement(script, &statement, &window, frontend).is_break() {
+                self.run_statement(script, &statement, &window, frontend);
+                if frontend.statement_ends().is_break() {
                     return Ok(ControlFlow::Break(()));
                 }
             }
@@ -59,13 +60,14 @@ impl Evaluator {
         Ok(ControlFlow::Break(()))
     }
 
-    fn run_statement(
+    /// Runs a statement whose text is in `window`, and tells whether it succeeded.
+    pub fn run_statement(
         &mut self,
         script: Script,
         statement: &StatementText,
         window: &Window,
         frontend: &mut dyn Frontend,
-    ) -> ControlFlow<()> {
+    ) -> bool {
         frontend.statement_starts();
         self.warned.clear();
         // A script that a function runs with `source` does not see the function's variables.
@@ -75,17 +77,16 @@ impl Evaluator {
         let outcome = catch_unwind(AssertUnwindSafe(|| budget::catch(execute).at(statement.span())?))
             .unwrap_or_else(|_| Err(Problem::new(statement.span(), "internal error: this is a bug in zpoly").into()));
         self.variables.return_to(outer);
-        if let Err(failure) = outcome {
-            if let Some(name) = statement.target() {
-                self.variables.fail(name);
-            }
-            match failure {
-                Failure::Problem(problem) => frontend.report(window.message(Severity::Error, problem)),
-                Failure::Placed(message) => frontend.report(*message),
-                Failure::AlreadyReported => {}
-            }
+        let Err(failure) = outcome else { return true };
+        if let Some(name) = statement.target() {
+            self.variables.fail(name);
         }
-        frontend.statement_ends()
+        match failure {
+            Failure::Problem(problem) => frontend.report(window.message(Severity::Error, problem)),
+            Failure::Placed(message) => frontend.report(*message),
+            Failure::AlreadyReported => {}
+        }
+        false
     }
 
     fn parse_and_execute(

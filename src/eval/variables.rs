@@ -15,6 +15,15 @@ pub struct Variables {
     /// How many results have been numbered.
     results: usize,
     frame: Frame,
+    journal: Option<Journal>,
+}
+
+/// What it takes to undo some changes to the variables.
+#[derive(Default)]
+pub struct Journal {
+    /// What each changed variable was at first.
+    replaced: FxHashMap<Box<str>, Option<Binding>>,
+    failed: Vec<Box<str>>,
 }
 
 struct Binding {
@@ -144,6 +153,8 @@ impl Variables {
             self.frame.locals[position].1 = binding.value;
         } else if self.frame.is_function {
             self.frame.locals.push((name.into(), binding.value));
+        } else if let Some(journal) = self.journal.as_mut().filter(|journal| !journal.replaced.contains_key(name)) {
+            journal.replaced.insert(name.into(), self.bindings.insert(name.into(), binding));
         } else if let Some(old) = self.bindings.get_mut(name) {
             *old = binding;
         } else {
@@ -158,7 +169,11 @@ impl Variables {
 
     /// Notes a failed assignment. A variable that had a value keeps it.
     pub fn fail(&mut self, name: &str) {
-        self.failed.insert(name.into());
+        if self.failed.insert(name.into())
+            && let Some(journal) = &mut self.journal
+        {
+            journal.failed.push(name.into());
+        }
     }
 
     pub fn forget_failures(&mut self) {
@@ -175,5 +190,37 @@ impl Variables {
         self.assign(&self.next_result(), value.clone(), expr, source);
         self.assign("_", value, expr, source);
         self.results += 1;
+    }
+}
+
+#[cfg(feature = "worksheet")]
+impl Variables {
+    pub fn start_journal(&mut self) {
+        self.journal = Some(Journal::default());
+    }
+
+    /// The changes since [`Self::start_journal`].
+    pub fn end_journal(&mut self) -> Journal {
+        self.journal.take().unwrap_or_default()
+    }
+
+    /// Later journals have to be undone first.
+    pub fn undo(&mut self, journal: Journal) {
+        for (name, former) in journal.replaced {
+            match former {
+                Some(binding) => self.bindings.insert(name, binding),
+                None => self.bindings.remove(&name),
+            };
+        }
+        for name in journal.failed {
+            self.failed.remove(&name);
+        }
+    }
+}
+
+#[cfg(feature = "worksheet")]
+impl Journal {
+    pub fn is_empty(&self) -> bool {
+        self.replaced.is_empty() && self.failed.is_empty()
     }
 }

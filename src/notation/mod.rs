@@ -42,3 +42,5 @@ pub use reader::{LiteralValue, ReadError, read_text};
 pub use resolve::resolve;
 pub use scanner::{Scanner, StatementText, is_unfinished};
 pub use words::{INFIX_WORDS, KEYWORDS, PROGRAM_WORDS, closest};
+#[cfg(feature = "worksheet")]
+pub use words::{NOTATION_KEYWORDS, is_notation_keyword};

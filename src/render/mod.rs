@@ -6,7 +6,7 @@
 //! | Job | Files |
 //! |---|---|
 //! | One kind of value | `relations`, `rationals`, `functions`, `trees`, `lists`, `scop`, `sections` |
-//! | One format | `for_people`, `sheet` (tables and CSV), `json`, `latex`, `classic`, `c`, `smtlib`, `plot` |
+//! | One format | `for_people`, `sheet` (tables and CSV), `json`, `latex`, `classic`, `c`, `smtlib`, `plot`, `page` (for a browser) |
 //!
 //! Invariant: outside iscc's own notation, no control character of a user's text comes out as it is.
 
@@ -18,6 +18,8 @@ mod json;
 mod latex;
 mod listing;
 mod lists;
+#[cfg(feature = "worksheet")]
+pub mod page;
 mod plot;
 mod rationals;
 mod relations;

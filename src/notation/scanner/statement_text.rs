@@ -24,6 +24,12 @@ impl StatementText {
         self.source.span()
     }
 
+    /// What the scanner found wrong with it.
+    #[cfg(feature = "worksheet")]
+    pub fn mistake(&self) -> Option<&str> {
+        self.problem.as_ref().map(|problem| &*problem.message)
+    }
+
     /// About how many bytes its parser and its tree take.
     pub fn memory_to_parse(&self) -> usize {
         self.token_count.saturating_mul(BYTES_PER_TOKEN)

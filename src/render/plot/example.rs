@@ -12,16 +12,16 @@ pub fn fixing<'a>(sets: impl IntoIterator<Item = &'a Conjunct>, dims: &[(usize, 
     let mut sets: Vec<Conjunct> = sets.into_iter().cloned().collect();
     let mut equations = Vec::new();
     for &(dim, name) in dims {
-        let value = near_usual(&sets, dim)?;
+        let value = near(&sets, dim, &USUAL.into())?;
         sets.iter_mut().for_each(|set| set.add_equality(&Row::var(dim) - &value));
         equations.push(format!("{name} = {value}"));
     }
     Ok(equations.join(" and "))
 }
 
-/// The usual value if `dim` takes it in some set, and else another that it takes.
-fn near_usual(sets: &[Conjunct], dim: usize) -> Result<Int> {
-    let excess = &Row::var(dim) - &Int::from(USUAL);
+/// The `usual` value if `dim` takes it in some set, and else another that it takes.
+pub fn near(sets: &[Conjunct], dim: usize, usual: &Int) -> Result<Int> {
+    let excess = &Row::var(dim) - usual;
     // Exactly the usual value, then a greater one, then a smaller one.
     for bounds in [vec![excess.clone(), -&excess], vec![excess.clone()], vec![-&excess]] {
         for mut set in sets.iter().cloned() {
@@ -31,7 +31,7 @@ fn near_usual(sets: &[Conjunct], dim: usize) -> Result<Int> {
             }
         }
     }
-    Ok(USUAL.into())
+    Ok(usual.clone())
 }
 
 #[cfg(test)]

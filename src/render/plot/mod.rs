@@ -13,7 +13,7 @@ mod axis;
 mod boundary;
 mod chart;
 mod drawing;
-mod example;
+pub(super) mod example;
 mod frame;
 mod function;
 mod gather;

@@ -6,6 +6,8 @@ mod source;
 
 use std::sync::Arc;
 
+#[cfg(feature = "worksheet")]
+pub use report::Findings;
 pub use report::scop_report;
 
 use super::{Cell, Detail, Object, Sheet, Show};

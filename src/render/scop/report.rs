@@ -10,13 +10,7 @@ use crate::set::{Relation, Tuple, Union};
 
 /// The report, without the last newline.
 pub fn scop_report(file: &str, scop: &Scop, style: Style) -> Result<String> {
-    let findings = Findings {
-        scop,
-        nest: unless_refused(scop.nest())?,
-        live_in: unless_refused(scop.live_in().and_then(|cells| cells.gist(&scop.context.value)?.coalesce()))?,
-        sizes: scop.sizes()?,
-        simplified: scop.simplified()?,
-    };
+    let findings = Findings::of(scop)?;
     match style.format {
         Format::Json => Ok(json::on_one_line(&findings.json(file)?)),
         Format::Csv => {
@@ -43,7 +37,7 @@ fn unless_refused<T>(outcome: Result<T>) -> Result<Finding<T>> {
     }
 }
 
-pub(super) struct Findings<'a> {
+pub struct Findings<'a> {
     pub scop: &'a Scop,
     pub nest: Finding<Nest>,
     /// The cells that are read before any write.
@@ -53,7 +47,17 @@ pub(super) struct Findings<'a> {
 }
 
 impl Findings<'_> {
-    fn sheets(&self) -> Result<Vec<Sheet>> {
+    pub fn of(scop: &Scop) -> Result<Findings<'_>> {
+        Ok(Findings {
+            scop,
+            nest: unless_refused(scop.nest())?,
+            live_in: unless_refused(scop.live_in().and_then(|cells| cells.gist(&scop.context.value)?.coalesce()))?,
+            sizes: scop.sizes()?,
+            simplified: scop.simplified()?,
+        })
+    }
+
+    pub fn sheets(&self) -> Result<Vec<Sheet>> {
         let mut sheets = Vec::from_iter(self.scop.source().map(|source| source_text(self.scop, source)));
         sheets.extend([self.statements(), self.arrays(), accesses(self.scop)]);
         match &self.nest {

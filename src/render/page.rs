@@ -1,0 +1,47 @@
+//! Values for a page in a browser, which sets tables and formulas itself.
+
+use serde_json::{Value as Json, json};
+
+pub use super::listing::used_parameters;
+pub use super::plot::as_svg as drawing;
+pub use super::plot::example::near;
+use super::scop::Findings;
+use super::{Cell, Detail, Format, Sheet, for_people, latex, printable, sheets, written};
+use crate::error::Result;
+use crate::eval::Value;
+use crate::notation::readable::Spelling;
+use crate::scop::Scop;
+
+/// The value in the readable style.
+pub fn readable(value: &Value) -> Result<String> {
+    match value {
+        Value::Report(_) | Value::Procedure(_) => value.result_text(),
+        _ => for_people::result(value, true),
+    }
+}
+
+/// The value as a formula in LaTeX, if it has one. `text` is its [`readable`] form.
+pub fn formula(value: &Value, text: &str) -> Option<String> {
+    latex::literal(text).or_else(|| written(value, Format::Latex).ok())
+}
+
+/// What `table` shows.
+pub fn tables(value: &Value) -> Result<Json> {
+    Ok(sheets(value, Detail::Glance(Spelling::Readable))?.iter().map(table).collect())
+}
+
+/// The tables of `zpoly scop`.
+pub fn report_tables(scop: &Scop) -> Result<Json> {
+    Ok(Findings::of(scop)?.sheets()?.iter().map(table).collect())
+}
+
+fn table(sheet: &Sheet) -> Json {
+    let column = |(position, name): (usize, &String)| json!({ "name": printable(name), "isNumeric": sheet.is_numeric(position) });
+    let rows = sheet.rows.iter().map(|row| row.iter().map(Cell::text).collect::<Json>());
+    json!({
+        "title": sheet.title.as_deref().map(printable),
+        "columns": sheet.columns.iter().enumerate().map(column).collect::<Json>(),
+        "rows": rows.collect::<Json>(),
+        "latex": latex::tables(std::slice::from_ref(sheet)),
+    })
+}

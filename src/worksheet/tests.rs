@@ -1,0 +1,117 @@
+use std::sync::Arc;
+
+use expect_test::expect;
+use serde_json::{Value as Json, json};
+
+use super::{Worksheet, statements, tokens, vocabulary};
+use crate::Calculator;
+use crate::host::NativeHost;
+
+fn worksheet() -> Worksheet {
+    Worksheet::new(Arc::new(NativeHost::default()))
+}
+
+fn list(array: &Json) -> &[Json] {
+    array.as_array().unwrap()
+}
+
+fn outcomes(script: &str) -> Vec<Json> {
+    let mut sheet = worksheet();
+    let run = |(depth, statement): (usize, &Json)| sheet.run(depth, statement["source"].as_str().unwrap());
+    list(&statements(script)).iter().enumerate().map(run).collect()
+}
+
+#[test]
+fn statements_run_apart_fail_as_they_do_in_a_script() {
+    let mut random = fastrand::Rng::with_seed(1);
+    let whole = "A := { [i] : 0 <= i < 3; B[1] };\nf(x) := do x + A end; # é\nB := f(A);\nfor k in 1..2 do \"é\"; end;\ncard B;";
+    for _ in 0..300 {
+        let mut script: Vec<char> = whole.chars().collect();
+        script.remove(random.usize(..script.len()));
+        let script = String::from_iter(script);
+        let outcomes = outcomes(&script);
+        let error = outcomes.iter().flat_map(|it| list(&it["messages"])).find(|it| it["severity"] == "error");
+        match Calculator::new().run(&script) {
+            Ok(_) => assert_eq!(error, None, "{script}"),
+            Err(expected) => {
+                assert!(expected.to_string().ends_with(error.unwrap()["text"].as_str().unwrap()), "{script}")
+            }
+        }
+    }
+}
+
+#[test]
+fn going_back_restores_variables_failures_and_files() {
+    let mut sheet = worksheet();
+    for (depth, source) in
+        ["a := 1", "for k in 2..3 do a := k; end", "b := c", "write \"./f\" a"].into_iter().enumerate()
+    {
+        assert_eq!(sheet.run(depth, source)["changesState"], true, "{source}");
+    }
+    assert_eq!(sheet.run(4, "read \"f\"")["results"][0]["isl"], "3");
+    assert_eq!(sheet.run(4, "b")["messages"], json!([]));
+    assert_eq!(sheet.run(3, "read \"f\"")["hasFailed"], true);
+    assert_eq!(sheet.run(2, "b")["messages"][0]["text"], "unknown variable `b`");
+    let first = sheet.run(1, "a");
+    assert_eq!((&first["results"][0]["isl"], &first["changesState"]), (&json!("1"), &json!(false)));
+    assert_eq!(sheet.run(1, "k")["hasFailed"], true);
+}
+
+#[test]
+fn a_message_points_into_the_statement_that_has_the_mistake() {
+    let outcomes = outcomes("f(x) :=\n  (\"𝑥\", x + missing);\nf(1);");
+    let message = &outcomes[1]["messages"][0];
+    assert_eq!((&message["depth"], &message["range"]), (&json!(0), &json!([21, 28])));
+    assert_eq!(statements("\"𝑥\"; 12")[1]["from"], 6);
+}
+
+#[test]
+fn only_an_open_parameter_that_matters_gets_a_slider() {
+    let sliders = |value: &str| outcomes(value)[0]["results"][0]["sliders"].to_string();
+    expect![[r#"[{"name":"n","initial":"6","least":"0","steps":24}]"#]]
+        .assert_eq(&sliders("[unused, n, m] -> { [i] : m <= i < n and m = 2 }"));
+    expect![[r#"[{"name":"n","initial":"100","least":"88","steps":24}]"#]]
+        .assert_eq(&sliders("[n] -> { n : 100 <= n <= 200 }"));
+    assert_eq!(sliders("{ [1] }"), "[]");
+    assert_eq!(sliders("7"), "null");
+}
+
+#[test]
+fn counts_follow_the_sliders() {
+    let sheet = worksheet();
+    for n in -2..9_i64 {
+        let count = |literal| {
+            let figure = sheet.figure(literal, &json!({ "n": n.to_string() }).to_string(), "");
+            figure["counts"][0]["number"].as_str().unwrap().parse::<usize>().unwrap()
+        };
+        let triangle = (0..n).flat_map(|i| 0..=i).count();
+        assert_eq!(count("[m, n] -> { [i, j] : 0 <= j <= i < n }"), triangle);
+        assert_eq!(count("[n, m] -> { [i] -> [j] : m <= j <= i < n + m and m = 5 }"), triangle);
+        assert_eq!(count("[n] -> { (n^2 + n)/2 : n > 0 }"), triangle);
+        assert_eq!(count("[n] -> { : n > 3 }"), usize::from(n > 3));
+    }
+}
+
+#[test]
+fn a_file_has_a_report_a_faster_form_or_a_mistake() {
+    let mut sheet = worksheet();
+    let kernel = include_str!("../../scripts/scops/columns.c");
+    sheet.add_file("k.c", kernel);
+    sheet.add_file("wrong.c", &kernel.replace("i++)", "i++"));
+    sheet.add_file("set.txt", "{ [1] }");
+    assert!(sheet.report("k.c")["scops"][0]["tables"].to_string().contains("parallel"));
+    let has_threads =
+        |uses_threads| sheet.optimized("k.c", uses_threads)["texts"].to_string().contains("#pragma omp parallel");
+    assert!(has_threads(true) && !has_threads(false));
+    assert!(sheet.report("wrong.c")["mistake"]["range"].is_array());
+    assert!(sheet.report("set.txt").is_null());
+}
+
+#[test]
+fn a_word_is_coloured_and_explained_by_where_it_stands() {
+    expect![[r#"[["keyword","floor"],["sign","}"],["keyword","simplify"],["space"," "],["name","exists"]]"#]]
+        .assert_eq(&tokens("floor}simplify exists", 1).to_string());
+    let words = vocabulary();
+    let card = list(&words["statements"]).iter().find(|entry| entry["word"] == "card").unwrap();
+    assert!(card["uses"][0]["usage"].as_str().unwrap().starts_with("card "));
+}

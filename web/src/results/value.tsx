@@ -1,0 +1,45 @@
+import { useEffect, useRef, useState } from "preact/hooks";
+import type { Result } from "../engine/protocol";
+import { Coloured, counted } from "../parts/text";
+import { settings } from "../state/settings";
+
+/** So many characters come at first. A longer formula is not typeset. */
+const FIRST_PART = 3000;
+
+/** A value in the view that the user has chosen. */
+export function Value({ result: { kind, isl = "", text = "", latex } }: { result: Result }) {
+  const { view } = settings.value;
+  const [shown, setShown] = useState(FIRST_PART);
+  if (kind === "boolean") return <span class={`verdict ${text.toLowerCase()}`}>{text}</span>;
+  const isProse = kind === "string";
+  if (view === "math" && !isProse && latex && text.length <= FIRST_PART) return <Formula latex={latex} text={text} />;
+
+  const whole = isProse ? isl.slice(1, -1) : view === "isl" ? isl : text;
+  const part = whole.slice(0, shown);
+  const isC = kind === "report" && /\);$|^\s*for \(/m.test(part);
+  const isPlain = isProse || kind === "SCoP" || kind === "assignment";
+  return (
+    <>
+      <span class={isProse ? "words" : "notation"}>
+        {isPlain ? part : <Coloured text={part} language={isC ? "c" : "zpoly"} />}
+      </span>
+      {whole.length > shown && (
+        <button type="button" class="link" onClick={() => setShown(10 * shown)}>
+          … {counted(whole.length - shown, "more character")}
+        </button>
+      )}
+    </>
+  );
+}
+
+/** KaTeX is loaded when it is first needed. If it does not arrive, the `text` is shown. */
+function Formula({ latex, text }: { latex: string; text: string }) {
+  const element = useRef<HTMLSpanElement>(null);
+  useEffect(() => {
+    void import("./katex").then(
+      ({ typeset }) => element.current && typeset(latex, element.current),
+      () => element.current?.replaceChildren(text),
+    );
+  }, [latex, text]);
+  return <span class="formula" ref={element} />;
+}

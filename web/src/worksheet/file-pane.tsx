@@ -1,0 +1,173 @@
+// One of the worksheet's files. Beside C or a file from Polly stand its report and its faster form.
+
+import { Copy, Download, Locate, Trash2 } from "lucide-preact";
+import { useEffect, useLayoutEffect, useState } from "preact/hooks";
+import { moveCursor, underline, useEditor } from "../editor/editor";
+import { cLanguage, zpolyLanguage } from "../editor/languages";
+import { Engine } from "../engine/engine";
+import type { Optimized, Report, TextFile } from "../engine/protocol";
+import { useAnswer } from "../engine/use-answer";
+import { Button, Choice } from "../parts/controls";
+import { Coloured, Prose } from "../parts/text";
+import { copy } from "../parts/toast";
+import { MessageBox } from "../results/message";
+import { Tables } from "../results/tables";
+import { download, removeFile, stem } from "../state/files";
+import type { OpenSheet } from "../state/library";
+import { limits } from "../state/settings";
+
+const TYPING_PAUSE = 300;
+const analyst = new Engine();
+
+export function FilePane({ open, file }: { open: OpenSheet; file: TextFile }) {
+  const { files } = open.sheet.value;
+  const [shown, setShown] = useState<"report" | "optimized">("report");
+  const [usesThreads, setUsesThreads] = useState(true);
+  /** The files that the engine has. */
+  const [given, setGiven] = useState<readonly TextFile[]>();
+  useEffect(() => {
+    const give = () => {
+      analyst.configure(files);
+      setGiven([...files]);
+    };
+    const timer = setTimeout(give, given ? TYPING_PAUSE : 0);
+    return () => clearTimeout(timer);
+  }, [files, limits.value]);
+
+  const report = useAnswer(analyst, given && shown === "report" ? ["report", file.name] : undefined, given);
+  const optimized = useAnswer(
+    analyst,
+    given && shown === "optimized" ? ["optimized", file.name, usesThreads] : undefined,
+    given,
+  );
+  const { answer, refusal = answer?.refusal, isPending } = shown === "report" ? report : optimized;
+  const mistake = answer?.mistake;
+
+  const { view, parent } = useEditor({
+    label: file.name,
+    text: file.text,
+    onEdit: (text) =>
+      open.edit({ files: files.map((other) => (other.name === file.name ? { ...other, text } : other)) }),
+    extensions: () =>
+      /\.[chi]$/i.test(file.name) ? cLanguage : /\.(jscop|dump)\b/i.test(file.name) ? [] : zpolyLanguage,
+  });
+  useLayoutEffect(() => {
+    underline(view, mistake?.range ? [{ ...mistake, from: mistake.range[0], to: mistake.range[1] }] : []);
+  }, [view, mistake]);
+
+  return (
+    <div class="file">
+      <div class="file-editor" ref={parent} />
+      <section class="findings" aria-label={`About ${file.name}`} aria-busy={isPending || !given}>
+        <div class="findings-bar">
+          {answer !== null && (
+            <Choice
+              label="What to show"
+              options={[
+                ["report", "Report"],
+                ["optimized", "Optimised code"],
+              ]}
+              value={shown}
+              onChange={setShown}
+            />
+          )}
+          <span class="spring" />
+          <Button
+            icon={Download}
+            label={`Download ${file.name}`}
+            look="icon"
+            onClick={() => download(file.name, file.text)}
+          />
+          <Button icon={Trash2} label={`Remove ${file.name}`} look="icon" onClick={() => removeFile(open, file)} />
+        </div>
+        <div class={isPending ? "findings-body is-stale" : "findings-body"}>
+          {answer === undefined && !refusal && <p class="remark">working…</p>}
+          {refusal && <MessageBox message={{ ...refusal, severity: "error" }} />}
+          {mistake && (
+            <MessageBox message={{ ...mistake, trace: [`at ${mistake.place}`] }}>
+              <Button
+                icon={Locate}
+                label="Go to the place"
+                look="icon"
+                onClick={() => moveCursor(view, mistake.range?.[0] ?? 0)}
+              />
+            </MessageBox>
+          )}
+          {shown === "report" && report.answer && <Findings report={report.answer} />}
+          {shown === "optimized" && optimized.answer?.texts && (
+            <FasterForm
+              name={file.name}
+              optimized={optimized.answer}
+              usesThreads={usesThreads}
+              onThreads={setUsesThreads}
+            />
+          )}
+          {answer !== undefined && (
+            <p class="remark">
+              <Prose
+                text={`The script can use this file: \`${file.name.endsWith(".iscc") ? "source" : "X := read"} "${file.name}";\``}
+              />
+            </p>
+          )}
+        </div>
+      </section>
+    </div>
+  );
+}
+
+function Findings({ report }: { report: Report }) {
+  return (
+    <>
+      {report.scops?.map(({ summary, context, tables }, index) => (
+        <article key={index} class="scop">
+          <h2>{summary}</h2>
+          <p class="remark">
+            Context: <code>{context}</code>
+          </p>
+          <Tables tables={tables} />
+        </article>
+      ))}
+    </>
+  );
+}
+
+interface FasterFormProps {
+  name: string;
+  optimized: Optimized;
+  usesThreads: boolean;
+  onThreads(usesThreads: boolean): void;
+}
+
+function FasterForm({ name, optimized: { isC, texts = [], remarks = [] }, usesThreads, onThreads }: FasterFormProps) {
+  const nameOf = (index: number) =>
+    `${stem(name)}-fast${texts.length > 1 ? `-${index + 1}` : ""}.${isC ? "c" : "jscop"}`;
+  return (
+    <>
+      <ul class="remarks">
+        {remarks.map((remark, index) => (
+          <li key={index}>{remark}</li>
+        ))}
+      </ul>
+      {texts.map((text, index) => (
+        <div key={index}>
+          <div class="code-bar">
+            <Button icon={Download} label={`Download ${nameOf(index)}`} onClick={() => download(nameOf(index), text)} />
+            <Button icon={Copy} label="Copy" onClick={() => copy(text, "the code")} />
+            <label class="check">
+              <input
+                type="checkbox"
+                checked={usesThreads}
+                onChange={({ currentTarget }) => onThreads(currentTarget.checked)}
+              />
+              Use threads
+            </label>
+          </div>
+          {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard has to scroll it */}
+          <pre class="code" tabIndex={0}>
+            <Coloured text={text} language="c" />
+          </pre>
+        </div>
+      ))}
+    </>
+  );
+}

@@ -1,0 +1,74 @@
+import { expect, test } from "./playground";
+
+const TRIANGLE = "T := [n] -> { S[i, j] : 0 <= j <= i < n };\n";
+
+test("a value is text, mathematics or isl's notation, and can be copied", async ({ site, page }) => {
+  await site.open(`${TRIANGLE}card T;`);
+  const value = site.line(2).locator(".value");
+  await expect(value).toHaveText("[n] -> { n * (n + 1)/2 : n >= 1 }");
+  await page.getByRole("radio", { name: "Math" }).check();
+  await expect(value.locator("math mfrac")).toHaveCount(1);
+  await page.getByRole("radio", { name: "isl" }).check();
+  await expect(value).toHaveText("[n] -> { (1/2 * n + 1/2 * n^2) : n > 0 }");
+  const menu = site.button("Copy or save", site.line(2));
+  await site.pick(menu, "Copy in isl's notation");
+  await expect.poll(() => site.clipboard()).toBe(await value.textContent());
+  await site.pick(menu, "Copy as LaTeX");
+  await expect.poll(() => site.clipboard()).toContain("\\frac{");
+});
+
+test("tables are tables", async ({ site }) => {
+  await site.open("table { [i] -> [2i] : 1 <= i <= 3 };\n{ A[4:5] };");
+  await expect(site.line(1).getByRole("cell")).toHaveText(["1", "2", "2", "4", "3", "6"]);
+  await site.pick(site.button("Copy or save", site.line(2)), "Show as a table");
+  await expect(site.line(2).getByRole("cell")).toHaveText(["4", "5"]);
+});
+
+test("pictures and counts follow the sliders, and the slider that is held stays put", async ({ site }) => {
+  await site.open(`${TRIANGLE}T;\ncard T;\n[n, m] -> { : n < m };`);
+  const slider = site.line(3).getByRole("slider", { name: "n" });
+  await expect(site.line(2).locator("output")).toHaveText("21 points");
+  await site.idle();
+  await slider.focus();
+  const before = await slider.boundingBox();
+  await slider.fill("9");
+  await expect(site.line(2).locator("output")).toHaveText("45 points");
+  await expect(site.line(3).locator("output")).toHaveText("value 45");
+  // One more circle is in the legend.
+  await expect(site.line(2).locator("circle")).toHaveCount(46);
+  await expect
+    .poll(async () => Math.abs(((await slider.boundingBox())?.y ?? NaN) - (before?.y ?? NaN)))
+    .toBeLessThan(2);
+  await expect(site.line(4).getByRole("slider")).toHaveCount(2);
+  await expect(site.line(4).locator("output")).toHaveText("does not hold");
+
+  const n = 10n ** 20n;
+  await site.line(3).getByRole("textbox").fill(`${n}`);
+  await expect(site.line(2).locator("output")).toHaveText(`${((n * (n + 1n)) / 2n).toLocaleString("en")} points`);
+  await expect(site.line(2)).toContainText("too many to draw");
+});
+
+test("the value of an assignment unfolds", async ({ site }) => {
+  await site.open(TRIANGLE);
+  await expect(site.line(1)).toContainText("0 <= j <= i < n");
+  await expect(site.line(1).getByRole("slider")).toHaveCount(0);
+  await site.button("T", site.line(1)).click();
+  await expect(site.line(1).locator("circle")).toHaveCount(22);
+});
+
+test("pointing at a point shows its coordinates, its tile and its dependences", async ({ site, page }) => {
+  await site.open(`${TRIANGLE}plot (T, { S[i, j] -> S[i + 1, j] }, { S[i, j] -> tile[i // 2] });`);
+  const tip = page.getByRole("tooltip");
+  await site.line(2).locator("circle").nth(4).hover();
+  await expect(tip).toHaveText(/^S\[2, 1\] in tile\[1\]from S\[1,\s1\]to S\[3,\s1\]$/);
+  await expect(site.line(2).locator(".arrow.lit")).toHaveCount(2);
+  await page.getByRole("application").press("ArrowUp");
+  await expect(tip).toHaveText(/^S\[2, 2\] in tile\[1\]to S\[3,\s2\]$/);
+});
+
+test("a plot can be saved", async ({ site }) => {
+  await site.open("plot { [i, j] -> [i + j] : 0 <= i, j < 3 };");
+  const save = (item: string) => site.download(() => site.pick(site.button("Copy or save"), item));
+  expect((await save("Save as SVG")).bytes.toString()).toMatch(/^<svg.*\[2, 2\] → 4/s);
+  expect((await save("Save as PNG")).bytes.subarray(1, 4).toString()).toBe("PNG");
+});

@@ -1,0 +1,78 @@
+import { expect, test } from "./playground";
+
+test("results follow the typing, and an edit reaches the statements that depend on it", async ({ site, page }) => {
+  await site.visit("new");
+  await site.editor.pressSequentially("N := 10;\ncard { [i] : 0 <= i < N };");
+  await expect(site.line(2)).toHaveText("10");
+  await page.keyboard.press("Control+Home");
+  await page.keyboard.press("End");
+  await page.keyboard.press("ArrowLeft");
+  await page.keyboard.type("0");
+  await expect(site.line(2)).toHaveText("100");
+  await page.keyboard.press("Shift+Control+K");
+  await expect(site.line(1)).toContainText("N is not declared");
+});
+
+test("each result is level with its statement, however tall those above it are", async ({ site, page }) => {
+  await site.open(
+    `plot { [0:4, 0:4] };\n"${"a long line ".repeat(20)}";\n# a comment\n1;\n2; 3;\n${"4;\n".repeat(300)}5;`,
+  );
+  await site.idle();
+  const offset = async (line: number, text: string) => {
+    const statement = await site.editor.getByText(text, { exact: true }).locator("..").boundingBox();
+    return Math.abs(((await site.line(line).boundingBox())?.y ?? NaN) - (statement?.y ?? NaN));
+  };
+  await expect.poll(() => offset(4, "1")).toBeLessThan(1);
+  await expect(site.line(5)).toHaveText("23");
+  await site.editor.press("Control+End");
+  await expect.poll(() => offset(306, "5")).toBeLessThan(1);
+  await page.setViewportSize({ width: 900, height: 900 });
+  await expect.poll(() => offset(306, "5")).toBeLessThan(1);
+});
+
+test("errors and warnings are underlined in place, with their hints", async ({ site, page }) => {
+  await site.open(
+    'Domain := { [1] };\n"😀"; X := lexmin Domian;\n{ [1] } + { [2] } * { [2] };\nX;\nf(x) := x + y;\nf(1);',
+  );
+  await expect(page.locator(".cm-lintRange-error")).toHaveText(["Domian", "y"]);
+  await expect(page.locator(".cm-lintRange-warning")).toHaveText("*");
+  await expect(site.line(2)).toContainText("did you mean Domain?");
+  await expect(site.line(4)).toHaveText("needs a value that failed above");
+  await expect(site.line(6)).toContainText("called at line 6");
+  await page.locator(".cm-lintRange-error").first().hover();
+  await expect(page.locator(".cm-tooltip-lint")).toContainText("did you mean Domain?");
+  await site.editor.press("Control+Home");
+  await page.keyboard.insertText("# moved down\n");
+  await expect(site.line(7)).toContainText("called at line 7");
+  await expect(page.locator(".cm-lintRange-error")).toHaveText(["Domian", "y"]);
+});
+
+test("colours, completion and help come from the engine", async ({ site, page }) => {
+  await site.open("Domain := { S[i] :\n  exists k : i = 2k and 0 <= i < 9 }; # even\n");
+  await expect(site.editor.locator(".tuple")).toHaveText("S");
+  await expect(site.editor.locator(".keyword")).toHaveText(["exists", "and"]);
+  await site.editor.press("Control+End");
+  for (const [typed, word] of [
+    ["lexma", "lexmax"],
+    [" Dom", "Domain"],
+  ] as const) {
+    await page.keyboard.type(typed);
+    await expect(page.getByRole("option", { selected: true })).toContainText(word);
+    await page.getByRole("option", { selected: true }).click();
+  }
+  await expect(site.line(3)).toContainText("S[8]");
+  await site.editor.getByText("lexmax").hover();
+  await expect(page.locator(".explanation")).toContainText("lexmax set → set");
+  await page.keyboard.press("Home");
+  await page.keyboard.press("F1");
+  await expect(page.getByRole("dialog")).toContainText("lexmax map → map");
+  await page.getByRole("searchbox").fill("isl_set_project_out");
+  await expect(page.getByRole("dialog").locator("dt").first()).toContainText("project_out");
+});
+
+test("a loop that prints very much shows only the start", async ({ site }) => {
+  await site.open("for k in 1..5000 do k; end;\n10^5000;");
+  await expect(site.line(1)).toContainText("and 4,800 more results");
+  await site.line(2).getByRole("button", { name: "more characters" }).click();
+  await expect(site.line(2)).toHaveText(`1${"0".repeat(5000)}`);
+});
