@@ -31,15 +31,12 @@ mod variables;
 
 pub use evaluation::{Evaluator, Script};
 pub use frontend::Frontend;
-pub use literals::parse_literal;
-#[cfg(any(feature = "cli", feature = "worksheet"))]
-pub use literals::{located, problem};
+pub use literals::{located, parse_literal, problem};
 #[cfg(feature = "worksheet")]
 pub use message::Window;
 pub use message::{Message, Severity};
-#[cfg(any(feature = "cli", feature = "worksheet"))]
 pub use scop_files::scops_in;
-pub use suggest::operator_words;
+pub use suggest::{operator_words, unknown_operator, wrong_operands};
 pub use value::{Kind, Shape, Value};
 #[cfg(feature = "worksheet")]
 pub use variables::Journal;
