@@ -23,8 +23,8 @@ test("a dropped C file gets its report and its optimised code, which follow its 
   const editor = page.getByRole("textbox", { name: "k.c" });
   await editor.fill(KERNEL.replace("A[i - 1][j]", "A[i][j - 1]"));
   await expect(loops.getByRole("row").nth(1)).toContainText("in order");
-  await editor.fill(KERNEL.replace("A[i - 1][j]", "A[i - 1][j] @"));
-  await expect(page.locator(".file .cm-lintRange-error")).toHaveText("@");
+  await editor.fill(KERNEL.replace("A[i - 1][j]", "A[i - 1][j] ]"));
+  await expect(page.locator(".file .cm-lintRange-error")).toHaveText("]");
   await site.button("Script").click();
   await expect(site.editor).not.toContainText("pragma");
 });
@@ -34,7 +34,7 @@ test("`read`, `parse_file` and `source` see opened files, and what `write` makes
   page,
 }) => {
   await site.open(
-    '(parse_file "k.c")[0];\nP := read "h.jscop";\nsource "lib.iscc";\nwrite "out/set.txt" { [two] };\nread "out/set.txt";',
+    '(parse_file "k.c")[0];\nP := read "h.jscop";\nsource "lib.iscc";\nwrite "out/set.txt" { [two + 0] };\nread "out/set.txt";',
   );
   await expect(site.line(1)).toContainText("drop it on this page");
   const jscop = repositoryFile("scripts/scops/horner.jscop");

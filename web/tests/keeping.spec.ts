@@ -14,6 +14,7 @@ test("the script, the files and the sliders survive a reload, and a link holds t
     await expect(shown.line(1).locator("output")).toHaveText("12 points");
     await expect(shown.line(2)).toHaveText("é ≤ 😀");
   };
+  await expect(page).toHaveURL(/#\/sheet\//);
   await page.reload();
   await expectAll(site);
   await page.goto("./");
@@ -48,6 +49,7 @@ test("a link never overwrites the user's own worksheet", async ({ site, page }) 
 test("two tabs with one worksheet keep each other's edits", async ({ site, page, context }) => {
   await site.visit("new");
   await site.editor.fill("1;");
+  await expect(page).toHaveURL(/#\/sheet\//);
   const other = new Playground(await context.newPage());
   await other.page.goto(page.url());
   await other.append("2;");

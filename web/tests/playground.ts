@@ -78,11 +78,11 @@ export class Playground {
 
 /** Every test also checks that the page throws nothing, and asks for nothing outside its own folder. */
 export const test = base.extend<{ site: Playground }>({
-  site: async ({ page, baseURL = "" }, use) => {
+  site: async ({ page, baseURL }, use) => {
     const faults: string[] = [];
     page.on("pageerror", (error) => faults.push(`${error.stack}`));
     page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
-    page.on("request", (it) => it.url().startsWith(baseURL) || /^(blob|data):/.test(it.url()) || faults.push(it.url()));
+    page.on("request", (it) => it.url().startsWith(`${baseURL}`) || /^(blob|data):/.test(it.url()) || faults.push(it.url()));
     await use(new Playground(page));
     expect(faults).toEqual([]);
   },

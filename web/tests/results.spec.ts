@@ -35,7 +35,7 @@ test("pictures and counts follow the sliders, and the slider that is held stays 
   await expect(site.line(2).locator("output")).toHaveText("45 points");
   await expect(site.line(3).locator("output")).toHaveText("value 45");
   // One more circle is in the legend.
-  await expect(site.line(2).locator("circle")).toHaveCount(46);
+  await expect(site.line(2).locator(".canvas circle")).toHaveCount(46);
   await expect
     .poll(async () => Math.abs(((await slider.boundingBox())?.y ?? NaN) - (before?.y ?? NaN)))
     .toBeLessThan(2);
@@ -53,13 +53,13 @@ test("the value of an assignment unfolds", async ({ site }) => {
   await expect(site.line(1)).toContainText("0 <= j <= i < n");
   await expect(site.line(1).getByRole("slider")).toHaveCount(0);
   await site.button("T", site.line(1)).click();
-  await expect(site.line(1).locator("circle")).toHaveCount(22);
+  await expect(site.line(1).locator(".canvas circle")).toHaveCount(22);
 });
 
 test("pointing at a point shows its coordinates, its tile and its dependences", async ({ site, page }) => {
   await site.open(`${TRIANGLE}plot (T, { S[i, j] -> S[i + 1, j] }, { S[i, j] -> tile[i // 2] });`);
   const tip = page.getByRole("tooltip");
-  await site.line(2).locator("circle").nth(4).hover();
+  await site.line(2).locator(".canvas circle").nth(4).hover();
   await expect(tip).toHaveText(/^S\[2, 1\] in tile\[1\]from S\[1,\s1\]to S\[3,\s1\]$/);
   await expect(site.line(2).locator(".arrow.lit")).toHaveCount(2);
   await page.getByRole("application").press("ArrowUp");

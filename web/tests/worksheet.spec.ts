@@ -60,7 +60,7 @@ test("colours, completion and help come from the engine", async ({ site, page })
     await expect(page.getByRole("option", { selected: true })).toContainText(word);
     await page.getByRole("option", { selected: true }).click();
   }
-  await expect(site.line(3)).toContainText("S[8]");
+  await expect(site.line(3)).toContainText("S[i = 8]");
   await site.editor.getByText("lexmax").hover();
   await expect(page.locator(".explanation")).toContainText("lexmax set → set");
   await page.keyboard.press("Home");
