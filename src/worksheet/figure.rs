@@ -26,9 +26,10 @@ pub fn at(literal: &str, positions: &str, shape: &str) -> Result<Json> {
     let setting = Setting(setting.collect());
     let items: Vec<&Value> = items(&value).iter().map(|item| item.flagged().unwrap_or(item)).collect();
     let counts = items.iter().filter_map(|item| setting.count(item).transpose()).collect::<Result<Vec<_>>>()?;
+    let text = if let [only] = items[..] { setting.text(only)? } else { None };
     let mut fixed = items.iter().map(|item| setting.fix(item)).collect::<Result<Vec<_>>>()?;
     let fixed = if fixed.len() == 1 { fixed.swap_remove(0) } else { Value::List(fixed.into()) };
-    let mut figure = json!({ "counts": counts });
+    let mut figure = json!({ "counts": counts, "text": text });
     let shown = match shape {
         "picture" => page::drawing(&fixed).map(|drawing| figure["picture"] = drawing.into()),
         "table" => page::tables(&fixed).map(|tables| figure["tables"] = tables),
@@ -80,6 +81,18 @@ impl Setting {
             _ => return Ok(None),
         };
         Ok(number.map(|number| json!({ "of": of, "number": number })))
+    }
+
+    /// The value at this setting in the readable style, unless its count says it all.
+    fn text(&self, value: &Value) -> Result<Option<String>> {
+        let fixed = match value {
+            Value::Set(set) if !set.is_parameter_set() => Value::Set(self.substituted(set)),
+            Value::Map(map) => Value::Map(self.substituted(map)),
+            Value::Polynomial(function) if has_variables(function) => self.fix(value)?,
+            Value::Fold(function) if has_variables(function) => self.fix(value)?,
+            _ => return Ok(None),
+        };
+        page::readable(&fixed).map(Some)
     }
 
     fn substituted(&self, union: &Union) -> Union {

@@ -90,6 +90,7 @@ fn counts_follow_the_sliders() {
         assert_eq!(count("[n] -> { (n^2 + n)/2 : n > 0 }"), triangle);
         assert_eq!(count("[n] -> { : n > 3 }"), usize::from(n > 3));
     }
+    assert_eq!(sheet.figure("[n] -> { A[n - 1] }", r#"{ "n": "4" }"#, "")["text"], "{ A[3] }");
 }
 
 #[test]

@@ -6,7 +6,7 @@ import { executablePath } from "./chromium.js";
 
 const server = await preview();
 const browser = await chromium.launch({ executablePath });
-const page = await browser.newPage({ viewport: { width: 1120, height: 876 }, deviceScaleFactor: 1.5 });
+const page = await browser.newPage({ viewport: { width: 1120, height: 862 }, deviceScaleFactor: 1.5 });
 await page.goto(`${server.resolvedUrls?.local[0]}`);
 await page.getByRole("radio", { name: "Math" }).check();
 await page.locator(".katex").first().waitFor();

@@ -1,5 +1,6 @@
 // Runs a script from standard input through the WebAssembly build, one statement at a time as the page does.
 // It prints in isl's notation, so that whatever checks the native program can check this one.
+// Of `table X` and `plot X` it prints only `X`.
 
 import { readFileSync } from "node:fs";
 import { initSync, statements, Worksheet } from "../generated/zpoly_web.js";

@@ -82,7 +82,10 @@ export const test = base.extend<{ site: Playground }>({
     const faults: string[] = [];
     page.on("pageerror", (error) => faults.push(`${error.stack}`));
     page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
-    page.on("request", (it) => it.url().startsWith(`${baseURL}`) || /^(blob|data):/.test(it.url()) || faults.push(it.url()));
+    page.on(
+      "request",
+      (it) => it.url().startsWith(`${baseURL}`) || /^(blob|data):/.test(it.url()) || faults.push(it.url()),
+    );
     await use(new Playground(page));
     expect(faults).toEqual([]);
   },

@@ -25,7 +25,7 @@ test("tables are tables", async ({ site }) => {
 });
 
 test("pictures and counts follow the sliders, and the slider that is held stays put", async ({ site }) => {
-  await site.open(`${TRIANGLE}T;\ncard T;\n[n, m] -> { : n < m };`);
+  await site.open(`${TRIANGLE}T;\ncard T;\n[n, m] -> { : n < m };\nlexmax T;`);
   const slider = site.line(3).getByRole("slider", { name: "n" });
   await expect(site.line(2).locator("output")).toHaveText("21 points");
   await site.idle();
@@ -41,6 +41,7 @@ test("pictures and counts follow the sliders, and the slider that is held stays 
     .toBeLessThan(2);
   await expect(site.line(4).getByRole("slider")).toHaveCount(2);
   await expect(site.line(4).locator("output")).toHaveText("does not hold");
+  await expect(site.line(5)).toContainText("{ S[i = 8, j = 8] }");
 
   const n = 10n ** 20n;
   await site.line(3).getByRole("textbox").fill(`${n}`);

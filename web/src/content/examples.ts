@@ -6,7 +6,7 @@ import { newSheet, type Sheet } from "../state/sheet";
 export interface Example {
   name: string;
   group: "script" | "kernel";
-  /** The first sentence of a script's comment, or the loops of a kernel. */
+  /** The opening comment of a script, or the loops of a kernel. */
   summary: string;
   sheet: Sheet;
 }

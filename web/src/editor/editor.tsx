@@ -57,6 +57,8 @@ function basics(label: string): Extension {
     search({ top: true }),
     syntaxHighlighting(highlighter),
     EditorView.lineWrapping,
+    // The start of a result should show while its statement is typed.
+    EditorView.scrollMargins.of(() => ({ bottom: 64 })),
     EditorView.contentAttributes.of({ "aria-label": label }),
     // The page opens dropped files. The editor would paste them.
     EditorView.domEventHandlers({ drop: (event) => Boolean(event.dataTransfer?.files.length) }),

@@ -93,6 +93,8 @@ export type Shape = "picture" | "table" | "none";
 
 export interface Figure {
   counts?: Count[];
+  /** The value at the positions of the sliders, if its counts do not say it all. */
+  text?: string | null;
   picture?: string;
   tables?: Table[];
   refusal?: Refusal;

@@ -123,7 +123,7 @@ export class Runner {
     }
     this.task = undefined;
     this.running.value = undefined;
-    this.prune();
+    if (this.pause === undefined) this.prune();
     this.publish();
   }
 

@@ -48,9 +48,12 @@ export function Manual({ name, heading }: { name: string; heading?: string }) {
   const [query, setQuery] = useState("");
   useLayoutEffect(() => {
     const target = heading && document.getElementById(heading);
-    if (target) target.scrollIntoView();
+    if (history.state?.scrollTop) scroller.current?.scrollTo(0, history.state.scrollTop);
+    else if (target) target.scrollIntoView();
     else scroller.current?.scrollTo(0, 0);
   }, [name, heading]);
+  // The way back from an example leads to the same place.
+  const keepPlace = () => history.replaceState({ scrollTop: scroller.current?.scrollTop }, "");
   const article = useMemo(() => (page ? <Article page={page} /> : <h1>The manual has no such page</h1>), [page]);
 
   return (
@@ -84,7 +87,7 @@ export function Manual({ name, heading }: { name: string; heading?: string }) {
           )}
         </ul>
       </nav>
-      <main class="page" ref={scroller}>
+      <main class="page" ref={scroller} onClickCapture={keepPlace}>
         <article class="prose">{article}</article>
       </main>
     </div>

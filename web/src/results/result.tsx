@@ -6,6 +6,7 @@ import type { Figure, Result, Shape } from "../engine/protocol";
 import { useAnswer, viewer } from "../engine/use-answer";
 import { Button } from "../parts/controls";
 import { Menu, type MenuItem } from "../parts/menu";
+import { Coloured } from "../parts/text";
 import { copy } from "../parts/toast";
 import { download } from "../state/files";
 import { MessageBox } from "./message";
@@ -13,6 +14,9 @@ import { downloadAsPng, Picture } from "./picture";
 import { countInWords, ParameterSlider, positionOf } from "./sliders";
 import { Tables } from "./tables";
 import { Value } from "./value";
+
+/** A longer text of the value at the sliders' positions is no help. */
+const LONGEST_INSTANCE = 400;
 
 export function ResultView({ result }: { result: Result }) {
   const { name, kind, isl, latex, sliders } = result;
@@ -27,8 +31,8 @@ export function ResultView({ result }: { result: Result }) {
     setChosen(undefined);
   };
   const hasSliders = Boolean(sliders?.length) && !isFolded && !result.picture && !result.tables;
-  // A set with parameters shows its picture unasked, if that is worth looking at.
-  const isOffer = chosen === undefined && hasSliders && !isPlot && (kind === "set" || kind === "map");
+  // A value with parameters shows its picture unasked, if that is worth looking at.
+  const isOffer = chosen === undefined && hasSliders && !isPlot;
   const shape = isPlot || isOffer ? "picture" : isView || !sliders ? "none" : (chosen ?? "none");
 
   const positions = JSON.stringify(Object.fromEntries(sliders?.map((it) => [it.name, positionOf(it)]) ?? []));
@@ -45,7 +49,11 @@ export function ResultView({ result }: { result: Result }) {
 
   const isDrawn = shape === "picture" && !isDeclined;
   const items = (): (MenuItem | false)[] => [
-    isl !== undefined && { icon: Copy, label: "Copy in isl's notation", run: () => copy(isl, "the value") },
+    isl !== undefined && {
+      icon: Copy,
+      label: kind === "report" ? "Copy" : "Copy in isl's notation",
+      run: () => copy(isl, "the value"),
+    },
     Boolean(latex) && { icon: Sigma, label: "Copy as LaTeX", run: () => copy(latex ?? "", "the formula") },
     tables !== undefined && {
       icon: Sigma,
@@ -92,6 +100,11 @@ export function ResultView({ result }: { result: Result }) {
             <output>{counts?.map(countInWords).join(", ")}</output>
           </div>
         )}
+        {hasSliders && !picture && !tables && figure.text && figure.text.length <= LONGEST_INSTANCE && (
+          <div class="value instance">
+            <Coloured text={figure.text} />
+          </div>
+        )}
         {refusal && <MessageBox message={refusal} />}
         {picture !== undefined && <Picture svg={picture} />}
         {tables && <Tables tables={tables} />}
@@ -116,7 +129,8 @@ export function ResultView({ result }: { result: Result }) {
 function useFirstImpression(value: string | undefined, figure: Figure | undefined): boolean {
   const first = useRef({ value: undefined as string | undefined, isWorthIt: false });
   if (figure?.counts && first.current.value !== value) {
-    const isWorthIt = figure.picture !== undefined && figure.counts.some(({ number }) => Number(number) > 1);
+    const isWorthIt =
+      figure.picture !== undefined && !figure.counts.some(({ of, number }) => of === "value" || Number(number) <= 1);
     first.current = { value, isWorthIt };
   }
   return first.current.isWorthIt;

@@ -4,6 +4,8 @@ import { counted } from "../parts/text";
 
 /** So many rows come at a time. */
 const ROWS = 200;
+/** On a narrow screen, a table scrolls before it squeezes a longer text. */
+const LONG_CELL = 26;
 
 export function Tables({ tables }: { tables: readonly Table[] }) {
   return (
@@ -38,7 +40,7 @@ function OneTable({ table: { title, columns, rows } }: { table: Table }) {
               {rows.slice(0, shown).map((cells, row) => (
                 <tr key={row}>
                   {cells.map((cell, column) => (
-                    <td key={column} class={alignment(column)}>
+                    <td key={column} class={alignment(column) ?? (cell.length > LONG_CELL ? "long" : undefined)}>
                       {cell}
                     </td>
                   ))}

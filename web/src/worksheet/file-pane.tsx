@@ -5,7 +5,7 @@ import { useEffect, useLayoutEffect, useState } from "preact/hooks";
 import { moveCursor, underline, useEditor } from "../editor/editor";
 import { cLanguage, zpolyLanguage } from "../editor/languages";
 import { Engine } from "../engine/engine";
-import type { Optimized, Report, TextFile } from "../engine/protocol";
+import type { Optimized, Report, Table, TextFile } from "../engine/protocol";
 import { useAnswer } from "../engine/use-answer";
 import { Button, Choice } from "../parts/controls";
 import { Coloured, Prose } from "../parts/text";
@@ -115,6 +115,11 @@ export function FilePane({ open, file }: { open: OpenSheet; file: TextFile }) {
   );
 }
 
+/** What may run in parallel, and why not, comes first. */
+function urgency({ title }: Table): number {
+  return ["Dependences", "Loops"].findIndex((start) => title?.startsWith(start));
+}
+
 function Findings({ report }: { report: Report }) {
   return (
     <>
@@ -124,7 +129,7 @@ function Findings({ report }: { report: Report }) {
           <p class="remark">
             Context: <code>{context}</code>
           </p>
-          <Tables tables={tables} />
+          <Tables tables={tables.toSorted((a, b) => urgency(b) - urgency(a))} />
         </article>
       ))}
     </>
