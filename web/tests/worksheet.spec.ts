@@ -76,3 +76,20 @@ test("a loop that prints very much shows only the start", async ({ site }) => {
   await site.line(2).getByRole("button", { name: "more characters" }).click();
   await expect(site.line(2)).toHaveText(`1${"0".repeat(5000)}`);
 });
+
+test("the gaps beside tall results leave the text alone", async ({ site, page }) => {
+  await site.open("plot { [0] };\n\nplot { [1] };\nplot { [2] };\n");
+  await expect(page.getByRole("application")).toHaveCount(3);
+  // Text that arrives without keys, as from a phone, makes the editor read its lines back from the page.
+  await site.append("1;\nplot { [3] };");
+  await expect(page.getByRole("application")).toHaveCount(4);
+  await page.keyboard.insertText("\n2;");
+  await page.keyboard.press("Control+Home");
+  await page.keyboard.press("ArrowDown");
+  await page.keyboard.insertText("3;");
+  await page.keyboard.press("ArrowDown");
+  await page.keyboard.press("Home");
+  await page.keyboard.press("Backspace");
+  const saved = await site.download(() => site.pick(site.button("Worksheets"), "Download the script"));
+  expect(saved.bytes.toString()).toBe("plot { [0] };\n3;plot { [1] };\nplot { [2] };\n1;\nplot { [3] };\n2;");
+});

@@ -11,7 +11,7 @@ export const TOUR: TourStep[] = [
   {
     title: "Points and sets",
     lesson:
-      "A point is a few whole numbers in brackets, such as `[2, 1]`. A set is a collection of points in braces. `plot` draws a set, and `card` counts its points. Each statement ends with `;`.",
+      "A point is a few whole numbers in brackets, such as `[2, 1]`. A set is a collection of points in braces, with `;` between them. `plot` draws a set, and `card` counts its points. Each statement ends with `;`.",
     task: "Add the point `[3, 2]` to the set.",
     script: "Few := { [0, 0]; [1, 1]; [2, 1] };\n\ncard Few;\nplot Few;\n",
   },

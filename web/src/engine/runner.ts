@@ -11,6 +11,8 @@ import type { Outcome, TextFile } from "./protocol";
 
 /** How many milliseconds after an edit the script runs. */
 const TYPING_PAUSE = 200;
+/** While statements run, the page hears of them only every so many milliseconds. */
+const REPORT_INTERVAL = 100;
 /** How many milliseconds an outcome is kept that the script no longer needs. */
 const SHELF_LIFE = 60_000;
 
@@ -49,7 +51,7 @@ export class Runner {
   private applied: Known[] = [];
   private task?: { step: Step; abort: AbortController };
   private pause?: number;
-  private frame?: number;
+  private report?: number;
 
   /** Forgets all outcomes, since the files or the limits have changed. */
   configure(files: readonly TextFile[]): void {
@@ -86,7 +88,10 @@ export class Runner {
       if (!this.task) void this.work();
       else if (step?.branch !== this.task.step.branch || step.entry.source !== this.task.step.entry.source) {
         this.task.abort.abort();
-      } else this.running.value = step.entry.id;
+      } else {
+        this.task.step = step;
+        this.publish();
+      }
     }, delay);
   }
 
@@ -116,13 +121,11 @@ export class Runner {
 
   private async work(): Promise<void> {
     for (let step = this.nextStep(); step && this.pause === undefined; step = this.nextStep()) {
-      this.frame ??= requestAnimationFrame(() => this.publish());
+      this.report ??= window.setTimeout(() => this.publish(), REPORT_INTERVAL);
       this.task = { step, abort: new AbortController() };
-      this.running.value = step.entry.id;
       await this.perform(step, this.task.abort.signal);
     }
     this.task = undefined;
-    this.running.value = undefined;
     if (this.pause === undefined) this.prune();
     this.publish();
   }
@@ -156,8 +159,9 @@ export class Runner {
   }
 
   private publish(): void {
-    cancelAnimationFrame(this.frame ?? 0);
-    this.frame = undefined;
+    clearTimeout(this.report);
+    this.report = undefined;
+    this.running.value = this.task?.step.entry.id;
     this.entries.value = this.script.map((entry) => ({ ...entry }));
   }
 }

@@ -16,7 +16,7 @@ import { Tables } from "./tables";
 import { Value } from "./value";
 
 /** A longer text of the value at the sliders' positions is no help. */
-const LONGEST_INSTANCE = 400;
+const LONGEST_INSTANCE = 200;
 
 export function ResultView({ result }: { result: Result }) {
   const { name, kind, isl, latex, sliders } = result;
