@@ -39,11 +39,11 @@ pub fn items(value: &Value) -> &[Value] {
     }
 }
 
-/// Whether it is a polynomial, a fold, or sets and maps.
+/// Whether it is sets and maps, or a polynomial or a fold that is more than a number.
 pub fn has_figure(value: &Value) -> bool {
     match items(value) {
         [] => false,
-        [Value::Polynomial(_) | Value::Fold(_)] => true,
+        [function @ (Value::Polynomial(_) | Value::Fold(_))] => function.as_number().is_none(),
         all => all.iter().all(|item| item.flagged().unwrap_or(item).as_union().is_some()),
     }
 }

@@ -73,7 +73,7 @@ fn only_an_open_parameter_that_matters_gets_a_slider() {
     expect![[r#"[{"name":"n","initial":"100","least":"88","steps":24}]"#]]
         .assert_eq(&sliders("[n] -> { n : 100 <= n <= 200 }"));
     assert_eq!(sliders("{ [1] }"), "[]");
-    assert_eq!(sliders("7"), "null");
+    assert_eq!(sliders("card { [1] }"), "null");
 }
 
 #[test]
