@@ -56,6 +56,15 @@ test("the manual has every page of `docs/`, and its links stay on the site", asy
   await expect(page.getByRole("heading", { name: "lexmin" }).first()).toBeInViewport();
 });
 
+test("the way back from an example leads to the same place in the manual", async ({ site, page }) => {
+  await site.visit("manual/tutorial");
+  const last = page.getByRole("link", { name: "Open in the worksheet" }).last();
+  await last.click();
+  await expect(site.editor).toBeVisible();
+  await page.goBack();
+  await expect(last).toBeInViewport();
+});
+
 // Examples that build on earlier ones, and some that read files.
 for (const name of ["tutorial", "c"]) {
   test(`the examples of the page \`${name}\` open with all that they need`, async ({ site, page }) => {

@@ -50,6 +50,7 @@ test("`read`, `parse_file` and `source` see opened files, and what `write` makes
   await site.button("Remove h.jscop").click();
   await expect(site.line(2)).toContainText("no such file");
   await site.button("Undo").click();
+  await site.button("Script").click();
   await expect(site.line(2)).toContainText("SCoP");
 });
 

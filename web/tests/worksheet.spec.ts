@@ -67,7 +67,7 @@ test("colours, completion and help come from the engine", async ({ site, page })
   await page.keyboard.press("F1");
   await expect(page.getByRole("dialog")).toContainText("lexmax map → map");
   await page.getByRole("searchbox").fill("isl_set_project_out");
-  await expect(page.getByRole("dialog").locator("dt").first()).toContainText("project_out");
+  await expect(page.locator(".help")).toContainText("project_out");
 });
 
 test("a loop that prints very much shows only the start", async ({ site }) => {
@@ -92,4 +92,31 @@ test("the gaps beside tall results leave the text alone", async ({ site, page })
   await page.keyboard.press("Backspace");
   const saved = await site.download(() => site.pick(site.button("Worksheets"), "Download the script"));
   expect(saved.bytes.toString()).toBe("plot { [0] };\n3;plot { [1] };\nplot { [2] };\n1;\nplot { [3] };\n2;");
+});
+
+test("after any edits, the results are those of running the script from its start", async ({ site }) => {
+  let seed = 1;
+  const below = (bound: number) => {
+    seed = (seed * 48271) % 2147483647;
+    return seed % bound;
+  };
+  const name = () => (["a", "b", "c"] as const)[below(3)] ?? "a";
+  const statement = () => ({ target: below(3) > 0 ? name() : undefined, operand: name(), addend: below(4) });
+  const statements = Array.from({ length: 8 }, statement);
+  await site.visit("new");
+  for (let round = 0; round < 15; round++) {
+    statements.splice(below(statements.length), below(2), ...Array.from({ length: below(3) }, statement));
+    const values = { a: 100, b: 200, c: 300 };
+    const expected = statements.map(({ target, operand, addend }) => {
+      const value = values[operand] + addend;
+      if (target) values[target] = value;
+      return `${target ?? ""}${value}`;
+    });
+    const lines = statements.map(
+      ({ target, operand, addend }) => `${target ? `${target} := ` : ""}${operand} + ${addend};`,
+    );
+    await site.editor.fill(["a := 100; b := 200; c := 300;", ...lines].join("\n"));
+    await site.idle();
+    await expect(site.page.locator(".results > li")).toHaveText(["a100b200c300", ...expected]);
+  }
 });

@@ -132,11 +132,16 @@ function Article({ page }: { page: ManualPage }) {
   const view = (block: Token) => {
     if (isTranscript(block)) return <Transcript text={block.text} address={`#/try/${page.name}/${++examples}`} />;
     if (block.type === "code") {
-      return <pre class="code">{block.lang === "c" ? <Coloured text={block.text} language="c" /> : block.text}</pre>;
+      return (
+        <pre class="code" tabIndex={0}>
+          {block.lang === "c" ? <Coloured text={block.text} language="c" /> : block.text}
+        </pre>
+      );
     }
     return (
       <div
         class={`block-${block.type}`}
+        tabIndex={block.type === "table" ? 0 : undefined}
         // The pages are part of the build, and their HTML is escaped.
         dangerouslySetInnerHTML={{ __html: markdown.parser([block], markdown.defaults) }}
       />
@@ -148,7 +153,7 @@ function Article({ page }: { page: ManualPage }) {
 function Transcript({ text, address }: { text: string; address: string }) {
   return (
     <div class="transcript">
-      <pre class="code">
+      <pre class="code" tabIndex={0}>
         {exchanges(text).map(({ input, output }, index) => (
           <div key={index}>
             <div class="input">

@@ -55,7 +55,6 @@ export function Picture({ svg }: { svg: string }) {
         class={mark ? "canvas is-pointing" : "canvas"}
         role="application"
         aria-label="Picture. The arrow keys go from point to point."
-        // biome-ignore lint/a11y/noNoninteractiveTabindex: it takes the arrow keys
         tabIndex={0}
         onPointerMove={onPointer}
         onPointerDown={onPointer}

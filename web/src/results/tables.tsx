@@ -24,7 +24,6 @@ function OneTable({ table: { title, columns, rows } }: { table: Table }) {
     <div class="table">
       {title && <p class="table-title">{title}</p>}
       {rows.length > 0 && (
-        // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard has to scroll it
         <div class="table-frame" tabIndex={0}>
           <table aria-label={title ?? undefined}>
             <thead>

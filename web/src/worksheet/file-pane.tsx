@@ -167,7 +167,6 @@ function FasterForm({ name, optimized: { isC, texts = [], remarks = [] }, usesTh
               Use threads
             </label>
           </div>
-          {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard has to scroll it */}
           <pre class="code" tabIndex={0}>
             <Coloured text={text} language="c" />
           </pre>
