@@ -32,9 +32,13 @@ mod variables;
 pub use evaluation::{Evaluator, Script};
 pub use frontend::Frontend;
 pub use literals::{located, parse_literal, problem};
+#[cfg(feature = "worksheet")]
+pub use message::Window;
 pub use message::{Message, Severity};
 pub use scop_files::scops_in;
 pub use suggest::{operator_words, unknown_operator, wrong_operands};
 pub use value::{Kind, Shape, Value};
+#[cfg(feature = "worksheet")]
+pub use variables::Journal;
 #[cfg(feature = "cli")]
 pub use variables::Variables;
