@@ -325,4 +325,14 @@ mod tests {
         assert_eq!(bound(|a, b| format!("{a} * {b}")), expected);
         assert_eq!(bound(|a, b| format!("({a} - {b})^2")), expected);
     }
+
+    #[test]
+    fn pieces_that_add_up_keep_their_domain() {
+        let (first, second) = ("[[i] -> [-1]] -> i : -2 <= i < 0", "[[0] -> [0]] -> -1");
+        for function in [format!("{{ {first}; {second} }}"), format!("({{ {first} }} + {{ {second} }})")] {
+            let questions =
+                format!("number (card (dom {function})); (ub {function})[0] @ {{ [0] }} = {{ [0] -> -1 }};");
+            assert_eq!(Calculator::new().run(&questions).unwrap(), "3\nTrue\n");
+        }
+    }
 }

@@ -54,7 +54,7 @@ fn total(
             by_formulas()
         }
     })?;
-    Piecewise::new(params, batches.into_iter().flatten().collect(), Quasi::plus)
+    Piecewise::overlaid(params, batches.into_iter().flatten().collect(), Quasi::plus, Quasi::is_obviously_zero_on)
 }
 
 /// Terms that add up to the sum over the fibres.

@@ -132,10 +132,17 @@ impl<T: Formula> Piecewise<T> {
 
     /// The function that the terms of `batches` make, with `combine` applied where they overlap.
     pub fn new(params: Params, batches: Vec<Batch<T>>, combine: impl Fn(&T, &T) -> Result<T> + Sync) -> Result<Self> {
-        let is_neutral_on = |value: &T, row: &Row| match value.as_summand() {
-            Some(summand) => summand.is_obviously_zero_on(row),
-            None => Ok(false),
-        };
+        Piecewise::overlaid(params, batches, combine, |_, _| Ok(false))
+    }
+
+    /// Like [`new`](Self::new), with fewer pieces: the domain may gain a layer on which a value `is_neutral_on`.
+    /// That suits a sum, but not a function whose domain the user gave, since `ub` and `dom` see the domain.
+    pub(super) fn overlaid(
+        params: Params,
+        batches: Vec<Batch<T>>,
+        combine: impl Fn(&T, &T) -> Result<T> + Sync,
+        is_neutral_on: fn(&T, &Row) -> Result<bool>,
+    ) -> Result<Self> {
         let parts = parallel::map(&Batch::by_space(batches), |batch| {
             let overlay = Overlay { combine: &combine, is_neutral_on: &is_neutral_on };
             let terms = if batch.may_overlap { overlay.of(batch.terms.clone())? } else { batch.terms.clone() };
