@@ -39,6 +39,9 @@ mod render;
 mod scop;
 mod set;
 mod solve;
+#[cfg(feature = "worksheet")]
+#[doc(hidden)]
+pub mod worksheet;
 
 pub use api::{
     Calculator, Constraint, Dependences, Dimension, Disjunct, Error, Fold, Function, Integer, Limit, Map, Number,
