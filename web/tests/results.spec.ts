@@ -18,10 +18,12 @@ test("a value is text, mathematics or isl's notation, and can be copied", async 
 });
 
 test("tables are tables", async ({ site }) => {
-  await site.open("table { [i] -> [2i] : 1 <= i <= 3 };\n{ A[4:5] };");
+  await site.open("table { [i] -> [2i] : 1 <= i <= 3 };\n{ A[4:5] };\ntable [n] -> { [n:n + 1] };");
   await expect(site.line(1).getByRole("cell")).toHaveText(["1", "2", "2", "4", "3", "6"]);
   await site.pick(site.button("Copy or save", site.line(2)), "Show as a table");
   await expect(site.line(2).getByRole("cell")).toHaveText(["4", "5"]);
+  await site.line(3).getByRole("slider").fill("8");
+  await expect(site.line(3).getByRole("table").last().getByRole("cell")).toHaveText(["8", "8", "8", "9"]);
 });
 
 test("pictures and counts follow the sliders, and the slider that is held stays put", async ({ site }) => {

@@ -51,16 +51,18 @@ export function Toolbar({ open, runner }: { open: OpenSheet; runner: Runner }) {
         <Button icon={Plus} label="Open a file" look="icon" onClick={chooseFiles} />
       </nav>
       <Status runner={runner} />
-      <Choice
-        label="How results are written"
-        options={[
-          ["text", "Text"],
-          ["math", "Math"],
-          ["isl", "isl"],
-        ]}
-        value={settings.value.view}
-        onChange={(view) => changeSettings({ view })}
-      />
+      {!files.some(({ name }) => name === shownFile) && (
+        <Choice
+          label="How results are written"
+          options={[
+            ["text", "Text"],
+            ["math", "Math"],
+            ["isl", "isl"],
+          ]}
+          value={settings.value.view}
+          onChange={(view) => changeSettings({ view })}
+        />
+      )}
     </div>
   );
 }
