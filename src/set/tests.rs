@@ -64,6 +64,25 @@ fn the_same_on_big_integers() {
 }
 
 #[test]
+fn parameters_match_by_name() {
+    for_each_seed(20, |rng| {
+        let mut over = |names: [&str; 2]| {
+            let (set, points) = random_projection(rng, 3);
+            let relation = Relation::new(Space::set(tuple(1)), 2, set.simplified().into_iter().collect());
+            (Union::new(names.map(Name::from).into(), vec![relation]), points)
+        };
+        let ((a, xs), (b, ys)) = (over(["n", "m"]), over(["k", "n"]));
+        let both = a.intersect(&b).unwrap();
+        assert_eq!(both.params()[..], ["n", "m", "k"].map(Name::from));
+        assert!(both.parts().iter().all(|part| part.dims() == 4));
+        check(
+            &both,
+            pairs(&xs, &ys).filter(|(x, y)| x[0] == y[1] && x[2] == y[2]).map(|(x, y)| vec![x[0], x[1], y[0], x[2]]),
+        );
+    });
+}
+
+#[test]
 fn coalesce_simplify_and_gist_keep_their_promises() {
     for_each_seed(100, |rng| {
         let ((a, xs), (b, ys)) = (random(rng, Space::set(tuple(2))), random(rng, Space::set(tuple(2))));
@@ -81,6 +100,11 @@ fn sample_and_scan_give_points_of_the_set() {
         let scanned = a.scan().unwrap();
         assert_eq!(disjuncts(&scanned).len(), xs.len());
         check(&scanned.coalesce().unwrap(), xs.clone());
+        let (mut batches, mut listed) = (Batches::new(disjuncts(&a)).unwrap(), Vec::new());
+        while let Some(batch) = batches.next().unwrap().filter(|_| listed.len() <= xs.len()) {
+            listed.extend(batch.iter().map(|point| point.iter().map(|x| x.to_i64().unwrap()).collect::<Vec<_>>()));
+        }
+        assert_eq!(listed, Vec::from_iter(xs.clone()));
         let sample = enumerate(disjuncts(&a.sample().unwrap()));
         assert!(sample.is_subset(&xs) && sample.len() == xs.len().min(1));
     });
@@ -102,6 +126,7 @@ fn composition_and_projection() {
         check(&m.deltas(), ms.iter().map(|x| vec![x[1] - x[0]]).filter(|delta| delta[0].abs() <= REACH + 1));
         check(&m.intersect_range(&s).unwrap(), ms.iter().filter(|x| ss.contains(&x[1..])).cloned());
         check(&m.subtract_domain(&s).unwrap(), ms.iter().filter(|x| !ss.contains(&x[..1])).cloned());
+        check(&s.identity(), ss.iter().map(|x| vec![x[0], x[0]]));
         check(&m.range_map(), ms.iter().map(|x| vec![x[0], x[1], x[1]]));
         check(&m.power(&Int::from(2)).unwrap(), then(&ms, &ms));
     });

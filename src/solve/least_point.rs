@@ -182,9 +182,9 @@ mod tests {
             let inside = points.iter().filter(|point| rows.iter().all(|row| !row.at(point).is_negative()));
             let expected = inside.min_by_key(|point| objective.at(point));
             let found = LeastPoint::of(3, std::slice::from_ref(&objective), &rows).unwrap().and_then(|mut search| {
-                (search.round().unwrap() != Rounding::Empty).then(|| search.scaled_sample().clone())
+                (search.round().unwrap() != Rounding::Empty).then(|| (search.scaled_sample().clone(), search.cost()))
             });
-            assert_eq!(found.as_ref(), expected, "{rows:?}");
+            assert_eq!(found, expected.map(|point| (point.clone(), vec![objective.at(point).into()])), "{rows:?}");
         }
     }
 }

@@ -54,6 +54,20 @@ fn a_huge_change_of_basis_keeps_the_answer() {
     });
 }
 
+/// The hidden dimension is a function of a floor that stands after one that depends on it.
+#[test]
+fn a_substituted_dimension_may_reorder_the_floors() {
+    for_each_seed(200, |rng| {
+        let mut set = random_conjunct(rng, 2);
+        let [late, early] =
+            [1, 0].map(|dim| set.add_floor(Floor { numerator: Row::var(dim), denominator: rng.i64(2..=3).into() }));
+        set.add_equality(Row::var(1) - Row::var(early) + rng.i64(-1..=1));
+        set.add_inequality(Row::var(late) - Row::var(0) + rng.i64(-1..=1));
+        let expected: PointSet = enumerate(std::slice::from_ref(&set)).iter().map(|point| vec![point[0]]).collect();
+        assert_eq!(enumerate(&[set.project_out(1..2)]), expected, "{set:?}");
+    });
+}
+
 #[test]
 fn all_routes_project_exactly() {
     for_each_seed(300, |rng| {
@@ -75,8 +89,10 @@ fn lexmin_gives_the_first_point_of_each_input_once() {
         let (inputs, outputs) = [(0, 3), (1, 1), (1, 2), (2, 1)][rng.usize(..4)];
         let (set, points) = random_projection(rng, inputs + outputs);
         let mut found = Vec::new();
-        for FunctionPiece { domain, values } in set.lexmin(outputs).unwrap() {
-            for input in enumerate(std::slice::from_ref(&domain)) {
+        for piece in set.lexmin(outputs).unwrap() {
+            let (plainest, FunctionPiece { domain, values }) = (piece.plainest_formulas().unwrap(), &piece);
+            for input in enumerate(std::slice::from_ref(domain)) {
+                assert_eq!(plainest.at(&to_row(&input)), piece.at(&to_row(&input)), "{set:?}");
                 let at = domain.with_floor_values(&to_row(&input));
                 found.push(
                     input
