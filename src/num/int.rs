@@ -1,7 +1,7 @@
 //! Integers of any size that cost a machine word's arithmetic while they fit in one.
 //!
 //! Invariant: a value that fits in an `i64` is `Small`, so derived equality and
-//! hashing go by value.
+//! hashing go by value. A big one is behind a pointer, so that an `Int` fits in two registers.
 
 use std::borrow::Cow;
 use std::cmp::Ordering;
@@ -9,6 +9,7 @@ use std::fmt;
 use std::iter::{Product, Sum};
 use std::ops::{Add, AddAssign, Mul, MulAssign, Neg, Sub, SubAssign};
 use std::str::FromStr;
+use std::sync::Arc;
 
 use dashu_int::IBig;
 use dashu_int::ops::{BitTest, DivEuclid, UnsignedAbs};
@@ -23,7 +24,7 @@ pub struct Int(Repr);
 #[derive(Clone, PartialEq, Eq, Hash)]
 enum Repr {
     Small(i64),
-    Big(IBig),
+    Big(Arc<IBig>),
 }
 
 use Repr::{Big, Small};
@@ -90,7 +91,7 @@ impl Int {
     pub fn bits(&self) -> usize {
         match &self.0 {
             Small(value) => (u64::BITS - value.unsigned_abs().leading_zeros()) as usize,
-            Big(value) => value.unsigned_abs().bit_len(),
+            Big(value) => (&**value).unsigned_abs().bit_len(),
         }
     }
 
@@ -135,10 +136,16 @@ impl Int {
     pub fn mod_floor(&self, divisor: &Int) -> Int {
         match (&self.0, &divisor.0) {
             (&Small(a), &Small(b)) if b > 0 => a.rem_euclid(b).into(),
-            _ => self - self.div_floor(divisor) * divisor,
+            _ => self.big_mod_floor(divisor),
         }
     }
 
+    #[inline(never)]
+    fn big_mod_floor(&self, divisor: &Int) -> Int {
+        self - self.div_floor(divisor) * divisor
+    }
+
+    #[inline]
     pub fn is_multiple_of(&self, divisor: &Int) -> bool {
         self.mod_floor(divisor).is_zero()
     }
@@ -184,6 +191,12 @@ impl Int {
     /// `a * x + b * y`, the step of every elimination.
     #[inline]
     pub fn sum_of_products(a: &Int, x: &Int, b: &Int, y: &Int) -> Int {
+        let in_a_word = || a.to_i64()?.checked_mul(x.to_i64()?)?.checked_add(b.to_i64()?.checked_mul(y.to_i64()?)?);
+        in_a_word().map_or_else(|| Int::long_sum_of_products(a, x, b, y), Int::from)
+    }
+
+    #[inline(never)]
+    fn long_sum_of_products(a: &Int, x: &Int, b: &Int, y: &Int) -> Int {
         if let (&Small(a), &Small(x), &Small(b), &Small(y)) = (&a.0, &x.0, &b.0, &y.0)
             && let Some(sum) = (i128::from(a) * i128::from(x)).checked_add(i128::from(b) * i128::from(y))
         {
@@ -192,11 +205,16 @@ impl Int {
         a * x + b * y
     }
 
+    #[cold]
+    fn big_cmp(&self, other: &Int) -> Ordering {
+        self.big().cmp(&other.big())
+    }
+
     #[inline]
     fn to_i128(&self) -> Option<i128> {
         match &self.0 {
             Small(value) => Some((*value).into()),
-            Big(value) => value.try_into().ok(),
+            Big(value) => (&**value).try_into().ok(),
         }
     }
 
@@ -231,8 +249,13 @@ impl From<IBig> for Int {
     fn from(value: IBig) -> Self {
         budget::checkpoint();
         huge::require_bits(value.bit_len());
-        Int(i64::try_from(&value).map_or(Big(value), Small))
+        Int(i64::try_from(&value).map_or_else(|_| Big(Arc::new(value)), Small))
     }
+}
+
+#[cold]
+fn beyond_a_word(value: i128) -> Int {
+    Int(Big(Arc::new(value.into())))
 }
 
 macro_rules! from_primitive {
@@ -240,7 +263,7 @@ macro_rules! from_primitive {
         impl From<$type> for Int {
             #[inline]
             fn from(value: $type) -> Self {
-                Int(i64::try_from(value).map_or_else(|_| Big(value.into()), Small))
+                i64::try_from(value).map_or_else(|_| beyond_a_word(value as i128), |small| Int(Small(small)))
             }
         }
     )*};
@@ -251,8 +274,9 @@ macro_rules! arithmetic {
     ($Op:ident $op:ident, $Assign:ident $assign:ident, $checked:ident) => {
         impl $Op<&Int> for &Int {
             type Output = Int;
-            #[inline]
+            #[inline(always)]
             fn $op(self, other: &Int) -> Int {
+                #[cold]
                 #[inline(never)]
                 fn big(a: &Int, b: &Int) -> Int {
                     match (|| a.to_i128()?.$checked(b.to_i128()?))() {
@@ -326,9 +350,7 @@ impl Ord for Int {
     fn cmp(&self, other: &Int) -> Ordering {
         match (&self.0, &other.0) {
             (Small(a), Small(b)) => a.cmp(b),
-            (Big(a), Big(b)) => a.cmp(b),
-            (Big(_), Small(_)) => self.signum().cmp(&0),
-            (Small(_), Big(_)) => 0.cmp(&other.signum()),
+            _ => self.big_cmp(other),
         }
     }
 }
@@ -372,7 +394,7 @@ impl fmt::Display for Int {
             Small(value) => value.fmt(f),
             Big(value) => {
                 let mut digits = String::new();
-                huge::write_digits(&mut digits, &value.unsigned_abs(), 0);
+                huge::write_digits(&mut digits, &(&**value).unsigned_abs(), 0);
                 f.pad_integral(!self.is_negative(), "", &digits)
             }
         }

@@ -8,6 +8,7 @@
 //! arithmetic through transprecision", OOPSLA 2021.
 
 use std::hash::{Hash, Hasher};
+use std::num::NonZeroU16;
 
 use wide::i16x16;
 
@@ -23,12 +24,54 @@ pub(super) struct Narrow {
     pub offset: i64,
     /// Bit `c` is set exactly when lane `c` is not zero.
     pub support: u32,
-    /// No lane is larger in magnitude.
-    bound: u16,
+    /// No lane is larger in magnitude. Its zero is left to mark a row's other form.
+    bound: NonZeroU16,
+}
+
+/// The halves of the lanes that some of `columns` lie in. Most rows need only the first.
+#[inline(always)]
+fn for_each_half(columns: u32, mut visit: impl FnMut(usize)) {
+    visit(0);
+    if columns >> 16 != 0 {
+        visit(1);
+    }
 }
 
 impl Narrow {
-    pub const ZERO: Narrow = Narrow { lanes: [0; LANES], offset: 0, support: 0, bound: 0 };
+    pub const ZERO: Narrow = Narrow { lanes: [0; LANES], offset: 0, support: 0, bound: NonZeroU16::MIN };
+
+    /// The row whose lanes are `half(0)` and `half(1)`, and zero outside `columns`.
+    #[inline(always)]
+    fn new(columns: u32, offset: i64, half: impl Fn(usize) -> i16x16) -> Narrow {
+        let (mut row, mut largest) = (Narrow { offset, ..Narrow::ZERO }, i16x16::splat(1));
+        for_each_half(columns, |index| {
+            let lanes = half(index);
+            row.lanes.as_chunks_mut().0[index] = lanes.to_array();
+            row.support |= (lanes.simd_eq(i16x16::splat(0)).to_bitmask() ^ 0xffff) << (16 * index);
+            largest = largest.max(lanes.abs());
+        });
+        row.bound = NonZeroU16::new(largest.reduce_max() as u16).unwrap_or(NonZeroU16::MIN);
+        row
+    }
+
+    #[inline(always)]
+    fn half(&self, index: usize) -> i16x16 {
+        i16x16::from_array(self.lanes.as_chunks().0[index])
+    }
+
+    /// The lanes among `columns` for which `test` on their half is true.
+    #[inline(always)]
+    fn lanes_where(columns: u32, test: impl Fn(usize) -> i16x16) -> u32 {
+        let mut found = 0;
+        for_each_half(columns, |index| found |= test(index).to_bitmask() << (16 * index));
+        found & columns
+    }
+
+    /// The most that a lane of `factor * self` can be.
+    #[inline(always)]
+    fn reach(&self, factor: i16) -> u64 {
+        u64::from(factor.unsigned_abs()) * u64::from(self.bound.get())
+    }
 
     #[inline]
     pub fn get(&self, column: usize) -> i64 {
@@ -48,36 +91,30 @@ impl Narrow {
         }
         self.lanes[column] = value as i16;
         self.support = self.support & !(1 << column) | u32::from(value != 0) << column;
-        self.bound = self.bound.max(value.unsigned_abs() as u16);
+        self.bound = self.bound.max(NonZeroU16::new(value.unsigned_abs() as u16).unwrap_or(NonZeroU16::MIN));
         true
     }
 
-    /// Replaces the row by `a * self + b * other`, if that is sure to fit.
-    #[inline]
-    pub fn try_combine(&mut self, a: i64, b: i64, other: &Narrow) -> bool {
-        let (size_a, size_b) = (a.unsigned_abs(), b.unsigned_abs());
-        let Ok(offset) = i64::try_from(
-            (i128::from(a) * i128::from(self.offset)).saturating_add(i128::from(b) * i128::from(other.offset)),
-        ) else {
-            return false;
-        };
-        let reach = |mine: u16, theirs: u16| {
-            size_a.saturating_mul(mine.into()).saturating_add(size_b.saturating_mul(theirs.into()))
-        };
-        let mut bound = reach(self.bound, other.bound);
-        if bound > LIMIT {
-            bound = reach(self.magnitude(), other.magnitude());
-            if bound > LIMIT {
-                return false;
-            }
+    /// `a * self + b * other`, if that is sure to fit.
+    #[inline(always)]
+    pub fn combined(&self, a: i64, b: i64, other: &Narrow) -> Option<Narrow> {
+        let offset = a.checked_mul(self.offset)?.checked_add(b.checked_mul(other.offset)?)?;
+        let (a, b) = (i16::try_from(a).ok()?, i16::try_from(b).ok()?);
+        let half = |index| self.half(index) * i16x16::splat(a) + other.half(index) * i16x16::splat(b);
+        (self.reach(a) + other.reach(b) <= LIMIT).then(|| Narrow::new(self.support | other.support, offset, half))
+    }
+
+    /// The form with `value(c)` in the place of each column `c`, if those are narrow and it is sure to fit.
+    #[inline(always)]
+    pub fn composed<'a>(&self, value: impl Fn(usize) -> Option<&'a Narrow>) -> Option<Narrow> {
+        let (mut halves, mut offset, mut columns, mut reach) = ([i16x16::splat(0); 2], self.offset, 0, 0);
+        for column in Bits(self.support) {
+            let (factor, row) = (self.lanes[column], value(column)?);
+            for_each_half(row.support, |index| halves[index] += row.half(index) * i16x16::splat(factor));
+            offset = offset.checked_add(row.offset.checked_mul(factor.into())?)?;
+            (columns, reach) = (columns | row.support, reach + row.reach(factor));
         }
-        // A factor too large for a lane only ever meets zeros.
-        let (a, b) = (a as i16, b as i16);
-        for (lane, theirs) in self.lanes.iter_mut().zip(&other.lanes) {
-            *lane = lane.wrapping_mul(a).wrapping_add(theirs.wrapping_mul(b));
-        }
-        (self.offset, self.bound, self.support) = (offset, bound as u16, !self.lanes_equal_to(0));
-        true
+        (reach <= LIMIT).then(|| Narrow::new(columns, offset, |index| halves[index]))
     }
 
     #[inline]
@@ -101,10 +138,16 @@ impl Narrow {
         self.support.checked_ilog2().is_some_and(|last| self.get(last as usize).abs() == 1)
     }
 
-    /// The gcd of the coefficients.
+    /// The columns with a positive coefficient.
     #[inline]
-    pub fn content(&self) -> u64 {
-        let mut common = 0;
+    pub fn positive(&self) -> u32 {
+        Narrow::lanes_where(self.support, |index| self.half(index).simd_gt(i16x16::splat(0)))
+    }
+
+    /// The gcd of `start` and the coefficients.
+    #[inline]
+    pub fn content(&self, start: u64) -> u64 {
+        let mut common = start;
         for column in Bits(self.support) {
             common = word_gcd(self.get(column).unsigned_abs(), common);
             if common == 1 {
@@ -115,12 +158,14 @@ impl Narrow {
     }
 
     /// Divides the coefficients by a positive common factor, and the constant rounding down.
+    /// An exact division by an odd number is a multiplication by its inverse modulo 2^16.
     pub fn divide(&mut self, divisor: i64) {
-        for column in Bits(self.support) {
-            self.lanes[column] /= divisor as i16;
-        }
-        self.offset = self.offset.div_euclid(divisor);
-        self.bound = (i64::from(self.bound) / divisor) as u16;
+        let twos = divisor.trailing_zeros();
+        let odd = (divisor >> twos) as i16;
+        // Each step of Newton's method doubles the correct bits, from three.
+        let inverse = (0..3).fold(odd, |x, _| x.wrapping_mul(2_i16.wrapping_sub(odd.wrapping_mul(x))));
+        let half = |index| (self.half(index) >> twos.min(15)) * i16x16::splat(inverse);
+        *self = Narrow::new(self.support, self.offset.div_euclid(divisor), half);
     }
 
     #[inline]
@@ -137,7 +182,21 @@ impl Narrow {
     /// The sum of the products of the coefficients.
     #[inline]
     pub fn dot(&self, other: &Narrow) -> i64 {
-        Bits(self.support & other.support).map(|column| self.get(column) * other.get(column)).sum()
+        let shared = self.support & other.support;
+        if self.reach(1) * other.reach(1) > i32::MAX as u64 / LANES as u64 {
+            return Bits(shared).map(|column| self.get(column) * other.get(column)).sum();
+        }
+        let mut sum = 0;
+        for_each_half(shared, |index| sum += self.half(index).dot(other.half(index)).reduce_add());
+        sum.into()
+    }
+
+    /// The last column in which the rows differ.
+    #[inline]
+    pub fn last_difference(&self, other: &Narrow) -> Option<usize> {
+        let columns = self.support | other.support;
+        let same = Narrow::lanes_where(columns, |index| self.half(index).simd_eq(other.half(index)));
+        (columns ^ same).checked_ilog2().map(|column| column as usize)
     }
 
     /// Moves each coefficient to the column that `target` names, or drops it.
@@ -153,13 +212,6 @@ impl Narrow {
             moved.support |= 1 << to;
         }
         Some(moved)
-    }
-
-    #[inline]
-    fn lanes_equal_to(&self, value: i16) -> u32 {
-        let (halves, _) = self.lanes.as_chunks::<16>();
-        let mask = |half: usize| i16x16::from_array(halves[half]).simd_eq(i16x16::splat(value)).to_bitmask();
-        mask(0) | mask(1) << 16
     }
 }
 

@@ -7,6 +7,7 @@
 //! hashing go by value. Only this file knows that there are two forms.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use super::Int;
 use super::narrow::{self, Bits, Narrow};
@@ -20,13 +21,14 @@ pub struct Row(Form);
 #[derive(Clone, PartialEq, Eq, Hash)]
 enum Form {
     Narrow(Narrow),
-    Wide(Wide),
+    /// Shared between copies until one of them changes.
+    Wide(Arc<Wide>),
 }
 
 impl Row {
     #[inline]
     pub fn zero() -> Row {
-        Row(if narrow::allowed() { Form::Narrow(Narrow::ZERO) } else { Form::Wide(Wide::default()) })
+        Row(if narrow::allowed() { Form::Narrow(Narrow::ZERO) } else { Form::Wide(Arc::default()) })
     }
 
     /// The form `x[column]`.
@@ -123,7 +125,7 @@ impl Row {
             Form::Narrow(row) => {
                 (u64::from(row.support) & ((1 << end.min(32)) - 1)).checked_ilog2().map(|bit| bit as usize)
             }
-            Form::Wide(row) => row.terms()[..row.rank(end)].last().map(|(column, _)| *column),
+            Form::Wide(row) => row.last_before(end),
         }
     }
 
@@ -138,6 +140,24 @@ impl Row {
     pub fn columns(&self) -> impl Iterator<Item = usize> + Clone {
         let (mut bits, mut rest) = self.support();
         std::iter::from_fn(move || bits.next().or_else(|| rest.next().map(|(column, _)| *column)))
+    }
+
+    /// The columns with a positive coefficient, in rising order.
+    #[inline]
+    pub fn positive_columns(&self) -> impl Iterator<Item = usize> {
+        let (mut bits, mut rest) = (Bits(self.narrow().map_or(0, Narrow::positive)), self.support().1);
+        std::iter::from_fn(move || {
+            bits.next().or_else(|| rest.find(|(_, value)| value.is_positive()).map(|(column, _)| *column))
+        })
+    }
+
+    /// Whether no coefficient is negative.
+    #[inline]
+    pub fn is_nonnegative(&self) -> bool {
+        match &self.0 {
+            Form::Narrow(row) => row.positive() == row.support,
+            Form::Wide(row) => row.terms().iter().all(|(_, value)| value.is_positive()),
+        }
     }
 
     /// The columns in use if the row is narrow, and its terms if it is wide.
@@ -238,15 +258,53 @@ impl Row {
     }
 
     /// Replaces the row by `a * self + b * other`.
-    #[inline(never)]
+    #[inline]
     pub fn combine(&mut self, a: &Int, b: &Int, other: &Row) {
-        if let (Form::Narrow(row), Form::Narrow(theirs), Some(a), Some(b)) =
-            (&mut self.0, &other.0, a.to_i64(), b.to_i64())
-            && row.try_combine(a, b, theirs)
-        {
-            return;
+        match a.to_i64().zip(b.to_i64()) {
+            Some((a, b)) => self.combine_small(a, b, other),
+            None => self.combine_wide(a, b, other),
         }
-        self.edit_wide(|row| row.combine(a, b, other.terms(), &other.offset()));
+    }
+
+    #[inline(never)]
+    fn combine_small(&mut self, a: i64, b: i64, other: &Row) {
+        if let (Form::Narrow(row), Form::Narrow(theirs)) = (&mut self.0, &other.0)
+            && let Some(combined) = row.combined(a, b, theirs)
+        {
+            return *row = combined;
+        }
+        self.combine_wide(&a.into(), &b.into(), other);
+    }
+
+    #[inline(never)]
+    fn combine_wide(&mut self, a: &Int, b: &Int, other: &Row) {
+        match &other.0 {
+            Form::Narrow(_) => self.edit_wide(|row| row.combine(a, b, other.terms(), &other.offset())),
+            Form::Wide(theirs) => {
+                self.edit_wide(|row| row.combine(a, b, theirs.terms().iter().cloned(), &theirs.offset))
+            }
+        }
+    }
+
+    /// The form with `values[c]` in the place of each column `c`.
+    #[inline]
+    pub fn compose(&self, values: &[Row]) -> Row {
+        match self.narrow().and_then(|row| row.composed(|column| values[column].narrow())) {
+            Some(row) => Row(Form::Narrow(row)),
+            None => self.compose_wide(values),
+        }
+    }
+
+    #[inline(never)]
+    fn compose_wide(&self, values: &[Row]) -> Row {
+        let mut sum = Row::constant(self.offset());
+        self.terms().for_each(|(column, factor)| sum.add_scaled(&factor, &values[column]));
+        sum
+    }
+
+    #[inline]
+    fn narrow(&self) -> Option<&Narrow> {
+        if let Form::Narrow(row) = &self.0 { Some(row) } else { None }
     }
 
     /// Cancels `column` by adding a multiple of `pivot` to a positive multiple of this row.
@@ -280,8 +338,8 @@ impl Row {
     #[inline]
     pub fn content(&self) -> Int {
         match &self.0 {
-            Form::Narrow(row) => (row.content() as i64).into(),
-            Form::Wide(row) => row.content(),
+            Form::Narrow(row) => (row.content(0) as i64).into(),
+            Form::Wide(row) => row.content(Int::ZERO),
         }
     }
 
@@ -316,12 +374,12 @@ impl Row {
     /// Divides by the gcd of all entries, keeping the rational solutions of `self >= 0`.
     #[inline]
     pub fn reduce(&mut self) {
-        let content = self.content();
-        if !content.is_one() {
-            let common = self.offset().gcd(&content);
-            if common > 1 {
-                self.divide(&common);
-            }
+        let common = match &self.0 {
+            Form::Narrow(row) => row.content(row.offset.unsigned_abs()).into(),
+            Form::Wide(row) => row.content(row.offset.abs()),
+        };
+        if common > 1 {
+            self.divide(&common);
         }
     }
 
@@ -376,14 +434,48 @@ impl Row {
     pub fn dot(&self, other: &Row) -> Int {
         match (&self.0, &other.0) {
             (Form::Narrow(a), Form::Narrow(b)) => a.dot(b).into(),
-            _ => self.terms().map(|(column, value)| value * other.get(column)).sum(),
+            _ => self.wide_dot(other),
         }
+    }
+
+    #[inline(never)]
+    fn wide_dot(&self, other: &Row) -> Int {
+        self.terms().map(|(column, value)| value * other.get(column)).sum()
+    }
+
+    /// The function `|other| self.dot(other)`. A wide row finds a column only by searching, so it is spread out first.
+    pub fn dot_with_many(&self) -> impl Fn(&Row) -> Int {
+        let mut spread = Vec::new();
+        if let Form::Wide(row) = &self.0 {
+            spread.resize(self.width(), Int::ZERO);
+            row.terms().iter().for_each(|(column, value)| spread[*column] = value.clone());
+        }
+        move |other| match &other.0 {
+            Form::Wide(row) if !spread.is_empty() => row
+                .terms()
+                .iter()
+                .filter_map(|(column, value)| Some(spread.get(*column).filter(|mine| !mine.is_zero())? * value))
+                .sum(),
+            _ => other.dot(self),
+        }
+    }
+
+    /// The last column in which the rows differ.
+    #[inline]
+    pub(super) fn last_difference(&self, other: &Row) -> Option<usize> {
+        if let (Form::Narrow(a), Form::Narrow(b)) = (&self.0, &other.0) {
+            return a.last_difference(b);
+        }
+        let before = |end| self.last_before(end).max(other.last_before(end));
+        std::iter::successors(before(usize::MAX), |&end| before(end))
+            .find(|&column| self.get(column) != other.get(column))
     }
 
     /// The value of the form at a point.
     #[inline]
     pub fn at(&self, point: &Row) -> Int {
-        self.dot(point) + self.offset()
+        let narrow = self.narrow().zip(point.narrow()).and_then(|(row, point)| row.dot(point).checked_add(row.offset));
+        narrow.map_or_else(|| self.wide_dot(point) + self.offset(), Int::from)
     }
 
     /// Moves each coefficient to the column that `target` names, or drops it. Terms that meet add up.
@@ -401,7 +493,7 @@ impl Row {
     fn wide_remap(&self, target: &dyn Fn(usize) -> Option<usize>) -> Row {
         let terms = self.terms().filter_map(|(column, value)| Some((target(column)?, value)));
         let moved = Wide::new(terms.collect(), self.offset());
-        Row(moved.to_narrow().map_or(Form::Wide(moved), Form::Narrow))
+        Row(moved.to_narrow().map_or_else(|| Form::Wide(Arc::new(moved)), Form::Narrow))
     }
 
     #[inline]
@@ -431,10 +523,10 @@ impl Row {
     fn edit_wide(&mut self, edit: impl FnOnce(&mut Wide)) {
         budget::checkpoint();
         if let Form::Narrow(row) = &self.0 {
-            self.0 = Form::Wide(row.into());
+            self.0 = Form::Wide(Arc::new(row.into()));
         }
         if let Form::Wide(row) = &mut self.0 {
-            edit(row);
+            edit(Arc::make_mut(row));
             if let Some(narrow) = row.to_narrow() {
                 self.0 = Form::Narrow(narrow);
             }

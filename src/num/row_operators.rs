@@ -13,16 +13,12 @@ impl Ord for Row {
         let Some(last) = self.last().filter(|_| self.last() == other.last()) else {
             return self.last().cmp(&other.last()).then_with(|| self.offset().cmp(&other.offset()));
         };
-        let by_entries = || {
-            let mut end = last + 1;
-            while let Some(column) = self.last_before(end).max(other.last_before(end)) {
+        let by_entries = || match self.last_difference(other) {
+            Some(column) => {
                 let (mine, theirs) = (self.get(column), other.get(column));
-                if mine != theirs {
-                    return mine.abs().cmp(&theirs.abs()).then_with(|| theirs.cmp(&mine));
-                }
-                end = column;
+                mine.abs().cmp(&theirs.abs()).then_with(|| theirs.cmp(&mine))
             }
-            self.offset().cmp(&other.offset())
+            None => self.offset().cmp(&other.offset()),
         };
         other.sign(last).cmp(&self.sign(last)).then_with(by_entries)
     }

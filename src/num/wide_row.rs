@@ -3,6 +3,8 @@
 //! Rows with many columns are nearly always sparse, so only the terms are stored.
 //! Invariant: their columns rise, and none is zero.
 
+use std::cmp::Ordering;
+
 use super::Int;
 use super::narrow::{self, Bits, Narrow};
 use crate::budget;
@@ -42,16 +44,22 @@ impl Wide {
 
     /// The number of terms before `column`.
     #[inline]
-    pub fn rank(&self, column: usize) -> usize {
+    fn rank(&self, column: usize) -> usize {
         match self.terms.get(column) {
             Some((found, _)) if *found == column => column,
             _ => self.terms.partition_point(|(other, _)| *other < column),
         }
     }
 
+    #[inline(never)]
     pub fn get(&self, column: usize) -> &Int {
         const ZERO: &Int = &Int::ZERO;
         self.terms.get(self.rank(column)).filter(|(found, _)| *found == column).map_or(ZERO, |(_, value)| value)
+    }
+
+    #[inline(never)]
+    pub fn last_before(&self, end: usize) -> Option<usize> {
+        self.terms[..self.rank(end)].last().map(|(column, _)| *column)
     }
 
     pub fn set(&mut self, column: usize, value: Int) {
@@ -66,35 +74,37 @@ impl Wide {
 
     /// Replaces the row by `a * self + b * other`, where `other` has these rising terms and this constant.
     pub fn combine(&mut self, a: &Int, b: &Int, terms: impl Iterator<Item = (usize, Int)>, offset: &Int) {
-        let (mut index, mut has_zero) = (0, a.is_zero() || b.is_zero());
-        for (column, theirs) in terms {
-            while let Some((_, mine)) = self.terms.get_mut(index).filter(|(earlier, _)| *earlier < column) {
-                *mine *= a;
-                index += 1;
-            }
-            match self.terms.get_mut(index) {
-                Some((found, mine)) if *found == column => {
-                    *mine = Int::sum_of_products(a, mine, b, &theirs);
-                    has_zero |= mine.is_zero();
-                }
-                _ => self.terms.insert(index, (column, b * theirs)),
+        // The terms change in place, until a new column would have to push the others along.
+        let (mut terms, mut index) = (terms.peekable(), 0);
+        while let Some((column, mine)) = self.terms.get_mut(index) {
+            match terms.peek().map(|(theirs, _)| theirs.cmp(column)) {
+                Some(Ordering::Less) => break,
+                Some(Ordering::Equal) => *mine = Int::sum_of_products(a, mine, b, &terms.next().unwrap_or_default().1),
+                _ if a.is_one() => {}
+                _ => *mine *= a,
             }
             index += 1;
         }
-        self.terms[index..].iter_mut().for_each(|(_, mine)| *mine *= a);
-        self.offset = Int::sum_of_products(a, &self.offset, b, offset);
-        if has_zero {
-            self.terms.retain(|(_, value)| !value.is_zero());
+        let mut later = self.terms.split_off(index).into_iter().peekable();
+        for (column, theirs) in terms {
+            while let Some((earlier, mine)) = later.next_if(|(earlier, _)| *earlier < column) {
+                self.terms.push((earlier, mine * a));
+            }
+            let (_, mine) = later.next_if(|(same, _)| *same == column).unwrap_or_default();
+            self.terms.push((column, Int::sum_of_products(a, &mine, b, &theirs)));
         }
+        self.terms.extend(later.map(|(column, mine)| (column, mine * a)));
+        self.terms.retain(|(_, value)| !value.is_zero());
+        self.offset = Int::sum_of_products(a, &self.offset, b, offset);
     }
 
-    /// The gcd of the coefficients.
-    pub fn content(&self) -> Int {
+    /// The gcd of `start` and the coefficients.
+    pub fn content(&self, start: Int) -> Int {
         budget::checkpoint();
         if self.terms.iter().any(|(_, value)| value.is_unit()) {
             return Int::ONE;
         }
-        let mut common = Int::ZERO;
+        let mut common = start;
         for (_, value) in &self.terms {
             common = value.gcd(&common);
             if common.is_one() {
