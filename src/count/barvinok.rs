@@ -10,6 +10,7 @@
 
 use super::bernoulli::Bernoulli;
 use super::chambers::Chambers;
+use super::cone::Cone;
 use super::todd::Todd;
 use super::{Floors, Polynomial};
 use crate::budget;
@@ -24,16 +25,24 @@ pub struct ConeSum<'a> {
     pub bernoulli: &'a mut Bernoulli,
 }
 
+/// Unimodular cones, each with whether it is subtracted.
+type SignedCones = Vec<(bool, Cone)>;
+
+/// What the cone at each vertex splits into. A vertex of no chamber has none.
+pub fn unimodular_cones(polytope: &Chambers) -> Result<Vec<SignedCones>> {
+    let mut cones = vec![Vec::new(); polytope.vertices.len()];
+    for &vertex in polytope.chambers.iter().flat_map(|chamber| &chamber.vertices) {
+        if cones[vertex].is_empty() {
+            cones[vertex] = polytope.vertices[vertex].cone.unimodular_cones()?;
+        }
+    }
+    Ok(cones)
+}
+
 impl ConeSum<'_> {
     /// The walls of each chamber, and the sum there.
-    pub fn over(&mut self, polytope: Chambers) -> Result<Vec<(Vec<Row>, Polynomial)>> {
+    pub fn over(&mut self, polytope: Chambers, cones: &[SignedCones]) -> Result<Vec<(Vec<Row>, Polynomial)>> {
         let Chambers { chambers, vertices, .. } = polytope;
-        let mut cones = vec![Vec::new(); vertices.len()];
-        for &vertex in chambers.iter().flat_map(|chamber| &chamber.vertices) {
-            if cones[vertex].is_empty() {
-                cones[vertex] = vertices[vertex].cone.unimodular_cones()?;
-            }
-        }
         let rays: Vec<&Row> = cones.iter().flatten().flat_map(|(_, cone)| &cone.rays).collect();
         let direction = generic_direction(self.variables.len(), &rays)?;
         // A weight without variables is one factor of the whole sum.
@@ -41,7 +50,7 @@ impl ConeSum<'_> {
             (!self.variables.iter().any(|&column| self.weight.uses(column)), Polynomial::constant(Ratio::ONE));
         let todd = Todd::new(if is_plain { &one } else { self.weight }, self.variables, self.bernoulli)?;
         let mut shares = Vec::with_capacity(vertices.len());
-        for (vertex, cones) in vertices.iter().zip(&cones) {
+        for (vertex, cones) in vertices.iter().zip(cones) {
             let signed = cones.iter().map(|(is_negative, cone)| {
                 let start = |normal| -self.floors.floor_of(-vertex.height(normal), vertex.cone.index.clone());
                 let starts: Vec<Row> = cone.normals.iter().map(start).collect();

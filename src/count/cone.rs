@@ -14,9 +14,6 @@ use crate::budget;
 use crate::error::Result;
 use crate::num::{Int, Row, reduce_basis};
 
-/// Up to this index, trying all multiples of one vector is cheaper than reducing a basis.
-const SMALL_INDEX: i64 = 24;
-
 #[derive(Clone)]
 pub struct Cone {
     pub normals: Vec<Row>,
@@ -82,23 +79,14 @@ impl Cone {
         // These weights make the unit vectors, and so they span those of all lattice vectors.
         let weights_of_axis = |axis| Row::from_coefficients(self.rays.iter().map(|ray| ray.get(axis)));
         let mut basis: Vec<Row> = (0..self.rays.len()).map(weights_of_axis).collect();
-        let candidates: Vec<Row> = match self.index.to_i64().filter(|&index| index <= SMALL_INDEX) {
-            Some(index) => {
-                let generator = basis.iter().min_by_key(|weights| weights.content().gcd(&self.index));
-                (1..=index / 2).filter_map(|k| Some(centred(&generator?.scaled(&k.into())))).collect()
-            }
-            None => {
-                reduce_basis(&mut basis)?;
-                let pairs = (0..basis.len()).flat_map(|i| (0..i).map(move |j| (i, j)));
-                let sums = pairs.flat_map(|(i, j)| [&basis[i] + &basis[j], &basis[i] - &basis[j]]);
-                let wrapped =
-                    |weights: Row| if weights.magnitude() * 2 > self.index { centred(&weights) } else { weights };
-                basis.iter().cloned().chain(sums).map(wrapped).collect()
-            }
-        };
+        reduce_basis(&mut basis)?;
+        let pairs = (0..basis.len()).flat_map(|i| (0..i).map(move |j| (i, j)));
+        let sums = pairs.flat_map(|(i, j)| [&basis[i] + &basis[j], &basis[i] - &basis[j]]);
+        let wrapped = |weights: Row| if weights.magnitude() * 2 > self.index { centred(&weights) } else { weights };
+        let candidates = basis.iter().cloned().chain(sums).map(wrapped);
         // The weights are the indices of the new cones.
         let cost = |weights: &Row| weights.terms().map(|(_, weight)| weight.abs()).sum::<Int>();
-        Ok(candidates.into_iter().filter(|weights| !weights.is_zero()).min_by_key(cost).map(|mut weights| {
+        Ok(candidates.filter(|weights| !weights.is_zero()).min_by_key(cost).map(|mut weights| {
             if weights.columns().all(|place| weights.sign(place) < 0) {
                 weights.negate();
             }

@@ -92,7 +92,7 @@ impl Layout {
         }
         let (mut floors, mut rows) = (Floors::new(dims), (0..dims).map(Row::var).collect::<Vec<_>>());
         for floor in self.outer.floors() {
-            rows.push(floors.floor_of(super::quasi::composed_row(&floor.numerator, &rows), floor.denominator.clone()));
+            rows.push(floors.floor_of(floor.numerator.compose(&rows), floor.denominator.clone()));
         }
         let polynomial = floors.import(&self.floors, weight, |column| rows.get(column).cloned().unwrap_or_default())?;
         Ok(Quasi::new(&floors, polynomial))

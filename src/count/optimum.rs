@@ -9,7 +9,6 @@ use std::cmp::Ordering;
 use super::cells::{Cell, framed};
 use super::overlay::Term;
 use super::piecewise::{Batch, Piecewise};
-use super::quasi::composed_row;
 use super::threshold::{Decided, passing, tidied, undecided};
 use super::{Floors, Infinity, Polynomial, Quasi};
 use crate::budget;
@@ -187,7 +186,7 @@ fn as_quasi(piece: &FunctionPiece) -> Result<Quasi> {
     let dims = piece.domain.dims();
     let (mut floors, mut columns) = (Floors::new(dims), Vec::from_iter((0..dims).map(Row::var)));
     for floor in piece.domain.floors() {
-        columns.push(floors.floor_of(composed_row(&floor.numerator, &columns), floor.denominator.clone()));
+        columns.push(floors.floor_of(floor.numerator.compose(&columns), floor.denominator.clone()));
     }
-    Ok(Quasi::new(&floors, Polynomial::from(&composed_row(&piece.values[0], &columns))))
+    Ok(Quasi::new(&floors, Polynomial::from(&piece.values[0].compose(&columns))))
 }

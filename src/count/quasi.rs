@@ -57,7 +57,7 @@ impl Floors {
     ) -> Result<Polynomial> {
         let mut rows: Vec<Row> = (0..source.dims).map(image).collect();
         for (floor, is_used) in source.list.iter().zip(source.used_by(polynomial)) {
-            let numerator = || composed_row(&floor.numerator, &rows);
+            let numerator = || floor.numerator.compose(&rows);
             rows.push(if is_used { self.floor_of(numerator(), floor.denominator.clone()) } else { Row::zero() });
         }
         let as_column = |row: &Row| row.last().filter(|&last| *row == Row::var(last));
@@ -80,13 +80,6 @@ impl Floors {
         }
         is_used
     }
-}
-
-/// `row` with `values[column]` in the place of each column.
-pub(super) fn composed_row(row: &Row, values: &[Row]) -> Row {
-    let mut result = Row::constant(row.offset());
-    row.terms().for_each(|(column, coefficient)| result.add_scaled(&coefficient, &values[column]));
-    result
 }
 
 /// The values that are no number.

@@ -11,8 +11,6 @@ use crate::num::{Int, Ratio, Row};
 use crate::set::{Conjunct, Floor};
 use crate::solve::Context;
 
-/// Up to this many floors in a value, each is examined.
-const FEW_FLOORS: usize = 32;
 /// The longest period that is rewritten in steps.
 const LONGEST_PERIOD: usize = 32;
 /// The most values that a polynomial is laid through.
@@ -35,7 +33,7 @@ pub fn shortest_on(function: &Quasi, domain: &[Conjunct]) -> Result<Quasi> {
             best = checked(best.clone(), best.on_hyperplane(equality)?)?;
         }
     }
-    if (1..=FEW_FLOORS).contains(&best.floors().len()) {
+    if !best.floors().is_empty() {
         best = checked(best.clone(), without_fixed_floors(&best, first)?)?;
         for cycle in cycles(&best) {
             best = in_steps(&best, &cycle)?.into_iter().fold(best, shorter);

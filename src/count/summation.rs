@@ -4,11 +4,12 @@
 //! A variable whose bounds are whole in the other variables, as in most loop nests, is summed in
 //! closed form: one case for each pair of a greatest lower and a least upper bound. A factor of
 //! the polytope that has no such variable goes to [Barvinok's algorithm](super::barvinok), and so
-//! does everything once the cases grow too many or one of them needs it.
+//! does everything once one of the cases needs it, or if it is quicker than many cases. A thin polytope
+//! with many cones is cut into slices instead.
 //!
 //! W. Pugh, "Counting solutions to Presburger formulas: how and why", PLDI 1994.
 
-use super::barvinok::ConeSum;
+use super::barvinok::{ConeSum, unimodular_cones};
 use super::bernoulli::Bernoulli;
 use super::fibres::{Fibres, Layout};
 use super::overlay::Term;
@@ -18,8 +19,12 @@ use crate::error::Result;
 use crate::num::Row;
 use crate::set::Conjunct;
 
-/// The most cases that closed forms may open for one conjunct.
-const MOST_CASES: usize = 400;
+/// After this many cases, and again whenever they are four times as many, cones get a turn.
+const MANY_CASES: usize = 400;
+/// The polls of such a turn, for each case so far.
+const POLLS_PER_CASE: u64 = 50;
+/// A slice of a polytope costs about as much as this many of its cones.
+const CONES_PER_SLICE: usize = 24;
 
 /// Which variables are summed in closed form.
 #[derive(Clone, Copy, PartialEq)]
@@ -43,17 +48,28 @@ pub enum Sum {
 /// The sum of `weight` over all but the first `outer` dimensions of `set`, which has no existentials.
 pub fn sum(set: &Conjunct, weight: &Quasi, outer: usize, route: Route) -> Result<Sum> {
     let (layout, fibres) = Layout::of(set, weight, outer)?;
-    let mut work =
-        Summation { layout, route, bernoulli: Bernoulli::default(), open: vec![fibres], cases: 0, may_overlap: false };
-    let mut terms = Vec::new();
+    let mut work = Summation {
+        layout,
+        route,
+        bernoulli: Bernoulli::default(),
+        open: vec![fibres],
+        cases: 0,
+        may_overlap: false,
+        is_sliced: false,
+    };
+    let (mut terms, mut next_turn) = (Vec::new(), MANY_CASES);
     while let Some(fibres) = work.open.pop() {
         budget::check()?;
-        if work.cases > MOST_CASES {
-            return sum(set, weight, outer, Route::NoCases);
+        if work.cases > next_turn {
+            let polls = POLLS_PER_CASE * next_turn as u64;
+            if let Some(sum) = budget::attempt(polls, || sum(set, weight, outer, Route::NoCases))? {
+                return Ok(sum);
+            }
+            next_turn *= 4;
         }
         let inherited = fibres.strides.len();
         let Some(mut fibres) = work.prepare(fibres)? else { continue };
-        if work.may_overlap {
+        if work.may_overlap || work.is_sliced {
             // The stride of one case among several would cut the others into a piece for each residue.
             fibres.move_strides_into_weight(inherited, &mut work.layout.floors)?;
         }
@@ -68,7 +84,7 @@ pub fn sum(set: &Conjunct, weight: &Quasi, outer: usize, route: Route) -> Result
             return Ok(Sum::Unbounded);
         }
     }
-    Ok(Sum::Terms(terms, work.may_overlap))
+    Ok(Sum::Terms(terms, work.may_overlap || work.is_sliced))
 }
 
 struct Summation {
@@ -77,7 +93,9 @@ struct Summation {
     bernoulli: Bernoulli,
     open: Vec<Fibres>,
     cases: usize,
+    /// Whether cases have been opened whose domains may overlap.
     may_overlap: bool,
+    is_sliced: bool,
 }
 
 impl Summation {
@@ -116,7 +134,8 @@ impl Summation {
             Route::Cones => 0,
         };
         // Cases on a steep polytope soon meet a variable without a closed form, so cones take it whole.
-        let has_steep_slope = |row: &Row| fibres.variables.iter().any(|&variable| row.get(variable).abs() > 1);
+        let has_steep_slope =
+            |row: &Row| row.terms().any(|(column, factor)| !factor.is_unit() && fibres.variables.contains(&column));
         let is_steep = !self.may_overlap && fibres.set.inequalities().iter().any(has_steep_slope);
         let cost = |&variable: &usize| {
             budget::checkpoint();
@@ -172,8 +191,19 @@ impl Summation {
         if polytope.is_unbounded {
             return Ok(false);
         }
+        let cones = unimodular_cones(&polytope)?;
+        let affordable = cones.iter().map(Vec::len).sum::<usize>() / CONES_PER_SLICE;
+        if affordable > 1
+            && let Some(slices) = fibres.set.thinnest_slices(|column| variables.contains(&column), affordable)?
+        {
+            self.is_sliced = true;
+            self.open.extend(slices.into_iter().map(|set| Fibres { set, ..fibres.clone() }));
+            return Ok(true);
+        }
         let (floors, bernoulli) = (&mut self.layout.floors, &mut self.bernoulli);
-        for (mut rows, weight) in (ConeSum { weight: &fibres.weight, variables, floors, bernoulli }).over(polytope)? {
+        for (mut rows, weight) in
+            (ConeSum { weight: &fibres.weight, variables, floors, bernoulli }).over(polytope, &cones)?
+        {
             rows.extend_from_slice(&others);
             self.open.push(fibres.without(variables, rows, weight));
         }

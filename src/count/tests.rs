@@ -335,3 +335,23 @@ fn vertices_may_be_fractions_and_stand_for_sets() {
         "#]],
     );
 }
+
+/// Cones alone, or cuts alone, would hold up the tests for hours on these.
+#[test]
+fn thin_and_banded_sets_have_the_counts_of_their_fibres() {
+    let band: Vec<String> = (0..8).map(|k| format!("-1 <= x{k} - x{} <= 1 and 0 <= x{k} <= n", k + 1)).collect();
+    let sets = [
+        "deltas [n] -> { [i] -> [j] : 2 - n <= i <= 4 - n and -1 <= j <= 0 and 3*(((j + 4i - 2) mod 14) mod 3) + 2j != 5 }".into(),
+        "deltas [n] -> { [i, j] -> [k = 2 - j - n, x] : -2 <= i <= -1 and 1 <= j <= 2 and 0 <= x + k - i <= 1 and \
+         3*((2x + k + 2) mod 4) + 2x > 2 }".into(),
+        format!("[n] -> {{ [x0, x1, x2, x3, x4, x5, x6, x7, x8] : {} and 0 <= x8 <= n }}", band.join(" and ")),
+    ];
+    for set in sets {
+        let mut calculator = crate::Calculator::new();
+        calculator.run(&format!("A := {set}; C := card A;")).unwrap();
+        for n in -1..=1 {
+            let question = format!("N := [n] -> {{ : n = {n} }}; (C * N) = (card (scan (A * N)));");
+            assert_eq!(calculator.run(&question).unwrap(), "True\n", "{set} at {n}");
+        }
+    }
+}

@@ -348,11 +348,6 @@ impl Access {
     }
 }
 
-/// Whether `map` sends no instance to more than one cell or time.
-pub fn is_single_valued(map: &Union) -> Result<bool> {
-    map.inverse().then(map)?.is_subset(&map.range().identity())
-}
-
 /// The name of a statement or an array; empty if it has none.
 pub fn name_of(tuple: &Tuple) -> &str {
     tuple.name().map_or("", |name| name)

@@ -36,8 +36,7 @@ fn product(
     let dims = a.params().len() + space.len() + hidden.len();
     let shared = if hidden.is_empty() { (0..0, 0..0) } else { (a.outputs(), b.inputs()) };
     let disjuncts = pairwise(a.disjuncts(), b.disjuncts(), shared, |x, y| {
-        let both = side_by_side(dims, x, a.placement(a_in, a_out), y, b.placement(b_in, b_out));
-        if hidden.is_empty() { both } else { both.project_out(hidden.clone()) }
+        side_by_side(dims, x, a.placement(a_in, a_out), y, b.placement(b_in, b_out)).project_onto(dims - hidden.len())
     })?;
     Ok(Some(Relation::new(space, a.params().len(), disjuncts)))
 }

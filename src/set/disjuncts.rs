@@ -1,9 +1,11 @@
 //! The basic operations on lists of conjuncts.
 
+use std::cell::LazyCell;
 use std::hash::Hash;
 use std::ops::Range;
 
 use rustc_hash::FxHashSet;
+use smallvec::SmallVec;
 
 use super::{Conjunct, subtract};
 use crate::budget;
@@ -25,12 +27,11 @@ pub(super) fn pairwise(
     combine: impl Fn(&Conjunct, &Conjunct) -> Conjunct,
 ) -> Result<Vec<Conjunct>> {
     let mut results = Vec::new();
-    let is_large = left.len().min(right.len()) > 3;
-    let right_bounds: Vec<_> = right.iter().filter(|_| is_large).map(|b| b.obvious_bounds(shared.1.clone())).collect();
+    let right_bounds: SmallVec<[_; 2]> = right.iter().map(|b| b.obvious_bounds(shared.1.clone())).collect();
     for a in left {
-        let bounds = is_large.then(|| a.obvious_bounds(shared.0.clone()));
-        for (index, b) in right.iter().enumerate() {
-            if bounds.as_ref().is_some_and(|bounds| bounds.are_apart(&right_bounds[index], 0)) {
+        let bounds = LazyCell::new(|| a.obvious_bounds(shared.0.clone()));
+        for (b, theirs) in right.iter().zip(&right_bounds) {
+            if !theirs.is_everything() && bounds.are_apart(theirs, 0) {
                 continue;
             }
             budget::check()?;

@@ -49,7 +49,9 @@ impl Case {
     pub fn all_of(part: &Relation) -> Result<Vec<Case>> {
         // Where disjuncts overlap they agree, so each is solved alone, and the overlaps go at the end.
         let mut cases = Vec::new();
-        for set in coalesce(part.disjuncts())? {
+        // The normal form would respell the strides of a layout, and hide its digits.
+        let sets = if part.disjuncts().len() > 1 { coalesce(part.disjuncts())? } else { part.disjuncts().to_vec() };
+        for set in sets {
             let pieces = Function::optimum(std::slice::from_ref(&set), part.outputs(), Extreme::Least)?.into_pieces();
             let is_whole = pieces.len() == 1;
             for mut piece in pieces {

@@ -80,8 +80,59 @@ fn index_maps_have_the_values_of_their_formulas() {
         assert_true(&mut calculator, &format!("(scan {printed}) = {points}"), &setting);
         assert_true(&mut calculator, &format!("(card (ran F)) = {{ {} }}", range.len()), &setting);
         let is_one_to_one = if range.len() == first.values.len() { "True\n" } else { "False\n" };
+        let firsts =
+            range.iter().map(|y| format!("[{y}] -> [{}]", first.values.iter().position(|value| value == y).unwrap()));
+        assert_true(&mut calculator, &format!("(scan (lexmin (F^-1))) = {}", listed(firsts)), &setting);
         assert_eq!(calculator.run("(F . (F^-1)) <= (identity (dom F))").unwrap(), is_one_to_one, "{setting}");
     });
+}
+
+#[test]
+fn the_inverse_of_a_layout_is_short() {
+    for_each_seed(40, |rng| {
+        let radices: Vec<i64> = (0..rng.usize(2..=4)).map(|_| rng.i64(2..=3)).collect();
+        let size = radices.iter().product();
+        let x = Expression { text: "x".into(), values: (0..size).collect() };
+        let mut order = Vec::from_iter(0..radices.len());
+        rng.shuffle(&mut order);
+        let (mut layout, mut stride) = (x.map("0".into(), |_| 0), 1);
+        for digit in order {
+            let place = radices[..digit].iter().product();
+            layout = layout.plus(stride * [1, 1, -1][rng.usize(..3)], &x.quotient(place).remainder(radices[digit]));
+            stride = stride * radices[digit] + [0, 0, 1, 5][rng.usize(..4)];
+        }
+        let setting = format!("L := {{ [x] -> [{}] : 0 <= x < {size} }};", layout.text);
+        let mut calculator = Calculator::new();
+        calculator.run(&setting).unwrap();
+        let printed = calculator.run("function (L^-1)").unwrap();
+        let pairs = listed(layout.values.iter().enumerate().map(|(x, y)| format!("[{y}] -> [{x}]")));
+        assert_true(&mut calculator, &format!("(scan {printed}) = {pairs}"), &setting);
+        assert!(printed.matches(';').count() <= 1 && printed.len() < 600, "{printed} after {setting}");
+    });
+}
+
+#[test]
+fn a_swizzle_is_undone_by_one_formula() {
+    for swizzle in
+        ["xor(r, c, 3)", "xor(r//2, c, 3)", "(r + c) mod 8", "(c + r//2) mod 8", "2*xor(r, c//2, 2) + c mod 2"]
+    {
+        let setting = format!("L := {{ [r, c] -> [8r + ({swizzle})] : 0 <= r < 16 and 0 <= c < 8 }};");
+        let mut calculator = Calculator::new();
+        let printed = calculator.run(&format!("{setting} function (L^-1)")).unwrap();
+        assert!(!printed.contains(';') && printed.len() < 400, "{printed} after {setting}");
+        assert_true(&mut calculator, &format!("(scan {printed}) = ((scan L)^-1)"), &setting);
+    }
+}
+
+#[test]
+fn a_layout_is_scanned_without_a_search() {
+    let layout = "{ S[x] -> [16*(x mod 4) + 4*((x//4) mod 4) + x//16] : 0 <= x < 64 }";
+    expect![[r#"
+        { [i0] -> S[(i0 - 15 * floor(i0/16) + 15 * (i0 mod 4))] : 0 <= i0 <= 63 }
+        for (int c0 = 0; c0 <= 63; c0 += 1)
+          S(16 * c0 - 15 * (c0 / 16) - 60 * (c0 / 4));
+    "#]]
+    .assert_eq(&Calculator::new().run(&format!("function ({layout}^-1); codegen {layout};")).unwrap());
 }
 
 #[test]

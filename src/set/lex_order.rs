@@ -5,10 +5,11 @@
 //! comes out constant settles its level without a new disjunct.
 
 use super::compose::side_by_side;
-use super::{Conjunct, Relation, Space, Union};
+use super::{Conjunct, FunctionPiece, Relation, Space, Union};
 use crate::budget;
 use crate::error::Result;
 use crate::num::Row;
+use crate::parallel;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum LexOrder {
@@ -21,48 +22,88 @@ pub enum LexOrder {
 impl Union {
     /// For sets, the pairs of elements in this order. For maps, the pairs of inputs whose images are.
     pub fn lex_order(&self, other: &Union, order: LexOrder) -> Result<Union> {
-        self.join(other, |_, other| other.parts(), |a, b| a.lex_order(b, order))
+        let (left, right) = self.aligned(other);
+        let params = left.params().len();
+        let theirs: Vec<_> = right.parts().iter().map(|part| (part, clocks(part))).collect();
+        let with_each_of_theirs = |mine: &Relation| {
+            let (my_clocks, mut parts) = (clocks(mine), Vec::new());
+            for (their, their_clocks) in &theirs {
+                budget::check()?;
+                let Some(space) = compared_space(mine.space(), their.space()) else { continue };
+                let (visible, mut disjuncts) = (params + space.len(), Vec::new());
+                for (a, b) in my_clocks.iter().flat_map(|a| their_clocks.iter().map(move |b| (a, b))) {
+                    budget::check()?;
+                    let levels = order.between(a, b, params, visible).into_iter();
+                    disjuncts.extend(levels.filter_map(|level| level.project_onto(visible).simplified()));
+                }
+                parts.extend((!disjuncts.is_empty()).then(|| Relation::new(space, params, disjuncts)));
+            }
+            Ok(parts)
+        };
+        Ok(left.with_parts(parallel::map(left.parts(), with_each_of_theirs)?.into_iter().flatten()))
     }
 }
 
-impl Relation {
-    fn lex_order(&self, other: &Relation, order: LexOrder) -> Result<Option<Relation>> {
-        let Some((time, their_time)) = self.space().output().zip(other.space().output()).filter(|(a, b)| a == b) else {
-            return Ok(None);
-        };
-        // The two inputs, and then the two times, which between maps are projected out.
-        let mine = self.inputs().end + other.inputs().len();
-        let (theirs, dims) = (mine + time.len(), mine + 2 * time.len());
-        let (space, hidden) = match self.space().input().zip(other.space().input()) {
-            Some((a, b)) => (Space::map(a.clone(), b.clone()), mine..dims),
-            None => (Space::map(time.clone(), their_time.clone()), dims..dims),
-        };
-        let (low, high) =
-            if matches!(order, LexOrder::Less | LexOrder::LessOrEqual) { (mine, theirs) } else { (theirs, mine) };
-        let gaps: Vec<Row> = (0..time.len()).map(|level| Row::var(high + level) - Row::var(low + level)).collect();
-        let or_equal = matches!(order, LexOrder::LessOrEqual | LexOrder::GreaterOrEqual);
-        let mut disjuncts = Vec::new();
-        for a in self.disjuncts() {
-            for b in other.disjuncts() {
-                budget::check()?;
-                let both = side_by_side(
-                    dims,
-                    a,
-                    self.placement(self.inputs().start, mine),
-                    b,
-                    other.placement(self.inputs().end, theirs),
-                );
-                let levels = lex_positive(both, &gaps, or_equal);
-                disjuncts.extend(levels.iter().filter_map(|level| level.project_out(hidden.clone()).simplified()));
-            }
+/// The space of the pairs, if the two have their times in the same space.
+fn compared_space(a: &Space, b: &Space) -> Option<Space> {
+    let times = a.output().zip(b.output()).filter(|(a, b)| a == b)?;
+    let (first, second) = a.input().zip(b.input()).unwrap_or(times);
+    Some(Space::map(first.clone(), second.clone()))
+}
+
+/// One disjunct of an operand, with its time as forms in its columns. The dimensions from `shown` on are
+/// outputs of a map that no formula gives, and have to be projected out.
+struct Clock {
+    set: Conjunct,
+    shown: usize,
+    time: Vec<Row>,
+}
+
+fn clocks(part: &Relation) -> Vec<Clock> {
+    let shown = if part.space().input().is_some() { part.inputs().end } else { part.dims() };
+    let clock = |set: &Conjunct| match (shown < set.dims()).then(|| set.as_function(part.outputs().len())).flatten() {
+        Some(FunctionPiece { domain, values }) => Clock { set: domain, shown, time: values },
+        None => Clock { set: set.clone(), shown, time: part.outputs().map(Row::var).collect() },
+    };
+    part.disjuncts().iter().map(clock).collect()
+}
+
+impl LexOrder {
+    /// The pairs in this order. The parameters and the shown dimensions of both are the `visible` ones.
+    fn between(self, a: &Clock, b: &Clock, params: usize, visible: usize) -> Vec<Conjunct> {
+        let is_rising = matches!(self, LexOrder::Less | LexOrder::LessOrEqual);
+        let first_difference = a.time.iter().zip(&b.time).find(|(x, y)| !x.is_constant() || x != y);
+        if first_difference
+            .is_some_and(|(x, y)| x.is_constant() && y.is_constant() && (x.offset() < y.offset()) != is_rising)
+        {
+            return Vec::new();
         }
-        Ok(Some(Relation::new(space, self.params().len(), disjuncts)))
+        let hidden_of_b = visible + a.set.dims() - a.shown;
+        let place_a = |dim: usize| if dim < a.shown { dim } else { visible + dim - a.shown };
+        let place_b = |dim: usize| match dim {
+            param if param < params => param,
+            shown if shown < b.shown => a.shown + shown - params,
+            hidden => hidden_of_b + hidden - b.shown,
+        };
+        let mut both = side_by_side(hidden_of_b + b.set.dims() - b.shown, &a.set, place_a, &b.set, place_b);
+        let (of_a, of_b) = (both.import_floors(&a.set, place_a), both.import_floors(&b.set, place_b));
+        let gap = |(x, y): (&Row, &Row)| {
+            let lead = y.remap(|column| of_b[column]) - x.remap(|column| of_a[column]);
+            if is_rising { lead } else { -lead }
+        };
+        let gaps: Vec<Row> = a.time.iter().zip(&b.time).map(gap).collect();
+        let or_equal = matches!(self, LexOrder::LessOrEqual | LexOrder::GreaterOrEqual);
+        by_first_gap(both, &gaps, or_equal, Conjunct::add_equality_as_bounds)
     }
 }
 
 /// The parts of `set` where the first of `gaps` that is not zero is positive, and with
 /// `or_zero` also where all are zero. They do not overlap, and are not simplified.
-pub fn lex_positive(mut set: Conjunct, gaps: &[Row], or_zero: bool) -> Vec<Conjunct> {
+pub fn lex_positive(set: Conjunct, gaps: &[Row], or_zero: bool) -> Vec<Conjunct> {
+    by_first_gap(set, gaps, or_zero, Conjunct::add_equality)
+}
+
+fn by_first_gap(mut set: Conjunct, gaps: &[Row], or_zero: bool, assume_zero: fn(&mut Conjunct, Row)) -> Vec<Conjunct> {
     let mut levels = Vec::new();
     for (level, gap) in gaps.iter().enumerate() {
         let mut gap = gap.clone();
@@ -81,7 +122,7 @@ pub fn lex_positive(mut set: Conjunct, gaps: &[Row], or_zero: bool) -> Vec<Conju
         let mut ahead = set.clone();
         ahead.add_inequality(&gap - 1);
         levels.push(ahead);
-        set.add_equality(gap);
+        assume_zero(&mut set, gap);
     }
     levels.extend(or_zero.then_some(set));
     levels

@@ -14,7 +14,9 @@ use crate::error::Result;
 
 /// The polls that integer programming gets before the search for lines has a turn. Lines are few
 /// with one input, and multiply with each further one.
-const HEAD_START: [u64; 2] = [3_000, 100_000];
+const HEAD_START: [u64; 2] = [100, 100_000];
+/// With one input, the search for lines gets this many polls more, and ten for each of integer programming's.
+const POLLS_FOR_LINES: u64 = 10_000;
 /// An optimum in one input with more floors than this may be shorter as a table of lines.
 const FEW_FLOORS: usize = 3;
 
@@ -61,6 +63,12 @@ impl Function {
 /// and such a table can be huge where a few cuts suffice. So the two take turns.
 fn candidates(set: &Conjunct, outputs: usize) -> Result<Vec<Candidates>> {
     let inputs = set.dims() - outputs;
+    // The inverse of a layout can be read off, where integer programming would not see the digits.
+    if set.floors().iter().any(|floor| floor.numerator.uses_any(inputs..set.dims()))
+        && let Some(FunctionPiece { domain, values }) = set.as_function(outputs)
+    {
+        return Ok(vec![Vec::from_iter(domain.if_nonempty()?.map(|domain| FunctionPiece { domain, values }))]);
+    }
     if inputs == 0 || outputs < 2 || set.existentials() > 0 {
         return set.lexmin_of_slices(outputs);
     }
@@ -74,12 +82,14 @@ fn candidates(set: &Conjunct, outputs: usize) -> Result<Vec<Candidates>> {
                 return Ok(groups);
             }
             let by_cuts = least_of(groups)?;
-            let by_lines = budget::attempt(polls + 20 * length(&by_cuts) as u64, by_lines)?;
+            let by_lines = budget::attempt(POLLS_FOR_LINES + 20 * length(&by_cuts) as u64, by_lines)?;
             return Ok(vec![by_lines.filter(|lines| length(lines) < length(&by_cuts)).unwrap_or(by_cuts)]);
-        } else if let Some(lines) = budget::attempt(polls.saturating_mul(if inputs > 1 { 1 } else { 10 }), by_lines)? {
+        } else if let Some(lines) =
+            budget::attempt(if inputs > 1 { polls } else { POLLS_FOR_LINES + 10 * polls }, by_lines)?
+        {
             return Ok(vec![lines]);
         }
-        polls = polls.saturating_mul(4);
+        polls *= 4;
     }
 }
 

@@ -17,20 +17,20 @@ pub struct Ray {
 impl Union {
     /// Whether no element has two images, for any values of the parameters.
     pub fn is_single_valued(&self) -> Result<bool> {
-        if self.is_obviously_single_valued() {
+        let is_formula = |part: &Relation| match part.disjuncts() {
+            [set] => {
+                let is_solved = |output| set.equalities().iter().any(|row| row.last() == Some(output));
+                part.outputs().all(is_solved) || set.as_function(part.outputs().len()).is_some()
+            }
+            _ => false,
+        };
+        if self.parts().is_sorted_by(|a, b| a.space().input() < b.space().input())
+            && self.parts().iter().all(is_formula)
+        {
             return Ok(true);
         }
         let siblings = self.inverse().then(self)?;
         siblings.is_subset(&siblings.identity_on_outputs())
-    }
-
-    /// Whether each input tuple has one disjunct, whose equalities give each output from the columns before it.
-    fn is_obviously_single_valued(&self) -> bool {
-        let is_solved = |part: &Relation| match part.disjuncts() {
-            [set] => part.outputs().all(|output| set.equalities().iter().any(|row| row.last() == Some(output))),
-            _ => false,
-        };
-        self.parts().is_sorted_by(|a, b| a.space().input() < b.space().input()) && self.parts().iter().all(is_solved)
     }
 
     /// Two pairs of the map with the same first element; the empty map if it is single-valued.

@@ -14,9 +14,6 @@ use crate::num::Row;
 use crate::parallel;
 use crate::solve::{Context, System};
 
-/// With more holes than this, it pays to test each against the whole set first.
-const MANY_HOLES: usize = 12;
-
 /// The points of `minuend` that no hole has, in conjuncts that are not empty.
 /// The pieces of one disjunct of the minuend do not overlap.
 pub fn subtract(minuend: &[Conjunct], holes: &[Conjunct]) -> Result<Vec<Conjunct>> {
@@ -28,7 +25,7 @@ pub fn subtract(minuend: &[Conjunct], holes: &[Conjunct]) -> Result<Vec<Conjunct
 }
 
 fn carve(set: &Conjunct, holes: &[Conjunct]) -> Result<Vec<Conjunct>> {
-    let Some(mut context) = Context::new(set)? else {
+    let Some(context) = Context::new(set)? else {
         return Ok(Vec::new());
     };
     let mut near = Vec::new();
@@ -36,12 +33,6 @@ fn carve(set: &Conjunct, holes: &[Conjunct]) -> Result<Vec<Conjunct>> {
         match hole.existentials() {
             0 => near.push(Cow::Borrowed(hole)),
             _ => near.extend(projected_inside(hole, set)?.into_iter().map(Cow::Owned)),
-        }
-    }
-    if near.len() > MANY_HOLES {
-        // A hole that misses the whole set would be tried again on each of its pieces.
-        for hole in std::mem::take(&mut near) {
-            near.extend(essential_cuts(&mut context, &hole)?.map(|_| hole));
         }
     }
     let (mut open, mut pieces) = (vec![(context, 0)], Vec::new());
@@ -69,8 +60,7 @@ pub(super) fn projected_inside(hole: &Conjunct, set: &Conjunct) -> Result<Vec<Co
 
 /// The assumptions of a context that was made from `set`, simplified, in the dimensions of `set`.
 fn restore_existentials(piece: Context, set: &Conjunct) -> Option<Conjunct> {
-    let lifted = piece.into_set();
-    if set.existentials() == 0 { lifted } else { lifted.project_out(set.dims()..lifted.dims()) }.simplified()
+    piece.into_set().project_onto(set.dims()).simplified()
 }
 
 /// If `hole` meets `piece`: the piece with the hole's floors, and the half-spaces that bound the hole in it.

@@ -26,6 +26,8 @@ pub struct Conjunct {
     pub(super) system: System,
     /// The dimensions of a point that is known to lie in the set.
     pub(super) witness: Option<Row>,
+    /// Whether it has no existentials, and has not changed since it was [reduced](Conjunct::reduced).
+    pub(super) is_reduced: bool,
 }
 
 impl Conjunct {
@@ -45,7 +47,7 @@ impl Conjunct {
 
     /// The solutions of `system`, whose columns are all dimensions.
     pub fn new(dims: usize, system: System) -> Conjunct {
-        Conjunct { dims, floors: Vec::new(), existentials: 0, system, witness: None }
+        Conjunct { dims, floors: Vec::new(), existentials: 0, system, witness: None, is_reduced: false }
     }
 
     /// The set that holds only `point`.
@@ -110,13 +112,25 @@ impl Conjunct {
 
     /// Adds `row = 0`.
     pub fn add_equality(&mut self, row: Row) {
-        self.witness = None;
+        (self.witness, self.is_reduced) = (None, false);
         self.system.equalities.push(row);
+    }
+
+    /// Adds `row = 0`. If that fixes a floor, it bounds the numerator, so the floor may go out of use.
+    pub fn add_equality_as_bounds(&mut self, row: Row) {
+        let fixed = self.floor_columns().find(|(column, _)| row.last() == Some(*column) && row.get(*column).is_unit());
+        match fixed {
+            Some((column, floor)) => floor.definition(column).into_iter().for_each(|mut bound| {
+                bound.eliminate(column, &row);
+                self.add_inequality(bound);
+            }),
+            None => self.add_equality(row),
+        }
     }
 
     /// Adds `row >= 0`.
     pub fn add_inequality(&mut self, row: Row) {
-        self.witness = None;
+        (self.witness, self.is_reduced) = (None, false);
         self.system.inequalities.push(row);
     }
 
@@ -128,6 +142,7 @@ impl Conjunct {
                 self.system = self.system.map_rows(|row| row.insert_columns(column, 1));
             }
             self.floors.push(floor);
+            self.is_reduced = false;
         }
         column
     }
@@ -152,7 +167,7 @@ impl Conjunct {
         let mut columns = self.import_floors(other, place);
         columns.extend(self.width()..self.width() + other.existentials);
         self.existentials += other.existentials;
-        self.witness = None;
+        (self.witness, self.is_reduced) = (None, false);
         let is_in_place = columns.iter().enumerate().all(|(from, &to)| from == to);
         let moved = |row: &Row| if is_in_place { row.clone() } else { row.remap(|column| columns[column]) };
         self.system.equalities.extend(other.equalities().iter().map(moved));
@@ -220,6 +235,7 @@ impl Conjunct {
 
     /// Replaces a column in the constraints and in the floors.
     pub(super) fn substitute(&mut self, column: usize, value: &Row) {
+        self.is_reduced = false;
         self.system.substitute(column, value);
         self.floors.iter_mut().for_each(|floor| floor.numerator.substitute(column, value));
     }

@@ -1,20 +1,18 @@
 //! A growing set of assumptions that answers exact questions about its integer points.
 //!
 //! One tableau serves all questions. Each climbs a ladder and stops at the first answer:
-//! the points already found, the rational relaxation, a few branches, the full search.
+//! the point found last, the rational relaxation, a few branches, the full search.
 //! To explore a case, clone the context.
 
 use std::borrow::Cow;
 
 use super::conjunct::ColumnMap;
 use super::integer_search::{Verdict, branch};
+use super::obvious::excludes;
 use super::{Conjunct, Floor, System, Tableau};
 use crate::budget;
 use crate::error::Result;
 use crate::num::{Int, Row};
-
-/// How many of its points a context remembers.
-const POINTS: usize = 6;
 
 /// A conjunct without existentials, and its tableau. Columns never move, so rows over a
 /// context stay valid in its clones. After an assumption has returned `false` the context is
@@ -23,16 +21,16 @@ const POINTS: usize = 6;
 pub struct Context {
     set: Conjunct,
     tableau: Tableau,
-    /// Points of the set, with the values of the floors.
-    points: Vec<Row>,
+    /// A point of the set, with the values of the floors.
+    point: Option<Row>,
 }
 
 impl Context {
     /// `None` if `set` has no rational point. Its existentials become further dimensions.
     pub fn new(set: &Conjunct) -> Result<Option<Context>> {
         let mut set = set.lifted().into_owned();
-        let points = set.witness.take().iter().map(|point| set.with_floor_values(point)).collect();
-        Ok(set.tableau()?.map(|tableau| Context { set, tableau, points }))
+        let point = set.witness.take().map(|point| set.with_floor_values(&point));
+        Ok(set.tableau()?.map(|tableau| Context { set, tableau, point }))
     }
 
     /// The assumptions, not simplified.
@@ -41,7 +39,7 @@ impl Context {
     }
 
     pub fn into_set(mut self) -> Conjunct {
-        self.set.witness = self.points.last().map(|point| point.truncated(self.set.dims));
+        self.set.witness = self.point.map(|point| point.truncated(self.set.dims));
         self.set
     }
 
@@ -52,7 +50,7 @@ impl Context {
 
     /// Assumes `row >= 0`.
     pub fn assume(&mut self, row: Row) -> Result<bool> {
-        self.points.retain(|point| !row.at(point).is_negative());
+        self.point.take_if(|point| row.at(point).is_negative());
         let is_feasible = self.tableau.add_inequality(&row)?;
         self.set.add_inequality(row);
         Ok(is_feasible)
@@ -60,14 +58,15 @@ impl Context {
 
     /// Assumes `row = 0`.
     pub fn assume_zero(&mut self, row: Row) -> Result<bool> {
-        self.points.retain(|point| row.at(point).is_zero());
+        self.point.take_if(|point| !row.at(point).is_zero());
         let is_feasible = self.tableau.add_equality(&row)?;
         self.set.add_equality(row);
         Ok(is_feasible)
     }
 
     pub fn assume_all(&mut self, system: &System) -> Result<bool> {
-        self.points.retain(|point| system.holds_at(point));
+        self.point.take_if(|point| !system.holds_at(point));
+        self.set.is_reduced = false;
         self.set.system.equalities.extend_from_slice(&system.equalities);
         self.set.system.inequalities.extend_from_slice(&system.inequalities);
         self.tableau.add_system(system)
@@ -123,7 +122,7 @@ impl Context {
 
     fn define_floors(&mut self, known: usize) -> Result<()> {
         for (column, floor) in self.set.floor_columns().skip(known) {
-            self.points.iter_mut().for_each(|point| point.set(column, floor.at(point)));
+            self.point.iter_mut().for_each(|point| point.set(column, floor.at(point)));
         }
         let new = self.set.dims + known..self.set.width();
         if new.is_empty() {
@@ -139,18 +138,27 @@ impl Context {
     /// An integer point, with the values of the floors.
     pub fn point(&mut self) -> Result<Option<&Row>> {
         budget::check()?;
-        if self.points.is_empty() {
-            let point = match self.set.point_near_sample(&self.tableau) {
-                Some(point) => Some(point),
-                None => match branch(&self.tableau)? {
-                    Verdict::Point(point) => Some(point),
-                    Verdict::Empty => None,
-                    Verdict::Undecided => self.set.flattened().find_point()?,
-                },
-            };
-            self.points.extend(point);
+        if self.point.is_none() {
+            self.point = self.search(&self.tableau, None)?;
         }
-        Ok(self.points.last())
+        Ok(self.point.as_ref())
+    }
+
+    /// An integer point where `extra >= 0` too. `tableau` is the relaxation with that.
+    fn search(&self, tableau: &Tableau, extra: Option<&Row>) -> Result<Option<Row>> {
+        let holds_extra = |point: &Row| extra.is_none_or(|row| !row.at(point).is_negative());
+        if let Some(point) = self.set.point_near_sample(tableau).filter(holds_extra) {
+            return Ok(Some(point));
+        }
+        match branch(tableau)? {
+            Verdict::Point(point) => Ok(Some(point)),
+            Verdict::Empty => Ok(None),
+            Verdict::Undecided => {
+                let mut system = self.set.flattened();
+                system.inequalities.extend(extra.cloned());
+                system.find_point()
+            }
+        }
     }
 
     pub fn is_empty(&mut self) -> Result<bool> {
@@ -159,25 +167,33 @@ impl Context {
 
     /// Whether `row >= 0` at some integer point.
     pub fn admits(&mut self, row: &Row) -> Result<bool> {
-        if self.points.iter().any(|point| !row.at(point).is_negative()) {
+        if self.has_point_in(row) {
             return Ok(true);
-        }
-        if !self.tableau.admits(row)? {
+        } else if self.plainly_excludes(row) || !self.tableau.admits(row)? {
             return Ok(false);
         }
-        let Some(mut case) = self.case(row.clone())? else {
+        budget::check()?;
+        let mut case = self.tableau.clone();
+        case.add_inequality(row)?;
+        let Some(point) = self.search(&case, Some(row))? else {
             return Ok(false);
         };
-        if self.points.len() == POINTS {
-            self.points.remove(0);
-        }
-        self.points.extend(case.points.pop());
+        self.point = Some(point);
         Ok(true)
     }
 
     /// Whether `row >= 0` at some rational point.
     pub fn may_admit(&mut self, row: &Row) -> Result<bool> {
-        Ok(self.points.iter().any(|point| !row.at(point).is_negative()) || self.tableau.admits(row)?)
+        Ok(self.has_point_in(row) || !self.plainly_excludes(row) && self.tableau.admits(row)?)
+    }
+
+    fn has_point_in(&self, row: &Row) -> bool {
+        self.point.as_ref().is_some_and(|point| !row.at(point).is_negative())
+    }
+
+    /// Whether one assumption alone rules out `row >= 0`.
+    fn plainly_excludes(&self, row: &Row) -> bool {
+        self.set.inequalities().iter().any(|known| excludes(known, row))
     }
 
     /// Whether `row >= 0` at every integer point.
@@ -208,8 +224,8 @@ impl Context {
         while least < attained {
             reach = reach.min((&attained - &least).div_floor(&Int::from(2)));
             let probe = &least + &reach;
-            match self.case(-form + &probe)? {
-                Some(case) => attained = form.at(&case.points[0]),
+            match self.case(-form + &probe)?.and_then(|case| case.point) {
+                Some(point) => attained = form.at(&point),
                 None => (least, reach) = (probe + 1, (&reach + 2).pow(2)),
             }
         }

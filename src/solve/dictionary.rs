@@ -19,24 +19,22 @@ pub(super) fn value(equation: &Row) -> Ratio {
 /// The equation of `form`, from the equations of its `variables`.
 #[inline]
 pub(super) fn express(form: &Row, variables: &[Row]) -> Row {
-    let (mut equation, mut denominator) = (Row::constant(form.offset()), Int::ONE);
-    for (variable, coefficient) in form.terms() {
-        let theirs = &variables[variable];
-        let their_denominator = theirs.get(DENOMINATOR);
-        if their_denominator == denominator {
-            equation.add_scaled(&coefficient, theirs);
-        } else {
-            let common = denominator.gcd(&their_denominator);
-            let scale = their_denominator.div_floor(&common);
-            equation.combine(&scale, &(coefficient * denominator.div_floor(&common)), theirs);
-            denominator *= scale;
-        }
-    }
-    let is_whole = denominator.is_one();
+    let fractions = form
+        .columns()
+        .map(|variable| (variable, variables[variable].get(DENOMINATOR)))
+        .filter(|(_, theirs)| !theirs.is_one());
+    let Some(denominator) =
+        fractions.clone().map(|(_, theirs)| theirs).reduce(|a, b| if a == b { a } else { a.lcm(&b) })
+    else {
+        let mut equation = form.compose(variables);
+        equation.set(DENOMINATOR, Int::ONE);
+        return equation;
+    };
+    let mut weights = form.scaled(&denominator);
+    fractions.for_each(|(variable, theirs)| weights.set(variable, weights.get(variable).div_floor(&theirs)));
+    let mut equation = weights.compose(variables);
     equation.set(DENOMINATOR, denominator);
-    if !is_whole {
-        equation.reduce();
-    }
+    equation.reduce();
     equation
 }
 
@@ -96,11 +94,6 @@ pub(super) fn gomory_cut(equation: &Row, columns: Range<usize>, shortfall: &Row)
     cut.set(DENOMINATOR, denominator);
     cut.reduce();
     cut
-}
-
-/// Whether no column lowers the equation.
-pub(super) fn never_falls(equation: &Row) -> bool {
-    equation.columns().all(|column| equation.sign(column) > 0)
 }
 
 pub(super) fn negate_equation(equation: &mut Row) {

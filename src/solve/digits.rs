@@ -6,7 +6,9 @@
 //! `p - 8q` and `q`. All its vertices are whole, so simplex needs no branch, a shadow is exact,
 //! and a count has a closed form. Every solver gets its definitions from here.
 
-use super::{Conjunct, Floor};
+use std::ops::Range;
+
+use super::{Conjunct, Floor, System};
 use crate::num::Row;
 
 impl Conjunct {
@@ -40,4 +42,31 @@ impl Conjunct {
         }
         nested
     }
+}
+
+/// Takes the `hidden` columns that were floors, each with its remainder. Where that is `x - d*q` for
+/// another hidden `x`, the remainder becomes the variable in the place of `x`. Returns those substitutions.
+pub(super) fn changes_to_digits(
+    system: &mut System,
+    mut remainders: Vec<(usize, Row)>,
+    hidden: Range<usize>,
+) -> Vec<(usize, Row)> {
+    let mut changes = Vec::new();
+    // A digit is split off before its quotient is split in turn.
+    while let Some(index) = (0..remainders.len()).find(|&index| {
+        remainders.iter().all(|(other, _)| *other == remainders[index].0 || !remainders[index].1.uses(*other))
+    }) {
+        let (quotient, remainder) = remainders.remove(index);
+        let mut others = remainder.columns().filter(|column| hidden.contains(column) && *column != quotient);
+        let (Some(number), None) = (others.next(), others.next()) else { continue };
+        let sign = remainder.get(number);
+        if sign.is_unit() {
+            // Solves `digit = remainder` for the number.
+            let value = Row::var(number) + (Row::var(number) - &remainder).scaled(&sign);
+            system.substitute(number, &value);
+            remainders.iter_mut().for_each(|(_, row)| row.substitute(number, &value));
+            changes.push((number, value));
+        }
+    }
+    changes
 }

@@ -19,8 +19,8 @@ use crate::num::{Int, Row};
 struct Earlier<'a> {
     dims: usize,
     floors: &'a [Floor],
-    /// A floor that is a stride in one of these has been eliminated, and must not return to a numerator.
-    equalities: &'a [Row],
+    /// Whether an equality has eliminated the floor in a column, which then must not return to a numerator.
+    is_pivot: &'a dyn Fn(usize) -> bool,
     intervals: &'a Intervals,
 }
 
@@ -38,7 +38,7 @@ impl Conjunct {
                 split = Earlier {
                     dims,
                     floors: &self.floors[..index],
-                    equalities: self.equalities(),
+                    is_pivot: &|column| self.equalities().iter().any(|row| self.is_pivot_of(column, row)),
                     intervals: &intervals,
                 }
                 .plainest(split);
@@ -46,7 +46,7 @@ impl Conjunct {
             let value = match split.in_terms_of(self.floor_columns().take(index)) {
                 Some(value) => value,
                 None if split.is_just(floor) => {
-                    intervals.push_floor(floor);
+                    intervals.push_floor(column, floor);
                     index += 1;
                     continue;
                 }
@@ -101,12 +101,7 @@ impl Earlier<'_> {
     fn known(&self, split: Split) -> Option<Row> {
         match split.floor.as_ref().and_then(|(_, floor)| self.constant(floor)) {
             Some(value) => Some(split.with_floor_as(Split::affine(value)).affine),
-            None => {
-                let is_stride = |(column, floor): &(usize, &Floor)| {
-                    self.equalities.iter().any(|row| floor.is_stride_in(*column, row))
-                };
-                split.in_terms_of((self.dims..).zip(self.floors).filter(|floor| !is_stride(floor)))
-            }
+            None => split.in_terms_of((self.dims..).zip(self.floors).filter(|(column, _)| !(self.is_pivot)(*column))),
         }
     }
 

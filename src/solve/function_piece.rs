@@ -63,12 +63,7 @@ impl FunctionPiece {
             }
         }
         carrier.rewrite_floors();
-        for column in (dims..carrier.existential_columns().start).rev() {
-            let numerators = carrier.floors.iter().map(|floor| &floor.numerator);
-            if !carrier.equalities().iter().chain(numerators).any(|row| row.uses(column)) {
-                carrier.remove_floor(column);
-            }
-        }
+        carrier.remove_unused_floors();
         let values =
             carrier.equalities().iter().map(|row| row.truncated(carrier.existential_columns().start)).collect();
         Ok(FunctionPiece { domain: carrier.with_system(System::default()), values })

@@ -10,6 +10,7 @@ use std::ops::Range;
 
 use super::Conjunct;
 use super::conjunct::regroup;
+use super::digits::changes_to_digits;
 use super::system::solve_for;
 use crate::num::Row;
 
@@ -22,6 +23,18 @@ impl Conjunct {
         }
         let witness = self.witness().map(|point| point.remove_columns(hidden.clone()));
         set.with_existential(&set.dependent_columns(hidden)).with_witness(witness)
+    }
+
+    /// The set with only its first `dims` dimensions. The result is not simplified.
+    pub fn project_onto(self, dims: usize) -> Conjunct {
+        if dims == self.dims {
+            return self;
+        } else if !self.floors.is_empty() {
+            return self.project_out(dims..self.dims);
+        }
+        // The hidden columns already stand where existentials do.
+        let (existentials, witness) = (self.width() - dims, self.witness().map(|point| point.truncated(dims)));
+        Conjunct { existentials, witness, ..Conjunct::new(dims, self.system) }
     }
 
     /// The same set, with existentials in the place of the floors that depend on `dim`. It is not simplified.
@@ -50,32 +63,11 @@ impl Conjunct {
                 projection.floors.push(floor.remap(|column| columns[column]));
             }
         }
-        projection.split_into_digits(remainders);
+        let hidden = projection.existential_columns();
+        let is_split = !changes_to_digits(&mut projection.system, remainders, hidden).is_empty();
+        // The bounds on a number become bounds on its highest digit.
+        while is_split && projection.separate_digits() {}
         projection
-    }
-
-    /// Takes the existentials that were floors, each with its remainder. Where that is `x - d*q` for
-    /// another existential `x`, the remainder becomes the variable in the place of `x`.
-    fn split_into_digits(&mut self, mut remainders: Vec<(usize, Row)>) {
-        let (first, mut is_split) = (self.existential_columns().start, false);
-        // A digit is split off before its quotient is split in turn.
-        while let Some(index) = (0..remainders.len()).find(|&index| {
-            remainders.iter().all(|(other, _)| *other == remainders[index].0 || !remainders[index].1.uses(*other))
-        }) {
-            let (quotient, remainder) = remainders.remove(index);
-            let mut others = remainder.columns().filter(|&column| column >= first && column != quotient);
-            let (Some(number), None) = (others.next(), others.next()) else { continue };
-            let sign = remainder.get(number);
-            if sign.is_unit() {
-                // Solves `digit = remainder` for the number.
-                let value = Row::var(number) + (Row::var(number) - &remainder).scaled(&sign);
-                self.system.substitute(number, &value);
-                remainders.iter_mut().for_each(|(_, row)| row.substitute(number, &value));
-                is_split = true;
-            }
-        }
-        // The bounds on the number become bounds on its highest digit.
-        while is_split && self.separate_digits() {}
     }
 
     /// If a floor depends on the `hidden` dimensions, and one of those is a function of the visible
@@ -100,7 +92,8 @@ impl Conjunct {
         let places = regroup(is_marked, self.dims + unmarked, self.dims);
         let place =
             |column: usize| column.checked_sub(self.dims).and_then(|floor| places.get(floor)).map_or(column, |to| *to);
-        let mut set = Conjunct { system: self.system.map_rows(|row| row.remap(place)), ..self.clone() };
+        let mut set =
+            Conjunct { system: self.system.map_rows(|row| row.remap(place)), is_reduced: false, ..self.clone() };
         for (column, floor) in self.floor_columns() {
             set.floors[place(column) - self.dims] = floor.remap(place);
         }

@@ -17,6 +17,8 @@ use crate::num::{Int, Row, reduce_basis};
 
 /// How many nodes plain branch and bound may visit.
 const BRANCH_NODES: usize = 8;
+/// Where most rows are slabs with a coefficient this large, plain branching hardly ever ends within its nodes.
+const STEEP: i64 = 8;
 /// A slice with more values than this along its next variable gets a basis of its own.
 const WIDE_SLICE: i64 = 12;
 /// With no more values than this, a variable is branched on without a look at the others.
@@ -62,14 +64,24 @@ pub(super) fn search(rows: Vec<Row>) -> Result<Option<Row>> {
     let Some(mut tableau) = Tableau::of(&system)? else {
         return Ok(None);
     };
-    match branch(&tableau)? {
+    // A slab states its own width, which is near enough.
+    let slab_width = |row: &Row| {
+        system.inequalities.iter().find(|other| other.is_opposite(row)).map(|other| row.offset() + other.offset())
+    };
+    let steep_rows =
+        system.inequalities.iter().filter(|row| row.magnitude() >= STEEP && slab_width(row).is_some()).count();
+    match if 2 * steep_rows > system.inequalities.len() { Verdict::Undecided } else { branch(&tableau)? } {
         Verdict::Point(point) => return Ok(Some(point)),
         Verdict::Empty => return Ok(None),
         Verdict::Undecided => {}
     }
     let (mut bounded, mut widths, mut unbounded) = (Vec::new(), Vec::new(), Vec::new());
     for row in &system.inequalities {
-        match tableau.maximum(row)?.map(|most| most.floor()) {
+        let width = match slab_width(row) {
+            Some(width) => Some(width),
+            None => tableau.maximum(row)?.map(|most| most.floor()),
+        };
+        match width {
             Some(width) if width.is_zero() => system.equalities.push(row.clone()),
             Some(width) => {
                 bounded.push(row.clone());

@@ -12,8 +12,8 @@ use crate::num::{Int, Row};
 /// The least and the greatest value.
 pub(super) type Interval = (Int, Int);
 
-/// An interval for each column that plainly has one.
-pub(super) struct Intervals(SmallVec<[Option<Interval>; 8]>);
+/// The columns that plainly have an interval, in rising order, each with it.
+pub(super) struct Intervals(SmallVec<[(usize, Interval); 4]>);
 
 /// A row as `radix * high + low`.
 pub(super) struct Digits {
@@ -35,28 +35,45 @@ impl Intervals {
     /// What the inequalities in one column say, and what follows from those for the floors.
     pub fn of(set: &Conjunct) -> Intervals {
         let mut intervals = Intervals::of_rows(set.inequalities(), set.width());
+        intervals.0.retain(|(column, _)| !(set.dims..set.existential_columns().start).contains(column));
         for (column, floor) in set.floor_columns() {
-            intervals.0[column] = intervals.of_floor(floor);
+            intervals.push_floor(column, floor);
         }
         intervals
     }
 
     /// What those of `rows` that use just one of the first `width` columns say.
     pub fn of_rows(rows: &[Row], width: usize) -> Intervals {
-        let mut ends: SmallVec<[[Option<Int>; 2]; 8]> = smallvec![[None, None]; width];
-        for row in rows {
-            let Some(column) = row.last().filter(|&last| last < width && !row.uses_any(0..last)) else { continue };
-            // Both ends are kept as upper bounds: one on `-x` and one on `x`.
-            let bound = row.offset().div_floor(&row.get(column).abs());
-            let end = &mut ends[column][usize::from(row.sign(column) < 0)];
-            *end = Some(end.take().map_or(bound.clone(), |known| known.min(bound)));
-        }
-        Intervals(ends.into_iter().map(|[below, above]| Some((-below?, above?))).collect())
+        // Both ends are kept as upper bounds: one on `-x` and one on `x`.
+        let ends = |sign: i32| {
+            let column = move |row: &Row| {
+                row.last().filter(|&last| row.sign(last) == sign && last < width && !row.uses_any(0..last))
+            };
+            let end =
+                move |row: &Row| column(row).map(|column| (column, row.offset().div_floor(&row.get(column).abs())));
+            let mut ends: SmallVec<[(usize, Int); 8]> = rows.iter().filter_map(end).collect();
+            ends.sort_unstable();
+            ends.dedup_by_key(|(column, _)| *column);
+            ends
+        };
+        let above = ends(-1);
+        let below = if above.is_empty() { SmallVec::new() } else { ends(1) };
+        let interval = |(column, most): (usize, Int)| {
+            let index = below.binary_search_by_key(&column, |(column, _)| *column).ok()?;
+            Some((column, (-&below[index].1, most)))
+        };
+        Intervals(above.into_iter().filter_map(interval).collect())
     }
 
-    /// Gives the next column the interval of `floor`.
-    pub fn push_floor(&mut self, floor: &Floor) {
-        self.0.push(self.of_floor(floor));
+    /// Gives `column`, which has no interval yet, that of `floor`.
+    pub fn push_floor(&mut self, column: usize, floor: &Floor) {
+        if let Some(interval) = self.of_floor(floor) {
+            self.0.insert(self.0.partition_point(|(other, _)| *other < column), (column, interval));
+        }
+    }
+
+    fn of_column(&self, column: usize) -> Option<&Interval> {
+        self.0.binary_search_by_key(&column, |(column, _)| *column).ok().map(|index| &self.0[index].1)
     }
 
     pub fn of_floor(&self, floor: &Floor) -> Option<Interval> {
@@ -64,12 +81,12 @@ impl Intervals {
         Some((least.div_floor(&floor.denominator), most.div_floor(&floor.denominator)))
     }
 
-    fn of_row(&self, row: &Row) -> Option<Interval> {
+    pub fn of_row(&self, row: &Row) -> Option<Interval> {
         row.terms().try_fold((row.offset(), row.offset()), |sum, (column, factor)| self.add_term(sum, column, &factor))
     }
 
     fn add_term(&self, sum: Interval, column: usize, factor: &Int) -> Option<Interval> {
-        let (least, most) = self.0[column].as_ref()?;
+        let (least, most) = self.of_column(column)?;
         let (least, most) = if factor.is_positive() { (least, most) } else { (most, least) };
         Some((sum.0 + factor * least, sum.1 + factor * most))
     }
@@ -100,7 +117,7 @@ impl Intervals {
     /// A quick test that a row passes if it has digits with a low part that is not constant.
     fn may_split(&self, row: &Row) -> bool {
         let smallest = row.terms().min_by_key(|(_, factor)| factor.abs());
-        smallest.is_some_and(|(column, factor)| self.0[column].is_some() && factor.abs() < row.magnitude())
+        smallest.is_some_and(|(column, factor)| self.of_column(column).is_some() && factor.abs() < row.magnitude())
     }
 }
 
@@ -111,6 +128,9 @@ impl Conjunct {
             return false;
         }
         let (intervals, mut is_changed) = (Intervals::of(self), false);
+        if intervals.0.is_empty() {
+            return false;
+        }
         for row in self.system.inequalities.iter_mut().filter(|row| intervals.may_split(row)) {
             let without_low = intervals.digits(row).find_map(|Digits { radix, high, low_range, .. }| {
                 let carry = low_range.0.div_floor(&radix);

@@ -119,13 +119,9 @@ impl<'a> LeastPoint<'a> {
     /// round from `start`, and leaves it where it stops.
     fn broken_equation(&mut self, start: &mut usize) -> Option<Row> {
         self.read_sample();
-        // A wide row finds a column only by searching, so the sample is spread out first.
-        let mut values = vec![Int::ZERO; self.unknowns().len()];
-        self.point.terms().for_each(|(unknown, value)| values[unknown] = value);
+        let dot_sample = self.point.dot_with_many();
         let is_broken = |row: &Row| {
-            let terms = row.terms().filter(|(unknown, _)| !values[*unknown].is_zero());
-            let (product, offset) =
-                (terms.map(|(unknown, factor)| factor * &values[unknown]).sum::<Int>(), row.offset());
+            let (product, offset) = (dot_sample(row), row.offset());
             if offset.is_zero() { product.is_negative() } else { (product + offset * &self.scale).is_negative() }
         };
         if let Some(row) = self.added.iter().rfind(|row| is_broken(row)) {

@@ -11,10 +11,10 @@
 
 use std::ops::Range;
 
-use super::conjunct::regroup;
 use super::intervals::Intervals;
 use super::shadow::{Shadow, real_shadow};
 use super::system::{make_primitive, solve_for};
+use super::unknowns::Unknowns;
 use super::{Conjunct, Context, FunctionPiece, System, pip};
 use crate::error::{Error, Result};
 use crate::num::{Int, Row};
@@ -76,21 +76,8 @@ impl Conjunct {
 
 impl Problem {
     fn new(set: &Conjunct, outputs: usize) -> Result<Option<Problem>> {
-        let inputs = set.dims - outputs;
-        let is_unknown = set.dependent_columns(inputs..set.dims);
-        let unknowns = is_unknown.iter().filter(|&&unknown| unknown).count();
-        let columns = regroup(&is_unknown, 0, unknowns);
-        let mut system = set.system.map_rows(|row| row.remap(|column| columns[column]));
-        let mut known = Conjunct::universe(inputs);
-        for (column, floor) in set.floor_columns() {
-            if is_unknown[column] {
-                system.inequalities.extend(set.definition(column).map(|row| row.remap(|column| columns[column])));
-            } else {
-                known.floors.push(floor.remap(|column| columns[column] - unknowns));
-            }
-        }
-        known.witness = set.witness().map(|point| point.truncated(inputs));
-        Ok(Context::new(&known)?.map(|context| Problem {
+        let Unknowns { count: unknowns, system, given, .. } = Unknowns::of(set, outputs);
+        Ok(Context::new(&given)?.map(|context| Problem {
             system,
             rules: (0..unknowns).map(|_| Rule::Hard).collect(),
             outputs: (0..outputs).map(Row::var).collect(),

@@ -33,6 +33,7 @@ mod tableau;
 pub mod testing;
 #[cfg(test)]
 mod tests;
+mod unknowns;
 
 pub use conjunct::Conjunct;
 pub use context::Context;

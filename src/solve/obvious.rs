@@ -13,9 +13,13 @@ use crate::num::Row;
 const MANY_LOCALS: usize = 16;
 
 /// Constant bounds on some dimensions, widened to fit machine words.
-pub struct Bounds(SmallVec<[(i64, i64); 4]>);
+pub struct Bounds(SmallVec<[(i64, i64); 8]>);
 
 impl Bounds {
+    pub fn is_everything(&self) -> bool {
+        self.0.iter().all(|&ends| ends == (i64::MIN, i64::MAX))
+    }
+
     /// Whether the boxes are more than `gap` apart along some dimension.
     pub fn are_apart(&self, other: &Bounds, gap: i64) -> bool {
         self.0
@@ -69,7 +73,6 @@ impl Conjunct {
 
     /// Whether two parallel constraints on the dimensions keep the sets apart.
     pub fn obviously_misses(&self, other: &Conjunct) -> bool {
-        let excludes = |a: &Row, b: &Row| a.is_opposite(b) && (a.offset() + b.offset()).is_negative();
         let is_below = |equality: &Row, row: &Row| equality.is_parallel(row) && row.offset() < equality.offset();
         let clashes = |a: &Conjunct, b: &Conjunct| {
             let mut equalities = a.equalities().iter().filter(|row| row.width() <= a.dims);
@@ -99,4 +102,10 @@ impl Conjunct {
         system.inequalities.retain(|row| row.width() <= first);
         self.with_system(system)
     }
+}
+
+/// Whether the rows add up to a negative constant, so that they are nowhere both `>= 0`.
+#[inline]
+pub(super) fn excludes(a: &Row, b: &Row) -> bool {
+    a.is_opposite(b) && (a.offset() + b.offset()).is_negative()
 }

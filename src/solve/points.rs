@@ -7,9 +7,6 @@ use crate::budget;
 use crate::error::Result;
 use crate::num::{Int, Row};
 
-/// After this many values in a row without a point, the walk solves for the next one.
-const MISSES: usize = 4;
-
 /// The outcome of listing points.
 pub enum Points {
     /// The coordinates of each point, parameters first, in lexicographic order.
@@ -116,18 +113,17 @@ impl Walk<'_> {
             let prefix = self.prefix.clone();
             return self.record((0..count).map(|step| [&prefix[..], &[&value + Int::from(step)]].concat()));
         }
-        let (mut outcome, mut misses) = (Visit::Empty, 0);
+        let mut outcome = Visit::Empty;
         while value <= most {
             let mut thinner = slice.clone();
             thinner.add_equality(&variable - &value);
             self.prefix.push(value.clone());
             let visit = self.visit(thinner)?;
             self.prefix.pop();
-            (value, misses) = (value + 1, misses + 1);
+            value += 1;
             match visit {
                 Visit::PastLimit => return Ok(visit),
-                Visit::Listed => (outcome, misses) = (visit, 0),
-                Visit::Empty if misses < MISSES => {}
+                Visit::Listed => outcome = visit,
                 Visit::Empty => match context.case(&variable - &value)? {
                     Some(mut rest) => value = rest.minimum(&variable)?.unwrap_or(value),
                     None => break,

@@ -10,6 +10,9 @@ impl Conjunct {
     /// The same set, simplified, with its hidden equalities stated and with sorted
     /// inequalities of which none is redundant; `None` if that shows it to be empty.
     pub fn reduced(mut self) -> Result<Option<Conjunct>> {
+        if self.is_reduced {
+            return Ok(Some(self));
+        }
         loop {
             let Some(simple) = self.with_digits_apart() else {
                 return Ok(None);
@@ -28,6 +31,7 @@ impl Conjunct {
             }
             let is_changed = tableau.remove_redundant(0, &mut self.system.inequalities)?;
             if !is_changed || self.width() == self.dims {
+                self.is_reduced = self.existentials == 0;
                 return Ok(Some(self));
             }
         }
@@ -46,15 +50,20 @@ impl Conjunct {
     /// Adds an equality for each row and each floor that has no room for two integer values.
     fn state_hidden_equalities(&mut self, tableau: &mut Tableau) -> Result<bool> {
         let mut found = Vec::new();
+        let witness = self.witness().filter(|_| self.existentials == 0).map(|point| self.with_floor_values(point));
+        let mut is_tight = |row: &Row| -> Result<bool> {
+            let has_room = witness.as_ref().is_some_and(|point| row.at(point).is_positive());
+            Ok(!has_room && !tableau.admits(&(row - 1))?)
+        };
         for index in (0..self.inequalities().len()).rev() {
-            if !tableau.admits(&(&self.inequalities()[index] - 1))? {
+            if is_tight(&self.inequalities()[index])? {
                 found.push(self.system.inequalities.remove(index));
             }
         }
         let is_solved = |column| self.equalities().iter().any(|row| row.last() == Some(column));
         let open_floors = self.floor_columns().filter(|(column, _)| !is_solved(*column));
         for row in open_floors.flat_map(|(column, floor)| floor.definition(column)) {
-            if !tableau.admits(&(&row - 1))? {
+            if is_tight(&row)? {
                 found.push(row);
             }
         }

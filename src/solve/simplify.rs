@@ -19,6 +19,10 @@ const ROUNDS_PER_COLUMN: usize = 32;
 impl Conjunct {
     /// The same set, simplified; `None` if that shows it to be empty.
     pub fn simplified(mut self) -> Option<Conjunct> {
+        if self.is_reduced {
+            return Some(self);
+        }
+        self.remove_unused_floors();
         // A floor that the algebra can remove should not become a stride first.
         if self.equalities().iter().any(|row| row.uses_any(self.dims..self.existential_columns().start)) {
             self.rewrite_floors();
@@ -76,6 +80,11 @@ impl Conjunct {
             && equality.terms().any(|(column, factor)| column >= first && !factor.is_unit())
     }
 
+    /// Whether `equality` is solved for the floor in `column`.
+    pub(super) fn is_pivot_of(&self, column: usize, equality: &Row) -> bool {
+        equality.last() == Some(column) && !self.is_between_floors(equality)
+    }
+
     fn stays_unsolved(&self, equality: &Row) -> bool {
         self.is_between_floors(equality) || self.is_between_existentials(equality)
     }
@@ -129,8 +138,7 @@ impl Conjunct {
     fn simplify_floors(&mut self) -> bool {
         let mut is_changed = false;
         for column in (self.dims..self.dims + self.floors.len()).rev() {
-            let has_pivot = |row: &Row| row.last() == Some(column) && !self.is_between_floors(row);
-            is_changed |= match self.equalities().iter().position(has_pivot) {
+            is_changed |= match self.equalities().iter().position(|row| self.is_pivot_of(column, row)) {
                 // The rows that an earlier round of this loop added may still use this pivot.
                 Some(_) if is_changed => continue,
                 Some(index) => self.settle_pivot(column, index),
@@ -207,7 +215,11 @@ impl Conjunct {
     /// States the remainder of a floor if a stride fixes it: where `x mod 6 = 4`, `floor(x/3)` is `(x - 1)/3`.
     fn inherit_stride(&mut self, column: usize) -> bool {
         let Some(floor) = self.floors.get(column - self.dims) else { return false };
-        let remainder = self.equalities().iter().filter(|row| self.is_stride(row)).find_map(|stride| {
+        // `2y = x` is a stride of `x` too.
+        let is_stride = |row: &&Row| {
+            self.is_stride(row) || row.last().is_some_and(|pivot| pivot < self.dims && !row.get(pivot).is_unit())
+        };
+        let remainder = self.equalities().iter().filter(is_stride).find_map(|stride| {
             let (shared, _) =
                 stride.terms().find(|(shared, factor)| factor.is_unit() && floor.numerator.uses(*shared))?;
             let mut numerator = floor.numerator.clone();
@@ -234,6 +246,14 @@ impl Conjunct {
             is_changed = true;
         }
         is_changed
+    }
+
+    pub(super) fn remove_unused_floors(&mut self) {
+        for column in (self.dims..self.existential_columns().start).rev() {
+            if !self.system.rows().chain(self.floors.iter().map(|floor| &floor.numerator)).any(|row| row.uses(column)) {
+                self.remove_floor(column);
+            }
+        }
     }
 
     /// Removes a floor that nothing uses.

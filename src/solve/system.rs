@@ -12,10 +12,23 @@ use crate::num::{Int, Row};
 const FEW_ROWS: usize = 40;
 
 /// A conjunction: each equality is `= 0` and each inequality `>= 0`.
-#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct System {
     pub equalities: Vec<Row>,
     pub inequalities: Vec<Row>,
+}
+
+impl Clone for System {
+    fn clone(&self) -> System {
+        System { equalities: self.equalities.clone(), inequalities: with_room(&self.inequalities) }
+    }
+}
+
+/// A copy is nearly always made to add a constraint or two, which should not move it again.
+pub(super) fn with_room<T: Clone>(rows: &[T]) -> Vec<T> {
+    let mut copy = Vec::with_capacity(if rows.is_empty() { 0 } else { rows.len() + 2 });
+    copy.extend_from_slice(rows);
+    copy
 }
 
 impl System {

@@ -17,8 +17,9 @@ use smallvec::{SmallVec, smallvec};
 
 use super::System;
 use super::dictionary::{
-    DENOMINATOR, complement_equation, express, negate_equation, never_falls, solve_equation, substitute_equation, value,
+    DENOMINATOR, complement_equation, express, negate_equation, solve_equation, substitute_equation, value,
 };
+use super::system::{solve_for, with_room};
 use crate::budget;
 use crate::error::Result;
 use crate::num::{Int, Ratio, Row};
@@ -39,13 +40,21 @@ enum Column {
 
 /// A rational polyhedron, ready for questions. After an addition has returned `false`
 /// the polyhedron is empty and the tableau has no further use.
-#[derive(Clone)]
 pub struct Tableau {
     columns: SmallVec<[Column; 16]>,
     /// The equation of each variable; all zero for one that no row has used.
     variables: Vec<Row>,
+    /// How many of those are all zero.
+    unused: usize,
     slacks: Vec<(ConstraintId, Row)>,
     next_id: ConstraintId,
+}
+
+impl Clone for Tableau {
+    fn clone(&self) -> Tableau {
+        let columns = SmallVec::from_slice(&self.columns);
+        Tableau { columns, variables: self.variables.clone(), slacks: with_room(&self.slacks), ..*self }
+    }
 }
 
 /// How far an equation can rise.
@@ -76,6 +85,7 @@ impl Tableau {
         Tableau {
             columns: smallvec![Column::Vacant],
             variables: Vec::with_capacity(12),
+            unused: 0,
             slacks: Vec::with_capacity(12),
             next_id: 0,
         }
@@ -108,15 +118,19 @@ impl Tableau {
 
     /// Adds `form >= 0`, and tells whether a point is left.
     pub fn add_inequality(&mut self, form: &Row) -> Result<bool> {
-        let equation = self.express(form);
+        let id = self.next_id;
         self.next_id += 1;
-        self.add_slack(self.next_id - 1, equation)
+        if self.define_new_variable(form, Some(id)) {
+            return Ok(true);
+        }
+        let equation = self.express(form);
+        self.add_slack(id, equation)
     }
 
     fn add_slack(&mut self, id: ConstraintId, mut equation: Row) -> Result<bool> {
         match self.climb(&mut equation, true)? {
             Climb::Summit => return Ok(false),
-            Climb::Reached if never_falls(&equation) => {}
+            Climb::Reached if equation.is_nonnegative() => {}
             Climb::Reached => self.slacks.push((id, equation)),
             Climb::Open(column) | Climb::Free(column) => self.pivot(equation, column, Column::Slack(id), None),
         }
@@ -125,6 +139,9 @@ impl Tableau {
 
     /// Adds `form = 0`, and tells whether a point is left.
     pub fn add_equality(&mut self, form: &Row) -> Result<bool> {
+        if self.define_new_variable(form, None) {
+            return Ok(true);
+        }
         let mut equation = self.express(form);
         if equation.offset().is_positive() {
             negate_equation(&mut equation);
@@ -220,29 +237,63 @@ impl Tableau {
         Ok(role)
     }
 
-    /// The equation of a form in the variables.
+    /// The equation of a form in the variables. Those that are new get free columns.
     fn express(&mut self, form: &Row) -> Row {
-        for variable in form.columns() {
-            if self.variables.get(variable).is_none_or(|equation| !equation.uses(DENOMINATOR)) {
-                self.introduce(variable);
+        if self.may_have_new_variable(form) {
+            for variable in form.columns() {
+                if self.is_new(variable) {
+                    let column = self.new_column(Column::Free);
+                    self.introduce(variable, Row::from_terms([(DENOMINATOR, Int::ONE), (column, Int::ONE)]));
+                }
             }
         }
         express(form, &self.variables)
     }
 
-    /// Gives a variable a free column, on its first use.
-    fn introduce(&mut self, variable: usize) {
-        if variable >= self.variables.len() {
-            self.variables.resize(variable + 1, Row::zero());
+    /// Solves `form = slack`, or `form = 0`, for a new variable with a unit coefficient, if there is one.
+    /// No other equation uses it, so this needs no pivot. Most constraints of a loop nest come in this way.
+    #[inline]
+    fn define_new_variable(&mut self, form: &Row, slack: Option<ConstraintId>) -> bool {
+        let is_solvable = |&variable: &usize| self.is_new(variable) && form.get(variable).is_unit();
+        let Some(variable) =
+            self.may_have_new_variable(form).then(|| form.columns().filter(is_solvable).last()).flatten()
+        else {
+            return false;
+        };
+        let mut equation = self.express(&solve_for(variable, form.clone()));
+        if let Some(id) = slack {
+            equation.set(self.new_column(Column::Slack(id)), form.get(variable) * equation.get(DENOMINATOR));
         }
-        let column =
-            (1..self.columns.len()).find(|&column| self.columns[column] == Column::Vacant).unwrap_or_else(|| {
-                self.columns.push(Column::Vacant);
-                self.columns.len() - 1
-            });
-        self.columns[column] = Column::Free;
-        self.variables[variable].set(DENOMINATOR, Int::ONE);
-        self.variables[variable].set(column, Int::ONE);
+        self.introduce(variable, equation);
+        true
+    }
+
+    #[inline]
+    fn may_have_new_variable(&self, form: &Row) -> bool {
+        self.unused > 0 || form.width() > self.variables.len()
+    }
+
+    #[inline]
+    fn is_new(&self, variable: usize) -> bool {
+        self.variables.get(variable).is_none_or(|equation| !equation.uses(DENOMINATOR))
+    }
+
+    fn introduce(&mut self, variable: usize, equation: Row) {
+        if let Some(unused) = self.variables.get_mut(variable) {
+            (*unused, self.unused) = (equation, self.unused - 1);
+        } else {
+            self.unused += variable - self.variables.len();
+            self.variables.resize_with(variable, Row::zero);
+            self.variables.push(equation);
+        }
+    }
+
+    fn new_column(&mut self, kind: Column) -> usize {
+        let vacant = (1..self.columns.len()).find(|&column| self.columns[column] == Column::Vacant);
+        vacant.inspect(|&column| self.columns[column] = kind).unwrap_or_else(|| {
+            self.columns.push(kind);
+            self.columns.len() - 1
+        })
     }
 
     /// The primal simplex method: moves the sample to raise `equation`, to 0 if `to_zero`.
@@ -257,8 +308,8 @@ impl Tableau {
             if to_zero && !equation.offset().is_negative() {
                 return Ok(Climb::Reached);
             }
-            let rising = equation.columns().filter_map(|column| match self.columns[column] {
-                Column::Slack(id) if equation.sign(column) > 0 => Some((id, column)),
+            let rising = equation.positive_columns().filter_map(|column| match self.columns[column] {
+                Column::Slack(id) => Some((id, column)),
                 _ => None,
             });
             let Some((_, column)) = rising.min() else {
@@ -311,7 +362,7 @@ impl Tableau {
             self.slacks.push((id, solved));
         }
         if self.slacks.len() > MANY_SLACKS {
-            self.slacks.retain(|(_, equation)| !never_falls(equation));
+            self.slacks.retain(|(_, equation)| !equation.is_nonnegative());
         }
     }
 }

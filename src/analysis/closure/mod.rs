@@ -32,9 +32,13 @@ mod tests;
 pub use steps::Closure;
 use steps::{count, split, with_counter};
 
+use crate::budget;
 use crate::error::Result;
 use crate::num::Row;
-use crate::set::{Relation, Space, Tuple, Union};
+use crate::set::{Conjunct, Relation, Space, Tuple, Union};
+
+/// With more terms than this in disjuncts that have several floors, a closure is worth shortening.
+const LONG_RESULT: usize = 160;
 
 /// The pairs that one or more steps of `map` connect.
 pub fn transitive_closure(map: &Union) -> Result<Closure> {
@@ -51,6 +55,12 @@ pub fn transitive_closure(map: &Union) -> Result<Closure> {
         && let Some(paths) = finite::closure(map)?
     {
         return Ok(Closure::exact(paths.coalesce()?));
+    }
+    // Powers of a step with floors collect constraints that only a test on the integers shows to be spare.
+    let with_floors = closure.map.parts().iter().flat_map(Relation::disjuncts).filter(|set| set.floors().len() > 1);
+    if with_floors.map(Conjunct::length).sum::<usize>() > LONG_RESULT {
+        let polls = strategies::POLLS_PER_STEP * count(&closure.map) as u64;
+        closure.map = budget::attempt(polls, || closure.map.simplify())?.unwrap_or(closure.map);
     }
     Ok(closure)
 }

@@ -5,8 +5,11 @@
 
 use super::approximation::approximation;
 use super::steps::{Step, count, join, split, then_maybe};
+use crate::analysis::fallible::try_all;
 use crate::error::Result;
+use crate::num::Row;
 use crate::set::Union;
+use crate::solve::Tableau;
 
 /// The most powers of a single step to collect.
 const MAX_POWERS: usize = 32;
@@ -17,6 +20,13 @@ const MAX_LOCALS: usize = 4;
 
 /// The exact closure, if few powers give it.
 pub fn closure(steps: &[Step]) -> Result<Option<Union>> {
+    // A power of translations covers bounded distances, so no number of them holds an endless run.
+    if steps.len() > 1
+        && steps.iter().all(|step| step.distance.is_some())
+        && !try_all(steps, |step| Ok(!runs_without_end(step)?))?
+    {
+        return Ok(None);
+    }
     let map = &join(steps);
     let is_single = count(map) == 1;
     let limit = if is_single { MAX_POWERS } else { MAX_DISJUNCTS.max(3 * count(map)) };
@@ -41,4 +51,16 @@ pub fn closure(steps: &[Step]) -> Result<Option<Union>> {
         }
     }
     Ok(None)
+}
+
+/// Whether a translation can be repeated ever more often, as the parameters grow: some ray of its
+/// pairs is still one after a step.
+fn runs_without_end(step: &Step) -> Result<bool> {
+    let Some(displacement) = step.displacement().filter(|_| step.conjunct().width() == step.conjunct().dims()) else {
+        return Ok(false);
+    };
+    let system = step.conjunct().system();
+    let mut rays = Tableau::new();
+    Ok(rays.add_system(&system.map_rows(Row::linear))?
+        && rays.add_system(&system.map_rows(|row| row.linear() + &row.dot(&displacement)))?)
 }

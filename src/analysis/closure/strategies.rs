@@ -15,10 +15,7 @@ type Strategy = fn(&[Step], Recurse) -> Result<Option<Union>>;
 
 /// The work that a proof or a strategy may take for each step. Either can blow up on floors, and
 /// giving up only costs the result its exactness.
-const POLLS_PER_STEP: u64 = 1000;
-
-/// The share of the proof that the approximation is exact, which succeeds most often.
-const PROOF_SHARE: u64 = 2;
+pub const POLLS_PER_STEP: u64 = 1000;
 
 /// The strategies for a map whose approximation is not exact, the cheapest first. Each comes with its share
 /// of the work. Components get more, because they close all their parts by the other strategies.
@@ -62,9 +59,7 @@ fn close_moving(steps: &[Step], depth: usize) -> Result<Closure> {
         Some(closure) if !is_one_space => closure.map,
         _ => {
             let superset = approximation(steps)?;
-            if let Some(paths) =
-                budget::attempt(PROOF_SHARE * polls, || exactness::proved_exact(steps, &superset))?.flatten()
-            {
+            if let Some(paths) = budget::attempt(polls, || exactness::proved_exact(steps, &superset))?.flatten() {
                 return Ok(Closure::exact(paths));
             }
             by_regions.map_or(superset, |closure| closure.map)

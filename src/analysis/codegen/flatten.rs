@@ -172,7 +172,7 @@ impl Flattened {
                 sets = disjoint(&coalesce(&sets)?)?;
             }
             for set in sets {
-                let Some((condition, levels)) = project(set, params)? else { continue };
+                let Some((condition, levels)) = project(set, params, tuple.len())? else { continue };
                 let (name, arguments) = (tuple.name().cloned(), tuple.len());
                 self.domains.push(ScheduledDomain {
                     name,

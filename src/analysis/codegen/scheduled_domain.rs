@@ -11,7 +11,7 @@ use super::options::RegionOption;
 use crate::analysis::hull;
 use crate::error::Result;
 use crate::num::Row;
-use crate::set::{Conjunct, Name};
+use crate::set::{Conjunct, FunctionPiece, Name};
 use crate::solve::{Context, System};
 
 pub struct ScheduledDomain {
@@ -53,14 +53,34 @@ pub enum Level {
 }
 
 impl Level {
+    /// The level of the coordinate that is this `output` of `function`.
+    fn of_function(function: &FunctionPiece, output: usize) -> Level {
+        let (column, value) = (function.domain.dims() + output, &function.values[output]);
+        if value.width() <= function.domain.dims() {
+            return Level::Fixed(value.clone());
+        }
+        let mut level = Conjunct::universe(column + 1);
+        let columns = level.import_floors(&function.domain, |dim| dim);
+        level.add_equality(Row::var(column) - value.remap(|column| columns[column]));
+        Level::Constrained(level)
+    }
+
     pub fn is_constant(&self) -> bool {
         matches!(self, Level::Fixed(value) if value.is_constant())
     }
 }
 
-/// The condition and the levels of `set`, which has no existentials; `None` if it is empty.
-pub fn project(set: Conjunct, params: usize) -> Result<Option<(Conjunct, Vec<Level>)>> {
+/// The condition and the levels of `set`, which has no existentials and ends with so many `arguments`; `None` if it is empty.
+pub fn project(mut set: Conjunct, params: usize, arguments: usize) -> Result<Option<(Conjunct, Vec<Level>)>> {
     let mut levels = Vec::with_capacity(set.dims() - params);
+    let times = set.dims() - arguments;
+    // Under a layout, loops over the arguments would search for what its inverse gives at once.
+    if set.floors().iter().any(|floor| floor.numerator.uses_any(times..set.dims()))
+        && let Some(inverse) = set.as_function(arguments)
+    {
+        levels.extend((0..arguments).rev().map(|argument| Level::of_function(&inverse, argument)));
+        set = inverse.domain;
+    }
     let Some(mut set) = with_all_equalities(set)? else { return Ok(None) };
     for column in (params..set.dims()).rev() {
         let defines = |row: &&Row| row.last() == Some(column) && row.get(column).is_one();

@@ -30,9 +30,7 @@ impl StatementDomain<'_> {
     /// The value of the next coordinate, if the earlier ones fix it.
     pub fn fixed_value(&self, params: usize) -> Option<Row> {
         let Level::Fixed(form) = self.next_level(params) else { return None };
-        let mut value = Row::constant(form.offset());
-        form.terms().for_each(|(column, coefficient)| value.add_scaled(&coefficient, &self.values[column]));
-        Some(value)
+        Some(form.compose(&self.values))
     }
 
     /// The constraints on the next coordinate, if that stands in `column`.

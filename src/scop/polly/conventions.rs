@@ -7,7 +7,7 @@ use super::record::{Instruction, Record};
 use crate::error::Result;
 use crate::num::Row;
 use crate::scop::formula::Formula;
-use crate::scop::model::{Access, Action, Origin, Scop, Statement, is_single_valued};
+use crate::scop::model::{Access, Action, Origin, Scop, Statement};
 use crate::set::{Conjunct, Relation, Space, Union};
 
 impl Scop {
@@ -47,7 +47,7 @@ pub fn is_uncertain(statement: &Statement, write: &Access, is_annotated: bool) -
         return Ok(true);
     }
     let cells = statement.within_domain(&write.relation)?;
-    Ok(!is_single_valued(&cells)? && (!is_annotated || is_endless(&cells)?))
+    Ok(!cells.is_single_valued()? && (!is_annotated || is_endless(&cells)?))
 }
 
 /// Whether an access that touches a cell always touches the next one too.
@@ -76,7 +76,7 @@ fn restrict_to_schedule(statement: &mut Statement) -> Result<()> {
     if !domain.value.is_subset(&times.domain())? {
         statement.domain = Some(Formula::of(&times.domain().coalesce()?)?);
     }
-    if !is_single_valued(&times)? {
+    if !times.is_single_valued()? {
         statement.schedule = None;
     }
     Ok(())

@@ -14,7 +14,7 @@ use crate::analysis::forms::coordinate;
 use crate::analysis::transform::Loops;
 use crate::analysis::tree::{Band, time};
 use crate::error::Result;
-use crate::scop::model::{Scop, is_single_valued, name_of};
+use crate::scop::model::{Scop, name_of};
 use crate::scop::source::{Role, Scope, Source, Variable};
 use crate::scop::transform::PrivateVariable;
 use crate::set::{Relation, Space, Union};
@@ -165,7 +165,7 @@ fn confinement(copies: &Union, loops: &Loops, eligible: impl Fn(usize) -> bool) 
         if !rest.is_empty()? {
             let at_once = times.inverse().then(copies)?;
             for counter in 0..depth {
-                if !varying.contains(&counter) && !is_single_valued(&coordinate(&at_once, counter))? {
+                if !varying.contains(&counter) && !coordinate(&at_once, counter).is_single_valued()? {
                     varying.push(counter);
                 }
             }
@@ -179,6 +179,6 @@ fn confinement(copies: &Union, loops: &Loops, eligible: impl Fn(usize) -> bool) 
 fn confines(times: &Union, copies: &Union) -> Result<bool> {
     let iterations = copies.inverse().then(times)?;
     Ok(!iterations.is_empty()?
-        && is_single_valued(&iterations)?
+        && iterations.is_single_valued()?
         && copies.intersect_range(&iterations.domain())?.domain().is_subset(&times.domain())?)
 }

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use crate::budget;
 use crate::error::Result;
 use crate::scop::formula::Formula;
-use crate::scop::model::{Action, Statement, is_single_valued};
+use crate::scop::model::{Action, Statement};
 use crate::scop::removal::Removal;
 use crate::set::{Tuple, Union};
 
@@ -103,7 +103,7 @@ impl<'a> Writes<'a> {
         for index in self.statement.live_order() {
             if self.action(index) == Action::Read {
                 // A read of several cells, as for `X[I[i]]`, does not tell from which one its value comes.
-                if self.values[index].is_some() && is_single_valued(&self.cells[index])? {
+                if self.values[index].is_some() && self.cells[index].is_single_valued()? {
                     reads.push(index);
                 }
                 continue;
