@@ -3,7 +3,8 @@
 use super::builder::{Builder, Parsed, optional, required};
 use crate::notation::grammar::{Pair, Pairs, Rule};
 use crate::notation::syntax::{
-    Element, ElementValue, Literal, PieceSyntax, Problem, Span, Term, TermKind, TupleBody, TupleSyntax,
+    Comparison, Element, ElementValue, Literal, PieceSyntax, Problem, Span, Symbol, Term, TermKind, TupleBody,
+    TupleSyntax,
 };
 
 impl Builder<'_> {
@@ -50,7 +51,44 @@ impl Builder<'_> {
     }
 
     pub fn elements<'p>(&mut self, pairs: impl Iterator<Item = Pair<'p>>) -> Parsed<Vec<Element>> {
-        pairs.map(|pair| self.element(pair)).collect()
+        let mut elements = Vec::new();
+        for pair in pairs {
+            let mut element = self.element(pair)?;
+            self.join_condition(&mut elements, &mut element)?;
+            elements.push(element);
+        }
+        Ok(elements)
+    }
+
+    /// If `x` is declared already, iscc reads `x = 1, y > 0 ? a : b` as one coordinate, in which `1, y` is a list.
+    fn join_condition(&mut self, earlier: &mut Vec<Element>, last: &mut Element) -> Parsed<()> {
+        let (None, Some(ElementValue::Equal(Term { kind: TermKind::Conditional(parts), .. }))) =
+            (&last.name, &mut last.value)
+        else {
+            return Ok(());
+        };
+        let mut first = &mut parts[0];
+        while let Term { kind: TermKind::And(terms) | TermKind::Or(terms), .. } = first {
+            first = &mut terms[0];
+        }
+        let is_declared = |name: &Symbol| self.declared.iter().filter(|known| **known == name.text).count() > 1;
+        let start = earlier
+            .iter()
+            .position(|element| element.value.is_some() && element.name.as_ref().is_some_and(is_declared));
+        let (Some(start), TermKind::Compare(own)) =
+            (start.filter(|_| first.span.start == last.span.start), &mut first.kind)
+        else {
+            return Ok(());
+        };
+        let mut links = Vec::new();
+        for Element { name, value, .. } in earlier.drain(start..) {
+            let equals = name.is_some().then_some(Comparison::Equal);
+            links.extend(name.map(|name| (None, Term { kind: TermKind::Name(name.text), span: name.span })));
+            links.extend(if let Some(ElementValue::Equal(value)) = value { Some((equals, value)) } else { None });
+        }
+        links.append(own);
+        *first = self.comparison(links)?;
+        Ok(())
     }
 
     /// A coordinate, or a variable of a quantifier.
