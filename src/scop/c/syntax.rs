@@ -269,6 +269,12 @@ impl Stmt {
         }
     }
 
+    /// The first statement in it, or itself, that the grammar does not know.
+    pub fn first_unparsed(&self) -> Option<&Stmt> {
+        let inner = || self.parts().into_iter().flatten().find_map(Stmt::first_unparsed);
+        matches!(self.kind, StmtKind::Unparsed).then_some(self).or_else(inner)
+    }
+
     /// How deep `for` loops nest in it.
     pub fn loop_depth(&self) -> usize {
         let inner = self.parts().into_iter().flatten().map(Stmt::loop_depth).max().unwrap_or(0);

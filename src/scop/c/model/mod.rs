@@ -30,10 +30,15 @@ pub use unit::{Region, Unit};
 use crate::error::Error;
 use crate::notation::ReadError;
 use crate::notation::reader::Read;
+use crate::scop::c::syntax::Stmt;
 use crate::scop::model::Scop;
 use draft::Draft;
 
 pub fn model(unit: &Unit, region: &Region) -> Read<Scop> {
+    // Such a statement may change anything, and so would be blamed on the loops around it.
+    if let Some(statement) = region.statements.iter().find_map(Stmt::first_unparsed) {
+        return Err(unit.unparsed(statement));
+    }
     let mut draft = Draft::new(unit, region);
     let scop = draft.walk(region).and_then(|items| draft.assemble(region, &items));
     scop.map_err(|error| match error {

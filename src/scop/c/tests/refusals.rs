@@ -31,6 +31,7 @@ fn what_is_not_understood_gets_its_line_and_cause() {
         "x[0] = 1\n x[1] = 2;",
         "x[0] = 1",
         "x[0] = (1;",
+        "for (int i = 0; i < n; i++)\n x[i] += 1 @;",
         "",
         "{ x[0] = 1;\n#pragma endscop\n#pragma scop\n}",
     ];
@@ -39,35 +40,36 @@ fn what_is_not_understood_gets_its_line_and_cause() {
         ARRAYS,
         &bodies,
         expect![[r#"
-        3: a SCoP cannot hold a `while` loop
-        5: a SCoP cannot hold a `break`
-        3: a SCoP cannot hold a `continue` that depends on data
-        3: a SCoP cannot hold a `goto`
-        3: a SCoP cannot hold a `return`
-        3: a SCoP cannot hold pointer arithmetic, and here `(x + i)` is used as a pointer (reach each element by subscripts, as in `A[i]`)
-        3: a SCoP cannot hold pointer arithmetic, and here `x++` is used as a pointer (reach each element by subscripts, as in `A[i]`)
-        3: a SCoP cannot declare a pointer, such as `row`
-        4: the body of a loop changes its counter `i`
-        3: the body of a loop changes its counter `i`
-        4: the counter `i` is read outside its loop
-        3: the condition of the loop over `i` is not affine: `n` is changed in the region
-        3: the condition of the loop over `i` is not affine: `at[0]` is read from memory
-        3: the condition of the loop over `i` is not affine: `n * m` multiplies two variables
-        3: the condition of the loop over `i` is not affine: `n / m` divides by a variable
-        3: the loop has to step its counter by a constant, as in `i++` or `i -= 2`
-        3: the loop has to step its counter by a constant, as in `i++` or `i -= 2`
-        3: the loop over `i` may never end
-        3: the loop over `i` has no condition
-        3: a loop has to start by giving one counter its value, as in `i = 0` or `int i = 0`
-        3: the counter `t` is no plain integer
-        3: `y` is not declared
-        3: `x[0][1]` has too many subscripts
-        3: `x[0] = 1 x[1] = 2;` is no statement of C that zpoly can read
-        3: `x[0] = 1` is no statement of C that zpoly can read
-        3: this `(` is never closed
-        2: this region has no statement
-        2: this `#pragma scop` and its `#pragma endscop` are not in the same block
-    "#]],
+            3: a SCoP cannot hold a `while` loop
+            5: a SCoP cannot hold a `break`
+            3: a SCoP cannot hold a `continue` that depends on data
+            3: a SCoP cannot hold a `goto`
+            3: a SCoP cannot hold a `return`
+            3: a SCoP cannot hold pointer arithmetic, and here `(x + i)` is used as a pointer (reach each element by subscripts, as in `A[i]`)
+            3: a SCoP cannot hold pointer arithmetic, and here `x++` is used as a pointer (reach each element by subscripts, as in `A[i]`)
+            3: a SCoP cannot declare a pointer, such as `row`
+            4: the body of a loop changes its counter `i`
+            3: the body of a loop changes its counter `i`
+            4: the counter `i` is read outside its loop
+            3: the condition of the loop over `i` is not affine: `n` is changed in the region
+            3: the condition of the loop over `i` is not affine: `at[0]` is read from memory
+            3: the condition of the loop over `i` is not affine: `n * m` multiplies two variables
+            3: the condition of the loop over `i` is not affine: `n / m` divides by a variable
+            3: the loop has to step its counter by a constant, as in `i++` or `i -= 2`
+            3: the loop has to step its counter by a constant, as in `i++` or `i -= 2`
+            3: the loop over `i` may never end
+            3: the loop over `i` has no condition
+            3: a loop has to start by giving one counter its value, as in `i = 0` or `int i = 0`
+            3: the counter `t` is no plain integer
+            3: `y` is not declared
+            3: `x[0][1]` has too many subscripts
+            3: `x[0] = 1 x[1] = 2;` is no statement of C that zpoly can read
+            3: `x[0] = 1` is no statement of C that zpoly can read
+            3: this `(` is never closed
+            4: `x[i] += 1 @;` is no statement of C that zpoly can read
+            2: this region has no statement
+            2: this `#pragma scop` and its `#pragma endscop` are not in the same block
+        "#]],
     );
     let files = [
         "void f(void) {\n#pragma scop\n}",
