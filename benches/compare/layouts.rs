@@ -28,7 +28,7 @@ fn knapsack(rng: &mut Rng) -> String {
 pub fn workloads() -> Vec<Workload> {
     let repeated = |name: &str, script: fn(&mut Rng) -> String| {
         let mut rng = Rng::with_seed(1);
-        (name.into(), join(50, "\n", |_| script(&mut rng)))
+        Workload::new(name, join(50, "\n", |_| script(&mut rng)))
     };
     vec![repeated("layouts", layout), repeated("knapsacks", knapsack)]
 }

@@ -1,6 +1,6 @@
 //! Workloads that analyse a chain of stencil sweeps inside a time loop.
 
-use crate::{Workload, join};
+use crate::{Agreement, Workload, join};
 
 /// Defines the domain `D`, the schedule `S`, the reads `R` and the writes `W`.
 /// Sweep `s` reads array `s` around a cell and writes the next array; the last writes the first.
@@ -19,14 +19,14 @@ pub fn workloads() -> Vec<Workload> {
     let tiled = "T := S . { [t, s, i, j] -> [floor(t/8), floor((i + 2t)/32), floor((j + 2t)/32), t, s, i, j] };";
     let conflicts = "V := ((W . (R^-1)) + (R . (W^-1)) + (W . (W^-1))) * (S << S);";
     let workload = |name: &str, sweeps, questions: &str| {
-        (name.to_string(), join(sweeps, "\n", |count| stencils(count + 1) + questions))
+        Workload::new(name, join(sweeps, "\n", |count| stencils(count + 1) + questions))
     };
     vec![
         workload("dependences by lexmax", 8, "(lexmax (((R . (W^-1)) * (S >> S)) . S)) . (S^-1);"),
         workload("dataflow", 8, "last W before R under S; last W any R before W under S;"),
         workload("legality of tiling", 4, &format!("{tiled} {conflicts} V <= (T << T); params (V - (T << T));")),
         workload("footprints", 4, "card D; card (ran (R + W)); card ((S >> S) . W);"),
-        workload("schedule", 4, &format!("{conflicts} schedule D respecting V minimizing V;")),
-        workload("codegen", 4, &format!("{tiled} codegen T;")),
+        workload("schedule", 4, &format!("{conflicts} schedule D respecting V minimizing V;")).with(Agreement::Open),
+        workload("codegen", 4, &format!("{tiled} codegen T;")).with(Agreement::Open),
     ]
 }

@@ -1,8 +1,9 @@
-//! Times zpoly on generated workloads, beside the `iscc` that the variable `ISCC` names.
+//! Times zpoly on generated workloads, beside the `iscc` that the variable `ISCC` names, and compares their answers.
 //!
-//! `cargo bench -- NAME...` runs the workloads whose names contain one of the words.
-//! Each workload is one script in one process on one thread; the least of three runs counts.
+//! `cargo bench --bench compare -- NAME...` runs the workloads whose names contain one of the words.
+//! Each workload is one script in one process on one thread; the least of five runs counts.
 
+mod agreement;
 mod layouts;
 mod loops;
 mod random;
@@ -10,68 +11,96 @@ mod scaling;
 
 use std::fs::File;
 use std::io::{Seek, Write};
-use std::process::{Command, Stdio};
+use std::process::{Command, ExitCode};
 use std::time::{Duration, Instant};
 
+use agreement::Agreement;
 use wait_timeout::ChildExt;
 
-const RUNS: usize = 3;
+const RUNS: usize = 5;
 const PATIENCE: Duration = Duration::from_secs(10);
 
-/// A name and a script.
-type Workload = (String, String);
+struct Workload {
+    name: String,
+    script: String,
+    agreement: Agreement,
+}
 
-/// The least time that `command` takes on `script`; `None` if it fails or outlasts the patience.
-fn measure(command: &mut Command, script: &mut File) -> Option<Duration> {
-    let mut best = PATIENCE;
-    for _ in 0..RUNS {
-        script.rewind().expect("the script is a file");
-        command.stdin(script.try_clone().expect("the script is open")).stdout(Stdio::null());
-        let start = Instant::now();
-        let mut child = command.spawn().expect("the program starts");
-        let status = child.wait_timeout(PATIENCE).expect("the program is a child");
-        best = best.min(start.elapsed());
-        if status.is_none() {
-            child.kill().and_then(|()| child.wait()).expect("the program can be ended");
-        }
-        status.filter(|status| status.success())?;
+impl Workload {
+    /// A workload on which both programs have to give the same values.
+    fn new(name: impl Into<String>, script: String) -> Workload {
+        Workload { name: name.into(), script, agreement: Agreement::Equal }
     }
-    Some(best)
+
+    fn with(self, agreement: Agreement) -> Workload {
+        Workload { agreement, ..self }
+    }
 }
 
-fn milliseconds(time: Option<Duration>) -> String {
-    time.map_or("no answer".into(), |time| format!("{:.1}", time.as_secs_f64() * 1000.0))
+struct Run {
+    time: Duration,
+    printed: String,
 }
 
-fn main() {
+/// The quickest run of `command` on `script`; `None` if it fails or outlasts the patience.
+fn measure(command: &mut Command, script: &mut File) -> std::io::Result<Option<Run>> {
+    let mut best = Run { time: PATIENCE, printed: String::new() };
+    for _ in 0..RUNS {
+        let mut output = tempfile::tempfile()?;
+        script.rewind()?;
+        command.stdin(script.try_clone()?).stdout(output.try_clone()?);
+        let start = Instant::now();
+        let mut child = command.spawn()?;
+        let status = child.wait_timeout(PATIENCE)?;
+        best.time = best.time.min(start.elapsed());
+        if !status.is_some_and(|status| status.success()) {
+            child.kill().and_then(|()| child.wait())?;
+            return Ok(None);
+        }
+        output.rewind()?;
+        best.printed = std::io::read_to_string(output)?;
+    }
+    Ok(Some(best))
+}
+
+/// A whole number with at most two digits that are not 0. More would not hold from run to run.
+fn rounded(figure: f64) -> f64 {
+    let unit = 10_f64.powf((figure.log10().floor() - 1.0).max(0.0));
+    (figure / unit).round() * unit
+}
+
+fn milliseconds(run: &Option<Run>) -> String {
+    run.as_ref().map_or("no answer".into(), |run| rounded(run.time.as_secs_f64() * 1000.0).to_string())
+}
+
+fn main() -> std::io::Result<ExitCode> {
     let words: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
     let mut zpoly = Command::new(env!("CARGO_BIN_EXE_zpoly"));
     zpoly.args(["--threads", "1", "--no-warnings"]);
     let mut iscc = std::env::var_os("ISCC").map(Command::new);
-    println!("| Workload | zpoly, ms | iscc, ms | Ratio |\n|---|--:|--:|--:|");
-    let start_up = ("start-up".into(), "{ [1] };".into());
-    for (name, text) in random::workloads()
-        .into_iter()
-        .chain(loops::workloads())
-        .chain(layouts::workloads())
-        .chain(scaling::workloads())
-        .chain([start_up])
-    {
-        if !words.is_empty() && !words.iter().any(|word| name.contains(word)) {
-            continue;
+    let start_up = vec![Workload::new("start-up", "{ [1] };".into())];
+    let all = [random::workloads(), loops::workloads(), layouts::workloads(), scaling::workloads(), start_up];
+    let is_wanted = |workload: &Workload| words.is_empty() || words.iter().any(|word| workload.name.contains(word));
+    let mut status = ExitCode::SUCCESS;
+    println!("| Workload | zpoly, ms | iscc, ms | Ratio | Answers |\n|---|--:|--:|--:|---|");
+    for Workload { name, script: text, agreement } in all.into_iter().flatten().filter(is_wanted) {
+        let mut script = tempfile::tempfile()?;
+        script.write_all(text.as_bytes())?;
+        let ours = measure(&mut zpoly, &mut script)?;
+        let iscc = iscc.as_mut().filter(|_| agreement != Agreement::BeyondIscc);
+        let theirs = iscc.map(|iscc| measure(iscc, &mut script)).transpose()?;
+        let (mut ratio, mut verdict) = (String::new(), String::new());
+        if let (Some(ours), Some(Some(theirs))) = (&ours, &theirs) {
+            ratio = rounded(theirs.time.div_duration_f64(ours.time)).to_string();
+            verdict = agreement.verdict(&ours.printed, &theirs.printed).unwrap_or_else(|difference| {
+                status = ExitCode::FAILURE;
+                difference
+            });
         }
-        let mut script = tempfile::tempfile().expect("there is a temporary folder");
-        script.write_all(text.as_bytes()).expect("the script can be written");
-        let ours = measure(&mut zpoly, &mut script);
-        let theirs = iscc.as_mut().map(|iscc| measure(iscc, &mut script));
-        let ratio = ours.zip(theirs.flatten()).map(|(ours, theirs)| format!("{:.1}", theirs.div_duration_f64(ours)));
-        println!(
-            "| {name} | {} | {} | {} |",
-            milliseconds(ours),
-            theirs.map(milliseconds).unwrap_or_default(),
-            ratio.unwrap_or_default()
-        );
+        let theirs = theirs.as_ref().map(milliseconds).unwrap_or_default();
+        println!("| {name} | {} | {theirs} | {ratio} | {verdict} |", milliseconds(&ours));
     }
+    Ok(status)
 }
 
 /// The results of `item(0)`, `item(1)`, …, with `separator` between them.

@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 
-use crate::{Workload, join};
+use crate::{Agreement, Workload, join};
 
 const NAMES: [&str; 6] = ["n", "m", "i", "j", "k", "l"];
 
@@ -76,16 +76,16 @@ fn closure(rng: &mut Rng) -> String {
 pub fn workloads() -> Vec<Workload> {
     let workload = |name: &str, count, case: fn(&mut Rng) -> String| {
         let mut rng = Rng::with_seed(1);
-        (name.to_string(), join(count, "\n", |_| case(&mut rng)))
+        Workload::new(name, join(count, "\n", |_| case(&mut rng)))
     };
     vec![
         workload("reading and printing", 500, |rng| map(rng) + ";"),
         workload("set algebra", 40, algebra),
         workload("lexmin", 200, |rng| format!("lexmin {};", map(rng))),
-        workload("thin polytopes", 100, thin_polytope),
+        workload("thin polytopes", 100, thin_polytope).with(Agreement::Samples),
         workload("coalesce", 60, cut_and_coalesce),
         workload("wrap-around", 150, wrap_around),
         workload("card", 150, |rng| format!("card {};", set(rng, 1, 2))),
-        workload("closure", 60, closure),
+        workload("closure", 60, closure).with(Agreement::Closures),
     ]
 }
