@@ -80,6 +80,7 @@ fn a_single_step_on_a_huge_operand_ends_at_the_time_limit() {
         doubled("{ [] }", 50) + "A",
         doubled("{ [i] }", 18) + "A",
         doubled("{ [0:9] }", 11) + "codegen A",
+        doubled("{ [0:3] }", 14) + "card A",
     ];
     std::thread::scope(|scope| {
         for statements in &cases {
@@ -90,6 +91,46 @@ fn a_single_step_on_a_huge_operand_ends_at_the_time_limit() {
             });
         }
     });
+}
+
+/// A quick machine may finish some of these in time. Each step that grows with them has to poll.
+#[test]
+fn a_very_long_statement_is_answered_or_ends_at_the_time_limit() {
+    let links = joined(29_999, "; ", |k| format!("S{k}[i] -> S{}[i]", k + 1));
+    let cases = [
+        format!("empty {{ [{}] }}", joined(100_000, ", ", |k| format!("x{k}"))),
+        format!("empty {{ [x] -> [max({})] }}", joined(2000, ", ", |k| format!("{k}x - {}", k * k))),
+        format!(
+            "empty (map (schedule {{ {} }} respecting {{ {links} }}))",
+            joined(30_000, "; ", |k| format!("S{k}[0:9]"))
+        ),
+    ];
+    for statement in cases {
+        let text = run(&["--timeout", "1", "--no-warnings"], format!("{statement};\n6 * 7;")).text;
+        let has_ended = text.starts_with("False") || text.starts_with("error: the statement ran out of time");
+        assert!(has_ended && text.ends_with("\n42\n"), "{text:.300}");
+    }
+}
+
+/// The run sees made-up files in the place of its control groups, of which only its own has a limit.
+#[cfg(target_os = "linux")]
+#[test]
+#[ignore = "needs user namespaces"]
+fn the_default_memory_limit_is_that_of_the_own_control_group() {
+    let folder = Folder::new();
+    folder.write("a.iscc", format!("s := \"ab\"; {} 6 * 7;", "s := s + s;".repeat(25)));
+    folder.write("cgroup", "0::/own\n");
+    folder.write("mountinfo", "1 0 0:1 / PWD/groups rw - cgroup2 cgroup2 rw\n");
+    let groups = "mkdir -p groups/own; cd groups; for group in . own; do echo max > $group/memory.max; echo 1 > $group/memory.current; \
+                  echo anon 1 > $group/memory.stat; done; echo 200000000 > own/memory.max; cd ..; sed -i \"s|PWD|$PWD|\" mountinfo";
+    let mocked = "for file in cgroup mountinfo; do mount --bind $file /proc/$$/$file; done; exec \"$0\" a.iscc";
+    let run = folder.shell(&format!("{groups}; unshare --map-root-user --mount sh -c '{mocked}' \"$0\""));
+    assert!(
+        run.text.starts_with("error: the statement ran out of memory") && run.text.ends_with("\n42\n"),
+        "{}",
+        run.text
+    );
+    folder.shell("zpoly a.iscc").prints("42\n");
 }
 
 #[cfg(unix)]
