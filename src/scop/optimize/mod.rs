@@ -31,7 +31,7 @@ use super::model::{Origin, Remarks, Scop};
 use super::rewrite;
 use crate::analysis::tree::Tree;
 use crate::budget;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::num::Int;
 use builder::Builder;
 use group::Group;
@@ -93,8 +93,12 @@ impl Scop {
                 }
                 Ok(optimized)
             };
-            if let Some(optimized) = budget::attempt(EFFORT, attempt)? {
-                return Ok(optimized);
+            match budget::attempt(EFFORT, attempt) {
+                Ok(Some(optimized)) => return Ok(optimized),
+                Ok(None) => {}
+                // Statements that are short each by itself may lie too far apart to be unrolled together.
+                Err(Error::Unbounded(_) | Error::TooLarge(_)) if means == Means::RegisterTiles => {}
+                Err(error) => return Err(error),
             }
         }
         unchanged("its bounds and dependences are too intricate")
