@@ -30,7 +30,7 @@ impl Value {
     /// such as `"codegen using"`, takes an operand for each.
     pub fn operate(operator: &str, operands: impl IntoIterator<Item = Value>) -> Result<Value, Error> {
         let operands: Vec<eval::Value> = operands.into_iter().map(|operand| operand.0).collect();
-        let outcome = computed(|| select(operator, &operands)?.map(|(row, taken)| (row.run)(&taken)).transpose())?;
+        let outcome = computed(|| select(operator, &operands)?.map(|(row, taken)| row.apply(&taken)).transpose())?;
         let word = Word { text: operator, span: Span::default() };
         outcome.map(Value).ok_or_else(|| match rows(operator) {
             [] => Error::of_problem(unknown_operator(word, &Evaluator::default().variables, false)),

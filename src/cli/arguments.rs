@@ -1,6 +1,6 @@
 //! The command line. Help, shell completions and the manual page all come from here.
 
-use std::num::NonZeroUsize;
+use std::num::{NonZeroU32, NonZeroUsize};
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -76,7 +76,7 @@ pub enum Command {
         files: Vec<PathBuf>,
     },
     /// Rewrite the loops in a C file so that they run faster and compute the same bits
-    Optimize(super::optimize::Request),
+    Optimize(OptimizeRequest),
     /// Print a shell's completion script
     Completions {
         /// The shell to complete for
@@ -84,6 +84,25 @@ pub enum Command {
     },
     /// Print the manual page, in roff
     Manual,
+}
+
+#[derive(Args)]
+pub struct OptimizeRequest {
+    /// A C file, or a JSCoP file or dump from Polly; `-` is standard input
+    #[arg(value_name = "FILE", value_hint = ValueHint::FilePath)]
+    pub file: PathBuf,
+
+    /// Write the result to this file [default: standard output]
+    #[arg(short, long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    pub output: Option<PathBuf>,
+
+    /// Tile every nest that allows it, with this size in each direction [default: chosen for each nest]
+    #[arg(long, value_name = "SIZE")]
+    pub tile: Option<NonZeroU32>,
+
+    /// Write code for one thread, without OpenMP
+    #[arg(long)]
+    pub no_openmp: bool,
 }
 
 #[derive(Args)]

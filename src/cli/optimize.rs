@@ -1,11 +1,9 @@
 //! `zpoly optimize`: a C file with faster loops, or a SCoP from Polly with a faster schedule.
 
 use std::io::{self, Write};
-use std::num::NonZeroU32;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use clap::{Args, ValueHint};
-
+use super::arguments::OptimizeRequest;
 use super::console::Console;
 use super::scripts::STDIN;
 use crate::error::Error;
@@ -17,32 +15,13 @@ use crate::notation::syntax::{Problem, Span};
 use crate::render::printable;
 use crate::scop::{Scop, c, optimize, rewrite};
 
-#[derive(Args)]
-pub struct Request {
-    /// A C file, or a JSCoP file or dump from Polly; `-` is standard input
-    #[arg(value_name = "FILE", value_hint = ValueHint::FilePath)]
-    file: PathBuf,
-
-    /// Write the result to this file [default: standard output]
-    #[arg(short, long, value_name = "FILE", value_hint = ValueHint::FilePath)]
-    output: Option<PathBuf>,
-
-    /// Tile every nest that allows it, with this size in each direction [default: chosen for each nest]
-    #[arg(long, value_name = "SIZE")]
-    tile: Option<NonZeroU32>,
-
-    /// Write code for one thread, without OpenMP
-    #[arg(long)]
-    no_openmp: bool,
-}
-
 /// The new file, and the lines that say what was done.
 struct Outcome {
     contents: Vec<u8>,
     remarks: Vec<String>,
 }
 
-pub fn run(request: &Request, c_options: &c::Options, console: &mut Console) {
+pub fn run(request: &OptimizeRequest, c_options: &c::Options, console: &mut Console) {
     let is_stdin = request.file.as_os_str() == "-";
     let name = if is_stdin { STDIN.into() } else { request.file.to_string_lossy() };
     // The program before it in a pipe may take any time.
@@ -71,7 +50,7 @@ pub fn run(request: &Request, c_options: &c::Options, console: &mut Console) {
 fn optimized(
     name: &str,
     file: &StoredText,
-    request: &Request,
+    request: &OptimizeRequest,
     c_options: &c::Options,
 ) -> Result<Outcome, Box<Message>> {
     let unknown = || {
@@ -83,7 +62,7 @@ fn optimized(
     outcome.map_err(|error| located(name, &file.text, problem(error, Span::default())))
 }
 
-fn rewritten(scops: &[Scop], request: &Request) -> Result<Outcome, Error> {
+fn rewritten(scops: &[Scop], request: &OptimizeRequest) -> Result<Outcome, Error> {
     let uses_threads = !request.no_openmp;
     let options = optimize::Options { tile_size: request.tile.map(|size| i64::from(size.get()).into()), uses_threads };
     let scops = scops.iter().map(|scop| scop.optimized(&options)).collect::<Result<Vec<_>, _>>()?;

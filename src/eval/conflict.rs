@@ -271,7 +271,7 @@ fn conflicts(group: &[&Condition]) -> Result<bool> {
     for value in values.into_iter().skip(1) {
         let operands = [all, value];
         let Some((row, operands)) = select("*", &operands)? else { return Ok(false) };
-        all = (row.run)(&operands)?;
+        all = row.apply(&operands)?;
     }
     all.as_union().map_or(Ok(false), Union::is_empty)
 }

@@ -205,7 +205,7 @@ impl Evaluation<'_> {
         };
         let traps = row.check.and_then(|check| check(&operands)).into_iter().chain(parameter_trap(&operands));
         self.warnings.extend(traps.map(|trap| Problem::new(operator.span, trap.message).with_help(trap.help)));
-        let value = (row.run)(&operands).at(operator.span)?;
+        let value = row.apply(&operands).at(operator.span)?;
         if let (Some(evidence), Some(explanation), Value::Boolean(verdict)) =
             (&mut self.evidence, row.explanation, &value)
         {

@@ -2,8 +2,7 @@
 
 use std::sync::Arc;
 
-use super::dispatch::select;
-use super::row::Area;
+use super::row::{Area, Equality};
 use crate::budget;
 use crate::error::{Error, Result};
 use crate::eval::value::Value;
@@ -38,10 +37,10 @@ pub static AREA: Area = Area {
              "Whether the string is the value's text.", "\"12\" = 12").explains(both_sides),
         row!(["=", "=="], (a: Any, b: String) -> Boolean, as_text(a)? == *b,
              "Whether the value's text is the string.", "12 = \"13\"").explains(both_sides),
-        row!(["=", "=="], (a: List, b: List) -> Boolean, equal_lists(a, b)?,
+        row!(["=", "=="], (a: List, b: List; equal) -> Boolean, equal_lists(a, b, equal)?,
              "Whether their items are equal, one by one. The flags of two results such as `(closure, True)` do not count.",
              "(1, { [0:1] }) = (1, { [0]; [1] })").explains(both_sides),
-        row!(["!="], (a: Any, b: Any) -> Boolean, !comparable(equal(a, b)?, a, b)?,
+        row!(["!="], (a: Any, b: Any; equal) -> Boolean, !comparable(equal(a, b)?, a, b)?,
              "The opposite of `=`.", "1 != 2").explains(both_sides),
         row!(["<"], (a: Integer, b: Integer) -> Boolean, a < b, "Whether the left is less.", "1 < 2")
             .explains(both_sides),
@@ -81,21 +80,12 @@ fn product(a: &Int, b: &Int) -> Result<Int> {
     Ok(a * b)
 }
 
-/// What `a = b` gives, if `=` takes them.
-pub fn equal(a: &Value, b: &Value) -> Result<Option<bool>> {
-    let operands = [a.clone(), b.clone()];
-    match select("=", &operands)? {
-        Some((row, operands)) => Ok(Some(matches!((row.run)(&operands)?, Value::Boolean(true)))),
-        None => Ok(None),
-    }
-}
-
 fn comparable(verdict: Option<bool>, a: &Value, b: &Value) -> Result<bool> {
     verdict
         .ok_or_else(|| Error::invalid(format!("cannot compare {} with {}", a.kind().described(), b.kind().described())))
 }
 
-fn equal_lists(a: &[Value], b: &[Value]) -> Result<bool> {
+fn equal_lists(a: &[Value], b: &[Value], equal: Equality) -> Result<bool> {
     if let ([a, Value::Boolean(_)], [b, Value::Boolean(_)]) = (a, b)
         && !matches!(a, Value::Integer(_) | Value::Boolean(_) | Value::String(_) | Value::List(_))
     {

@@ -60,6 +60,21 @@ pub fn select<'v>(name: &str, operands: &'v [Value]) -> Result<Option<Selection<
     Ok(select(name, &packed)?.map(|(row, operands)| (row, Cow::Owned(operands.into_owned()))))
 }
 
+impl Row {
+    /// The row's result, on operands that [`select`] has prepared for it.
+    pub fn apply(&self, operands: &[Value]) -> Result<Value> {
+        (self.run)(operands, equal)
+    }
+}
+
+/// What `a = b` gives, if `=` takes them.
+pub fn equal(a: &Value, b: &Value) -> Result<Option<bool>> {
+    match select("=", &[a.clone(), b.clone()])? {
+        Some((row, operands)) => Ok(Some(matches!(row.apply(&operands)?, Value::Boolean(true)))),
+        None => Ok(None),
+    }
+}
+
 fn fits(value: &Value, kind: Kind) -> bool {
     kind == Kind::Any || kind == value.kind()
 }

@@ -54,10 +54,10 @@ mod sets;
 mod transformations;
 mod trees;
 
-#[cfg(feature = "cli")]
-pub use basics::equal;
 pub use comparisons::witness;
 pub use dimensions::{columns, columns_in};
+#[cfg(feature = "cli")]
+pub use dispatch::equal;
 pub use dispatch::{convert, rows, select};
 pub use lists::elements;
 pub use reference::{STATEMENTS, rows_about};

@@ -25,6 +25,9 @@ pub type Check = fn(&[Value]) -> Option<Trap>;
 /// Says why a test gave its verdict on these operands, if there is anything to say.
 pub type Explanation = fn(&[Value], bool) -> Result<Option<String>>;
 
+/// `=` on any two values, or `None` if it does not take them. A row is handed it, since no row can see the whole table.
+pub type Equality = fn(&Value, &Value) -> Result<Option<bool>>;
+
 /// One signature of one operator. Write it with [`row!`].
 pub struct Row {
     /// The operator's name, then its synonyms.
@@ -36,7 +39,7 @@ pub struct Row {
     /// Statements, without the last `;`. A test runs them.
     pub example: &'static str,
     /// Gets operands of the listed kinds.
-    pub run: fn(&[Value]) -> Result<Value>,
+    pub run: fn(&[Value], Equality) -> Result<Value>,
     pub check: Option<Check>,
     pub explanation: Option<Explanation>,
     /// Whether several values may stand for the last operand. The row gets them as a list.
@@ -80,16 +83,17 @@ impl Row {
 ///
 /// The body sees each operand as a reference to its payload, gives the result's payload, and may
 /// use `?`. The payload of `Any` is the `Value`. With `-> (Kind, Kind)` the body gives a pair of
-/// payloads and the result is a list.
+/// payloads and the result is a list. `(a: Kind; equal)` also gives it the [`Equality`].
 macro_rules! row {
-    ($names:expr, ($($operand:ident: $kind:ident),+) -> $result:tt, $body:expr, $meaning:expr, $example:expr $(,)?) => {
+    ($names:expr, ($($operand:ident: $kind:ident),+ $(; $equal:ident)?) -> $result:tt, $body:expr, $meaning:expr, $example:expr $(,)?) => {
         $crate::eval::operators::Row {
             names: &$names,
             operands: &[$($crate::eval::Kind::$kind),+],
             result: row!(@kinds $result),
             meaning: $meaning,
             example: $example,
-            run: |operands| {
+            run: |operands, _equal| {
+                $(let $equal = _equal;)?
                 let [$(row!(@pattern $kind $operand)),+] = operands else {
                     unreachable!("dispatch passes the kinds that the row lists")
                 };

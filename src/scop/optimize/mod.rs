@@ -22,6 +22,7 @@ mod fusion;
 mod group;
 mod order;
 mod remarks;
+mod skew;
 mod statement;
 #[cfg(test)]
 mod tests;

@@ -11,8 +11,8 @@
 use std::cmp::Reverse;
 
 use super::group::{Axis, Direction, Group, Member};
+use super::skew::skewed_band;
 use super::statement::{Reference, Stride};
-use super::tiles::skewed_band;
 use crate::error::Result;
 use crate::num::{Int, Row};
 

@@ -5,11 +5,10 @@
 
 use super::group::{Axis, Direction, Group};
 use super::order::best_innermost;
+use super::skew::skewed_band;
 use super::statement::{Reference, Stride};
-use crate::analysis::schedule::outer_band;
-use crate::budget;
 use crate::error::Result;
-use crate::num::{Int, Row};
+use crate::num::Int;
 
 /// The bytes that a tile may touch: a share of a second-level cache.
 const CACHE: i64 = 320 << 10;
@@ -21,8 +20,6 @@ const THICK: i64 = 64;
 const THIN: i64 = 8;
 /// What a loop without a constant bound is taken to run through.
 const TYPICAL_EXTENT: i64 = 1000;
-/// The polls that the search for a skewed band may take.
-const SEARCH: u64 = 200_000;
 
 /// The tile loops for a strongly connected group, if tiles pay. All are legal in any order.
 pub fn choose(group: &Group, size: Option<&Int>) -> Result<Option<Vec<Axis>>> {
@@ -59,21 +56,6 @@ pub fn choose(group: &Group, size: Option<&Int>) -> Result<Option<Vec<Axis>>> {
     }
     let tiles = sized(group, &band, innermost.first().map(|&(_, counter)| counter), crosses_rows);
     Ok(Some(tiles).filter(|tiles| !tiles.is_empty()))
-}
-
-/// A permutable band from the scheduler, less the loops that are fixed or have large coefficients.
-pub fn skewed_band(group: &Group) -> Result<Vec<Axis>> {
-    let band = budget::attempt(SEARCH, || outer_band(&group.instances(), &group.dependences()))?.unwrap_or_default();
-    let axis = |level: usize| {
-        let form = |tuple| band.iter().find(|(own, _)| own == tuple)?.1.get(level).cloned();
-        let forms = group.members.iter().map(|member| form(&member.statement.tuple)).collect::<Option<Vec<Row>>>()?;
-        Some(Axis { forms, size: Int::ONE, original: None })
-    };
-    let is_plain = |axis: &Axis| {
-        axis.forms.iter().all(|form| form.magnitude() <= THIN)
-            && (0..group.members.len()).any(|member| !group.counters(axis, member).is_empty())
-    };
-    Ok((0..).map_while(axis).filter(is_plain).collect())
 }
 
 /// Whether the innermost loop leaves a cache line that another loop will come back to.
