@@ -104,6 +104,9 @@ struct Newlines<R> {
 impl<R: Read> Read for Newlines<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let length = self.text.read(buffer)?;
+        if !self.after_return && !buffer[..length].contains(&b'\r') {
+            return Ok(length);
+        }
         let mut kept = 0;
         for position in 0..length {
             let byte = buffer[position];

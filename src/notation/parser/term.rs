@@ -1,9 +1,9 @@
 //! Builds the terms of a literal: affine expressions, polynomials and formulas alike.
 
 use std::cell::RefCell;
-use std::sync::LazyLock;
 
-use pest::pratt_parser::{Assoc, Op, PrattParser};
+use pest::pratt_parser::Assoc::Left;
+use pest::pratt_parser::{ConstPrattParser, Op, pratt_precedence};
 
 use super::builder::{Builder, Parsed, after_keyword, optional, required};
 use super::comparison::{Link, comparison};
@@ -13,21 +13,23 @@ use crate::notation::grammar::{Pair, Pairs, Rule};
 use crate::notation::syntax::{Problem, Span, Term, TermKind};
 
 /// From the loosest to the tightest.
-static PRECEDENCE: LazyLock<PrattParser<Rule>> = LazyLock::new(|| {
-    let infix = |rule| Op::infix(rule, Assoc::Left);
-    let products = infix(Rule::times) | infix(Rule::juxtaposition) | infix(Rule::divide) | infix(Rule::modulo);
-    PrattParser::new()
-        .op(Op::postfix(Rule::ternary))
-        .op(Op::postfix(Rule::implication))
-        .op(infix(Rule::or))
-        .op(infix(Rule::and))
-        .op(Op::prefix(Rule::negations))
-        .op(infix(Rule::compare) | infix(Rule::equals) | infix(Rule::comma))
-        .op(infix(Rule::add))
-        .op(products | infix(Rule::floor_divide) | infix(Rule::ceil_divide))
-        .op(Op::prefix(Rule::signs))
-        .op(Op::postfix(Rule::power))
-});
+static PRECEDENCE: ConstPrattParser<Rule, 17> = ConstPrattParser::new_const(pratt_precedence![
+    Op::postfix(Rule::ternary),
+    Op::postfix(Rule::implication),
+    Op::infix(Rule::or, Left),
+    Op::infix(Rule::and, Left),
+    Op::prefix(Rule::negations),
+    Op::infix(Rule::compare, Left) | Op::infix(Rule::equals, Left) | Op::infix(Rule::comma, Left),
+    Op::infix(Rule::add, Left),
+    Op::infix(Rule::times, Left)
+        | Op::infix(Rule::juxtaposition, Left)
+        | Op::infix(Rule::divide, Left)
+        | Op::infix(Rule::modulo, Left)
+        | Op::infix(Rule::floor_divide, Left)
+        | Op::infix(Rule::ceil_divide, Left),
+    Op::prefix(Rule::signs),
+    Op::postfix(Rule::power),
+]);
 
 type Case = (Term, Option<Term>);
 

@@ -99,6 +99,16 @@ impl Locals {
         })
     }
 
+    /// The value of `floor(numerator / denominator)` if the numerator is a remainder that stays within one block,
+    /// as in `(x mod 5) mod 7`. That no longer shows once the floors have their canonical spelling.
+    pub fn fixed_quotient(&self, numerator: &Row, denominator: &Int) -> Option<Int> {
+        let column = numerator.last()?;
+        let inner = self.floor(column)?;
+        let least = Some(numerator - inner.remainder(column)).filter(Row::is_constant)?.offset();
+        let quotient = least.div_floor(denominator);
+        ((least + &inner.denominator - 1).div_floor(denominator) == quotient).then_some(quotient)
+    }
+
     /// The floor in `column`, if that is what it holds.
     pub fn floor(&self, column: usize) -> Option<&Floor> {
         self.floors.get(column.checked_sub(self.dims)?)?.as_ref()

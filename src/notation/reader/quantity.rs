@@ -53,6 +53,8 @@ impl Affine {
         let denominator = std::mem::replace(&mut self.denominator, Int::ONE);
         if self.numerator.content().is_multiple_of(&denominator) {
             self.numerator.divide(&denominator);
+        } else if let Some(value) = locals.fixed_quotient(&self.numerator, &denominator) {
+            self.numerator = Row::constant(value);
         } else {
             self.numerator = Row::var(locals.add_floor(std::mem::take(&mut self.numerator), denominator));
         }

@@ -205,6 +205,15 @@ impl State {
     fn read_token(&mut self, mut ahead: Lookahead) -> Result<Option<Cut>, Starved> {
         let start = ahead.position;
         match ahead.text.as_bytes()[start] {
+            // Most of a script is terms between braces. They end nothing, so a run of them is one token here.
+            byte if byte.is_ascii_alphanumeric()
+                && self.literal.as_ref().is_some_and(|open| open.progress.is_none()) =>
+            {
+                let is_plain =
+                    |byte| matches!(byte, b' ' | b'*'..=b'9' | b'<'..=b'>' | b'A'..=b'Z' | b'_' | b'a'..=b'z');
+                ahead.position = start + ahead.take_while(is_plain)?.trim_ascii_end().len();
+                self.token_count += (ahead.position - start) / 2;
+            }
             byte if is_name_start(byte) => _ = ahead.take_name()?,
             b'0'..=b'9' => _ = ahead.take_while(|byte| byte.is_ascii_digit())?,
             b'"' => {
