@@ -129,6 +129,25 @@ mod tests {
         assert_eq!(unused, UNJUDGED.into());
     }
 
+    /// Each is one of a kind that needs a method of its own: a case for each tightest bound, slices in the place
+    /// of cones, a limit on a shadow, a side of a box with quantifiers, the definition of an optimum, and accesses
+    /// or products without the disjuncts that others cover.
+    #[test]
+    fn cases_with_many_floors_or_disjuncts_pass() {
+        let cases = [
+            ("counts", 2, 740_731),
+            ("counts", 2, 561_315),
+            ("closures", 2, 490_420),
+            ("hulls", 2, 230_369),
+            ("sets", 1, 805_689),
+            ("transformations", 5, 93_424),
+            ("scops", 1, 164_895),
+        ];
+        for (family, seed, number) in cases {
+            assert_eq!(report(seed, number, &run_case(seed, number, Some(family), BUDGET)), None);
+        }
+    }
+
     fn words_in(text: &str) -> impl Iterator<Item = &str> {
         text.split(|c: char| !c.is_ascii_alphabetic() && c != '_').filter(|word| !word.is_empty())
     }

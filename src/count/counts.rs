@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use super::piecewise::{Batch, Fibration, Formula, Piece, Piecewise, cells};
+use super::piece::{Formula, Piece};
+use super::piecewise::{Batch, Fibration, Piecewise, cells};
 use super::summation::{Route, Sum, sum};
 use super::vanishing::{probes, vanishes};
 use super::{Infinity, Quasi, listing};

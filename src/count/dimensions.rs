@@ -1,6 +1,7 @@
 //! Fixing a parameter of a piecewise function, and giving its dimensions other names.
 
-use super::piecewise::{Formula, Part, Piecewise};
+use super::piece::Formula;
+use super::piecewise::{Part, Piecewise};
 use crate::error::Result;
 use crate::num::{Int, Row};
 use crate::set::{Conjunct, Params, Space, params_without};

@@ -1,7 +1,8 @@
 //! Folds: the greatest or the least of several quasi-polynomials.
 
 use super::counts::agree;
-use super::piecewise::{Formula, Piecewise};
+use super::piece::Formula;
+use super::piecewise::Piecewise;
 use super::{Infinity, Number, Quasi};
 use crate::error::{Error, Result};
 use crate::num::{Ratio, Row};

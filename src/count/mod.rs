@@ -2,7 +2,7 @@
 //!
 //! | Job | Files |
 //! |---|---|
-//! | Values | `polynomial`, `quasi`, `fold` with `fold_values`, and `piecewise` for a function of any of them |
+//! | Values | `polynomial`, `quasi`, `fold` with `fold_values`, and `piece` and `piecewise` for a function of any of them |
 //! | Few and short pieces | `overlay`, `tidy`, `shorten`, `vanishing` |
 //! | `card` and `sum` | `counts`, `listing`, `fibres`, `summation`, and `barvinok` with `chambers` and `cone` |
 //! | `ub`, `lb` and `poly` | `bounds`, `bernstein`, `approximation` |
@@ -27,6 +27,7 @@ mod listing;
 mod number;
 mod optimum;
 mod overlay;
+mod piece;
 mod piecewise;
 mod polynomial;
 mod quasi;
@@ -45,7 +46,8 @@ mod width;
 pub use counts::card;
 pub use fold::Fold;
 pub use number::Number;
-pub use piecewise::{Batch, Formula, Part, Piece, Piecewise};
+pub use piece::{Formula, Piece};
+pub use piecewise::{Batch, Part, Piecewise};
 pub use polynomial::{MAX_DEGREE, Monomial, Polynomial};
 pub use quasi::{Floors, Infinity, Quasi};
 pub use threshold::Decided;

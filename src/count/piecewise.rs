@@ -7,6 +7,7 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use super::overlay::{Overlay, Term};
+use super::piece::{Formula, Piece};
 use super::tidy::tidy;
 use super::{Number, Quasi};
 use crate::budget;
@@ -19,33 +20,6 @@ use crate::set::{
 };
 
 type Params = Arc<[Name]>;
-
-/// What a piece can hold: one quasi-polynomial or several.
-pub trait Formula: Clone + Send + Sync {
-    fn functions(&self) -> &[Quasi];
-
-    /// The same kind of formula, made of other functions.
-    fn with_functions(&self, functions: Vec<Quasi>) -> Self;
-
-    /// The one function of a formula for which a piece of zeros is the same as no piece.
-    fn as_summand(&self) -> Option<&Quasi> {
-        None
-    }
-
-    fn number_at(&self, point: &Row) -> Number {
-        self.functions()[0].number_at(point)
-    }
-
-    fn try_map(&self, change: impl Fn(&Quasi) -> Result<Quasi>) -> Result<Self> {
-        Ok(self.with_functions(self.functions().iter().map(change).collect::<Result<_>>()?))
-    }
-}
-
-#[derive(Clone, Debug)]
-pub struct Piece<T> {
-    pub domain: Vec<Conjunct>,
-    pub value: T,
-}
 
 /// The pieces in one space, which is that of a set or of the parameters alone.
 #[derive(Clone, Debug)]
@@ -175,6 +149,24 @@ impl<T: Formula> Piecewise<T> {
 
     pub fn pieces(&self) -> impl Iterator<Item = &Piece<T>> {
         self.parts.iter().flat_map(|part| &part.pieces)
+    }
+
+    /// Its value, if it has no tuple and is the same for all parameters.
+    pub fn as_number(&self) -> Option<Number> {
+        self.value_if(Conjunct::is_universe)
+    }
+
+    /// Its value, if it is a number or its one piece fixes every parameter.
+    pub fn only_value(&self) -> Option<Number> {
+        self.value_if(|set| set.is_universe() || set.floors().is_empty() && set.equalities().len() == set.dims())
+    }
+
+    fn value_if(&self, is_whole: fn(&Conjunct) -> bool) -> Option<Number> {
+        let [part] = self.parts() else { return self.parts().is_empty().then_some(Number::Finite(Ratio::ZERO)) };
+        let [piece] = &part.pieces[..] else { return None };
+        let is_constant = piece.value.functions().iter().all(|function| function.polynomial().width() == 0);
+        (part.space.is_params() && is_constant && matches!(&piece.domain[..], [set] if is_whole(set)))
+            .then(|| piece.value.number_at(&Row::zero()))
     }
 
     /// The union of the pieces.

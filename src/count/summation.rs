@@ -18,6 +18,7 @@ use crate::budget;
 use crate::error::Result;
 use crate::num::Row;
 use crate::set::Conjunct;
+use crate::solve::is_tightest;
 
 /// After this many cases, and again whenever they are four times as many, cones get a turn.
 const MANY_CASES: usize = 400;
@@ -25,6 +26,9 @@ const MANY_CASES: usize = 400;
 const POLLS_PER_CASE: u64 = 50;
 /// A slice of a polytope costs about as much as this many of its cones.
 const CONES_PER_SLICE: usize = 24;
+/// If the cones take more than so many polls, the polytope is cut if that gives at most so many slices.
+/// Floors of floors make cones of huge index, and also thin directions.
+const POLLS_AND_SLICES: [(u64, usize); 2] = [(4000, 8), (64_000, 64)];
 
 /// Which variables are summed in closed form.
 #[derive(Clone, Copy, PartialEq)]
@@ -186,18 +190,31 @@ impl Summation {
 
     fn sum_by_cones(&mut self, fibres: &Fibres) -> Result<bool> {
         let variables = &fibres.factor_of(fibres.variables[0]);
-        let (polytope, others) = fibres.split_off(variables, &self.layout)?;
-        let polytope = polytope.chambers()?;
+        let decompose = || {
+            let (polytope, others) = fibres.split_off(variables, &self.layout)?;
+            let polytope = polytope.chambers()?;
+            let cones = if polytope.is_unbounded { Vec::new() } else { unimodular_cones(&polytope)? };
+            Ok((polytope, cones, others))
+        };
+        let slices = |most| fibres.set.thinnest_slices(|column| variables.contains(&column), most);
+        let mut turns = POLLS_AND_SLICES.into_iter();
+        let (polytope, cones, others) = loop {
+            let Some((polls, most_slices)) = turns.next() else { break decompose()? };
+            if let Some(decomposed) = budget::attempt(polls, decompose)? {
+                break decomposed;
+            } else if let Some(slices) = slices(most_slices)? {
+                self.open_slices(fibres, slices);
+                return Ok(true);
+            }
+        };
         if polytope.is_unbounded {
             return Ok(false);
         }
-        let cones = unimodular_cones(&polytope)?;
         let affordable = cones.iter().map(Vec::len).sum::<usize>() / CONES_PER_SLICE;
         if affordable > 1
-            && let Some(slices) = fibres.set.thinnest_slices(|column| variables.contains(&column), affordable)?
+            && let Some(slices) = slices(affordable)?
         {
-            self.is_sliced = true;
-            self.open.extend(slices.into_iter().map(|set| Fibres { set, ..fibres.clone() }));
+            self.open_slices(fibres, slices);
             return Ok(true);
         }
         let (floors, bernoulli) = (&mut self.layout.floors, &mut self.bernoulli);
@@ -209,6 +226,11 @@ impl Summation {
         }
         Ok(true)
     }
+
+    fn open_slices(&mut self, fibres: &Fibres, slices: Vec<Conjunct>) {
+        self.is_sliced = true;
+        self.open.extend(slices.into_iter().map(|set| Fibres { set, ..fibres.clone() }));
+    }
 }
 
 /// Whether `variable` has several bounds on one side, and which is the tightest depends on other variables.
@@ -217,14 +239,5 @@ fn has_linked_choice(fibres: &Fibres, variable: usize) -> bool {
     [1, -1].into_iter().any(|sign| {
         let mut bounds = fibres.set.inequalities().iter().filter(|row| row.sign(variable) == sign);
         bounds.clone().count() > 1 && bounds.any(is_linked)
-    })
-}
-
-/// Inequalities that say that `chosen` is the first of the tightest among `bounds` on one side of `variable`.
-fn is_tightest(bounds: &[&Row], chosen: usize, variable: usize) -> impl Iterator<Item = Row> {
-    (0..bounds.len()).filter(move |&other| other != chosen).map(move |other| {
-        let mut lead = bounds[other].clone();
-        lead.eliminate(variable, bounds[chosen]);
-        lead - i64::from(other < chosen)
     })
 }

@@ -7,7 +7,7 @@
 use rustc_hash::FxHashMap;
 
 use super::overlay::Term;
-use super::piecewise::{Formula, Piece};
+use super::piece::{Formula, Piece};
 use super::shorten::shortest_on;
 use super::vanishing::{obviously_vanishes, probes};
 use super::{Polynomial, Quasi};
@@ -21,6 +21,8 @@ use crate::solve::Tableau;
 const FEW_PIECES: usize = 400;
 /// Up to this many, they are compared again once their values are shorter.
 const VERY_FEW_PIECES: usize = 4;
+/// The work that may go into showing that a piece agrees with another. Giving up only leaves a piece more.
+const POLLS_PER_DISJUNCT: u64 = 300;
 
 /// Pieces whose domains are in normal form, in a fixed order.
 pub fn tidy<T: Formula>(terms: Vec<Term<T>>) -> Result<Vec<Piece<T>>> {
@@ -105,8 +107,9 @@ fn join_agreeing<T: Formula>(mut pieces: Vec<Piece<T>>) -> Result<Vec<Piece<T>>>
             }
             Ok(true)
         };
+        let polls = POLLS_PER_DISJUNCT * domain.len() as u64;
         if let Some(summand) = value.as_summand()
-            && agrees(&[Quasi::plain(summand.dims(), Polynomial::ZERO)])?
+            && budget::attempt(polls, || agrees(&[Quasi::plain(summand.dims(), Polynomial::ZERO)]))? == Some(true)
         {
             pieces.remove(index);
             continue;
@@ -114,12 +117,17 @@ fn join_agreeing<T: Formula>(mut pieces: Vec<Piece<T>>) -> Result<Vec<Piece<T>>>
         if pieces.len() > FEW_PIECES || pieces.len() > VERY_FEW_PIECES && is_roomy(&domain[0])? {
             continue;
         }
-        for other in (0..pieces.len()).filter(|&other| other != index) {
-            if agrees(pieces[other].value.functions())? {
-                let mut domain = pieces.remove(index).domain;
-                pieces[other - usize::from(other > index)].domain.append(&mut domain);
-                break;
+        let partner = || {
+            for other in (0..pieces.len()).filter(|&other| other != index) {
+                if agrees(pieces[other].value.functions())? {
+                    return Ok(Some(other));
+                }
             }
+            Ok(None)
+        };
+        if let Some(other) = budget::attempt(polls, partner)?.flatten() {
+            let mut domain = pieces.remove(index).domain;
+            pieces[other - usize::from(other > index)].domain.append(&mut domain);
         }
     }
     Ok(pieces)

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 use super::chambers::{Polyhedron, Vertex, interior_point};
-use super::piecewise::{Batch, Formula, Part, Piecewise};
+use super::piece::Formula;
+use super::piecewise::{Batch, Part, Piecewise};
 use super::{Polynomial, Quasi};
 use crate::error::Result;
 use crate::num::Row;

@@ -4,6 +4,7 @@ mod huge;
 mod int;
 mod lattice;
 mod narrow;
+mod packed;
 mod ratio;
 mod row;
 mod row_operators;

@@ -8,7 +8,6 @@
 //! arithmetic through transprecision", OOPSLA 2021.
 
 use std::hash::{Hash, Hasher};
-use std::num::NonZeroU16;
 
 use wide::i16x16;
 
@@ -24,8 +23,16 @@ pub(super) struct Narrow {
     pub offset: i64,
     /// Bit `c` is set exactly when lane `c` is not zero.
     pub support: u32,
-    /// No lane is larger in magnitude. Its zero is left to mark a row's other form.
-    bound: NonZeroU16,
+    /// No lane is larger in magnitude.
+    bound: u16,
+    _mark: Mark,
+}
+
+/// A field whose other values tell a row's other forms, so that a row needs no tag of its own.
+#[derive(Clone, Copy)]
+#[repr(u16)]
+enum Mark {
+    Narrow,
 }
 
 /// The halves of the lanes that some of `columns` lie in. Most rows need only the first.
@@ -38,19 +45,27 @@ fn for_each_half(columns: u32, mut visit: impl FnMut(usize)) {
 }
 
 impl Narrow {
-    pub const ZERO: Narrow = Narrow { lanes: [0; LANES], offset: 0, support: 0, bound: NonZeroU16::MIN };
+    pub const ZERO: Narrow = Narrow { lanes: [0; LANES], offset: 0, support: 0, bound: 0, _mark: Mark::Narrow };
 
     /// The row whose lanes are `half(0)` and `half(1)`, and zero outside `columns`.
     #[inline(always)]
     fn new(columns: u32, offset: i64, half: impl Fn(usize) -> i16x16) -> Narrow {
-        let (mut row, mut largest) = (Narrow { offset, ..Narrow::ZERO }, i16x16::splat(1));
+        let (mut row, mut largest) = (Narrow { offset, ..Narrow::ZERO }, i16x16::splat(0));
         for_each_half(columns, |index| {
             let lanes = half(index);
             row.lanes.as_chunks_mut().0[index] = lanes.to_array();
             row.support |= (lanes.simd_eq(i16x16::splat(0)).to_bitmask() ^ 0xffff) << (16 * index);
             largest = largest.max(lanes.abs());
         });
-        row.bound = NonZeroU16::new(largest.reduce_max() as u16).unwrap_or(NonZeroU16::MIN);
+        row.bound = largest.reduce_max() as u16;
+        row
+    }
+
+    /// The row with these terms, each of which it [holds](Narrow::holds).
+    #[inline]
+    pub fn of_terms(terms: impl Iterator<Item = (usize, i64)>, offset: i64) -> Narrow {
+        let mut row = Narrow { offset, ..Narrow::ZERO };
+        terms.for_each(|(column, value)| _ = row.try_set(column, value));
         row
     }
 
@@ -70,7 +85,7 @@ impl Narrow {
     /// The most that a lane of `factor * self` can be.
     #[inline(always)]
     fn reach(&self, factor: i16) -> u64 {
-        u64::from(factor.unsigned_abs()) * u64::from(self.bound.get())
+        u64::from(factor.unsigned_abs()) * u64::from(self.bound)
     }
 
     #[inline]
@@ -91,7 +106,7 @@ impl Narrow {
         }
         self.lanes[column] = value as i16;
         self.support = self.support & !(1 << column) | u32::from(value != 0) << column;
-        self.bound = self.bound.max(NonZeroU16::new(value.unsigned_abs() as u16).unwrap_or(NonZeroU16::MIN));
+        self.bound = self.bound.max(value.unsigned_abs() as u16);
         true
     }
 
@@ -118,13 +133,14 @@ impl Narrow {
     }
 
     #[inline]
-    pub fn try_negate(&mut self) -> bool {
-        let Some(offset) = self.offset.checked_neg() else {
-            return false;
-        };
-        self.offset = offset;
-        self.lanes.iter_mut().for_each(|lane| *lane = lane.wrapping_neg());
-        true
+    pub fn negated(&self) -> Option<Narrow> {
+        Some(Narrow { offset: self.offset.checked_neg()?, ..self.complement() })
+    }
+
+    /// `-self - 1`, which cannot overflow.
+    #[inline]
+    pub fn complement(&self) -> Narrow {
+        Narrow { lanes: self.lanes.map(i16::wrapping_neg), offset: !self.offset, ..*self }
     }
 
     /// The largest magnitude among the coefficients.
@@ -199,19 +215,20 @@ impl Narrow {
         (columns ^ same).checked_ilog2().map(|column| column as usize)
     }
 
-    /// Moves each coefficient to the column that `target` names, or drops it.
+    /// Moves each coefficient to the column that `target` names in `moved`, which is zero, or drops it.
     #[inline]
-    pub fn try_remap(&self, target: impl Fn(usize) -> Option<usize>) -> Option<Narrow> {
-        let mut moved = Narrow { offset: self.offset, bound: self.bound, ..Narrow::ZERO };
+    pub fn try_remap(&self, target: impl Fn(usize) -> Option<usize>, moved: &mut Narrow) -> bool {
+        let mut support = 0;
         for column in Bits(self.support) {
             let Some(to) = target(column) else { continue };
-            if to >= LANES || moved.support >> to & 1 == 1 {
-                return None;
+            if to >= LANES || support >> to & 1 == 1 {
+                return false;
             }
             moved.lanes[to] = self.lanes[column];
-            moved.support |= 1 << to;
+            support |= 1 << to;
         }
-        Some(moved)
+        (moved.offset, moved.support, moved.bound) = (self.offset, support, self.bound);
+        true
     }
 }
 
@@ -235,6 +252,13 @@ impl Hash for Narrow {
 #[derive(Clone)]
 pub(super) struct Bits(pub u32);
 
+impl Bits {
+    #[inline]
+    pub fn last_before(&self, end: usize) -> Option<usize> {
+        (u64::from(self.0) & ((1 << end.min(LANES)) - 1)).checked_ilog2().map(|bit| bit as usize)
+    }
+}
+
 impl Iterator for Bits {
     type Item = usize;
 
@@ -248,7 +272,7 @@ impl Iterator for Bits {
     }
 }
 
-/// Whether rows may be narrow. Only a test can forbid it.
+/// Whether rows may be narrow or packed. Only a test can forbid it.
 #[cfg(not(test))]
 pub(super) const fn allowed() -> bool {
     true

@@ -3,32 +3,55 @@
 //! A row is zero beyond its last coefficient, so a new column costs nothing. A row
 //! also serves as a point, with a coordinate in each column.
 //!
-//! Invariant: a row that fits the fast form ([`Narrow`]) has it, so equality and
-//! hashing go by value. Only this file knows that there are two forms.
+//! Invariant: a row has the first of three forms that it fits ([`Narrow`], [`Packed`], [`Wide`]), so
+//! equality and hashing go by value. Only this file knows that there are several.
 
 use std::ops::Range;
 use std::sync::Arc;
 
 use super::Int;
 use super::narrow::{self, Bits, Narrow};
+use super::packed::Packed;
 use super::wide_row::Wide;
 use crate::budget;
 
 /// An affine form, or a point.
-#[derive(Clone, PartialEq, Eq, Hash)]
+#[derive(PartialEq, Eq, Hash)]
 pub struct Row(Form);
+
+/// A derived clone would take each row apart, where a narrow one is a plain copy.
+impl Clone for Row {
+    #[inline(always)]
+    fn clone(&self) -> Row {
+        if let Form::Narrow(row) = &self.0 { Row(Form::Narrow(*row)) } else { self.clone_large() }
+    }
+}
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 enum Form {
     Narrow(Narrow),
+    Packed(Packed),
     /// Shared between copies until one of them changes.
     Wide(Arc<Wide>),
+}
+
+impl Form {
+    /// The form that `row` has to take, unless it stays wide.
+    #[inline]
+    fn smaller_than(row: &Wide) -> Option<Form> {
+        narrow::allowed().then(|| row.to_narrow().map(Form::Narrow).or_else(|| row.to_packed().map(Form::Packed)))?
+    }
 }
 
 impl Row {
     #[inline]
     pub fn zero() -> Row {
         Row(if narrow::allowed() { Form::Narrow(Narrow::ZERO) } else { Form::Wide(Arc::default()) })
+    }
+
+    #[inline(never)]
+    fn clone_large(&self) -> Row {
+        Row(self.0.clone())
     }
 
     /// The form `x[column]`.
@@ -64,6 +87,15 @@ impl Row {
     pub fn get(&self, column: usize) -> Int {
         match &self.0 {
             Form::Narrow(row) => row.get(column).into(),
+            _ => self.get_large(column),
+        }
+    }
+
+    #[inline(never)]
+    fn get_large(&self, column: usize) -> Int {
+        match &self.0 {
+            Form::Narrow(row) => row.get(column).into(),
+            Form::Packed(row) => row.get(column).into(),
             Form::Wide(row) => row.get(column).clone(),
         }
     }
@@ -73,7 +105,7 @@ impl Row {
     pub fn sign(&self, column: usize) -> i32 {
         match &self.0 {
             Form::Narrow(row) => row.get(column).signum() as i32,
-            Form::Wide(row) => row.get(column).signum(),
+            _ => self.get_large(column).signum(),
         }
     }
 
@@ -81,8 +113,13 @@ impl Row {
     pub fn uses(&self, column: usize) -> bool {
         match &self.0 {
             Form::Narrow(row) => row.get(column) != 0,
-            Form::Wide(row) => !row.get(column).is_zero(),
+            _ => self.uses_large(column),
         }
+    }
+
+    #[inline(never)]
+    fn uses_large(&self, column: usize) -> bool {
+        !self.get_large(column).is_zero()
     }
 
     #[inline]
@@ -95,6 +132,15 @@ impl Row {
     pub fn offset(&self) -> Int {
         match &self.0 {
             Form::Narrow(row) => row.offset.into(),
+            _ => self.large_offset(),
+        }
+    }
+
+    #[inline(never)]
+    fn large_offset(&self) -> Int {
+        match &self.0 {
+            Form::Narrow(row) => row.offset.into(),
+            Form::Packed(row) => row.offset.into(),
             Form::Wide(row) => row.offset.clone(),
         }
     }
@@ -113,8 +159,8 @@ impl Row {
     #[inline]
     pub fn last(&self) -> Option<usize> {
         match &self.0 {
-            Form::Narrow(row) => row.support.checked_ilog2().map(|bit| bit as usize),
-            Form::Wide(row) => row.terms().last().map(|(column, _)| *column),
+            Form::Narrow(row) => Bits(row.support).last_before(usize::MAX),
+            _ => self.large_last_before(usize::MAX),
         }
     }
 
@@ -122,9 +168,16 @@ impl Row {
     #[inline]
     pub fn last_before(&self, end: usize) -> Option<usize> {
         match &self.0 {
-            Form::Narrow(row) => {
-                (u64::from(row.support) & ((1 << end.min(32)) - 1)).checked_ilog2().map(|bit| bit as usize)
-            }
+            Form::Narrow(row) => Bits(row.support).last_before(end),
+            _ => self.large_last_before(end),
+        }
+    }
+
+    #[inline(never)]
+    fn large_last_before(&self, end: usize) -> Option<usize> {
+        match &self.0 {
+            Form::Narrow(row) => Bits(row.support).last_before(end),
+            Form::Packed(row) => Bits(row.support).last_before(end),
             Form::Wide(row) => row.last_before(end),
         }
     }
@@ -145,7 +198,11 @@ impl Row {
     /// The columns with a positive coefficient, in rising order.
     #[inline]
     pub fn positive_columns(&self) -> impl Iterator<Item = usize> {
-        let (mut bits, mut rest) = (Bits(self.narrow().map_or(0, Narrow::positive)), self.support().1);
+        let (mut bits, mut rest) = match &self.0 {
+            Form::Narrow(row) => (Bits(row.positive()), [].iter()),
+            Form::Packed(row) => (Bits(row.positive()), [].iter()),
+            Form::Wide(row) => (Bits(0), row.terms().iter()),
+        };
         std::iter::from_fn(move || {
             bits.next().or_else(|| rest.find(|(_, value)| value.is_positive()).map(|(column, _)| *column))
         })
@@ -156,15 +213,17 @@ impl Row {
     pub fn is_nonnegative(&self) -> bool {
         match &self.0 {
             Form::Narrow(row) => row.positive() == row.support,
+            Form::Packed(row) => row.positive() == row.support,
             Form::Wide(row) => row.terms().iter().all(|(_, value)| value.is_positive()),
         }
     }
 
-    /// The columns in use if the row is narrow, and its terms if it is wide.
+    /// The terms if the row is wide, and otherwise the columns in use.
     #[inline]
     fn support(&self) -> (Bits, std::slice::Iter<'_, (usize, Int)>) {
         match &self.0 {
             Form::Narrow(row) => (Bits(row.support), [].iter()),
+            Form::Packed(row) => (Bits(row.support), [].iter()),
             Form::Wide(row) => (Bits(0), row.terms().iter()),
         }
     }
@@ -175,7 +234,7 @@ impl Row {
         let (mut bits, mut rest) = self.support();
         std::iter::from_fn(move || match &self.0 {
             Form::Narrow(row) => bits.next().map(|column| (column, row.get(column).into())),
-            Form::Wide(_) => rest.next().cloned(),
+            _ => rest.next().cloned().or_else(|| bits.next().map(|column| (column, self.get_large(column)))),
         })
     }
 
@@ -186,7 +245,14 @@ impl Row {
         {
             return;
         }
-        self.edit_wide(|row| row.set(column, value));
+        self.set_large(column, value);
+    }
+
+    #[inline(never)]
+    fn set_large(&mut self, column: usize, value: Int) {
+        if !self.edit_packed(|row| row.with(column, value.to_i64()?)) {
+            self.edit_wide(|row| row.set(column, value));
+        }
     }
 
     /// Clears a column and returns what it held.
@@ -208,6 +274,7 @@ impl Row {
     pub fn set_offset(&mut self, value: Int) {
         match (&mut self.0, value.to_i64()) {
             (Form::Narrow(row), Some(value)) => row.offset = value,
+            (Form::Packed(row), Some(value)) => row.offset = value,
             _ => self.edit_wide(|row| row.offset = value),
         }
     }
@@ -227,15 +294,31 @@ impl Row {
     /// `-self - 1`, which over the integers is `>= 0` exactly where `self` is not.
     #[inline]
     pub fn complement(&self) -> Row {
+        match &self.0 {
+            Form::Narrow(row) => Row(Form::Narrow(row.complement())),
+            _ => self.large_complement(),
+        }
+    }
+
+    #[inline(never)]
+    fn large_complement(&self) -> Row {
         -self - 1
+    }
+
+    #[inline]
+    pub(super) fn negated(&self) -> Row {
+        match &self.0 {
+            Form::Narrow(row) if let Some(negated) = row.negated() => Row(Form::Narrow(negated)),
+            _ => self.scaled(&Int::MINUS_ONE),
+        }
     }
 
     #[inline]
     pub fn negate(&mut self) {
         if let Form::Narrow(row) = &mut self.0
-            && row.try_negate()
+            && let Some(negated) = row.negated()
         {
-            return;
+            return *row = negated;
         }
         self.scale(&Int::MINUS_ONE);
     }
@@ -246,6 +329,7 @@ impl Row {
         }
     }
 
+    #[inline(never)]
     pub fn scaled(&self, factor: &Int) -> Row {
         let mut row = self.clone();
         row.scale(factor);
@@ -273,16 +357,23 @@ impl Row {
         {
             return *row = combined;
         }
-        self.combine_wide(&a.into(), &b.into(), other);
+        self.combine_packed(a, b, other);
+    }
+
+    #[inline(never)]
+    fn combine_packed(&mut self, a: i64, b: i64, other: &Row) {
+        if !self.edit_packed(|row| row.combined(a, b, &other.packed()?)) {
+            self.combine_wide(&a.into(), &b.into(), other);
+        }
     }
 
     #[inline(never)]
     fn combine_wide(&mut self, a: &Int, b: &Int, other: &Row) {
         match &other.0 {
-            Form::Narrow(_) => self.edit_wide(|row| row.combine(a, b, other.terms(), &other.offset())),
             Form::Wide(theirs) => {
                 self.edit_wide(|row| row.combine(a, b, theirs.terms().iter().cloned(), &theirs.offset))
             }
+            _ => self.edit_wide(|row| row.combine(a, b, other.terms(), &other.offset())),
         }
     }
 
@@ -305,6 +396,16 @@ impl Row {
     #[inline]
     fn narrow(&self) -> Option<&Narrow> {
         if let Form::Narrow(row) = &self.0 { Some(row) } else { None }
+    }
+
+    /// The row in the middle form, if it fits that too.
+    #[inline(always)]
+    fn packed(&self) -> Option<Packed> {
+        match &self.0 {
+            Form::Narrow(row) => Packed::of_narrow(row),
+            Form::Packed(row) => Some(*row),
+            Form::Wide(_) => None,
+        }
     }
 
     /// Cancels `column` by adding a multiple of `pivot` to a positive multiple of this row.
@@ -339,6 +440,7 @@ impl Row {
     pub fn content(&self) -> Int {
         match &self.0 {
             Form::Narrow(row) => (row.content(0) as i64).into(),
+            Form::Packed(row) => row.content(0).into(),
             Form::Wide(row) => row.content(Int::ZERO),
         }
     }
@@ -347,14 +449,20 @@ impl Row {
     pub fn magnitude(&self) -> Int {
         match &self.0 {
             Form::Narrow(row) => i64::from(row.magnitude()).into(),
-            Form::Wide(row) => row.terms().iter().map(|(_, value)| value.abs()).max().unwrap_or_default(),
+            _ => self.large_magnitude(),
         }
+    }
+
+    #[inline(never)]
+    fn large_magnitude(&self) -> Int {
+        self.terms().map(|(_, value)| value.abs()).max().unwrap_or_default()
     }
 
     /// Divides the coefficients by a positive common factor, and the constant rounding down.
     pub fn divide(&mut self, divisor: &Int) {
         match (&mut self.0, divisor.to_i64()) {
             (Form::Narrow(row), Some(divisor)) => row.divide(divisor),
+            (Form::Packed(_), Some(divisor)) => _ = self.edit_packed(|row| Some(row.divided(divisor))),
             _ => self.edit_wide(|row| row.divide(divisor)),
         }
     }
@@ -376,6 +484,7 @@ impl Row {
     pub fn reduce(&mut self) {
         let common = match &self.0 {
             Form::Narrow(row) => row.content(row.offset.unsigned_abs()).into(),
+            Form::Packed(row) => row.content(row.offset.unsigned_abs()).into(),
             Form::Wide(row) => row.content(row.offset.abs()),
         };
         if common > 1 {
@@ -383,13 +492,10 @@ impl Row {
         }
     }
 
-    /// A quick test that parallel and opposite rows pass, and most others fail.
+    /// A number that parallel and opposite rows share, and that is quicker to get than [`Row::axis_hash`].
     #[inline]
-    pub fn may_share_axis(&self, other: &Row) -> bool {
-        match (&self.0, &other.0) {
-            (Form::Narrow(a), Form::Narrow(b)) => a.support == b.support,
-            _ => self.last() == other.last(),
-        }
+    pub fn axis_key(&self) -> u32 {
+        self.narrow().map_or_else(|| !(self.width() as u32), |row| row.support)
     }
 
     /// Whether the rows differ at most in their constants.
@@ -481,19 +587,37 @@ impl Row {
     /// Moves each coefficient to the column that `target` names, or drops it. Terms that meet add up.
     #[inline]
     pub fn filter_remap(&self, target: impl Fn(usize) -> Option<usize>) -> Row {
-        if let Form::Narrow(row) = &self.0
-            && let Some(moved) = row.try_remap(&target)
+        let mut moved = Row::zero();
+        moved.set_remapped(self, target);
+        moved
+    }
+
+    /// Appends `rows` to `list`, each [remapped](Row::remap) where it is to stand. That spares a slow copy.
+    pub fn extend_remapped(list: &mut Vec<Row>, rows: &[Row], target: impl Fn(usize) -> usize) {
+        let first = list.len();
+        list.resize_with(first + rows.len(), Row::zero);
+        list[first..]
+            .iter_mut()
+            .zip(rows)
+            .for_each(|(moved, row)| moved.set_remapped(row, |column| Some(target(column))));
+    }
+
+    /// This row is zero.
+    #[inline]
+    fn set_remapped(&mut self, other: &Row, target: impl Fn(usize) -> Option<usize>) {
+        if let (Form::Narrow(moved), Form::Narrow(row)) = (&mut self.0, &other.0)
+            && row.try_remap(&target, moved)
         {
-            return Row(Form::Narrow(moved));
+            return;
         }
-        self.wide_remap(&target)
+        self.set_wide_remapped(other, &target);
     }
 
     #[inline(never)]
-    fn wide_remap(&self, target: &dyn Fn(usize) -> Option<usize>) -> Row {
-        let terms = self.terms().filter_map(|(column, value)| Some((target(column)?, value)));
-        let moved = Wide::new(terms.collect(), self.offset());
-        Row(moved.to_narrow().map_or_else(|| Form::Wide(Arc::new(moved)), Form::Narrow))
+    fn set_wide_remapped(&mut self, other: &Row, target: &dyn Fn(usize) -> Option<usize>) {
+        let terms = other.terms().filter_map(|(column, value)| Some((target(column)?, value)));
+        let moved = Wide::new(terms.collect(), other.offset());
+        self.0 = Form::smaller_than(&moved).unwrap_or_else(|| Form::Wide(Arc::new(moved)));
     }
 
     #[inline]
@@ -518,18 +642,33 @@ impl Row {
         self.remove_columns(end..usize::MAX)
     }
 
+    /// Replaces the row by what `edit` makes of its middle form, and tells whether both fit.
+    #[inline(always)]
+    fn edit_packed(&mut self, edit: impl FnOnce(Packed) -> Option<Packed>) -> bool {
+        let Some(row) = self.packed().and_then(edit) else { return false };
+        self.0 = row.to_narrow().map_or(Form::Packed(row), Form::Narrow);
+        true
+    }
+
     /// Edits the row in its general form, and restores the invariant.
     #[inline(never)]
     fn edit_wide(&mut self, edit: impl FnOnce(&mut Wide)) {
         budget::checkpoint();
-        if let Form::Narrow(row) = &self.0 {
-            self.0 = Form::Wide(Arc::new(row.into()));
+        if !matches!(self.0, Form::Wide(_)) {
+            self.widen();
         }
         if let Form::Wide(row) = &mut self.0 {
             edit(Arc::make_mut(row));
-            if let Some(narrow) = row.to_narrow() {
-                self.0 = Form::Narrow(narrow);
+            if let Some(smaller) = Form::smaller_than(row) {
+                self.0 = smaller;
             }
         }
+    }
+
+    #[inline(never)]
+    fn widen(&mut self) {
+        let mut terms = Vec::with_capacity(self.support().0.0.count_ones() as usize + 2);
+        terms.extend(self.terms());
+        self.0 = Form::Wide(Arc::new(Wide::of_terms(terms, self.offset())));
     }
 }

@@ -90,7 +90,7 @@ impl Neg for &Row {
     type Output = Row;
     #[inline]
     fn neg(self) -> Row {
-        -self.clone()
+        self.negated()
     }
 }
 

@@ -38,10 +38,12 @@ fn integers_agree_with_the_big_integer_library() {
 fn rows_agree_with_entry_by_entry_arithmetic() {
     let mut rng = Rng::with_seed(2);
     for _ in 0..10_000 {
-        let width = [2, 3, 32, 33][rng.usize(..4)];
-        let mut entries = || -> Vec<Int> {
-            (0..=width).map(|_| if rng.usize(..width) < 2 { edgy(&mut rng) } else { Int::ZERO }).collect()
+        let (width, terms) = ([2, 3, 8, 9, 32, 33][rng.usize(..6)], [2, 2, 8][rng.usize(..3)]);
+        let scale = Int::from(2).pow([12, 30, 200][rng.usize(..3)]);
+        let entry = |rng: &mut Rng| {
+            if rng.usize(..width) < terms { edgy(rng).clamp(-&scale, scale.clone()) } else { Int::ZERO }
         };
+        let mut entries = || -> Vec<Int> { (0..=width).map(|_| entry(&mut rng)).collect() };
         let row = |entries: &[Int]| Row::from_coefficients(entries[1..].to_vec()) + &entries[0];
         let (x, y, a, b) = (entries(), entries(), edgy(&mut rng), edgy(&mut rng));
         let expected: Vec<Int> = x.iter().zip(&y).map(|(x, y)| &a * x + &b * y).collect();
@@ -53,7 +55,21 @@ fn rows_agree_with_entry_by_entry_arithmetic() {
         assert!(combined.is_opposite(&combined.complement()));
         assert_eq!(combined.axis_hash(), combined.complement().axis_hash());
         assert_eq!(combined.insert_columns(1, 30).remove_columns(1..31), combined);
+        assert!(combined.positive_columns().eq((0..width).filter(|column| expected[column + 1].is_positive())));
+        let (column, mut changed) = (rng.usize(..width), expected.clone());
+        changed[column + 1] = edgy(&mut rng);
+        combined.set(column, changed[column + 1].clone());
+        assert!((0..width).all(|column| combined.get(column) == changed[column + 1]));
+        assert_eq!(combined, row(&changed));
+        let common = changed.iter().fold(Int::ZERO, |gcd, c| gcd.gcd(c)).max(Int::ONE);
+        combined.reduce();
+        assert_eq!(combined, row(&Vec::from_iter(changed.iter().map(|c| c.div_floor(&common)))));
     }
+}
+
+#[test]
+fn the_forms_of_a_row_need_no_tag() {
+    assert_eq!(size_of::<Row>(), size_of::<narrow::Narrow>());
 }
 
 #[test]

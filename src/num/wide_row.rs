@@ -6,7 +6,8 @@
 use std::cmp::Ordering;
 
 use super::Int;
-use super::narrow::{self, Bits, Narrow};
+use super::narrow::Narrow;
+use super::packed::Packed;
 use crate::budget;
 
 #[derive(Default, PartialEq, Eq, Hash)]
@@ -38,6 +39,11 @@ impl Wide {
         Wide { terms, offset }
     }
 
+    /// The row with these terms, whose columns rise and of which none is zero.
+    pub fn of_terms(terms: Vec<(usize, Int)>, offset: Int) -> Wide {
+        Wide { terms, offset }
+    }
+
     pub fn terms(&self) -> &[(usize, Int)] {
         &self.terms
     }
@@ -51,13 +57,13 @@ impl Wide {
         }
     }
 
-    #[inline(never)]
+    #[inline]
     pub fn get(&self, column: usize) -> &Int {
         const ZERO: &Int = &Int::ZERO;
         self.terms.get(self.rank(column)).filter(|(found, _)| *found == column).map_or(ZERO, |(_, value)| value)
     }
 
-    #[inline(never)]
+    #[inline]
     pub fn last_before(&self, end: usize) -> Option<usize> {
         self.terms[..self.rank(end)].last().map(|(column, _)| *column)
     }
@@ -125,20 +131,19 @@ impl Wide {
     #[inline]
     pub fn to_narrow(&self) -> Option<Narrow> {
         let fits = |(column, value): &(usize, Int)| value.to_i64().is_some_and(|value| Narrow::holds(*column, value));
-        let offset = self.offset.to_i64().filter(|_| narrow::allowed() && self.terms.iter().rev().all(fits))?;
-        let mut row = Narrow::ZERO;
-        row.offset = offset;
-        for (column, value) in &self.terms {
-            row.try_set(*column, value.to_i64()?);
-        }
-        Some(row)
+        let offset = self.offset.to_i64().filter(|_| self.terms.iter().rev().all(fits))?;
+        Some(Narrow::of_terms(self.words().flatten(), offset))
     }
-}
 
-impl From<&Narrow> for Wide {
-    fn from(row: &Narrow) -> Wide {
-        let mut terms = Vec::with_capacity(row.support.count_ones() as usize + 2);
-        terms.extend(Bits(row.support).map(|column| (column, row.get(column).into())));
-        Wide { terms, offset: row.offset.into() }
+    /// The same row in the middle form, if it fits.
+    #[inline]
+    pub fn to_packed(&self) -> Option<Packed> {
+        Packed::new(self.words(), self.offset.to_i64()?)
+    }
+
+    /// The terms; `None` for one that is beyond a machine word.
+    #[inline]
+    fn words(&self) -> impl Iterator<Item = Option<(usize, i64)>> {
+        self.terms.iter().map(|(column, value)| Some((*column, value.to_i64()?)))
     }
 }

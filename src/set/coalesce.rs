@@ -4,19 +4,37 @@
 //! [merged](super::merge) until none is left that can be: first with the constraints at hand,
 //! and only then with new ones, because an early slanted facet can block a plainer result.
 
+use rustc_hash::FxHashSet;
+
 use super::merge::{Disjunct, Effort, merge};
-use super::normal_form::normal_conjunct;
+use super::normal_form::{normal_conjunct, sorted_normal_conjuncts};
 use super::{Conjunct, Union, is_subset};
 use crate::budget;
 use crate::error::Result;
 use crate::num::Row;
 use crate::solve::{Context, System};
 
+/// Up to this many disjuncts, their normal forms cost less than a test of the whole.
+const FEW_DISJUNCTS: usize = 8;
+/// The work in which a disjunct has to find a partner. A proof about nested floors can take far longer, and giving
+/// up only leaves a longer result.
+const POLLS_PER_DISJUNCT: u64 = 1000;
+const POLLS_PER_CANDIDATE: u64 = 30;
+
 impl Union {
     pub fn coalesce(&self) -> Result<Union> {
+        self.coalesce_with(Effort::Wrapping)
+    }
+
+    /// Only with the constraints at hand, which is quicker and suits a value on the way.
+    pub fn coalesce_plainly(&self) -> Result<Union> {
+        self.coalesce_with(Effort::ValidRows)
+    }
+
+    fn coalesce_with(&self, effort: Effort) -> Result<Union> {
         self.rewrite(|part| match part.disjuncts() {
-            few if part.is_normal && few.len() <= 8 => merged(few.to_vec()),
-            disjuncts => coalesce(disjuncts),
+            few if part.is_normal && few.len() <= FEW_DISJUNCTS => merged(few.to_vec(), effort),
+            disjuncts => coalesce_with(disjuncts, effort),
         })
     }
 }
@@ -24,27 +42,31 @@ impl Union {
 /// The same points in as few conjuncts as can be found, none of them empty.
 /// The result does not depend on the order of the input.
 pub fn coalesce(disjuncts: &[Conjunct]) -> Result<Vec<Conjunct>> {
-    if disjuncts.len() > 8
+    coalesce_with(disjuncts, Effort::Wrapping)
+}
+
+fn coalesce_with(disjuncts: &[Conjunct], effort: Effort) -> Result<Vec<Conjunct>> {
+    if disjuncts.len() > FEW_DISJUNCTS
         && let Some(hull) = as_convex(disjuncts)?
     {
         return Ok(normal_conjunct(&hull)?.into_iter().collect());
     }
-    merged(super::normal_form::sorted_normal_conjuncts(disjuncts)?)
+    merged(sorted_normal_conjuncts(disjuncts)?, effort)
 }
 
 /// The same for conjuncts that are in normal form and sorted.
-fn merged(mut sets: Vec<Conjunct>) -> Result<Vec<Conjunct>> {
+fn merged(mut sets: Vec<Conjunct>, effort: Effort) -> Result<Vec<Conjunct>> {
     if sets.len() < 2 {
         return Ok(sets);
     }
     let mut results: Vec<Conjunct> = sets.extract_if(.., |set| set.existentials() > 0).collect();
-    if (3..=8).contains(&sets.len())
+    if (3..=FEW_DISJUNCTS).contains(&sets.len())
         && let Some(hull) = as_convex(&sets)?
     {
         sets = normal_conjunct(&hull)?.into_iter().collect();
     }
-    let mut pieces = sets.into_iter().map(Disjunct::new).collect();
-    for effort in [Effort::ValidRows, Effort::Wrapping] {
+    let mut pieces = merge_pairs(sets.into_iter().map(Disjunct::new).collect(), Effort::ValidRows)?;
+    if effort == Effort::Wrapping {
         pieces = merge_pairs(pieces, effort)?;
     }
     results.extend(pieces.into_iter().map(Disjunct::into_set));
@@ -52,24 +74,32 @@ fn merged(mut sets: Vec<Conjunct>) -> Result<Vec<Conjunct>> {
 }
 
 fn merge_pairs(pieces: Vec<Disjunct>, effort: Effort) -> Result<Vec<Disjunct>> {
-    // Invariant: no two settled pieces merge.
+    // Invariant: no two settled pieces have been found to merge.
     let mut settled: Vec<Disjunct> = Vec::new();
     for mut piece in pieces {
-        let mut index = settled.len();
-        while index > 0 {
-            index -= 1;
-            if piece.is_far_from(&settled[index]) {
-                continue;
-            }
-            budget::check()?;
-            if let Some(merged) = merge(&mut settled[index], &mut piece, effort)? {
-                settled.remove(index);
-                (piece, index) = (merged, settled.len());
-            }
+        let polls = POLLS_PER_DISJUNCT + POLLS_PER_CANDIDATE * settled.len() as u64;
+        while let Some((index, merged)) =
+            budget::attempt(polls, || partner(&mut settled, &mut piece, effort))?.flatten()
+        {
+            settled.remove(index);
+            piece = merged;
         }
         settled.push(piece);
     }
     Ok(settled)
+}
+
+/// The last of `others` that merges with `piece`, and what they make.
+fn partner(others: &mut [Disjunct], piece: &mut Disjunct, effort: Effort) -> Result<Option<(usize, Disjunct)>> {
+    for (index, other) in others.iter_mut().enumerate().rev() {
+        if !piece.is_far_from(other) {
+            budget::check()?;
+            if let Some(merged) = merge(other, piece, effort)? {
+                return Ok(Some((index, merged)));
+            }
+        }
+    }
+    Ok(None)
 }
 
 /// The conjunction of those constraints of the disjuncts that hold on all of them, if it has no other point.
@@ -78,13 +108,12 @@ fn as_convex(disjuncts: &[Conjunct]) -> Result<Option<Conjunct>> {
     if disjuncts.iter().any(|set| set.floors() != first.floors() || set.existentials() > 0) {
         return Ok(None);
     }
+    let witnesses = disjuncts.iter().filter_map(Conjunct::witness);
+    let points: Vec<Row> = witnesses.map(|point| first.with_floor_values(point)).collect();
     let mut valid: Vec<Row> = disjuncts.iter().flat_map(|set| set.system().half_spaces()).collect();
+    let mut seen = FxHashSet::default();
+    valid.retain(|row| seen.insert(row.clone()) && points.iter().all(|point| !row.at(point).is_negative()));
     valid.sort_unstable();
-    valid.dedup();
-    for point in disjuncts.iter().filter_map(Conjunct::witness) {
-        let point = first.with_floor_values(point);
-        valid.retain(|row| !row.at(&point).is_negative());
-    }
     for set in disjuncts {
         let mut context = None;
         for index in (0..valid.len()).rev() {

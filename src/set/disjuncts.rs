@@ -2,14 +2,17 @@
 
 use std::cell::LazyCell;
 use std::hash::Hash;
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
-use super::{Conjunct, subtract};
+use super::Conjunct;
 use crate::budget;
 use crate::error::Result;
+
+/// With fewer results than this it does not pay to compare them all, and with more it takes too long.
+const WORTH_COMPARING: RangeInclusive<usize> = 8..=256;
 
 /// The points in both lists.
 pub fn intersect(left: &[Conjunct], right: &[Conjunct]) -> Result<Vec<Conjunct>> {
@@ -36,10 +39,27 @@ pub(super) fn pairwise(
             }
             budget::check()?;
             let Some(result) = combine(a, b).simplified() else { continue };
+            let Some(result) = result.without_idle_wrapping()? else { continue };
             results.extend(if left.len() * right.len() > 1 { result.if_rationally_nonempty()? } else { Some(result) });
         }
     }
+    // Operands that repeat one union give the intersections of all its disjuncts with each other.
+    if results.len() > left.len().max(right.len()) && WORTH_COMPARING.contains(&results.len()) {
+        drop_obviously_covered(&mut results);
+    }
     Ok(results)
+}
+
+/// Drops each conjunct that has all the constraints of another.
+fn drop_obviously_covered(sets: &mut Vec<Conjunct>) {
+    for index in (0..sets.len()).rev() {
+        let covers = |other: usize| {
+            other != index && sets[other].existentials() == 0 && sets[index].is_obviously_inside(&sets[other])
+        };
+        if (0..sets.len()).any(covers) {
+            sets.remove(index);
+        }
+    }
 }
 
 /// The same points without existentials.
@@ -47,16 +67,6 @@ pub fn without_existentials(disjuncts: &[Conjunct]) -> Result<Vec<Conjunct>> {
     let mut results = Vec::new();
     for set in disjuncts {
         results.append(&mut set.without_existentials()?);
-    }
-    Ok(results)
-}
-
-/// The same points in conjuncts that are not empty, do not overlap and have no existentials.
-pub fn disjoint(disjuncts: &[Conjunct]) -> Result<Vec<Conjunct>> {
-    let disjuncts = without_existentials(disjuncts)?;
-    let mut results = Vec::new();
-    for index in 0..disjuncts.len() {
-        results.append(&mut subtract(&disjuncts[index..=index], &disjuncts[..index])?);
     }
     Ok(results)
 }

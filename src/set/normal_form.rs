@@ -18,8 +18,6 @@ use crate::parallel;
 
 /// Up to this many disjuncts, one that lies inside another is dropped.
 const FEW_DISJUNCTS: usize = 200;
-/// Sorting the floors can change their spelling, and so their order. This bounds the rounds.
-const ROUNDS: usize = 4;
 /// A formula with more terms than this fills several lines, and its set may have just a few points.
 const LONG_FORMULA: usize = 80;
 /// In a box of this many points, looking for them costs little beside such a formula.
@@ -107,18 +105,12 @@ pub(super) fn normal_conjunct(set: &Conjunct) -> Result<Option<Conjunct>> {
     else {
         return Ok(None);
     };
-    for _ in 0..ROUNDS {
-        if set.floors().is_empty() {
-            break;
-        }
-        let respelled = with_sorted_floors(&with_canonical_strides(&set)?);
-        if respelled == set {
-            break;
-        }
-        match respelled.with_fewest_existentials()? {
-            Some(reduced) if reduced != set => set = reduced.with_witness(set.witness().cloned()),
-            _ => break,
-        }
+    if !set.floors().is_empty()
+        && let respelled = with_sorted_floors(&with_canonical_strides(&set)?)
+        && respelled != set
+        && let Some(reduced) = respelled.with_fewest_existentials()?
+    {
+        set = reduced.with_witness(set.witness().cloned());
     }
     Ok(Some(set))
 }

@@ -1,4 +1,4 @@
-//! The lexicographic minimum and maximum of a union.
+//! The lexicographic minimum and maximum of some disjuncts, as a function.
 //!
 //! Each disjunct gives candidates: affine values on disjoint domains. A candidate then loses
 //! the part of its domain where a candidate of another disjunct is better, or is equal and
@@ -8,7 +8,7 @@
 use std::ops::Range;
 
 use super::optimal_lines::optimal_lines;
-use super::{Conjunct, Function, FunctionPiece, Union, subtract, where_less};
+use super::{Conjunct, Function, FunctionPiece, subtract, where_less};
 use crate::budget;
 use crate::error::Result;
 
@@ -28,17 +28,6 @@ pub enum Extreme {
 
 /// Pieces whose domains do not overlap.
 type Candidates = Vec<FunctionPiece>;
-
-impl Union {
-    /// The least element of each space, for each input and each value of the parameters.
-    pub fn lexmin(&self) -> Result<Union> {
-        self.rewrite(|part| Ok(Function::optimum(part.disjuncts(), part.outputs(), Extreme::Least)?.graph()))
-    }
-
-    pub fn lexmax(&self) -> Result<Union> {
-        self.rewrite(|part| Ok(Function::optimum(part.disjuncts(), part.outputs(), Extreme::Greatest)?.graph()))
-    }
-}
 
 impl Function {
     /// The extreme values of the `outputs`, the last dimensions, as a function of the other dimensions.
@@ -69,19 +58,17 @@ fn candidates(set: &Conjunct, outputs: usize) -> Result<Vec<Candidates>> {
     {
         return Ok(vec![Vec::from_iter(domain.if_nonempty()?.map(|domain| FunctionPiece { domain, values }))]);
     }
-    if inputs == 0 || outputs < 2 || set.existentials() > 0 {
+    let unknowns = set.dependent_columns(inputs..set.dims()).into_iter().filter(|&is_unknown| is_unknown).count();
+    if inputs == 0 || unknowns < 2 || set.existentials() > 0 {
         return set.lexmin_of_slices(outputs);
     }
     let by_lines = || optimal_lines(set, outputs);
     let mut polls = HEAD_START[usize::from(inputs > 1)];
     loop {
-        if let Some(groups) = budget::attempt(polls, || set.lexmin_of_slices(outputs))? {
-            if inputs > 1
-                || groups.iter().flatten().map(|piece| piece.domain.floors().len()).sum::<usize>() <= FEW_FLOORS
-            {
-                return Ok(groups);
+        if let Some(by_cuts) = budget::attempt(polls, || least_of(set.lexmin_of_slices(outputs)?))? {
+            if inputs > 1 || by_cuts.iter().map(|piece| piece.domain.floors().len()).sum::<usize>() <= FEW_FLOORS {
+                return Ok(vec![by_cuts]);
             }
-            let by_cuts = least_of(groups)?;
             let by_lines = budget::attempt(POLLS_FOR_LINES + 20 * length(&by_cuts) as u64, by_lines)?;
             return Ok(vec![by_lines.filter(|lines| length(lines) < length(&by_cuts)).unwrap_or(by_cuts)]);
         } else if let Some(lines) =

@@ -14,6 +14,9 @@ pub struct Ray {
     pub towards: Extreme,
 }
 
+/// How many disjuncts the projection of a side of a box may add.
+const MOST_NEW_DISJUNCTS: usize = 2;
+
 impl Union {
     /// Whether no element has two images, for any values of the parameters.
     pub fn is_single_valued(&self) -> Result<bool> {
@@ -107,5 +110,8 @@ fn sides_of(disjuncts: &[Conjunct], params: usize, along: Option<(usize, i64)>) 
         }
         both.project_out(dims..dims + len).simplified()
     };
-    coalesce(&without_existentials(&Vec::from_iter(disjuncts.iter().filter_map(side)))?)
+    let quantified = Vec::from_iter(disjuncts.iter().filter_map(side));
+    let projected = without_existentials(&quantified)?;
+    // The disjuncts of all sides multiply, so a side that falls into many keeps its quantifiers.
+    coalesce(if projected.len() > quantified.len() + MOST_NEW_DISJUNCTS { &quantified } else { &projected })
 }

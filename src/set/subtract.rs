@@ -24,18 +24,31 @@ pub fn subtract(minuend: &[Conjunct], holes: &[Conjunct]) -> Result<Vec<Conjunct
     Ok(pieces.into_iter().flatten().collect())
 }
 
+/// The same points in conjuncts that are not empty, do not overlap and have no existentials.
+pub fn disjoint(disjuncts: &[Conjunct]) -> Result<Vec<Conjunct>> {
+    let mut disjuncts = without_existentials(disjuncts)?;
+    // One with few constraints tends to hold others, and is cheap to subtract.
+    disjuncts.sort_by_key(|set| 2 * set.equalities().len() + set.inequalities().len());
+    let mut results = Vec::new();
+    for index in 0..disjuncts.len() {
+        results.append(&mut subtract(&disjuncts[index..=index], &disjuncts[..index])?);
+    }
+    Ok(results)
+}
+
 fn carve(set: &Conjunct, holes: &[Conjunct]) -> Result<Vec<Conjunct>> {
-    let Some(context) = Context::new(set)? else {
-        return Ok(Vec::new());
-    };
     let mut near = Vec::new();
     for hole in holes.iter().filter(|hole| !hole.obviously_misses(set)) {
         match hole.existentials() {
+            0 if set.is_obviously_inside(hole) => return Ok(Vec::new()),
             0 => near.push(Cow::Borrowed(hole)),
             _ => near.extend(projected_inside(hole, set)?.into_iter().map(Cow::Owned)),
         }
     }
-    let (mut open, mut pieces) = (vec![(context, 0)], Vec::new());
+    if let Some(rest) = plain_difference(set, &near) {
+        return Ok(Vec::from_iter(rest.simplified()));
+    }
+    let (mut open, mut pieces) = (Vec::from_iter(Context::new(set)?.map(|context| (context, 0))), Vec::new());
     'pieces: while let Some((mut piece, start)) = open.pop() {
         for (index, hole) in near.iter().enumerate().skip(start) {
             if let Some((piece, cuts)) = essential_cuts(&mut piece, hole)? {
@@ -48,6 +61,16 @@ fn carve(set: &Conjunct, holes: &[Conjunct]) -> Result<Vec<Conjunct>> {
         }
     }
     Ok(pieces)
+}
+
+/// The difference without a solver, if the holes are at most one half-space, which misses the witness of `set`.
+fn plain_difference(set: &Conjunct, holes: &[Cow<Conjunct>]) -> Option<Conjunct> {
+    let (witness, mut rest) = (set.witness()?, set.clone());
+    if let [hole, others @ ..] = holes {
+        let ([], [], [], [cut]) = (others, hole.floors(), hole.equalities(), hole.inequalities()) else { return None };
+        cut.at(witness).is_negative().then(|| rest.add_inequality(cut.complement()))?;
+    }
+    Some(rest.with_witness(Some(witness.clone())))
 }
 
 /// Conjuncts without existentials that agree with `hole` inside `set`.

@@ -163,6 +163,16 @@ fn lexmin_and_lexmax_of_unions() {
 }
 
 #[test]
+fn the_unbeaten_elements_are_the_optimum() {
+    for_each_seed(60, |rng| {
+        let (m, ms) = random(rng, map_space(1, 2));
+        let unbeaten = |extreme| m.rewrite(|part| Ok(super::lexmin::unbeaten(part, extreme)?.unwrap())).unwrap();
+        check(&unbeaten(Extreme::Least), first_for_each_input(ms.iter(), 1));
+        check(&unbeaten(Extreme::Greatest), first_for_each_input(ms.iter().rev(), 1));
+    });
+}
+
+#[test]
 fn the_normal_form_ignores_order_scaling_and_repetition() {
     for_each_seed(300, |rng| {
         let sets = [random_conjunct(rng, 3), random_conjunct(rng, 3)];

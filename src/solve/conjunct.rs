@@ -169,9 +169,12 @@ impl Conjunct {
         self.existentials += other.existentials;
         (self.witness, self.is_reduced) = (None, false);
         let is_in_place = columns.iter().enumerate().all(|(from, &to)| from == to);
-        let moved = |row: &Row| if is_in_place { row.clone() } else { row.remap(|column| columns[column]) };
-        self.system.equalities.extend(other.equalities().iter().map(moved));
-        self.system.inequalities.extend(other.inequalities().iter().map(moved));
+        let add = |list: &mut Vec<Row>, rows: &[Row]| match is_in_place {
+            true => list.extend_from_slice(rows),
+            false => Row::extend_remapped(list, rows, |column| columns[column]),
+        };
+        add(&mut self.system.equalities, other.equalities());
+        add(&mut self.system.inequalities, other.inequalities());
     }
 
     /// Remembers `point`, which the caller knows to lie in the set.

@@ -4,7 +4,7 @@
 //! S. Verdoolaege, "isl: an integer set library for the polyhedral model", ICMS 2010.
 
 use super::intervals::{Digits, Intervals};
-use super::shadow::{Shadow, real_shadow};
+use super::shadow::{Shadow, is_tightest, real_shadow};
 use super::system::{euclid_step, solve_for};
 use super::{Conjunct, Floor, Tableau};
 use crate::error::Result;
@@ -12,6 +12,14 @@ use crate::num::{Int, Row};
 
 /// The most rows that one elimination may add while nothing prunes them.
 const GROWTH: isize = 4;
+
+/// The lower or the upper bounds of an existential, by the sign of their coefficients.
+struct Side {
+    existential: usize,
+    sign: i32,
+    /// The indices of those whose coefficient is not 1 or -1.
+    steep: Vec<usize>,
+}
 
 impl Conjunct {
     /// Applies the first kind of rule that fits a normalised system, and tells whether one did.
@@ -123,9 +131,9 @@ impl Conjunct {
     /// The inequalities with existentials that have an opposite one, each with its greatest value.
     /// Of each pair it is the one that bounds its last existential from above.
     fn slabs(&self) -> impl Iterator<Item = (&Row, Int)> {
-        let (first, rows) = (self.existential_columns().start, self.inequalities());
-        let upper = rows.iter().filter(move |row| row.width() > first && row.sign(row.width() - 1) < 0);
-        upper.filter_map(|row| Some((row, row.offset() + rows.iter().find(|other| other.is_opposite(row))?.offset())))
+        let first = self.existential_columns().start;
+        let upper = self.inequalities().iter().filter(move |row| row.width() > first && row.sign(row.width() - 1) < 0);
+        upper.filter_map(|row| Some((row, self.system.slab_width(row)?)))
     }
 
     /// Makes a floor of the existentials' part of `row`. The constraints must keep the row from 0 up
@@ -144,25 +152,27 @@ impl Conjunct {
         self.define(column, Floor { numerator: row, denominator: step.abs() });
     }
 
-    /// If the steep bounds on one side of an existential use no other, floors give them unit
-    /// coefficients (`a*e <= f` is `e <= floor(f/a)`), and its shadow becomes exact.
-    /// Takes that shadow if it needs at most `most_floors`, and tells whether it did.
-    pub(super) fn take_rounded_shadow(&mut self, most_floors: usize) -> bool {
+    /// Of the sides of the existentials whose steep bounds use no other existential, the one with the fewest.
+    fn roundable_side(&self) -> Option<Side> {
         let columns = self.existential_columns();
         let is_alone = |&index: &usize| {
             self.inequalities()[index].columns().filter(|column| columns.contains(column)).count() == 1
         };
         let sides = columns.clone().flat_map(|column| [(column, 1), (column, -1)]).map(|(column, sign)| {
             let is_steep = |(_, row): &(usize, &Row)| row.sign(column) == sign && !row.get(column).is_unit();
-            let steep: Vec<usize> =
-                self.inequalities().iter().enumerate().filter(is_steep).map(|(index, _)| index).collect();
-            (column - columns.start, sign, steep)
+            let steep = self.inequalities().iter().enumerate().filter(is_steep).map(|(index, _)| index).collect();
+            Side { existential: column - columns.start, sign, steep }
         });
-        let roundable = sides.filter(|(.., steep)| steep.len() <= most_floors && steep.iter().all(is_alone));
-        let Some((existential, sign, steep)) = roundable.min_by_key(|(.., steep)| steep.len()) else {
+        sides.filter(|side| side.steep.iter().all(is_alone)).min_by_key(|side| side.steep.len())
+    }
+
+    /// If an existential has one steep bound on some side, a floor gives that a unit coefficient (`a*e <= f` is
+    /// `e <= floor(f/a)`), and the shadow becomes exact. Takes that shadow, and tells whether it did.
+    pub(super) fn take_rounded_shadow(&mut self) -> bool {
+        let Some(Side { existential, sign, steep }) = self.roundable_side().filter(|side| side.steep.len() <= 1) else {
             return false;
         };
-        for index in steep {
+        if let [index] = steep[..] {
             let mut rest = self.inequalities()[index].clone();
             let coefficient = rest.take(rest.width() - 1);
             let mut bound = self.floor_of(rest, coefficient.abs());
@@ -172,6 +182,22 @@ impl Conjunct {
         let column = self.existential_columns().start + existential;
         real_shadow(&mut self.system.inequalities, column);
         true
+    }
+
+    /// Disjoint cases with one existential fewer. If it has a value at all, then the one next to its tightest
+    /// bound on one side will do. So each case needs one floor, where one shadow would need them all.
+    pub(super) fn cases_by_tightest_bound(&self) -> Option<Vec<Conjunct>> {
+        let Side { existential, sign, .. } = self.roundable_side()?;
+        let column = self.existential_columns().start + existential;
+        let bounds: Vec<&Row> = self.inequalities().iter().filter(|row| row.sign(column) == sign).collect();
+        let case = |(chosen, &bound): (usize, &&Row)| {
+            let mut case = self.clone();
+            is_tightest(&bounds, chosen, column).for_each(|row| case.add_inequality(row));
+            case.add_inequality(bound.complement() + &bound.get(column).abs());
+            case.define_by_remainder(bound.clone());
+            case
+        };
+        Some(bounds.iter().enumerate().map(case).collect())
     }
 
     /// Makes the existential in `column` a floor. The constraints must imply its definition.

@@ -31,18 +31,20 @@ impl Conjunct {
         let mut intervals = Intervals::of_rows(self.inequalities(), self.dims);
         while index < self.floors.len() {
             let (dims, column, floor) = (self.dims, self.dims + index, &self.floors[index]);
-            let mut split = Split::of(floor);
+            let earlier = Earlier {
+                dims,
+                floors: &self.floors[..index],
+                is_pivot: &|column| self.equalities().iter().any(|row| self.is_pivot_of(column, row)),
+                intervals: &intervals,
+            };
             // A stride has to keep the spelling of its equality.
             let is_stride = || self.equalities().iter().any(|row| floor.is_stride_in(column, row));
-            if split.is_just(floor) && !is_stride() {
-                split = Earlier {
-                    dims,
-                    floors: &self.floors[..index],
-                    is_pivot: &|column| self.equalities().iter().any(|row| self.is_pivot_of(column, row)),
-                    intervals: &intervals,
-                }
-                .plainest(split);
-            }
+            let split = match Split::of(floor) {
+                split if is_stride() => split,
+                split if split.is_just(floor) => earlier.plainest(split),
+                // The canonical spelling of `floor(-q/2)` is `floor(q/2) - q`, which would keep `q` in use.
+                split => earlier.merged(floor).map_or(split, Floor::split),
+            };
             let value = match split.in_terms_of(self.floor_columns().take(index)) {
                 Some(value) => value,
                 None if split.is_just(floor) => {
@@ -77,17 +79,18 @@ impl Earlier<'_> {
         split
     }
 
-    /// Merges the floor with the one inside it, as long as that is the only one and has a unit coefficient.
+    /// `outer` and the floor inside it as one, if that is the only one and has a unit coefficient.
+    fn merged(&self, outer: &Floor) -> Option<Floor> {
+        let mut rest = outer.numerator.clone();
+        let column = rest.last().filter(|&last| last >= self.dims && !rest.uses_any(self.dims..last))?;
+        let (inner, sign) = (&self.floors[column - self.dims], Some(rest.take(column)).filter(Int::is_unit)?);
+        let top = if sign.is_one() { inner.numerator.clone() } else { inner.negated().numerator };
+        let numerator = rest.scaled(&inner.denominator) + top;
+        Some(Floor { numerator, denominator: &inner.denominator * &outer.denominator })
+    }
+
     fn unnested(&self, mut split: Split) -> Split {
-        while let Some((_, outer)) = &split.floor
-            && let Some(column) = outer.numerator.last().filter(|&last| last >= self.dims)
-            && outer.numerator.get(column).is_unit()
-            && !outer.numerator.uses_any(self.dims..column)
-        {
-            let (inner, mut rest) = (&self.floors[column - self.dims], outer.numerator.clone());
-            let top = if rest.take(column).is_one() { inner.numerator.clone() } else { inner.negated().numerator };
-            let numerator = rest.scaled(&inner.denominator) + top;
-            let merged = Floor { numerator, denominator: &inner.denominator * &outer.denominator };
+        while let Some(merged) = split.floor.as_ref().and_then(|(_, outer)| self.merged(outer)) {
             split = split.with_floor_as(merged.split());
         }
         split

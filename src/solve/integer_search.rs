@@ -65,20 +65,19 @@ pub(super) fn search(rows: Vec<Row>) -> Result<Option<Row>> {
         return Ok(None);
     };
     // A slab states its own width, which is near enough.
-    let slab_width = |row: &Row| {
-        system.inequalities.iter().find(|other| other.is_opposite(row)).map(|other| row.offset() + other.offset())
-    };
-    let steep_rows =
-        system.inequalities.iter().filter(|row| row.magnitude() >= STEEP && slab_width(row).is_some()).count();
+    let slab_widths: Vec<Option<Int>> =
+        system.inequalities.iter().inspect(|_| budget::checkpoint()).map(|row| system.slab_width(row)).collect();
+    let rows = || system.inequalities.iter().zip(&slab_widths);
+    let steep_rows = rows().filter(|(row, width)| width.is_some() && row.magnitude() >= STEEP).count();
     match if 2 * steep_rows > system.inequalities.len() { Verdict::Undecided } else { branch(&tableau)? } {
         Verdict::Point(point) => return Ok(Some(point)),
         Verdict::Empty => return Ok(None),
         Verdict::Undecided => {}
     }
     let (mut bounded, mut widths, mut unbounded) = (Vec::new(), Vec::new(), Vec::new());
-    for row in &system.inequalities {
-        let width = match slab_width(row) {
-            Some(width) => Some(width),
+    for (row, width) in rows() {
+        let width = match width {
+            Some(width) => Some(width.clone()),
             None => tableau.maximum(row)?.map(|most| most.floor()),
         };
         match width {

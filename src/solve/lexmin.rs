@@ -12,10 +12,11 @@
 use std::ops::Range;
 
 use super::intervals::Intervals;
+use super::pip::{self, Leaf};
 use super::shadow::{Shadow, real_shadow};
 use super::system::{make_primitive, solve_for};
-use super::unknowns::Unknowns;
-use super::{Conjunct, Context, FunctionPiece, System, pip};
+use super::unknowns::{Unknowns, steepest_unknown};
+use super::{Conjunct, Context, FunctionPiece, System};
 use crate::error::{Error, Result};
 use crate::num::{Int, Row};
 
@@ -26,9 +27,6 @@ enum Rule {
     /// Integer programming decides it.
     Hard,
 }
-
-/// A part of the context, and there the values of the hard unknowns; `None` for one with no lower bound.
-pub(super) type Leaf = (Context, Vec<Option<Row>>);
 
 struct Problem {
     system: System,
@@ -129,21 +127,11 @@ impl Problem {
     /// An equality that makes some combination of the unknowns a floor of the context, because a slab or
     /// an equality leaves it one value: `x = 100i + 7j` with `0 <= j < 10` gives `i = floor(x/100)`.
     fn high_digit(&mut self) -> Result<Option<Row>> {
-        let (count, System { equalities, inequalities }) = (self.rules.len(), &self.system);
+        let (count, mut intervals) = (self.rules.len(), None);
         // Of the two sides, the one that bounds the greatest coefficient from above gives the plainer floor.
-        let is_steep_above = |row: &Row| {
-            let steepest =
-                row.terms().take_while(|(column, _)| *column < count).map(|(_, factor)| factor).max_by_key(Int::abs);
-            steepest.is_some_and(|factor| factor < -1)
-        };
-        let sides =
-            equalities.iter().flat_map(|row| [row.clone(), -row]).filter(is_steep_above).map(|row| (row, Int::ZERO));
-        let slabs = inequalities.iter().filter(|row| is_steep_above(row)).filter_map(|row| {
-            Some((row.clone(), row.offset() + inequalities.iter().find(|other| other.is_opposite(row))?.offset()))
-        });
-        let mut intervals = None;
-        let found = sides.chain(slabs).find_map(|(row, width)| {
-            let intervals = intervals.get_or_insert_with(|| Intervals::of_rows(inequalities, count));
+        let is_steep_above = |row: &Row| steepest_unknown(row, count).is_some_and(|(_, factor)| factor < -1);
+        let found = self.system.slabs(is_steep_above).find_map(|(row, width)| {
+            let intervals = intervals.get_or_insert_with(|| Intervals::of_rows(&self.system.inequalities, count));
             let unknown = row.truncated(count).linear();
             let digits = intervals.digits(&unknown).find(|digits| digits.is_pinned(&width))?;
             Some((row - unknown + &digits.low_range.1, digits))

@@ -14,8 +14,6 @@ use crate::num::{Int, Ratio, Row};
 
 /// Loops with more steps than this would run for seconds.
 const MOST_STEPS: u64 = 1 << 25;
-/// With fewer steps than this, a better basis would cost more than it saves.
-const FEW_STEPS: u64 = 1 << 12;
 /// About this many steps take the time of one poll of a symbolic method.
 const STEPS_PER_POLL: u64 = 16;
 
@@ -40,7 +38,7 @@ impl Loops {
     pub fn over(set: &Conjunct) -> Result<Option<Loops>> {
         let system = set.flattened();
         let Some(plain) = Loops::of_system(&system, (0..set.width()).collect(), set.dims)? else { return Ok(None) };
-        let reduced = if plain.steps > FEW_STEPS { Loops::in_reduced_basis(system, set.dims)? } else { None };
+        let reduced = Loops::in_reduced_basis(system, set.dims)?;
         let best = reduced.filter(|reduced| reduced.steps < plain.steps).unwrap_or(plain);
         Ok((best.steps <= MOST_STEPS).then_some(best))
     }

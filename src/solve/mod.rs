@@ -45,5 +45,6 @@ pub use loops::Loops;
 pub use obvious::Bounds;
 pub use points::{Points, points};
 pub use polyhedron::Polyhedron;
+pub use shadow::is_tightest;
 pub use system::{System, euclid_step};
 pub use tableau::Tableau;

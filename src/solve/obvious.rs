@@ -105,7 +105,7 @@ impl Conjunct {
 }
 
 /// Whether the rows add up to a negative constant, so that they are nowhere both `>= 0`.
-#[inline]
+#[inline(always)]
 pub(super) fn excludes(a: &Row, b: &Row) -> bool {
     a.is_opposite(b) && (a.offset() + b.offset()).is_negative()
 }

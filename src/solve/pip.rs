@@ -14,7 +14,6 @@
 use std::ops::Range;
 
 use super::dictionary::{DENOMINATOR, cheapest_rising_column, gomory_cut, solve_equation, substitute_equation};
-use super::lexmin::Leaf;
 use super::{Context, System};
 use crate::budget;
 use crate::error::Result;
@@ -23,6 +22,9 @@ use crate::num::{Int, Row};
 // An equation holds its denominator, its multiple of M, the columns, and then the context's columns.
 const BIG: usize = 1;
 const COLUMNS: usize = 2;
+
+/// A part of the context, and there the values of the hard unknowns; `None` for one with no lower bound.
+pub(super) type Leaf = (Context, Vec<Option<Row>>);
 
 #[derive(Clone)]
 struct Pip {

@@ -1,8 +1,9 @@
 //! Exact projection: rewrites a conjunct with existentials as a union of conjuncts with only floors,
 //! which is what negation, counting and loop generation need.
 //!
-//! Exact shadows go first, with the redundant rows pruned after each. An inexact elimination
-//! takes the dark shadow and the splinters if those are few. A set in a small box is listed.
+//! Exact shadows go first, with the redundant rows pruned after each. An existential that has steep bounds of
+//! its own gives a case for each. Another inexact elimination takes the dark shadow and the splinters if those
+//! are few. A set in a small box is listed.
 //! Otherwise the existentials get a reduced basis, and parametric integer programming finds
 //! where they have a value, one independent group at a time.
 
@@ -37,14 +38,13 @@ impl Conjunct {
         let (mut open, mut done) = (vec![(self.clone(), false)], Vec::new());
         while let Some((set, is_rebased)) = open.pop() {
             budget::check()?;
-            let Some(mut set) = set.with_fewest_existentials()?.map(Conjunct::if_nonempty).transpose()?.flatten()
-            else {
+            let Some(set) = set.with_fewest_existentials()?.map(Conjunct::if_nonempty).transpose()?.flatten() else {
                 continue;
             };
             if set.existentials == 0 {
                 done.push(set);
-            } else if set.take_rounded_shadow(usize::MAX) {
-                open.push((set, is_rebased));
+            } else if let Some(cases) = set.cases_by_tightest_bound() {
+                open.extend(cases.into_iter().map(|case| (case, is_rebased)));
             } else if let Some((column, splinters)) =
                 cheapest_elimination(set.inequalities(), set.existential_columns(), cost)
             {
@@ -75,7 +75,7 @@ impl Conjunct {
             };
             self = reduced;
             if self.existentials == 0
-                || !(self.take_exact_shadow() || self.take_hidden_step()? || self.take_rounded_shadow(1))
+                || !(self.take_exact_shadow() || self.take_hidden_step()? || self.take_rounded_shadow())
             {
                 return Ok(Some(self));
             }

@@ -2,9 +2,12 @@
 //! floors that take one value, and inequalities that the others imply.
 
 use super::tableau::{ConstraintId, Role};
-use super::{Conjunct, System, Tableau};
+use super::{Conjunct, Floor, System, Tableau};
 use crate::error::Result;
 use crate::num::Row;
+
+/// The modulus of the shortest machine integer whose wrapping around is rare.
+const WORD: i64 = 1 << 31;
 
 impl Conjunct {
     /// The same set, simplified, with its hidden equalities stated and with sorted
@@ -35,6 +38,28 @@ impl Conjunct {
                 return Ok(Some(self));
             }
         }
+    }
+
+    /// The set without the floors that wrap a machine integer around, where its plain constraints rule that out.
+    /// Their huge coefficients would slow down all that follows. It is simplified if this one is.
+    pub fn without_idle_wrapping(mut self) -> Result<Option<Conjunct>> {
+        let dims = self.dims;
+        let wraps = |floor: &Floor| floor.denominator >= WORD && floor.numerator.width() <= dims;
+        if !self.floors.iter().any(wraps) {
+            return Ok(Some(self));
+        }
+        let plain = self.system.half_spaces().filter(|row| row.width() <= dims).collect();
+        let Some(mut tableau) = Tableau::of(&System::of_inequalities(plain))? else { return Ok(None) };
+        let mut fixed = Vec::new();
+        for (column, floor) in self.floor_columns().filter(|(_, floor)| wraps(floor)) {
+            if let (Some(least), Some(most)) = tableau.integer_range(&floor.numerator.linear())? {
+                let [least, most] =
+                    [least, most].map(|end| (end + floor.numerator.offset()).div_floor(&floor.denominator));
+                fixed.extend((least == most).then_some((column, Row::constant(least))));
+            }
+        }
+        fixed.iter().for_each(|(column, value)| self.substitute(*column, value));
+        Ok(if fixed.is_empty() { Some(self) } else { self.simplified() })
     }
 
     /// The sample of the set's tableau or the integer point below it, if the set holds that.

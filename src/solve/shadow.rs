@@ -105,3 +105,12 @@ pub(super) fn extend_point(point: &mut Row, column: usize, bounds: &[Row]) {
     }
     point.set(column, value);
 }
+
+/// Inequalities that say that `chosen` is the first of the tightest among `bounds` on one side of `variable`.
+pub fn is_tightest(bounds: &[&Row], chosen: usize, variable: usize) -> impl Iterator<Item = Row> {
+    (0..bounds.len()).filter(move |&other| other != chosen).map(move |other| {
+        let mut lead = bounds[other].clone();
+        lead.eliminate(variable, bounds[chosen]);
+        lead - i64::from(other < chosen)
+    })
+}

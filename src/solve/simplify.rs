@@ -174,6 +174,9 @@ impl Conjunct {
 
     /// Drops the inequalities that a floor's definition implies, and finds those that meet or cross it.
     fn compare_with_definition(&mut self, column: usize) -> bool {
+        if !self.inequalities().iter().any(|row| row.uses(column)) {
+            return false;
+        }
         let mut consequences = Vec::new();
         let floor = &self.floors[column - self.dims];
         let as_digit = self.on_lower_digit(floor).map(|nested| nested.definition(column));
@@ -181,7 +184,9 @@ impl Conjunct {
         for (bound, is_flat) in floor.definition(column).into_iter().chain(as_digit.into_iter().flatten()).zip(is_flat)
         {
             self.system.inequalities.retain(|row| {
-                if row.is_opposite(&bound) {
+                if row.axis_key() != bound.axis_key() {
+                    return true;
+                } else if row.is_opposite(&bound) {
                     match (row.offset() + bound.offset()).signum() {
                         -1 => consequences.push(Row::constant(Int::ONE)),
                         0 if is_flat => consequences.push(row.clone()),

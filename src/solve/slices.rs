@@ -19,8 +19,8 @@ impl Conjunct {
             if let Some(solutions) = self.lexmin_within(outputs, cuts)? {
                 return Ok(vec![solutions]);
             }
-            let is_unknown = self.dependent_columns(self.dims - outputs..self.dims);
-            if let Some(slices) = self.thinnest_slices(|column| is_unknown[column], most)? {
+            let is_hard = self.hard_unknowns(outputs);
+            if let Some(slices) = self.thinnest_slices(|column| is_hard[column], most)? {
                 let mut groups = Vec::new();
                 for slice in slices {
                     groups.extend(slice.reduced()?.map(|slice| slice.lexmin_of_slices(outputs)).transpose()?);
@@ -29,6 +29,19 @@ impl Conjunct {
             }
         }
         Ok(vec![self.lexmin(outputs)?])
+    }
+
+    /// Marks the unknowns that a chain of rows links to one with a steep coefficient. No other causes a cut.
+    fn hard_unknowns(&self, outputs: usize) -> Vec<bool> {
+        let is_unknown = self.dependent_columns(self.dims - outputs..self.dims);
+        let (system, mut is_hard) = (self.flattened(), vec![false; self.width()]);
+        let mut rows: Vec<&Row> = system.rows().collect();
+        while let Some(index) = rows.iter().position(|row| {
+            row.terms().any(|(column, factor)| is_hard[column] || is_unknown[column] && !factor.is_unit())
+        }) {
+            rows.swap_remove(index).columns().for_each(|column| is_hard[column] = is_unknown[column]);
+        }
+        is_hard
     }
 
     /// The set cut into one slice for each value of a form: of the unknown columns and the rows that use them,

@@ -67,6 +67,19 @@ impl System {
             && self.inequalities.iter().all(|row| !row.at(point).is_negative())
     }
 
+    /// The greatest value of `row`, if an inequality bounds it from the other side. The two make a *slab*.
+    pub(super) fn slab_width(&self, row: &Row) -> Option<Int> {
+        let opposite = self.inequalities.iter().find(|other| other.is_opposite(row))?;
+        Some(row.offset() + opposite.offset())
+    }
+
+    /// The `wanted` sides of the equalities and then of the slabs, each with its greatest value.
+    pub(super) fn slabs(&self, wanted: impl Fn(&Row) -> bool + Copy) -> impl Iterator<Item = (Row, Int)> {
+        let flat = self.equalities.iter().flat_map(|row| [row.clone(), -row]).filter(wanted);
+        let sides = self.inequalities.iter().filter(move |row| wanted(row));
+        flat.map(|row| (row, Int::ZERO)).chain(sides.filter_map(|row| Some((row.clone(), self.slab_width(row)?))))
+    }
+
     pub fn substitute(&mut self, column: usize, value: &Row) {
         self.rows_mut().for_each(|row| row.substitute(column, value));
     }
@@ -120,12 +133,11 @@ impl System {
     pub fn merge_inequalities(&mut self) -> Option<()> {
         let rows = &mut self.inequalities;
         rows.iter_mut().for_each(Row::tighten);
-        let mut window = FEW_ROWS;
         if rows.len() > FEW_ROWS {
             rows.sort_by_cached_key(Row::axis_hash);
-            window = 8;
         }
-        let mut kept = 0usize;
+        // The keys of the latest rows that are kept, side by side for a quick search.
+        let (mut keys, mut kept) = ([0; FEW_ROWS], 0_usize);
         for index in 0..rows.len() {
             let (earlier, rest) = rows.split_at_mut(index);
             let row = &rest[0];
@@ -133,11 +145,10 @@ impl System {
                 (!row.offset().is_negative()).then_some(())?;
                 continue;
             }
-            let mut is_new = true;
-            for other in &mut earlier[kept.saturating_sub(window)..kept] {
-                if !row.may_share_axis(other) {
-                    continue;
-                }
+            let (key, mut is_new) = (row.axis_key(), true);
+            for (slot, _) in keys[..kept.min(FEW_ROWS)].iter().enumerate().filter(|(_, other)| **other == key) {
+                // The slot holds the latest row whose place it is.
+                let other = &mut earlier[kept - 1 - (kept - 1 - slot) % FEW_ROWS];
                 if row.is_parallel(other) {
                     other.set_offset(row.offset().min(other.offset()));
                     is_new = false;
@@ -153,6 +164,7 @@ impl System {
                 if kept < index {
                     rows.swap(kept, index);
                 }
+                keys[kept % FEW_ROWS] = key;
                 kept += 1;
             }
         }

@@ -119,9 +119,7 @@ impl Unknowns {
             };
             equalities.iter().map(of_equality).sum()
         };
-        let slabs = inequalities
-            .iter()
-            .filter(|row| row.uses_any(0..count) && inequalities.iter().any(|other| other.is_opposite(row)));
+        let slabs = inequalities.iter().filter(|row| row.uses_any(0..count) && self.system.slab_width(row).is_some());
         let changes = slabs.flat_map(|slab| {
             let units = slab.terms().filter(|(column, factor)| *column < count && factor.is_one());
             units.map(move |(unknown, _)| (unknown, Row::var(unknown) + Row::var(unknown) - slab))
@@ -132,17 +130,10 @@ impl Unknowns {
     /// An unknown that has at most one value, and that value. It is the only one in an equality or in a
     /// narrow slab, or else the others there are too small to matter.
     fn read_off_one(&mut self) -> Option<(usize, Row)> {
-        let (count, System { equalities, inequalities }) = (self.count, &self.system);
-        let steepest =
-            |row: &Row| row.terms().take_while(|(column, _)| *column < count).max_by_key(|(_, factor)| factor.abs());
-        let is_falling = |row: &Row| steepest(row).is_some_and(|(_, factor)| factor.is_negative());
-        let flat = equalities.iter().map(|row| (if is_falling(row) { row.clone() } else { -row }, Int::ZERO));
-        let slabs = inequalities.iter().filter(|row| is_falling(row)).filter_map(|row| {
-            Some((row.clone(), row.offset() + inequalities.iter().find(|other| other.is_opposite(row))?.offset()))
-        });
-        let mut intervals = None;
-        let (unknown, step, numerator) = flat.chain(slabs).find_map(|(mut rest, width)| {
-            let (unknown, _) = steepest(&rest)?;
+        let (count, inequalities, mut intervals) = (self.count, &self.system.inequalities, None);
+        let is_falling = |row: &Row| steepest_unknown(row, count).is_some_and(|(_, factor)| factor.is_negative());
+        let (unknown, step, numerator) = self.system.slabs(is_falling).find_map(|(mut rest, width)| {
+            let (unknown, _) = steepest_unknown(&rest, count)?;
             let (step, lesser) = (-rest.take(unknown), rest.truncated(count).linear());
             let (least, most) = match lesser.is_zero() {
                 true => (Int::ZERO, Int::ZERO),
@@ -152,4 +143,9 @@ impl Unknowns {
         })?;
         Some((unknown, self.given.floor_of(numerator, step).insert_columns(0, count)))
     }
+}
+
+/// Of the first `count` columns, the one with the largest coefficient in `row`, and that coefficient.
+pub(super) fn steepest_unknown(row: &Row, count: usize) -> Option<(usize, Int)> {
+    row.terms().take_while(|(column, _)| *column < count).max_by_key(|(_, factor)| factor.abs())
 }

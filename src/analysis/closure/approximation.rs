@@ -6,6 +6,7 @@
 //! otherwise the constraint is dropped.
 
 use super::steps::{Step, join};
+use crate::budget;
 use crate::error::Result;
 use crate::num::{Int, Row};
 use crate::set::{Conjunct, Union, coalesce};
@@ -17,6 +18,8 @@ const MAX_SUMS: usize = 16;
 /// Each step with floors adds existentials to the sums, and they slow down all that follows. Past this
 /// many, they are projected out over the rationals.
 const MAX_EXISTENTIALS: usize = 2;
+/// The rational shadow can have exponentially many rows. After this much work, the rows with existentials just go.
+const POLLS_TO_PROJECT: u64 = 2000;
 
 /// The superset for one or more `steps`, which lie in one space.
 pub fn approximation(steps: &[Step]) -> Result<Union> {
@@ -31,7 +34,7 @@ pub fn approximation(steps: &[Step]) -> Result<Union> {
     let pairs = totals.iter().filter_map(|sums| layout.as_pairs(sums)).collect();
     let pairs = map.with_parts([relation.with_disjuncts(pairs)]);
     // The result has a disjunct for each pair of a domain and a range, so fewer of those pay twice.
-    let merged = |set: Union| if steps.len() > 1 { set.coalesce() } else { Ok(set) };
+    let merged = |set: Union| if steps.len() > 1 { set.coalesce_plainly() } else { Ok(set) };
     pairs.intersect_domain(&merged(map.domain())?)?.intersect_range(&merged(map.range())?)
 }
 
@@ -40,7 +43,12 @@ fn with_few_existentials(sets: Vec<Conjunct>) -> Result<Vec<Conjunct>> {
     let mut supersets = Vec::new();
     for set in sets {
         let Some(set) = set.with_fewest_existentials()? else { continue };
-        supersets.extend(if set.existentials() > MAX_EXISTENTIALS { set.relaxed()? } else { Some(set) });
+        if set.existentials() <= MAX_EXISTENTIALS {
+            supersets.push(set);
+        } else {
+            let relaxed = budget::attempt(POLLS_TO_PROJECT, || set.clone().relaxed())?;
+            supersets.extend(relaxed.unwrap_or_else(|| set.without_existential_rows().simplified()));
+        }
     }
     Ok(supersets)
 }

@@ -25,7 +25,7 @@ pub fn by_components(steps: &[Step], close: Recurse) -> Result<Option<Union>> {
         let own: Vec<Step> = component.iter().map(|&step| steps[step].clone()).collect();
         let Some(own) = close(&own)?.if_exact() else { return Ok(None) };
         let chained = own.union(&paths).union(&paths.then(&own)?);
-        paths = if count(&paths) == 0 { chained } else { chained.coalesce()? };
+        paths = if count(&paths) == 0 { chained } else { chained.coalesce_plainly()? };
     }
     Ok(Some(paths))
 }
@@ -53,7 +53,7 @@ pub fn incrementally(steps: &[Step], close: Recurse) -> Result<Option<Union>> {
                 && let Some(paths) = close(&split(&folded)?)?.if_exact()
             {
                 let paths = then_maybe(&maybe_then(&repeats, &paths)?, &repeats)?;
-                return Ok(Some(paths.union(&repeats).coalesce()?));
+                return Ok(Some(paths.union(&repeats).coalesce_plainly()?));
             }
         }
     }

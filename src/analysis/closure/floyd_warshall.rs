@@ -47,7 +47,7 @@ fn allow_stops_in(region: usize, paths: &mut BTreeMap<(usize, usize), Union>, cl
             let detour = entry.then(exit)?;
             if !detour.parts().is_empty() {
                 let known = paths.entry((from, *to)).or_default();
-                *known = detour.union(known).coalesce()?;
+                *known = detour.union(known).coalesce_plainly()?;
             }
         }
         paths.insert((from, region), entry);

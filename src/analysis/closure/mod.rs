@@ -30,7 +30,7 @@ mod strategies;
 mod tests;
 
 pub use steps::Closure;
-use steps::{count, split, with_counter};
+use steps::{count, join, split, with_counter};
 
 use crate::budget;
 use crate::error::Result;
@@ -49,7 +49,14 @@ pub fn transitive_closure(map: &Union) -> Result<Closure> {
     {
         return Ok(Closure::exact(paths.coalesce()?));
     }
-    let mut closure = strategies::close(&split(map)?, 0)?;
+    let steps = split(map)?;
+    let mut closure = strategies::close(&steps, 0)?;
+    if !closure.is_exact
+        && let fewer = split(&join(&steps).coalesce()?)?
+        && fewer.len() < steps.len()
+    {
+        closure = strategies::close(&fewer, 0)?.if_exact().map_or(closure, Closure::exact);
+    }
     closure.map = map.with_parts(closure.map.with_params(map.params()).parts().to_vec());
     if !closure.is_exact
         && let Some(paths) = finite::closure(map)?

@@ -20,7 +20,7 @@ pub fn by_parameters(steps: &[Step], close: Recurse) -> Result<Option<Union>> {
         if !absent.is_empty()? {
             let close_for = |values: &Union| close(&split(&map.intersect_params(values)?)?).map(Closure::if_exact);
             let Some(with) = close_for(&present)? else { return Ok(None) };
-            return close_for(&absent)?.map(|without| with.union(&without).coalesce()).transpose();
+            return close_for(&absent)?.map(|without| with.union(&without).coalesce_plainly()).transpose();
         }
     }
     Ok(None)

@@ -69,10 +69,10 @@ impl Step {
     }
 }
 
-/// The steps of `map`, as few as coalescing finds.
+/// The steps of `map`, as few as plain coalescing finds.
 pub fn split(map: &Union) -> Result<Vec<Step>> {
     let mut steps = Vec::new();
-    for part in map.coalesce()?.parts() {
+    for part in map.coalesce_plainly()?.parts() {
         for set in part.disjuncts() {
             let map = map.with_parts([part.with_disjuncts(vec![set.clone()])]);
             steps.push(Step { map, distance: distance(part, set) });
@@ -111,12 +111,12 @@ pub fn is_transitive(map: &Union) -> Result<bool> {
 
 /// `first`, and then `paths` or nothing.
 pub fn then_maybe(first: &Union, paths: &Union) -> Result<Union> {
-    first.union(&first.then(paths)?).coalesce()
+    first.union(&first.then(paths)?).coalesce_plainly()
 }
 
 /// `paths` or nothing, and then `last`.
 pub fn maybe_then(paths: &Union, last: &Union) -> Result<Union> {
-    last.union(&paths.then(last)?).coalesce()
+    last.union(&paths.then(last)?).coalesce_plainly()
 }
 
 /// `[a -> [c]] -> [b -> [c + 1]]` for each pair, so that a path counts its steps.

@@ -10,7 +10,7 @@ use std::cmp::Ordering;
 use crate::budget;
 use crate::error::Result;
 use crate::num::{Int, Row};
-use crate::set::{Conjunct, Relation, Tuple, Union};
+use crate::set::{Conjunct, Relation, Tuple, Union, disjoint, normal_form};
 
 pub struct Access {
     pub statement: Tuple,
@@ -34,11 +34,17 @@ impl AccessesByArray {
         let mut scheduled = Vec::new();
         for access in accesses.parts() {
             for times in access.space().input().map_or(&[][..], |statement| schedule.parts_from(statement)) {
+                let mut triples = Vec::new();
                 for cells in access.disjuncts() {
                     budget::check()?;
-                    scheduled
-                        .extend(times.disjuncts().iter().filter_map(|when| Access::new(access, cells, times, when)));
+                    triples
+                        .extend(times.disjuncts().iter().filter_map(|when| side_by_side(access, cells, times, when)));
                 }
+                // If both repeat a domain of several disjuncts, most of their pairs lie inside others.
+                if triples.len() > access.disjuncts().len().max(times.disjuncts().len()) {
+                    triples = disjoint(&normal_form(&triples)?)?;
+                }
+                scheduled.extend(triples.into_iter().filter_map(|triples| Access::new(access, times, triples)));
             }
         }
         scheduled.sort_by(|a, b| a.array.cmp(&b.array));
@@ -55,16 +61,21 @@ impl AccessesByArray {
     }
 }
 
+/// The triples of one disjunct of an access and one of its schedule; `None` if they plainly share no instance.
+fn side_by_side(access: &Relation, cells: &Conjunct, schedule: &Relation, when: &Conjunct) -> Option<Conjunct> {
+    let (params, first_cell) = (access.params().end, schedule.dims());
+    let first_instance = params + schedule.outputs().len();
+    let mut triples = when.embedded(first_cell + access.outputs().len(), schedule.placement(first_instance, params));
+    triples.absorb(cells, access.placement(first_instance, first_cell));
+    triples.simplified()
+}
+
 impl Access {
-    /// From one disjunct of an access and one of its schedule; `None` if they plainly share no instance.
-    fn new(access: &Relation, cells: &Conjunct, schedule: &Relation, when: &Conjunct) -> Option<Access> {
+    fn new(access: &Relation, schedule: &Relation, triples: Conjunct) -> Option<Access> {
         let (statement, array) = access.space().ends()?;
-        let params = access.params().len();
+        let (params, first_cell) = (access.params().end, schedule.dims());
         let first_instance = params + schedule.outputs().len();
-        let first_cell = first_instance + statement.len();
-        let mut triples = when.embedded(first_cell + array.len(), schedule.placement(first_instance, params));
-        triples.absorb(cells, access.placement(first_instance, first_cell));
-        let (domain, mut time) = without_dependent_dims(triples.simplified()?, params)?;
+        let (domain, mut time) = without_dependent_dims(triples, params)?;
         let cell = time.split_off(first_cell - params);
         let instance = time.split_off(first_instance - params);
         let constant_time = time.iter().map(|row| row.is_constant().then(|| row.offset())).collect();

@@ -1,5 +1,6 @@
 //! What statements do beyond their operators: files, lists, and help with a mistake.
 
+mod cliffs;
 mod programs;
 mod random;
 

@@ -1,0 +1,65 @@
+//! Small inputs that only one of the engine's guards keeps from taking minutes. Work is counted in polls.
+
+use expect_test::expect;
+
+use super::run;
+use crate::budget;
+
+/// What `script` prints, which has to take at most so many `polls`.
+#[track_caller]
+fn within(polls: u64, script: &str) -> String {
+    let printed = budget::attempt(polls, || Ok(run(&[], script))).unwrap().unwrap();
+    assert!(!printed.contains('«'), "{printed}");
+    printed
+}
+
+fn join(count: usize, separator: &str, item: impl Fn(usize) -> String) -> String {
+    Vec::from_iter((0..count).map(item)).join(separator)
+}
+
+#[test]
+fn a_slanted_sliver_gets_a_basis_of_its_own() {
+    let script = "empty { [a, b, c] : 0 <= a <= 1 and 1 - 10^15a <= 1000000007b - 618033989c <= 3 + 10^15a
+                    and 1 - 10^15*(1 - a) <= 414213562b + 1000000009c <= 3 + 10^15*(1 - a) };";
+    assert_eq!(within(5000, script), "True\n");
+}
+
+#[test]
+fn a_large_finite_map_is_not_listed_for_its_closure() {
+    within(50_000, "{ [i] -> [(7i + 3*floor(i/5)) mod 1009] : 0 <= i < 1009 }^+;");
+}
+
+#[test]
+fn a_long_chain_of_guards_does_not_nest() {
+    let statements = join(300, "; ", |s| format!("S{s}[] -> [{s}] : n >= {s}"));
+    within(30_000, &format!("codegen [n] -> {{ {statements} }};"));
+}
+
+#[test]
+fn a_bound_gives_up_on_the_sign_of_a_huge_expansion() {
+    let (params, sum) = (join(6, ", ", |p| format!("p{p}")), "p0 - p1 + p2 - p3 + p4 - p5");
+    within(100_000, &format!("ub [{params}] -> {{ [i] -> i * ({sum})^6 : -1 <= i <= 1 and 0 <= {params} <= 20 }};"));
+}
+
+#[test]
+fn the_vertices_of_a_large_box_are_only_sampled() {
+    let (sides, a, b) = (join(8, ", ", |_| "0:n".into()), "a1, a2, a3, a4, a5, a6, a7", "b1, b2, b3, b4, b5, b6, b7");
+    let script = format!(
+        "D := [n] -> {{ S[{sides}]; T[{sides}] }}; V := {{ S[i, {a}] -> T[i, {b}] }} * (D -> D);
+         legal(V, map (schedule D respecting V minimizing V));"
+    );
+    assert_eq!(within(100_000, &script), "True\n");
+}
+
+#[test]
+fn floors_that_add_nothing_go() {
+    let script = "{ [x] -> [(x mod 38305) mod 53075] };
+                  [m] -> { [i] : 3*floor(floor((2i - m + 2)/4)/2) >= i };
+                  { [i] : (i + 2^63) mod 2^64 - 2^63 > 5 } * { [i] : -2^31 <= i < 2^31 };";
+    expect![[r#"
+        { [x] -> [o0] : (-x + o0) mod 38305 = 0 and 0 <= o0 <= 38304 }
+        [m] -> { [i] : 3*floor((2 - m + 2i)/8) >= i }
+        { [i] : 6 <= i <= 2147483647 }
+    "#]]
+    .assert_eq(&within(1000, script));
+}
