@@ -12,11 +12,9 @@
 //!
 //! R. Allen and K. Kennedy, "Optimizing Compilers for Modern Architectures", 2001, chapter 13.
 
-use std::sync::Arc;
-
 use crate::error::Result;
 use crate::num::{Int, Row};
-use crate::set::{Conjunct, Name, Relation, Space, Union, intersect, lex_positive};
+use crate::set::{Conjunct, Name, Params, Relation, Space, Union, intersect, lex_positive};
 
 /// Up to this rank, every mixture of loop directions is tried.
 const HIGHEST_MIXED_RANK: usize = 4;
@@ -217,7 +215,7 @@ impl Assignment {
         let project =
             |set: Conjunct| hidden().fold(set, |set, column| set.project_out(column..column + 1)).simplified();
         let parameters = self.unknowns.iter().filter(|unknown| unknown.is_parameter);
-        let names: Arc<[Name]> = parameters.map(|unknown| unknown.name.clone()).collect();
+        let names: Params = parameters.map(|unknown| unknown.name.clone()).collect();
         let values = Relation::new(Space::params(), names.len(), sets.into_iter().filter_map(project).collect());
         Union::new(names, vec![values]).coalesce()
     }

@@ -5,6 +5,7 @@
 //!
 //! F. Irigoin, R. Triolet, "Supernode partitioning", POPL 1988.
 
+use super::forms::on_times;
 use super::tree::{Band, Branch, Member, Node, Tree, time};
 use crate::budget;
 use crate::error::{Error, Result};
@@ -40,8 +41,7 @@ pub fn tile(tree: &Tree, sizes: Sizes) -> Result<Tree> {
 #[derive(Clone, Default)]
 struct Outer {
     depth: usize,
-    /// Each loop after tiling: the position of an original loop, and the tile size that divides it, or
-    /// 1.
+    /// For each loop after tiling, the position of an original loop and what divides it: a tile size, or 1.
     loops: Vec<(usize, Int)>,
 }
 
@@ -97,7 +97,7 @@ impl<'a, S: Iterator<Item = &'a Int> + Clone> Tiler<S> {
         let mut tiles = Band { permutable: true, ..Band::default() };
         for (position, (member, size)) in band.members.iter().zip(self.sizes.clone()).enumerate() {
             if band.permutable {
-                let division = Outer { depth: 1, loops: vec![(0, size.clone())] }.tiling();
+                let division = on_times(1, Row::var(0), size);
                 tiles.members.push(Member { schedule: member.schedule.then(&division)?, ..*member });
                 outer.loops.push((outer.depth + position, size.clone()));
             }

@@ -98,28 +98,20 @@ impl Tree {
         let (mut unions, mut open) = (vec![&self.domain], vec![&*self.root]);
         while let Some(node) = open.pop() {
             match node {
-                Node::Leaf => {}
-                Node::Band(band, child) => {
-                    unions.extend(band.members.iter().map(|member| &member.schedule).chain([&band.options]));
-                    open.push(child);
+                Node::Leaf | Node::Mark(..) => {}
+                Node::Band(band, _) => {
+                    unions.extend(band.members.iter().map(|member| &member.schedule).chain([&band.options]))
                 }
                 Node::Sequence(branches) | Node::Set(branches) => {
-                    unions.extend(branches.iter().map(|branch| &branch.filter));
-                    open.extend(branches.iter().rev().map(|branch| &branch.child));
+                    unions.extend(branches.iter().map(|branch| &branch.filter))
                 }
-                Node::Filter(union, child)
-                | Node::Context(union, child)
-                | Node::Guard(union, child)
-                | Node::Extension(union, child) => {
-                    unions.push(union);
-                    open.push(child);
-                }
-                Node::Mark(_, child) => open.push(child),
-                Node::Expansion { contraction, expansion, child } => {
-                    unions.extend([contraction, expansion]);
-                    open.push(child);
-                }
+                Node::Filter(union, _)
+                | Node::Context(union, _)
+                | Node::Guard(union, _)
+                | Node::Extension(union, _) => unions.push(union),
+                Node::Expansion { contraction, expansion, .. } => unions.extend([contraction, expansion]),
             }
+            open.extend(node.children().into_iter().rev());
         }
         unions
     }
@@ -194,8 +186,7 @@ impl Band {
 
     /// The map from each of `instances` to the values of the members.
     pub fn times_of(&self, instances: &Union) -> Result<Union> {
-        let timeless = |part: &Relation| Some(part.with_space(Space::map(part.space().output()?.clone(), time(0))));
-        self.appended_to(instances.filter_map(timeless))
+        self.appended_to(timeless(instances))
     }
 
     /// The map `times`, with a further coordinate for each member.
@@ -212,6 +203,11 @@ impl Band {
 /// The space of time vectors of this length: an unnamed tuple.
 pub fn time(length: usize) -> Tuple {
     Tuple::flat(None, vec![None; length])
+}
+
+/// The map from each element of `set` to the empty time vector `[]`.
+pub fn timeless(set: &Union) -> Union {
+    set.filter_map(|part| Some(part.with_space(Space::map(part.space().output()?.clone(), time(0)))))
 }
 
 /// The map with all outputs in one unnamed tuple. Zeros fill up the shorter ones.

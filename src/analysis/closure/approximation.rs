@@ -119,15 +119,12 @@ impl Sums {
     /// Constraints on each sum of one or more `distances`. Floors and existentials add up too,
     /// but for the floors of parameters, which are the same in each step.
     fn repeated(&self, distances: &Conjunct) -> Result<Conjunct> {
-        let mut is_fixed: Vec<bool> = (0..distances.width()).map(|column| column < self.params).collect();
-        for (column, floor) in distances.floor_columns() {
-            is_fixed[column] = floor.numerator.columns().all(|used| is_fixed[used]);
-        }
+        let varies = distances.dependent_columns(self.params..distances.dims());
         let single = Conjunct::new(distances.width(), distances.flattened());
         let mut context = Context::new(&single)?;
         let mut rows = Vec::new();
         for row in single.system().half_spaces() {
-            let fixed = Row::from_terms(row.terms().filter(|(column, _)| is_fixed[*column]));
+            let fixed = Row::from_terms(row.terms().filter(|(column, _)| !varies[*column]));
             let mut sum = row.insert_columns(self.steps(), 1);
             if fixed != row.linear() {
                 let least = context.as_mut().map(|context| context.minimum(&-&fixed)).transpose()?.flatten();

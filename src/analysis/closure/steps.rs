@@ -29,8 +29,7 @@ pub type Recurse<'a> = &'a dyn Fn(&[Step]) -> Result<Closure>;
 #[derive(Clone)]
 pub struct Step {
     pub map: Union,
-    /// Present for a *translation*, whose pairs all have the same distance. Column `j` is coordinate
-    /// `j`.
+    /// Present for a *translation*, whose pairs all have the same distance. Column `j` is coordinate `j`.
     pub distance: Option<Row>,
 }
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::options::{options_of_band, options_of_map};
 use super::scheduled_domain::{PathNode, ScheduledDomain, project};
-use crate::analysis::tree::{Band, Node, Tree, padded_to, time};
+use crate::analysis::tree::{Band, Node, Tree, padded_to, time, timeless};
 use crate::budget;
 use crate::error::{Error, Result};
 use crate::set::{
@@ -186,11 +186,6 @@ impl Flattened {
         }
         Ok(())
     }
-}
-
-/// The map from each element of `set` to the empty time vector `[]`.
-fn timeless(set: &Union) -> Union {
-    set.filter_map(|part| Some(part.with_space(Space::map(part.space().output()?.clone(), time(0)))))
 }
 
 /// A context or guard, which is a set over the parameters or over `depth` band members, as a set of

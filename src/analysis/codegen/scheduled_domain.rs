@@ -74,7 +74,8 @@ impl Level {
 pub fn project(mut set: Conjunct, params: usize, arguments: usize) -> Result<Option<(Conjunct, Vec<Level>)>> {
     let mut levels = Vec::with_capacity(set.dims() - params);
     let times = set.dims() - arguments;
-    // Under a layout, loops over the arguments would search for what its inverse gives at once.
+    // Where the times are floors of the arguments, loops over the arguments would search for the one instance
+    // of each time. The inverse function gives it at once.
     if set.floors().iter().any(|floor| floor.numerator.uses_any(times..set.dims()))
         && let Some(inverse) = set.as_function(arguments)
     {

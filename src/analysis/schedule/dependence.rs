@@ -33,7 +33,7 @@ impl Dependence {
         self.source == self.target
     }
 
-    /// The time of the target less that of the source, as a form on the edge's columns.
+    /// The time of the target less that of the source, as a form on the columns of the dependence.
     /// A time is a form on the parameters and the coordinates of one end.
     pub fn distance(&self, params: usize, source_dims: usize, source: &Row, target: &Row) -> Row {
         if self.is_self_dependence() {

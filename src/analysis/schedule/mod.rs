@@ -29,11 +29,12 @@ pub use self::outer_band::outer_band;
 
 use self::graph::{Graph, Statement};
 use self::pluto::Loops;
-use super::tree::{Band, Branch, Member, Node, Tree, time};
+use super::forms;
+use super::tree::{Band, Branch, Member, Node, Tree};
 use crate::budget;
 use crate::error::{Error, Result};
 use crate::num::Row;
-use crate::set::{Conjunct, Relation, Space, Union};
+use crate::set::{Relation, Space, Union};
 
 /// A tree over `domain` that runs each `validity` pair in order and keeps the `proximity` pairs close.
 /// A pair of an instance with itself, or with one outside the domain, is ignored.
@@ -93,16 +94,8 @@ impl Builder<'_> {
     /// The map that gives each statement its time.
     fn function(&self, statements: &[Statement], times: &[Row]) -> Union {
         let params = self.instances.params().len();
-        self.instances.with_parts(statements.iter().zip(times).map(|(statement, value)| {
-            let output = params + statement.tuple.len();
-            let mut pairs = Conjunct::universe(output + 1);
-            pairs.add_equality(Row::var(output) - value);
-            Relation::new(
-                Space::map(statement.tuple.clone(), time(1)),
-                params,
-                pairs.simplified().into_iter().collect(),
-            )
-        }))
+        let part = |(statement, time): (&Statement, &Row)| forms::function(params, &statement.tuple, |_| time.clone());
+        self.instances.with_parts(statements.iter().zip(times).map(part))
     }
 }
 

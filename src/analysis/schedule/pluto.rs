@@ -42,7 +42,7 @@ struct Goal {
     is_local: bool,
 }
 
-/// From the best to the least.
+/// The most demanding goal comes first.
 const GOALS: [Goal; 4] = [
     Goal { is_parallel: true, is_local: true },
     Goal { is_parallel: true, is_local: false },

@@ -6,7 +6,7 @@
 //! wrong, since loop generation still adds each test that is needed.
 
 use super::nest::{Level, Nest, UNROLL, band_of, member_option};
-use crate::analysis::tree::{Band, Branch, Node, Tree, time};
+use crate::analysis::tree::{Band, Branch, Node, Tree, time, timeless};
 use crate::budget;
 use crate::error::Result;
 use crate::num::{Int, Row};
@@ -19,7 +19,7 @@ pub type IsParallel<'a> = &'a dyn Fn(&Union) -> Result<bool>;
 /// The tree with its full tiles apart. Only the iterations of parallel loops change their order.
 pub fn separate_full_tiles(tree: &Tree, is_parallel: IsParallel) -> Result<Tree> {
     let mut root = (*tree.root).clone();
-    separate(&mut root, Band::default().times_of(&tree.domain)?, 0, is_parallel)?;
+    separate(&mut root, timeless(&tree.domain), 0, is_parallel)?;
     Ok(Tree::new(tree.domain.clone(), root))
 }
 

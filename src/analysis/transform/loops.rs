@@ -4,7 +4,7 @@
 //! outermost loop around `S`. The statement may be left out if all statements agree.
 
 use crate::analysis::forms::affine_form;
-use crate::analysis::tree::{Band, Member, Node, Tree};
+use crate::analysis::tree::{Band, Member, Node, Tree, timeless};
 use crate::budget;
 use crate::error::{Error, Result};
 use crate::set::{Tuple, Union};
@@ -64,7 +64,7 @@ impl TreeLoop {
 impl Loops {
     pub fn of(tree: &Tree) -> Result<Loops> {
         let mut loops = Loops(Vec::new());
-        loops.add(&tree.root, Band::default().times_of(&tree.domain)?, &[], 0)?;
+        loops.add(&tree.root, timeless(&tree.domain), &[], 0)?;
         Ok(loops)
     }
 
