@@ -9,23 +9,23 @@
 //! Without parameters, the part of the domain with the worst bound is bisected until that bound is
 //! attained.
 
-use std::sync::Arc;
-
 use rustc_hash::FxHashSet;
 
 use super::bernstein::{Generator, expand, is_obviously_non_negative};
 use super::chambers::{Chambers, Vertex};
+use super::fibration::Fibration;
 use super::fibres::{Fibres, Layout};
+use super::fold::sign_of;
 use super::overlay::{Overlay, Term};
 use super::piece::Formula;
-use super::piecewise::{Batch, Fibration, Piecewise, cells};
+use super::piecewise::{Batch, Piecewise, cells};
 use super::polynomial::Monomial;
 use super::vanishing::probes;
 use super::{Fold, Infinity, Polynomial, Quasi};
 use crate::budget;
 use crate::error::{Error, Result};
 use crate::num::{Int, Ratio, Row};
-use crate::set::{Conjunct, Extreme, Name, Union};
+use crate::set::{Conjunct, Extreme, Params, Union};
 use crate::solve::{Context, Generators};
 
 /// The most Bernstein coefficients of one expansion.
@@ -64,8 +64,8 @@ impl Piecewise<Fold> {
 }
 
 /// A lower bound is the negative of an upper bound on the negative.
-fn bound<T: Formula>(params: Arc<[Name]>, fibrations: &[Fibration<T>], extreme: Extreme) -> Result<Bound> {
-    let sign = if extreme == Extreme::Greatest { Ratio::ONE } else { -Ratio::ONE };
+fn bound<T: Formula>(params: Params, fibrations: &[Fibration<T>], extreme: Extreme) -> Result<Bound> {
+    let sign = sign_of(extreme);
     let mut batches = Vec::new();
     for Fibration { base, domain, value } in fibrations {
         let outer = params.len() + base.len();

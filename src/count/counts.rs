@@ -1,16 +1,15 @@
 //! Piecewise quasi-polynomials: counts, sums and their arithmetic.
 
-use std::sync::Arc;
-
+use super::fibration::{Fibration, set_space};
 use super::piece::{Formula, Piece};
-use super::piecewise::{Batch, Fibration, Piecewise, cells};
+use super::piecewise::{Batch, Piecewise, cells};
 use super::summation::{Route, Sum, sum};
 use super::vanishing::{probes, vanishes};
 use super::{Infinity, Quasi, listing};
 use crate::error::{Error, Result};
 use crate::num::Ratio;
 use crate::parallel;
-use crate::set::{Conjunct, Name, Space, Union};
+use crate::set::{Conjunct, Params, Space, Union};
 
 impl Formula for Quasi {
     fn functions(&self) -> &[Quasi] {
@@ -33,7 +32,7 @@ pub fn card(union: &Union) -> Result<Piecewise<Quasi>> {
 
 pub(super) fn card_by(union: &Union, route: Route) -> Result<Piecewise<Quasi>> {
     let fibrations = union.parts().iter().map(|part| Fibration {
-        base: part.space().input().map_or(Space::params(), |input| Space::set(input.clone())),
+        base: set_space(part.space().input()),
         domain: part.disjuncts().to_vec(),
         value: Quasi::constant(part.dims(), Ratio::ONE),
     });
@@ -42,7 +41,7 @@ pub(super) fn card_by(union: &Union, route: Route) -> Result<Piecewise<Quasi>> {
 
 /// The sum over the fibres. `endless` gives the value of one that has infinitely many points.
 fn total(
-    params: Arc<[Name]>,
+    params: Params,
     fibrations: &[Fibration<Quasi>],
     route: Route,
     endless: fn() -> Result<Infinity>,

@@ -45,10 +45,7 @@ impl Layout {
         }
         let own_floors = set.width();
         let weight = weight.within(&mut set);
-        let mut is_variable: Vec<bool> = (0..set.dims()).map(|dim| dim >= outer).collect();
-        for floor in set.floors() {
-            is_variable.push(floor.numerator.columns().any(|column| is_variable[column]));
-        }
+        let is_variable = set.dependent_columns(outer..set.dims());
         let variables = is_variable.iter().filter(|is_variable| !**is_variable).count()..set.width();
         let mut next = [0..variables.start, variables.clone()];
         let columns: Vec<usize> = is_variable.iter().filter_map(|&side| next[usize::from(side)].next()).collect();
@@ -90,10 +87,7 @@ impl Layout {
         if weight.width() <= dims {
             return Ok(Quasi::plain(dims, weight.clone()));
         }
-        let (mut floors, mut rows) = (Floors::new(dims), (0..dims).map(Row::var).collect::<Vec<_>>());
-        for floor in self.outer.floors() {
-            rows.push(floors.floor_of(floor.numerator.compose(&rows), floor.denominator.clone()));
-        }
+        let (mut floors, rows) = Floors::of(&self.outer);
         let polynomial = floors.import(&self.floors, weight, |column| rows.get(column).cloned().unwrap_or_default())?;
         Ok(Quasi::new(&floors, polynomial))
     }

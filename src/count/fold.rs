@@ -50,6 +50,11 @@ impl Fold {
     }
 }
 
+/// The factor that turns this extreme into a maximum.
+pub(super) fn sign_of(extreme: Extreme) -> Ratio {
+    if extreme == Extreme::Greatest { Ratio::ONE } else { -Ratio::ONE }
+}
+
 fn mixed_kinds() -> Error {
     Error::invalid("one fold cannot mix `min` and `max`")
 }

@@ -8,7 +8,8 @@
 use rustc_hash::FxHashSet;
 
 use super::Quasi;
-use super::piecewise::{Batch, Fibration};
+use super::fibration::Fibration;
+use super::piecewise::Batch;
 use crate::budget;
 use crate::error::Result;
 use crate::num::Ratio;

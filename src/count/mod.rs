@@ -2,9 +2,11 @@
 //!
 //! | Job | Files |
 //! |---|---|
-//! | Values | `polynomial`, `quasi`, `fold` with `fold_values`, and `piece` and `piecewise` for a function of any of them |
+//! | Values | `number`, `polynomial`, `quasi`, and `fold` with `fold_values` |
+//! | Piecewise functions | `piece`, `piecewise`, `dimensions` |
 //! | Few and short pieces | `overlay`, `tidy`, `shorten`, `vanishing` |
-//! | `card` and `sum` | `counts`, `listing`, `fibres`, `summation`, and `barvinok` with `chambers` and `cone` |
+//! | What sums and bounds run over | `fibration`, `fibres`, `chambers` |
+//! | `card` and `sum` | `counts`, `listing`, `summation` with `bernoulli`, and `barvinok` with `cone` and `todd` |
 //! | `ub`, `lb` and `poly` | `bounds`, `bernstein`, `approximation` |
 //! | `where`, `max` and `argmax` | `threshold`, `optimum`, with `cells` and `roots` |
 //! | `vertices` and `lattice_width` | `vertices`, `width` |
@@ -19,6 +21,7 @@ mod chambers;
 mod cone;
 mod counts;
 mod dimensions;
+mod fibration;
 mod fibres;
 mod fold;
 #[cfg(feature = "cli")]

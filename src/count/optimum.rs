@@ -7,13 +7,14 @@
 use std::cmp::Ordering;
 
 use super::cells::{Cell, framed};
+use super::fold::sign_of;
 use super::overlay::Term;
 use super::piecewise::{Batch, Piecewise};
 use super::threshold::{Decided, passing, tidied, undecided};
 use super::{Floors, Infinity, Polynomial, Quasi};
 use crate::budget;
 use crate::error::{Error, Result};
-use crate::num::{Int, Ratio, Row};
+use crate::num::{Int, Ratio};
 use crate::set::{
     Conjunct, Extreme, Function, FunctionPiece, Params, Relation, Space, Union, intersect, joint_params, open_ends,
     subtract, without_existentials,
@@ -62,11 +63,6 @@ impl Piecewise<Quasi> {
         }
         Union::new(params.clone(), parts).rewrite(|part| tidied(part.disjuncts().to_vec())).map(Ok)
     }
-}
-
-/// The factor that turns this extreme into a maximum.
-fn sign_of(extreme: Extreme) -> Ratio {
-    if extreme == Extreme::Greatest { Ratio::ONE } else { -Ratio::ONE }
 }
 
 /// The values of `function` throughout `domain`, which lies in `space`. The terms may overlap.
@@ -126,7 +122,7 @@ impl Objective {
             vec![Batch::uniform(Space::params(), &endless, &Quasi::infinite(params, Infinity::Positive))?];
         let mut covered = endless.clone();
         for piece in Function::optimum(&heights, params..params + 1, Extreme::Greatest)?.into_pieces() {
-            let value = as_quasi(&piece)?.scaled(&Ratio::new(Int::ONE, scale.clone()));
+            let value = as_quasi(&piece).scaled(&Ratio::new(Int::ONE, scale.clone()));
             let domain = Vec::from_iter(piece.domain.simplified());
             batches.push(Batch::uniform(Space::params(), &subtract(&domain, &endless)?, &value)?);
             covered.extend(domain);
@@ -182,11 +178,7 @@ fn values_of(set: Conjunct, form: &Polynomial, params: usize) -> Option<Conjunct
 }
 
 /// The first value of `piece`.
-fn as_quasi(piece: &FunctionPiece) -> Result<Quasi> {
-    let dims = piece.domain.dims();
-    let (mut floors, mut columns) = (Floors::new(dims), Vec::from_iter((0..dims).map(Row::var)));
-    for floor in piece.domain.floors() {
-        columns.push(floors.floor_of(floor.numerator.compose(&columns), floor.denominator.clone()));
-    }
-    Ok(Quasi::new(&floors, Polynomial::from(&piece.values[0].compose(&columns))))
+fn as_quasi(piece: &FunctionPiece) -> Quasi {
+    let (floors, columns) = Floors::of(&piece.domain);
+    Quasi::new(&floors, Polynomial::from(&piece.values[0].compose(&columns)))
 }

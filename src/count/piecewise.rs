@@ -15,11 +15,9 @@ use crate::error::{Error, Result};
 use crate::num::{Ratio, Row};
 use crate::parallel;
 use crate::set::{
-    Conjunct, Name, Relation, Space, Union, disjoint, gist, intersect, joint_params, normal_form, param_placement,
+    Conjunct, Params, Relation, Space, Union, disjoint, gist, intersect, joint_params, normal_form, param_placement,
     subtract,
 };
-
-type Params = Arc<[Name]>;
 
 /// The pieces in one space, which is that of a set or of the parameters alone.
 #[derive(Clone, Debug)]
@@ -312,40 +310,6 @@ impl<T: Formula> Piecewise<T> {
         }
         Ok(Piecewise::of_parts(params, parts))
     }
-
-    /// Each piece over the inputs of each part of `map` that leads into it, after the parameters of both.
-    /// A set counts as a map from the parameters.
-    pub(super) fn pulled_back(&self, map: &Union) -> Result<(Params, Vec<Fibration<T>>)> {
-        let params = self.params_with(map.params());
-        let (function, map) = (self.with_params(&params)?, map.with_params(&params));
-        let mut fibrations = Vec::new();
-        for relation in map.parts() {
-            let space = relation.space();
-            let target = space.output().map_or(Space::params(), |output| Space::set(output.clone()));
-            let base = space.input().map_or(Space::params(), |input| Space::set(input.clone()));
-            let place = |dim: usize| if dim < params.len() { dim } else { dim + relation.inputs().len() };
-            for piece in function.part(&target).iter().flat_map(|part| &part.pieces) {
-                let domain: Vec<Conjunct> =
-                    piece.domain.iter().map(|set| set.embedded(relation.dims(), place)).collect();
-                let value = piece.value.try_map(|function| function.embedded(relation.dims(), place))?;
-                let domain = intersect(relation.disjuncts(), &domain)?;
-                fibrations.push(Fibration { base: base.clone(), domain, value });
-            }
-        }
-        Ok((params, fibrations))
-    }
-
-    /// Each piece over the first half of its space if that is a pair, and otherwise over the parameters.
-    pub(super) fn fibrations(&self) -> Vec<Fibration<T>> {
-        let mut fibrations = Vec::new();
-        for part in self.parts() {
-            let halves = part.space.output().and_then(|tuple| tuple.halves());
-            let base = halves.map_or(Space::params(), |(first, _)| Space::set(first.clone()));
-            let over_base = |Piece { domain, value }| Fibration { base: base.clone(), domain, value };
-            fibrations.extend(part.pieces.iter().cloned().map(over_base));
-        }
-        fibrations
-    }
 }
 
 /// The value with the dimensions that `point` fixes put in.
@@ -363,13 +327,4 @@ fn on_point<T: Formula>(value: &T, point: &Conjunct) -> Result<Quasi> {
         _ => Err(Error::invalid("the value of the fold depends on something that the set leaves open")
             .with_help("fix every parameter and variable")),
     }
-}
-
-/// A value on a set whose first dimensions are the parameters and the coordinates of `base`.
-/// A sum or a bound over the other dimensions is a function on `base`.
-pub struct Fibration<T> {
-    pub base: Space,
-    /// The disjuncts may overlap and have existentials.
-    pub domain: Vec<Conjunct>,
-    pub value: T,
 }

@@ -24,6 +24,15 @@ impl Floors {
         Floors { dims, list: Vec::new() }
     }
 
+    /// The floors of `set` in canonical form, and a row that equals each of its dimensions and floors.
+    pub fn of(set: &Conjunct) -> (Floors, Vec<Row>) {
+        let (mut floors, mut rows) = (Floors::new(set.dims()), Vec::from_iter((0..set.dims()).map(Row::var)));
+        for floor in set.floors() {
+            rows.push(floors.floor_of(floor.numerator.compose(&rows), floor.denominator.clone()));
+        }
+        (floors, rows)
+    }
+
     /// A row that equals `floor(numerator / denominator)`; adds a floor if it needs one.
     pub fn floor_of(&mut self, numerator: Row, denominator: Int) -> Row {
         if denominator.is_one() {

@@ -116,7 +116,7 @@ impl Summation {
         }
     }
 
-    /// Removes some variables; `false` if they have no bound.
+    /// Removes some of the variables, of which there is at least one; `false` if they have no bound.
     fn step(&mut self, fibres: &Fibres) -> Result<bool> {
         match self.easiest(fibres) {
             Some((0, _)) => Ok(false),
@@ -124,7 +124,6 @@ impl Summation {
                 self.cases += cases - 1;
                 self.sum_in_closed_form(fibres, variable).map(|()| true)
             }
-            None if fibres.variables.is_empty() => Ok(true),
             None => self.sum_by_cones(fibres),
         }
     }

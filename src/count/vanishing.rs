@@ -13,7 +13,7 @@ use crate::set::Conjunct;
 
 /// How many slices of a conjunct the cheap test looks at.
 const FEW_SLICES: usize = 16;
-/// And the exact test.
+/// How many the exact test looks at before it gives an error.
 const MOST_SLICES: usize = 200_000;
 
 /// Whether a few slices show `function` to be 0 throughout `domain`.

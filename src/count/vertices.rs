@@ -1,7 +1,5 @@
 //! The vertices of a set's convex hull, as functions of the parameters.
 
-use std::sync::Arc;
-
 use rustc_hash::FxHashSet;
 
 use super::chambers::{Polyhedron, Vertex, interior_point};
@@ -10,7 +8,7 @@ use super::piecewise::{Batch, Part, Piecewise};
 use super::{Polynomial, Quasi};
 use crate::error::Result;
 use crate::num::Row;
-use crate::set::{Conjunct, Name, Relation, Space, Union};
+use crate::set::{Conjunct, Params, Relation, Space, Union};
 use crate::solve::{Generators, System};
 
 /// A rational point. Its part has the point's space, but it and its domain depend only on the parameters.
@@ -41,11 +39,7 @@ pub fn vertices(set: &Union) -> Result<Vec<Piecewise<Coordinates>>> {
 /// The vertices of the rational solutions of `system`, whose equalities are solved, each on the
 /// parameters for which it is one. A vertex that exists only on a wall between chambers is left
 /// out, since it coincides with another there.
-pub fn polyhedron_vertices(
-    params: &Arc<[Name]>,
-    space: &Space,
-    system: &System,
-) -> Result<Vec<Piecewise<Coordinates>>> {
+pub fn polyhedron_vertices(params: &Params, space: &Space, system: &System) -> Result<Vec<Piecewise<Coordinates>>> {
     let dims = params.len() + space.len();
     let is_on_parameters = |row: &Row| row.width() <= params.len();
     let mut context = system.clone();
