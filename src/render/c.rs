@@ -1,6 +1,6 @@
 //! Expressions of C, which use the macros `floord`, `min` and `max` as generated loops do.
 
-use super::{Format, several_spaces};
+use super::style::{Format, several_spaces};
 use crate::budget;
 use crate::count::{Piecewise, Polynomial, Quasi};
 use crate::error::{Error, Result};

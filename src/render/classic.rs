@@ -3,13 +3,13 @@
 
 use std::fmt::Write;
 
-use super::{Format, several_spaces};
+use super::style::{Format, only_part};
 use crate::budget;
 use crate::error::Result;
 use crate::notation::print::constraint::{arrange, write_conjunction};
 use crate::notation::print::names::{Columns, Names};
 use crate::num::{Int, Row};
-use crate::set::{Conjunct, Name, Relation, Space, Union};
+use crate::set::{Conjunct, Name, Relation, Union};
 
 /// Constraints on the dimensions and on `locals` existential variables after them.
 struct Matrix {
@@ -42,12 +42,7 @@ impl Matrix {
 
 /// Writes the constraints as they stand.
 pub fn written(union: &Union, format: Format) -> Result<String> {
-    let spaceless = Relation::new(Space::params(), union.params().len(), Vec::new());
-    let part = match union.parts() {
-        [] => &spaceless,
-        [only] => only,
-        parts => return Err(several_spaces(format, parts.len(), union.params(), parts[0].space())),
-    };
+    let part = &*only_part(union, format)?;
     let mut matrices: Vec<Matrix> = part.disjuncts().iter().map(Matrix::of).collect();
     if matrices.is_empty() {
         matrices.push(Matrix::contradiction());

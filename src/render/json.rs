@@ -1,22 +1,17 @@
-//! A result as one JSON object on one line. `docs/output.md` lists the keys.
+//! The JSON of numbers, tables and constraints. `docs/output.md` lists the keys.
 
 use std::fmt::Write;
 
 use serde_json::{Value as Json, json};
 
-use super::{Cell, Detail, Sheet, Style, plot, sheets, shown};
+use super::{Cell, Sheet};
 use crate::budget;
 use crate::error::Result;
-use crate::eval::{Shape, Value};
 use crate::notation::print::names::Names;
 use crate::num::{Int, Row};
 use crate::set::{Conjunct, Floor, Name, Relation, Tuple, Union};
 
 pub type Object = serde_json::Map<String, Json>;
-
-pub fn line(value: &Value) -> Result<String> {
-    Ok(on_one_line(&object(value)?))
-}
 
 pub fn on_one_line(json: &Json) -> String {
     let mut line = String::new();
@@ -31,30 +26,6 @@ pub fn on_one_line(json: &Json) -> String {
     line
 }
 
-pub fn object(value: &Value) -> Result<Json> {
-    budget::check()?;
-    let kind = value.kind().noun();
-    Ok(match value {
-        Value::Integer(number) => json!({ "type": kind, "text": value.text()?, "value": integer(number) }),
-        Value::Fraction(it) => {
-            let (numerator, denominator) = (integer(it.numerator()), integer(it.denominator()));
-            json!({ "type": kind, "text": value.text()?, "numerator": numerator, "denominator": denominator })
-        }
-        Value::Boolean(truth) => json!({ "type": kind, "text": value.text()?, "value": truth }),
-        Value::String(text) => json!({ "type": kind, "text": value.text()?, "value": **text }),
-        Value::View(view) if view.shape == Shape::Table => {
-            let tables: Json = sheets(value, Detail::Whole)?.iter().map(table).collect();
-            json!({ "type": "table", "text": view.value.text()?, "tables": tables })
-        }
-        Value::View(view) => json!({ "type": "plot", "text": plot::as_text(&view.value, Style::default())? }),
-        _ => {
-            let mut object = Object::from_iter([("type".into(), kind.into()), ("text".into(), value.text()?.into())]);
-            shown(value).map_or(Ok(()), |kind| kind.describe(&mut object))?;
-            object.into()
-        }
-    })
-}
-
 /// A JSON number with every digit.
 pub fn integer(number: &Int) -> Json {
     match number.to_i64() {
@@ -63,7 +34,7 @@ pub fn integer(number: &Int) -> Json {
     }
 }
 
-fn table(sheet: &Sheet) -> Json {
+pub fn table(sheet: &Sheet) -> Json {
     let cell = |cell: &Cell| match cell {
         Cell::Empty => Json::Null,
         Cell::Integer(number) => integer(number),

@@ -1,6 +1,8 @@
-//! What tables and plots both need of a relation: its points and the name of its space.
+//! What tables and plots both need: the points of a relation, the name of its space, and the rows of a list.
 
+use super::printable;
 use crate::error::Result;
+use crate::eval::Value;
 pub use crate::notation::print::space_text;
 use crate::num::Row;
 use crate::set::{Conjunct, Points, Relation, points};
@@ -23,4 +25,29 @@ pub fn list(part: &Relation, limit: usize) -> Result<Points> {
         set.simplified()
     };
     points(&part.disjuncts().iter().filter_map(pinned).collect::<Vec<_>>(), limit)
+}
+
+/// The names in a first row of strings, if another row has something else, and the other rows.
+pub fn with_heading(items: &[Value]) -> (Option<Vec<String>>, &[Value]) {
+    let names = |row: &Value| -> Option<Vec<String>> {
+        let Value::List(cells) = row else { return None };
+        cells.iter().map(|cell| if let Value::String(name) = cell { Some(printable(name)) } else { None }).collect()
+    };
+    match items {
+        [first, rest @ ..]
+            if let Some(heading) = names(first)
+                && rest.iter().any(|row| names(row).is_none()) =>
+        {
+            (Some(heading), rest)
+        }
+        _ => (None, items),
+    }
+}
+
+/// The cells of a row of a list. An item that is no list is one cell.
+pub fn fields(item: &Value) -> &[Value] {
+    match item {
+        Value::List(fields) => fields,
+        _ => std::slice::from_ref(item),
+    }
 }

@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use super::for_people::number;
-use super::{Cell, Detail, Format, Object, Sheet, Show, json, printable, sheets, written};
+use super::listing::{fields, with_heading};
+use super::{Cell, Detail, Format, Object, Sheet, Show, json_object, sheets, written};
 use crate::budget;
 use crate::error::Result;
 use crate::eval::Value;
@@ -36,7 +37,7 @@ impl Show for Arc<[Value]> {
     }
 
     fn describe(&self, object: &mut Object) -> Result<()> {
-        object.insert("items".into(), self.iter().map(json::object).collect::<Result<_>>()?);
+        object.insert("items".into(), self.iter().map(json_object).collect::<Result<_>>()?);
         Ok(())
     }
 
@@ -54,30 +55,6 @@ fn is_plain(value: &Value) -> bool {
 /// Whether it may be what a sweep measures.
 fn is_formula(value: &Value) -> bool {
     is_plain(value) || matches!(value, Value::Polynomial(_) | Value::Fold(_))
-}
-
-/// The names in a first row of strings, if another row has something else, and the other rows.
-pub fn with_heading(items: &[Value]) -> (Option<Vec<String>>, &[Value]) {
-    let names = |row: &Value| -> Option<Vec<String>> {
-        let Value::List(cells) = row else { return None };
-        cells.iter().map(|cell| if let Value::String(name) = cell { Some(printable(name)) } else { None }).collect()
-    };
-    match items {
-        [first, rest @ ..]
-            if let Some(heading) = names(first)
-                && rest.iter().any(|row| names(row).is_none()) =>
-        {
-            (Some(heading), rest)
-        }
-        _ => (None, items),
-    }
-}
-
-pub fn fields(item: &Value) -> &[Value] {
-    match item {
-        Value::List(fields) => fields,
-        _ => std::slice::from_ref(item),
-    }
 }
 
 /// For people, a first row of strings is the heading, and rows of several cells need no numbers.

@@ -5,7 +5,8 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 
 use super::listing::{list, space_text, used_parameters};
-use super::{Cell, Detail, Format, Object, Sheet, Show, c, classic, counted, json, several_spaces};
+use super::style::only_part;
+use super::{Cell, Detail, Format, Object, Sheet, Show, c, classic, counted, json};
 use crate::budget;
 use crate::error::{Error, Result};
 use crate::notation::print::constraint::{Constraint, Subject, arrange, write_conjunction};
@@ -91,13 +92,7 @@ fn as_expressions(
     format: Format,
     pieces: impl Fn(&Relation) -> Result<Vec<FunctionPiece>>,
 ) -> Result<Option<String>> {
-    let params = union.params();
-    let spaceless = Relation::new(Space::params(), params.len(), Vec::new());
-    let part = match union.parts() {
-        [] => &spaceless,
-        [only] => only,
-        parts => return Err(several_spaces(format, parts.len(), params, parts[0].space())),
-    };
+    let (params, part) = (union.params(), &*only_part(union, format)?);
     let Some(domain) = part.space().input().map(|input| Space::set(input.clone())) else {
         return (format == Format::Mlir).then(|| mlir::write_set(params, part.space(), part.disjuncts())).transpose();
     };

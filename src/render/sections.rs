@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::{Detail, Object, Sheet, Show, json};
+use super::{Detail, Object, Sheet, Show, json_object};
 use crate::analysis::sections::Verdict;
 use crate::error::Result;
 use crate::eval::Value;
@@ -23,7 +23,7 @@ impl Show for Verdict {
     }
 
     fn describe(&self, object: &mut Object) -> Result<()> {
-        let set = |values: &Union| json::object(&Value::Set(values.clone()));
+        let set = |values: &Union| json_object(&Value::Set(values.clone()));
         let sections = report::sections(self)
             .map(|it| json!({ "text": it.text, "extents": report::extents(self, it, Spelling::Isl) }));
         object.insert("sections".into(), sections.collect());

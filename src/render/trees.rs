@@ -2,7 +2,7 @@
 
 use serde_json::{Value as Json, json};
 
-use super::{Cell, Detail, Object, Sheet, Show, json};
+use super::{Cell, Detail, Object, Sheet, Show, json_object};
 use crate::analysis::tree::{Band, Branch, Member, Node, Tree};
 use crate::error::Result;
 use crate::eval::Value;
@@ -104,16 +104,16 @@ impl<'a> Outline<'a> {
     fn json(&self) -> Result<Json> {
         let mut node = json!({ "node": self.kind });
         for (key, value) in &self.contents {
-            node[key] = json::object(value)?;
+            node[key] = json_object(value)?;
         }
         if let Some(band) = self.band {
             let member = |member: &Member| {
-                let schedule = json::object(&Value::Map(member.schedule.clone()))?;
+                let schedule = json_object(&Value::Map(member.schedule.clone()))?;
                 Ok(json!({ "schedule": schedule, "coincident": member.coincident }))
             };
             node["members"] = band.members.iter().map(member).collect::<Result<_>>()?;
             node["permutable"] = band.permutable.into();
-            node["options"] = json::object(&Value::Set(band.options.clone()))?;
+            node["options"] = json_object(&Value::Set(band.options.clone()))?;
         }
         node["children"] = self.children.iter().map(Outline::json).collect::<Result<_>>()?;
         Ok(node)

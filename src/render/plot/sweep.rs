@@ -11,7 +11,7 @@ use crate::count::Number;
 use crate::error::{Error, Result};
 use crate::eval::Value;
 use crate::num::{Int, Ratio};
-use crate::render::lists::{fields, with_heading};
+use crate::render::listing::{fields, with_heading};
 use crate::render::{Cell, Spelling, for_people};
 
 /// The most measured columns that colours and marks tell apart.
