@@ -12,6 +12,12 @@ pub enum Number {
     Infinite(Infinity),
 }
 
+impl Number {
+    pub(crate) fn finite(&self) -> Option<&Ratio> {
+        if let Number::Finite(value) = self { Some(value) } else { None }
+    }
+}
+
 /// `NaN` has no place in the order.
 impl PartialOrd for Number {
     fn partial_cmp(&self, other: &Number) -> Option<Ordering> {

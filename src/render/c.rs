@@ -22,8 +22,7 @@ pub fn function<T: Spelled>(function: &Piecewise<T>) -> Result<String> {
         [only] => only,
         parts => return Err(several_spaces(Format::C, parts.len(), function.params(), &parts[0].space)),
     };
-    let names = Names::new(function.params(), &part.space);
-    let names = identifiers(&(0..names.dims()).map(|column| names.get(column)).collect::<Vec<_>>());
+    let names = c_names(function.params(), &part.space);
     let mut out = String::new();
     for piece in &part.pieces {
         budget::check()?;
@@ -45,8 +44,7 @@ pub fn index_expressions(params: &[Name], space: &Space, pieces: &[FunctionPiece
     let Some(last) = pieces.last() else {
         return Err(Error::invalid("the map is empty, so it has no index expressions"));
     };
-    let ours = Names::new(params, space);
-    let names = Names::given(identifiers(&(0..ours.dims()).map(|column| ours.get(column)).collect::<Vec<_>>()));
+    let names = Names::given(c_names(params, space));
     let mut outputs = vec![String::new(); last.values.len()];
     for piece in pieces {
         let is_last = std::ptr::eq(piece, last);
@@ -60,6 +58,12 @@ pub fn index_expressions(params: &[Name], space: &Space, pieces: &[FunctionPiece
         normal_form(&coalesce(&pieces.iter().filter_map(|it| it.domain.clone().simplified()).collect::<Vec<_>>())?)?;
     let condition = readable::condition::condition(&domain, &names, Numbers::Integers)?;
     Ok(expressions + &condition.map(|condition| format!(" /* where {condition} */")).unwrap_or_default())
+}
+
+/// An identifier for each parameter and coordinate.
+fn c_names(params: &[Name], space: &Space) -> Vec<String> {
+    let names = Names::new(params, space);
+    identifiers(&(0..names.dims()).map(|column| names.get(column)).collect::<Vec<_>>())
 }
 
 fn values(piece: &FunctionPiece, names: &Names) -> Result<Vec<String>> {
@@ -116,7 +120,7 @@ fn with_floors(names: &[String], floors: &[Floor]) -> Vec<String> {
 }
 
 fn affine(row: &Row, columns: &[String]) -> String {
-    sum(&Polynomial::quotient(row, &Int::ONE), columns)
+    sum(&Polynomial::from(row), columns)
 }
 
 /// The numerator of `polynomial`.

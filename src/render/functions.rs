@@ -6,7 +6,7 @@ use super::listing::space_text;
 use super::relations::{most_points, point_sheet};
 use super::{Cell, Detail, Format, Object, Sheet, Show, c, counted, json};
 use crate::budget;
-use crate::count::{Coordinates, Formula, Number, Part, Piece, Piecewise, Quasi};
+use crate::count::{Coordinates, Formula, Piece, Piecewise, Quasi};
 use crate::error::Result;
 use crate::notation::print::function::{Spelled, write_domain};
 use crate::notation::print::names::Names;
@@ -14,7 +14,7 @@ use crate::notation::readable::chains::Numbers;
 use crate::notation::readable::condition::condition;
 use crate::notation::readable::{self, Spelling};
 use crate::num::{Int, Ratio, Row};
-use crate::set::{Points, Relation, Union, points};
+use crate::set::{Points, Relation, points};
 
 impl<T: Spelled> Show for Piecewise<T> {
     fn sheets(&self, detail: Detail) -> Result<Vec<Sheet>> {
@@ -84,10 +84,7 @@ fn value_sheet<T: Spelled>(function: &Piecewise<T>, mut room: usize) -> Result<O
         found.sort_by(|a, b| a.0.cmp(&b.0));
         for (point, value) in &found {
             budget::check()?;
-            values.push(match value.number_at(&Row::from_coefficients(point.iter().cloned())) {
-                Number::Finite(ratio) if ratio.is_integer() => Cell::Integer(ratio.floor()),
-                other => Cell::Text(other.to_string()),
-            });
+            values.push(Cell::from(value.number_at(&Row::from_coefficients(point.iter().cloned()))));
         }
         listed.push(found.into_iter().map(|(point, _)| point).collect());
     }
@@ -95,12 +92,7 @@ fn value_sheet<T: Spelled>(function: &Piecewise<T>, mut room: usize) -> Result<O
         let zero = function.parts().is_empty().then_some(Cell::Integer(Int::ZERO));
         return Ok(Some(Sheet::new(["value"], vec![values.into_iter().chain(zero).collect()])));
     }
-    let domain = |part: &Part<T>| {
-        let disjuncts = part.pieces.iter().flat_map(|piece| piece.domain.iter().cloned());
-        Relation::new(part.space.clone(), function.params().len(), disjuncts.collect())
-    };
-    let mut sheet =
-        point_sheet(&Union::new(function.params().clone(), function.parts().iter().map(domain).collect()), listed)?;
+    let mut sheet = point_sheet(&function.domain(), listed)?;
     sheet.columns.push("value".into());
     sheet.rows.iter_mut().zip(values).for_each(|(row, value)| row.push(value));
     Ok(Some(sheet))

@@ -51,23 +51,14 @@ pub enum Cell {
 }
 
 impl Cell {
-    pub fn of(value: &Value) -> Result<Cell> {
-        Ok(match value {
-            Value::Integer(integer) => Cell::Integer(integer.clone()),
-            Value::String(text) => Cell::Text(text.to_string()),
-            _ => Cell::Text(value.result_text()?),
-        })
-    }
-
     /// A count without parameters is a number here.
     pub fn spelled(value: &Value, spelling: Spelling) -> Result<Cell> {
-        match (number(value), value) {
-            (Some(Number::Finite(ratio)), _) if ratio.is_integer() => Ok(Cell::Integer(ratio.floor())),
-            (Some(other), _) => Ok(Cell::Text(other.to_string())),
-            (None, Value::String(_)) => Cell::of(value),
-            (None, _) if spelling == Spelling::Readable => Ok(Cell::Text(for_people::result(value, true)?)),
-            (None, _) => Cell::of(value),
-        }
+        Ok(match value {
+            _ if let Some(number) = number(value) => number.into(),
+            Value::String(text) => Cell::Text(text.to_string()),
+            _ if spelling == Spelling::Readable => Cell::Text(for_people::result(value, true)?),
+            _ => Cell::Text(value.result_text()?),
+        })
     }
 
     /// The text of a literal without its parameters and braces, which a table need not repeat.
@@ -89,6 +80,15 @@ impl Cell {
             Cell::Empty => String::new(),
             Cell::Integer(integer) => integer.to_string(),
             Cell::Text(text) => printable(text).replace('\t', "\\t"),
+        }
+    }
+}
+
+impl From<Number> for Cell {
+    fn from(number: Number) -> Cell {
+        match number {
+            Number::Finite(ratio) if ratio.is_integer() => Cell::Integer(ratio.floor()),
+            other => Cell::Text(other.to_string()),
         }
     }
 }

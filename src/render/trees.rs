@@ -74,7 +74,7 @@ impl<'a> Outline<'a> {
     fn add_rows(&self, depth: usize, detail: Detail, rows: &mut Vec<Vec<Cell>>) -> Result<()> {
         let mut add = |name: &str, value: Option<&Value>, notes: &str| -> Result<()> {
             let contents = match value {
-                Some(mark @ Value::String(_)) => Cell::of(mark)?,
+                Some(mark @ Value::String(_)) => Cell::spelled(mark, detail.spelling())?,
                 Some(literal) => {
                     Cell::inside_braces(&Cell::spelled(literal, detail.spelling())?.text()).one_piece_a_line()
                 }

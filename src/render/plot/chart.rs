@@ -4,7 +4,7 @@ use svg::Node;
 use svg::node::element::Group;
 
 use super::axis::{approximately, share};
-use super::palette::COLOURS;
+use super::palette::mark_colour;
 use super::shapes::{self, Legend, Position, label, path, polyline, rectangle, text_width, titled};
 use crate::count::Number;
 use crate::num::{Int, Ratio};
@@ -38,7 +38,7 @@ pub struct Chart {
 
 /// The height of a value. An infinity has none.
 fn height(number: &Number) -> Ratio {
-    if let Number::Finite(value) = number { value.clone() } else { Ratio::ZERO }
+    number.finite().cloned().unwrap_or(Ratio::ZERO)
 }
 
 impl Chart {
@@ -85,7 +85,7 @@ impl Chart {
         let mut legend = Legend::at((page.left, TOP + HEIGHT + 44.0));
         let mut plot = page.axes(widest_label);
         for (index, series) in self.series.iter().enumerate() {
-            let style = || Group::new().set("fill", COLOURS[index]);
+            let style = || Group::new().set("fill", mark_colour(index));
             plot.append(style().add(if self.places.is_some() { page.line(index) } else { page.bars(index) }));
             if self.series.len() > 1 {
                 let sample = shapes::mark(if self.places.is_some() { index } else { 1 }, legend.next, 4.5);
@@ -184,10 +184,7 @@ impl Page<'_> {
     fn value_labels(&self, series: &Series, room: f64, at: impl Fn(usize) -> Position) -> Group {
         let texts: Vec<String> = series.values.iter().map(Number::to_string).collect();
         let all_fit = texts.iter().all(|text| 0.85 * text_width(text) <= room);
-        let shown = texts
-            .iter()
-            .enumerate()
-            .filter(|(index, _)| all_fit || !matches!(series.values[*index], Number::Finite(_)));
+        let shown = texts.iter().enumerate().filter(|(index, _)| all_fit || series.values[*index].finite().is_none());
         shown.fold(Group::new(), |group, (index, text)| group.add(shapes::small_label(text, at(index))))
     }
 
@@ -210,10 +207,10 @@ impl Page<'_> {
         let series = &self.chart.series[which];
         let at = |index: usize| (self.x(index), self.y(&height(&series.values[index])));
         let indices: Vec<usize> = (0..series.values.len()).collect();
-        let stretches = || indices.split(|&index| !matches!(series.values[index], Number::Finite(_)));
+        let stretches = || indices.split(|&index| series.values[index].finite().is_none());
         let drawn = |stretch: &[usize]| polyline(&stretch.iter().map(|&index| at(index)).collect::<Vec<_>>());
         let data = stretches().filter(|stretch| !stretch.is_empty()).map(drawn).collect();
-        let line = path(data).set("fill", "none").set("stroke", COLOURS[which]).set("stroke-width", 1.8);
+        let line = path(data).set("fill", "none").set("stroke", mark_colour(which)).set("stroke-width", 1.8);
         let closest = indices.windows(2).map(|it| self.x(it[1]) - self.x(it[0])).fold(f64::MAX, f64::min);
         let room = if self.chart.series.len() > 1 { 0.0 } else { closest };
         let mut group = Group::new().add(line.set("stroke-linejoin", "round"));

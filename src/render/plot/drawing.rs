@@ -9,7 +9,7 @@ use svg::node::element::{Group, Path};
 use super::axis::Room;
 use super::frame::Frame;
 use super::outlines::outlines;
-use super::palette::COLOURS;
+use super::palette::mark_colour;
 use super::scene::{Arrows, End, Scene, Spot};
 use super::shapes::{self, LETTER, Legend, Position, label, pair, path, polyline, text_width, titled};
 use super::tiles;
@@ -64,7 +64,7 @@ pub fn draw(scene: &Scene) -> Result<String> {
 }
 
 fn mark_style(layer: usize) -> Group {
-    Group::new().set("fill", COLOURS[layer % COLOURS.len()])
+    Group::new().set("fill", mark_colour(layer))
 }
 
 impl Page<'_> {
@@ -118,8 +118,7 @@ impl Page<'_> {
         let ends = self.scene.layers[layer].spots.iter().map(|&spot| End { layer, spot });
         let radius = self.frame.radius();
         if !self.is_small {
-            let colour = COLOURS[layer % COLOURS.len()];
-            return Group::new().add(shapes::discs(ends.map(|end| self.end(end)), radius, colour));
+            return Group::new().add(shapes::discs(ends.map(|end| self.end(end)), radius, mark_colour(layer)));
         }
         let marks = ends.map(|end| titled(shapes::mark(layer, self.end(end), radius), &self.scene.name_of(end)));
         marks.fold(mark_style(layer), Group::add)

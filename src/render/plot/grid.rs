@@ -70,8 +70,7 @@ impl Grid {
     }
 
     pub fn scale(&self) -> Scale {
-        let finite = |number: &Number| if let Number::Finite(value) = number { Some(value.clone()) } else { None };
-        let mut values: Vec<Ratio> = self.cells.values().filter_map(finite).collect();
+        let mut values: Vec<Ratio> = self.cells.values().filter_map(Number::finite).cloned().collect();
         values.sort();
         values.dedup();
         let has_hues = self.may_be_names && values.len() <= MOST_HUES && 2 * values.len() <= self.cells.len();

@@ -5,7 +5,7 @@ use svg::node::element::Group;
 
 use super::boundary::{HalfSpace, Vector, edge, polygon};
 use super::frame::{Frame, MARGIN};
-use super::palette::COLOURS;
+use super::palette::mark_colour;
 use super::scene::Scene;
 use super::shapes::{self, Position, path, polyline, rounded, text_width, titled, typeset};
 use crate::budget;
@@ -22,7 +22,7 @@ pub fn outlines(scene: &Scene, frame: &Frame) -> Result<Group> {
     let line = |corners: &[Vector]| polyline(&corners.iter().map(|&it| frame.in_plane(it)).collect::<Vec<_>>());
     let (mut all, mut written) = (Group::new(), Vec::new());
     for (index, layer) in scene.layers.iter().enumerate() {
-        let colour = COLOURS[index % COLOURS.len()];
+        let colour = mark_colour(index);
         let mut lines = Group::new().set("stroke", colour).set("stroke-opacity", 0.6).set("stroke-linecap", "round");
         let mut texts = Group::new().set("fill", colour);
         for constraints in layer.boundaries {

@@ -1,6 +1,6 @@
 //! Colours. Those of marks and arrows are M. Okabe's and K. Ito's, which colour-blind readers can tell apart.
 
-pub const COLOURS: [&str; 7] = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000"];
+const COLOURS: [&str; 7] = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000"];
 pub const ARROW_COLOURS: [&str; 5] = ["#333333", "#d55e00", "#009e73", "#cc79a7", "#0072b2"];
 
 /// From pale yellow over green to dark blue. It only gets darker, so it survives grey print.
@@ -8,6 +8,11 @@ const RAMP: [[f64; 3]; 5] =
     [[252.0, 250.0, 212.0], [176.0, 224.0, 180.0], [76.0, 184.0, 196.0], [36.0, 110.0, 176.0], [24.0, 44.0, 116.0]];
 /// Steps of this many degrees around a circle stay as far from each other as steps can.
 const GOLDEN_ANGLE: f64 = 137.507_764;
+
+/// The colour of the marks of one space, or of one series of a chart.
+pub fn mark_colour(index: usize) -> &'static str {
+    COLOURS[index % COLOURS.len()]
+}
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Colour([u8; 3]);

@@ -36,7 +36,7 @@ pub fn text_width(text: &str) -> f64 {
     LETTER * text.chars().count() as f64
 }
 
-/// Tenths are fine enough, and keep the file the same on every machine.
+/// Tenths are fine enough, and keep the file the same on every machine. Adding 0 turns `-0` into `0`.
 pub fn rounded(length: f64) -> f64 {
     (length * 10.0).round() / 10.0 + 0.0
 }

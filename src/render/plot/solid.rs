@@ -11,7 +11,7 @@ use svg::node::element::Group;
 use super::axis::Axis;
 use super::boundary::{HalfSpace, Vector, edge};
 use super::gather::{Contents, Part, Role};
-use super::palette::{COLOURS, Colour};
+use super::palette::{Colour, mark_colour};
 use super::scene::{axis_of, point_text};
 use super::shapes::{self, LETTER, Legend, Position, label, path, polyline, text_width, titled};
 use crate::budget;
@@ -52,13 +52,13 @@ pub fn draw(contents: &Contents) -> Result<String> {
     let mut picture = page.walls();
     let mut dots = BTreeMap::new();
     for (layer, part) in with_role(Role::Points).enumerate() {
-        picture.append(page.edges(part)?.set("stroke", COLOURS[layer % COLOURS.len()]));
+        picture.append(page.edges(part)?.set("stroke", mark_colour(layer)));
         let dot = |point: &Vec<Int>| {
             ((page.spot(point), part.space.output()), Dot { tuple: part.space.output(), layer, tile: None })
         };
         dots.extend(part.points.iter().map(dot));
         let sample = shapes::mark(layer, legend.next, 4.0);
-        legend.add(Group::new().set("fill", COLOURS[layer % COLOURS.len()]).add(sample), &part.label);
+        legend.add(Group::new().set("fill", mark_colour(layer)).add(sample), &part.label);
     }
     // The points that only maps have.
     let layer = with_role(Role::Points).count();
@@ -207,7 +207,7 @@ impl Page {
     fn dots(&self, dots: &[(Spot, Dot)], is_small: bool) -> Group {
         let colour = |dot: &Dot| match &dot.tile {
             Some((tile, _)) => Colour::nth(*tile, 0.45).hex(),
-            None => COLOURS[dot.layer % COLOURS.len()].into(),
+            None => mark_colour(dot.layer).into(),
         };
         let mut all = Group::new();
         for plane in dots.chunk_by(|a, b| a.0[2] == b.0[2]) {

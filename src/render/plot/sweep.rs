@@ -78,7 +78,7 @@ fn no_number(position: usize, value: &Value) -> Error {
 }
 
 fn finite(numbers: &[Number]) -> Option<Vec<Ratio>> {
-    numbers.iter().map(|number| if let Number::Finite(value) = number { Some(value.clone()) } else { None }).collect()
+    numbers.iter().map(|number| number.finite().cloned()).collect()
 }
 
 /// Where rising numbers stand between 0 and 1. Those that grow by a constant factor are spaced evenly.

@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use super::axis::Room;
-use super::scene::{Arrows, Scene, Spot};
+use super::scene::{Arrows, Scene, Spot, point_text};
 use crate::num::Int;
 use crate::render::{Style, counted};
 use crate::set::Tuple;
@@ -202,7 +202,7 @@ fn legend(scene: &Scene, canvas: &Canvas, style: Style) -> Vec<String> {
 
 /// Where arrows go: their distances if those are few, and otherwise the pairs that go far.
 fn destinations(arrows: &Arrows) -> Vec<String> {
-    let vector = |values: &[Int]| format!("[{}]", values.iter().map(Int::to_string).collect::<Vec<_>>().join(", "));
+    let vector = |values: &[Int]| point_text(None, values);
     let inputs = arrows.part.space.input().map_or(0, Tuple::len);
     let pairs = arrows.part.points.iter().map(|point| point.split_at(inputs));
     let far: Vec<_> = pairs.clone().zip(&arrows.ends).filter(|(_, [from, to])| is_far(from.spot, to.spot)).collect();
