@@ -40,7 +40,7 @@ impl Show for Rational {
 }
 
 /// The same rows in the shape of an integer set. It is only to be written out, since any operation would round them.
-fn constraints(rational: &Rational) -> Union {
+pub fn constraints(rational: &Rational) -> Union {
     let relation = |part: &RationalRelation| {
         let rows = |piece: &Polyhedron| Conjunct::new(piece.dims(), piece.system().clone());
         Relation::new(part.space().clone(), rational.params().len(), part.disjuncts().iter().map(rows).collect())

@@ -4,7 +4,7 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::analysis::rational::Rational;
+use super::rationals::constraints;
 use crate::budget;
 use crate::count::{Part, Piecewise, Polynomial, Quasi};
 use crate::error::{Error, Result};
@@ -13,7 +13,7 @@ use crate::notation::print::dialect::sides;
 use crate::notation::print::function::Spelled;
 use crate::notation::print::names::Names;
 use crate::num::{Int, Row};
-use crate::set::{Conjunct, Floor, Name, Part as _, Space, Tuple, Union};
+use crate::set::{Conjunct, Floor, Name, Space, Tuple, Union};
 
 /// The words of SMT-LIB and of z3 that an argument must not hide.
 const RESERVED: &str = "_ abs and as distinct div exists false forall ite lambda let match mod not or par \
@@ -35,8 +35,10 @@ impl Script {
     /// Tells whether the value has a form.
     fn add(&mut self, value: &Value) -> Result<bool> {
         match value {
-            _ if let Some(union) = value.as_union() => self.add_union(&union.normal_form()?)?,
-            Value::RationalSet(rational) | Value::RationalMap(rational) => self.add_rational(rational)?,
+            _ if let Some(union) = value.as_union() => self.add_union(&union.normal_form()?, "Int")?,
+            Value::RationalSet(rational) | Value::RationalMap(rational) => {
+                self.add_union(&constraints(rational), "Real")?
+            }
             Value::Polynomial(function) => self.add_function(function)?,
             Value::Fold(function) => self.add_function(function)?,
             Value::Integer(integer) => self.define("value", &Space::params(), &[], "Int", "Int", numeral(integer)),
@@ -70,26 +72,14 @@ impl Script {
         self.names.insert(name);
     }
 
-    fn add_union(&mut self, union: &Union) -> Result<()> {
+    fn add_union(&mut self, union: &Union, sort: &str) -> Result<()> {
         if union.parts().is_empty() {
-            self.add_predicate(union.params(), &Space::params(), &[], "Int")?;
+            self.add_predicate(union.params(), &Space::params(), &[], sort)?;
         }
         union
             .parts()
             .iter()
-            .try_for_each(|part| self.add_predicate(union.params(), part.space(), part.disjuncts(), "Int"))
-    }
-
-    fn add_rational(&mut self, rational: &Rational) -> Result<()> {
-        if rational.parts().is_empty() {
-            self.add_predicate(rational.params(), &Space::params(), &[], "Real")?;
-        }
-        for region in rational.parts() {
-            let rows: Vec<_> =
-                region.disjuncts().iter().map(|it| Conjunct::new(it.dims(), it.system().clone())).collect();
-            self.add_predicate(rational.params(), region.space(), &rows, "Real")?;
-        }
-        Ok(())
+            .try_for_each(|part| self.add_predicate(union.params(), part.space(), part.disjuncts(), sort))
     }
 
     fn add_predicate(&mut self, params: &[Name], space: &Space, disjuncts: &[Conjunct], sort: &str) -> Result<()> {
