@@ -24,7 +24,7 @@ use crate::set::Conjunct;
 use crate::solve::{Context, System, Tableau};
 
 /// The solutions of some inequalities in some of their columns. The other columns are parameters.
-pub struct Polyhedron {
+pub struct ParametricPolyhedron {
     /// The variables' part of each row, with variable `i` in column `i`.
     normals: Vec<Row>,
     /// The rest of each row.
@@ -101,9 +101,9 @@ impl Vertex {
     }
 }
 
-impl Polyhedron {
+impl ParametricPolyhedron {
     /// `context` has no floors, and uses no variable.
-    pub fn new(rows: Vec<Row>, variables: &[usize], context: Conjunct) -> Result<Polyhedron> {
+    pub fn new(rows: Vec<Row>, variables: &[usize], context: Conjunct) -> Result<ParametricPolyhedron> {
         let axis = |column| variables.iter().position(|&variable| variable == column);
         let normals = rows.iter().map(|row| row.linear().filter_remap(axis)).collect();
         let rests: Vec<Row> =
@@ -111,7 +111,7 @@ impl Polyhedron {
         let mut joint = context.system().clone();
         joint.inequalities.extend(rows);
         let centre = if rests.iter().all(Row::is_constant) { None } else { interior_point(&joint)? };
-        Ok(Polyhedron { normals, rests, variables: variables.len(), context, centre })
+        Ok(ParametricPolyhedron { normals, rests, variables: variables.len(), context, centre })
     }
 
     /// The inequalities of the directions in which it has no end.
@@ -216,7 +216,7 @@ fn sorted(basis: &[usize]) -> Vec<usize> {
 
 /// The vertices that have been met, by pivots from one to the next.
 struct Walk<'a> {
-    polyhedron: &'a Polyhedron,
+    polyhedron: &'a ParametricPolyhedron,
     vertices: Vec<Vertex>,
     /// The vertex of each sorted basis.
     bases: FxHashMap<Vec<usize>, usize>,

@@ -7,7 +7,7 @@
 use std::mem::take;
 use std::ops::Range;
 
-use super::chambers::Polyhedron;
+use super::chambers::ParametricPolyhedron;
 use super::{Floors, Polynomial, Quasi};
 use crate::error::Result;
 use crate::num::Row;
@@ -165,11 +165,11 @@ impl Fibres {
     }
 
     /// The polyhedron in the variables of a factor, and the inequalities that do not use them.
-    pub fn split_off(&self, factor: &[usize], layout: &Layout) -> Result<(Polyhedron, Vec<Row>)> {
+    pub fn split_off(&self, factor: &[usize], layout: &Layout) -> Result<(ParametricPolyhedron, Vec<Row>)> {
         let (inside, outside): (Vec<Row>, Vec<Row>) =
             self.set.inequalities().iter().cloned().partition(|row| factor.iter().any(|&variable| row.uses(variable)));
         let inequalities = outside.iter().filter(|row| row.width() <= layout.variables.start).cloned().collect();
         let context = System { equalities: self.set.equalities().to_vec(), inequalities };
-        Ok((Polyhedron::new(inside, factor, Conjunct::new(layout.variables.start, context))?, outside))
+        Ok((ParametricPolyhedron::new(inside, factor, Conjunct::new(layout.variables.start, context))?, outside))
     }
 }

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::chambers::{Polyhedron, Vertex, interior_point};
+use super::chambers::{ParametricPolyhedron, Vertex, interior_point};
 use super::piece::Formula;
 use super::piecewise::{Batch, Part, Piecewise};
 use super::{Polynomial, Quasi};
@@ -53,7 +53,7 @@ pub fn polyhedron_vertices(params: &Params, space: &Space, system: &System) -> R
     let free: Vec<usize> = (params.len()..dims).filter(|&dim| definition(dim).is_none()).collect();
     let mut dilations = Conjunct::new(dims + 1, context.map_rows(dilated));
     dilations.add_inequality(Row::var(dims) - 1);
-    let polyhedron = Polyhedron::new(rows, &free, dilations)?;
+    let polyhedron = ParametricPolyhedron::new(rows, &free, dilations)?;
     let (mut found, mut known) = (Vec::new(), FxHashSet::default());
     for Vertex { cone, coordinates, slacks, .. } in polyhedron.chambers()?.into_active_vertices() {
         let mut values: Vec<Polynomial> = (0..dims).map(Polynomial::var).collect();
