@@ -4,7 +4,7 @@
 //! |---|---|
 //! | What a SCoP is, wherever it came from | `model`, with `formula`, `names`, `removal` and `summary` |
 //! | Reading C | `c`, and `source` for what a SCoP keeps of its file |
-//! | Polly's files, and its Simplify pass | `polly` |
+//! | Polly's files, and its Simplify pass | `polly`, and `polly_record` for what a SCoP keeps of such a file |
 //! | Dependences, and what follows from them | `dependences`, `loops`, `scheduling` |
 //! | Whether a schedule is legal | `legality`, with `claims`, `timed_pairs` and `example` |
 //! | A SCoP in a saved session | `saved` |
@@ -24,6 +24,7 @@ mod model;
 mod names;
 pub mod optimize;
 pub mod polly;
+mod polly_record;
 mod removal;
 pub mod rewrite;
 mod saved;

@@ -3,10 +3,10 @@
 //! Polly matches an imported file with its program by position, and a SCoP from C finds its text
 //! by position, so nothing here is ever deleted or reordered: simplification only marks what it removes.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, LazyLock, OnceLock};
 
 use super::formula::Formula;
-use super::polly::record::Record;
+use super::polly_record::Record;
 use super::removal::{Removal, Statistics};
 use super::source::Source;
 use crate::analysis::tree::Tree;
@@ -230,6 +230,12 @@ impl Scop {
     /// What it knows of its file, if it was read from C.
     pub fn source(&self) -> Option<&Source> {
         if let Origin::C(source) = &self.origin { Some(source) } else { None }
+    }
+
+    /// What its file says beyond the model. That is nothing unless the file is one of Polly's.
+    pub fn polly_record(&self) -> &Record {
+        static EMPTY: LazyLock<Record> = LazyLock::new(Record::default);
+        if let Origin::Polly(record) = &self.origin { record } else { &EMPTY }
     }
 
     fn within_domains(&self, maps: impl Fn(&Statement) -> Vec<&Formula>) -> Result<Union> {

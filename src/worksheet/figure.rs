@@ -4,8 +4,8 @@
 
 use serde_json::{Value as Json, json};
 
+use super::messages::refusal;
 use super::parameters::{items, parameters};
-use super::refusal;
 use crate::count::{Formula, Number, Piecewise, card};
 use crate::error::{Error, Result};
 use crate::eval::{Value, parse_literal};

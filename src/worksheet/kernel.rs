@@ -4,7 +4,7 @@ use std::path::Path;
 
 use serde_json::{Value as Json, json};
 
-use super::outcome::message;
+use super::messages::message;
 use crate::error::{Error, Result};
 use crate::eval::files::{cause, read_stored};
 use crate::eval::{located, problem, scops_in};

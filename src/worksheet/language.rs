@@ -2,7 +2,7 @@
 
 use serde_json::{Value as Json, json};
 
-use super::utf16_length;
+use super::messages::utf16_length;
 use crate::error::Result;
 use crate::eval::operator_words;
 use crate::eval::operators::{STATEMENTS, rows, rows_about};

@@ -9,11 +9,13 @@
 //! | Running a statement, and taking it back | this file, `outcome`, `files` |
 //! | Sliders, and a value at their positions | `parameters`, `figure` |
 //! | The report on a file of C or from Polly, and its faster form | `kernel` |
+//! | Errors and warnings, for all of these | `messages` |
 
 mod figure;
 mod files;
 mod kernel;
 mod language;
+mod messages;
 mod outcome;
 mod parameters;
 #[cfg(test)]
@@ -25,11 +27,12 @@ pub use language::{statements, tokens, vocabulary};
 pub use serde_json::Value as Json;
 use serde_json::json;
 
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::eval::{Evaluator, Journal, Script, Window};
 use crate::host::{self, Host};
 use crate::notation::{Scanner, StatementText};
 use files::{Contents, Files};
+use messages::refusal;
 use outcome::Outcome;
 
 /// A session whose statements can be taken back, so that an edit need not run all of a script again.
@@ -133,12 +136,4 @@ impl Worksheet {
     fn host(&self) -> Arc<dyn Host> {
         self.files.clone()
     }
-}
-
-fn refusal(error: &Error) -> Json {
-    json!({ "text": error.to_string(), "help": error.help() })
-}
-
-fn utf16_length(text: &str) -> usize {
-    text.chars().map(char::len_utf16).sum()
 }

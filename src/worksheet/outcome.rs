@@ -2,11 +2,11 @@
 
 use serde_json::{Value as Json, json};
 
+use super::messages::message;
 use super::parameters::{Parameter, has_figure, parameters};
-use super::utf16_length;
 use crate::budget;
 use crate::error::Result;
-use crate::eval::{Frontend, Message, Severity, Shape, Value};
+use crate::eval::{Frontend, Message, Shape, Value};
 use crate::render::{Style, page, render};
 
 /// A loop may print more results than a page can hold. The rest are only counted.
@@ -108,23 +108,4 @@ fn result(shown: &Value) -> Result<Json> {
         },
     }
     Ok(result)
-}
-
-/// A message, with the `range` to underline if `source` is the text that it is about.
-pub fn message(message: &Message, source: Option<&str>) -> Json {
-    let range = source.map(|source| {
-        let mut lines = source.split_inclusive('\n');
-        let above: usize = lines.by_ref().take(message.line - 1).map(utf16_length).sum();
-        let before = lines.next().unwrap_or_default().chars().take(message.column - 1);
-        let from = above + before.map(char::len_utf16).sum::<usize>();
-        [from, from + utf16_length(&message.excerpt[message.underline.clone()])]
-    });
-    json!({
-        "severity": if message.severity == Severity::Error { "error" } else { "warning" },
-        "text": message.text,
-        "help": message.help,
-        "place": format!("{}:{}:{}", message.file, message.line, message.column),
-        "trace": message.trace(),
-        "range": range,
-    })
 }

@@ -1,22 +1,14 @@
 //! What Polly's files mean without saying it.
 
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
 use super::ir::{lines, makers};
-use super::record::{Instruction, Record};
 use crate::error::Result;
 use crate::num::Row;
 use crate::scop::formula::Formula;
 use crate::scop::model::{Access, Action, Origin, Scop, Statement};
+use crate::scop::polly_record::{Instruction, Record};
 use crate::set::{Conjunct, Relation, Space, Union};
-
-impl Scop {
-    /// What its file says beyond the model. That is nothing unless the file is one of Polly's.
-    pub fn polly_record(&self) -> &Record {
-        static EMPTY: LazyLock<Record> = LazyLock::new(Record::default);
-        if let Origin::Polly(record) = &self.origin { record } else { &EMPTY }
-    }
-}
 
 /// `scop`, as a reader has filled it in, with all that follows from Polly's conventions.
 pub fn completed(mut scop: Scop, record: Record) -> Result<Scop> {

@@ -9,13 +9,13 @@ use std::mem;
 use super::conventions::completed;
 use super::filecheck::{Line, Listing, has_pattern, listings};
 use super::formulas::{Formulas, Role, in_file};
-use super::record::{Instruction, Record, StatementRecord};
 use crate::budget;
 use crate::notation::ReadError;
 use crate::notation::reader::Read;
 use crate::notation::syntax::{Problem, Span};
 use crate::scop::formula::Formula;
 use crate::scop::model::{Access, Action, Array, Scop, Statement, name_of};
+use crate::scop::polly_record::{Instruction, Record, StatementRecord};
 
 pub fn is_recognised(text: &str) -> bool {
     has_dump(&listings(text))

@@ -8,9 +8,9 @@ use serde_json::{Value as Json, json};
 
 use super::conventions::is_uncertain;
 use super::jscop::ABSENT;
-use super::record::{Instruction, Keys, StatementRecord};
 use crate::scop::formula::Formula;
 use crate::scop::model::{Access, Action, Array, Origin, Scop, Statement};
+use crate::scop::polly_record::{Instruction, Keys, StatementRecord};
 
 impl Scop {
     /// The contents of a JSCoP file, without the last newline.

@@ -1,7 +1,7 @@
 //! The little of LLVM IR that is needed to follow values through a statement.
 
-use super::record::Instruction;
 use crate::scop::model::Statement;
+use crate::scop::polly_record::Instruction;
 
 /// One instruction, such as `%sum = fadd double %a, %b`.
 #[derive(Clone, Copy)]

@@ -8,10 +8,10 @@ use rustc_hash::FxHashSet;
 use super::conventions::completed;
 use super::formulas::{Formulas, Role, in_file};
 use super::json_node::{Node, parse};
-use super::record::{Instruction, Keys, Record, StatementRecord};
 use crate::notation::reader::Read;
 use crate::scop::formula::Formula;
 use crate::scop::model::{Access, Action, Array, Scop, Statement, name_of};
+use crate::scop::polly_record::{Instruction, Keys, Record, StatementRecord};
 use crate::scop::removal::{Removal, Statistics};
 use crate::set::Tuple;
 

@@ -4,11 +4,11 @@ use std::rc::Rc;
 
 use serde_json::{Deserializer, Value as Json};
 
-use super::record::Keys;
 use crate::budget;
 use crate::notation::reader::Read;
 use crate::notation::syntax::{Problem, Span};
 use crate::notation::{ReadError, closest};
+use crate::scop::polly_record::Keys;
 
 pub fn parse(text: &str) -> Read<Json> {
     serde_json::from_str(text).map_err(|error| syntax_problem(text, &error).into())

@@ -2,7 +2,6 @@
 //!
 //! | Job | Where |
 //! |---|---|
-//! | What a file says beyond the model | `record` |
 //! | JSCoP to a SCoP | `jscop`, with `json_node` |
 //! | A dump to SCoPs | `dump`, with `filecheck` |
 //! | What both readers share | `formulas`, `conventions`, and `ir` for LLVM's instructions |
@@ -17,7 +16,6 @@ mod formulas;
 mod ir;
 mod jscop;
 mod json_node;
-pub mod record;
 mod simplify;
 #[cfg(test)]
 pub(super) mod tests;

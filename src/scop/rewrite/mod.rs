@@ -83,7 +83,7 @@ impl Scop {
         }
         let scop = self.privatized()?;
         let mut names = Names::new(source);
-        let plan = Plan::new(&scop, source, options, assuming, &mut names)?;
+        let plan = Plan::new(&scop, source, options.uses_openmp, assuming, &mut names)?;
         let mut new_code = loops::write(&plan, &names)?;
         for counter in source.variables.iter().filter(|variable| variable.is_live_out) {
             if let Role::Counter { final_value: Some(value) } = &counter.role {

@@ -3,7 +3,6 @@
 //! A statement may reach several leaves. It is renamed at each, so that a call tells its leaf and with
 //! it the band member of each loop around it.
 
-use super::Options;
 use super::storage::{Buffer, Place, Temporary, temporaries};
 use super::text::Names;
 use crate::analysis::codegen::program::{Loop, Program, Statement, Sum};
@@ -52,7 +51,7 @@ impl<'a> Plan<'a> {
     pub fn new(
         scop: &'a Scop,
         source: &'a Source,
-        options: Options,
+        uses_openmp: bool,
         assuming: Option<&Union>,
         names: &mut Names,
     ) -> Result<Plan<'a>> {
@@ -61,14 +60,15 @@ impl<'a> Plan<'a> {
         let tree = scop.separated_tree()?;
         let loops = Loops::of(&tree)?;
         let has_chosen = scop.remarks.is_some() || loops.all().iter().any(|place| place.member.coincident);
-        let (uses_threads, mut pragmas) = (options.uses_openmp && scop.allows_threads(), Vec::new());
+        let (uses_threads, mut pragmas) = (uses_openmp && scop.allows_threads(), Vec::new());
         for place in loops.all() {
             let threads = uses_threads && (place.member.coincident || !has_chosen);
             let vectors = is_reordered && place.is_affine();
             let is_parallel = (threads || vectors) && validity.is_parallel(&place.times)?;
             pragmas.push(Pragmas { threads: threads && is_parallel, vectors: vectors && is_parallel });
         }
-        let temporaries = temporaries(scop, source, &loops, &pragmas, names)?;
+        let runs_in_order = |at: usize| !pragmas[at].threads && !pragmas[at].vectors;
+        let temporaries = temporaries(scop, source, &loops, runs_in_order, names)?;
         let (mut root, mut renamer) = ((*tree.root).clone(), Renamer { scop, loops: loops.all(), sites: Vec::new() });
         renamer.rename(&mut root, &whole_spaces(&tree.domain), &[])?;
         let (tree, sites) = (Tree::new(tree.domain, root), renamer.sites);

@@ -8,7 +8,6 @@
 //! V. Lefebvre, P. Feautrier, "Automatic storage management for parallel programs", Parallel
 //! Computing 24(3), 1998.
 
-use super::plan::Pragmas;
 use super::text::{Names, has_word};
 use crate::analysis::forms::coordinate;
 use crate::analysis::transform::Loops;
@@ -78,11 +77,12 @@ pub fn obstacle(source: &Source) -> Option<String> {
     })
 }
 
+/// `runs_in_order` tells for the position of a loop whether it gets neither threads nor vectors.
 pub fn temporaries(
     scop: &Scop,
     source: &Source,
     loops: &Loops,
-    pragmas: &[Pragmas],
+    runs_in_order: impl Fn(usize) -> bool,
     names: &mut Names,
 ) -> Result<Vec<Temporary>> {
     let private = scop.private_variables();
@@ -98,7 +98,7 @@ pub fn temporaries(
         let place = if varying.is_empty() {
             Place::Local { name: local_name(names, variable, array), confining }
         } else {
-            let (_, varying) = confinement(&copies, loops, |at| !pragmas[at].threads && !pragmas[at].vectors)?;
+            let (_, varying) = confinement(&copies, loops, &runs_in_order)?;
             let name = names.fresh(&format!("all_{}", variable.c_name));
             let axis = |counter: usize| Axis {
                 counter,

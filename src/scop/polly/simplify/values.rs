@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::scop::model::{Access, Scop, Statement};
 use crate::scop::polly::ir::{Line, in_polly, lines, makers};
-use crate::scop::polly::record::Instruction;
+use crate::scop::polly_record::Instruction;
 
 pub struct Values(Vec<StatementValues>);
 
