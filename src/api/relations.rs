@@ -7,6 +7,7 @@ use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, Sub, SubAssign};
 use rustc_hash::FxBuildHasher;
 
 use super::{Error, Number, Polynomial, computed, infallible};
+use crate::analysis::forms::whole_spaces;
 use crate::count::card;
 use crate::error as engine;
 use crate::num::Row;
@@ -125,7 +126,7 @@ macro_rules! algebra {
 
             /// All elements of its spaces.
             pub fn universe(&self) -> Result<$name, Error> {
-                computed(|| Ok(universe(&self.0))).map($name)
+                computed(|| Ok(whole_spaces(&self.0))).map($name)
             }
 
             /// For sets, each `[a -> b]`. For maps, `[a -> c] -> [b -> d]` from `a -> b` and `c -> d`.
@@ -294,10 +295,6 @@ impl Set {
     pub fn argmin(&self, objective: &Polynomial) -> Result<Set, Error> {
         operate!("argmin", self, objective)?.try_into()
     }
-}
-
-fn universe(union: &Union) -> Union {
-    union.filter_map(|part| Some(Relation::universe(part.space().clone(), part.params().len())))
 }
 
 fn with_a_space(union: &Union) -> engine::Result<&Union> {

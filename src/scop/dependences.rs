@@ -14,12 +14,13 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+use super::formula::starting_in;
 use super::model::{Access, Action, Dependence, DependenceKind, Scop, Statement, name_of};
 use crate::analysis::flow::{Accesses, Flow};
 use crate::analysis::tree::padded;
 use crate::error::{Error, Result};
 use crate::parallel;
-use crate::set::{Relation, Space, Tuple, Union};
+use crate::set::{Space, Tuple, Union};
 
 impl Scop {
     /// The dependences of these kinds, through all arrays. They are not restricted to the context.
@@ -218,9 +219,4 @@ fn reduction_tag(statement: &Statement, access: &Access) -> Option<Tuple> {
         |other: &Access| other.reduction == access.reduction && other.relation.text == access.relation.text;
     let first = statement.live_accesses().position(is_partner)?;
     Some(Tuple::flat(Some(first.to_string().into()), Vec::new()))
-}
-
-/// The map `part`, with `input` as its first tuple.
-fn starting_in(part: &Relation, input: &Tuple) -> Option<Relation> {
-    Some(part.with_space(Space::map(input.clone(), part.space().output()?.clone())))
 }

@@ -42,8 +42,7 @@ impl Example {
 
     /// The next coordinates, as an element of `tuple`.
     pub fn take(&mut self, tuple: Option<&Tuple>) -> String {
-        let values: Vec<_> =
-            self.coordinates.by_ref().take(tuple.map_or(0, Tuple::len)).map(|value| value.to_string()).collect();
+        let values: Vec<_> = self.values(tuple.map_or(0, Tuple::len)).iter().map(Int::to_string).collect();
         format!("{}[{}]", tuple.map_or("", name_of), values.join(", "))
     }
 }

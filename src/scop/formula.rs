@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::error::Result;
 use crate::notation::write_union;
-use crate::set::{Name, Space, Tuple, Union};
+use crate::set::{Name, Relation, Space, Tuple, Union};
 
 /// Invariant: `text` reads as `value`. A file that is written back thus changes only where the SCoP did.
 #[derive(Clone)]
@@ -34,9 +34,7 @@ impl Formula {
 
     /// Makes a map start in `statement`, which has the length of its present input.
     pub fn rename(&mut self, statement: &Tuple) -> Result<()> {
-        let parts = self.value.parts().iter();
-        let renamed = parts
-            .filter_map(|part| Some(part.with_space(Space::map(statement.clone(), part.space().output()?.clone()))));
+        let renamed = self.value.parts().iter().filter_map(|part| starting_in(part, statement));
         *self = Formula::of(&Union::new(self.value.params().clone(), renamed.collect()))?;
         Ok(())
     }
@@ -48,4 +46,9 @@ impl Formula {
         }
         Ok(())
     }
+}
+
+/// The map `part`, with `input` as its first tuple.
+pub fn starting_in(part: &Relation, input: &Tuple) -> Option<Relation> {
+    Some(part.with_space(Space::map(input.clone(), part.space().output()?.clone())))
 }

@@ -7,7 +7,7 @@
 use super::claims::{Claim, ClaimKind, Flattened};
 use super::example::{Example, some_instance};
 use super::formula::Formula;
-use super::model::{Action, DependenceKind, Scop, name_of};
+use super::model::{DependenceKind, Scop, name_of};
 use super::timed_pairs::TimedPairs;
 use crate::analysis::tree::{Tree, padded, time};
 use crate::error::{Error, Result};
@@ -136,11 +136,11 @@ impl Scop {
             })
         };
         let removed = self.statements.iter().filter(|statement| statement.removal.is_some());
-        let optional = removed.flat_map(|statement| &statement.domain).flat_map(|domain| domain.value.parts());
+
         Ok(Validity {
             context: self.context.value.clone(),
             instances: self.domain(),
-            optional: self.union(optional.cloned()),
+            optional: self.union_of(removed.flat_map(|statement| &statement.domain)),
             dependences: DependenceKind::VALIDITY.into_iter().flat_map(of_kind).collect(),
             conflicts: self.reduction_conflicts()?,
         })
@@ -150,7 +150,7 @@ impl Scop {
     fn reduction_conflicts(&self) -> Result<Vec<Demand>> {
         let mut updates = Union::default();
         for statement in self.live_statements() {
-            for access in statement.live_accesses().filter(|it| it.reduction.is_some() && it.action != Action::Read) {
+            for access in statement.live_accesses().filter(|it| it.reduction.is_some() && it.is_write()) {
                 updates = updates.union(&statement.within_domain(&access.relation)?);
             }
         }

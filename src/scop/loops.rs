@@ -6,7 +6,6 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
-use std::iter::successors;
 use std::sync::Arc;
 
 use super::model::{DependenceKind, Scop, name_of};
@@ -117,9 +116,9 @@ impl Scop {
     fn find_in_source(&self, around: &mut Loop) -> Option<()> {
         let (source, _) =
             self.source().zip(self.tree.as_ref()).filter(|(it, tree)| Arc::ptr_eq(&it.tree.root, &tree.root))?;
-        let statement = self.statements.iter().position(|statement| statement.tuple() == around.statements.first())?;
+        let statement = self.position_of(around.statements.first()?)?;
         let own = *source.statements[statement].loops.iter().find(|&&it| source.loops[it].position == around.level)?;
-        let is_inside = |inner: usize| successors(Some(inner), |&inner| source.loops[inner].parent).any(|it| it == own);
+        let is_inside = |inner: usize| source.loops_outwards(inner).any(|it| it == own);
         let private = source.variables.iter().filter(|it| matches!(it.scope, Scope::Loop(inner) if is_inside(inner)));
         (around.source, around.private) = (Some(own), private.map(|variable| variable.name.clone()).collect());
         Some(())

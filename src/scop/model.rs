@@ -199,8 +199,7 @@ impl Scop {
 
     /// The instances of all statements.
     pub fn domain(&self) -> Union {
-        let domains = self.live_statements().flat_map(|statement| &statement.domain);
-        self.union(domains.flat_map(|domain| domain.value.parts()).cloned())
+        self.union_of(self.live_statements().flat_map(|statement| &statement.domain))
     }
 
     /// The time of each instance.
@@ -253,13 +252,23 @@ impl Scop {
         self.context.value.with_parts(parts)
     }
 
+    /// The union of some of its formulas.
+    pub(super) fn union_of<'a>(&self, formulas: impl IntoIterator<Item = &'a Formula>) -> Union {
+        self.union(formulas.into_iter().flat_map(|formula| formula.value.parts()).cloned())
+    }
+
+    /// The position of the statement whose instances have this tuple.
+    pub(super) fn position_of(&self, tuple: &Tuple) -> Option<usize> {
+        self.statements.iter().position(|statement| statement.tuple() == Some(tuple))
+    }
+
     pub fn declaration(&self, array: &Tuple) -> Option<&Array> {
         self.arrays.iter().find(|declared| declared.name == name_of(array))
     }
 
     /// The cells of all hoisted loads.
     pub fn hoisted_cells(&self) -> Union {
-        self.union(self.hoisted_loads.iter().flat_map(|cells| cells.value.parts()).cloned())
+        self.union_of(&self.hoisted_loads)
     }
 
     /// The arrays and scalars in use, each once, in the order of their first access.
@@ -299,6 +308,7 @@ impl Statement {
 }
 
 impl Action {
+    pub const ALL: [Action; 3] = [Action::Read, Action::MustWrite, Action::MayWrite];
     pub const WRITES: &[Action] = &[Action::MustWrite, Action::MayWrite];
 
     pub fn name(self) -> &'static str {

@@ -1,10 +1,11 @@
 //! A new order for a SCoP.
 
 use super::model::{DependenceKind, Scop};
+use crate::analysis::forms::coordinate;
 use crate::analysis::schedule::schedule;
-use crate::analysis::tree::{Band, Member, Node, Tree, padded, time};
+use crate::analysis::tree::{Band, Member, Node, Tree, padded};
 use crate::error::{Error, Result};
-use crate::set::{Space, Union};
+use crate::set::Union;
 
 impl Scop {
     /// A tree that respects all dependences and keeps them short. The updates of a reduction keep
@@ -23,19 +24,9 @@ impl Scop {
 
 /// A band with a member for each coordinate of `times`.
 fn one_band(times: &Union) -> Node {
-    let member = |coordinate: usize| {
-        let schedule =
-            times.filter_map(|part| {
-                let (outputs, space) = (part.outputs(), Space::map(part.space().input()?.clone(), time(1)));
-                let kept = outputs.start + coordinate;
-                Some(part.map_disjuncts(space, |set| {
-                    set.project_out(kept + 1..outputs.end).project_out(outputs.start..kept)
-                }))
-            });
-        Member { schedule, coincident: false }
-    };
+    let member = |position| Member { schedule: coordinate(times, position), coincident: false };
     let length = times.parts().first().map_or(0, |part| part.outputs().len());
-    Node::Band(Band { members: (0..length).map(member).collect(), ..Band::default() }, Box::new(Node::Leaf))
+    Node::Band(Band::of((0..length).map(member).collect()), Box::new(Node::Leaf))
 }
 
 #[cfg(test)]

@@ -28,8 +28,7 @@ pub struct Sizes {
 
 impl Scop {
     pub fn sizes(&self) -> Result<Sizes> {
-        let cells =
-            self.accesses(&[Action::Read, Action::MustWrite, Action::MayWrite])?.range().union(&self.hoisted_cells());
+        let cells = self.accesses(&Action::ALL)?.range().union(&self.hoisted_cells());
         let is_whole = self.live_statements().all(|statement| statement.domain.is_some() && !statement.is_incomplete);
         let mut counter = Counter { context: &self.context.value, failures: 0 };
         let mut sizes = Sizes { instances: Vec::new(), footprints: Vec::new() };

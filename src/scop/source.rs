@@ -144,6 +144,13 @@ pub struct Assumption {
     pub reason: String,
 }
 
+impl Source {
+    /// The loop at `position` and those around it, innermost first.
+    pub fn loops_outwards(&self, position: usize) -> impl Iterator<Item = usize> {
+        std::iter::successors(Some(position), |&inner| self.loops[inner].parent)
+    }
+}
+
 impl Variable {
     /// The C expression for the cell with these subscripts, which are C expressions too.
     pub fn cell(&self, subscripts: &[String]) -> String {

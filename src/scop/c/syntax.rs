@@ -2,7 +2,7 @@
 //!
 //! Each node knows its tokens, as positions in the preprocessed file.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 use std::rc::Rc;
 
@@ -310,14 +310,24 @@ impl Program {
         self.missing_headers.first().map(|name| format!("`{name}` was not found; name its folder with `-I`"))
     }
 
+    /// The variable of each mention among `tokens`.
+    pub fn mentioned_in(&self, tokens: &Tokens) -> impl Iterator<Item = VariableId> + use<'_> {
+        self.mentions.range(tokens.clone()).map(|(_, &variable)| variable)
+    }
+
+    /// The variables that `tokens` assign to or take the address of.
+    pub fn changed_in(&self, tokens: &Tokens) -> BTreeSet<VariableId> {
+        self.changes.range(tokens.clone()).map(|(_, &variable)| variable).collect()
+    }
+
     /// Whether `expression` has the same value, and the same meaning as text, wherever it could be written.
     pub fn is_unchanging(&self, expression: &Expr) -> bool {
-        let is_steady = |(_, &variable): (_, &VariableId)| {
+        let is_steady = |variable: VariableId| {
             let Declared { of_type, is_changed, is_hidden, .. } = &self.variables[variable];
             of_type.integer().is_some() && !is_changed && !is_hidden
         };
         let tokens = &expression.tokens;
-        self.mentions.range(tokens.clone()).all(is_steady) && self.calls.range(tokens.clone()).next().is_none()
+        self.mentioned_in(tokens).all(is_steady) && self.calls.range(tokens.clone()).next().is_none()
     }
 
     /// The tokens in backquotes, for a message.

@@ -165,7 +165,7 @@ impl<'a> Builder<'a> {
                 && (place.loops.is_empty() || inside.depth() > 1 && at + 1 < loops.len().max(2));
             let coincident = place.wants_threads
                 && has_work
-                && is_long(&inside, axis)
+                && inside.is_long(axis)
                 && inside.direction(axis)? == Direction::Parallel;
             if coincident {
                 self.notes.threads(&inside, std::slice::from_ref(axis));
@@ -192,7 +192,7 @@ impl<'a> Builder<'a> {
         }
         let lead = group.deepest()[0];
         for axis in group.common_loops() {
-            if is_long(group, &axis) && group.direction(&axis)? == Direction::Parallel {
+            if group.is_long(&axis) && group.direction(&axis)? == Direction::Parallel {
                 let is_innermost =
                     best_innermost(group, lead)?.is_some_and(|it| group.counters(&axis, lead).contains(&it));
                 let size = if is_innermost { LONG_SHARE } else { SHORT_SHARE };
@@ -203,15 +203,7 @@ impl<'a> Builder<'a> {
     }
 }
 
-fn is_long(group: &Group, axis: &Axis) -> bool {
-    let lead = group.deepest()[0];
-    group.counters(axis, lead).iter().any(|&counter| !group.members[lead].statement.is_short(counter))
-}
-
 /// Whether the group may have enough instances. What depends on parameters is tested at run time.
 fn is_worth_threads(group: &Group) -> bool {
-    group.members.iter().any(|member| {
-        let extents = member.open.iter().map(|&counter| member.statement.extents[counter].unwrap_or(i64::MAX));
-        extents.fold(1, i64::saturating_mul) > WORTH_THREADS
-    })
+    group.members.iter().any(|member| member.iterations() > WORTH_THREADS)
 }

@@ -80,6 +80,12 @@ impl Member<'_> {
         self.open.iter().copied().filter(|&counter| !self.statement.is_short(counter)).collect()
     }
 
+    /// The most iterations that its open loops have together, or `i64::MAX` if no constant limits them.
+    pub fn iterations(&self) -> i64 {
+        let extents = self.open.iter().map(|&counter| self.statement.extents[counter].unwrap_or(i64::MAX));
+        extents.fold(1, i64::saturating_mul)
+    }
+
     pub fn open_loops(&self) -> impl Iterator<Item = &OriginalLoop> {
         self.statement.loops.iter().filter(|it| it.counter.is_none_or(|counter| self.open.contains(&counter)))
     }
@@ -222,6 +228,12 @@ impl<'a> Group<'a> {
     pub fn counters(&self, axis: &Axis, member: usize) -> Vec<usize> {
         let is_used = |counter: &usize| axis.forms[member].uses(self.params() + counter);
         self.members[member].open.iter().copied().filter(is_used).collect()
+    }
+
+    /// Whether `axis` moves a long counter of the first of the deepest members.
+    pub fn is_long(&self, axis: &Axis) -> bool {
+        let lead = self.deepest()[0];
+        self.counters(axis, lead).iter().any(|&counter| !self.members[lead].statement.is_short(counter))
     }
 
     /// The pairs of `edge`, and on them the distance along `axis`.

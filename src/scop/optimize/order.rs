@@ -56,9 +56,9 @@ pub fn choose(group: &Group, may_unroll: bool) -> Result<Order> {
 /// Whether a member is inside a long loop, and has only a few iterations of short loops left.
 fn is_small_body(member: &Member) -> bool {
     let statement = member.statement;
-    let copies = member.open.iter().map(|&counter| statement.extents[counter].unwrap_or(i64::MAX));
+
     member.long_counters().is_empty()
-        && copies.fold(1, i64::saturating_mul) <= MOST_SHORT_COPIES
+        && member.iterations() <= MOST_SHORT_COPIES
         && (0..statement.tuple.len()).any(|counter| !statement.is_short(counter))
         && statement.is_regular()
 }
@@ -79,12 +79,18 @@ pub fn best_innermost(group: &Group, member: usize) -> Result<Option<usize>> {
     Ok(order.and_then(|order| alone.counters(order.loops.last()?, 0).pop()))
 }
 
-/// The first legal loop that leaves the deepest members their best innermost ones, or else the first legal one.
-fn next_loop(group: &Group, mut candidates: Vec<Axis>) -> Result<Option<Axis>> {
+/// Each of the deepest members with its best innermost counter, if they have several long loops left.
+pub fn innermost_wishes(group: &Group) -> Result<Vec<(usize, usize)>> {
     let mut wishes = Vec::new();
     for member in group.deepest().into_iter().filter(|_| group.depth() > 1) {
         wishes.extend(best_innermost(group, member)?.map(|counter| (member, counter)));
     }
+    Ok(wishes)
+}
+
+/// The first legal loop that leaves the deepest members their best innermost ones, or else the first legal one.
+fn next_loop(group: &Group, candidates: Vec<Axis>) -> Result<Option<Axis>> {
+    let wishes = innermost_wishes(group)?;
     let spares =
         |axis: &Axis| wishes.iter().all(|(member, wish)| group.counters(axis, *member).iter().all(|it| it != wish));
     let is_own = |axis: &Axis| {
@@ -99,8 +105,8 @@ fn next_loop(group: &Group, mut candidates: Vec<Axis>) -> Result<Option<Axis>> {
         return Ok(Some(axis));
     }
     // Statements in different loops may still share one, as the two halves of an LU factorisation do.
-    candidates = if group.members.len() > 1 { skewed_band(group)? } else { Vec::new() };
-    Ok(first_legal(group, candidates.iter().filter(|axis| spares(axis) && is_own(axis)))?.or(fallback))
+    let skewed = if group.members.len() > 1 { skewed_band(group)? } else { Vec::new() };
+    Ok(first_legal(group, skewed.iter().filter(|axis| spares(axis) && is_own(axis)))?.or(fallback))
 }
 
 fn first_legal<'a>(group: &Group, axes: impl Iterator<Item = &'a Axis>) -> Result<Option<Axis>> {

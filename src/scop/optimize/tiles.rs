@@ -4,7 +4,7 @@
 //! rows. A tile is long in the direction of the innermost loop, and in the others as thick as the cache allows.
 
 use super::group::{Axis, Direction, Group};
-use super::order::best_innermost;
+use super::order::innermost_wishes;
 use super::skew::skewed_band;
 use super::statement::{Reference, Stride};
 use crate::error::Result;
@@ -23,19 +23,12 @@ const TYPICAL_EXTENT: i64 = 1000;
 
 /// The tile loops for a strongly connected group, if tiles pay. All are legal in any order.
 pub fn choose(group: &Group, size: Option<&Int>) -> Result<Option<Vec<Axis>>> {
-    let deepest = group.deepest();
-    let mut innermost = Vec::new();
-    for &member in deepest.iter().filter(|_| group.depth() > 1) {
-        innermost.extend(best_innermost(group, member)?.map(|counter| (member, counter)));
-    }
+    let innermost = innermost_wishes(group)?;
     let crosses_rows = innermost.iter().any(|&(member, counter)| crosses_rows(group, member, counter));
     if !(crosses_rows || group.depth() > 1 && (size.is_some() || has_reuse(group))) {
         return Ok(None);
     }
-    let is_long = |axis: &Axis| {
-        let statement = group.members[deepest[0]].statement;
-        group.counters(axis, deepest[0]).iter().any(|&counter| !statement.is_short(counter))
-    };
+    let is_long = |axis: &Axis| group.is_long(axis);
     let mut band = Vec::new();
     for axis in group.common_loops().into_iter().filter(is_long) {
         if group.direction(&axis)? != Direction::Illegal {
@@ -118,8 +111,9 @@ fn sized(group: &Group, band: &[Axis], innermost: Option<usize>, crosses_rows: b
         sizes[halved] /= 2;
     }
     let is_needed = |at: &usize| {
-        let extents = group.counters(&band[*at], deepest[0]).into_iter().map(|counter| lead.statement.extents[counter]);
-        extents.into_iter().any(|extent| extent.is_none_or(|extent| extent > sizes[*at]))
+        let mut extents =
+            group.counters(&band[*at], deepest[0]).into_iter().map(|counter| lead.statement.extents[counter]);
+        extents.any(|extent| extent.is_none_or(|extent| extent > sizes[*at]))
     };
     (0..band.len()).filter(is_needed).map(|at| band[at].strips(sizes[at])).collect()
 }

@@ -123,7 +123,7 @@ fn extremes(scop: &Scop, variable: &Variable) -> Result<Option<[Union; 2]>> {
         return Ok(Some([itself.clone(), itself]));
     }
     let is_its = |part: &Relation| part.space().output().is_some_and(|array| name_of(array) == variable.name);
-    let accesses = scop.accesses(&[Action::Read, Action::MustWrite, Action::MayWrite])?;
+    let accesses = scop.accesses(&Action::ALL)?;
     let cells = accesses.filter_map(|part| is_its(part).then(|| part.clone())).range();
     let cells = cells.intersect_params(&scop.context.value)?.coalesce()?;
     let fewest = if variable.is_flattened { variable.sizes.len() } else { 1 };

@@ -149,9 +149,7 @@ impl Renamer<'_> {
         let mut parts = Vec::new();
         for part in statements.identity().parts() {
             let Some(tuple) = part.space().input() else { continue };
-            let Some(statement) = self.scop.statements.iter().position(|it| it.tuple() == Some(tuple)) else {
-                continue;
-            };
+            let Some(statement) = self.scop.position_of(tuple) else { continue };
             let renamed = Tuple::flat(Some(self.sites.len().to_string().into()), vec![None; tuple.len()]);
             parts.push(part.with_space(Space::map(tuple.clone(), renamed)));
             self.sites.push(Site { statement, loops: loops.clone() });

@@ -134,8 +134,7 @@ pub fn temporaries(
 
 /// From each instance of the web's statements to the counters that pick its copy.
 fn copies(scop: &Scop, web: &PrivateVariable) -> Result<Union> {
-    let domains = web.statements.iter().flat_map(|&at| &scop.statements[at].domain);
-    let instances = scop.union(domains.flat_map(|domain| domain.value.parts()).cloned());
+    let instances = scop.union_of(web.statements.iter().flat_map(|&at| &scop.statements[at].domain));
     let outer = |part: &Relation| {
         let space = Space::map(part.space().input()?.clone(), time(web.depth));
         Some(part.project_out(part.outputs().start + web.depth..part.dims(), space))

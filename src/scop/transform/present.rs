@@ -21,8 +21,7 @@ impl Scop {
         if let Some(statement) = self.live_statements().find(|it| it.domain.is_none() || it.schedule.is_none()) {
             return Err(Error::invalid(format!("the SCoP does not say when `{}` runs", statement.name)));
         }
-        let schedules = self.live_statements().flat_map(|statement| &statement.schedule);
-        let times = padded(&self.union(schedules.flat_map(|schedule| schedule.value.parts()).cloned()));
+        let times = padded(&self.union_of(self.live_statements().flat_map(|statement| &statement.schedule)));
         Ok(Tree::new(self.domain(), node(&times, 0)?))
     }
 }

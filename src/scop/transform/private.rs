@@ -95,7 +95,7 @@ impl Scop {
         let users: Vec<usize> = (0..self.statements.len()).filter(uses).collect();
         let (flow, has_live_in) = self.values_in(variable, &users)?;
         let declared_depth = match variable.scope {
-            Scope::Loop(own) => std::iter::successors(Some(own), |&inner| source.loops[inner].parent).count(),
+            Scope::Loop(own) => source.loops_outwards(own).count(),
             _ if has_live_in => return Ok(Vec::new()),
             _ => 0,
         };
@@ -122,7 +122,7 @@ impl Scop {
     /// From the writes of `variable` to the reads that may get their values, and whether a read may get
     /// a value from before the SCoP.
     fn values_in(&self, variable: &Variable, users: &[usize]) -> Result<(Union, bool)> {
-        let mut by_action = [Action::Read, Action::MustWrite, Action::MayWrite].map(|_| Union::default());
+        let mut by_action = Action::ALL.map(|_| Union::default());
         let mut schedule = Union::default();
         for statement in users.iter().map(|&at| &self.statements[at]) {
             for access in statement.live_accesses().filter(|access| touches(access, variable)) {

@@ -85,7 +85,6 @@ impl Witness {
 impl Scop {
     /// The line of the C file on which a statement starts.
     pub(in crate::scop) fn line_of(&self, statement: &Tuple) -> Option<usize> {
-        let source = self.source()?;
-        Some(source.statements[self.statements.iter().position(|it| it.tuple() == Some(statement))?].line)
+        Some(self.source()?.statements[self.position_of(statement)?].line)
     }
 }

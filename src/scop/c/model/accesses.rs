@@ -109,8 +109,7 @@ impl<'a> Draft<'a> {
     /// Records a read of each variable in `tokens`, which hold only affine expressions. A local variable that
     /// the model sees through is still read when the statement runs.
     pub fn read_scalars_in(&mut self, tokens: &Tokens, except: Option<VariableId>, reach: &Reach) {
-        let mentions = self.program.mentions.range(tokens.clone()).map(|(_, &variable)| variable);
-        for variable in mentions.filter(|&variable| Some(variable) != except) {
+        for variable in self.program.mentioned_in(tokens).filter(|&variable| Some(variable) != except) {
             self.record(variable, Action::Read, Vec::new(), tokens, reach);
         }
     }

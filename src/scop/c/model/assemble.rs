@@ -214,7 +214,7 @@ impl Draft<'_> {
         loops: &[usize],
     ) -> SourceStatement {
         let statement = &self.statements[number];
-        let mentioned = self.program.mentions.range(statement.tokens.clone()).map(|(_, &variable)| variable);
+        let mentioned = self.program.mentioned_in(&statement.tokens);
         let mentions: BTreeSet<_> =
             mentioned.chain(statement.declares).filter_map(|it| variables.position(it)).collect();
         SourceStatement {

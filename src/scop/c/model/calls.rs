@@ -43,10 +43,8 @@ impl Effects {
                 effects.writes_anything |= !is_known && !function.is_some_and(|function| function.is_pure);
                 continue;
             };
-            let changed: BTreeSet<_> =
-                program.changes.range(body.tokens.clone()).map(|(_, &variable)| variable).collect();
-            let mentioned = program.mentions.range(body.tokens.clone()).map(|(_, &variable)| variable);
-            for variable in mentioned.chain(function.parameters.iter().copied()) {
+            let changed = program.changed_in(&body.tokens);
+            for variable in program.mentioned_in(&body.tokens).chain(function.parameters.iter().copied()) {
                 effects.note(program, variable, changed.contains(&variable));
             }
             open.extend(

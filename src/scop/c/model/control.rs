@@ -198,12 +198,10 @@ impl Draft<'_> {
             let TypeKind::Array(_, Some(size)) = &level.kind else { continue };
             let what = format!("the size of `{}`", declared.name);
             self.translator().value(size).map_err(|refusal| self.not_affine(&what, refusal))?;
-            let mut mentions = self.program.mentions.range(size.tokens.clone()).map(|(_, variable)| variable);
-            let is_fixed =
-                |variable: &VariableId| !self.locals.contains_key(variable) && !self.open_counters.contains(variable);
+            let is_fixed = |variable| !self.locals.contains_key(&variable) && !self.open_counters.contains(&variable);
             if self.is_in_statement {
                 self.read_scalars_in(&size.tokens, None, reach);
-            } else if !mentions.all(is_fixed) {
+            } else if !self.program.mentioned_in(&size.tokens).all(is_fixed) {
                 self.note_obstacle(declared.token, &format!("{what} is computed in the region"));
             }
         }

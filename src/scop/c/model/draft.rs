@@ -131,14 +131,13 @@ pub fn selected(set: &Conjunct, kept: &[usize]) -> Option<Conjunct> {
 
 /// The variables that a region names, and those that give its arrays their sizes.
 pub fn relevant_variables(program: &Program, region: &Tokens) -> BTreeSet<VariableId> {
-    let named_in = |tokens: &Tokens| program.mentions.range(tokens.clone()).map(|(_, &variable)| variable);
-    let mut variables: BTreeSet<_> = named_in(region).collect();
+    let mut variables: BTreeSet<_> = program.mentioned_in(region).collect();
     for variable in variables.clone() {
         for level in program.variables[variable].of_type.levels() {
             if let TypeKind::Array(_, Some(size)) = &level.kind
                 && program.is_unchanging(size)
             {
-                variables.extend(named_in(&size.tokens));
+                variables.extend(program.mentioned_in(&size.tokens));
             }
         }
     }
@@ -148,7 +147,7 @@ pub fn relevant_variables(program: &Program, region: &Tokens) -> BTreeSet<Variab
 impl<'a> Draft<'a> {
     pub fn new(unit: &'a Unit, region: &Region) -> Draft<'a> {
         let (program, tokens) = (&unit.program, region.tokens());
-        let changed: BTreeSet<_> = program.changes.range(tokens.clone()).map(|(_, &variable)| variable).collect();
+        let changed = program.changed_in(&tokens);
         let mentioned = relevant_variables(program, &tokens);
         let (mut parameters, mut types, mut bindings) = (Vec::new(), Vec::new(), Bindings::default());
         for &variable in mentioned.difference(&changed) {

@@ -1,11 +1,12 @@
 //! The order of a region as written: its schedule tree, and the last value of each counter.
 
 use super::draft::{Draft, Item, selected};
+use crate::analysis::forms::function;
 use crate::analysis::tree::{Band, Branch, Member, Node, time};
 use crate::error::Result;
 use crate::num::{Int, Row};
 use crate::scop::c::syntax::VariableId;
-use crate::set::{Conjunct, Params, Relation, Space, Tuple, Union};
+use crate::set::{Params, Relation, Space, Tuple, Union};
 
 /// Builds the tree: a band of one member for each loop, and a sequence where several items follow each other.
 pub struct TreeBuilder<'a> {
@@ -24,7 +25,7 @@ impl TreeBuilder<'_> {
             [] | [Item::Statement(_)] => Node::Leaf,
             [Item::Loop(number, body)] => {
                 self.bands.push((*number, position));
-                let band = Band { members: vec![self.member(*number, body)], ..Band::default() };
+                let band = Band::of(vec![self.member(*number, body)]);
                 Node::Band(band, Box::new(self.node(body, position + 1)))
             }
             _ => {
@@ -51,11 +52,7 @@ impl TreeBuilder<'_> {
     fn member(&self, number: usize, body: &[Item]) -> Member {
         let (around, params) = (&self.draft.loops[number], self.params.len());
         let counter = forwards(params + around.outer.len(), &around.step);
-        let time_of = |statement: Tuple| {
-            let mut set = Conjunct::universe(params + statement.len() + 1);
-            set.add_equality(Row::var(params + statement.len()) - &counter);
-            Relation::new(Space::map(statement, time(1)), params, set.simplified().into_iter().collect())
-        };
+        let time_of = |statement: Tuple| function(params, &statement, |_| counter.clone());
         let parts = self.statements(body).into_iter().map(time_of).collect();
         Member { schedule: Union::new(self.params.clone(), parts), coincident: false }
     }

@@ -19,10 +19,8 @@ struct Specifiers {
     words: Vec<Rc<str>>,
 }
 
-impl Specifiers {
-    fn has(&self, word: &str) -> bool {
-        self.words.iter().any(|known| &**known == word)
-    }
+fn has(words: &[Rc<str>], word: &str) -> bool {
+    words.iter().any(|known| &**known == word)
 }
 
 /// The token of the declared name, unless there is none, and its type.
@@ -54,11 +52,10 @@ impl Builder<'_> {
         declarator: &Node,
     ) -> Rc<str> {
         let name = self.program.tokens[token].text.clone();
-        let trailing = self.attribute_words(declarator);
-        let has = |attribute: &str| specifiers.words.iter().chain(&trailing).any(|word| &**word == attribute);
+        let words = [specifiers.words.clone(), self.attribute_words(declarator)].concat();
         let function = self.program.functions.entry(name.clone()).or_default();
-        function.is_const |= has("__const__");
-        function.is_pure |= has("__pure__");
+        function.is_const |= has(&words, "__const__");
+        function.is_pure |= has(&words, "__pure__");
         function.result = result.clone();
         if function.body.is_none() && !parameters.is_empty() {
             function.parameters = parameters.to_vec();
@@ -82,18 +79,19 @@ impl Builder<'_> {
         for declared in parts {
             let [declarator] = children(declared.clone());
             let (Some(token), of_type) = self.declarator(declarator.clone(), specifiers.base.clone()) else { continue };
-            if specifiers.has("typedef") {
+            if has(&specifiers.words, "typedef") {
                 let name = self.program.tokens[token].text.clone();
                 let spelling = if of_type.is_const { of_type.spelling.clone() } else { name.clone() };
                 // A vector type has more bytes than its elements.
-                let is_vector = self.attribute_words(&declarator).iter().any(|word| &**word == "__vector_size__");
+                let is_vector = has(&self.attribute_words(&declarator), "__vector_size__");
                 let kind = if is_vector { TypeKind::Unknown } else { of_type.kind };
                 self.bind(name, Binding::Type(Type { spelling, kind, ..of_type }));
             } else if let TypeKind::Function(result, parameters) = &of_type.kind {
                 self.declare_function(token, result, parameters, &specifiers, &declarator);
             } else {
-                let is_global = self.scopes.len() == 1 || specifiers.has("extern");
-                let storage = if is_global || specifiers.has("static") { Storage::Static } else { Storage::Local };
+                let is_global = self.scopes.len() == 1 || has(&specifiers.words, "extern");
+                let storage =
+                    if is_global || has(&specifiers.words, "static") { Storage::Static } else { Storage::Local };
                 let variable = self.declare_variable(token, of_type, storage, is_global);
                 let initializer = child(&declared, Rule::assignment).or_else(|| child(&declared, Rule::list));
                 let initializer = initializer.map(|node| self.expression(node));
@@ -269,10 +267,8 @@ impl Builder<'_> {
                 }
                 _ => TypeKind::Function(inner, self.in_scope(|builder| builder.parameters(part))),
             };
-            of_type = Type { kind, ..Type::default() };
-            let has = |word: &str| qualifiers.iter().any(|qualifier| &**qualifier == word);
-            (of_type.is_const, of_type.is_volatile, of_type.is_restrict) =
-                (has("const"), has("volatile"), has("restrict"));
+            let [is_const, is_volatile, is_restrict] = ["const", "volatile", "restrict"].map(|it| has(&qualifiers, it));
+            of_type = Type { kind, is_const, is_volatile, is_restrict, ..Type::default() };
         }
         match of_rule(&[Rule::name, Rule::declarator]).next() {
             Some(inner) if inner.as_rule() == Rule::declarator => self.declarator(inner, of_type),
@@ -296,20 +292,19 @@ impl Builder<'_> {
 
 /// `of_type` with the qualifiers among `words`. Those of an array belong to its elements.
 fn qualified(mut of_type: Type, words: &[Rc<str>]) -> Type {
-    let has = |word: &str| words.iter().any(|known| &**known == word);
-    of_type.is_restrict |= has("restrict");
+    of_type.is_restrict |= has(words, "restrict");
     if let TypeKind::Array(element, _) = &mut of_type.kind {
         *element = Rc::new(qualified((**element).clone(), words));
     } else {
-        of_type.is_const |= has("const");
-        of_type.is_volatile |= has("volatile");
+        of_type.is_const |= has(words, "const");
+        of_type.is_volatile |= has(words, "volatile");
     }
     of_type
 }
 
 /// The type that keywords such as `unsigned long` make.
 fn basic_type(words: &[Rc<str>]) -> Type {
-    let has = |word: &str| words.iter().any(|known| &**known == word);
+    let has = |word: &str| has(words, word);
     let kind = if has("void") {
         TypeKind::Void
     } else if has("float") || has("double") || has("_Complex") {
