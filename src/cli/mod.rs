@@ -3,7 +3,7 @@
 //! | Job | Files |
 //! |---|---|
 //! | The command line | `arguments`, `iscc` |
-//! | What it can ask for | `scripts`, `repl`, `snapshots` with `spelling`, `scop`, `optimize` |
+//! | What it can ask for | `scripts`, `repl`, `snapshots` with `spelling`, `scop` and `optimize` with `scop_file` |
 //! | Results and messages | `console`, with `diagnostics`, `highlight` and `wrap` |
 //! | The core's host, and the limits on a statement | `process`, `watchdog`, `memory` |
 
@@ -17,6 +17,7 @@ mod optimize;
 mod process;
 mod repl;
 mod scop;
+mod scop_file;
 mod scripts;
 mod snapshots;
 mod spelling;

@@ -1,16 +1,16 @@
 //! `zpoly optimize`: a C file with faster loops, or a SCoP from Polly with a faster schedule.
 
-use std::io::{self, Write};
+use std::io::Write;
 use std::path::Path;
 
 use super::arguments::OptimizeRequest;
 use super::console::Console;
-use super::scripts::STDIN;
+use super::scop_file::{name_of, with_file};
 use crate::error::Error;
-use crate::eval::files::{StoredText, cause, read_all, read_stored};
-use crate::eval::{Frontend, Message, located, problem, scops_in};
+use crate::eval::files::{StoredText, cause};
+use crate::eval::scops_in;
 use crate::host;
-use crate::notation::ReadError;
+use crate::notation::reader::Read;
 use crate::notation::syntax::{Problem, Span};
 use crate::render::printable;
 use crate::scop::{Scop, c, optimize, rewrite};
@@ -22,19 +22,8 @@ struct Outcome {
 }
 
 pub fn run(request: &OptimizeRequest, c_options: &c::Options, console: &mut Console) {
-    let is_stdin = request.file.as_os_str() == "-";
-    let name = if is_stdin { STDIN.into() } else { request.file.to_string_lossy() };
-    // The program before it in a pipe may take any time.
-    let piped = is_stdin.then(|| read_all(io::stdin().lock()));
-    let outcome = console.watchdog.timed(|| {
-        piped.unwrap_or_else(|| read_stored(&request.file)).map(|file| optimized(&name, &file, request, c_options))
-    });
-    let stopped = |error| Ok(Err(located(&name, "", problem(ReadError::Engine(error), Span::default()))));
-    let Outcome { contents, remarks } = match outcome.unwrap_or_else(stopped) {
-        Err(error) => return console.cannot_read(&name, &error, None),
-        Ok(Err(message)) => return console.report(*message),
-        Ok(Ok(outcome)) => outcome,
-    };
+    let outcome = with_file(&request.file, None, console, |file| optimized(file, request, c_options));
+    let Some(Outcome { contents, remarks }) = outcome else { return };
     match request.output.as_ref().filter(|path| path.as_os_str() != "-") {
         None => {
             console.print_generated(|out| out.write_all(&contents));
@@ -47,19 +36,13 @@ pub fn run(request: &OptimizeRequest, c_options: &c::Options, console: &mut Cons
     }
 }
 
-fn optimized(
-    name: &str,
-    file: &StoredText,
-    request: &OptimizeRequest,
-    c_options: &c::Options,
-) -> Result<Outcome, Box<Message>> {
+fn optimized(file: &StoredText, request: &OptimizeRequest, c_options: &c::Options) -> Read<Outcome> {
     let unknown = || {
         let problem = Problem::new(Span::default(), "this is no C file, JSCoP file or dump of SCoPs");
         Err(problem.with_help("a C file ends in `.c` or has a `#pragma scop`").into())
     };
-    let scops = scops_in(Path::new(name), file, c_options).unwrap_or_else(unknown);
-    let outcome = scops.and_then(|scops| Ok(rewritten(&scops, request)?));
-    outcome.map_err(|error| located(name, &file.text, problem(error, Span::default())))
+    let scops = scops_in(Path::new(&*name_of(&request.file)), file, c_options).unwrap_or_else(unknown)?;
+    Ok(rewritten(&scops, request)?)
 }
 
 fn rewritten(scops: &[Scop], request: &OptimizeRequest) -> Result<Outcome, Error> {
@@ -78,11 +61,8 @@ fn rewritten(scops: &[Scop], request: &OptimizeRequest) -> Result<Outcome, Error
     };
     let mut remarks = Vec::new();
     for scop in &scops {
-        remarks.push(format!(
-            "{}{}:",
-            scop.name,
-            scop.function.as_ref().map(|it| format!(" in {it}")).unwrap_or_default()
-        ));
+        let function = scop.function.as_ref().map(|it| format!(" in {it}")).unwrap_or_default();
+        remarks.push(format!("{}{function}:", scop.name));
         remarks.extend(scop.remarks.iter().flat_map(|remarks| &remarks.lines).map(|line| format!("  {line}")));
     }
     Ok(Outcome { contents, remarks })

@@ -1,0 +1,44 @@
+//! Reads the file that `zpoly scop` or `zpoly optimize` works on.
+
+use std::borrow::Cow;
+use std::io;
+use std::path::Path;
+
+use indicatif::ProgressBar;
+
+use super::console::Console;
+use super::scripts::STDIN;
+use crate::eval::files::{StoredText, read_all, read_stored};
+use crate::eval::{Frontend, located, problem};
+use crate::notation::reader::Read;
+use crate::notation::syntax::Span;
+
+/// What messages call the file. `-` is standard input.
+pub fn name_of(path: &Path) -> Cow<'_, str> {
+    if path.as_os_str() == "-" { STDIN.into() } else { path.to_string_lossy() }
+}
+
+/// What `work` makes of the file, under the limits of one statement. `None` after reporting a failure.
+pub fn with_file<T>(
+    path: &Path,
+    progress: Option<ProgressBar>,
+    console: &mut Console,
+    work: impl FnOnce(&StoredText) -> Read<T>,
+) -> Option<T> {
+    let name = name_of(path);
+    let message = |text: &str, error| located(&name, text, problem(error, Span::default()));
+    // Standard input is read before the clock starts, since the program that writes it may take any time.
+    let piped = (path.as_os_str() == "-").then(|| read_all(io::stdin().lock()));
+    let outcome = console.watchdog.timed(|| {
+        if let Some(progress) = progress {
+            console.watchdog.show(progress);
+        }
+        piped.unwrap_or_else(|| read_stored(path)).map(|file| work(&file).map_err(|error| message(&file.text, error)))
+    });
+    match outcome.unwrap_or_else(|stop| Ok(Err(message("", stop.into())))) {
+        Ok(Ok(result)) => return Some(result),
+        Ok(Err(message)) => console.report(*message),
+        Err(error) => console.cannot_read(&name, &error, None),
+    }
+    None
+}
