@@ -163,7 +163,7 @@ impl Arguments {
         }
         // A program that drives iscc may take anything on standard error for a failure.
         arguments.options.no_warnings |= stands_in && !arguments.options.deny_warnings;
-        // It may do so through a terminal. A command's output has no style for people to default to.
+        // Such a program needs isl's format even through a terminal. That is also the default of each command.
         if stands_in || arguments.command.is_some() {
             arguments.options.format.get_or_insert(Format::Isl);
         }

@@ -24,6 +24,7 @@ const SPINNER: [char; 10] = ['⠋', '⠙', '⠹', '⠸', '⠼', '⠴', '⠦', '�
 
 /// The polls of a statement that starts without memory: enough for `A := 0`, which frees some.
 const LAST_POLLS: u32 = 200;
+/// An allocation below this size is allowed without measuring, unless memory is short.
 const HARMLESS_BYTES: u64 = 4 << 20;
 
 pub struct Watchdog {
@@ -124,7 +125,7 @@ impl Watchdog {
     }
 
     pub fn has_room_for(&self, bytes: u64) -> bool {
-        // Measuring takes longer than a short statement, so a small amount passes unless memory is short.
+        // Measuring takes longer than a short statement.
         bytes < HARMLESS_BYTES && !self.has_ruling.load(Relaxed) || self.state().memory.has_room_for(bytes)
     }
 

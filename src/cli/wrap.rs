@@ -11,8 +11,9 @@ use crate::render::{Style, printable};
 /// Where a line may be broken, from the best places to the worst.
 const JOINTS: [&[&str]; 2] = [&[" : ", " and ", " or "], &[" + ", " - "]];
 
-/// A result of more rows than this is cut, to so many.
+/// A result of more rows than this is cut short.
 const MOST_ROWS: usize = 60;
+/// How many rows are then left.
 const ROWS_KEPT: usize = 20;
 
 /// Wraps `text`, the notation of `value`, to `width` columns. Its first line starts in the column `indent`.

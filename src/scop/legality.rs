@@ -136,7 +136,6 @@ impl Scop {
             })
         };
         let removed = self.statements.iter().filter(|statement| statement.removal.is_some());
-
         Ok(Validity {
             context: self.context.value.clone(),
             instances: self.domain(),

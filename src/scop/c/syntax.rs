@@ -170,7 +170,7 @@ pub enum ExprKind {
     Conditional(Box<Expr>, Box<Expr>, Box<Expr>),
     /// `target = value`, or with an operator as in `+=`.
     Assign(Option<Binary>, Box<Expr>, Box<Expr>),
-    /// `++` or `--`: the target, and 1 or -1.
+    /// `++` or `--`, whose `amount` is 1 or -1.
     Step {
         target: Box<Expr>,
         amount: i64,

@@ -56,7 +56,6 @@ pub fn choose(group: &Group, may_unroll: bool) -> Result<Order> {
 /// Whether a member is inside a long loop, and has only a few iterations of short loops left.
 fn is_small_body(member: &Member) -> bool {
     let statement = member.statement;
-
     member.long_counters().is_empty()
         && member.iterations() <= MOST_SHORT_COPIES
         && (0..statement.tuple.len()).any(|counter| !statement.is_short(counter))

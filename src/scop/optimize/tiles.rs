@@ -15,7 +15,7 @@ const CACHE: i64 = 320 << 10;
 /// The bytes of a row of a tile, and how few may be left when the tile has to shrink.
 const LONG_ROW: i64 = 2048;
 const SHORT_ROW: i64 = 512;
-/// The same for the iterations of the other loops.
+/// The iterations of each other loop in a tile, and how few may be left.
 const THICK: i64 = 64;
 const THIN: i64 = 8;
 /// What a loop without a constant bound is taken to run through.

@@ -4,7 +4,7 @@ use super::narrow::Narrow;
 use super::plan::{Call, Plan};
 use super::storage::{Buffer, Place, Temporary, declaration};
 use super::text::{Expressions, Lines, Names, THREAD_COUNT};
-use super::work::is_worth_threads;
+use super::work::test_for_threads;
 use crate::analysis::codegen::program::{Loop, Statement, Sum};
 use crate::analysis::transform::TreeLoop;
 use crate::budget;
@@ -105,7 +105,7 @@ impl Writer<'_> {
         if self.plan.scop.remarks.is_none() {
             return inner.for_loop(nest, Some(&["#ifdef _OPENMP", &pragma, "#endif"]));
         }
-        let enough = is_worth_threads(place, self.expressions.names)?.map(|test| test + " && ").unwrap_or_default();
+        let enough = test_for_threads(place, self.expressions.names)?.map(|test| test + " && ").unwrap_or_default();
         let mut lines = Lines::default();
         lines.push("#ifdef _OPENMP");
         lines.push(format!("if ({enough}{THREAD_COUNT}() > 1) {{"));

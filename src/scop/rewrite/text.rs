@@ -183,8 +183,8 @@ impl<'a> Names<'a> {
         lines
     }
 
-    /// Code that runs the `statement` of the coordinates of the one point in `set`, if there is one. It has
-    /// to be right only for the parameters in `context`.
+    /// Code that runs a line for each point of `set`, which mostly has one or none. `statement` makes the
+    /// line from the coordinates. The code has to be right only for the parameters in `context`.
     pub fn for_each_point(
         &self,
         set: &Union,

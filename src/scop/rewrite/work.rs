@@ -13,7 +13,7 @@ pub const WORTH_THREADS: i64 = 50_000;
 
 /// A test of the parameters that one run of `place` has enough instances; `None` if it does not depend on them.
 /// Those of the deepest statement are counted, by the box around them.
-pub fn is_worth_threads(place: &TreeLoop, names: &Names) -> Result<Option<String>> {
+pub fn test_for_threads(place: &TreeLoop, names: &Names) -> Result<Option<String>> {
     let Some(statement) = place.statements().max_by_key(|statement| statement.len()) else { return Ok(None) };
     let params = place.times.params();
     let all = Relation::universe(Space::map(statement.clone(), statement.clone()), params.len());

@@ -72,7 +72,7 @@ fn typedef_names(tokens: &[Token]) -> Vec<&str> {
     let (mut names, mut depth) = (Vec::new(), 0);
     for (position, pair) in tokens.windows(2).enumerate() {
         let (token, next) = (&pair[0], &pair[1]);
-        depth += i32::from(opens(token)) - i32::from(closer_of(token).is_some());
+        depth += i32::from(opens(token)) - i32::from(closed_by(token).is_some());
         if depth < 0 || depth == 0 && (token.is(";") || token.is("typedef")) {
             break;
         }
@@ -92,7 +92,7 @@ fn opens(token: &Token) -> bool {
 }
 
 /// The bracket that `token` closes.
-fn closer_of(token: &Token) -> Option<&'static str> {
+fn closed_by(token: &Token) -> Option<&'static str> {
     [("(", ")"), ("[", "]"), ("{", "}")].into_iter().find(|(_, close)| token.is(close)).map(|(open, _)| open)
 }
 
@@ -105,7 +105,7 @@ fn check_nesting(tokens: &[Token]) -> Read<()> {
         if opens(token) {
             open.push((token, depth));
             depth += 1;
-        } else if let Some(opener) = closer_of(token) {
+        } else if let Some(opener) = closed_by(token) {
             match open.pop() {
                 Some((bracket, outer)) if bracket.is(opener) => depth = outer,
                 Some((bracket, _)) if !bracket.is("{") => return Err(never_closed(bracket)),
