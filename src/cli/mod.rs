@@ -3,7 +3,7 @@
 //! | Job | Files |
 //! |---|---|
 //! | The command line | `arguments`, `iscc` |
-//! | What it can ask for | `scripts`, `repl`, `snapshots` with `spelling`, `scop`, `optimize` |
+//! | What it can ask for | `scripts`, `repl`, `snapshots` with `spelling`, `scop` and `optimize` with `scop_file` |
 //! | Results and messages | `console`, with `diagnostics`, `highlight` and `wrap` |
 //! | The core's host, and the limits on a statement | `process`, `watchdog`, `memory` |
 
@@ -17,6 +17,7 @@ mod optimize;
 mod process;
 mod repl;
 mod scop;
+mod scop_file;
 mod scripts;
 mod snapshots;
 mod spelling;
@@ -73,7 +74,7 @@ pub fn run_program(words: impl Iterator<Item = OsString>) -> u8 {
                 };
                 snapshots::test(paths, mode, options, &mut console)
             }
-            Some(Command::Scop { files }) => scop::report_on(files, &arguments.options.c_options(), &mut console),
+            Some(Command::Scop { files }) => scop::report_on(files, &options.c_options(), &mut console),
             Some(Command::Optimize(request)) => optimize::run(request, &options.c_options(), &mut console),
             Some(Command::Completions { shell }) => console.print_generated(|out| {
                 clap_complete::generate(*shell, &mut Arguments::command(), "zpoly", out);
