@@ -216,6 +216,7 @@ impl Narrow {
     }
 
     /// Moves each coefficient to the column that `target` names in `moved`, which is zero, or drops it.
+    /// If that does not fit, it says `false` and leaves `moved` without meaning.
     #[inline]
     pub fn try_remap(&self, target: impl Fn(usize) -> Option<usize>, moved: &mut Narrow) -> bool {
         let mut support = 0;

@@ -495,7 +495,13 @@ impl Row {
     /// A number that parallel and opposite rows share, and that is quicker to get than [`Row::axis_hash`].
     #[inline]
     pub fn axis_key(&self) -> u32 {
-        self.narrow().map_or_else(|| !(self.width() as u32), |row| row.support)
+        self.narrow().map_or_else(|| self.large_axis_key(), |row| row.support)
+    }
+
+    /// A huge constant alone makes a row wide, so the key cannot depend on the form.
+    #[inline(never)]
+    fn large_axis_key(&self) -> u32 {
+        self.columns().fold(0, |key, column| key | 1 << (column % 32))
     }
 
     /// Whether the rows differ at most in their constants.
@@ -602,7 +608,7 @@ impl Row {
             .for_each(|(moved, row)| moved.set_remapped(row, |column| Some(target(column))));
     }
 
-    /// This row is zero.
+    /// Becomes `other` with its columns moved. It has to be zero before.
     #[inline]
     fn set_remapped(&mut self, other: &Row, target: impl Fn(usize) -> Option<usize>) {
         if let (Form::Narrow(moved), Form::Narrow(row)) = (&mut self.0, &other.0)

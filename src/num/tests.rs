@@ -54,6 +54,7 @@ fn rows_agree_with_entry_by_entry_arithmetic() {
         assert_eq!(row(&x).dot(&row(&y)), x.iter().zip(&y).skip(1).map(|(x, y)| x * y).sum::<Int>());
         assert!(combined.is_opposite(&combined.complement()));
         assert_eq!(combined.axis_hash(), combined.complement().axis_hash());
+        assert_eq!(combined.axis_key(), (-combined.linear()).axis_key());
         assert_eq!(combined.insert_columns(1, 30).remove_columns(1..31), combined);
         assert!(combined.positive_columns().eq((0..width).filter(|column| expected[column + 1].is_positive())));
         let (column, mut changed) = (rng.usize(..width), expected.clone());

@@ -19,6 +19,7 @@ const FEW_DISJUNCTS: usize = 8;
 /// The work in which a disjunct has to find a partner. A proof about nested floors can take far longer, and giving
 /// up only leaves a longer result.
 const POLLS_PER_DISJUNCT: u64 = 1000;
+/// What it gets on top for each disjunct that might be that partner.
 const POLLS_PER_CANDIDATE: u64 = 30;
 
 impl Union {

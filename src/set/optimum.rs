@@ -13,7 +13,7 @@ use crate::budget;
 use crate::error::Result;
 
 /// The polls that integer programming gets before the search for lines has a turn. Lines are few
-/// with one input, and multiply with each further one.
+/// with one input, and multiply with each further one. For a single output, cuts seldom pile up.
 const HEAD_START: [u64; 2] = [100, 100_000];
 /// With one input, the search for lines gets this many polls more, and ten for each of integer programming's.
 const POLLS_FOR_LINES: u64 = 10_000;
@@ -63,7 +63,7 @@ fn candidates(set: &Conjunct, outputs: usize) -> Result<Vec<Candidates>> {
         return set.lexmin_of_slices(outputs);
     }
     let by_lines = || optimal_lines(set, outputs);
-    let mut polls = HEAD_START[usize::from(inputs > 1)];
+    let mut polls = HEAD_START[usize::from(inputs > 1 || outputs == 1)];
     loop {
         if let Some(by_cuts) = budget::attempt(polls, || least_of(set.lexmin_of_slices(outputs)?))? {
             if inputs > 1 || by_cuts.iter().map(|piece| piece.domain.floors().len()).sum::<usize>() <= FEW_FLOORS {

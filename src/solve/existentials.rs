@@ -190,6 +190,7 @@ impl Conjunct {
         let Side { existential, sign, .. } = self.roundable_side()?;
         let column = self.existential_columns().start + existential;
         let bounds: Vec<&Row> = self.inequalities().iter().filter(|row| row.sign(column) == sign).collect();
+        debug_assert!(!bounds.is_empty(), "an existential that is free on one side has an exact shadow");
         let case = |(chosen, &bound): (usize, &&Row)| {
             let mut case = self.clone();
             is_tightest(&bounds, chosen, column).for_each(|row| case.add_inequality(row));

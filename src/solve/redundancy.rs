@@ -6,8 +6,8 @@ use super::{Conjunct, Floor, System, Tableau};
 use crate::error::Result;
 use crate::num::Row;
 
-/// The modulus of the shortest machine integer whose wrapping around is rare.
-const WORD: i64 = 1 << 31;
+/// A floor with a denominator this large most likely wraps a machine integer around.
+const HUGE_DIVISOR: i64 = 1 << 31;
 
 impl Conjunct {
     /// The same set, simplified, with its hidden equalities stated and with sorted
@@ -44,7 +44,7 @@ impl Conjunct {
     /// Their huge coefficients would slow down all that follows. It is simplified if this one is.
     pub fn without_idle_wrapping(mut self) -> Result<Option<Conjunct>> {
         let dims = self.dims;
-        let wraps = |floor: &Floor| floor.denominator >= WORD && floor.numerator.width() <= dims;
+        let wraps = |floor: &Floor| floor.denominator >= HUGE_DIVISOR && floor.numerator.width() <= dims;
         if !self.floors.iter().any(wraps) {
             return Ok(Some(self));
         }

@@ -147,7 +147,7 @@ impl System {
             }
             let (key, mut is_new) = (row.axis_key(), true);
             for (slot, _) in keys[..kept.min(FEW_ROWS)].iter().enumerate().filter(|(_, other)| **other == key) {
-                // The slot holds the latest row whose place it is.
+                // Kept row `k` has slot `k % FEW_ROWS`, until a later one takes that.
                 let other = &mut earlier[kept - 1 - (kept - 1 - slot) % FEW_ROWS];
                 if row.is_parallel(other) {
                     other.set_offset(row.offset().min(other.offset()));

@@ -42,7 +42,9 @@ impl AccessesByArray {
                 }
                 // If both repeat a domain of several disjuncts, most of their pairs lie inside others.
                 if triples.len() > access.disjuncts().len().max(times.disjuncts().len()) {
-                    triples = disjoint(&normal_form(&triples)?)?;
+                    triples = normal_form(&triples)?;
+                    let apart = disjoint(&triples)?;
+                    triples = if apart.len() <= triples.len() + access.disjuncts().len() / 2 { apart } else { triples };
                 }
                 scheduled.extend(triples.into_iter().filter_map(|triples| Access::new(access, times, triples)));
             }
@@ -61,7 +63,8 @@ impl AccessesByArray {
     }
 }
 
-/// The triples of one disjunct of an access and one of its schedule; `None` if they plainly share no instance.
+/// The triples (time, instance, cell) of one disjunct of an access and one of its schedule;
+/// `None` if they plainly share no instance.
 fn side_by_side(access: &Relation, cells: &Conjunct, schedule: &Relation, when: &Conjunct) -> Option<Conjunct> {
     let (params, first_cell) = (access.params().end, schedule.dims());
     let first_instance = params + schedule.outputs().len();

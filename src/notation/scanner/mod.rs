@@ -210,9 +210,9 @@ impl State {
                 && self.literal.as_ref().is_some_and(|open| open.progress.is_none()) =>
             {
                 let is_plain =
-                    |byte| matches!(byte, b' ' | b'*'..=b'9' | b'<'..=b'>' | b'A'..=b'Z' | b'_' | b'a'..=b'z');
+                    |byte| matches!(byte, b' ' | b'\'' | b'*'..=b'9' | b'<'..=b'>' | b'A'..=b'Z' | b'_' | b'a'..=b'z');
                 ahead.position = start + ahead.take_while(is_plain)?.trim_ascii_end().len();
-                self.token_count += (ahead.position - start) / 2;
+                self.token_count += ahead.position - start - 1;
             }
             byte if is_name_start(byte) => _ = ahead.take_name()?,
             b'0'..=b'9' => _ = ahead.take_while(|byte| byte.is_ascii_digit())?,
