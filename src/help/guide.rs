@@ -1,6 +1,6 @@
 //! The pages of help that are about no one operator.
 
-use super::Block;
+use super::block::Block;
 use crate::eval::operators::{AREAS, STATEMENTS};
 
 pub const PAGES: [&str; 3] = ["notation", "operators", "tutorial"];

@@ -3,12 +3,11 @@
 //! A topic is an operator, a page of the `guide`, a name from isl or islpy, or else some words to
 //! `search` for.
 
+mod block;
 mod guide;
 mod search;
 #[cfg(test)]
 mod tests;
-
-use std::fmt::Write;
 
 use crate::error::{Error, Result};
 use crate::eval::foreign::{TRANSLATIONS, translation};
@@ -16,21 +15,7 @@ use crate::eval::operators::{STATEMENTS, rows_about};
 use crate::eval::{Evaluator, Script, operator_words};
 use crate::notation::closest;
 use crate::render::{Style, Transcript};
-
-pub enum Block {
-    Heading(String),
-    /// A paragraph, to be filled to the width.
-    Prose(String),
-    /// How something is written, and what it means.
-    Entry {
-        usage: String,
-        meaning: String,
-    },
-    /// Statements as the user would type them.
-    Code(String),
-    /// What the statements before it print.
-    Output(String),
-}
+pub use block::{Block, lay_out};
 
 /// The types that start the names of isl's functions and islpy's methods, the longer ones first.
 const ISL_TYPES: [&str; 9] = [
@@ -99,30 +84,4 @@ fn example(statements: &str, style: Style) -> Vec<Block> {
     let is_sound = ended.is_ok() && transcript.error.is_none() && !printed.is_empty();
     let blocks = [Block::Prose("For example:".into()), Block::Code(format!("> {statements}"))];
     blocks.into_iter().chain(is_sound.then(|| Block::Output(printed.into()))).collect()
-}
-
-/// The blocks as lines of at most `width` columns, where words allow, without the last newline.
-pub fn lay_out(blocks: &[Block], width: usize, heading: fn(&str) -> String, code: fn(&str) -> String) -> String {
-    let text = |block: &Block| match block {
-        Block::Heading(title) => heading(title),
-        Block::Prose(paragraph) => filled(paragraph, 0, width),
-        Block::Entry { usage, meaning } => format!("{}\n{}", heading(usage), filled(meaning, 2, width)),
-        Block::Code(statements) => code(statements),
-        Block::Output(printed) => printed.clone(),
-    };
-    blocks.iter().map(text).collect::<Vec<_>>().join("\n")
-}
-
-fn filled(paragraph: &str, indent: usize, width: usize) -> String {
-    let (mut text, mut column) = (String::new(), None);
-    for word in paragraph.split_whitespace() {
-        let length = word.chars().count();
-        let _ = match column {
-            Some(used) if used + 1 + length < width => write!(text, " {word}"),
-            Some(_) => write!(text, "\n{:indent$}{word}", ""),
-            None => write!(text, "{:indent$}{word}", ""),
-        };
-        column = text.lines().next_back().map(|line| line.chars().count());
-    }
-    text
 }

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use super::Block;
+use super::block::Block;
 use super::guide::{NOTATION, remarked};
 use crate::eval::foreign::TRANSLATIONS;
 use crate::eval::operators::{AREAS, STATEMENTS};
