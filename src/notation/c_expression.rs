@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use super::print::names::write_int;
+use super::print::names::{summand_sign, write_int};
 use super::print::write_separated;
 use crate::analysis::codegen::program::{Comparison, Condition, Sum, Term};
 use crate::num::Int;
@@ -60,11 +60,8 @@ pub trait Spelling {
     }
 
     fn sum(&self, out: &mut String, sum: &Sum) {
-        let sign = |out: &mut String, value: &Int, is_first| {
-            out.push_str([[" + ", " - "], ["", "-"]][usize::from(is_first)][usize::from(value.is_negative())]);
-        };
         for (index, (factor, term)) in sum.terms.iter().enumerate() {
-            sign(out, factor, index == 0);
+            out.push_str(summand_sign(index == 0, factor.is_negative()));
             if !factor.is_unit() {
                 write_int(out, &factor.abs());
                 out.push_str(" * ");
@@ -79,7 +76,7 @@ pub trait Spelling {
             out.push_str(if is_enclosed { ")" } else { "" });
         }
         if sum.terms.is_empty() || !sum.constant.is_zero() {
-            sign(out, &sum.constant, sum.terms.is_empty());
+            out.push_str(summand_sign(sum.terms.is_empty(), sum.constant.is_negative()));
             write_int(out, &sum.constant.abs());
         }
     }

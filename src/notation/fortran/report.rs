@@ -31,15 +31,13 @@ fn extent(triplet: &Triplet, names: &Names, spelling: Spelling) -> String {
     if count.is_constant() {
         return count.offset().div_floor(&step).max(Int::ZERO).to_string();
     }
-    let divides = count.terms().all(|(_, coefficient)| coefficient.is_multiple_of(&step));
-    if divides {
-        let offset = count.offset().div_floor(&step);
-        count = count.linear();
+    let mut floors = Vec::new();
+    if count.content().is_multiple_of(&step) {
         count.divide(&step);
-        count.set_offset(offset);
+    } else {
+        floors.push(Floor { numerator: count, denominator: step });
+        count = Row::var(names.dims());
     }
-    let floors = if divides { Vec::new() } else { vec![Floor { numerator: count.clone(), denominator: step }] };
-    let count = if divides { count } else { Row::var(names.dims()) };
     let mut text = String::new();
     match spelling {
         Spelling::Isl => Columns { names, floors: &floors }.write_affine(&mut text, &count),

@@ -1,7 +1,7 @@
 //! Writes a quasi-affine expression for people, for C or for MLIR.
 
 use super::atoms::{Atom, Atoms, Division};
-use super::names::Names;
+use super::names::{Names, summand_sign};
 use crate::num::{Int, Row};
 
 #[derive(Clone, Copy)]
@@ -25,18 +25,16 @@ pub struct Speller<'a> {
 
 /// Appends a summand, given its sign and its text without the sign.
 pub fn add_summand(out: &mut String, is_negative: bool, text: &str) {
-    let sign = match (out.is_empty(), is_negative) {
-        (true, false) => "",
-        (true, true) => "-",
-        (false, false) => " + ",
-        (false, true) => " - ",
-    };
-    out.extend([sign, text]);
+    out.extend([summand_sign(out.is_empty(), is_negative), text]);
+}
+
+pub fn positive_terms(row: &Row) -> Row {
+    Row::from_terms(row.terms().filter(|(_, coefficient)| coefficient.is_positive()))
 }
 
 /// `row` as `greater - lesser`, where neither has a negative number.
 pub fn sides(row: &Row) -> (Row, Row) {
-    let greater = Row::from_terms(row.terms().filter(|(_, it)| it.is_positive())) + &row.offset().max(Int::ZERO);
+    let greater = positive_terms(row) + &row.offset().max(Int::ZERO);
     let lesser = &greater - row;
     (greater, lesser)
 }

@@ -4,8 +4,8 @@
 
 use std::fmt::Write;
 
-use super::names::{Columns, Names};
-use super::{write_parameters, write_separated, write_space};
+use super::names::{Columns, Names, summand_sign};
+use super::{Clause, write_literal, write_separated, write_space, write_variables};
 use crate::count::{Coordinates, Fold, Formula, Monomial, Piece, Piecewise, Quasi};
 use crate::num::{Int, Ratio};
 use crate::set::{Conjunct, Extreme, Space};
@@ -33,52 +33,44 @@ impl Spelled for Fold {
 }
 
 pub fn write_function<T: Spelled>(out: &mut String, function: &Piecewise<T>) {
-    write_parameters(out, function.params());
-    out.push_str("{ ");
-    write_separated(out, "; ", function.parts(), |out, part| {
-        let names = Names::new(function.params(), &part.space);
-        write_separated(out, "; ", &part.pieces, |out, Piece { domain, value }| {
-            if !part.space.is_params() {
-                write_variables(out, &part.space, &names);
-                out.push_str(" -> ");
-            }
-            value.write(out, &names);
-            write_domain(out, domain, &names);
-        });
+    write_pieces(out, function, |out, value, space, names| {
+        if !space.is_params() {
+            write_variables(out, space, names);
+            out.push_str(" -> ");
+        }
+        value.write(out, names);
     });
-    out.push_str(" }");
 }
 
 /// Writes `[n] -> { [(n)/2, (0)] : n >= 0 }`.
 pub fn write_vertex(out: &mut String, vertex: &Piecewise<Coordinates>) {
-    write_parameters(out, vertex.params());
-    out.push_str("{ ");
-    write_separated(out, "; ", vertex.parts(), |out, part| {
-        let names = Names::new(vertex.params(), &part.space);
+    write_pieces(out, vertex, |out, point, space, names| {
+        write_space(out, space, &mut |out, position, _| {
+            let coordinate = point.functions()[position].polynomial();
+            out.push('(');
+            Columns { names, floors: &[] }.write_affine(out, &coordinate.as_affine().unwrap_or_default());
+            out.push(')');
+            if !coordinate.denominator().is_one() {
+                _ = write!(out, "/{}", coordinate.denominator());
+            }
+        });
+    });
+}
+
+/// Writes a literal, in which `head` writes what each piece has before its constraints.
+fn write_pieces<T: Formula>(out: &mut String, function: &Piecewise<T>, head: impl Fn(&mut String, &T, &Space, &Names)) {
+    write_literal(out, function.params(), function.parts(), |out, part| {
+        let names = Names::new(function.params(), &part.space);
         write_separated(out, "; ", &part.pieces, |out, Piece { domain, value }| {
-            write_space(out, &part.space, &mut |out, position, _| {
-                let coordinate = value.functions()[position].polynomial();
-                out.push('(');
-                Columns { names: &names, floors: &[] }.write_affine(out, &coordinate.as_affine().unwrap_or_default());
-                out.push(')');
-                if !coordinate.denominator().is_one() {
-                    _ = write!(out, "/{}", coordinate.denominator());
-                }
-            });
+            head(out, value, &part.space, &names);
             write_domain(out, domain, &names);
         });
     });
-    out.push_str(" }");
-}
-
-/// Writes the tuple of `space`, with a name for each coordinate.
-fn write_variables(out: &mut String, space: &Space, names: &Names) {
-    write_space(out, space, &mut |out, position, _| out.push_str(names.get(names.dims() - space.len() + position)));
 }
 
 /// Writes ` : ` and the constraints, if there are any.
 pub fn write_domain(out: &mut String, domain: &[Conjunct], names: &Names) {
-    super::Clause { definitions: Vec::new(), disjuncts: domain.iter().collect() }.write_condition(out, names);
+    Clause { definitions: Vec::new(), disjuncts: domain.iter().collect() }.write_condition(out, names);
 }
 
 fn write_quasi(out: &mut String, function: &Quasi, names: &Names) {
@@ -86,16 +78,19 @@ fn write_quasi(out: &mut String, function: &Quasi, names: &Names) {
         (Some(infinity), _) => _ = write!(out, "{infinity}"),
         (None, []) => out.push('0'),
         (None, terms) => {
-            let writer = Writer(Columns { names, floors: function.floors() }, function.polynomial().denominator());
-            writer.write_factor(out, terms, 0, true);
+            let columns = Columns { names, floors: function.floors() };
+            Writer { columns, denominator: function.polynomial().denominator() }.write_factor(out, terms, 0, true);
         }
     }
 }
 
 type Terms<'t> = &'t [(Monomial, Int)];
 
-/// Holds the denominator. Its methods take terms that share their first `depth` columns, and write them without those.
-struct Writer<'a>(Columns<'a>, &'a Int);
+/// Its methods take terms that share their first `depth` columns, and write them without those.
+struct Writer<'a> {
+    columns: Columns<'a>,
+    denominator: &'a Int,
+}
 
 impl Writer<'_> {
     /// Writes a sum in parentheses, or a product after its sign.
@@ -118,15 +113,14 @@ impl Writer<'_> {
             self.write_factor(out, terms, depth + power, is_first);
             out.push_str(" * ");
         } else {
-            let is_negative = coefficient.signum() < 0;
-            out.push_str([[" + ", " - "], ["", "-"]][usize::from(is_first)][usize::from(is_negative)]);
-            let magnitude = Ratio::new(coefficient.abs(), self.1.clone());
+            out.push_str(summand_sign(is_first, coefficient.is_negative()));
+            let magnitude = Ratio::new(coefficient.abs(), self.denominator.clone());
             if column.is_none() || magnitude != Ratio::ONE {
                 _ = write!(out, "{magnitude}{}", if column.is_some() { " * " } else { "" });
             }
         }
         if let Some(column) = column {
-            self.0.write_column(out, column as usize);
+            self.columns.write_column(out, column as usize);
         }
         if power > 1 {
             _ = write!(out, "^{power}");

@@ -1,5 +1,6 @@
-//! Writes values in isl's notation, with iscc's conventions. Sets and maps are here; `function`,
-//! `rational` and `tree` have the other kinds, and `names` and `constraint` the parts that all share.
+//! Writes values in isl's notation, with iscc's conventions. Sets and maps are here; `function`, `function_map`,
+//! `rational` and `tree` have the other kinds, and `names` and `constraint` the parts that all share. `atoms` and
+//! `dialect` spell an expression with `mod` and `floor` as a person would.
 //!
 //! A set has to be in normal form, so the printer runs no solver. An equality that defines a
 //! coordinate moves into the tuple. Disjuncts whose tuples then read the same share one clause, and
@@ -23,9 +24,19 @@ pub use names::write_separated;
 use names::{Columns, Names, is_invented};
 
 pub fn write_union(out: &mut String, union: &Union) {
-    write_parameters(out, union.params());
+    write_literal(out, union.params(), union.parts(), |out, relation| write_relation(out, union.params(), relation));
+}
+
+/// Writes `[n] -> { piece; ... }`.
+fn write_literal<T>(
+    out: &mut String,
+    params: &[Name],
+    pieces: impl IntoIterator<Item = T>,
+    write: impl FnMut(&mut String, T),
+) {
+    write_parameters(out, params);
     out.push_str("{ ");
-    write_separated(out, "; ", union.parts(), |out, relation| write_relation(out, union.params(), relation));
+    write_separated(out, "; ", pieces, write);
     out.push_str(" }");
 }
 
@@ -42,7 +53,7 @@ fn write_relation(out: &mut String, params: &[Name], relation: &Relation) {
     let space = relation.space();
     let names = Names::new(params, space);
     if relation.disjuncts().is_empty() {
-        write_space(out, space, &mut |out, position, _| out.push_str(names.get(params.len() + position)));
+        write_variables(out, space, &names);
         return out.push_str(" : false");
     }
     write_separated(out, "; ", clauses(params.len(), relation.disjuncts()), |out, clause| {
@@ -57,10 +68,15 @@ fn write_relation(out: &mut String, params: &[Name], relation: &Relation) {
 
 /// `S[i, j] -> A[k]`
 pub fn space_text(params: &[Name], space: &Space) -> String {
-    let names = Names::new(params, space);
     let mut text = String::new();
-    write_space(&mut text, space, &mut |out, position, _| out.push_str(names.get(params.len() + position)));
+    write_variables(&mut text, space, &Names::new(params, space));
     text
+}
+
+/// Writes the tuples of `space`, with a name for each coordinate.
+fn write_variables(out: &mut String, space: &Space, names: &Names) {
+    let parameters = names.dims() - space.len();
+    write_space(out, space, &mut |out, position, _| out.push_str(names.get(parameters + position)));
 }
 
 /// Writes the tuples of `space`. `element` writes the coordinate at a position, and is told whether

@@ -158,15 +158,20 @@ impl<'a> Columns<'a> {
             write_int(out, &offset);
         }
         for (column, coefficient) in row.terms() {
-            out.push_str(match (is_first, coefficient.is_negative()) {
-                (true, false) => "",
-                (true, true) => "-",
-                (false, false) => " + ",
-                (false, true) => " - ",
-            });
+            out.push_str(summand_sign(is_first, coefficient.is_negative()));
             self.write_term(out, &coefficient.abs(), column);
             is_first = false;
         }
+    }
+}
+
+/// What stands before a summand that is written without its sign.
+pub fn summand_sign(is_first: bool, is_negative: bool) -> &'static str {
+    match (is_first, is_negative) {
+        (true, false) => "",
+        (true, true) => "-",
+        (false, false) => " + ",
+        (false, true) => " - ",
     }
 }
 

@@ -2,20 +2,17 @@
 
 use super::constraint::{Bound, Constraint, arrange, write_conjunction};
 use super::names::{Columns, Names};
-use super::{write_parameters, write_separated, write_space};
+use super::{write_literal, write_space};
 use crate::analysis::rational::Rational;
 use crate::num::Row;
 use crate::set::{Name, Part, Space};
 use crate::solve::System;
 
 pub fn write_rational(out: &mut String, rational: &Rational) {
-    write_parameters(out, rational.params());
-    out.push_str("{ ");
     let pieces = rational.parts().iter().flat_map(|part| part.disjuncts().iter().map(|piece| (part.space(), piece)));
-    write_separated(out, "; ", pieces, |out, (space, piece)| {
+    write_literal(out, rational.params(), pieces, |out, (space, piece)| {
         write_piece(out, rational.params(), space, piece.system())
     });
-    out.push_str(" }");
 }
 
 fn write_piece(out: &mut String, params: &[Name], space: &Space, system: &System) {

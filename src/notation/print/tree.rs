@@ -1,7 +1,8 @@
 //! Writes schedule trees as YAML, in the block style and in the flow style, as isl reads them.
 
+use super::function::write_domain;
 use super::names::{Columns, Names};
-use super::{Clause, write_parameters, write_separated, write_space, write_union};
+use super::{write_parameters, write_separated, write_space, write_union, write_variables};
 use crate::analysis::tree::{Band, Branch, Node, Tree};
 use crate::error::Result;
 use crate::num::Row;
@@ -148,7 +149,7 @@ fn function_pieces(params: &[Name], part: &Relation) -> Result<Vec<String>> {
     for set in if sets.len() > 1 { disjoint(&sets)? } else { sets } {
         for solution in set.lexmin(output.len())? {
             let mut text = String::new();
-            write_space(&mut text, &domain, &mut |out, position, _| out.push_str(names.get(params.len() + position)));
+            write_variables(&mut text, &domain, &names);
             text.push_str(" -> ");
             write_space(&mut text, &image, &mut |out, position, _| {
                 out.push('(');
@@ -158,8 +159,7 @@ fn function_pieces(params: &[Name], part: &Relation) -> Result<Vec<String>> {
             });
             let condition = normal_form(std::slice::from_ref(&solution.domain))?;
             if !condition.is_empty() {
-                Clause { definitions: Vec::new(), disjuncts: condition.iter().collect() }
-                    .write_condition(&mut text, &names);
+                write_domain(&mut text, &condition, &names);
                 pieces.push(text);
             }
         }

@@ -6,7 +6,7 @@
 use crate::budget;
 use crate::error::Result;
 use crate::notation::print::atoms::{Atoms, Division};
-use crate::notation::print::dialect::{Dialect, Speller};
+use crate::notation::print::dialect::{Dialect, Speller, positive_terms};
 use crate::notation::print::names::Names;
 use crate::num::{Int, Row};
 use crate::set::Conjunct;
@@ -255,10 +255,6 @@ fn leading_sign(row: &Row) -> i32 {
 
 fn is_column(row: &Row) -> bool {
     row.last().is_some_and(|last| *row == Row::var(last))
-}
-
-fn positive_terms(row: &Row) -> Row {
-    Row::from_terms(row.terms().filter(|(_, coefficient)| coefficient.is_positive()))
 }
 
 /// The terms of `row` that `other` has with the opposite sign.
