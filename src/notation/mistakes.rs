@@ -1,5 +1,8 @@
 //! What the readers of other languages share: a limit on nesting, and the wording of a syntax error.
 
+use pest::iterators::{Pair, Pairs};
+use pest::{Parser, RuleType};
+
 use crate::error::{Error, Result};
 
 /// Only brackets make their grammars recurse.
@@ -7,8 +10,20 @@ const DEEPEST: usize = 64;
 /// How much of the text before a mistake is quoted.
 const QUOTED: usize = 40;
 
-/// Refuses a text whose brackets would exhaust the stack. `subject` is what the message calls it.
-pub fn check_nesting(text: &str, subject: &str) -> Result<()> {
+/// Runs the grammar `G` on `text`, which messages call `subject`. Fails with the first pair that is a `mistake`.
+pub fn parse_checked<'a, G: Parser<R>, R: RuleType>(
+    rule: R,
+    text: &'a str,
+    subject: &str,
+    mistake: fn(&Pair<R>) -> Option<Error>,
+) -> Result<Pairs<'a, R>> {
+    check_nesting(text, subject)?;
+    let pairs = G::parse(rule, text).map_err(|error| Error::invalid(error.variant.message()))?;
+    pairs.clone().flatten().find_map(|pair| mistake(&pair)).map_or(Ok(pairs), Err)
+}
+
+/// Refuses a text whose brackets would exhaust the stack.
+fn check_nesting(text: &str, subject: &str) -> Result<()> {
     let mut depth = 0usize;
     for character in text.chars() {
         match character {

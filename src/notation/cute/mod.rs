@@ -6,9 +6,7 @@
 #[cfg(test)]
 mod tests;
 
-use pest::Parser;
-
-use super::mistakes::{check_nesting, expected, first_word};
+use super::mistakes::{expected, first_word, parse_checked};
 use crate::budget;
 use crate::error::{Error, Result};
 use crate::num::{Int, Row};
@@ -24,11 +22,7 @@ struct Grammar;
 type Pair<'a> = pest::iterators::Pair<'a, Rule>;
 
 pub fn read_layout(text: &str) -> Result<Union> {
-    check_nesting(text, "the layout")?;
-    let parts = Grammar::parse(Rule::layout, text).map_err(|error| Error::invalid(error.variant.message()))?;
-    if let Some(mistake) = parts.clone().flatten().find_map(|pair| mistake(&pair)) {
-        return Err(mistake);
-    }
+    let parts = parse_checked::<Grammar, _>(Rule::layout, text, "the layout", mistake)?;
     let part = |rule: Rule| parts.clone().find(|part| part.as_rule() == rule);
     let (shape, stride) = (part(Rule::shape).expect("a layout has a shape"), part(Rule::stride));
     if let Some(stride) = stride.as_ref().filter(|stride| !are_congruent(&shape, stride)) {

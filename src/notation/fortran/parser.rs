@@ -4,7 +4,7 @@ use pest::Parser;
 
 use super::syntax::{Argument, Declaration, Entity, Expr, Kind, Program};
 use crate::error::{Error, Result};
-use crate::notation::mistakes::{check_nesting, expected};
+use crate::notation::mistakes::{expected, parse_checked};
 
 #[derive(pest_derive::Parser)]
 #[grammar = "src/notation/fortran/grammar.pest"]
@@ -13,18 +13,14 @@ struct Grammar;
 type Pair<'a> = pest::iterators::Pair<'a, Rule>;
 
 pub fn parse(text: &str) -> Result<Program<'_>> {
-    check_nesting(text, "the assignment")?;
-    let mut statements = Grammar::parse(Rule::text, text).map_err(|error| Error::invalid(error.variant.message()))?;
-    if let Some(mistake) = statements.clone().flatten().find_map(|pair| mistake(text, &pair)) {
-        return Err(mistake);
-    }
+    let mut statements = parse_checked::<Grammar, _>(Rule::text, text, "the assignment", mistake)?;
     let assignment = statements.next_back().expect("the text ends in an assignment");
     let (left, right) = (expression(first_part(&assignment)), expression(last_part(&assignment)));
     Ok(Program { declarations: statements.map(declaration).collect(), left, right })
 }
 
 /// The error that `pair` stands for, if it is a mistake.
-fn mistake(text: &str, pair: &Pair) -> Option<Error> {
+fn mistake(pair: &Pair) -> Option<Error> {
     let refusal = |message: String, help| Some(Error::invalid(message).with_help(help));
     let wanted = match pair.as_rule() {
         Rule::no_assignment => {
@@ -48,7 +44,7 @@ fn mistake(text: &str, pair: &Pair) -> Option<Error> {
         Rule::no_end => "the end of the statement",
         _ => return None,
     };
-    let before = text[..pair.as_span().start()].rsplit(';').next().unwrap_or_default();
+    let before = pair.get_input()[..pair.as_span().start()].rsplit(';').next().unwrap_or_default();
     let found = first_token(pair.as_str()).trim_matches([';', '!']);
     let error = Error::invalid(expected(wanted, before, found));
     Some(if found == "[" { error.with_help("Fortran writes subscripts as `a(1:n)`") } else { error })

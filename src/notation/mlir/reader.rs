@@ -1,11 +1,10 @@
 //! Reads the affine maps and sets in a text of MLIR.
 
-use pest::Parser;
 use rustc_hash::FxHashMap;
 
 use crate::budget;
 use crate::error::{Error, Result};
-use crate::notation::mistakes::{check_nesting, expected, first_word};
+use crate::notation::mistakes::{expected, first_word, parse_checked};
 use crate::notation::print::names::Names;
 use crate::num::{Int, Row};
 use crate::set::{Conjunct, Name, Relation, Space, Tuple, Union};
@@ -25,11 +24,7 @@ pub fn is_mlir(file_name: &str, text: &str) -> bool {
 
 /// The maps and sets in `text`, in their order. There is at least one.
 pub fn read(text: &str) -> Result<Vec<Union>> {
-    check_nesting(text, "the MLIR")?;
-    let whole = Grammar::parse(Rule::text, text).map_err(|error| Error::invalid(error.variant.message()))?;
-    if let Some(mistake) = whole.clone().flatten().find_map(|pair| mistake(&pair)) {
-        return Err(mistake);
-    }
+    let whole = parse_checked::<Grammar, _>(Rule::text, text, "the MLIR", mistake)?;
     let attributes = whole.flat_map(Pair::into_inner).filter(|pair| pair.as_rule() != Rule::EOI);
     let values = attributes.map(|pair| attribute(&pair)).collect::<Result<Vec<_>>>()?;
     if values.is_empty() {

@@ -26,16 +26,15 @@ pub struct Builder<'a> {
 /// The height of a run of operands and operators. The tree's height is limited, so that walking it is safe.
 #[derive(Clone, Copy, Default)]
 struct Level {
-    /// Of its tallest operand.
+    /// The height of its tallest operand.
     operands: usize,
-    /// That its own operators add, as those of `dom dom M` do.
+    /// The height that its own operators add, as those of `dom dom M` do.
     operators: usize,
 }
 
 impl<'a> Builder<'a> {
     pub fn new(source: &'a Source) -> Builder<'a> {
-        let level = Level::default();
-        Builder { source, warnings: Vec::new(), declared: Vec::new(), depth: 0, level }
+        Builder { source, warnings: Vec::new(), declared: Vec::new(), depth: 0, level: Level::default() }
     }
 
     /// The place of `pair`, without the spaces that pest skipped in search of more.

@@ -13,12 +13,12 @@ const QUANTIFIER: &str = "write `exists a, b : ...`";
 /// The first mistake that the grammar found, if any.
 pub fn first_mistake(pairs: &Pairs, source: &Source) -> Option<Problem> {
     // A mistake takes the rest of the text, so a statement without one is told by its last few pairs.
-    let ends = pairs.clone().tokens().rev().map_while(|token| match token {
+    let mut rules_at_end = pairs.clone().tokens().rev().map_while(|token| match token {
         pest::Token::Start { rule, pos } | pest::Token::End { rule, pos } => {
             (pos.pos() == source.text.len()).then_some(rule)
         }
     });
-    ends.into_iter().find(|rule| *rule == Rule::mistake)?;
+    rules_at_end.find(|rule| *rule == Rule::mistake)?;
     let all = pairs.clone().flatten();
     let (production, mistake) = all.clone().zip(all.skip(1)).find(|(_, next)| next.as_rule() == Rule::mistake)?;
     Some(Scene::new(source, mistake.as_span().start()).explain(production.as_rule()))

@@ -15,7 +15,7 @@ pub struct Factor {
     pub operator: Rule,
     pub operator_span: Span,
     is_negative: bool,
-    /// Of the signs, or of the term if it has none.
+    /// The place of the signs, or of the term if it has none.
     start: Span,
     pub term: Term,
 }

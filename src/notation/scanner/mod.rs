@@ -20,7 +20,8 @@ use lookahead::{Lookahead, Starved};
 pub use statement_text::StatementText;
 use statement_text::join_continued_lines;
 
-/// A token that is still arriving is read again from its start. From this length on, that has to be worth while.
+/// A token that is still arriving is read again from its start. From this length on, that waits until the token has
+/// doubled or may have ended, which keeps the time linear.
 const LONG_TOKEN: usize = 1 << 16;
 
 /// Whether `text` stops in the middle of a statement. A missing last `;` does not count.
