@@ -3,6 +3,7 @@
 use super::message::Message;
 use crate::budget::Stop;
 use crate::error::Error;
+use crate::notation::ReadError;
 use crate::notation::syntax::{Problem, Span};
 
 pub enum Failure {
@@ -46,4 +47,12 @@ pub fn placed(error: Error, span: Span) -> Problem {
         refusal => Problem { help: refusal.help().map(Into::into), ..Problem::new(span, refusal.to_string()) },
     };
     problem.of_kind(kind)
+}
+
+/// A mistake in a literal has its own place, and an error of the engine gets `span`.
+pub fn problem(error: ReadError, span: Span) -> Problem {
+    match error {
+        ReadError::Problem(problem) => problem,
+        ReadError::Engine(error) => placed(error, span),
+    }
 }

@@ -3,15 +3,15 @@
 use std::cell::Cell;
 
 use super::evaluation::Evaluation;
-use super::failure::{Failure, Outcome, placed};
-use super::message::{Message, Severity, Window};
+use super::failure::{At, Failure, Outcome, problem};
+use super::message::{Message, located};
 use super::scop_files::{in_file, scops_in};
 use super::value::Value;
 use crate::notation::reader::{
     Context, Read, read_block_tree, read_first_matrix, read_literal, read_matrix, read_tree, without_script,
 };
 use crate::notation::syntax::{Expr, ExprKind, Problem, Span, StatementKind, Word};
-use crate::notation::{LiteralValue, ReadError, Scanner, parse_first_literal, parse_statement};
+use crate::notation::{LiteralValue, Scanner, parse_first_literal, parse_statement};
 use crate::num::Ratio;
 
 impl From<LiteralValue> for Value {
@@ -24,13 +24,6 @@ impl From<LiteralValue> for Value {
             LiteralValue::RationalSet(set) => Value::RationalSet(set),
             LiteralValue::RationalMap(map) => Value::RationalMap(map),
         }
-    }
-}
-
-pub fn problem(error: ReadError, span: Span) -> Problem {
-    match error {
-        ReadError::Problem(problem) => problem,
-        ReadError::Engine(error) => placed(error, span),
     }
 }
 
@@ -53,7 +46,7 @@ impl Evaluation<'_> {
     pub fn read(&self, name: Word) -> Outcome<Value> {
         let (path, file) = self.files().read_stored(name)?;
         if crate::notation::mlir::is_mlir(name.text, &file.text) {
-            return Value::of_mlir(&file.text).map_err(|error| placed(error, name.span).into());
+            return Value::of_mlir(&file.text).at(name.span);
         }
         let literal = || literal_in(&file.text, Extent::Start);
         let value = match scops_in(&path, &file, self.files().c_options) {
@@ -128,11 +121,4 @@ fn written_value(expr: &Expr, context: &mut Context) -> Read<Value> {
         }
         _ => return Err(no_literal(expr.span).into()),
     })
-}
-
-/// The message for a problem in a whole text, which it calls `name`.
-pub fn located(name: &str, text: &str, problem: Problem) -> Box<Message> {
-    let mut window = Window::new(name);
-    window.push(text);
-    Box::new(window.message(Severity::Error, problem))
 }

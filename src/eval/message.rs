@@ -154,3 +154,10 @@ impl Window {
         }
     }
 }
+
+/// The message for a problem in a whole text, which it calls `name`.
+pub fn located(name: &str, text: &str, problem: Problem) -> Box<Message> {
+    let mut window = Window::new(name);
+    window.push(text);
+    Box::new(window.message(Severity::Error, problem))
+}

@@ -30,11 +30,12 @@ mod value;
 mod variables;
 
 pub use evaluation::{Evaluator, Script};
+pub use failure::problem;
 pub use frontend::Frontend;
-pub use literals::{located, parse_literal, problem};
+pub use literals::parse_literal;
 #[cfg(feature = "worksheet")]
 pub use message::Window;
-pub use message::{Message, Severity};
+pub use message::{Message, Severity, located};
 pub use scop_files::scops_in;
 pub use suggest::{operator_words, unknown_operator, wrong_operands};
 pub use value::{Kind, Shape, Value};

@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use super::failure::{Outcome, placed};
+use super::failure::{At, Outcome, placed};
 use super::files::{Files, StoredText, read_text};
-use super::message::{Severity, Window};
+use super::message::located;
 use super::value::Value;
 use crate::error::Result;
 use crate::notation::ReadError;
@@ -48,8 +48,7 @@ pub fn parse_file(files: Files, operands: &[Value], span: Span) -> Outcome<Value
         ReadError::Problem(problem) => in_file(name, &file.text, problem),
         ReadError::Engine(error) => placed(error, span),
     })?;
-    let mut lists = scops.iter().map(five_parts).collect::<Result<Vec<_>>>().map_err(|error| placed(error, span))?;
-    Ok(if lists.len() == 1 { lists.swap_remove(0) } else { Value::List(lists.into()) })
+    scops.iter().map(five_parts).collect::<Result<_>>().map(Value::one_or_list).at(span)
 }
 
 /// What `write` puts into a `.c` file for a SCoP or a list of them: their own file, with new regions.
@@ -60,13 +59,11 @@ pub fn as_c_file(name: Word, value: &Value) -> Outcome<Option<Vec<u8>>> {
     let Some(scops) = scops.collect::<Option<Vec<_>>>().filter(|scops| is_c && !scops.is_empty()) else {
         return Ok(None);
     };
-    Ok(Some(rewrite::rewritten_file(&scops, rewrite::Options::default()).map_err(|error| placed(error, name.span))?))
+    rewrite::rewritten_file(&scops, rewrite::Options::default()).map(Some).at(name.span)
 }
 
 /// A problem in the file `name`, as one of the script that names it.
 pub fn in_file(name: Word, text: &str, problem: Problem) -> Problem {
-    let mut window = Window::new(name.text);
-    window.push(text);
-    let message = window.message(Severity::Error, problem);
+    let message = located(name.text, text, problem);
     Problem { kind: message.kind, span: name.span, message: message.to_string(), help: message.help }
 }

@@ -141,6 +141,11 @@ impl Value {
         if list.is_within(DEEPEST_LIST, &mut { LARGEST_LIST }) { Ok(list) } else { Err(list_too_large()) }
     }
 
+    /// The only value, or else the list of them.
+    pub fn one_or_list(mut values: Vec<Value>) -> Value {
+        if values.len() == 1 { values.remove(0) } else { Value::List(values.into()) }
+    }
+
     fn is_within(&self, depth: usize, room: &mut usize) -> bool {
         let Value::List(items) = self else { return true };
         let Some(left) = room.checked_sub(items.len()).filter(|_| depth > 0) else { return false };

@@ -1,8 +1,7 @@
 //! Counts, sums and bounds, and the polynomials and folds that they give.
 
-use std::sync::Arc;
-
 use super::basics::both_sides;
+use super::sets::if_empty;
 use super::{Area, Conversion};
 use crate::count::{Fold, Piecewise, Quasi, card};
 use crate::error::Result;
@@ -10,14 +9,13 @@ use crate::eval::value::{Kind, Print, Value};
 use crate::notation::print::function::write_function;
 use crate::num::Ratio;
 use crate::set::Extreme::{Greatest, Least};
-use crate::set::Name;
 
 #[rustfmt::skip]
 pub static AREA: Area = Area {
     title: "Counting",
     conversions: &[
-        Conversion { from: Kind::Set, to: Kind::Polynomial, run: |set| nothing(set, |params| Value::Polynomial(Piecewise::empty(params))) },
-        Conversion { from: Kind::Set, to: Kind::Fold, run: |set| nothing(set, |params| Value::Fold(Piecewise::empty(params))) },
+        Conversion { from: Kind::Set, to: Kind::Polynomial, run: |set| if_empty(set, |params| Value::Polynomial(Piecewise::empty(params))) },
+        Conversion { from: Kind::Set, to: Kind::Fold, run: |set| if_empty(set, |params| Value::Fold(Piecewise::empty(params))) },
     ],
     rows: &[
         row!(["card"], (a: Set) -> Polynomial, card(a)?,
@@ -109,14 +107,6 @@ pub static ARITHMETIC: Area = Area {
             .explains(both_sides),
     ],
 };
-
-/// An empty set, such as `{ }`, is an empty function too.
-fn nothing(set: &Value, empty: fn(Arc<[Name]>) -> Value) -> Result<Option<Value>> {
-    match set.as_union() {
-        Some(union) if union.is_empty()? => Ok(Some(empty(union.params().clone()))),
-        _ => Ok(None),
-    }
-}
 
 impl Print for Piecewise<Quasi> {
     fn print(&self, out: &mut String) -> Result<()> {

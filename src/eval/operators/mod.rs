@@ -1,7 +1,7 @@
 //! The operator table. It drives dispatch, type errors, `:help`, completion and
 //! `docs/operators.md`.
 //!
-//! The table is a list of areas, one a file, and an area is a list of rows. A row is one
+//! The table is a list of areas, one for each topic, and an area is a list of rows. A row is one
 //! signature of one operator, so several areas may add rows under the same name:
 //!
 //! ```text

@@ -26,7 +26,6 @@ impl Value {
             let is_map = union.parts().iter().any(|part| part.space().input().is_some());
             if is_map { Value::Map(union) } else { Value::Set(union) }
         };
-        let mut values: Vec<Value> = mlir::read(text)?.into_iter().map(value).collect();
-        Ok(if values.len() == 1 { values.remove(0) } else { Value::List(values.into()) })
+        Ok(Value::one_or_list(mlir::read(text)?.into_iter().map(value).collect()))
     }
 }

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::Area;
+use super::transformations::objection;
 use crate::error::{Error, Result};
 use crate::eval::traps::Trap;
 use crate::eval::value::{Print, Value};
@@ -80,8 +81,7 @@ impl Print for Arc<Scop> {
 impl Value {
     /// What `read` gives for a file with these SCoPs: one, or else a list.
     pub fn of_scops(scops: Vec<Scop>) -> Value {
-        let mut values: Vec<_> = scops.into_iter().map(|scop| Value::Scop(Arc::new(scop))).collect();
-        if values.len() == 1 { values.swap_remove(0) } else { Value::List(values.into()) }
+        Value::one_or_list(scops.into_iter().map(|scop| Value::Scop(Arc::new(scop))).collect())
     }
 }
 
@@ -94,15 +94,6 @@ fn from_text(text: &str) -> Result<Scop> {
 
 fn dependences(scop: &Scop) -> Result<Arc<[Value]>> {
     DependenceKind::VALIDITY.iter().map(|&kind| Ok(Value::Map(scop.dependences(&[kind])?))).collect()
-}
-
-fn objection(operands: &[Value], _verdict: bool) -> Result<Option<String>> {
-    let objection = match operands {
-        [Value::Scop(scop), Value::Map(schedule)] => scop.validity()?.objection(schedule)?,
-        [Value::Scop(scop), Value::Tree(tree)] => scop.validity()?.objection_to_tree(tree)?,
-        _ => return Ok(None),
-    };
-    Ok(objection.or_else(|| Some("the sink of every dependence runs after its source".into())))
 }
 
 fn left_out(operands: &[Value]) -> Option<Trap> {

@@ -4,12 +4,12 @@ use super::{Area, Conversion};
 use crate::error::Result;
 use crate::eval::traps::{domains_meet, same_spaces};
 use crate::eval::value::{Kind, Value};
-use crate::set::Union;
+use crate::set::{Params, Union};
 
 #[rustfmt::skip]
 pub static AREA: Area = Area {
     title: "Set algebra",
-    conversions: &[Conversion { from: Kind::Set, to: Kind::Map, run: empty_map }],
+    conversions: &[Conversion { from: Kind::Set, to: Kind::Map, run: |set| if_empty(set, |params| Value::Map(Union::new(params, Vec::new()))) }],
     rows: &[
         row!(["+", "union"], (a: Set, b: Set) -> Set, a.union(b),
              "The elements of either.", "{ A[0:2] } + { B[5] }"),
@@ -75,10 +75,10 @@ pub static AREA: Area = Area {
     ],
 };
 
-/// An empty set, such as `{ }`, is an empty map too.
-fn empty_map(set: &Value) -> Result<Option<Value>> {
+/// An empty set, such as `{ }`, is an empty map or function too. `empty` makes one with its parameters.
+pub fn if_empty(set: &Value, empty: fn(Params) -> Value) -> Result<Option<Value>> {
     match set.as_union() {
-        Some(union) if union.is_empty()? => Ok(Some(Value::Map(Union::new(union.params().clone(), Vec::new())))),
+        Some(union) if union.is_empty()? => Ok(Some(empty(union.params().clone()))),
         _ => Ok(None),
     }
 }

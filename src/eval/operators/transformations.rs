@@ -171,8 +171,11 @@ fn of_map(dependences: &Union, schedule: &Union) -> Result<Validity> {
     Validity::of_dependences(dependences, timed.union(&forgotten))
 }
 
-fn objection(operands: &[Value], _verdict: bool) -> Result<Option<String>> {
+/// Explains the verdict of `legal`.
+pub fn objection(operands: &[Value], _verdict: bool) -> Result<Option<String>> {
     let objection = match operands {
+        [Value::Scop(scop), Value::Map(schedule)] => scop.validity()?.objection(schedule)?,
+        [Value::Scop(scop), Value::Tree(tree)] => scop.validity()?.objection_to_tree(tree)?,
         [Value::Map(dependences), Value::Map(schedule)] => of_map(dependences, schedule)?.objection(schedule)?,
         [Value::Map(dependences), Value::Tree(tree)] => of_tree(dependences, tree)?.objection_to_tree(tree)?,
         _ => return Ok(None),
