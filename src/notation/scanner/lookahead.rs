@@ -2,6 +2,8 @@
 
 use crate::notation::words::{is_blank, is_name_start};
 
+pub const ESCAPE: u8 = 0x1b;
+
 /// The answer depends on text that has not arrived yet.
 pub struct Starved;
 
@@ -64,12 +66,24 @@ impl<'a> Lookahead<'a> {
         Ok(())
     }
 
-    /// Steps over one space or comment, if one comes next.
+    /// Steps over a terminal's code, such as `ESC [ 1 ; 34 m` for a colour.
+    fn eat_terminal_code(&mut self) -> Result<bool, Starved> {
+        let is_code = self.eat("\x1b[")?;
+        if is_code {
+            self.take_while(|byte| matches!(byte, b'0'..=b'9' | b';' | b'?'))?;
+            self.position += usize::from(self.peek()?.is_some_and(|last| last.is_ascii_alphabetic()));
+        }
+        Ok(is_code)
+    }
+
+    /// Steps over one space or comment, if one comes next. A terminal's code is a mistake, but it counts as a
+    /// space, so that its `[` and `;` do not move the statement's end.
     pub fn eat_blank(&mut self) -> Result<bool, Starved> {
         match self.peek()? {
             Some(b' ') => self.position += 1,
             Some(b'#') => self.skip_line_until(b'\n')?,
             Some(b'\\') => return self.eat_continuation(),
+            Some(ESCAPE) => return self.eat_terminal_code(),
             Some(b'!'..=b'~') | None => return Ok(false),
             Some(_) => {
                 let mut ahead = *self;

@@ -16,7 +16,7 @@ use super::source::{MAX_DEPTH, Problem, Source, Span};
 use super::words::{is_keyword, is_name_start, is_notation_keyword, joins_operands};
 use angles::{Progress, opens_literal};
 use blocks::{Blocks, Role};
-use lookahead::{Lookahead, Starved};
+use lookahead::{ESCAPE, Lookahead, Starved};
 pub use statement_text::StatementText;
 use statement_text::join_continued_lines;
 
@@ -129,8 +129,11 @@ impl Scanner {
             }
             while ahead.eat_blank().ok()? {
                 let blank = Span::new(std::mem::replace(&mut state.position, ahead.position), ahead.position);
-                if !matches!(self.buffer.as_bytes()[blank.start], b' ' | b'\n' | b'\\') && state.start.is_some() {
-                    state.rewrites.push((blank, ' '));
+                match self.buffer.as_bytes()[blank.start] {
+                    b' ' | b'\n' | b'\\' => {}
+                    ESCAPE => state.refuse_terminal_code(blank),
+                    _ if state.start.is_some() => state.rewrites.push((blank, ' ')),
+                    _ => {}
                 }
             }
             let at_end = ahead.position == self.buffer.len();
@@ -181,6 +184,15 @@ impl State {
     fn wants_more(&self) -> bool {
         self.problem.is_none()
             && (self.depth > 0 || self.role == Role::Operator || self.has_matrix || !self.blocks.is_empty())
+    }
+
+    fn refuse_terminal_code(&mut self, code: Span) {
+        if self.start.is_none() {
+            (self.start, self.tokens[0]) = (Some(code.start), code);
+        }
+        self.rewrites.push((code, ' '));
+        let help = "it starts a terminal's colour code; remove the codes, or save the text without colours";
+        self.problem.get_or_insert_with(|| Problem::new(code, "an escape character cannot stand here").with_help(help));
     }
 
     fn cut_at_end(&mut self, text: &str) -> Cut {

@@ -38,6 +38,7 @@ impl StatementText {
     /// The variable or the function that it defines, even if the rest is wrong.
     pub fn target(&self) -> Option<&str> {
         let mut ahead = Lookahead { text: &self.source.text, position: 0, complete: true };
+        ahead.skip_gap().ok()?;
         let name = ahead.take_name().ok()?;
         if ahead.skip_gap().ok()? == Some(b'(') {
             ahead.take_while(|byte| byte != b')').ok()?;

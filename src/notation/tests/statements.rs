@@ -353,3 +353,20 @@ fn deep_nesting_is_refused_and_long_chains_are_not() {
     assert!(refused(format!("{}M{}", "(".repeat(100), format!("{})", "^-1".repeat(100)).repeat(100))));
     assert!(!refused(format!("{{ [x] : {} x{} > 0 }}", repeat("x > 0 and "), repeat(" + x"))));
 }
+
+#[test]
+fn a_colour_code_is_named_and_costs_one_statement() {
+    let cases = [
+        ("\x1b[1;34mcard\x1b[0m { [0] }; 5;", "\x1b[1;34m"),
+        ("{ [i] : \x1b[38;5;2m0\x1b[m <= i }; 5;", "\x1b[38;5;2m"),
+        ("\x1b[1mdo\x1b[0m 1; 2; \x1b[1mend\x1b[0m; \"\x1b[1m\"; # \x1b[0m", "\x1b[1m"),
+        ("5;\x1b[0m", "\x1b[0m"),
+    ];
+    for (text, code) in cases {
+        let mut scanner = Scanner::over(text);
+        let parsed: Vec<_> = std::iter::from_fn(|| scanner.next_statement()).map(|it| parse_statement(&it)).collect();
+        let ([Err(problem), Ok(_)] | [Ok(_), Err(problem)]) = &parsed[..] else { panic!("{text:?}: {parsed:?}") };
+        assert_eq!(problem.message, "an escape character cannot stand here");
+        assert_eq!(&text[problem.span.start..problem.span.end], code);
+    }
+}
