@@ -197,6 +197,7 @@ fn a_wrong_name_gets_the_list_of_names() {
         r#"substitute([n] -> { S[i] }, "i", 3)"#,
         r#"rename([n] -> { S[i] }, "i", "n")"#,
         r#"rename({ S[i] }, "S", "a b")"#,
+        r#"rename({ S[i] }, "S", "é")"#,
     ];
     check(
         &statements,
@@ -212,6 +213,8 @@ fn a_wrong_name_gets_the_list_of_names() {
         <input>:1:1: the name `n` is taken
           it has the parameter `n`; the variable `i`; the tuple `S`
         <input>:1:1: `a b` cannot be a name
+          a name has letters, digits and `_`, starts with no digit, and is no word of the notation
+        <input>:1:1: `é` cannot be a name
           a name has letters, digits and `_`, starts with no digit, and is no word of the notation
     "#]],
     );

@@ -185,8 +185,8 @@ pub fn write_int(out: &mut String, value: &Int) {
 /// Whether `text` can name a tuple, a variable or a parameter, and read back.
 pub fn is_name(text: &str) -> bool {
     let stem = text.trim_end_matches('\'');
-    stem.starts_with(|first: char| first.is_alphabetic() || first == '_')
-        && stem.chars().all(|letter| letter.is_alphanumeric() || letter == '_')
+    stem.starts_with(|first: char| first.is_ascii_alphabetic() || first == '_')
+        && stem.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '_')
         && !is_notation_keyword(text)
 }
 
