@@ -158,15 +158,20 @@ impl<'a> Columns<'a> {
             write_int(out, &offset);
         }
         for (column, coefficient) in row.terms() {
-            out.push_str(match (is_first, coefficient.is_negative()) {
-                (true, false) => "",
-                (true, true) => "-",
-                (false, false) => " + ",
-                (false, true) => " - ",
-            });
+            out.push_str(summand_sign(is_first, coefficient.is_negative()));
             self.write_term(out, &coefficient.abs(), column);
             is_first = false;
         }
+    }
+}
+
+/// What stands before a summand that is written without its sign.
+pub fn summand_sign(is_first: bool, is_negative: bool) -> &'static str {
+    match (is_first, is_negative) {
+        (true, false) => "",
+        (true, true) => "-",
+        (false, false) => " + ",
+        (false, true) => " - ",
     }
 }
 
@@ -180,8 +185,8 @@ pub fn write_int(out: &mut String, value: &Int) {
 /// Whether `text` can name a tuple, a variable or a parameter, and read back.
 pub fn is_name(text: &str) -> bool {
     let stem = text.trim_end_matches('\'');
-    stem.starts_with(|first: char| first.is_alphabetic() || first == '_')
-        && stem.chars().all(|letter| letter.is_alphanumeric() || letter == '_')
+    stem.starts_with(|first: char| first.is_ascii_alphabetic() || first == '_')
+        && stem.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '_')
         && !is_notation_keyword(text)
 }
 
