@@ -221,7 +221,7 @@ pub fn padded_to(times: &Union, length: usize) -> Union {
 }
 
 /// The map with `count` further outputs that equal `value`.
-fn with_constants(part: &Relation, count: usize, value: &Int) -> Option<Relation> {
+pub fn with_constants(part: &Relation, count: usize, value: &Int) -> Option<Relation> {
     let space = Space::map(part.space().input()?.clone(), time(part.outputs().len() + count));
     let extend = |set: &Conjunct| {
         let mut longer = set.embedded(part.dims() + count, |dim| dim);

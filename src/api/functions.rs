@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 use std::ops::{Add, AddAssign, Mul, MulAssign, Neg, Sub, SubAssign};
 use std::str::FromStr;
 
-use super::points::{lacks_a_value, mentions};
+use super::points::lacks_a_value;
 use super::{Error, Integer, Map, Number, Point, Set, Value, computed, infallible};
 use crate::count::{self, Formula, Part, Piecewise, Quasi};
 use crate::error as engine;
@@ -231,7 +231,7 @@ impl Function {
             let (params, mut image) = (self.0.map().params(), None);
             for (space, cases) in self.0.parts().iter().filter(|(space, _)| point.fits(space.input())) {
                 let disjuncts = self.0.map().disjuncts_in(space);
-                let matters = |dim| disjuncts.iter().any(|set| mentions(set, dim));
+                let matters = |dim| disjuncts.iter().any(|set| set.mentions(dim..dim + 1));
                 let input = Space::towards(None, space.input().expect("a map has an input").clone());
                 let place = coordinates(params, &input, Some(point), parameters, matters)?;
                 let case = cases.iter().find(|case| case.domain.iter().any(|set| set.obviously_holds(&place)));
@@ -279,7 +279,8 @@ fn evaluate<T: Formula>(
     };
     let matters = |dim| {
         part.pieces.iter().any(|piece| {
-            piece.domain.iter().any(|set| mentions(set, dim)) || piece.value.functions().iter().any(|it| it.uses(dim))
+            piece.domain.iter().any(|set| set.mentions(dim..dim + 1))
+                || piece.value.functions().iter().any(|it| it.uses(dim))
         })
     };
     Ok(part.number_at(&coordinates(function.params(), &part.space, point, values, matters)?))

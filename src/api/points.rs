@@ -226,11 +226,6 @@ impl Map {
     }
 }
 
-/// Whether a constraint of `set` may depend on the dimension.
-pub(super) fn mentions(set: &Conjunct, dim: usize) -> bool {
-    set.system().rows().chain(set.floors().iter().map(|floor| &floor.numerator)).any(|row| row.uses(dim))
-}
-
 pub(super) fn lacks_a_value(parameter: &str) -> engine::Error {
     engine::Error::invalid(format!("the answer depends on `{parameter}`, which has no value"))
 }
@@ -242,7 +237,7 @@ fn without_parameters(union: &Union) -> engine::Result<Union> {
     }
     let (all, values) = (Vec::from_iter(0..union.params().len()), union.parameter_set());
     for (param, name) in union.params().iter().enumerate() {
-        if union.parts().iter().flat_map(Relation::disjuncts).any(|set| mentions(set, param)) {
+        if union.parts().iter().flat_map(Relation::disjuncts).any(|set| set.mentions(param..param + 1)) {
             let others: Vec<usize> = all.iter().copied().filter(|&other| other != param).collect();
             let own = values.project(&others, |_| Vec::new());
             if !own.is_subset(&own.sample()?)? {

@@ -110,9 +110,7 @@ fn is_non_negative(polynomial: Polynomial, set: Conjunct, cuts: &mut usize) -> R
             let is_negative = |(_, value): &&Coefficient| value.as_constant().is_none_or(|value| value.signum() < 0);
             let negative: Vec<&Coefficient> = coefficients.iter().filter(is_negative).collect();
             let Some((chosen, _)) = negative.first() else { return Ok(true) };
-            let touches = |row: &&Row| {
-                vertices.get(chosen[0]).is_some_and(|at| (row.dot(at) + row.offset() * at.offset()).is_zero())
-            };
+            let touches = |row: &&Row| vertices.get(chosen[0]).is_some_and(|at| row.at_generator(at).is_zero());
             let facets: Vec<&Row> = shadow.system().inequalities.iter().filter(touches).collect();
             if facets.is_empty() || negative.iter().any(|(chosen, _)| chosen[0] >= vertices.len()) {
                 return Ok(false);

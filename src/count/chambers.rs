@@ -186,7 +186,7 @@ impl ParametricPolyhedron {
     /// `first` is the earliest of their own rows, with its sign in the combination.
     fn drift(&self, value: &Row, rates: &Row, basis: &[usize], first: (usize, i32)) -> i32 {
         if let Some((centre, last)) = self.centre.as_ref().zip(value.last()) {
-            let at_centre = value.dot(centre) + value.offset() * centre.offset();
+            let at_centre = value.at_generator(centre);
             return if at_centre.is_zero() { value.sign(last) } else { at_centre.signum() };
         }
         rates.columns().map(|place| (basis[place], -rates.sign(place))).fold(first, Ord::min).1

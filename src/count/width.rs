@@ -123,7 +123,7 @@ impl Search<'_> {
     /// The direction of least extent at a generator of the parameters, if it beats `leader`.
     /// The unknowns are the direction, and then the least and the greatest height along it.
     fn best_direction(&self, generator: &Row, leader: Option<&Row>) -> Result<Option<Row>> {
-        let value = |row: &Row| row.dot(generator) + row.offset() * generator.offset();
+        let value = |row: &Row| row.at_generator(generator);
         let (low, high) = (Row::var(self.dims), Row::var(self.dims + 1));
         let mut system = System { equalities: self.endless.to_vec(), inequalities: Vec::new() };
         for vertex in &self.vertices {

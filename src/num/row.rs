@@ -590,6 +590,13 @@ impl Row {
         narrow.map_or_else(|| self.wide_dot(point) + self.offset(), Int::from)
     }
 
+    /// The value of the form at a *generator*, whose constant is its denominator: at a vertex times that
+    /// denominator, and for a ray, which has the denominator 0, the slope along it.
+    #[inline]
+    pub fn at_generator(&self, generator: &Row) -> Int {
+        self.dot(generator) + self.offset() * generator.offset()
+    }
+
     /// Moves each coefficient to the column that `target` names, or drops it. Terms that meet add up.
     #[inline]
     pub fn filter_remap(&self, target: impl Fn(usize) -> Option<usize>) -> Row {

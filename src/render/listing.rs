@@ -9,11 +9,7 @@ use crate::set::{Conjunct, Points, Relation, points};
 
 /// The columns of the parameters that occur in a constraint.
 pub fn used_parameters(part: &Relation) -> Vec<usize> {
-    let uses = |set: &Conjunct, column: usize| {
-        let numerators = set.floors().iter().map(|floor| &floor.numerator);
-        set.equalities().iter().chain(set.inequalities()).chain(numerators).any(|row| row.uses(column))
-    };
-    part.params().filter(|&column| part.disjuncts().iter().any(|set| uses(set, column))).collect()
+    part.params().filter(|&column| part.disjuncts().iter().any(|set| set.mentions(column..column + 1))).collect()
 }
 
 /// The points of `part`, in which each parameter that it does not use is 0.

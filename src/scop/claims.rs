@@ -6,7 +6,7 @@
 //! those are the pairs whose times start alike, so a claim becomes a condition on two times.
 
 use super::timed_pairs::TimedPairs;
-use crate::analysis::tree::{Band, Branch, Node, Tree, padded, padded_to, time};
+use crate::analysis::tree::{Band, Branch, Node, Tree, padded, padded_to, time, with_constants};
 use crate::budget;
 use crate::error::{Error, Result};
 use crate::num::{Int, Row};
@@ -213,20 +213,10 @@ impl Walk {
             let (mut times, mut inside) = (times.intersect_domain(filter)?, place.clone());
             if branches.len() > 1 {
                 inside.path.push((place.length(), number));
-                times = times.filter_map(|part| with_position(part, number));
+                times = times.filter_map(|part| with_constants(part, 1, &Int::from(number)));
             }
             self.node(child, times, &inside)?;
         }
         Ok(())
     }
-}
-
-/// The times of `part`, followed by `number`.
-fn with_position(part: &Relation, number: usize) -> Option<Relation> {
-    let space = Space::map(part.space().input()?.clone(), time(part.outputs().len() + 1));
-    Some(part.map_disjuncts(space, |set| {
-        let mut longer = set.embedded(part.dims() + 1, |dim| dim);
-        longer.add_equality(Row::var(part.dims()) - &Int::from(number));
-        longer
-    }))
 }

@@ -115,7 +115,7 @@ impl<'a> ArrayAccesses<'a> {
                 let tagged = reduction_tag(statement, access).map(|tag| Tuple::pair(None, instances.clone(), tag));
                 let input = tagged.as_ref().unwrap_or(instances);
                 by_action[access.action as usize].extend(starting_in(part, input));
-                let mut own_times = schedule.with_parts(schedule.parts_from(instances).iter().cloned());
+                let mut own_times = schedule.maps_from(instances);
                 if tagged.is_some() {
                     // A legal schedule may give two updates one time. They still form one run.
                     own_times = own_times.cross_range(&own_times.domain().identity())?;
@@ -163,7 +163,7 @@ impl<'a> ArrayAccesses<'a> {
     fn runs(&self, writes: &Union) -> Result<Union> {
         let mut runs = Union::default();
         for reduction in &self.reductions {
-            let updates = writes.with_parts(writes.parts_from(reduction).iter().cloned());
+            let updates = writes.maps_from(reduction);
             let others =
                 self.must_writes.filter_map(|part| (part.space().input() != Some(reduction)).then(|| part.clone()));
             runs = runs.union(&self.flow(&updates, &others, &updates)?.since);

@@ -162,7 +162,7 @@ impl Scop {
             scop.statements.push(Statement {
                 name: name_of(tuple).into(),
                 domain: Some(Formula::of(&domains.with_parts([domain.clone()]))?),
-                schedule: Some(Formula::of(&schedule.with_parts(schedule.parts_from(tuple).iter().cloned()))?),
+                schedule: Some(Formula::of(&schedule.maps_from(tuple))?),
                 accesses,
                 ..Statement::default()
             });

@@ -15,7 +15,7 @@ use crate::error::Result;
 /// The polls that integer programming gets before the search for lines has a turn. Lines are few
 /// with one input, and multiply with each further one. For a single output, cuts seldom pile up.
 const HEAD_START: [u64; 2] = [100, 100_000];
-/// With one input, the search for lines gets this many polls more, and ten for each of integer programming's.
+/// With one input, the search for lines gets this many polls more than integer programming.
 const POLLS_FOR_LINES: u64 = 10_000;
 /// An optimum in one input with more floors than this may be shorter as a table of lines.
 const FEW_FLOORS: usize = 3;
@@ -71,9 +71,7 @@ fn candidates(set: &Conjunct, outputs: usize) -> Result<Vec<Candidates>> {
             }
             let by_lines = budget::attempt(POLLS_FOR_LINES + 20 * length(&by_cuts) as u64, by_lines)?;
             return Ok(vec![by_lines.filter(|lines| length(lines) < length(&by_cuts)).unwrap_or(by_cuts)]);
-        } else if let Some(lines) =
-            budget::attempt(if inputs > 1 { polls } else { POLLS_FOR_LINES + 10 * polls }, by_lines)?
-        {
+        } else if let Some(lines) = budget::attempt(polls + if inputs > 1 { 0 } else { POLLS_FOR_LINES }, by_lines)? {
             return Ok(vec![lines]);
         }
         polls *= 4;

@@ -1,6 +1,7 @@
 //! Whether a map is a function, whether a set is bounded, and the least box around it.
 
 use super::{Conjunct, Extreme, Relation, Space, Union, coalesce, intersect, without_existentials};
+use crate::budget;
 use crate::error::Result;
 use crate::num::Row;
 use crate::solve::Tableau;
@@ -14,8 +15,9 @@ pub struct Ray {
     pub towards: Extreme,
 }
 
-/// How many disjuncts the projection of a side of a box may add.
+/// How many disjuncts the projection of a side of a box may add, and the work that it may take.
 const MOST_NEW_DISJUNCTS: usize = 2;
+const POLLS_PER_DISJUNCT: u64 = 20_000;
 
 impl Union {
     /// Whether no element has two images, for any values of the parameters.
@@ -111,7 +113,8 @@ fn sides_of(disjuncts: &[Conjunct], params: usize, along: Option<(usize, i64)>) 
         both.project_out(dims..dims + len).simplified()
     };
     let quantified = Vec::from_iter(disjuncts.iter().filter_map(side));
-    let projected = without_existentials(&quantified)?;
     // The disjuncts of all sides multiply, so a side that falls into many keeps its quantifiers.
-    coalesce(if projected.len() > quantified.len() + MOST_NEW_DISJUNCTS { &quantified } else { &projected })
+    let projected =
+        budget::attempt(POLLS_PER_DISJUNCT * quantified.len() as u64, || without_existentials(&quantified))?;
+    coalesce(&projected.filter(|sets| sets.len() <= quantified.len() + MOST_NEW_DISJUNCTS).unwrap_or(quantified))
 }

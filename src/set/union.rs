@@ -83,6 +83,11 @@ impl<P: Part> UnionOf<P> {
         &rest[..rest.partition_point(|part| part.space().input() == Some(input))]
     }
 
+    /// The maps that start in `input`, as a union of their own.
+    pub fn maps_from(&self, input: &Tuple) -> Self {
+        self.with_parts(self.parts_from(input).iter().cloned())
+    }
+
     /// Whether this constrains only parameters, like `[n] -> { : n > 0 }`.
     pub fn is_parameter_set(&self) -> bool {
         matches!(&self.parts[..], [part] if part.space().is_params())

@@ -105,6 +105,12 @@ impl Conjunct {
         self.witness.as_ref()
     }
 
+    /// Whether a constraint or a floor uses one of these columns.
+    pub fn mentions(&self, columns: Range<usize>) -> bool {
+        let numerators = self.floors.iter().map(|floor| &floor.numerator);
+        self.system.rows().chain(numerators).any(|row| row.uses_any(columns.clone()))
+    }
+
     /// Whether there is no constraint.
     pub fn is_universe(&self) -> bool {
         self.system.rows().next().is_none()

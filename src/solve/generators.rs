@@ -63,7 +63,7 @@ impl Generators {
         }
         let mut system = dual_cone(dims, &self.lines, self.rays.iter().chain(&self.vertices))?;
         // The facet that touches no vertex is `1 >= 0`, up to the equalities.
-        system.inequalities.retain(|row| self.vertices.iter().any(|vertex| pairing(row, vertex).is_zero()));
+        system.inequalities.retain(|row| self.vertices.iter().any(|vertex| row.at_generator(vertex).is_zero()));
         Ok(system)
     }
 
@@ -93,12 +93,6 @@ impl Conjunct {
     pub fn farkas_cone(&self) -> Result<System> {
         Ok(self.generators()?.farkas_cone())
     }
-}
-
-/// The value of a constraint at a generator, times the generator's weight.
-#[inline]
-fn pairing(a: &Row, b: &Row) -> Int {
-    a.dot(b) + a.offset() * b.offset()
 }
 
 /// The rows in lowest terms and in order, without repeats and zeros.
@@ -154,12 +148,12 @@ impl Cone {
     /// Removes a line that crosses the hyperplane, and slides all other generators along it
     /// into the hyperplane. Returns its positive half.
     fn take_crossing_line(&mut self, normal: &Row) -> Option<Row> {
-        let values = self.lines.iter().map(|line| pairing(normal, line)).enumerate();
+        let values = self.lines.iter().map(|line| normal.at_generator(line)).enumerate();
         let (index, value) = values.filter(|(_, value)| !value.is_zero()).min_by_key(|(_, value)| value.abs())?;
         let line = self.lines.remove(index);
         let (line, value) = if value.is_negative() { (-line, -value) } else { (line, value) };
         for vector in self.lines.iter_mut().chain(self.rays.iter_mut().map(|ray| &mut ray.vector)) {
-            let height = pairing(normal, vector);
+            let height = normal.at_generator(vector);
             if !height.is_zero() {
                 vector.combine(&value, &-height, &line);
                 vector.reduce();
@@ -175,7 +169,7 @@ impl Cone {
             self.rays.push(Ray { vector, planes: self.all_planes.clone() });
             self.rank += 1;
         } else {
-            let heights: Vec<Int> = self.rays.iter().map(|ray| pairing(normal, &ray.vector)).collect();
+            let heights: Vec<Int> = self.rays.iter().map(|ray| normal.at_generator(&ray.vector)).collect();
             if !heights.iter().any(Int::is_negative) {
                 return Ok(());
             }
@@ -239,9 +233,9 @@ mod tests {
 
     /// The maximum of `form` by looking at each generator.
     fn maximum(generators: &Generators, form: &Row) -> Option<Ratio> {
-        let is_bounded = generators.lines.iter().all(|line| pairing(form, line).is_zero())
-            && generators.rays.iter().all(|ray| !pairing(form, ray).is_positive());
-        let values = generators.vertices.iter().map(|vertex| Ratio::new(pairing(form, vertex), vertex.offset()));
+        let is_bounded = generators.lines.iter().all(|line| form.at_generator(line).is_zero())
+            && generators.rays.iter().all(|ray| !form.at_generator(ray).is_positive());
+        let values = generators.vertices.iter().map(|vertex| Ratio::new(form.at_generator(vertex), vertex.offset()));
         values.max().filter(|_| is_bounded)
     }
 

@@ -18,18 +18,14 @@ type Node<'a> = (&'a Tuple, Vec<Int>, Vec<Int>);
 /// Whether each disjunct is one pair.
 pub fn is_listed(map: &Union) -> bool {
     let is_pair = |part: &Relation, set: &Conjunct| {
-        set.width() == set.dims() && set.equalities().len() == part.space().len() && !uses_parameters(part, set)
+        set.width() == set.dims() && set.equalities().len() == part.space().len() && !set.mentions(part.params())
     };
     map.parts().iter().all(|part| part.disjuncts().iter().all(|set| is_pair(part, set)))
 }
 
-fn uses_parameters(part: &Relation, set: &Conjunct) -> bool {
-    set.system().rows().chain(set.floors().iter().map(|floor| &floor.numerator)).any(|row| row.uses_any(part.params()))
-}
-
 /// `None` if the map is infinite, or too large to list.
 pub fn closure(map: &Union) -> Result<Option<Union>> {
-    let is_parametric = map.parts().iter().any(|part| part.disjuncts().iter().any(|set| uses_parameters(part, set)));
+    let is_parametric = map.parts().iter().any(|part| part.disjuncts().iter().any(|set| set.mentions(part.params())));
     let params = if is_parametric { map.params().clone() } else { [].into() };
     let Some(successors) = graph(map, params.len())? else { return Ok(None) };
     let nodes: Vec<&Node> = successors.keys().collect();

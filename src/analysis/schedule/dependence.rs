@@ -7,7 +7,7 @@
 //! The columns of a dependence are the parameters, the source and the target. A dependence of a
 //! statement on itself has the difference of the two instead, since no schedule sees more of it.
 
-use crate::num::{Int, Row};
+use crate::num::Row;
 
 /// A convex set of pairs of instances. `source` and `target` are positions in the list of statements.
 #[derive(Clone)]
@@ -42,9 +42,4 @@ impl Dependence {
             target.insert_columns(params, source_dims) - source
         }
     }
-}
-
-/// The value of a form at a vertex, times the vertex's denominator, or its slope along a ray.
-pub fn value_at(form: &Row, generator: &Row) -> Int {
-    form.dot(generator) + form.offset() * generator.offset()
 }

@@ -1,6 +1,6 @@
 //! The edges of the dependence graph: convex sets of pairs of instances.
 
-use super::dependence::{Dependence, Kind, value_at};
+use super::dependence::{Dependence, Kind};
 use super::sample::Sampler;
 use crate::error::Result;
 use crate::num::Row;
@@ -76,9 +76,9 @@ impl Edge {
     /// The edge has been [refined](Edge::refine) for them.
     pub fn uncarried(mut self, distances: Vec<Row>) -> Result<Option<Edge>> {
         let generators = &self.dependence.generators;
-        let varies = |form: &Row| generators.iter().any(|generator| !value_at(form, generator).is_zero());
+        let varies = |form: &Row| generators.iter().any(|generator| !form.at_generator(generator).is_zero());
         let is_positive = |form: &Row| {
-            generators.iter().all(|generator| value_at(form, generator).signum() >= generator.offset().signum())
+            generators.iter().all(|generator| form.at_generator(generator).signum() >= generator.offset().signum())
         };
         if !distances.iter().any(varies) {
             return Ok(Some(self));

@@ -14,7 +14,7 @@ use std::cmp::Reverse;
 
 use rustc_hash::FxHashSet;
 
-use super::dependence::{Dependence, Kind, value_at};
+use super::dependence::{Dependence, Kind};
 use super::graph::Graph;
 use super::pluto::{self, Loops};
 use super::unknowns::distinct;
@@ -172,7 +172,10 @@ impl Fusion<'_> {
         let image = |generator: &Row| {
             let mut image =
                 if source == target { Row::zero() } else { generator.truncated(params).linear() + &generator.offset() };
-            coordinates.iter().enumerate().for_each(|(dim, form)| image.set(params + dim, value_at(form, generator)));
+            coordinates
+                .iter()
+                .enumerate()
+                .for_each(|(dim, form)| image.set(params + dim, form.at_generator(generator)));
             image
         };
         Some(Dependence { source, target, kind, generators: distinct(dependence.generators.iter().map(image)) })
@@ -194,7 +197,7 @@ impl Fusion<'_> {
                     &times[dependence.source],
                     &times[dependence.target],
                 );
-                dependence.generators.iter().all(|at| value_at(&distance, at).abs() <= at.offset() * CLOSE)
+                dependence.generators.iter().all(|at| distance.at_generator(at).abs() <= at.offset() * CLOSE)
             })
         };
         let stays_parallel = |part: usize| {

@@ -9,7 +9,6 @@
 //!
 //! J. Kelley, "The cutting-plane method for solving convex programs", Journal of the SIAM 8(4), 1960.
 
-use super::dependence::value_at;
 use super::null_space::NullSpace;
 use crate::error::Result;
 use crate::num::{Int, Row};
@@ -78,6 +77,6 @@ fn vertex(point: &Row, dims: usize) -> Row {
 /// `None` if `form` falls along a ray of the sample.
 fn least_value(sample: &[Row], form: &Row) -> Option<Int> {
     let (rays, points): (Vec<_>, Vec<_>) = sample.iter().partition(|generator| generator.offset().is_zero());
-    let is_bounded = rays.iter().all(|ray| !value_at(form, ray).is_negative());
-    points.iter().map(|point| value_at(form, point)).min().filter(|_| is_bounded)
+    let is_bounded = rays.iter().all(|ray| !form.at_generator(ray).is_negative());
+    points.iter().map(|point| form.at_generator(point)).min().filter(|_| is_bounded)
 }

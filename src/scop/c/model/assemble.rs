@@ -67,8 +67,7 @@ impl Draft<'_> {
             touches.retain(|touch| !fixed.contains(&touch.access.variable));
             let (mut statement, visible) =
                 self.statement_of(number, &tuples[number], touches, &parameters, &variables)?;
-            statement.schedule =
-                Some(Formula::of(&times.with_parts(times.parts_from(&tuples[number]).iter().cloned()))?);
+            statement.schedule = Some(Formula::of(&times.maps_from(&tuples[number]))?);
             if ordered[number] {
                 statement.accesses.extend(side_effects(&tuples[number], &parameters.names)?);
             }
