@@ -6,6 +6,8 @@ use sysinfo::{Pid, ProcessRefreshKind, ProcessesToUpdate, System};
 
 /// What a statement may add after another was stopped and the allocator kept its memory.
 const SLACK: u64 = 4 << 20;
+/// A default limit, which is half of the memory at hand, is taken to be above this.
+const LITTLE: u64 = 24 << 20;
 
 #[derive(Default)]
 pub struct MemoryLimit {
@@ -29,7 +31,13 @@ impl MemoryLimit {
 
     /// Whether to stop the statement that began at `started`.
     pub fn is_exceeded(&mut self, started: Instant) -> bool {
-        self.measure().is_some_and(|(usage, limit)| self.judge(usage, limit, started))
+        self.measure_unless_small().is_some_and(|(usage, limit)| self.judge(usage, limit, started))
+    }
+
+    /// Measuring reads several files. One system call spares that to the many runs that stay small.
+    pub fn measure_unless_small(&mut self) -> Option<(u64, u64)> {
+        let is_small = peak_usage().is_some_and(|peak| peak < self.chosen.unwrap_or(LITTLE));
+        if is_small && address_space_limit().is_none() { None } else { self.measure() }
     }
 
     /// Whether the usage is far above the limit. This costs nothing while there is plenty of room.
@@ -44,7 +52,7 @@ impl MemoryLimit {
     }
 
     /// The usage and its limit.
-    pub fn measure(&mut self) -> Option<(u64, u64)> {
+    fn measure(&mut self) -> Option<(u64, u64)> {
         self.gauge = self.gauge.take().or_else(|| Gauge::new(self.chosen));
         let (usage, limit) = self.gauge.as_mut()?.read()?;
         let is_far_above = usage > limit.saturating_add(limit / 4 + 2 * SLACK);
@@ -105,6 +113,17 @@ impl Gauge {
         // so a vector needs room for a copy of twice its size.
         let room = address_space_limit().map(|space| space.saturating_sub(mapped.saturating_sub(usage)) / 3);
         Some((usage, self.limit.min(room.unwrap_or(u64::MAX))))
+    }
+}
+
+/// At least the most bytes that the process has used so far.
+fn peak_usage() -> Option<u64> {
+    cfg_select! {
+        unix => {
+            use nix::sys::resource::{UsageWho, getrusage};
+            u64::try_from(getrusage(UsageWho::RUSAGE_SELF).ok()?.max_rss()).ok()?.checked_mul(1024)
+        }
+        _ => None,
     }
 }
 

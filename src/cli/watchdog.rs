@@ -223,7 +223,7 @@ impl Watchdog {
                         state = self.state();
                     }
                 }
-                None if has_worked => _ = state.memory.measure(),
+                None if has_worked => _ = state.memory.measure_unless_small(),
                 None => {
                     state.is_asleep = true;
                     state =

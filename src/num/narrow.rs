@@ -244,7 +244,7 @@ impl Eq for Narrow {}
 
 impl Hash for Narrow {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        self.lanes.hash(state);
+        for_each_half(self.support, |index| self.lanes.as_chunks::<16>().0[index].hash(state));
         self.offset.hash(state);
     }
 }

@@ -504,6 +504,12 @@ impl Row {
         self.columns().fold(0, |key, column| key | 1 << (column % 32))
     }
 
+    /// A quick test that rows pass if both use some column after `column`.
+    #[inline]
+    pub fn may_share_column_after(&self, other: &Row, column: usize) -> bool {
+        self.narrow().zip(other.narrow()).is_none_or(|(a, b)| (a.support & b.support) >> column > 1)
+    }
+
     /// Whether the rows differ at most in their constants.
     #[inline]
     pub fn is_parallel(&self, other: &Row) -> bool {

@@ -5,8 +5,6 @@
 //! time goes into disjuncts that miss the piece, and a disjunct with existentials is
 //! projected only once a point needs it.
 
-use std::borrow::Cow;
-
 use super::Conjunct;
 use super::subtract::{cutting_rows, outside, projected_inside};
 use crate::error::Result;
@@ -32,17 +30,17 @@ fn uncovered_point(set: &Conjunct, cover: &[Conjunct]) -> Result<Option<Row>> {
     } else if candidates.any(|other| set.is_obviously_inside(other)) {
         return Ok(None);
     }
-    let (mut quantified, mut projected): (Vec<_>, Vec<_>) =
-        cover.iter().map(Cow::Borrowed).partition(|other| other.existentials() > 0);
+    let mut quantified: Vec<&Conjunct> = cover.iter().filter(|other| other.existentials() > 0).collect();
+    let mut projected = Vec::new();
     let mut open: Vec<Context> = Context::new(set)?.into_iter().collect();
     while let Some(mut piece) = open.pop() {
         let Some(point) = piece.point()?.map(|point| point.truncated(set.dims())) else { continue };
-        if let Some(hole) = projected.iter().find(|other| other.obviously_holds(&point)) {
+        if let Some(hole) = cover.iter().chain(&projected).find(|other| other.obviously_holds(&point)) {
             let system = piece.import(hole)?;
             let cuts = cutting_rows(&mut piece, &system)?;
             open.append(&mut outside(piece, cuts)?);
         } else if let Some(index) = position_holding(&quantified, &point)? {
-            projected.extend(projected_inside(&quantified.swap_remove(index), set)?.into_iter().map(Cow::Owned));
+            projected.append(&mut projected_inside(quantified.swap_remove(index), set)?);
             open.push(piece);
         } else {
             return Ok(Some(point));
@@ -51,7 +49,7 @@ fn uncovered_point(set: &Conjunct, cover: &[Conjunct]) -> Result<Option<Row>> {
     Ok(None)
 }
 
-fn position_holding(sets: &[Cow<Conjunct>], point: &Row) -> Result<Option<usize>> {
+fn position_holding(sets: &[&Conjunct], point: &Row) -> Result<Option<usize>> {
     for (index, set) in sets.iter().enumerate() {
         if !set.intersect(&Conjunct::of_point(set.dims(), point)).is_empty()? {
             return Ok(Some(index));

@@ -70,8 +70,8 @@ pub(super) fn substitute_equation<'a>(equations: impl Iterator<Item = &'a mut Ro
 /// the `objectives` least for it.
 pub(super) fn cheapest_rising_column(equation: &Row, columns: Range<usize>, objectives: &[Row]) -> Option<usize> {
     let mut rising: SmallVec<[usize; 16]> =
-        equation.columns().filter(|column| columns.contains(column) && equation.sign(*column) > 0).collect();
-    for objective in objectives {
+        equation.positive_columns().filter(|column| columns.contains(column)).collect();
+    for objective in objectives.iter().filter(|objective| objective.may_share_column_after(equation, DENOMINATOR)) {
         if rising.len() <= 1 {
             break;
         }

@@ -91,7 +91,7 @@ impl Goal {
     }
 
     fn inequalities(self, params: usize, unknowns: &Unknowns, dependences: &[Dependence]) -> Vec<Row> {
-        let mut rows = Vec::new();
+        let mut rows = Vec::with_capacity(2 * dependences.iter().map(|it| it.generators.len()).sum::<usize>());
         for dependence in dependences {
             for generator in &dependence.generators {
                 let distance = unknowns.distance(dependence, generator);

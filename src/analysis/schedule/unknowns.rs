@@ -162,7 +162,7 @@ fn sum(unknowns: impl Iterator<Item = usize>) -> Row {
 
 /// The inequalities in lowest terms, without repeats and without those that say `0 >= 0`.
 pub fn distinct(inequalities: impl Iterator<Item = Row>) -> Vec<Row> {
-    let mut seen = FxHashSet::default();
+    let mut seen = FxHashSet::with_capacity_and_hasher(inequalities.size_hint().0, Default::default());
     let reduced = inequalities.filter(|row| !row.is_zero()).map(|mut row| {
         row.reduce();
         row

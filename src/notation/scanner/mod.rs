@@ -347,8 +347,10 @@ impl State {
     fn in_literal(&mut self, span: Span, ahead: Lookahead) -> Result<Option<Cut>, Starved> {
         let text = ahead.text;
         let token = &text[span.start..span.end];
-        let is_assignment = token == ":=" && self.starts_line(text);
+        let follows_line_start = token == ":=" && self.starts_line(text);
         let Some(literal) = &mut self.literal else { return Ok(None) };
+        // A cut before the literal's own opener would read it again, without end.
+        let is_assignment = follows_line_start && self.tokens[0].start > literal.opener;
         let depth = self.depth - literal.outer_depth - 1;
         let mut closes = false;
         match token.as_bytes()[0] {

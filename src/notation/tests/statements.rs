@@ -253,6 +253,17 @@ fn one_mistake_costs_one_statement() {
 }
 
 #[test]
+fn every_short_run_of_tokens_is_cut_into_statements_that_follow_each_other() {
+    const TOKENS: [&str; 8] = ["do a", "\n", "{", "<", ":=", ";", " b ", "("];
+    for choice in 0..TOKENS.len().pow(5) {
+        let text: String = (0..5).map(|place| TOKENS[choice / TOKENS.len().pow(place) % TOKENS.len()]).collect();
+        let mut scanner = Scanner::over(&text);
+        let spans = Vec::from_iter(std::iter::from_fn(|| scanner.next_statement()).map(|statement| statement.span()));
+        assert!(spans.is_sorted_by(|a, b| a.end <= b.start), "{text:?}");
+    }
+}
+
+#[test]
 fn a_statement_is_ready_at_its_semicolon() {
     let mut scanner = Scanner::new();
     scanner.push("A := < [i] : i > 0; [j] >");
