@@ -27,12 +27,8 @@ impl Union {
         self.coalesce_with(Effort::Wrapping)
     }
 
-    /// Only with the constraints at hand, which is quicker and suits a value on the way.
-    pub fn coalesce_plainly(&self) -> Result<Union> {
-        self.coalesce_with(Effort::ValidRows)
-    }
-
-    fn coalesce_with(&self, effort: Effort) -> Result<Union> {
+    /// With less effort it is quicker, which suits a value on the way.
+    pub fn coalesce_with(&self, effort: Effort) -> Result<Union> {
         self.rewrite(|part| match part.disjuncts() {
             few if part.is_normal && few.len() <= FEW_DISJUNCTS => merged(few.to_vec(), effort),
             disjuncts => coalesce_with(disjuncts, effort),
@@ -61,12 +57,13 @@ fn merged(mut sets: Vec<Conjunct>, effort: Effort) -> Result<Vec<Conjunct>> {
         return Ok(sets);
     }
     let mut results: Vec<Conjunct> = sets.extract_if(.., |set| set.existentials() > 0).collect();
-    if (3..=FEW_DISJUNCTS).contains(&sets.len())
+    if effort > Effort::SameEqualities
+        && (3..=FEW_DISJUNCTS).contains(&sets.len())
         && let Some(hull) = as_convex(&sets)?
     {
         sets = normal_conjunct(&hull)?.into_iter().collect();
     }
-    let mut pieces = merge_pairs(sets.into_iter().map(Disjunct::new).collect(), Effort::ValidRows)?;
+    let mut pieces = merge_pairs(sets.into_iter().map(Disjunct::new).collect(), effort.min(Effort::ValidRows))?;
     if effort == Effort::Wrapping {
         pieces = merge_pairs(pieces, effort)?;
     }

@@ -15,9 +15,14 @@ use crate::error::Result;
 use crate::num::{Int, Row};
 use crate::solve::{Bounds, Context, System, Tableau};
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Effort {
+/// Which hulls are tried, from the fewest to the most.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Effort {
+    /// As `ValidRows`, but only for conjuncts that have the same equalities or plainly overlap.
+    SameEqualities,
+    /// That of the constraints which hold on both.
     ValidRows,
+    /// Also with constraints that are rotated around hinges.
     Wrapping,
 }
 
@@ -63,6 +68,11 @@ impl Disjunct {
 
 /// One conjunct with the points of both, if one can be found.
 pub(super) fn merge(a: &mut Disjunct, b: &mut Disjunct, effort: Effort) -> Result<Option<Disjunct>> {
+    let holds_witness = |a: &Conjunct, b: &Conjunct| b.witness().is_some_and(|point| a.obviously_holds(point));
+    let overlap = || holds_witness(&a.set, &b.set) || holds_witness(&b.set, &a.set);
+    if effort == Effort::SameEqualities && a.set.equalities() != b.set.equalities() && !overlap() {
+        return Ok(None);
+    }
     let hull = if a.set.floors() == b.set.floors() {
         exact_hull(a, b, effort)?
     } else {

@@ -42,6 +42,7 @@ pub use function::{Function, where_less};
 pub use function_map::{Case, FunctionMap};
 pub use gist::gist;
 pub use lex_order::{LexOrder, lex_positive};
+pub use merge::Effort;
 pub use normal_form::{normal_form, reading_order};
 pub use optimum::Extreme;
 pub use params::{Params, joint_params, param_placement};

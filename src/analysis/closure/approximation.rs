@@ -9,7 +9,7 @@ use super::steps::{Step, join};
 use crate::budget;
 use crate::error::Result;
 use crate::num::{Int, Row};
-use crate::set::{Conjunct, Union, coalesce};
+use crate::set::{Conjunct, Effort, Union, coalesce};
 use crate::solve::{Context, System, Tableau};
 
 /// Each step with parametric distances may double the disjuncts. Past this many, the parameters of
@@ -34,7 +34,7 @@ pub fn approximation(steps: &[Step]) -> Result<Union> {
     let pairs = totals.iter().filter_map(|sums| layout.as_pairs(sums)).collect();
     let pairs = map.with_parts([relation.with_disjuncts(pairs)]);
     // The result has a disjunct for each pair of a domain and a range, so fewer of those pay twice.
-    let merged = |set: Union| if steps.len() > 1 { set.coalesce_plainly() } else { Ok(set) };
+    let merged = |set: Union| if steps.len() > 1 { set.coalesce_with(Effort::SameEqualities) } else { Ok(set) };
     pairs.intersect_domain(&merged(map.domain())?)?.intersect_range(&merged(map.range())?)
 }
 

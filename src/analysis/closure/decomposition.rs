@@ -5,7 +5,7 @@ use std::iter::once;
 use super::steps::{Recurse, Step, count, join, maybe_then, split, then_maybe};
 use crate::analysis::digraph::Digraph;
 use crate::error::Result;
-use crate::set::Union;
+use crate::set::{Effort, Union};
 
 /// If `B.A` lies in `A.B`, then any path can take its `A` steps first. So the strongly connected
 /// components of "may have to come before" can be closed one by one, and then chained.
@@ -25,7 +25,7 @@ pub fn by_components(steps: &[Step], close: Recurse) -> Result<Option<Union>> {
         let own: Vec<Step> = component.iter().map(|&step| steps[step].clone()).collect();
         let Some(own) = close(&own)?.if_exact() else { return Ok(None) };
         let chained = own.union(&paths).union(&paths.then(&own)?);
-        paths = if count(&paths) == 0 { chained } else { chained.coalesce_plainly()? };
+        paths = if count(&paths) == 0 { chained } else { chained.coalesce_with(Effort::ValidRows)? };
     }
     Ok(Some(paths))
 }
@@ -53,7 +53,7 @@ pub fn incrementally(steps: &[Step], close: Recurse) -> Result<Option<Union>> {
                 && let Some(paths) = close(&split(&folded)?)?.if_exact()
             {
                 let paths = then_maybe(&maybe_then(&repeats, &paths)?, &repeats)?;
-                return Ok(Some(paths.union(&repeats).coalesce_plainly()?));
+                return Ok(Some(paths.union(&repeats).coalesce_with(Effort::ValidRows)?));
             }
         }
     }

@@ -10,7 +10,7 @@ use std::collections::BTreeMap;
 use super::steps::{Closure, Recurse, Step, maybe_then, split, then_maybe};
 use crate::budget;
 use crate::error::Result;
-use crate::set::Union;
+use crate::set::{Effort, Union};
 
 /// `None` if there is only one region.
 pub fn closure(steps: &[Step], close: Recurse) -> Result<Option<Closure>> {
@@ -47,7 +47,7 @@ fn allow_stops_in(region: usize, paths: &mut BTreeMap<(usize, usize), Union>, cl
             let detour = entry.then(exit)?;
             if !detour.parts().is_empty() {
                 let known = paths.entry((from, *to)).or_default();
-                *known = detour.union(known).coalesce_plainly()?;
+                *known = detour.union(known).coalesce_with(Effort::ValidRows)?;
             }
         }
         paths.insert((from, region), entry);

@@ -30,12 +30,12 @@ mod strategies;
 mod tests;
 
 pub use steps::Closure;
-use steps::{count, join, split, with_counter};
+use steps::{count, split_with, with_counter};
 
 use crate::budget;
 use crate::error::Result;
 use crate::num::Row;
-use crate::set::{Conjunct, Relation, Space, Tuple, Union};
+use crate::set::{Conjunct, Effort, Relation, Space, Tuple, Union};
 
 /// With more terms than this in disjuncts that have several floors, a closure is worth shortening.
 const LONG_RESULT: usize = 160;
@@ -49,10 +49,11 @@ pub fn transitive_closure(map: &Union) -> Result<Closure> {
     {
         return Ok(Closure::exact(paths.coalesce()?));
     }
-    let steps = split(map)?;
+    let steps = split_with(map, Effort::ValidRows)?;
     let mut closure = strategies::close(&steps, 0)?;
+    // Full coalescing costs more than most closures do, but fewer steps may be exact where these are not.
     if !closure.is_exact
-        && let fewer = split(&join(&steps).coalesce()?)?
+        && let fewer = split_with(map, Effort::Wrapping)?
         && fewer.len() < steps.len()
     {
         closure = strategies::close(&fewer, 0)?.if_exact().map_or(closure, Closure::exact);

@@ -4,7 +4,7 @@ use super::approximation::distances;
 use super::steps::{Closure, Recurse, Step, join, split};
 use crate::error::Result;
 use crate::num::Row;
-use crate::set::{Points, Union, points};
+use crate::set::{Effort, Points, Union, points};
 
 /// A step with more distances than this stays one step.
 const FEW_DISTANCES: usize = 3;
@@ -20,7 +20,9 @@ pub fn by_parameters(steps: &[Step], close: Recurse) -> Result<Option<Union>> {
         if !absent.is_empty()? {
             let close_for = |values: &Union| close(&split(&map.intersect_params(values)?)?).map(Closure::if_exact);
             let Some(with) = close_for(&present)? else { return Ok(None) };
-            return close_for(&absent)?.map(|without| with.union(&without).coalesce_plainly()).transpose();
+            return close_for(&absent)?
+                .map(|without| with.union(&without).coalesce_with(Effort::ValidRows))
+                .transpose();
         }
     }
     Ok(None)

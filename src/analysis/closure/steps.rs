@@ -2,7 +2,7 @@
 
 use crate::error::Result;
 use crate::num::{Int, Row};
-use crate::set::{Conjunct, Relation, Space, Tuple, Union};
+use crate::set::{Conjunct, Effort, Relation, Space, Tuple, Union};
 
 /// A map that holds all the paths asked for.
 #[derive(Clone, Debug)]
@@ -68,10 +68,15 @@ impl Step {
     }
 }
 
-/// The steps of `map`, as few as plain coalescing finds.
+/// The steps of `map`, with those merged that have the same equalities. So translations stay translations.
 pub fn split(map: &Union) -> Result<Vec<Step>> {
+    split_with(map, Effort::SameEqualities)
+}
+
+/// The steps of `map`, as few as this effort finds.
+pub fn split_with(map: &Union, effort: Effort) -> Result<Vec<Step>> {
     let mut steps = Vec::new();
-    for part in map.coalesce_plainly()?.parts() {
+    for part in map.coalesce_with(effort)?.parts() {
         for set in part.disjuncts() {
             let map = map.with_parts([part.with_disjuncts(vec![set.clone()])]);
             steps.push(Step { map, distance: distance(part, set) });
@@ -110,12 +115,12 @@ pub fn is_transitive(map: &Union) -> Result<bool> {
 
 /// `first`, and then `paths` or nothing.
 pub fn then_maybe(first: &Union, paths: &Union) -> Result<Union> {
-    first.union(&first.then(paths)?).coalesce_plainly()
+    first.union(&first.then(paths)?).coalesce_with(Effort::ValidRows)
 }
 
 /// `paths` or nothing, and then `last`.
 pub fn maybe_then(paths: &Union, last: &Union) -> Result<Union> {
-    last.union(&paths.then(last)?).coalesce_plainly()
+    last.union(&paths.then(last)?).coalesce_with(Effort::ValidRows)
 }
 
 /// `[a -> [c]] -> [b -> [c + 1]]` for each pair, so that a path counts its steps.
