@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use fastrand::Rng;
 
+use super::steps::split;
 use super::*;
 use crate::notation::{LiteralValue, read_text};
 use crate::num::Int;
