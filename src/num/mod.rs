@@ -7,7 +7,6 @@ mod narrow;
 mod packed;
 mod ratio;
 mod row;
-mod row_operators;
 #[cfg(test)]
 mod tests;
 mod wide_row;

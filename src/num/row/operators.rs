@@ -4,7 +4,8 @@ use std::cmp::Ordering;
 use std::fmt;
 use std::ops::{Add, Neg, Sub};
 
-use super::{Int, Row};
+use super::Row;
+use crate::num::Int;
 
 /// Rows are ordered by their last column; then a lower bound on it comes before an
 /// upper bound; then by their entries from the last to the constant.
