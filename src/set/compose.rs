@@ -11,7 +11,7 @@ use crate::num::Int;
 const FEW_LOCALS: usize = 4;
 
 /// Both conjuncts among `dims` dimensions, each moved by its placement. Not simplified.
-pub(super) fn side_by_side(
+pub fn side_by_side(
     dims: usize,
     a: &Conjunct,
     place_a: impl Fn(usize) -> usize,

@@ -45,8 +45,7 @@ pub(super) fn unbeaten(part: &Relation, extreme: Extreme) -> Result<Option<Vec<C
         if open_ends(set, outputs.start)?.iter().any(|(_, towards)| *towards == extreme) {
             return Ok(None);
         }
-        let rivals =
-            set.embedded(dims + outputs.len(), |dim| if dim < outputs.start { dim } else { dim + outputs.len() });
+        let rivals = set.embedded(dims + outputs.len(), part.placement(part.inputs().start, dims));
         let levels = lex_positive(rivals, &leads, false).into_iter();
         beaten.extend(levels.filter_map(|level| level.project_onto(dims).simplified()));
     }

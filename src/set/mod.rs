@@ -35,6 +35,7 @@ mod union;
 
 pub use crate::solve::{Conjunct, Floor, FunctionPiece, Points, points};
 pub use coalesce::coalesce;
+pub use compose::side_by_side;
 pub use dimensions::params_without;
 pub use disjuncts::{intersect, without_existentials};
 pub use extent::{Batches, Least, least};

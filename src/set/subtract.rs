@@ -65,11 +65,16 @@ fn carve(set: &Conjunct, holes: &[Conjunct]) -> Result<Vec<Conjunct>> {
 
 /// The difference without a solver, if the holes are at most one half-space, which misses the witness of `set`.
 fn plain_difference(set: &Conjunct, holes: &[Cow<Conjunct>]) -> Option<Conjunct> {
-    let (witness, mut rest) = (set.witness()?, set.clone());
-    if let [hole, others @ ..] = holes {
-        let ([], [], [], [cut]) = (others, hole.floors(), hole.equalities(), hole.inequalities()) else { return None };
-        cut.at(witness).is_negative().then(|| rest.add_inequality(cut.complement()))?;
-    }
+    let witness = set.witness()?;
+    let beyond = match holes {
+        [] => None,
+        [hole] if let ([], [], [cut]) = (hole.floors(), hole.equalities(), hole.inequalities()) => {
+            Some(cut.at(witness).is_negative().then(|| cut.complement())?)
+        }
+        _ => return None,
+    };
+    let mut rest = set.clone();
+    beyond.into_iter().for_each(|row| rest.add_inequality(row));
     Some(rest.with_witness(Some(witness.clone())))
 }
 

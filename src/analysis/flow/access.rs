@@ -10,7 +10,7 @@ use std::cmp::Ordering;
 use crate::budget;
 use crate::error::Result;
 use crate::num::{Int, Row};
-use crate::set::{Conjunct, Relation, Tuple, Union, disjoint, normal_form};
+use crate::set::{Conjunct, Relation, Tuple, Union, disjoint, normal_form, side_by_side};
 
 pub struct Access {
     pub statement: Tuple,
@@ -37,8 +37,7 @@ impl AccessesByArray {
                 let mut triples = Vec::new();
                 for cells in access.disjuncts() {
                     budget::check()?;
-                    triples
-                        .extend(times.disjuncts().iter().filter_map(|when| side_by_side(access, cells, times, when)));
+                    triples.extend(times.disjuncts().iter().filter_map(|when| triples_of(access, cells, times, when)));
                 }
                 // If both repeat a domain of several disjuncts, most of their pairs lie inside others.
                 if triples.len() > access.disjuncts().len().max(times.disjuncts().len()) {
@@ -65,12 +64,11 @@ impl AccessesByArray {
 
 /// The triples (time, instance, cell) of one disjunct of an access and one of its schedule;
 /// `None` if they plainly share no instance.
-fn side_by_side(access: &Relation, cells: &Conjunct, schedule: &Relation, when: &Conjunct) -> Option<Conjunct> {
+fn triples_of(access: &Relation, cells: &Conjunct, schedule: &Relation, when: &Conjunct) -> Option<Conjunct> {
     let (params, first_cell) = (access.params().end, schedule.dims());
     let first_instance = params + schedule.outputs().len();
-    let mut triples = when.embedded(first_cell + access.outputs().len(), schedule.placement(first_instance, params));
-    triples.absorb(cells, access.placement(first_instance, first_cell));
-    triples.simplified()
+    let (of_time, of_cell) = (schedule.placement(first_instance, params), access.placement(first_instance, first_cell));
+    side_by_side(first_cell + access.outputs().len(), when, of_time, cells, of_cell).simplified()
 }
 
 impl Access {
