@@ -22,23 +22,12 @@
 //! # Ok::<(), zpoly::Error>(())
 //! ```
 
-mod analysis;
 mod api;
-mod budget;
 #[cfg(feature = "cli")]
 mod cli;
-mod count;
-mod error;
 mod eval;
 mod help;
-mod host;
-mod notation;
-mod num;
-mod parallel;
 mod render;
-mod scop;
-mod set;
-mod solve;
 #[cfg(feature = "worksheet")]
 #[doc(hidden)]
 pub mod worksheet;
@@ -51,11 +40,11 @@ pub use api::{
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::{main, memory_usage, run_program};
-pub use error::{ErrorKind, Stop};
-pub use host::Host;
-#[cfg(not(target_family = "wasm"))]
-pub use host::NativeHost;
 pub use render::Format;
+pub use zpoly_sets::error::{ErrorKind, Stop};
+pub use zpoly_sets::host::Host;
+#[cfg(not(target_family = "wasm"))]
+pub use zpoly_sets::host::NativeHost;
 
 #[cfg(doctest)]
 #[doc = include_str!("../docs/library.md")]

@@ -4,16 +4,17 @@ use std::fmt;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
+use zpoly_notation::is_unfinished;
+use zpoly_sets::budget;
+use zpoly_sets::host::{self, Host};
+use zpoly_sets::set::Union;
+
 use super::limit::limited;
 use super::{Error, Map, Set, Value, Warning};
-use crate::budget;
 use crate::eval::operators::convert;
 use crate::eval::{self, Evaluator, Frontend, Kind, Message, Script, Severity};
 use crate::help;
-use crate::host::{self, Host};
-use crate::notation::is_unfinished;
 use crate::render::{Format, Style, Transcript, scop_report};
-use crate::set::Union;
 
 /// Runs statements in iscc's language, and keeps their variables from one call to the next.
 ///
@@ -203,13 +204,13 @@ struct Listener<'a> {
 }
 
 impl Frontend for Listener<'_> {
-    fn show(&mut self, value: &eval::Value, label: Option<&str>) -> crate::error::Result<()> {
+    fn show(&mut self, value: &eval::Value, label: Option<&str>) -> zpoly_sets::error::Result<()> {
         let Some(show) = &mut self.show else { return self.transcript.show(value, label) };
         show(Value(value.clone()));
         Ok(())
     }
 
-    fn file_contents(&self, value: &eval::Value) -> crate::error::Result<String> {
+    fn file_contents(&self, value: &eval::Value) -> zpoly_sets::error::Result<String> {
         self.transcript.file_contents(value)
     }
 

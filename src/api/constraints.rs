@@ -3,12 +3,13 @@
 use std::fmt;
 use std::sync::Arc;
 
+use zpoly_notation::print::names::{Columns, Names};
+use zpoly_sets::error as engine;
+use zpoly_sets::num::Row;
+use zpoly_sets::set::{Conjunct, Params, Relation, Union};
+
 use super::spaces::checked_name;
 use super::{Error, Integer, Map, Set, Space, computed, unlimited};
-use crate::error as engine;
-use crate::notation::print::names::{Columns, Names};
-use crate::num::Row;
-use crate::set::{Conjunct, Params, Relation, Union};
 
 /// A conjunction of affine constraints in one space. A set or a map is a union of these.
 ///
@@ -70,7 +71,7 @@ impl Disjunct {
         })
     }
 
-    fn universe(params: Params, space: &crate::set::Space, existentials: usize) -> Disjunct {
+    fn universe(params: Params, space: &zpoly_sets::set::Space, existentials: usize) -> Disjunct {
         let names = Names::new(&params, space);
         let dimensions = (0..names.dims()).map(|column| names.get(column).to_owned());
         let columns = dimensions.chain((0..existentials).map(|index| names.existential(index).into())).collect();

@@ -1,11 +1,12 @@
 //! Single parameters and variables of a set or a map.
 
+use zpoly_sets::error as engine;
+use zpoly_sets::num::{Int, Row};
+use zpoly_sets::set::{Conjunct, Least, Relation, Space, Tuple, Union, least};
+
 use super::spaces::checked_name;
 use super::{Error, Integer, Map, Number, Polynomial, Set, Value, computed};
-use crate::error as engine;
 use crate::eval::operators::columns;
-use crate::num::{Int, Row};
-use crate::set::{Conjunct, Least, Relation, Space, Tuple, Union, least};
 
 /// A parameter or a variable by the name that it is printed with, or a variable of a set by its
 /// position, counted from 0. In a union it stands for the variable of each space that has one.

@@ -3,9 +3,10 @@
 use std::fmt;
 use std::ops::Range;
 
-use crate::error::{self as engine, ErrorKind};
+use zpoly_notation::syntax::Problem;
+use zpoly_sets::error::{self as engine, ErrorKind};
+
 use crate::eval::Message;
-use crate::notation::syntax::Problem;
 
 /// Why there is no answer: a mistake in the text, or a question that has none.
 ///

@@ -4,14 +4,15 @@ use std::cmp::Ordering;
 use std::ops::{Add, AddAssign, Mul, MulAssign, Neg, Sub, SubAssign};
 use std::str::FromStr;
 
+use zpoly_notation::print::names::Names;
+use zpoly_sets::count::{self, Formula, Part, Piecewise, Quasi};
+use zpoly_sets::error as engine;
+use zpoly_sets::num::{Int, Row};
+use zpoly_sets::set::{FunctionMap, Params, Space};
+
 use super::points::lacks_a_value;
 use super::{Error, Integer, Map, Number, Point, Set, Value, computed, infallible};
-use crate::count::{self, Formula, Part, Piecewise, Quasi};
-use crate::error as engine;
 use crate::eval::{self, operators::columns_in};
-use crate::notation::print::names::Names;
-use crate::num::{Int, Row};
-use crate::set::{FunctionMap, Params, Space};
 
 /// A piecewise quasi-polynomial in parameters and variables, such as a count. It is 0 outside its pieces.
 ///

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
-use crate::error::Stop;
-use crate::host::{self, Host};
+use zpoly_sets::error::Stop;
+use zpoly_sets::host::{self, Host};
 
 /// Reading the clock costs more than the work between two polls. Nested limits share the count, and
 /// with a prime each of them has its turn.

@@ -77,11 +77,11 @@ pub use scop::{Dependences, Scop, ScopReader};
 pub use spaces::{Space, Tuple};
 pub use value::Value;
 
-use crate::budget;
-use crate::host;
+use zpoly_sets::budget;
+use zpoly_sets::host;
 
 /// Runs the engine under the thread's host.
-fn computed<T>(work: impl FnOnce() -> crate::error::Result<T>) -> Result<T, Error> {
+fn computed<T>(work: impl FnOnce() -> zpoly_sets::error::Result<T>) -> Result<T, Error> {
     let work = || budget::check().and_then(|()| work());
     host::run(&host::current(), || budget::catch(work)?).map_err(Error::unplaced)
 }

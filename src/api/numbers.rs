@@ -4,11 +4,11 @@ use std::fmt;
 use std::str::FromStr;
 
 use dashu_int::IBig;
+use zpoly_sets::count::{self, Infinity};
+use zpoly_sets::error as engine;
+use zpoly_sets::num::{Int, Ratio};
 
 use super::{Error, unlimited};
-use crate::count::{self, Infinity};
-use crate::error as engine;
-use crate::num::{Int, Ratio};
 
 /// An integer of any size. It converts from and to the primitive ones, text and bytes.
 ///

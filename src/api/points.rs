@@ -3,12 +3,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
+use zpoly_sets::budget;
+use zpoly_sets::error as engine;
+use zpoly_sets::num::{Int, Row};
+use zpoly_sets::set::{Batches, Conjunct, Name, Relation, Space, Tuple, Union};
+
 use super::spaces::checked_name;
 use super::{Error, Integer, Map, Set, computed};
-use crate::budget;
-use crate::error as engine;
-use crate::num::{Int, Row};
-use crate::set::{Batches, Conjunct, Name, Relation, Space, Tuple, Union};
 
 /// One element of a set, or one end of a pair. The coordinates of a nested tuple stand in a row.
 ///

@@ -5,13 +5,13 @@ use std::hash::{BuildHasher, Hash, Hasher};
 use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, Sub, SubAssign};
 
 use rustc_hash::FxBuildHasher;
+use zpoly_loops::forms::whole_spaces;
+use zpoly_sets::count::card;
+use zpoly_sets::error as engine;
+use zpoly_sets::num::Row;
+use zpoly_sets::set::{LexOrder, Relation, Union, least};
 
 use super::{Error, Number, Polynomial, computed, infallible};
-use crate::analysis::forms::whole_spaces;
-use crate::count::card;
-use crate::error as engine;
-use crate::num::Row;
-use crate::set::{LexOrder, Relation, Union, least};
 
 /// A set of integer tuples, with parameters, over any number of spaces. Cheap to clone.
 ///

@@ -1,7 +1,8 @@
 //! Schedule trees, loop transformations and generated code.
 
+use zpoly_loops::tree::Tree;
+
 use super::{Error, Integer, Map, Scop, Set, Value};
-use crate::analysis::tree::Tree;
 
 /// An order of statement instances, as a tree of loop bands, sequences and filters. It is read from
 /// and displayed in isl's notation.

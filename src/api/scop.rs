@@ -4,12 +4,13 @@ use std::num::NonZeroU32;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use zpoly_notation::syntax::{Problem, Span, Word};
+use zpoly_scop::{DependenceKind, from_c, optimize, to_c};
+
 use super::{Error, Map, Order, Schedule, Set, computed};
 use crate::eval::files::{StoredText, cannot, read_all, read_stored};
 use crate::eval::{located, problem, scops_in};
-use crate::notation::syntax::{Problem, Span, Word};
 use crate::render::{Format, Style, scop_report};
-use crate::scop::{self, DependenceKind, c, optimize, rewrite};
 
 /// A static control part: statements in loops, with their accesses and their schedule. Cheap to clone.
 ///
@@ -31,7 +32,7 @@ use crate::scop::{self, DependenceKind, c, optimize, rewrite};
 /// # Ok::<(), zpoly::Error>(())
 /// ```
 #[derive(Clone)]
-pub struct Scop(pub(super) Arc<scop::Scop>);
+pub struct Scop(pub(super) Arc<zpoly_scop::Scop>);
 
 /// The value-based dependences of a [`Scop`], each from its source to its sink.
 ///
@@ -99,7 +100,7 @@ impl ScopReader {
         let (name, span) = (path.to_string_lossy(), Span::default());
         let unreadable = |error| Error::of_problem(cannot("read", Word { text: &name, span }, &error));
         let file = computed(|| Ok(contents()))?.map_err(unreadable)?;
-        let options = c::Options { include_folders: self.include_folders.clone(), defines: self.defines.clone() };
+        let options = from_c::Options { include_folders: self.include_folders.clone(), defines: self.defines.clone() };
         let problem = match computed(|| Ok(scops_in(path, &file, &options)))? {
             Some(Ok(scops)) => return Ok(scops.into_iter().map(|scop| Scop(scop.into())).collect()),
             Some(Err(error)) => problem(error, span),
@@ -217,8 +218,8 @@ impl Scop {
 
     /// The C file that the `scops` were read from, with their regions written anew. It keeps the file's encoding.
     pub fn rewrite(scops: &[Scop], uses_openmp: bool) -> Result<Vec<u8>, Error> {
-        let scops: Vec<&scop::Scop> = scops.iter().map(|scop| &*scop.0).collect();
-        computed(|| rewrite::rewritten_file(&scops, rewrite::Options { uses_openmp }))
+        let scops: Vec<&zpoly_scop::Scop> = scops.iter().map(|scop| &*scop.0).collect();
+        computed(|| to_c::rewritten_file(&scops, to_c::Options { uses_openmp }))
     }
 
     /// What `zpoly scop` prints: accesses, dependences, parallel loops and dead code.

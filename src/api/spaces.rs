@@ -2,11 +2,12 @@
 
 use std::fmt;
 
+use zpoly_notation::print::names::{Names, is_name};
+use zpoly_notation::print::space_text;
+use zpoly_sets::error as engine;
+use zpoly_sets::set::{self, Name};
+
 use super::{Error, Map, Set, computed, unlimited};
-use crate::error as engine;
-use crate::notation::print::names::{Names, is_name};
-use crate::notation::print::space_text;
-use crate::set::{self, Name};
 
 /// The shape of an element: `S[i, j]`, or a nested pair such as `[S[i] -> A[k]]`.
 ///

@@ -3,8 +3,9 @@
 use std::collections::BTreeSet;
 use std::time::Duration;
 
+use zpoly_sets::error::{ErrorKind, Stop};
+
 use super::*;
-use crate::error::{ErrorKind, Stop};
 
 fn set(text: &str) -> Set {
     text.parse().unwrap()
@@ -200,7 +201,7 @@ fn a_run_stops_at_its_first_error_and_so_does_the_next() {
 
 #[test]
 fn an_error_of_the_engine_is_one_line_with_its_help_apart() {
-    let error = Error::unplaced(crate::error::Error::invalid("the cause").with_help("the fix"));
+    let error = Error::unplaced(zpoly_sets::error::Error::invalid("the cause").with_help("the fix"));
     assert_eq!((&*error.to_string(), error.help(), error.position()), ("the cause", Some("the fix"), None));
 }
 

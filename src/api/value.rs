@@ -3,10 +3,11 @@
 use std::fmt;
 use std::str::FromStr;
 
+use zpoly_notation::syntax::{Span, Word};
+
 use super::{Error, Fold, Function, Integer, Map, Number, Polynomial, Schedule, Scop, Set, computed, unlimited};
 use crate::eval::operators::{convert, rows, select};
 use crate::eval::{self, Evaluator, Kind, Shape, parse_literal, unknown_operator, wrong_operands};
-use crate::notation::syntax::{Span, Word};
 use crate::render::{Format, Style, html_tables, render};
 
 /// Any value of the calculator. It converts from the typed values with `From`, and to them with `TryFrom`.

@@ -7,12 +7,12 @@ use std::time::Duration;
 use clap::builder::PossibleValue;
 use clap::error::ErrorKind;
 use clap::{Args, ColorChoice, CommandFactory, Parser, Subcommand, ValueEnum, ValueHint};
+use zpoly_notation::tokens::tokens;
+use zpoly_scop::from_c;
 
 use super::iscc;
 use crate::eval::Evaluator;
-use crate::notation::tokens::tokens;
 use crate::render::Format;
-use crate::scop::c;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -178,8 +178,8 @@ impl Options {
         evaluator
     }
 
-    pub fn c_options(&self) -> c::Options {
-        c::Options { include_folders: self.include_folders.clone(), defines: self.defines.clone() }
+    pub fn c_options(&self) -> from_c::Options {
+        from_c::Options { include_folders: self.include_folders.clone(), defines: self.defines.clone() }
     }
 }
 

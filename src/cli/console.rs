@@ -8,13 +8,13 @@ use annotate_snippets::Level;
 use clap::ColorChoice;
 use colored::Colorize;
 use console::Term;
+use zpoly_sets::error::Result;
 
 use super::arguments::Options;
 use super::diagnostics::Diagnostics;
 use super::highlight::highlight;
 use super::watchdog::Watchdog;
 use super::wrap::{cut_short, wrap};
-use crate::error::Result;
 use crate::eval::files::cause;
 use crate::eval::{Frontend, Message, Severity, Value};
 use crate::render::{Format, Style, printable, render};

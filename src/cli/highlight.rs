@@ -3,9 +3,9 @@
 use std::fmt::Write;
 
 use colored::Colorize;
+use zpoly_notation::tokens::{Class, Token, bracket_pair, tokens};
 
 use crate::eval::operators;
-use crate::notation::tokens::{Class, Token, bracket_pair, tokens};
 
 pub fn is_in_name(character: char) -> bool {
     character.is_ascii_alphanumeric() || "_'$".contains(character)

@@ -31,9 +31,9 @@ use std::process::ExitCode;
 use std::sync::Arc;
 
 use clap::CommandFactory;
+use zpoly_sets::host::{self, Host};
 
 use crate::eval::files::cause;
-use crate::host::{self, Host};
 use arguments::{Arguments, Command};
 use console::Console;
 pub use memory::memory_usage;

@@ -3,17 +3,18 @@
 use std::io::Write;
 use std::path::Path;
 
+use zpoly_notation::interpret::Read;
+use zpoly_notation::syntax::{Problem, Span};
+use zpoly_scop::{Scop, from_c, optimize, to_c};
+use zpoly_sets::error::Error;
+use zpoly_sets::host;
+
 use super::arguments::OptimizeRequest;
 use super::console::Console;
 use super::scop_file::{name_of, with_file};
-use crate::error::Error;
 use crate::eval::files::{StoredText, cause};
 use crate::eval::scops_in;
-use crate::host;
-use crate::notation::reader::Read;
-use crate::notation::syntax::{Problem, Span};
 use crate::render::printable;
-use crate::scop::{Scop, c, optimize, rewrite};
 
 /// The new file, and the lines that say what was done.
 struct Outcome {
@@ -21,7 +22,7 @@ struct Outcome {
     remarks: Vec<String>,
 }
 
-pub fn run(request: &OptimizeRequest, c_options: &c::Options, console: &mut Console) {
+pub fn run(request: &OptimizeRequest, c_options: &from_c::Options, console: &mut Console) {
     let outcome = with_file(&request.file, None, console, |file| optimized(file, request, c_options));
     let Some(Outcome { contents, remarks }) = outcome else { return };
     match request.output.as_ref().filter(|path| path.as_os_str() != "-") {
@@ -36,7 +37,7 @@ pub fn run(request: &OptimizeRequest, c_options: &c::Options, console: &mut Cons
     }
 }
 
-fn optimized(file: &StoredText, request: &OptimizeRequest, c_options: &c::Options) -> Read<Outcome> {
+fn optimized(file: &StoredText, request: &OptimizeRequest, c_options: &from_c::Options) -> Read<Outcome> {
     let unknown = || {
         let problem = Problem::new(Span::default(), "this is no C file, JSCoP file or dump of SCoPs");
         Err(problem.with_help("a C file ends in `.c` or has a `#pragma scop`").into())
@@ -51,7 +52,7 @@ fn rewritten(scops: &[Scop], request: &OptimizeRequest) -> Result<Outcome, Error
     let scops = scops.iter().map(|scop| scop.optimized(&options)).collect::<Result<Vec<_>, _>>()?;
     let contents = match &scops[..] {
         all if all.iter().all(|scop| scop.source().is_some()) => {
-            rewrite::rewritten_file(&all.iter().collect::<Vec<_>>(), rewrite::Options { uses_openmp: uses_threads })?
+            to_c::rewritten_file(&all.iter().collect::<Vec<_>>(), to_c::Options { uses_openmp: uses_threads })?
         }
         [only] => (only.jscop() + "\n").into_bytes(),
         all => {

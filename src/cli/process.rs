@@ -6,10 +6,11 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
+use zpoly_sets::error::Stop;
+use zpoly_sets::host::{Host, NativeHost};
+
 use super::memory::address_space_limit;
 use super::watchdog::Watchdog;
-use crate::error::Stop;
-use crate::host::{Host, NativeHost};
 
 /// The address space that justifies one more thread, which maps a stack and a heap of its own.
 const SPACE_PER_THREAD: u64 = 1 << 30;

@@ -3,17 +3,17 @@
 use std::path::{Path, PathBuf};
 
 use indicatif::{ProgressBar, ProgressStyle};
+use zpoly_notation::interpret::Read;
+use zpoly_notation::syntax::{Problem, Span};
+use zpoly_scop::from_c;
 
 use super::console::Console;
 use super::scop_file::{name_of, with_file};
 use crate::eval::files::StoredText;
 use crate::eval::scops_in;
-use crate::notation::reader::Read;
-use crate::notation::syntax::{Problem, Span};
 use crate::render::{Format, Style, printable, scop_report};
-use crate::scop::c;
 
-pub fn report_on(paths: &[PathBuf], options: &c::Options, console: &mut Console) {
+pub fn report_on(paths: &[PathBuf], options: &from_c::Options, console: &mut Console) {
     if !matches!(console.style.format, Format::Isl | Format::Table | Format::Json | Format::Csv) {
         return console
             .error("a report has no form in this format", Some("`--format` may be `table`, `json` or `csv`"));
@@ -33,7 +33,7 @@ pub fn report_on(paths: &[PathBuf], options: &c::Options, console: &mut Console)
     }
 }
 
-fn reports(name: &str, file: &StoredText, options: &c::Options, style: Style) -> Read<Vec<String>> {
+fn reports(name: &str, file: &StoredText, options: &from_c::Options, style: Style) -> Read<Vec<String>> {
     let unknown = || {
         let help = "a C file ends in `.c` or has a `#pragma scop`; Polly writes the others with `-polly-export-jscop` and `-polly-print-scops`";
         let cause = if file.text.trim().is_empty() {

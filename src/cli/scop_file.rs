@@ -5,13 +5,13 @@ use std::io;
 use std::path::Path;
 
 use indicatif::ProgressBar;
+use zpoly_notation::interpret::Read;
+use zpoly_notation::syntax::Span;
 
 use super::console::Console;
 use super::scripts::STDIN;
 use crate::eval::files::{StoredText, read_all, read_stored};
 use crate::eval::{Frontend, located, problem};
-use crate::notation::reader::Read;
-use crate::notation::syntax::Span;
 
 /// What messages call the file. `-` is standard input.
 pub fn name_of(path: &Path) -> Cow<'_, str> {

@@ -8,11 +8,11 @@ use std::ops::ControlFlow;
 use std::path::Path;
 
 use clap::CommandFactory;
+use zpoly_notation::closest;
 
 use super::arguments::Arguments;
 use super::console::Console;
 use crate::eval::{Evaluator, Script};
-use crate::notation::closest;
 
 /// The name of standard input in messages.
 pub const STDIN: &str = "<stdin>";

@@ -8,6 +8,8 @@ use std::time::Duration;
 
 use colored::Colorize;
 use similar::{ChangeTag, TextDiff};
+use zpoly_sets::host;
+use zpoly_sets::sorting::Sorting;
 
 use super::arguments::Options;
 use super::console::Console;
@@ -15,7 +17,6 @@ use super::scripts;
 use super::spelling::say_the_same;
 use crate::eval::Script;
 use crate::eval::files::{cause, read_text};
-use crate::host;
 use crate::render::{counted, printable};
 
 /// After this, a diff is no longer made as short as it could be.
@@ -77,7 +78,7 @@ fn collect_scripts(path: &Path, scripts: &mut Vec<PathBuf>) -> io::Result<()> {
         return Ok(());
     }
     let mut entries = fs::read_dir(path)?.collect::<io::Result<Vec<_>>>()?;
-    entries.sort_by_key(fs::DirEntry::file_name);
+    entries.order_by_key(fs::DirEntry::file_name);
     for entry in entries.iter().filter(|entry| !entry.file_name().to_string_lossy().starts_with('.')) {
         if entry.file_type()?.is_dir() {
             collect_scripts(&entry.path(), scripts)?;

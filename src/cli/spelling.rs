@@ -5,10 +5,10 @@
 //! and the sets that a message quotes.
 
 use serde_json::Value as Json;
+use zpoly_sets::num::Int;
 
 use crate::eval::operators::equal;
 use crate::eval::{Value, parse_literal};
-use crate::num::Int;
 
 /// A pair of braces with none inside it.
 struct Literal<'a> {

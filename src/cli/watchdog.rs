@@ -13,10 +13,10 @@ use std::time::{Duration, Instant};
 
 use console::Term;
 use indicatif::ProgressBar;
+use zpoly_sets::budget;
+use zpoly_sets::error::{Result, Stop};
 
 use super::memory::MemoryLimit;
-use crate::budget;
-use crate::error::{Result, Stop};
 
 const TICK: Duration = Duration::from_millis(10);
 const SPINNER_DELAY: Duration = Duration::from_secs(1);

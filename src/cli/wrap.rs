@@ -3,8 +3,9 @@
 //!
 //! Only spaces change, so the wrapped text still reads back as the same value.
 
-use crate::budget;
-use crate::error::Result;
+use zpoly_sets::budget;
+use zpoly_sets::error::Result;
+
 use crate::eval::Value;
 use crate::render::{Style, printable};
 

@@ -2,6 +2,11 @@
 
 use std::sync::Arc;
 
+use zpoly_notation::prose::counted;
+use zpoly_notation::syntax::{Expr, ExprKind, Problem, Span, Symbol, Word};
+use zpoly_sets::budget;
+use zpoly_sets::host;
+
 use super::evaluation::{Evaluation, Origin};
 use super::failure::{At, Failure, Outcome};
 use super::message::Severity;
@@ -9,10 +14,6 @@ use super::operators;
 use super::procedure::Procedure;
 use super::suggest::unknown_operator;
 use super::value::{Kind, Value};
-use crate::budget;
-use crate::host;
-use crate::notation::prose::counted;
-use crate::notation::syntax::{Expr, ExprKind, Problem, Span, Symbol, Word};
 
 /// How deep calls may nest.
 const DEEPEST_CALL: usize = 1000;

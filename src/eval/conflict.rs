@@ -10,15 +10,17 @@
 
 use std::sync::Arc;
 
+use zpoly_notation::syntax::{Expr, ExprKind, Literal, PieceSyntax, Source, Span, Symbol, Term, TermKind, Word};
+use zpoly_sets::error::Result;
+use zpoly_sets::set::{Conjunct, Relation, Union};
+use zpoly_sets::sorting::Sorting;
+
 use super::evaluation::{Evaluation, Origin};
 use super::failure::{At, Outcome};
 use super::operators::select;
 use super::traps::is_union;
 use super::value::Value;
 use super::variables::Locals;
-use crate::error::Result;
-use crate::notation::syntax::{Expr, ExprKind, Literal, PieceSyntax, Source, Span, Symbol, Term, TermKind, Word};
-use crate::set::{Conjunct, Relation, Union};
 
 /// An operand with more cases than this stays whole. An intersection keeps up to its square.
 const MOST_CASES: usize = 8;
@@ -266,7 +268,7 @@ fn crossed(left: &[Case], right: &[Case]) -> Result<Vec<Case>> {
 /// Whether the conditions cannot hold together. Maps go first, since `map * set` has no mirror.
 fn conflicts(group: &[&Condition]) -> Result<bool> {
     let mut values: Vec<_> = group.iter().map(|condition| condition.value.clone()).collect();
-    values.sort_by_key(|value| !matches!(value, Value::Map(_)));
+    values.order_by_key(|value| !matches!(value, Value::Map(_)));
     let Some(mut all) = values.first().cloned() else { return Ok(false) };
     for value in values.into_iter().skip(1) {
         let operands = [all, value];

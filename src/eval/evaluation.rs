@@ -3,6 +3,9 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use zpoly_notation::resolve;
+use zpoly_notation::syntax::{Expr, Problem, Source, Span};
+
 use super::failure::Outcome;
 use super::files::Files;
 use super::frontend::Frontend;
@@ -10,8 +13,6 @@ use super::message::{Severity, Window};
 use super::operators::Explanation;
 use super::value::Value;
 use super::variables::Variables;
-use crate::notation::resolve;
-use crate::notation::syntax::{Expr, Problem, Source, Span};
 
 /// A statement shows no more warnings than this, however often it loops.
 const MOST_WARNINGS: usize = 10;
@@ -23,7 +24,7 @@ pub struct Evaluator {
     /// Makes `read`, `write` and `source` errors.
     forbids_files: bool,
     /// How `read` and `parse_file` read C.
-    pub c_options: crate::scop::c::Options,
+    pub c_options: zpoly_scop::from_c::Options,
     /// The scripts that `source` is running, outermost first.
     pub(super) sourced: Vec<PathBuf>,
     /// The warnings that the current statement has shown.

@@ -1,11 +1,12 @@
 //! `assert` and `why`: the evidence behind a verdict.
 
+use zpoly_notation::syntax::{Expr, ExprKind, Problem};
+use zpoly_sets::error::Result;
+
 use super::evaluation::{Evaluation, Evidence};
 use super::failure::{At, Outcome};
 use super::operators::witness;
 use super::value::Value;
-use crate::error::Result;
-use crate::notation::syntax::{Expr, ExprKind, Problem};
 
 impl Evaluation<'_> {
     pub fn assert(&mut self, expr: &Expr) -> Outcome<()> {

@@ -1,5 +1,10 @@
 //! Evaluates expressions. Every operator goes through the operator table.
 
+use zpoly_notation::syntax::{Expr, ExprKind, Problem, Span, Symbol, Word};
+use zpoly_sets::budget;
+use zpoly_sets::num::Int;
+use zpoly_sets::set::Union;
+
 use super::evaluation::{Echo, Evaluation, Evidence};
 use super::failure::{At, Failure, Outcome};
 use super::operators;
@@ -7,10 +12,6 @@ use super::scop_files::parse_file;
 use super::suggest::{bare_parameter, bare_tuple, unknown_infix, unknown_operator, unknown_variable, wrong_operands};
 use super::traps::{Trap, is_union, parameter_case, usual_precedence};
 use super::value::Value;
-use crate::budget;
-use crate::notation::syntax::{Expr, ExprKind, Problem, Span, Symbol, Word};
-use crate::num::Int;
-use crate::set::Union;
 
 impl Evaluation<'_> {
     pub fn evaluate(&mut self, expr: &Expr) -> Outcome<Value> {

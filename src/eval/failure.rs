@@ -1,10 +1,11 @@
 //! Why a statement ended without a result.
 
+use zpoly_notation::ReadError;
+use zpoly_notation::syntax::{Problem, Span};
+use zpoly_sets::budget::Stop;
+use zpoly_sets::error::Error;
+
 use super::message::Message;
-use crate::budget::Stop;
-use crate::error::Error;
-use crate::notation::ReadError;
-use crate::notation::syntax::{Problem, Span};
 
 pub enum Failure {
     Problem(Problem),

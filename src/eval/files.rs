@@ -4,12 +4,12 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
+use zpoly_notation::syntax::{Problem, Word};
+use zpoly_scop::from_c;
+use zpoly_sets::error::{Error, ErrorKind, Stop};
+use zpoly_sets::host;
 
 use super::failure::{Outcome, placed};
-use crate::error::{Error, ErrorKind, Stop};
-use crate::host;
-use crate::notation::syntax::{Problem, Word};
-use crate::scop::c;
 
 /// The most that `read` takes of a file.
 const LARGEST_FILE: u64 = 1 << 28;
@@ -25,7 +25,7 @@ pub struct Files<'a> {
     /// The script's own folder, if it is a file.
     pub folder: Option<&'a Path>,
     /// How to read C.
-    pub c_options: &'a c::Options,
+    pub c_options: &'a from_c::Options,
 }
 
 /// A file as it is stored, and as [`decoded`] text.

@@ -2,9 +2,10 @@
 
 use std::ops::ControlFlow;
 
+use zpoly_sets::error::Result;
+
 use super::message::Message;
 use super::value::Value;
-use crate::error::Result;
 
 pub trait Frontend {
     /// Shows a statement's result, after `label := ` if it has a label.

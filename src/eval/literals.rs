@@ -2,17 +2,18 @@
 
 use std::cell::Cell;
 
+use zpoly_notation::interpret::{
+    Context, Read, read_block_tree, read_first_matrix, read_literal, read_matrix, read_tree, without_script,
+};
+use zpoly_notation::syntax::{Expr, ExprKind, Problem, Span, StatementKind, Word};
+use zpoly_notation::{LiteralValue, Scanner, parse_first_literal, parse_statement};
+use zpoly_sets::num::Ratio;
+
 use super::evaluation::Evaluation;
 use super::failure::{At, Failure, Outcome, problem};
 use super::message::{Message, located};
 use super::scop_files::{in_file, scops_in};
 use super::value::Value;
-use crate::notation::reader::{
-    Context, Read, read_block_tree, read_first_matrix, read_literal, read_matrix, read_tree, without_script,
-};
-use crate::notation::syntax::{Expr, ExprKind, Problem, Span, StatementKind, Word};
-use crate::notation::{LiteralValue, Scanner, parse_first_literal, parse_statement};
-use crate::num::Ratio;
 
 impl From<LiteralValue> for Value {
     fn from(literal: LiteralValue) -> Value {
@@ -45,7 +46,7 @@ impl Evaluation<'_> {
     /// `read "name"`: the SCoPs in the file, or else its first literal.
     pub fn read(&self, name: Word) -> Outcome<Value> {
         let (path, file) = self.files().read_stored(name)?;
-        if crate::notation::mlir::is_mlir(name.text, &file.text) {
+        if zpoly_notation::mlir::is_mlir(name.text, &file.text) {
             return Value::of_mlir(&file.text).at(name.span);
         }
         let literal = || literal_in(&file.text, Extent::Start);

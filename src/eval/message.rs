@@ -3,8 +3,8 @@
 use std::fmt;
 use std::ops::Range;
 
-use crate::error::ErrorKind;
-use crate::notation::syntax::{Problem, Span};
+use zpoly_notation::syntax::{Problem, Span};
+use zpoly_sets::error::ErrorKind;
 
 /// How many bytes of a long line a message keeps on either side of the place, and of the place.
 const CONTEXT: usize = 240;

@@ -3,8 +3,9 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use zpoly_notation::syntax::{Expr, Source, Symbol};
+
 use super::message::Window;
-use crate::notation::syntax::{Expr, Source, Symbol};
 
 pub struct Procedure {
     /// The name in its definition.

@@ -1,12 +1,13 @@
 //! Choices, loops, and the lists that they go through.
 
+use zpoly_notation::syntax::{Expr, ExprKind, Generator, Problem, Span};
+use zpoly_sets::budget;
+use zpoly_sets::num::Int;
+
 use super::evaluation::Evaluation;
 use super::failure::{At, Outcome};
 use super::operators::{convert, elements};
 use super::value::{Kind, LARGEST_LIST, Value, list_too_large};
-use crate::budget;
-use crate::notation::syntax::{Expr, ExprKind, Generator, Problem, Span};
-use crate::num::Int;
 
 /// What a loop goes through. A range is never stored, so it may be of any length.
 pub type Items = Box<dyn Iterator<Item = Value>>;

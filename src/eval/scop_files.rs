@@ -2,27 +2,28 @@
 
 use std::path::Path;
 
+use zpoly_notation::ReadError;
+use zpoly_notation::interpret::Read;
+use zpoly_notation::syntax::{Problem, Span, Word};
+use zpoly_scop::from_c::{self, Corners, Options};
+use zpoly_scop::{Action, Scop, polly, to_c};
+use zpoly_sets::error::Result;
+
 use super::failure::{At, Outcome, placed};
 use super::files::{Files, StoredText, read_text};
 use super::message::located;
 use super::value::Value;
-use crate::error::Result;
-use crate::notation::ReadError;
-use crate::notation::reader::Read;
-use crate::notation::syntax::{Problem, Span, Word};
-use crate::scop::c::{self, Corners, Options};
-use crate::scop::{Action, Scop, polly, rewrite};
 
 /// The SCoPs in one of Polly's files or in a file of C, at least one; `None` if it is neither.
 pub fn scops_in(path: &Path, file: &StoredText, options: &Options) -> Option<Read<Vec<Scop>>> {
     let name = path.to_string_lossy();
-    let as_c = || c::is_recognised(&name, &file.text).then(|| c_scops(path, file, options, Corners::Exclude));
+    let as_c = || from_c::is_recognised(&name, &file.text).then(|| c_scops(path, file, options, Corners::Exclude));
     polly::read(&name, &file.text).or_else(as_c)
 }
 
 /// The SCoP of each region in a file of C. Its headers come from the host.
 fn c_scops(path: &Path, file: &StoredText, options: &Options, corners: Corners) -> Read<Vec<Scop>> {
-    c::read(&c::Input { path, bytes: &file.bytes, text: &file.text, options, read_file: &read_text }, corners)
+    from_c::read(&from_c::Input { path, bytes: &file.bytes, text: &file.text, options, read_file: &read_text }, corners)
 }
 
 /// iscc's list: the instances, the must-writes, the may-writes, the reads and the schedule tree.
@@ -59,7 +60,7 @@ pub fn as_c_file(name: Word, value: &Value) -> Outcome<Option<Vec<u8>>> {
     let Some(scops) = scops.collect::<Option<Vec<_>>>().filter(|scops| is_c && !scops.is_empty()) else {
         return Ok(None);
     };
-    rewrite::rewritten_file(&scops, rewrite::Options::default()).map(Some).at(name.span)
+    to_c::rewritten_file(&scops, to_c::Options::default()).map(Some).at(name.span)
 }
 
 /// A problem in the file `name`, as one of the script that names it.

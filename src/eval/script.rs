@@ -4,15 +4,16 @@ use std::io::{self, Read};
 use std::ops::ControlFlow;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
+use zpoly_notation::syntax::Problem;
+use zpoly_notation::{Scanner, StatementText, parse_statement};
+use zpoly_sets::budget;
+use zpoly_sets::error::ErrorKind;
+
 use super::evaluation::{Echo, Evaluation, Evaluator, Origin, Script};
 use super::failure::{At, Failure, Outcome};
 use super::files::decoded;
 use super::frontend::Frontend;
 use super::message::{Severity, Window};
-use crate::budget;
-use crate::error::ErrorKind;
-use crate::notation::syntax::Problem;
-use crate::notation::{Scanner, StatementText, parse_statement};
 
 /// The most bytes that may arrive without a statement's end, since all of them are kept until then.
 const LONGEST_STATEMENT: usize = 1 << 26;

@@ -1,14 +1,15 @@
 //! What each kind of statement does. It computes its value first and only then changes anything, so a statement that
 //! fails leaves variables and files as they were. In a loop or a block, those before it keep their effect.
 
+use zpoly_notation::syntax::{Expr, ExprKind, Problem, Span, Statement, StatementKind, Word};
+use zpoly_sets::budget;
+use zpoly_sets::error::{Error, Stop};
+use zpoly_sets::host;
+
 use super::evaluation::{Echo, Evaluation, Script};
 use super::failure::{At, Failure, Outcome};
 use super::files::cannot;
 use super::value::{Shape, Value};
-use crate::budget;
-use crate::error::{Error, Stop};
-use crate::host;
-use crate::notation::syntax::{Expr, ExprKind, Problem, Span, Statement, StatementKind, Word};
 
 const DEEPEST_SOURCE: usize = 64;
 

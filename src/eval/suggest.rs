@@ -1,11 +1,12 @@
 //! Messages for a name that means nothing, and for operands that an operator does not take.
 
+use zpoly_notation::syntax::{Expr, ExprKind, Problem, Symbol, Word};
+use zpoly_notation::{INFIX_WORDS, KEYWORDS, PROGRAM_WORDS, closest};
+
 use super::failure::Failure;
-use super::operators::{self, AREAS, Row, STATEMENTS};
+use super::operators::{self, AREAS, STATEMENTS, Signature};
 use super::value::Value;
 use super::variables::Variables;
-use crate::notation::syntax::{Expr, ExprKind, Problem, Symbol, Word};
-use crate::notation::{INFIX_WORDS, KEYWORDS, PROGRAM_WORDS, closest};
 
 /// With more variables than this, a typo is compared with the operators only.
 const MOST_CANDIDATES: usize = 2000;
@@ -115,7 +116,7 @@ pub fn wrong_operands(operator: Word, operands: &[Value]) -> Problem {
     };
     // The many rows for rational sets would bury the usual ones.
     let has_rational = operands.iter().any(|operand| operand.kind().is_rational());
-    let is_rational = |row: &Row| row.operands.iter().any(|kind| kind.is_rational());
+    let is_rational = |row: &Signature| row.operands.iter().any(|kind| kind.is_rational());
     let mut rows = operators::rows(operator.text).to_vec();
     if !has_rational && !rows.iter().all(|row| is_rational(row)) {
         rows.retain(|row| !is_rational(row));

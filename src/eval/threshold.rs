@@ -1,9 +1,10 @@
 //! `where Q >= K`: a comparison that gives the set on which it holds, through the rows named `where >=` and so on.
 
+use zpoly_notation::syntax::{Expr, ExprKind, Problem, Symbol, Word};
+
 use super::evaluation::Evaluation;
 use super::failure::Outcome;
 use super::value::Value;
-use crate::notation::syntax::{Expr, ExprKind, Problem, Symbol, Word};
 
 impl Evaluation<'_> {
     /// The set on which `test` holds. Each side of a comparison is worked out first, so `where P + Q >= 2 * K` needs

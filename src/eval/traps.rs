@@ -4,10 +4,10 @@
 //! empty result and no error. These checks look only at spaces and names, in linear time.
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use zpoly_notation::syntax::Symbol;
+use zpoly_sets::set::{Name, Space, Tuple, Union};
 
 use super::value::Value;
-use crate::notation::syntax::Symbol;
-use crate::set::{Name, Space, Tuple, Union};
 
 /// A warning that has no place yet.
 pub struct Trap {

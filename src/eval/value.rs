@@ -6,15 +6,16 @@
 use std::fmt::Write;
 use std::sync::Arc;
 
+use zpoly_loops::tree::Tree;
+use zpoly_notation::write_union;
+use zpoly_scop::Scop;
+use zpoly_sets::count::{Coordinates, Fold, Number, Piecewise, Quasi};
+use zpoly_sets::error::{Error, Result};
+use zpoly_sets::geometry::rational::Rational;
+use zpoly_sets::num::{Int, Ratio};
+use zpoly_sets::set::{FunctionMap, Union};
+
 use super::procedure::Procedure;
-use crate::analysis::rational::Rational;
-use crate::analysis::tree::Tree;
-use crate::count::{Coordinates, Fold, Number, Piecewise, Quasi};
-use crate::error::{Error, Result};
-use crate::notation::write_union;
-use crate::num::{Int, Ratio};
-use crate::scop::Scop;
-use crate::set::{FunctionMap, Union};
 
 /// Lists nest no deeper than this, and hold no more items in all, so that walking one is safe.
 const DEEPEST_LIST: usize = 200;
@@ -90,7 +91,7 @@ values! {
 
     Scop(Arc<Scop>), "SCoP", "scop";
 
-    Assignment(Arc<crate::analysis::sections::Verdict>), "assignment", "assignment";
+    Assignment(Arc<zpoly_fortran::sections::Verdict>), "assignment", "assignment";
     Report(Report), "report", "report";
     View(View), "view", "view";
 }
@@ -268,7 +269,7 @@ impl Print for Arc<str> {
     fn print(&self, out: &mut String) -> Result<()> {
         // The text may have to move to a place of twice the size.
         if out.capacity() < out.len() + self.len() {
-            crate::budget::reserve(2 * (out.len() + self.len()))?;
+            zpoly_sets::budget::reserve(2 * (out.len() + self.len()))?;
         }
         out.extend(["\"", self, "\""]);
         Ok(())
@@ -279,7 +280,7 @@ impl Print for Arc<[Value]> {
     fn print(&self, out: &mut String) -> Result<()> {
         out.push('(');
         for (position, item) in self.iter().enumerate() {
-            crate::budget::check()?;
+            zpoly_sets::budget::check()?;
             if position > 0 {
                 out.push_str(", ");
             }

@@ -3,9 +3,10 @@
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use zpoly_notation::syntax::{Expr, Source};
+use zpoly_sets::sorting::Sorting;
 
 use super::value::Value;
-use crate::notation::syntax::{Expr, Source};
 
 #[derive(Default)]
 pub struct Variables {
@@ -120,7 +121,7 @@ impl Variables {
     /// Every variable, sorted by name, with `$2` before `$10`.
     pub fn sorted(&self) -> Vec<(&str, &Value)> {
         let mut all: Vec<_> = self.bindings.iter().map(|(name, binding)| (&**name, &binding.value)).collect();
-        all.sort_by_key(|&(name, _)| (name.starts_with('$').then_some(name.len()), name));
+        all.order_by_key(|&(name, _)| (name.starts_with('$').then_some(name.len()), name));
         all
     }
 

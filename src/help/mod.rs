@@ -9,11 +9,12 @@ mod search;
 #[cfg(test)]
 mod tests;
 
-use crate::error::{Error, Result};
+use zpoly_notation::closest;
+use zpoly_sets::error::{Error, Result};
+
 use crate::eval::foreign::{TRANSLATIONS, translation};
 use crate::eval::operators::{STATEMENTS, rows_about};
 use crate::eval::{Evaluator, Script, operator_words};
-use crate::notation::closest;
 use crate::render::{Style, Transcript};
 pub use block::{Block, lay_out};
 

@@ -2,6 +2,8 @@
 
 use std::cmp::Reverse;
 
+use zpoly_sets::sorting::Sorting;
+
 use super::block::Block;
 use super::guide::{NOTATION, remarked};
 use crate::eval::foreign::TRANSLATIONS;
@@ -28,7 +30,7 @@ pub fn search(query: &str) -> Option<Vec<Block>> {
     let mut wanted = stems(query);
     wanted.retain(|stem| !FILLERS.contains(&stem.as_str()));
     let mut hits: Vec<_> = candidates().map(|candidate| (candidate.score(&wanted), candidate)).collect();
-    hits.sort_by_key(|&(score, _)| Reverse(score));
+    hits.order_by_key(|&(score, _)| Reverse(score));
     let most_words = hits.first()?.0.0.max(1);
     let mut keys = Vec::new();
     hits.retain(|((words, _), candidate)| {

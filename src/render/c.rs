@@ -1,19 +1,20 @@
 //! Expressions of C, which use the macros `floord`, `min` and `max` as generated loops do.
 
+use zpoly_notation::c_names::identifiers;
+use zpoly_notation::print::atoms::Atoms;
+use zpoly_notation::print::dialect::{Dialect, Speller, sides};
+use zpoly_notation::print::function::Spelled;
+use zpoly_notation::print::names::Names;
+use zpoly_notation::readable;
+use zpoly_notation::readable::chains::Numbers;
+use zpoly_sets::budget;
+use zpoly_sets::count::{Piecewise, Polynomial, Quasi};
+use zpoly_sets::error::{Error, Result};
+use zpoly_sets::num::{Int, Row};
+use zpoly_sets::set::{Conjunct, Floor, Name, Space, coalesce, normal_form};
+use zpoly_sets::solve::FunctionPiece;
+
 use super::style::{Format, several_spaces};
-use crate::budget;
-use crate::count::{Piecewise, Polynomial, Quasi};
-use crate::error::{Error, Result};
-use crate::notation::c_names::identifiers;
-use crate::notation::print::atoms::Atoms;
-use crate::notation::print::dialect::{Dialect, Speller, sides};
-use crate::notation::print::function::Spelled;
-use crate::notation::print::names::Names;
-use crate::notation::readable;
-use crate::notation::readable::chains::Numbers;
-use crate::num::{Int, Row};
-use crate::set::{Conjunct, Floor, Name, Space, coalesce, normal_form};
-use crate::solve::FunctionPiece;
 
 /// `condition ? (value) : ... : 0`
 pub fn function<T: Spelled>(function: &Piecewise<T>) -> Result<String> {

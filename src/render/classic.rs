@@ -3,13 +3,15 @@
 
 use std::fmt::Write;
 
+use zpoly_notation::print::constraint::{arrange, write_conjunction};
+use zpoly_notation::print::names::{Columns, Names};
+use zpoly_sets::budget;
+use zpoly_sets::error::Result;
+use zpoly_sets::num::{Int, Row};
+use zpoly_sets::set::{Conjunct, Name, Relation, Union};
+use zpoly_sets::sorting::Sorting;
+
 use super::style::{Format, only_part};
-use crate::budget;
-use crate::error::Result;
-use crate::notation::print::constraint::{arrange, write_conjunction};
-use crate::notation::print::names::{Columns, Names};
-use crate::num::{Int, Row};
-use crate::set::{Conjunct, Name, Relation, Union};
 
 /// Constraints on the dimensions and on `locals` existential variables after them.
 struct Matrix {
@@ -30,7 +32,7 @@ impl Matrix {
             };
             inequalities.extend(floor.definition(column).into_iter().filter(|half| !is_implied(half)));
         }
-        inequalities.sort_by_key(Row::last);
+        inequalities.order_by_key(Row::last);
         Matrix { locals: set.width() - set.dims(), equalities: set.equalities().to_vec(), inequalities }
     }
 

@@ -1,11 +1,12 @@
 //! Any value in the readable style. A kind that has no such style keeps isl's.
 
-use crate::budget;
-use crate::count::Number;
-use crate::error::Result;
+use zpoly_fortran::report;
+use zpoly_notation::readable::{self, Spelling};
+use zpoly_sets::budget;
+use zpoly_sets::count::Number;
+use zpoly_sets::error::Result;
+
 use crate::eval::Value;
-use crate::notation::fortran::report;
-use crate::notation::readable::{self, Spelling};
 
 /// The value of a number, or of a count or a bound without parameters.
 pub fn number(value: &Value) -> Option<Number> {

@@ -1,22 +1,29 @@
 //! Piecewise quasi-polynomials, folds and vertices in each format.
 
 use serde_json::{Value as Json, json};
+use zpoly_notation::print::function::{Spelled, write_domain};
+use zpoly_notation::print::names::Names;
+use zpoly_notation::readable::chains::Numbers;
+use zpoly_notation::readable::condition::condition;
+use zpoly_notation::readable::{self, Spelling};
+use zpoly_sets::budget;
+use zpoly_sets::count::{Coordinates, Fold, Formula, Piece, Piecewise, Quasi};
+use zpoly_sets::error::Result;
+use zpoly_sets::num::{Int, Ratio, Row};
+use zpoly_sets::set::{Points, Relation, points};
+use zpoly_sets::sorting::Sorting;
 
 use super::listing::space_text;
 use super::relations::{most_points, point_sheet};
 use super::{Cell, Detail, Format, Object, Sheet, Show, c, counted, json};
-use crate::budget;
-use crate::count::{Coordinates, Formula, Piece, Piecewise, Quasi};
-use crate::error::Result;
-use crate::notation::print::function::{Spelled, write_domain};
-use crate::notation::print::names::Names;
-use crate::notation::readable::chains::Numbers;
-use crate::notation::readable::condition::condition;
-use crate::notation::readable::{self, Spelling};
-use crate::num::{Int, Ratio, Row};
-use crate::set::{Points, Relation, points};
 
-impl<T: Spelled> Show for Piecewise<T> {
+/// A formula whose value at a point is one number.
+trait Scalar: Spelled {}
+
+impl Scalar for Quasi {}
+impl Scalar for Fold {}
+
+impl<T: Scalar> Show for Piecewise<T> {
     fn sheets(&self, detail: Detail) -> Result<Vec<Sheet>> {
         Ok(vec![value_sheet(self, most_points(detail))?.map_or_else(|| piece_sheet(self, detail.spelling()), Ok)?])
     }
@@ -81,7 +88,7 @@ fn value_sheet<T: Spelled>(function: &Piecewise<T>, mut room: usize) -> Result<O
             room -= points.len();
             found.extend(points.into_iter().map(|point| (point, &piece.value)));
         }
-        found.sort_by(|a, b| a.0.cmp(&b.0));
+        found.order_by(|a, b| a.0.cmp(&b.0));
         for (point, value) in &found {
             budget::check()?;
             values.push(Cell::from(value.number_at(&Row::from_coefficients(point.iter().cloned()))));

@@ -3,13 +3,13 @@
 use std::fmt::Write;
 
 use serde_json::{Value as Json, json};
+use zpoly_notation::print::names::Names;
+use zpoly_sets::budget;
+use zpoly_sets::error::Result;
+use zpoly_sets::num::{Int, Row};
+use zpoly_sets::set::{Conjunct, Floor, Name, Relation, Tuple, Union};
 
 use super::{Cell, Sheet};
-use crate::budget;
-use crate::error::Result;
-use crate::notation::print::names::Names;
-use crate::num::{Int, Row};
-use crate::set::{Conjunct, Floor, Name, Relation, Tuple, Union};
 
 pub type Object = serde_json::Map<String, Json>;
 

@@ -3,8 +3,9 @@
 //! A literal is typeset from its readable notation, token by token. So every kind of literal has a
 //! form here, and it says just what the notation says.
 
+use zpoly_sets::num::Int;
+
 use super::{Cell, Sheet, printable};
-use crate::num::Int;
 
 /// A token, or a pair of brackets with what is between them.
 enum Node<'a> {

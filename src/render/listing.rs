@@ -1,11 +1,12 @@
 //! What tables and plots both need: the points of a relation, the name of its space, and the rows of a list.
 
+use zpoly_sets::error::Result;
+
 use super::printable;
-use crate::error::Result;
 use crate::eval::Value;
-pub use crate::notation::print::space_text;
-use crate::num::Row;
-use crate::set::{Conjunct, Points, Relation, points};
+pub use zpoly_notation::print::space_text;
+use zpoly_sets::num::Row;
+use zpoly_sets::set::{Conjunct, Points, Relation, points};
 
 /// The columns of the parameters that occur in a constraint.
 pub fn used_parameters(part: &Relation) -> Vec<usize> {

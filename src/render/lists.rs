@@ -2,15 +2,16 @@
 
 use std::sync::Arc;
 
+use zpoly_notation::mlir;
+use zpoly_notation::readable::Spelling;
+use zpoly_sets::budget;
+use zpoly_sets::error::Result;
+use zpoly_sets::num::Int;
+
 use super::for_people::number;
 use super::listing::{fields, with_heading};
 use super::{Cell, Detail, Format, Object, Sheet, Show, json_object, sheets, written};
-use crate::budget;
-use crate::error::Result;
 use crate::eval::Value;
-use crate::notation::mlir;
-use crate::notation::readable::Spelling;
-use crate::num::Int;
 
 impl Show for Arc<[Value]> {
     /// Plain items, and lists of them, are the rows of one table. Other items have their own tables.

@@ -40,10 +40,10 @@ use show::{Show, json_object, no_form, own_sheets, sheets, written};
 pub use style::{Format, Style};
 pub use transcript::Transcript;
 
-use crate::error::Result;
 use crate::eval::{Shape, Value};
-pub use crate::notation::prose::{counted, printable};
-use crate::notation::readable::Spelling;
+pub use zpoly_notation::prose::{counted, printable};
+use zpoly_notation::readable::Spelling;
+use zpoly_sets::error::Result;
 
 impl Style {
     /// Whether [`render`] gives iscc's notation, which a terminal may wrap and highlight.

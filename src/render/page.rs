@@ -7,10 +7,10 @@ pub use super::plot::as_svg as drawing;
 pub use super::plot::example::near;
 use super::scop::Findings;
 use super::{Cell, Detail, Format, Sheet, for_people, latex, printable, sheets, written};
-use crate::error::Result;
 use crate::eval::Value;
-use crate::notation::readable::Spelling;
-use crate::scop::Scop;
+use zpoly_notation::readable::Spelling;
+use zpoly_scop::Scop;
+use zpoly_sets::error::Result;
 
 /// The value in the readable style.
 pub fn readable(value: &Value) -> Result<String> {

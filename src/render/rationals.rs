@@ -1,12 +1,13 @@
 //! Rational sets and maps in each format.
 
+use zpoly_sets::budget;
+use zpoly_sets::error::Result;
+use zpoly_sets::geometry::rational::{Rational, RationalRelation};
+use zpoly_sets::set::{Conjunct, Part, Relation, Union};
+use zpoly_sets::solve::Polyhedron;
+
 use super::{Cell, Detail, Format, Object, Sheet, Show, classic, counted, json};
-use crate::analysis::rational::{Rational, RationalRelation};
-use crate::budget;
-use crate::error::Result;
 use crate::eval::Value;
-use crate::set::{Conjunct, Part, Relation, Union};
-use crate::solve::Polyhedron;
 
 impl Show for Rational {
     /// One row a polyhedron.

@@ -3,21 +3,21 @@
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
+use zpoly_notation::print::constraint::{Constraint, Subject, arrange, write_conjunction};
+use zpoly_notation::print::names::{Columns, Names};
+use zpoly_notation::readable::Spelling;
+use zpoly_notation::readable::chains::{Numbers, chains};
+use zpoly_notation::readable::condition::conjunction;
+use zpoly_notation::{index_map, mlir};
+use zpoly_sets::budget;
+use zpoly_sets::error::{Error, Result};
+use zpoly_sets::num::{Int, Row};
+use zpoly_sets::set::{Conjunct, FunctionMap, Points, Relation, Space, Union};
+use zpoly_sets::solve::FunctionPiece;
 
 use super::listing::{list, space_text, used_parameters};
 use super::style::only_part;
 use super::{Cell, Detail, Format, Object, Sheet, Show, c, classic, counted, json};
-use crate::budget;
-use crate::error::{Error, Result};
-use crate::notation::print::constraint::{Constraint, Subject, arrange, write_conjunction};
-use crate::notation::print::names::{Columns, Names};
-use crate::notation::readable::Spelling;
-use crate::notation::readable::chains::{Numbers, chains};
-use crate::notation::readable::condition::conjunction;
-use crate::notation::{index_map, mlir};
-use crate::num::{Int, Row};
-use crate::set::{Conjunct, FunctionMap, Points, Relation, Space, Union};
-use crate::solve::FunctionPiece;
 
 /// The most points that a table lists.
 pub fn most_points(detail: Detail) -> usize {

@@ -1,14 +1,14 @@
 //! The verdict on a Fortran assignment in each format.
 
 use serde_json::json;
+use zpoly_fortran::report;
+use zpoly_fortran::sections::Verdict;
+use zpoly_notation::readable::Spelling;
+use zpoly_sets::error::Result;
+use zpoly_sets::set::Union;
 
 use super::{Detail, Object, Sheet, Show, json_object};
-use crate::analysis::sections::Verdict;
-use crate::error::Result;
 use crate::eval::Value;
-use crate::notation::fortran::report;
-use crate::notation::readable::Spelling;
-use crate::set::Union;
 
 impl Show for Verdict {
     fn sheets(&self, detail: Detail) -> Result<Vec<Sheet>> {

@@ -1,15 +1,15 @@
 //! Tables as data, and as text for a reader or for a spreadsheet.
 
 use comfy_table::{CellAlignment, ColumnConstraint, ContentArrangement, Table, Width, presets};
+use zpoly_notation::readable::Spelling;
+use zpoly_sets::budget;
+use zpoly_sets::count::Number;
+use zpoly_sets::error::{Error, Result};
+use zpoly_sets::num::Int;
 
 use super::for_people::{self, number};
 use super::{Style, counted, printable};
-use crate::budget;
-use crate::count::Number;
-use crate::error::{Error, Result};
 use crate::eval::Value;
-use crate::notation::readable::Spelling;
-use crate::num::Int;
 
 /// A reader gets no more rows of one table.
 const MOST_ROWS: usize = 200;

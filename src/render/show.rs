@@ -4,10 +4,10 @@
 //! show implements [`Show`] in a file of its own, and gets a line in [`shown`].
 
 use serde_json::{Value as Json, json};
+use zpoly_sets::budget;
+use zpoly_sets::error::{Error, Result};
 
 use super::{Cell, Detail, Format, Object, Sheet, Style, c, for_people, json, latex, plot, printable};
-use crate::budget;
-use crate::error::{Error, Result};
 use crate::eval::{Shape, Value};
 
 /// What a kind of value shows beyond its text.

@@ -3,17 +3,17 @@
 //! A `!` is no part of a user's name, so names with one never clash with those.
 
 use rustc_hash::FxHashSet;
+use zpoly_notation::print::dialect::sides;
+use zpoly_notation::print::function::Spelled;
+use zpoly_notation::print::names::Names;
+use zpoly_sets::budget;
+use zpoly_sets::count::{Part, Piecewise, Polynomial, Quasi};
+use zpoly_sets::error::{Error, Result};
+use zpoly_sets::num::{Int, Row};
+use zpoly_sets::set::{Conjunct, Floor, Name, Space, Tuple, Union};
 
 use super::rationals::constraints;
-use crate::budget;
-use crate::count::{Part, Piecewise, Polynomial, Quasi};
-use crate::error::{Error, Result};
 use crate::eval::Value;
-use crate::notation::print::dialect::sides;
-use crate::notation::print::function::Spelled;
-use crate::notation::print::names::Names;
-use crate::num::{Int, Row};
-use crate::set::{Conjunct, Floor, Name, Space, Tuple, Union};
 
 /// The words of SMT-LIB and of z3 that an argument must not hide.
 const RESERVED: &str = "_ abs and as distinct div exists false forall ite lambda let match mod not or par \

@@ -2,9 +2,9 @@
 
 use std::borrow::Cow;
 
-use crate::error::{Error, Result};
-use crate::notation::print::space_text;
-use crate::set::{Name, Relation, Space, Union};
+use zpoly_notation::print::space_text;
+use zpoly_sets::error::{Error, Result};
+use zpoly_sets::set::{Name, Relation, Space, Union};
 
 /// How results are written: what `--format` chooses.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

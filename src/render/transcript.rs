@@ -2,8 +2,9 @@
 
 use std::ops::ControlFlow;
 
+use zpoly_sets::error::Result;
+
 use super::{Style, render};
-use crate::error::Result;
 use crate::eval::{Frontend, Message, Severity, Value};
 
 pub struct Transcript {

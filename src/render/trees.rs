@@ -1,12 +1,12 @@
 //! Schedule trees as an indented table, and as nested JSON.
 
 use serde_json::{Value as Json, json};
+use zpoly_loops::tree::{Band, Branch, Member, Node, Tree};
+use zpoly_sets::error::Result;
+use zpoly_sets::set::Union;
 
 use super::{Cell, Detail, Object, Sheet, Show, json_object};
-use crate::analysis::tree::{Band, Branch, Member, Node, Tree};
-use crate::error::Result;
 use crate::eval::Value;
-use crate::set::Union;
 
 impl Show for Tree {
     fn sheets(&self, detail: Detail) -> Result<Vec<Sheet>> {

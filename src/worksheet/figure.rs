@@ -3,15 +3,15 @@
 //! The value comes as text, so this can run apart from the script that made it.
 
 use serde_json::{Value as Json, json};
+use zpoly_sets::count::{Formula, Number, Piecewise, card};
+use zpoly_sets::error::{Error, Result};
+use zpoly_sets::num::{Int, Row};
+use zpoly_sets::set::{Conjunct, Name, Relation, Space, Union};
 
 use super::messages::refusal;
 use super::parameters::{items, parameters};
-use crate::count::{Formula, Number, Piecewise, card};
-use crate::error::{Error, Result};
 use crate::eval::{Value, parse_literal};
-use crate::num::{Int, Row};
 use crate::render::page;
-use crate::set::{Conjunct, Name, Relation, Space, Union};
 
 /// A value for each parameter that matters.
 struct Setting(Vec<(Name, Int)>);

@@ -6,9 +6,8 @@ use std::path::{Component, Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard};
 
 use serde_json::{Value as Json, json};
-
-use crate::error::Stop;
-use crate::host::Host;
+use zpoly_sets::error::Stop;
+use zpoly_sets::host::Host;
 
 /// Every file at one moment. Cheap to clone.
 pub type Contents = Arc<BTreeMap<PathBuf, Arc<[u8]>>>;

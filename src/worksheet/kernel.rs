@@ -3,20 +3,20 @@
 use std::path::Path;
 
 use serde_json::{Value as Json, json};
+use zpoly_notation::syntax::Span;
+use zpoly_scop::{Scop, from_c, optimize, summary, to_c};
+use zpoly_sets::error::{Error, Result};
 
 use super::messages::message;
-use crate::error::{Error, Result};
 use crate::eval::files::{cause, read_stored};
 use crate::eval::{located, problem, scops_in};
-use crate::notation::syntax::Span;
 use crate::render::page;
-use crate::scop::{Scop, c, optimize, rewrite, summary};
 
 /// What `work` says of the SCoPs in a file. A mistake in the file gives its message, and another kind of file `null`.
 pub fn with_scops(name: &str, work: impl FnOnce(&[Scop]) -> Result<Json>) -> Result<Json> {
     let path = Path::new(name);
     let file = read_stored(path).map_err(|error| Error::invalid(format!("cannot read `{name}`: {}", cause(&error))))?;
-    match scops_in(path, &file, &c::Options::default()) {
+    match scops_in(path, &file, &from_c::Options::default()) {
         None => Ok(Json::Null),
         Some(Ok(scops)) => work(&scops),
         Some(Err(error)) => {
@@ -39,8 +39,8 @@ pub fn optimized(scops: &[Scop], uses_threads: bool) -> Result<Json> {
     let scops = scops.iter().map(|scop| scop.optimized(&options)).collect::<Result<Vec<_>>>()?;
     let is_c = scops.iter().all(|scop| scop.source().is_some());
     let texts = if is_c {
-        let options = rewrite::Options { uses_openmp: uses_threads };
-        vec![String::from_utf8_lossy(&rewrite::rewritten_file(&Vec::from_iter(&scops), options)?).into_owned()]
+        let options = to_c::Options { uses_openmp: uses_threads };
+        vec![String::from_utf8_lossy(&to_c::rewritten_file(&Vec::from_iter(&scops), options)?).into_owned()]
     } else {
         scops.iter().map(|scop| scop.jscop() + "\n").collect()
     };

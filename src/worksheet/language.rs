@@ -1,14 +1,15 @@
 //! What an editor knows of the language. All of it comes from the grammar and the operator table.
 
 use serde_json::{Value as Json, json};
+use zpoly_notation::tokens::{self, Class, Token};
+use zpoly_notation::{NOTATION_KEYWORDS, PROGRAM_WORDS, Scanner, StatementText, is_notation_keyword};
+use zpoly_sets::error::Result;
+use zpoly_sets::sorting::Sorting;
 
 use super::messages::utf16_length;
-use crate::error::Result;
 use crate::eval::operator_words;
 use crate::eval::operators::{STATEMENTS, rows, rows_about};
 use crate::help::{self, Block};
-use crate::notation::tokens::{self, Class, Token};
-use crate::notation::{NOTATION_KEYWORDS, PROGRAM_WORDS, Scanner, StatementText, is_notation_keyword};
 use crate::render::{Format, Style};
 
 /// The place of each statement, the name that it defines, and the `source` with which to run it.
@@ -67,7 +68,7 @@ fn class(token: Token) -> &'static str {
 pub fn vocabulary() -> Json {
     let mut words: Vec<&str> =
         operator_words().flat_map(|name| name.split(' ')).chain(PROGRAM_WORDS.iter().copied()).collect();
-    words.sort_unstable();
+    words.put_in_order();
     words.dedup();
     let entry = |word: &str| {
         let forms = STATEMENTS.iter().filter(|form| form.name == word).map(|form| (form.usage.into(), form.meaning));

@@ -1,8 +1,8 @@
 //! Errors and warnings as JSON, and lengths as a browser counts them.
 
 use serde_json::{Value as Json, json};
+use zpoly_sets::error::Error;
 
-use crate::error::Error;
 use crate::eval::{Message, Severity};
 
 /// A message, with the `range` to underline if `source` is the text that it is about.

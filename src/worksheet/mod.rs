@@ -27,13 +27,13 @@ pub use language::{statements, tokens, vocabulary};
 pub use serde_json::Value as Json;
 use serde_json::json;
 
-use crate::error::Result;
 use crate::eval::{Evaluator, Journal, Script, Window};
-use crate::host::{self, Host};
-use crate::notation::{Scanner, StatementText};
 use files::{Contents, Files};
 use messages::refusal;
 use outcome::Outcome;
+use zpoly_notation::{Scanner, StatementText};
+use zpoly_sets::error::Result;
+use zpoly_sets::host::{self, Host};
 
 /// A session whose statements can be taken back, so that an edit need not run all of a script again.
 ///

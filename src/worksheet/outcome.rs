@@ -1,11 +1,11 @@
 //! Collects the results and the messages of one statement.
 
 use serde_json::{Value as Json, json};
+use zpoly_sets::budget;
+use zpoly_sets::error::Result;
 
 use super::messages::message;
 use super::parameters::{Parameter, has_figure, parameters};
-use crate::budget;
-use crate::error::Result;
 use crate::eval::{Frontend, Message, Shape, Value};
 use crate::render::{Style, page, render};
 

@@ -1,13 +1,13 @@
 //! The parameters of a value, and a slider for each.
 
 use serde_json::{Value as Json, json};
+use zpoly_sets::count::{Formula, Piecewise};
+use zpoly_sets::error::Result;
+use zpoly_sets::num::{Int, Row};
+use zpoly_sets::set::{Conjunct, Name, Points, Union, points};
 
-use crate::count::{Formula, Piecewise};
-use crate::error::Result;
 use crate::eval::Value;
-use crate::num::{Int, Row};
 use crate::render::page::{near, used_parameters};
-use crate::set::{Conjunct, Name, Points, Union, points};
 
 /// The sizes that make a readable picture, of up to two dimensions and of more.
 const USUAL: [i64; 2] = [6, 3];

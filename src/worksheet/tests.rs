@@ -2,10 +2,10 @@ use std::sync::Arc;
 
 use expect_test::expect;
 use serde_json::{Value as Json, json};
+use zpoly_sets::host::NativeHost;
 
 use super::{Worksheet, statements, tokens, vocabulary};
 use crate::Calculator;
-use crate::host::NativeHost;
 
 fn worksheet() -> Worksheet {
     Worksheet::new(Arc::new(NativeHost::default()))

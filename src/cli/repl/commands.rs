@@ -7,13 +7,13 @@ use clap::ValueEnum;
 use colored::Colorize;
 use comfy_table::{Table, presets};
 use rustyline::completion::unescape;
+use zpoly_notation::closest;
+use zpoly_sets::host;
 
 use super::Session;
 use crate::cli::highlight::highlight;
 use crate::cli::scripts;
 use crate::eval::{Script, Value, Variables};
-use crate::host;
-use crate::notation::closest;
 use crate::render::{Format, printable};
 
 pub struct Command {

@@ -11,13 +11,14 @@ use rustyline::highlight::{CmdKind, Highlighter};
 use rustyline::hint::{Hint, Hinter};
 use rustyline::validate::Validator;
 use rustyline::{Context, Helper};
+use zpoly_notation::tokens::{Class, tokens};
+use zpoly_sets::sorting::Sorting;
 
 use super::commands::COMMANDS;
 use crate::cli::highlight::{highlight, is_in_name};
 use crate::eval::operators::{STATEMENTS, rows_about};
 use crate::eval::{Variables, operator_words};
 use crate::help;
-use crate::notation::tokens::{Class, tokens};
 use crate::render::Format;
 
 /// A hint names at most so many signatures.
@@ -71,7 +72,7 @@ impl Completer for Assistant {
         let (before, prefix) = typed.split_at(typed.trim_end_matches(is_in_word).len());
         let mut words = self.words(before);
         words.retain(|word| word.starts_with(prefix));
-        words.sort_unstable();
+        words.put_in_order();
         words.dedup();
         Ok((
             before.len(),

@@ -1,7 +1,8 @@
 //! Tells the commands in an input from its statements.
 
+use zpoly_notation::is_unfinished;
+
 use crate::eval::Variables;
-use crate::notation::is_unfinished;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Request<'a> {

@@ -6,14 +6,15 @@ use std::hash::BuildHasher;
 use std::path::Path;
 
 use rustc_hash::FxBuildHasher;
+use zpoly_notation::Scanner;
+use zpoly_sets::count::{Coordinates, Piecewise};
+use zpoly_sets::error::Result;
+use zpoly_sets::host;
+use zpoly_sets::sorting::Sorting;
 
 use super::Session;
-use crate::count::{Coordinates, Piecewise};
-use crate::error::Result;
 use crate::eval::files::{cause, read_text};
 use crate::eval::{Shape, Value, Variables, operator_words};
-use crate::host;
-use crate::notation::Scanner;
 use crate::render::{counted, printable};
 
 impl Session<'_> {
@@ -64,7 +65,8 @@ fn restoring_script(variables: &Variables) -> Result<(String, Vec<&str>)> {
     // Numbered results belong to the session that made them.
     named.retain(|(name, _)| *name != "_" && !name.starts_with('$'));
     // A number is a constant in the literals after it, and any variable may hide an operator.
-    named.sort_by_cached_key(|&(name, value)| (value.as_number().is_some(), operator_words().any(|word| word == name)));
+    named
+        .order_by_cached_key(|&(name, value)| (value.as_number().is_some(), operator_words().any(|word| word == name)));
     let (mut script, mut left_out) = (String::new(), Vec::new());
     for (name, value) in named {
         if let Value::Procedure(procedure) = value {

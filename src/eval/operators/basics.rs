@@ -2,13 +2,14 @@
 
 use std::sync::Arc;
 
-use super::row::{Area, Equality};
-use crate::budget;
-use crate::error::{Error, Result};
+use zpoly_notation::syntax::Span;
+use zpoly_notation::{MAX_POWER_BITS, power};
+use zpoly_sets::budget;
+use zpoly_sets::error::{Error, Result};
+use zpoly_sets::num::Int;
+
+use super::signature::{Area, Equality};
 use crate::eval::value::Value;
-use crate::notation::syntax::Span;
-use crate::notation::{MAX_POWER_BITS, power};
-use crate::num::Int;
 
 /// Stops a run of doublings before it takes all memory.
 const LONGEST_STRING: usize = 1 << 26;

@@ -2,10 +2,11 @@
 //!
 //! A test holds only if it holds for all values of the parameters.
 
+use zpoly_sets::error::Result;
+use zpoly_sets::set::Union;
+
 use super::Area;
-use crate::error::Result;
 use crate::eval::value::Value;
-use crate::set::Union;
 
 #[rustfmt::skip]
 pub static AREA: Area = Area {

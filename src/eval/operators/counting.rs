@@ -1,14 +1,15 @@
 //! Counts, sums and bounds, and the polynomials and folds that they give.
 
+use zpoly_notation::print::function::write_function;
+use zpoly_sets::count::{Fold, Piecewise, Quasi, card};
+use zpoly_sets::error::Result;
+use zpoly_sets::num::Ratio;
+use zpoly_sets::set::Extreme::{Greatest, Least};
+
 use super::basics::both_sides;
 use super::sets::if_empty;
 use super::{Area, Conversion};
-use crate::count::{Fold, Piecewise, Quasi, card};
-use crate::error::Result;
 use crate::eval::value::{Kind, Print, Value};
-use crate::notation::print::function::write_function;
-use crate::num::Ratio;
-use crate::set::Extreme::{Greatest, Least};
 
 #[rustfmt::skip]
 pub static AREA: Area = Area {

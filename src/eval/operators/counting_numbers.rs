@@ -2,13 +2,14 @@
 
 use std::cmp::Ordering;
 
+use zpoly_sets::count::{Number, Piecewise, Quasi};
+use zpoly_sets::error::{Error, Result};
+use zpoly_sets::num::Ratio;
+
 use super::basics::both_sides;
 use super::numbers::{how_to_fix, quotient};
-use super::row::Area;
-use crate::count::{Number, Piecewise, Quasi};
-use crate::error::{Error, Result};
+use super::signature::Area;
 use crate::eval::value::Value;
-use crate::num::Ratio;
 
 /// The rows of one comparison, for each pair of kinds that can hold a number.
 macro_rules! area {

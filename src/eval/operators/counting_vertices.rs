@@ -1,12 +1,13 @@
 //! The operators that stand on parametric vertices.
 
+use zpoly_notation::print::function::write_vertex;
+use zpoly_sets::count::{Coordinates, Piecewise, lattice_width, polyhedron_vertices, vertices};
+use zpoly_sets::error::Result;
+use zpoly_sets::geometry::rational::Rational;
+use zpoly_sets::set::Part;
+
 use super::{Area, Conversion};
-use crate::analysis::rational::Rational;
-use crate::count::{Coordinates, Piecewise, lattice_width, polyhedron_vertices, vertices};
-use crate::error::Result;
 use crate::eval::value::{Kind, Print, Value};
-use crate::notation::print::function::write_vertex;
-use crate::set::Part;
 
 #[rustfmt::skip]
 pub static AREA: Area = Area {

@@ -1,10 +1,11 @@
 //! Dataflow: the sources of accesses.
 
+use zpoly_loops::flow::{Accesses, Flow};
+use zpoly_loops::tree::Tree;
+use zpoly_sets::error::Result;
+use zpoly_sets::set::Union;
+
 use super::Area;
-use crate::analysis::flow::{Accesses, Flow};
-use crate::analysis::tree::Tree;
-use crate::error::Result;
-use crate::set::Union;
 
 #[rustfmt::skip]
 pub static AREA: Area = Area {

@@ -2,13 +2,14 @@
 
 use std::sync::Arc;
 
+use zpoly_notation::print::names::{Names, is_name};
+use zpoly_sets::count::{Formula, Piecewise};
+use zpoly_sets::error::{Error, Result};
+use zpoly_sets::num::Int;
+use zpoly_sets::set::{Name, Params, Relation, Space, Union};
+
 use super::Area;
-use crate::count::{Formula, Piecewise};
-use crate::error::{Error, Result};
 use crate::eval::value::Value;
-use crate::notation::print::names::{Names, is_name};
-use crate::num::Int;
-use crate::set::{Name, Params, Relation, Space, Union};
 
 #[rustfmt::skip]
 pub static AREA: Area = Area {

@@ -4,13 +4,13 @@ use std::borrow::Cow;
 use std::sync::LazyLock;
 
 use rustc_hash::FxHashMap;
+use zpoly_sets::error::Result;
 
 use super::AREAS;
-use super::row::Row;
-use crate::error::Result;
+use super::signature::Signature;
 use crate::eval::value::{Kind, Value};
 
-static BY_NAME: LazyLock<FxHashMap<&str, Vec<&Row>>> = LazyLock::new(|| {
+static BY_NAME: LazyLock<FxHashMap<&str, Vec<&Signature>>> = LazyLock::new(|| {
     let mut index = FxHashMap::<_, Vec<_>>::default();
     for row in AREAS.iter().flat_map(|area| area.rows) {
         for &name in row.names {
@@ -21,10 +21,10 @@ static BY_NAME: LazyLock<FxHashMap<&str, Vec<&Row>>> = LazyLock::new(|| {
 });
 
 /// A row, and the operands as it takes them.
-type Selection<'v> = (&'static Row, Cow<'v, [Value]>);
+type Selection<'v> = (&'static Signature, Cow<'v, [Value]>);
 
 /// The rows of an operator, in the table's order. There are none if it does not exist.
-pub fn rows(name: &str) -> &'static [&'static Row] {
+pub fn rows(name: &str) -> &'static [&'static Signature] {
     BY_NAME.get(name).map_or(&[], Vec::as_slice)
 }
 
@@ -32,7 +32,7 @@ pub fn rows(name: &str) -> &'static [&'static Row] {
 /// conversion.
 pub fn select<'v>(name: &str, operands: &'v [Value]) -> Result<Option<Selection<'v>>> {
     let rows = rows(name);
-    let has_arity = |row: &Row| row.operands.len() == operands.len();
+    let has_arity = |row: &Signature| row.operands.len() == operands.len();
     let taking = |operands: &[Value]| {
         // The first operand rules out most rows, and a script's loop comes here at every step.
         let first = operands.first()?.kind();
@@ -60,7 +60,7 @@ pub fn select<'v>(name: &str, operands: &'v [Value]) -> Result<Option<Selection<
     Ok(select(name, &packed)?.map(|(row, operands)| (row, Cow::Owned(operands.into_owned()))))
 }
 
-impl Row {
+impl Signature {
     /// The row's result, on operands that [`select`] has prepared for it.
     pub fn apply(&self, operands: &[Value]) -> Result<Value> {
         (self.run)(operands, equal)

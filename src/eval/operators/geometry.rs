@@ -1,12 +1,13 @@
 //! Hulls, closures and the duality between sets and the forms that bound them.
 
+use zpoly_sets::closure::{Closure, powers, transitive_closure};
+use zpoly_sets::geometry::farkas::{coefficients, solutions};
+use zpoly_sets::geometry::hull::{affine_hull, convex_hull};
+use zpoly_sets::geometry::lift::lift;
+use zpoly_sets::geometry::rational::Rational;
+use zpoly_sets::set::Union;
+
 use super::Area;
-use crate::analysis::closure::{Closure, powers, transitive_closure};
-use crate::analysis::farkas::{coefficients, solutions};
-use crate::analysis::hull::{affine_hull, convex_hull};
-use crate::analysis::lift::lift;
-use crate::analysis::rational::Rational;
-use crate::set::Union;
 
 #[rustfmt::skip]
 pub static AREA: Area = Area {

@@ -2,14 +2,15 @@
 
 use std::cmp::Ordering;
 
+use zpoly_sets::budget;
+use zpoly_sets::error::{Error, Result};
+use zpoly_sets::num::{Int, Ratio};
+use zpoly_sets::set::Union;
+use zpoly_sets::solve::{Points, points};
+
 use super::numbers::number;
-use super::row::Area;
-use crate::budget;
-use crate::error::{Error, Result};
+use super::signature::Area;
 use crate::eval::value::Value;
-use crate::num::{Int, Ratio};
-use crate::set::Union;
-use crate::solve::{Points, points};
 
 #[rustfmt::skip]
 pub static AREA: Area = Area {

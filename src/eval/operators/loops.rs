@@ -1,14 +1,15 @@
 //! `codegen`: loops in C.
 
+use zpoly_loops::codegen::{Input, generate, unknown_option};
+use zpoly_loops::tree::Node;
+use zpoly_notation::c_code::c_code;
+use zpoly_scop::{Scop, to_c};
+use zpoly_sets::error::{Error, Result};
+use zpoly_sets::set::Union;
+
 use super::Area;
-use crate::analysis::codegen::{Input, generate, unknown_option};
-use crate::analysis::tree::Node;
-use crate::error::{Error, Result};
 use crate::eval::traps::{Trap, range_meets_domain};
 use crate::eval::value::{Report, Value};
-use crate::notation::c_code::c_code;
-use crate::scop::{Scop, rewrite};
-use crate::set::Union;
 
 #[rustfmt::skip]
 pub static AREA: Area = Area {
@@ -72,7 +73,7 @@ fn of_map(schedule: &Union, using: Option<&Union>, assuming: Option<&Union>) -> 
 
 fn of_scop(scop: &Scop, using: Option<&Union>, assuming: Option<&Union>) -> Result<Report> {
     if scop.source().is_some() && using.is_none() {
-        return Ok(scop.c_code(rewrite::Options::default(), assuming)?.into());
+        return Ok(scop.c_code(to_c::Options::default(), assuming)?.into());
     }
     if let Some(statement) = scop.live_statements().find(|it| it.domain.is_none() || it.schedule.is_none()) {
         return Err(Error::invalid(format!("the SCoP does not say when `{}` runs", statement.name)));

@@ -1,10 +1,11 @@
 //! Maps: application, composition, their two sides, and orders.
 
+use zpoly_sets::set::LexOrder;
+
 use super::Area;
 use crate::eval::traps::{
     domain_meets_range, domains_meet, range_meets_domain, ranges_meet, same_spaces, times_compare,
 };
-use crate::set::LexOrder;
 
 #[rustfmt::skip]
 pub static AREA: Area = Area {

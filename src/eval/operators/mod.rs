@@ -23,7 +23,7 @@
 //! | `codegen`, `codegen using`, `codegen assuming`, `codegen using assuming` | one a word | `codegen a using b` |
 
 #[macro_use]
-mod row;
+mod signature;
 mod dispatch;
 mod reference;
 #[cfg(test)]
@@ -61,7 +61,7 @@ pub use dispatch::equal;
 pub use dispatch::{convert, rows, select};
 pub use lists::elements;
 pub use reference::{STATEMENTS, rows_about};
-pub use row::{Area, Conversion, Explanation, Row};
+pub use signature::{Area, Conversion, Explanation, Signature};
 
 /// In the order of the reference page. Of two rows that fit, the earlier one is used.
 pub static AREAS: &[&Area] = &[

@@ -1,10 +1,11 @@
 //! The notations of other tools.
 
+use zpoly_notation::{cute, mlir};
+use zpoly_sets::error::Result;
+use zpoly_sets::set::Union;
+
 use super::Area;
-use crate::error::Result;
 use crate::eval::Value;
-use crate::notation::{cute, mlir};
-use crate::set::Union;
 
 #[rustfmt::skip]
 pub static AREA: Area = Area {

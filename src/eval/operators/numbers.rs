@@ -3,13 +3,14 @@
 //! A row that takes a fraction also takes an integer, or a count that is a plain number. A fraction that comes out
 //! whole is an integer again.
 
+use zpoly_notation::syntax::Span;
+use zpoly_notation::{MAX_POWER_BITS, power};
+use zpoly_sets::error::{Error, Result};
+use zpoly_sets::num::{Int, Ratio};
+
 use super::basics::both_sides;
-use super::row::{Area, Conversion};
-use crate::error::{Error, Result};
+use super::signature::{Area, Conversion};
 use crate::eval::value::{Kind, Value};
-use crate::notation::syntax::Span;
-use crate::notation::{MAX_POWER_BITS, power};
-use crate::num::{Int, Ratio};
 
 #[rustfmt::skip]
 pub static AREA: Area = Area {

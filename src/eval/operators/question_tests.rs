@@ -4,9 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use expect_test::{Expect, expect};
 use fastrand::Rng;
+use zpoly_sets::testing::for_each_seed;
 
 use crate::Calculator;
-use crate::solve::testing::for_each_seed;
 
 type Point = [i64; 3];
 

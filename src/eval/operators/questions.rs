@@ -2,17 +2,18 @@
 
 use std::cmp::Ordering;
 
+use zpoly_notation::print::function_map::write_function_map;
+use zpoly_notation::print::names::Names;
+use zpoly_sets::closure::transitive_closure;
+use zpoly_sets::count::{Decided, Piecewise, Quasi};
+use zpoly_sets::error::{Error, Result};
+use zpoly_sets::num::Ratio;
+use zpoly_sets::set::Extreme::{Greatest, Least};
+use zpoly_sets::set::{FunctionMap, Union};
+
 use super::comparisons::witness;
 use super::{Area, Conversion};
-use crate::analysis::closure::transitive_closure;
-use crate::count::{Decided, Piecewise, Quasi};
-use crate::error::{Error, Result};
 use crate::eval::value::{Kind, Print, Value};
-use crate::notation::print::function_map::write_function_map;
-use crate::notation::print::names::Names;
-use crate::num::Ratio;
-use crate::set::Extreme::{Greatest, Least};
-use crate::set::{FunctionMap, Union};
 
 /// The table, with the rows of `where` for each comparison.
 macro_rules! area {

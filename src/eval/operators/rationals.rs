@@ -1,13 +1,14 @@
 //! `rat:` sets and maps. Where no row here fits, such an operand stands for its integer points.
 
+use zpoly_notation::print::rational::write_rational;
+use zpoly_sets::count::card;
+use zpoly_sets::error::{Error, Result};
+use zpoly_sets::geometry::rational::{Rational, Side};
+use zpoly_sets::num::Int;
+use zpoly_sets::set::{Extreme, Union};
+
 use super::Area;
-use crate::analysis::rational::{Rational, Side};
-use crate::count::card;
-use crate::error::{Error, Result};
 use crate::eval::value::Print;
-use crate::notation::print::rational::write_rational;
-use crate::num::Int;
-use crate::set::{Extreme, Union};
 
 #[rustfmt::skip]
 pub static AREA: Area = Area {

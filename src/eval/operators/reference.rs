@@ -1,7 +1,7 @@
 //! The operator table as documentation, with the statements that have no row in it.
 
 use super::AREAS;
-use super::row::Row;
+use super::signature::Signature;
 
 /// A form that the parser and the evaluator know by themselves.
 pub struct StatementForm {
@@ -116,12 +116,12 @@ pub const STATEMENTS: &[StatementForm] = &[
 ];
 
 /// The rows that have `word` as a name or as a word of one, each with that name.
-pub fn rows_about(word: &str) -> Vec<(&'static str, &'static Row)> {
+pub fn rows_about(word: &str) -> Vec<(&'static str, &'static Signature)> {
     let named = AREAS.iter().flat_map(|area| area.rows).flat_map(|row| row.names.iter().map(move |&name| (name, row)));
     named.filter(|(name, _)| *name == word || name.split(' ').any(|part| part == word)).collect()
 }
 
-impl Row {
+impl Signature {
     /// The usage and the result: `map . map → map`.
     pub fn signature(&self, name: &str) -> String {
         let result: Vec<_> = self.result.iter().map(|kind| kind.noun()).collect();

@@ -1,12 +1,13 @@
 //! New schedules, and tiles.
 
+use zpoly_loops::schedule::schedule;
+use zpoly_loops::tile::{Sizes, tile};
+use zpoly_sets::error::{Error, Result};
+use zpoly_sets::num::Int;
+use zpoly_sets::set::Union;
+
 use super::Area;
-use crate::analysis::schedule::schedule;
-use crate::analysis::tile::{Sizes, tile};
-use crate::error::{Error, Result};
 use crate::eval::value::Value;
-use crate::num::Int;
-use crate::set::Union;
 
 #[rustfmt::skip]
 pub static AREA: Area = Area {

@@ -2,14 +2,15 @@
 
 use std::sync::Arc;
 
+use zpoly_notation::ReadError;
+use zpoly_scop::{Action, DependenceKind, Removal, Scop, summary};
+use zpoly_sets::error::{Error, Result};
+use zpoly_sets::num::Int;
+
 use super::Area;
 use super::transformations::objection;
-use crate::error::{Error, Result};
 use crate::eval::traps::Trap;
 use crate::eval::value::{Print, Value};
-use crate::notation::ReadError;
-use crate::num::Int;
-use crate::scop::{Action, DependenceKind, Removal, Scop, summary};
 
 /// An example about `for (i = 0; i < 9; i++) A[i] = A[i - 1];`.
 macro_rules! example {
@@ -73,7 +74,7 @@ impl Print for Arc<Scop> {
     fn print_result(&self, out: &mut String) -> Result<()> {
         self.print(out)?;
         let remarks = self.remarks.iter().flat_map(|remarks| &remarks.lines);
-        remarks.for_each(|line| out.extend(["\n  ", &crate::notation::prose::printable(line)]));
+        remarks.for_each(|line| out.extend(["\n  ", &zpoly_notation::prose::printable(line)]));
         Ok(())
     }
 }

@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
+use zpoly_fortran::sections::Verdict;
+use zpoly_fortran::{read_assignment, report};
+use zpoly_notation::readable::Spelling;
+use zpoly_sets::error::Result;
+
 use super::Area;
-use crate::analysis::sections::Verdict;
-use crate::error::Result;
 use crate::eval::value::Print;
-use crate::notation::fortran::{read_assignment, report};
-use crate::notation::readable::Spelling;
 
 #[rustfmt::skip]
 pub static AREA: Area = Area {

@@ -1,10 +1,11 @@
 //! The algebra of sets. Most of it applies to maps too, as sets of pairs.
 
+use zpoly_sets::error::Result;
+use zpoly_sets::set::{Params, Union};
+
 use super::{Area, Conversion};
-use crate::error::Result;
 use crate::eval::traps::{domains_meet, same_spaces};
 use crate::eval::value::{Kind, Value};
-use crate::set::{Params, Union};
 
 #[rustfmt::skip]
 pub static AREA: Area = Area {

@@ -2,9 +2,10 @@
 
 use std::collections::BTreeSet;
 
+use zpoly_sets::budget;
+
 use super::AREAS;
 use crate::Calculator;
-use crate::budget;
 use crate::eval::Kind;
 
 const PROGRAM: &str = "
@@ -31,7 +32,7 @@ const HEAVY: [&str; 12] = [
     "card { [x, y, z] : x, y, z >= 0 and 7x + 11y + 13z <= 1000 }",
 ];
 
-fn rows() -> impl Iterator<Item = &'static super::Row> {
+fn rows() -> impl Iterator<Item = &'static super::Signature> {
     AREAS.iter().flat_map(|area| area.rows)
 }
 

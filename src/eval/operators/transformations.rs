@@ -2,16 +2,17 @@
 
 use std::sync::Arc;
 
+use zpoly_loops::tile::Sizes;
+use zpoly_loops::transform::{Loops, Transformation};
+use zpoly_loops::tree::Tree;
+use zpoly_scop::{Validity, optimize};
+use zpoly_sets::error::{Error, Result};
+use zpoly_sets::num::Int;
+use zpoly_sets::set::Union;
+
 use super::Area;
 use super::scheduling::integers;
-use crate::analysis::tile::Sizes;
-use crate::analysis::transform::{Loops, Transformation};
-use crate::analysis::tree::Tree;
-use crate::error::{Error, Result};
 use crate::eval::value::Value;
-use crate::num::Int;
-use crate::scop::{Validity, optimize};
-use crate::set::Union;
 
 /// An example about `for (i ...) for (j ...) A[i][j] = A[i - 1][j];`.
 macro_rules! nest {
@@ -45,7 +46,7 @@ macro_rules! transformation {
 }
 
 #[rustfmt::skip]
-static TRANSFORMATIONS: [[super::Row; 2]; 14] = [
+static TRANSFORMATIONS: [[super::Signature; 2]; 14] = [
     transformation!("interchange", (a, b), Transformation::Interchange(a, b),
         "The SCoP with two perfectly nested loops swapped, if that is legal. A loop is named as in `\"S.i\"`, \
          `\"i\"`, `\"S.0\"` or `0`.",

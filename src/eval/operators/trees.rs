@@ -1,10 +1,11 @@
 //! Schedule trees as values.
 
+use zpoly_loops::tree::Tree;
+use zpoly_notation::print::tree::{write_block, write_flow};
+use zpoly_sets::error::Result;
+
 use super::{Area, Conversion};
-use crate::analysis::tree::Tree;
-use crate::error::Result;
 use crate::eval::value::{Kind, Print, Value};
-use crate::notation::print::tree::{write_block, write_flow};
 
 #[rustfmt::skip]
 pub static AREA: Area = Area {

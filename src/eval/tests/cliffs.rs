@@ -1,9 +1,9 @@
 //! Small inputs that only one of the engine's guards keeps from taking minutes. Work is counted in polls.
 
 use expect_test::expect;
+use zpoly_sets::budget;
 
 use super::run;
-use crate::budget;
 
 /// What `script` prints, which has to take at most so many `polls`.
 #[track_caller]

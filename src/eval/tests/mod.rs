@@ -5,9 +5,9 @@ mod programs;
 mod random;
 
 use expect_test::expect;
+use zpoly_sets::error::Result;
 
 use super::{Evaluator, Frontend, Message, Script, Value};
-use crate::error::Result;
 
 /// Results and messages, one a line.
 #[derive(Default)]

@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use crate::num::{Int, Ratio};
+use zpoly_sets::num::{Int, Ratio};
+use zpoly_sets::sorting::Sorting;
 
 /// The most columns and rows that a picture can have.
 #[derive(Clone, Copy)]
@@ -47,7 +48,7 @@ impl Axis {
     /// An axis with a place for each of `values` and no other.
     pub fn of_only(name: String, values: &[Int]) -> Axis {
         let mut listed = values.to_vec();
-        listed.sort();
+        listed.put_in_order();
         listed.dedup();
         Axis { name, count: listed.len(), step: Int::ONE, listed, ..Axis::default() }
     }

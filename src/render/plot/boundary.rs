@@ -2,9 +2,11 @@
 //!
 //! They only guide the eye, so floats serve here. Which points are drawn is decided exactly elsewhere.
 
+use zpoly_sets::num::{Int, Ratio};
+use zpoly_sets::sorting::Sorting;
+
 use super::axis::{Axis, approximately};
 use super::gather::Constraint;
-use crate::num::{Int, Ratio};
 
 /// Coordinates in places along the axes. In two dimensions the third is 0.
 pub type Vector = [f64; 3];
@@ -80,6 +82,6 @@ pub fn edge(a: &HalfSpace, b: &HalfSpace, all: &[HalfSpace]) -> Option<[Vector; 
 /// The corners of the polygon that `sides` enclose on the page, in their order around it.
 pub fn polygon(sides: &[HalfSpace]) -> Vec<Vector> {
     let mut around = sides.to_vec();
-    around.sort_by(|a, b| a.normal[1].atan2(a.normal[0]).total_cmp(&b.normal[1].atan2(b.normal[0])));
+    around.order_by(|a, b| a.normal[1].atan2(a.normal[0]).total_cmp(&b.normal[1].atan2(b.normal[0])));
     around.iter().filter_map(|side| edge(side, &HalfSpace::PAGE, sides)).flatten().collect()
 }

@@ -2,12 +2,12 @@
 
 use svg::Node;
 use svg::node::element::Group;
+use zpoly_sets::count::Number;
+use zpoly_sets::num::{Int, Ratio};
 
 use super::axis::{approximately, share};
 use super::palette::mark_colour;
 use super::shapes::{self, Legend, Position, label, path, polyline, rectangle, text_width, titled};
-use crate::count::Number;
-use crate::num::{Int, Ratio};
 
 /// The longest bar, in characters.
 const LONGEST_BAR: usize = 50;

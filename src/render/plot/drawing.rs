@@ -5,6 +5,8 @@ use std::f64::consts::TAU;
 
 use svg::Node;
 use svg::node::element::{Group, Path};
+use zpoly_sets::budget;
+use zpoly_sets::error::Result;
 
 use super::axis::Room;
 use super::frame::Frame;
@@ -13,8 +15,6 @@ use super::palette::mark_colour;
 use super::scene::{Arrows, End, Scene, Spot};
 use super::shapes::{self, LETTER, Legend, Position, label, pair, path, polyline, text_width, titled};
 use super::tiles;
-use crate::budget;
-use crate::error::Result;
 
 pub const ROOM: Room = Room { columns: 1000, rows: 1000, medium: "a drawing" };
 

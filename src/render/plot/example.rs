@@ -1,8 +1,8 @@
 //! Values for a hint that says "fix this dimension". They lie in the set, so following the hint gives a picture.
 
-use crate::error::Result;
-use crate::num::{Int, Row};
-use crate::set::Conjunct;
+use zpoly_sets::error::Result;
+use zpoly_sets::num::{Int, Row};
+use zpoly_sets::set::Conjunct;
 
 /// A size that makes a readable picture.
 const USUAL: i64 = 8;

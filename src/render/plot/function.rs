@@ -2,19 +2,20 @@
 //!
 //! A bounded domain is drawn whole. Of an endless one the picture shows a stretch, and says so.
 
+use zpoly_notation::print::names::Names;
+use zpoly_notation::print::write_parameters;
+use zpoly_sets::budget;
+use zpoly_sets::count::{Formula, Part, Piecewise};
+use zpoly_sets::error::{Error, Result};
+use zpoly_sets::num::{Int, Row};
+use zpoly_sets::set::{Conjunct, Name, Space};
+use zpoly_sets::solve::Context;
+
 use super::axis::{Axis, Room};
 use super::chart::{Chart, Series};
 use super::example::fixing;
 use super::grid::Grid;
-use crate::budget;
-use crate::count::{Formula, Part, Piecewise};
-use crate::error::{Error, Result};
-use crate::notation::print::names::Names;
-use crate::notation::print::write_parameters;
-use crate::num::{Int, Row};
 use crate::render::listing::space_text;
-use crate::set::{Conjunct, Name, Space};
-use crate::solve::Context;
 
 /// How many values are shown of a domain that has no end, in a chart and in a grid.
 const STRETCHES: [i64; 2] = [20, 12];

@@ -2,15 +2,16 @@
 
 use std::collections::BTreeMap;
 
+use zpoly_notation::print::names::Names;
+use zpoly_notation::readable::chains::Numbers;
+use zpoly_notation::readable::condition::condition;
+use zpoly_sets::error::{Error, Result};
+use zpoly_sets::num::{Int, Row};
+use zpoly_sets::set::{Conjunct, Name, Points, Relation, Space, Tuple, Union, points};
+
 use super::example::fixing;
-use crate::error::{Error, Result};
 use crate::eval::Value;
-use crate::notation::print::names::Names;
-use crate::notation::readable::chains::Numbers;
-use crate::notation::readable::condition::condition;
-use crate::num::{Int, Row};
 use crate::render::listing::{list, space_text, used_parameters};
-use crate::set::{Conjunct, Name, Points, Relation, Space, Tuple, Union, points};
 
 /// The most points, arrows and members of tiles in one picture.
 const MOST_ELEMENTS: usize = 40_000;

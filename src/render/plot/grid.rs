@@ -5,13 +5,15 @@
 
 use std::collections::BTreeMap;
 
+use zpoly_sets::count::Number;
+use zpoly_sets::error::Result;
+use zpoly_sets::num::Ratio;
+use zpoly_sets::sorting::Sorting;
+
 use super::axis::{Axis, Room, share};
 use super::gather::{Contents, Role};
 use super::palette::Colour;
 use super::scene::axis_of;
-use crate::count::Number;
-use crate::error::Result;
-use crate::num::Ratio;
 use crate::render::{Style, counted};
 
 /// The most values that get hues.
@@ -71,7 +73,7 @@ impl Grid {
 
     pub fn scale(&self) -> Scale {
         let mut values: Vec<Ratio> = self.cells.values().filter_map(Number::finite).cloned().collect();
-        values.sort();
+        values.put_in_order();
         values.dedup();
         let has_hues = self.may_be_names && values.len() <= MOST_HUES && 2 * values.len() <= self.cells.len();
         Scale { values, has_hues }

@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 
 use svg::Node;
 use svg::node::element::Group;
+use zpoly_sets::count::Number;
 
 use super::grid::{Grid, SHADES, Scale, Spot};
 use super::palette::Colour;
 use super::shapes::{self, LETTER, Legend, label, pair, path, rectangle, rounded, text_width, titled};
-use crate::count::Number;
 
 /// A drawing may be this wide if that lets it show the values.
 const WIDEST_WITH_VALUES: f64 = 1800.0;

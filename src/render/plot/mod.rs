@@ -28,8 +28,9 @@ mod sweep;
 mod text;
 mod tiles;
 
+use zpoly_sets::error::Result;
+
 use super::Style;
-use crate::error::Result;
 use crate::eval::Value;
 use axis::Room;
 use function::Sampled;

@@ -2,14 +2,14 @@
 
 use svg::Node;
 use svg::node::element::Group;
+use zpoly_sets::budget;
+use zpoly_sets::error::Result;
 
 use super::boundary::{HalfSpace, Vector, edge, polygon};
 use super::frame::{Frame, MARGIN};
 use super::palette::mark_colour;
 use super::scene::Scene;
 use super::shapes::{self, Position, path, polyline, rounded, text_width, titled, typeset};
-use crate::budget;
-use crate::error::Result;
 
 /// From an edge to the middle of its text.
 const TEXT_DISTANCE: f64 = 17.0;

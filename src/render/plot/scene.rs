@@ -6,13 +6,15 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
+use zpoly_sets::budget;
+use zpoly_sets::error::Result;
+use zpoly_sets::num::Int;
+use zpoly_sets::set::{Space, Tuple};
+use zpoly_sets::sorting::Sorting;
+
 use super::axis::{Axis, Room};
 use super::gather::{Constraint, Contents, Part, Role, too_large};
-use crate::budget;
-use crate::error::Result;
-use crate::num::Int;
 use crate::render::listing::space_text;
-use crate::set::{Space, Tuple};
 
 /// A column, and a row counted from the bottom.
 pub type Spot = (usize, usize);
@@ -77,7 +79,7 @@ impl<'a> Scene<'a> {
     pub fn new(contents: &'a Contents, room: Room) -> Result<Scene<'a>> {
         let ends = contents.parts.iter().flat_map(|part| part.ends()).filter(|(_, columns)| columns.len() == 1);
         let mut strip_tuples: Vec<Tuple> = ends.filter_map(|(tuple, _)| tuple.cloned()).collect();
-        strip_tuples.sort_by(|a, b| b.cmp(a));
+        strip_tuples.order_by(|a, b| b.cmp(a));
         strip_tuples.dedup();
         let mut scene = Scene {
             x: axis(contents, 0, room.columns, "columns", room.medium)?,

@@ -7,6 +7,11 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use svg::Node;
 use svg::node::element::Group;
+use zpoly_sets::budget;
+use zpoly_sets::error::Result;
+use zpoly_sets::num::Int;
+use zpoly_sets::set::Tuple;
+use zpoly_sets::sorting::Sorting;
 
 use super::axis::Axis;
 use super::boundary::{HalfSpace, Vector, edge};
@@ -14,10 +19,6 @@ use super::gather::{Contents, Part, Role};
 use super::palette::{Colour, mark_colour};
 use super::scene::{axis_of, point_text};
 use super::shapes::{self, LETTER, Legend, Position, label, path, polyline, text_width, titled};
-use crate::budget;
-use crate::error::Result;
-use crate::num::Int;
-use crate::set::Tuple;
 
 const MOST_PLACES: usize = 200;
 const WIDEST_PITCH: f64 = 64.0;
@@ -82,7 +83,7 @@ pub fn draw(contents: &Contents) -> Result<String> {
     }
     contents.caption().into_iter().for_each(|caption| legend.add(Group::new(), &caption));
     let mut dots: Vec<(Spot, Dot)> = dots.into_iter().map(|((spot, _), dot)| (spot, dot)).collect();
-    dots.sort_by_key(|(spot, _)| std::cmp::Reverse(spot[2]));
+    dots.order_by_key(|(spot, _)| std::cmp::Reverse(spot[2]));
     picture.append(page.dots(&dots, is_small));
 
     let labels = LETTER * page.axes[2].label_width() as f64 + text_width(&page.axes[2].name);
@@ -174,7 +175,7 @@ impl Page {
                 budget::check()?;
                 let edges = all[..index].iter().filter_map(|b| edge(a, b, &all));
                 data.extend(edges.map(|mut ends| {
-                    ends.sort_by(|a, b| {
+                    ends.order_by(|a, b| {
                         (a[0] + 0.1 * a[1] + 0.01 * a[2]).total_cmp(&(b[0] + 0.1 * b[1] + 0.01 * b[2]))
                     });
                     polyline(&ends.map(|end| self.at(end)))

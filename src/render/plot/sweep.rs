@@ -3,14 +3,15 @@
 //! The first item of each row is what was varied, and the others are what was measured. A first row of
 //! strings names the columns.
 
+use zpoly_sets::count::Number;
+use zpoly_sets::error::{Error, Result};
+use zpoly_sets::num::{Int, Ratio};
+
 use super::axis::{Axis, Room, share};
 use super::chart::{Chart, Series};
 use super::function::Sampled;
 use super::grid::Grid;
-use crate::count::Number;
-use crate::error::{Error, Result};
 use crate::eval::Value;
-use crate::num::{Int, Ratio};
 use crate::render::listing::{fields, with_heading};
 use crate::render::{Cell, Spelling, for_people};
 

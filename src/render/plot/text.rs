@@ -6,11 +6,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
+use zpoly_sets::num::Int;
+use zpoly_sets::set::Tuple;
+
 use super::axis::Room;
 use super::scene::{Arrows, Scene, Spot, point_text};
-use crate::num::Int;
 use crate::render::{Style, counted};
-use crate::set::Tuple;
 
 const MARKS: &str = "●■▲◆★▼○□△◇☆▽ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789#$%&@?=+<>~^";
 const TILE_MARKS: &str = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";

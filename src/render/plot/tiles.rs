@@ -6,14 +6,14 @@ use std::collections::BTreeSet;
 
 use svg::Node;
 use svg::node::element::Group;
+use zpoly_sets::budget;
+use zpoly_sets::error::Result;
+use zpoly_sets::num::Int;
 
 use super::frame::Frame;
 use super::palette::Colour;
 use super::scene::{Spot, Tiling, point_text};
 use super::shapes::{self, Position, path, polyline, rectangle, rounded, text_width, titled};
-use crate::budget;
-use crate::error::Result;
-use crate::num::Int;
 
 const LABEL_HEIGHT: f64 = 14.0;
 

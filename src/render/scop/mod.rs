@@ -11,8 +11,8 @@ pub use report::Findings;
 pub use report::scop_report;
 
 use super::{Cell, Detail, Object, Sheet, Show};
-use crate::error::Result;
-use crate::scop::{Access, Formula, Removal, Scop, Statement};
+use zpoly_scop::{Access, Formula, Removal, Scop, Statement};
+use zpoly_sets::error::Result;
 
 impl Show for Arc<Scop> {
     fn sheets(&self, _detail: Detail) -> Result<Vec<Sheet>> {

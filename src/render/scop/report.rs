@@ -1,12 +1,13 @@
 //! What `zpoly scop` finds out about a SCoP, and the tables that say it.
 
+use zpoly_notation::print::function::write_function;
+use zpoly_scop::{Edge, Formula, Loop, Nest, Scop, Size, Sizes, name_of, summary};
+use zpoly_sets::error::{Error, Result};
+use zpoly_sets::set::{Relation, Tuple, Union};
+
 use super::source::{assumption_rows, loop_name, source_text};
 use super::{accesses, removals, statements};
-use crate::error::{Error, Result};
-use crate::notation::print::function::write_function;
 use crate::render::{Cell, Format, Sheet, Style, json, printable, sheet};
-use crate::scop::{Edge, Formula, Loop, Nest, Scop, Size, Sizes, name_of, summary};
-use crate::set::{Relation, Tuple, Union};
 
 /// The report, without the last newline.
 pub fn scop_report(file: &str, scop: &Scop, style: Style) -> Result<String> {

@@ -1,13 +1,13 @@
 //! The report on a SCoP as one JSON object. `docs/scops.md` lists the keys.
 
 use serde_json::{Value as Json, json};
+use zpoly_scop::{Access, Edge, Formula, Loop, Removal, Size, Statement, name_of};
+use zpoly_sets::error::Result;
+use zpoly_sets::set::Tuple;
 
 use super::removed;
 use super::report::{Findings, size_text};
 use super::source::add_to_json;
-use crate::error::Result;
-use crate::scop::{Access, Edge, Formula, Loop, Removal, Size, Statement, name_of};
-use crate::set::Tuple;
 
 impl Findings<'_> {
     pub(super) fn json(&self, file: &str) -> Result<Json> {

@@ -1,11 +1,11 @@
 //! What a report says of a SCoP from C, in the terms of its source.
 
 use serde_json::{Value as Json, json};
+use zpoly_scop::source::{Assumption, Source};
+use zpoly_scop::{Formula, Scop};
+use zpoly_sets::error::Result;
 
-use crate::error::Result;
 use crate::render::{Cell, Sheet};
-use crate::scop::source::{Assumption, Source};
-use crate::scop::{Formula, Scop};
 
 /// The line and the text of each statement.
 pub fn source_text(scop: &Scop, source: &Source) -> Sheet {

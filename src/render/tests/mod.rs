@@ -1,15 +1,18 @@
 //! The forms are pinned as a user would ask for them. `docs/output.md` pins the everyday ones.
 
+mod cute;
 mod drawings;
 mod expressions;
 mod formats;
+mod mlir;
 mod plots;
+mod readable;
 mod tables;
 
 use expect_test::Expect;
+use zpoly_sets::error::Result;
 
 use super::{Format, Style, render};
-use crate::error::Result;
 use crate::eval::{Evaluator, Frontend, Message, Script, Value};
 
 /// Collects results and messages.

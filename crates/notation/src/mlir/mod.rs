@@ -1,0 +1,7 @@
+//! MLIR's `affine_map` and `affine_set`, both ways. Its symbols are parameters.
+
+mod reader;
+mod writer;
+
+pub use reader::{is_mlir, read};
+pub use writer::{array, write_map, write_set};

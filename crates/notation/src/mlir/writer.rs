@@ -1,0 +1,97 @@
+//! Writes sets and functions as MLIR's attributes. One attribute holds one conjunct, so several
+//! make an array.
+
+use zpoly_sets::budget;
+use zpoly_sets::error::{Error, Result};
+use zpoly_sets::num::{Int, Row};
+use zpoly_sets::set::{Conjunct, Name, Space, normal_form, without_existentials};
+use zpoly_sets::solve::FunctionPiece;
+
+use crate::print::atoms::Atoms;
+use crate::print::dialect::{Dialect, Speller};
+use crate::print::names::{Names, is_invented};
+
+/// The points of `disjuncts`, which lie in `space`.
+pub fn write_set(params: &[Name], space: &Space, disjuncts: &[Conjunct]) -> Result<String> {
+    let writer = Writer::new(params, space);
+    let sets = without_existentials(&normal_form(disjuncts)?)?;
+    let sets = sets.iter().map(|set| writer.set(set)).collect::<Result<Vec<_>>>()?;
+    fitting(if sets.is_empty() { format!("affine_set<{} : (1 == 0)>", writer.header) } else { alone_or_array(sets) })
+}
+
+/// A function on `domain`. MLIR's maps are defined everywhere, so a comment has the domain of a piece.
+pub fn write_map(params: &[Name], domain: &Space, pieces: &[FunctionPiece]) -> Result<String> {
+    let writer = Writer::new(params, domain);
+    let map = |piece: &FunctionPiece| {
+        let results = writer.spelled(&piece.domain, &piece.values, false)?.join(", ");
+        let map = format!("affine_map<{} -> ({results})>", writer.header);
+        Ok(if piece.domain.is_universe() { map } else { format!("{map} // where {}", writer.set(&piece.domain)?) })
+    };
+    fitting(alone_or_array(pieces.iter().map(map).collect::<Result<_>>()?))
+}
+
+fn alone_or_array(mut attributes: Vec<String>) -> String {
+    if attributes.len() == 1 { attributes.remove(0) } else { array(&attributes) }
+}
+
+/// `[a, b]`, with a line for each item if they are maps or sets. A comma must not end up in a comment.
+pub fn array(items: &[String]) -> String {
+    if items.iter().any(|item| item.contains("affine_")) {
+        format!("[ {}\n]", items.join("\n, "))
+    } else {
+        format!("[{}]", items.join(", "))
+    }
+}
+
+fn fitting(text: String) -> Result<String> {
+    let words = text.split(|character: char| !character.is_ascii_alphanumeric() && character != '_');
+    match words.filter(|word| word.parse::<Int>().is_ok()).find(|number| number.parse::<i64>().is_err()) {
+        Some(number) => Err(Error::too_large(format!("{number} does not fit in MLIR's 64 bits"))),
+        None => Ok(text),
+    }
+}
+
+struct Writer {
+    names: Names<'static>,
+    /// `(d0, d1)[n]`
+    header: String,
+}
+
+impl Writer {
+    /// MLIR allows `$` and `.` in a name and zpoly does not, so a name with one is never taken.
+    fn new(params: &[Name], space: &Space) -> Writer {
+        let ours = Names::new(params, space);
+        let is_taken = |name: &str| (0..ours.dims()).any(|column| ours.get(column) == name);
+        let name = |column: usize| match (ours.get(column), column.checked_sub(params.len())) {
+            (name, Some(position)) if is_invented(name, space, position) && !is_taken(&format!("d{position}")) => {
+                format!("d{position}")
+            }
+            (word @ ("floordiv" | "ceildiv"), _) => format!("{word}."),
+            (name, _) => name.replace('\'', "$"),
+        };
+        let names: Vec<String> = (0..ours.dims()).map(name).collect();
+        let (symbols, dimensions) = names.split_at(params.len());
+        let symbols = if symbols.is_empty() { String::new() } else { format!("[{}]", symbols.join(", ")) };
+        Writer { header: format!("({}){symbols}", dimensions.join(", ")), names: Names::given(names) }
+    }
+
+    fn spelled(&self, set: &Conjunct, rows: &[Row], may_negate: bool) -> Result<Vec<String>> {
+        let mut atoms = Atoms::new(set.dims(), set.floors(), 0);
+        let spelled = |row: &Row| {
+            budget::check()?;
+            let mut row = atoms.shortened(row);
+            if may_negate && row.terms().all(|(_, coefficient)| coefficient.is_negative()) {
+                row.negate();
+            }
+            Ok(Speller { names: &self.names, atoms: &atoms, dialect: Dialect::Mlir }.sum(&row))
+        };
+        rows.iter().map(spelled).collect()
+    }
+
+    fn set(&self, set: &Conjunct) -> Result<String> {
+        let equalities = self.spelled(set, set.equalities(), true)?.into_iter().map(|side| side + " == 0");
+        let inequalities = self.spelled(set, set.inequalities(), false)?.into_iter().map(|side| side + " >= 0");
+        let constraints = equalities.chain(inequalities).collect::<Vec<_>>().join(", ");
+        Ok(format!("affine_set<{} : ({})>", self.header, if set.is_universe() { "0 == 0" } else { &constraints }))
+    }
+}

@@ -1,0 +1,108 @@
+//! Chooses a fast order for a SCoP from its accesses and dependences.
+//!
+//! | Step | Where |
+//! |---|---|
+//! | Each statement's loops, and how its accesses move along them | `statement` |
+//! | Statements with the dependences that outer loops have left | `group` |
+//! | From the outside in: distribute, then fuse or tile, then take one loop | `builder` |
+//! | Which neighbours share a loop | `fusion` |
+//! | Tiles for the caches and for threads | `tiles` |
+//! | The order of the loops, and register tiles | `order` |
+//! | What was done, in words | `remarks` |
+//!
+//! Only tile loops are skewed. The loops inside them are always the program's own, so that the innermost
+//! one walks along a row. And since the original order is legal for any part of the instances, there is
+//! always a next loop to take. The result is checked like any other schedule.
+//!
+//! R. Allen, K. Kennedy, "Automatic translation of FORTRAN programs to vector form", TOPLAS 9(4), 1987;
+//! K. McKinley, S. Carr, C.-W. Tseng, "Improving data locality with loop transformations", TOPLAS 18(4), 1996.
+
+mod builder;
+mod fusion;
+mod group;
+mod order;
+mod remarks;
+mod skew;
+mod statement;
+#[cfg(test)]
+mod tests;
+mod tiles;
+
+use zpoly_loops::tree::Tree;
+use zpoly_sets::budget;
+use zpoly_sets::error::{Error, Result};
+use zpoly_sets::num::Int;
+
+use super::model::{Origin, Remarks, Scop};
+use super::to_c;
+use builder::Builder;
+use group::Group;
+
+/// The polls that one try may take, with its check and its code.
+const EFFORT: u64 = 2_000_000;
+
+#[derive(Clone)]
+pub struct Options {
+    /// The edge of all tiles, if it is not to be chosen.
+    pub tile_size: Option<Int>,
+    pub uses_threads: bool,
+}
+
+/// The means that a try may use. Each makes the loop bounds harder.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Means {
+    Order,
+    Tiles,
+    RegisterTiles,
+}
+
+impl Default for Options {
+    fn default() -> Options {
+        Options { tile_size: None, uses_threads: true }
+    }
+}
+
+impl Scop {
+    /// The SCoP in the order that should run fastest, with remarks on what was done.
+    pub fn optimized(&self, options: &Options) -> Result<Scop> {
+        let unchanged = |reason: &str| {
+            let lines = vec![format!("left as it is, because {reason}")];
+            Ok(Scop { remarks: Some(Remarks { lines, has_changed: false }), ..self.clone() })
+        };
+        if let Some(obstacle) = self.obstacle().map_or_else(|| self.obstacle_to_rewriting(), |it| Ok(Some(it)))? {
+            return unchanged(&obstacle);
+        }
+        let scop = self.privatized()?;
+        let original = match &scop.origin {
+            Origin::C(source) => Tree { domain: scop.domain(), root: source.tree.root.clone() },
+            _ => scop.present_tree()?,
+        };
+        let Some(statements) = statement::all(&scop, &original)? else {
+            return unchanged("its loops are not those of its counters");
+        };
+        let options = &Options { uses_threads: options.uses_threads && scop.allows_threads(), ..options.clone() };
+        let group = Group::of(&scop, &statements)?;
+        for means in [Means::RegisterTiles, Means::Tiles, Means::Order] {
+            let attempt = || {
+                let (root, remarks) = Builder::new(options, means).build(&group)?;
+                if !remarks.has_changed {
+                    return Ok(Scop { remarks: Some(remarks), ..self.clone() });
+                }
+                let mut optimized = scop.with_checked_tree(&Tree::new(scop.domain(), root), "optimizing")?;
+                optimized.remarks = Some(remarks);
+                if matches!(scop.origin, Origin::C(_)) {
+                    optimized.c_code(to_c::Options::default(), None)?;
+                }
+                Ok(optimized)
+            };
+            match budget::attempt(EFFORT, attempt) {
+                Ok(Some(optimized)) => return Ok(optimized),
+                Ok(None) => {}
+                // Statements that are short each by itself may lie too far apart to be unrolled together.
+                Err(Error::Unbounded(_) | Error::TooLarge(_)) if means == Means::RegisterTiles => {}
+                Err(error) => return Err(error),
+            }
+        }
+        unchanged("its bounds and dependences are too intricate")
+    }
+}

@@ -1,0 +1,167 @@
+//! What a SCoP that was read from C knows of its file: enough to report in the source's terms, and
+//! to write the region back with other loops around the same statements.
+//!
+//! Loops and variables refer to each other by their positions in a [`Source`].
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use zpoly_loops::tree::Tree;
+use zpoly_sets::num::Int;
+use zpoly_sets::set::Union;
+
+/// A compiler's `-I` and `-D`.
+#[derive(Clone, Default)]
+pub struct Options {
+    pub include_folders: Vec<PathBuf>,
+    /// Each is `NAME` or `NAME=VALUE`.
+    pub defines: Vec<String>,
+}
+
+/// A C file, which its regions share.
+pub struct File {
+    pub name: String,
+    /// As it is stored.
+    pub bytes: Vec<u8>,
+    /// Decoded, and with `\n` at the end of each line.
+    pub text: String,
+    /// The headers that were read for it, each with its text.
+    pub headers: BTreeMap<PathBuf, String>,
+    /// A saved session needs them, to read the file again.
+    pub options: Options,
+    /// Every identifier in the file and its headers, macros included. An added name must not be among them.
+    pub identifiers: BTreeSet<String>,
+}
+
+/// One region of a C file.
+pub struct Source {
+    pub file: Arc<File>,
+    /// The bytes of the file's text from the region's first statement to the end of its last one.
+    pub range: Range<usize>,
+    /// The line of the first statement, counted from 1, and the blanks that it starts with.
+    pub line: usize,
+    pub indentation: String,
+    /// The order as written. Each loop is a band of one member: its counter, negated if it counts down.
+    pub tree: Tree,
+    /// The loops around statements, in the order of the text. That is also the order of the tree's bands.
+    pub loops: Vec<SourceLoop>,
+    /// One for each statement of the SCoP, in the same order.
+    pub statements: Vec<SourceStatement>,
+    /// All that the region names: arrays, scalars, parameters and counters.
+    pub variables: Vec<Variable>,
+    /// The pairs of variables that may share memory, of which at least one is written. The model takes
+    /// them to be apart.
+    pub overlaps: Vec<(usize, usize)>,
+    /// The model holds only where all of these do.
+    pub assumptions: Vec<Assumption>,
+    /// Why the statements cannot be put into other loops although their model is right, with the line.
+    pub obstacle: Option<String>,
+}
+
+pub struct SourceLoop {
+    /// The variable that counts.
+    pub counter: usize,
+    pub line: usize,
+    /// What each iteration adds to the counter. It is negative if the loop counts down.
+    pub step: Int,
+    /// The loop directly around it.
+    pub parent: Option<usize>,
+    /// Its position in the times of the original schedule.
+    pub position: usize,
+}
+
+pub struct SourceStatement {
+    pub line: usize,
+    /// The loops around it, outermost first. Its coordinates are the values of their counters.
+    pub loops: Vec<usize>,
+    /// A whole C statement as written, with its macros and without its labels. For the declaration
+    /// `double sum = 0;` it is the assignment `sum = 0;`.
+    pub text: String,
+    /// The variables that its text names, macros expanded.
+    pub mentions: Vec<usize>,
+    /// How many of its accesses show in the source. Those after them stand for what its calls might
+    /// do, and include the accesses to [`SIDE_EFFECTS`].
+    pub visible_accesses: usize,
+}
+
+/// A scalar that each impure call and each volatile access reads and writes, so that they keep their order.
+/// It is no [`Variable`].
+pub const SIDE_EFFECTS: &str = "__side_effects";
+
+pub struct Variable {
+    /// Its name in the SCoP's sets and maps. It differs from `c_name` if that is a keyword of the
+    /// notation, or if two variables share it.
+    pub name: String,
+    pub c_name: String,
+    pub role: Role,
+    pub scope: Scope,
+    /// The C type of the variable, or of an element, without qualifiers: `double`, `unsigned long`, `size_t`.
+    pub element_type: String,
+    /// The size of that type in bytes, unless it is a structure.
+    pub element_size: Option<usize>,
+    /// For each subscript in the SCoP, the size of that dimension as a C expression, if it is known.
+    pub sizes: Vec<Option<String>>,
+    /// Whether C gives it one subscript, which the SCoP splits: `C[i * n + j]` is the cell `C[i, j]`.
+    /// All `sizes` but the first are then known.
+    pub is_flattened: bool,
+    /// Whether code outside the region can see the value that the region leaves in it.
+    pub is_live_out: bool,
+}
+
+#[derive(Clone)]
+pub enum Role {
+    /// An array or a scalar that statements access.
+    Data,
+    /// A parameter of the SCoP.
+    Parameter,
+    /// It counts one or more loops. No statement accesses it.
+    Counter {
+        /// If it is live out: the set `{ [value] }` of what the region leaves in it, as a function of the
+        /// parameters. It is empty where the region reaches none of its loops.
+        final_value: Option<Union>,
+    },
+}
+
+/// Where a variable is declared.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Scope {
+    /// Before the region.
+    Outside,
+    /// In the region and in none of its loops. It may still be [live out](Variable::is_live_out).
+    Region,
+    /// In the header or the body of this loop, so that each iteration has its own.
+    Loop(usize),
+}
+
+/// A condition on the parameters, such as that a row is no longer than its stride. It is part of the
+/// SCoP's context, unless only very large parameters can break it.
+pub struct Assumption {
+    /// A set of parameters.
+    pub condition: Union,
+    /// What would go wrong otherwise, with the line.
+    pub reason: String,
+}
+
+impl Source {
+    /// The loop at `position` and those around it, innermost first.
+    pub fn loops_outwards(&self, position: usize) -> impl Iterator<Item = usize> {
+        std::iter::successors(Some(position), |&inner| self.loops[inner].parent)
+    }
+}
+
+impl Variable {
+    /// The C expression for the cell with these subscripts, which are C expressions too.
+    pub fn cell(&self, subscripts: &[String]) -> String {
+        match subscripts.split_first() {
+            Some((first, rest)) if self.is_flattened => {
+                let inner = self.sizes.iter().skip(1).flatten().zip(rest);
+                let offset =
+                    inner.fold(first.clone(), |outer, (size, index)| format!("({outer}) * ({size}) + ({index})"));
+                format!("{}[{offset}]", self.c_name)
+            }
+            _ => subscripts.iter().fold(self.c_name.clone(), |array, index| format!("{array}[{index}]")),
+        }
+    }
+}

@@ -1,0 +1,166 @@
+//! Piecewise quasi-polynomials: counts, sums and their arithmetic.
+
+use super::fibration::{Fibration, set_space};
+use super::piece::{Formula, Piece};
+use super::piecewise::{Batch, Piecewise, cells};
+use super::summation::{Route, Sum, sum};
+use super::vanishing::{probes, vanishes};
+use super::{Infinity, Quasi, listing};
+use crate::error::{Error, Result};
+use crate::num::Ratio;
+use crate::parallel;
+use crate::set::{Conjunct, Params, Space, Union};
+
+impl Formula for Quasi {
+    fn functions(&self) -> &[Quasi] {
+        std::slice::from_ref(self)
+    }
+
+    fn with_functions(&self, mut functions: Vec<Quasi>) -> Quasi {
+        functions.swap_remove(0)
+    }
+
+    fn as_summand(&self) -> Option<&Quasi> {
+        Some(self)
+    }
+}
+
+/// The number of points of a set, or of images of each element under a map.
+pub fn card(union: &Union) -> Result<Piecewise<Quasi>> {
+    card_by(union, Route::Cases)
+}
+
+/// Every route gives the same count, which lets tests hold them against each other.
+pub fn card_by(union: &Union, route: Route) -> Result<Piecewise<Quasi>> {
+    let fibrations = union.parts().iter().map(|part| Fibration {
+        base: set_space(part.space().input()),
+        domain: part.disjuncts().to_vec(),
+        value: Quasi::constant(part.dims(), Ratio::ONE),
+    });
+    total(union.params().clone(), &fibrations.collect::<Vec<_>>(), route, || Ok(Infinity::Positive))
+}
+
+/// The sum over the fibres. `endless` gives the value of one that has infinitely many points.
+fn total(
+    params: Params,
+    fibrations: &[Fibration<Quasi>],
+    route: Route,
+    endless: fn() -> Result<Infinity>,
+) -> Result<Piecewise<Quasi>> {
+    let batches = parallel::map(fibrations, |fibration| {
+        let by_formulas = || batches_of(fibration, params.len(), route, endless);
+        if params.is_empty() && fibration.base.len() == 0 && route == Route::Cases {
+            listing::sum_unless_sooner(fibration, by_formulas)
+        } else {
+            by_formulas()
+        }
+    })?;
+    Piecewise::overlaid(params, batches.into_iter().flatten().collect(), Quasi::plus, Quasi::is_obviously_zero_on)
+}
+
+/// Terms that add up to the sum over the fibres.
+fn batches_of(
+    Fibration { base, domain, value }: &Fibration<Quasi>,
+    params: usize,
+    route: Route,
+    endless: fn() -> Result<Infinity>,
+) -> Result<Vec<Batch<Quasi>>> {
+    let (cells, outer) = (cells(domain)?, params + base.len());
+    // Each floor in a weight is one more dimension, so floors that no product ties together are summed apart.
+    let summands = value.summands(outer)?;
+    let jobs: Vec<_> = summands.iter().flat_map(|summand| cells.iter().map(move |set| (set, summand))).collect();
+    parallel::map(&jobs, |&(set, value)| {
+        let space = base.clone();
+        let infinity = match value.infinity() {
+            Some(infinity) => infinity,
+            None => match sum(set, value, outer, route)? {
+                Sum::Terms(terms, may_overlap) => return Ok(Batch { space, terms, may_overlap }),
+                Sum::Unbounded if set.is_empty()? => return Ok(Batch { space, terms: Vec::new(), may_overlap: false }),
+                Sum::Unbounded => endless()?,
+            },
+        };
+        let shadow = Vec::from_iter(set.project_out(outer..set.dims()).simplified());
+        Batch::uniform(space, &shadow, &Quasi::infinite(outer, infinity))
+    })
+}
+
+fn endless_sum() -> Result<Infinity> {
+    Err(Error::unbounded("the sum has infinitely many terms")
+        .with_help("bound each variable from both sides, by constants or parameters"))
+}
+
+impl Piecewise<Quasi> {
+    /// The constant function of no variables.
+    pub fn constant(value: Ratio) -> Result<Self> {
+        let batch = Batch::uniform(Space::params(), &[Conjunct::universe(0)], &Quasi::constant(0, value))?;
+        Piecewise::of_disjoint([].into(), vec![batch])
+    }
+
+    /// The sum over the whole domain, or over `b` if the domain is `[a -> b]`.
+    pub fn sum(&self) -> Result<Self> {
+        self.sum_by(Route::Cases)
+    }
+
+    pub fn sum_by(&self, route: Route) -> Result<Self> {
+        if self.part(&Space::params()).is_some() {
+            return Err(Error::invalid("the polynomial has no variables to sum over")
+                .with_help("give it a tuple, as in `{ [i] -> i^2 : 0 <= i < 10 }`"));
+        }
+        total(self.params().clone(), &self.fibrations(), route, endless_sum)
+    }
+
+    /// The sum over a set, or at each element the sum over its images under a map.
+    pub fn sum_over(&self, union: &Union) -> Result<Self> {
+        let (params, fibrations) = self.pulled_back(union)?;
+        total(params, &fibrations, Route::Cases, endless_sum)
+    }
+
+    pub fn plus(&self, other: &Self) -> Result<Self> {
+        self.united(other, Quasi::plus)
+    }
+
+    pub fn minus(&self, other: &Self) -> Result<Self> {
+        self.plus(&other.scaled(&-Ratio::ONE)?)
+    }
+
+    pub fn scaled(&self, factor: &Ratio) -> Result<Self> {
+        self.map(|value| Ok(value.scaled(factor)))
+    }
+
+    pub fn times(&self, other: &Self) -> Result<Self> {
+        let mut batches = Vec::new();
+        let params = self.for_each_overlap(other, |space, domain, a, b| {
+            batches.push(Batch::uniform(space.clone(), &domain, &a.times(b)?)?);
+            Ok(())
+        })?;
+        Piecewise::of_disjoint(params, batches)
+    }
+
+    /// Whether the values are the same everywhere, whatever their form. Equal infinities are the same.
+    pub fn is_equal(&self, other: &Self) -> Result<bool> {
+        let mut is_equal = true;
+        self.for_each_overlap(other, |_, domain, a, b| {
+            is_equal = is_equal && agree(a, b, &domain)?;
+            Ok(())
+        })?;
+        for Piece { domain, value } in self.beyond(other)?.into_iter().chain(other.beyond(self)?) {
+            is_equal = is_equal && agree(&value, &Quasi::constant(value.dims(), Ratio::ZERO), &domain)?;
+        }
+        Ok(is_equal)
+    }
+}
+
+/// Whether `a` and `b` have the same values throughout `domain`, which has no existentials.
+pub(super) fn agree(a: &Quasi, b: &Quasi, domain: &[Conjunct]) -> Result<bool> {
+    if a == b {
+        return Ok(true);
+    }
+    let difference = a.minus(b)?;
+    for set in domain {
+        let Some(set) = set.clone().if_nonempty()? else { continue };
+        if probes(&set).iter().any(|point| !difference.at(point).is_zero()) || !vanishes(&difference, &set)? {
+            return Ok(false);
+        }
+    }
+    Ok(true)
+}

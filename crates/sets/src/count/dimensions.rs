@@ -1,0 +1,39 @@
+//! Fixing a parameter of a piecewise function, and giving its dimensions other names.
+
+use super::piece::Formula;
+use super::piecewise::{Part, Piecewise};
+use crate::error::Result;
+use crate::num::{Int, Row};
+use crate::set::{Conjunct, Params, Space, params_without};
+use crate::sorting::Sorting;
+
+impl<T: Formula> Piecewise<T> {
+    /// The function for this value of a parameter, which is then dropped.
+    pub fn substitute(&self, param: usize, value: &Int) -> Result<Self> {
+        let params = params_without(self.params(), &[param]);
+        let image = |dim: usize| {
+            if dim == param { Row::constant(value.clone()) } else { Row::var(dim - usize::from(dim > param)) }
+        };
+        let fix = |set: &Conjunct| {
+            let mut fixed = set.clone();
+            fixed.add_equality(Row::var(param) - value);
+            fixed.project_out(param..param + 1).simplified()
+        };
+        let batch = |part: &Part<T>| {
+            part.batch(|piece| {
+                let formula =
+                    piece.value.try_map(|function| function.composed(params.len() + part.space.len(), image))?;
+                Ok((piece.domain.iter().filter_map(fix).collect(), formula))
+            })
+        };
+        Piecewise::of_disjoint(params.clone(), self.parts().iter().map(batch).collect::<Result<_>>()?)
+    }
+
+    /// The same columns under other names; `None` if two spaces would become one.
+    pub fn renamed(&self, params: Params, space: impl Fn(&Space) -> Space) -> Option<Self> {
+        let rename = |part: &Part<T>| Part { space: space(&part.space), pieces: part.pieces.clone() };
+        let mut parts: Vec<Part<T>> = self.parts().iter().map(rename).collect();
+        parts.order_by(|a, b| a.space.cmp(&b.space));
+        parts.is_sorted_by(|a, b| a.space < b.space).then(|| Piecewise::of_parts(params, parts))
+    }
+}

@@ -1,0 +1,56 @@
+//! Counting: quasi-polynomials, sums over sets, and bounds.
+//!
+//! | Job | Files |
+//! |---|---|
+//! | Values | `number`, `polynomial`, `quasi`, and `fold` with `fold_values` |
+//! | Piecewise functions | `piece`, `piecewise`, `dimensions` |
+//! | Few and short pieces | `overlay`, `tidy`, `shorten`, `vanishing` |
+//! | What sums and bounds run over | `fibration`, `fibres`, `chambers` |
+//! | `card` and `sum` | `counts`, `listing`, `summation` with `bernoulli`, and `barvinok` with `cone` and `todd` |
+//! | `ub`, `lb` and `poly` | `bounds`, `bernstein`, `approximation` |
+//! | `where`, `max` and `argmax` | `threshold`, `optimum`, with `cells` and `roots` |
+//! | `vertices` and `lattice_width` | `vertices`, `width` |
+
+mod approximation;
+mod barvinok;
+mod bernoulli;
+mod bernstein;
+mod bounds;
+mod cells;
+mod chambers;
+mod cone;
+mod counts;
+mod dimensions;
+mod fibration;
+mod fibres;
+mod fold;
+mod fold_values;
+mod listing;
+mod number;
+mod optimum;
+mod overlay;
+mod piece;
+mod piecewise;
+mod polynomial;
+mod quasi;
+mod roots;
+mod shorten;
+mod summation;
+mod threshold;
+mod tidy;
+mod todd;
+mod vanishing;
+mod vertices;
+mod width;
+
+pub use counts::{card, card_by};
+pub use fold::Fold;
+pub use number::Number;
+pub use piece::{Formula, Piece};
+pub use piecewise::{Batch, Part, Piecewise};
+pub use polynomial::{MAX_DEGREE, Monomial, Polynomial};
+pub use quasi::{Floors, Infinity, Quasi};
+pub use summation::Route;
+pub use threshold::Decided;
+pub use vertices::{Coordinates, polyhedron_vertices, vertices};
+pub use width::lattice_width;

@@ -1,0 +1,123 @@
+//! The set on which a comparison of quasi-polynomials holds.
+//!
+//! Where the difference is affine, that is one more constraint. In one variable it is a few
+//! [runs](super::roots). Anything else is [cut into cells](super::cells) until it is one of these, or until
+//! its bounds decide.
+
+use std::cmp::Ordering;
+
+use super::cells::{Cell, framed};
+use super::piecewise::{Batch, Piecewise, cells};
+use super::roots::non_negative_runs;
+use super::{Infinity, Polynomial, Quasi};
+use crate::budget;
+use crate::error::Result;
+use crate::num::{Int, Ratio, Row};
+use crate::set::{Conjunct, Params, Relation, Space, Union, coalesce, intersect, subtract};
+use crate::sorting::Sorting;
+
+/// Up to this many disjuncts, the result is coalesced.
+const FEW_DISJUNCTS: usize = 64;
+
+/// An exact answer, or the piece of the function that has none: it is not affine, has several variables
+/// and has no end.
+pub type Decided<T> = Result<T, Piecewise<Quasi>>;
+
+impl Piecewise<Quasi> {
+    /// The points at which the sign of `self - other - constant` passes `test`. Each function is 0 outside its
+    /// pieces, in the spaces of both. Where the difference is NaN, only a test that asks for "not 0" passes.
+    pub fn where_sign(&self, other: &Self, constant: &Ratio, test: fn(Ordering) -> bool) -> Result<Decided<Union>> {
+        let difference = self.minus(other)?;
+        let params = difference.params();
+        let mut spaces: Vec<Space> = self.parts().iter().chain(other.parts()).map(|part| part.space.clone()).collect();
+        spaces.extend(spaces.is_empty().then(Space::params));
+        spaces.put_in_order();
+        spaces.dedup();
+        let mut parts = Vec::new();
+        for space in spaces {
+            let dims = params.len() + space.len();
+            let (mut found, mut covered) = (Vec::new(), Vec::new());
+            for piece in difference.part(&space).iter().flat_map(|part| &part.pieces) {
+                let value = piece.value.minus(&Quasi::constant(dims, constant.clone()))?;
+                for set in cells(&piece.domain)? {
+                    let Some(mut passing) = passing(&value, &set, test)? else {
+                        return undecided(params, &space, &piece.domain, &piece.value);
+                    };
+                    found.append(&mut passing);
+                }
+                covered.extend_from_slice(&piece.domain);
+            }
+            if test(Ratio::ZERO.cmp(constant)) {
+                found.append(&mut subtract(&[Conjunct::universe(dims)], &covered)?);
+            }
+            parts.push(Relation::new(space, params.len(), tidied(found)?));
+        }
+        Ok(Ok(Union::new(params.clone(), Vec::new()).with_parts(parts)))
+    }
+}
+
+pub(super) fn undecided<T>(params: &Params, space: &Space, domain: &[Conjunct], value: &Quasi) -> Result<Decided<T>> {
+    Piecewise::of_disjoint(params.clone(), vec![Batch::uniform(space.clone(), domain, value)?]).map(Err)
+}
+
+pub(super) fn tidied(disjuncts: Vec<Conjunct>) -> Result<Vec<Conjunct>> {
+    if disjuncts.len() <= FEW_DISJUNCTS { coalesce(&disjuncts) } else { Ok(disjuncts) }
+}
+
+/// The part of `set` in which the sign of `function` passes `test`; `None` if that cannot be decided.
+pub(super) fn passing(function: &Quasi, set: &Conjunct, test: fn(Ordering) -> bool) -> Result<Option<Vec<Conjunct>>> {
+    let signs = [Ordering::Less, Ordering::Equal, Ordering::Greater].map(test);
+    if let Some(infinity) = function.infinity() {
+        let passes = match infinity {
+            Infinity::Undefined => signs == [true, false, true],
+            _ => test(infinity.sign().cmp(&0)),
+        };
+        return Ok(Some(Vec::from_iter(passes.then(|| set.clone()))));
+    }
+    let (frame, polynomial) = framed(function, set);
+    // With whole values, "more than 0" is "at least 1".
+    let whole = polynomial.scaled(&Ratio::from(polynomial.denominator().clone()));
+    let at_least = |sign: i64, least: i64| {
+        non_negative(&frame, whole.scaled(&Int::from(sign).into()) - &Polynomial::constant(Int::from(least).into()))
+    };
+    Ok(match signs {
+        [false, false, false] => Some(Vec::new()),
+        [true, true, true] => Some(vec![set.clone()]),
+        [false, is_zero_in, true] => at_least(1, i64::from(!is_zero_in))?,
+        [true, is_zero_in, false] => at_least(-1, i64::from(!is_zero_in))?,
+        [false, true, false] => at_least(1, 0)?.zip(at_least(-1, 0)?).map(|(a, b)| intersect(&a, &b)).transpose()?,
+        [true, false, true] => at_least(1, 1)?.zip(at_least(-1, 1)?).map(|(a, b)| [a, b].concat()),
+    })
+}
+
+/// Disjoint conjuncts that hold the points of `frame` at which `polynomial` is 0 or more.
+fn non_negative(frame: &Conjunct, polynomial: Polynomial) -> Result<Option<Vec<Conjunct>>> {
+    let (mut open, mut found) = (Vec::from_iter(Cell::whole(frame, polynomial)?), Vec::new());
+    while let Some(cell) = open.pop() {
+        budget::check()?;
+        let mut keep = |rows: Vec<Row>| {
+            let mut points = cell.points();
+            rows.into_iter().for_each(|row| points.add_inequality(row));
+            found.extend(points.simplified());
+        };
+        let first = cell.polynomial.columns().next().unwrap_or(0);
+        if let Some(row) = cell.polynomial.as_affine() {
+            keep(vec![row]);
+        } else if cell.polynomial.columns().all(|column| column == first) {
+            for (start, end) in non_negative_runs(&cell.polynomial, first)? {
+                let (from, to) = (start.map(|start| Row::var(first) - &start), end.map(|end| -Row::var(first) + &end));
+                keep(from.into_iter().chain(to).collect());
+            }
+        } else {
+            match cell.bounds()? {
+                Some((least, _)) if least.signum() >= 0 => keep(Vec::new()),
+                Some((_, most)) if most.signum() < 0 => {}
+                _ => {
+                    let Some(mut halves) = cell.halves()? else { return Ok(None) };
+                    open.append(&mut halves);
+                }
+            }
+        }
+    }
+    Ok(Some(found))
+}

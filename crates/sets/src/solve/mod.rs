@@ -1,0 +1,48 @@
+//! Everything about one conjunction of affine constraints over the integers.
+//! Variables are columns; nothing here knows a name or a space.
+
+mod conjunct;
+mod context;
+mod dictionary;
+mod digits;
+mod existentials;
+mod floor;
+mod floor_algebra;
+mod function_piece;
+mod generators;
+mod hide;
+mod integer_search;
+mod intervals;
+mod least_point;
+mod lexmin;
+mod loops;
+mod obvious;
+mod omega;
+mod pip;
+mod points;
+mod polyhedron;
+mod project;
+mod redundancy;
+mod relaxation;
+mod shadow;
+mod simplify;
+mod slices;
+mod system;
+mod tableau;
+#[cfg(test)]
+mod tests;
+mod unknowns;
+
+pub use conjunct::Conjunct;
+pub use context::Context;
+pub use floor::Floor;
+pub use function_piece::FunctionPiece;
+pub use generators::Generators;
+pub use least_point::{LeastPoint, Rounding};
+pub use loops::Loops;
+pub use obvious::Bounds;
+pub use points::{Points, points};
+pub use polyhedron::Polyhedron;
+pub use shadow::is_tightest;
+pub use system::{System, euclid_step};
+pub use tableau::Tableau;
