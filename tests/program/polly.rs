@@ -1,8 +1,4 @@
 //! Generated programs go through Polly, zpoly and Polly again, and still print the same.
-//!
-//! Without `clang-19` and `opt-19` there is nothing to test.
-
-use std::process::Command;
 
 use fastrand::Rng;
 
@@ -113,10 +109,8 @@ fn round_trip(program: &str) {
 }
 
 #[test]
+#[ignore = "needs clang-19 and opt-19"]
 fn simplified_and_rescheduled_programs_compute_the_same() {
-    if ["clang-19", "opt-19"].iter().any(|tool| Command::new(tool).arg("--version").output().is_err()) {
-        return eprintln!("skipped: this needs clang-19 and opt-19");
-    }
     let rounds = std::env::var("ZPOLY_ROUNDS").map_or(1, |rounds| rounds.parse().unwrap());
     (0..rounds).for_each(|seed| round_trip(&Generator(Rng::with_seed(seed)).program()));
 }
