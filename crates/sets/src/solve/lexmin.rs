@@ -3,8 +3,9 @@
 //! Most problems from loop nests need no integer programming. Equalities and strides go first:
 //! the unknowns change to coordinates of their lattice that keep the lexicographic order, and an
 //! unknown that an equality then fixes is substituted. The last unknown is projected out while its shadow is exact; once
-//! the earlier ones are known it is then the greatest of its lower bounds. Only the unknowns
-//! that remain go to [`pip`](super::pip).
+//! the earlier ones are known it is then the greatest of its lower bounds. If that gets stuck, the same
+//! is tried [with the outputs' floors in front](super::leading_digits). Only the unknowns that remain
+//! go to [`pip`](super::pip).
 //!
 //! Rows here have the unknowns first (the outputs, then the floors that depend on them and
 //! the existentials), and then the columns of the context, which may gain floors.
@@ -12,8 +13,9 @@
 use std::ops::Range;
 
 use super::intervals::Intervals;
+use super::leading_digits::DigitOrder;
 use super::pip::{self, Leaf};
-use super::shadow::{Shadow, real_shadow};
+use super::shadow::{Shadow, is_wide_slab, real_shadow};
 use super::system::{make_primitive, solve_for};
 use super::unknowns::{Unknowns, steepest_unknown};
 use super::{Conjunct, Context, FunctionPiece, System};
@@ -24,6 +26,8 @@ use crate::num::{Int, Row};
 enum Rule {
     Equal(Row),
     LeastAbove(Vec<Row>),
+    /// It only has to exist, and it does.
+    Projected,
     /// Integer programming decides it.
     Hard,
 }
@@ -31,6 +35,8 @@ enum Rule {
 struct Problem {
     system: System,
     rules: Vec<Rule>,
+    /// So many of the first unknowns are minimised. The others only have to exist.
+    leading: usize,
     /// The outputs as forms in the unknowns, which rise and fall with them lexicographically.
     outputs: Vec<Row>,
     context: Context,
@@ -45,16 +51,20 @@ impl Conjunct {
     /// `None` if integer programming needs more than `cuts` cuts in a row.
     pub fn lexmin_within(&self, outputs: usize, cuts: usize) -> Result<Option<Vec<FunctionPiece>>> {
         let mut solutions = Vec::new();
-        let Some(mut problem) = Problem::new(self, outputs)? else {
+        let Some(mut problem) = Problem::reduced(self, outputs, None)? else {
             return Ok(Some(solutions));
         };
-        if !(problem.substitute_equalities()? && problem.take_exact_shadows()? && problem.update_context()?)
-            || problem.context.is_empty()?
+        if problem.hard().next().is_some()
+            && let Some(order) = self.digit_order(outputs)
         {
-            return Ok(Some(solutions));
+            match Problem::reduced(self, outputs, Some(order))? {
+                Some(by_digits) if by_digits.hard().next().is_none() => problem = by_digits,
+                Some(_) => {}
+                None => return Ok(Some(solutions)),
+            }
         }
-        let Problem { system, rules, outputs: forms, context } = problem;
-        let hard: Vec<usize> = (0..rules.len()).filter(|&unknown| matches!(rules[unknown], Rule::Hard)).collect();
+        let hard: Vec<usize> = problem.hard().collect();
+        let Problem { system, rules, leading, outputs: forms, context } = problem;
         let place = |column: usize| hard.binary_search(&column).unwrap_or_else(|_| column + hard.len() - rules.len());
         let system = system.map_rows(|row| row.remap(place));
         let leaves = match hard.len() {
@@ -65,22 +75,35 @@ impl Conjunct {
                 None => return Ok(None),
             },
         };
+        let plan = Plan { rules: &rules[..leading], unknowns: rules.len(), outputs: &forms };
         for (context, hard_values) in leaves {
-            apply_rules(&rules, &forms, context, &hard_values, Vec::new(), &mut solutions)?;
+            apply_rules(plan, context, &hard_values, Vec::new(), &mut solutions)?;
         }
         Ok(Some(solutions))
     }
 }
 
 impl Problem {
-    fn new(set: &Conjunct, outputs: usize) -> Result<Option<Problem>> {
-        let Unknowns { count: unknowns, system, given, .. } = Unknowns::of(set, outputs);
-        Ok(Context::new(&given)?.map(|context| Problem {
-            system,
-            rules: (0..unknowns).map(|_| Rule::Hard).collect(),
-            outputs: (0..outputs).map(Row::var).collect(),
-            context,
-        }))
+    /// The problem with all rules that need no integer programming; `None` if it has no solution.
+    fn reduced(set: &Conjunct, outputs: usize, order: Option<DigitOrder>) -> Result<Option<Problem>> {
+        let Unknowns { count, mut system, given, .. } = Unknowns::of(set, outputs);
+        let Some(context) = Context::new(&given)? else { return Ok(None) };
+        let (mut leading, mut outputs) = (outputs, Vec::from_iter((0..outputs).map(Row::var)));
+        if let Some(mut order) = order {
+            order.unknowns.extend((count..count + given.width()).map(Row::var));
+            system.rows_mut().chain(&mut outputs).for_each(|row| *row = row.compose(&order.unknowns));
+            leading = order.leading;
+        }
+        let mut problem = Problem { system, rules: (0..count).map(|_| Rule::Hard).collect(), leading, outputs, context };
+        let is_feasible = problem.substitute_equalities()?
+            && problem.take_exact_shadows()?
+            && problem.update_context()?
+            && !problem.context.is_empty()?;
+        Ok(is_feasible.then_some(problem))
+    }
+
+    fn hard(&self) -> impl DoubleEndedIterator<Item = usize> {
+        self.unknowns().filter(|&unknown| matches!(self.rules[unknown], Rule::Hard))
     }
 
     fn unknowns(&self) -> Range<usize> {
@@ -170,49 +193,66 @@ impl Problem {
         let rules = self.rules.iter_mut().flat_map(|rule| match rule {
             Rule::Equal(row) => std::slice::from_mut(row),
             Rule::LeastAbove(rows) => rows,
-            Rule::Hard => &mut [],
+            Rule::Projected | Rule::Hard => &mut [],
         });
         rules.chain(&mut self.outputs).for_each(|row| row.substitute(unknown, value));
     }
 
+    /// Projects out one unknown after another: those that only have to exist in any order, and then the last one.
     fn take_exact_shadows(&mut self) -> Result<bool> {
-        for unknown in self.unknowns().rev() {
+        while self.hard().next().is_some() {
             let known = self.system.equalities.len();
             if self.system.merge_inequalities().is_none()
                 || known < self.system.equalities.len() && !self.substitute_equalities()?
             {
                 return Ok(false);
             }
-            if !matches!(self.rules[unknown], Rule::Hard) {
-                continue;
-            }
-            let is_easy = |shadow: Shadow| shadow.is_exact && shadow.growth() <= 4;
-            if !is_easy(Shadow::of(&self.system.inequalities, unknown)) && !self.system.prune()? {
+            let Some(last) = self.hard().next_back() else { break };
+            let shadow = Shadow::of(&self.system.inequalities, last);
+            if !(shadow.is_exact && shadow.growth() <= 4 || self.system.prune()?) {
                 return Ok(false);
             }
-            if !Shadow::of(&self.system.inequalities, unknown).is_exact && !self.round_lower_bounds(unknown)? {
-                break;
-            }
+            let candidates = self.hard().rev().take_while(|&unknown| unknown >= last.min(self.leading));
+            let mut exact = candidates.filter_map(|unknown| Some((unknown, self.bounds_to_round(unknown)?)));
+            let Some((unknown, to_round)) = exact.next() else { break };
+            drop(exact);
+            to_round.into_iter().try_for_each(|index| self.round(index, unknown))?;
             let mut bounds = real_shadow(&mut self.system.inequalities, unknown);
             bounds.retain(|row| row.sign(unknown) > 0);
-            self.rules[unknown] = Rule::LeastAbove(bounds);
+            self.rules[unknown] = if unknown < self.leading { Rule::LeastAbove(bounds) } else { Rule::Projected };
         }
         Ok(true)
     }
 
-    /// Gives the lower bounds of `unknown` unit coefficients, if they use no other unknown.
-    fn round_lower_bounds(&mut self, unknown: usize) -> Result<bool> {
-        if self.system.inequalities.iter().any(|row| row.get(unknown) > 1 && row.uses_any(0..unknown)) {
-            return Ok(false);
+    /// The positions of some bounds on `unknown` that make its shadow exact once they are [rounded](Problem::round).
+    fn bounds_to_round(&self, unknown: usize) -> Option<Vec<usize>> {
+        let rows = &self.system.inequalities;
+        if Shadow::of(rows, unknown).is_exact {
+            return Some(Vec::new());
         }
-        for index in 0..self.system.inequalities.len() {
-            let row = &mut self.system.inequalities[index];
-            if row.get(unknown) > 1 {
-                let (coefficient, rest) = (row.take(unknown), row.clone());
-                self.system.inequalities[index] = self.floor_of(&rest, coefficient)? + Row::var(unknown);
-            }
+        let [(lower, rough_lower), (upper, rough_upper)] = [1, -1].map(|sign| -> (Vec<usize>, Vec<usize>) {
+            let steep = (0..rows.len()).filter(|&at| rows[at].sign(unknown) == sign && !rows[at].get(unknown).is_unit());
+            steep.partition(|&at| rows[at].truncated(self.rules.len()).content() == rows[at].get(unknown).abs())
+        });
+        let is_exact = |&low: &usize| rough_upper.iter().all(|&high| is_wide_slab(&rows[low], &rows[high], unknown));
+        if rough_lower.is_empty() {
+            Some(lower)
+        } else if rough_upper.is_empty() {
+            Some(upper)
+        } else {
+            rough_lower.iter().all(is_exact).then(|| [lower, upper].concat())
         }
-        Ok(true)
+    }
+
+    /// Divides an inequality by the coefficient of `unknown`, which divides those of all unknowns.
+    /// The rest becomes a floor of the context.
+    fn round(&mut self, index: usize, unknown: usize) -> Result<()> {
+        let row = &self.system.inequalities[index];
+        let (step, mut moving) = (row.get(unknown).abs(), row.truncated(self.rules.len()).linear());
+        let rest = row - &moving;
+        moving.divide(&step);
+        self.system.inequalities[index] = self.floor_of(&rest, step)? + moving;
+        Ok(())
     }
 
     /// Moves the rows that use no unknown to the context.
@@ -247,10 +287,18 @@ fn minimize_in_turn(system: System, unknowns: usize, context: Context) -> Result
     Ok(vec![(context, values)])
 }
 
+/// How the outputs of a problem follow from the values of its hard unknowns.
+#[derive(Clone, Copy)]
+struct Plan<'a> {
+    /// For the unknowns that are minimised.
+    rules: &'a [Rule],
+    unknowns: usize,
+    outputs: &'a [Row],
+}
+
 /// Extends `values` to all outputs, splitting the context where the greatest lower bound changes.
 fn apply_rules(
-    rules: &[Rule],
-    outputs: &[Row],
+    plan: Plan,
     mut context: Context,
     mut hard: &[Option<Row>],
     mut values: Vec<Row>,
@@ -259,12 +307,13 @@ fn apply_rules(
     let unbounded = || Error::unbounded("there is no optimum, because the set is unbounded in that direction");
     let in_context = |row: &Row, values: &[Row]| {
         let known = row.terms().take_while(|(column, _)| *column < values.len());
-        known.fold(row.remove_columns(0..rules.len()), |sum, (unknown, factor)| sum + values[unknown].scaled(&factor))
+        known.fold(row.remove_columns(0..plan.unknowns), |sum, (unknown, factor)| sum + values[unknown].scaled(&factor))
     };
-    while let Some(rule) = rules[..outputs.len()].get(values.len()) {
+    while let Some(rule) = plan.rules.get(values.len()) {
         let value = match rule {
             Rule::Equal(value) => in_context(value, &values),
             Rule::Hard => hard.split_off_first().cloned().flatten().ok_or_else(unbounded)?,
+            Rule::Projected => unreachable!("an unknown that is minimised keeps its bounds"),
             Rule::LeastAbove(rows) => {
                 let bounds =
                     rows.iter().map(|row| LowerBound { factor: row.get(values.len()), rest: in_context(row, &values) });
@@ -272,14 +321,14 @@ fn apply_rules(
                 let value;
                 (context, value) = cases.pop().ok_or_else(unbounded)?;
                 for (case, value) in cases {
-                    apply_rules(rules, outputs, case, hard, [&values[..], &[value]].concat(), solutions)?;
+                    apply_rules(plan, case, hard, [&values[..], &[value]].concat(), solutions)?;
                 }
                 value
             }
         };
         values.push(value);
     }
-    let values = outputs.iter().map(|form| in_context(form, &values)).collect();
+    let values = plan.outputs.iter().map(|form| in_context(form, &values)).collect();
     solutions.push(FunctionPiece { domain: context.into_set(), values });
     Ok(())
 }

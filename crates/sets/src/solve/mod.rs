@@ -13,6 +13,7 @@ mod generators;
 mod hide;
 mod integer_search;
 mod intervals;
+mod leading_digits;
 mod least_point;
 mod lexmin;
 mod loops;

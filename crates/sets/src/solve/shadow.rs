@@ -30,11 +30,8 @@ impl Shadow {
             steep[side] |= !coefficient.is_unit();
         }
         let steep_rows = |sign| rows.iter().filter(move |row| row.sign(column) == sign && !row.get(column).is_unit());
-        // A slab at least as wide as the coefficient always holds a multiple of it.
-        let is_wide_slab =
-            |low: &Row, high: &Row| low.is_opposite(high) && low.offset() + high.offset() + 1 >= low.get(column);
         let is_exact =
-            !(steep[0] && steep[1]) || steep_rows(1).all(|low| steep_rows(-1).all(|high| is_wide_slab(low, high)));
+            !(steep[0] && steep[1]) || steep_rows(1).all(|low| steep_rows(-1).all(|high| is_wide_slab(low, high, column)));
         Shadow { column, lower: counts[0], upper: counts[1], is_exact }
     }
 
@@ -46,6 +43,11 @@ impl Shadow {
     pub fn growth(&self) -> isize {
         (self.lower * self.upper) as isize - (self.lower + self.upper) as isize
     }
+}
+
+/// Whether the two bounds make a slab at least as wide as the variable's coefficient, which always holds a multiple of it.
+pub(super) fn is_wide_slab(low: &Row, high: &Row, column: usize) -> bool {
+    low.is_opposite(high) && low.offset() + high.offset() + 1 >= low.get(column)
 }
 
 /// Replaces `rows` by their real shadow, and returns the rows that bounded the variable.

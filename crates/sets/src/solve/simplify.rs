@@ -145,6 +145,7 @@ impl Conjunct {
                 None => {
                     self.compare_with_definition(column)
                         || self.try_remove_floor(column)
+                        || self.replace_pinned_floor(column)
                         || self.bound_numerator(column)
                         || self.inherit_stride(column)
                 }
@@ -215,6 +216,25 @@ impl Conjunct {
         }
         self.remove_floor(column);
         is_changed
+    }
+
+    /// Replaces a floor by a form that a slab makes equal to it: where `0 <= x - 32t < 32`, `floor(x/32)` is `t`.
+    /// So a tiling is the same conjunct whether it is written with floors, with slabs, or with both.
+    fn replace_pinned_floor(&mut self, column: usize) -> bool {
+        let Some(Floor { numerator, denominator }) = self.floors.get(column - self.dims) else { return false };
+        let candidates = self.inequalities().iter().filter(|row| row.width() <= self.dims && row.magnitude() >= *denominator);
+        let mut values = candidates.filter_map(|row| {
+            let mut multiple = numerator - row;
+            let least = multiple.offset();
+            multiple.content().is_multiple_of(denominator).then_some(())?;
+            let most = &least + self.system.slab_width(row)?;
+            multiple.divide(denominator);
+            (least.div_floor(denominator) == most.div_floor(denominator)).then_some(multiple)
+        });
+        let Some(value) = values.next() else { return false };
+        self.substitute(column, &value);
+        self.remove_floor(column);
+        true
     }
 
     /// States the remainder of a floor if a stride fixes it: where `x mod 6 = 4`, `floor(x/3)` is `(x - 1)/3`.
