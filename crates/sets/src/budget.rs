@@ -87,6 +87,32 @@ pub fn attempt<T>(polls: u64, work: impl FnOnce() -> Result<T>) -> Result<Option
     }
 }
 
+/// A method that may find that it does not apply, and then gives `None`.
+pub type Rival<'a, T> = &'a mut dyn FnMut() -> Result<Option<T>>;
+
+/// The first result of some methods that each have bad cases. They take turns, `main` first, and `turns` has
+/// the polls of its first turn and of a rival's. Each later turn is four times the longest before it.
+///
+/// A method is called again for each turn, so one that keeps its progress resumes. One that starts afresh
+/// wastes a third of its last turn at most. Once no rival is left, `main` gets all it needs.
+pub fn race<T>(mut turns: [u64; 2], main: &mut dyn FnMut() -> Result<T>, mut rivals: Vec<Rival<T>>) -> Result<T> {
+    while !rivals.is_empty() {
+        if let Some(result) = attempt(turns[0], &mut *main)? {
+            return Ok(result);
+        }
+        let mut staying = Vec::new();
+        for rival in rivals {
+            match attempt(turns[1], &mut *rival)? {
+                Some(Some(result)) => return Ok(result),
+                Some(None) => {}
+                None => staying.push(rival),
+            }
+        }
+        (rivals, turns) = (staying, [turns[0].max(turns[1]).saturating_mul(4); 2]);
+    }
+    main()
+}
+
 /// Gives back the polls that an [`attempt`] held in reserve, however it ends.
 struct Refund(u64);
 

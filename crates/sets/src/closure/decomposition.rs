@@ -1,6 +1,6 @@
 //! The closure of several steps, put together from closures of fewer.
 
-use std::iter::once;
+use std::iter::once_with;
 
 use super::steps::{Recurse, Step, count, join, maybe_then, split, then_maybe};
 use crate::digraph::Digraph;
@@ -46,15 +46,23 @@ pub fn incrementally(steps: &[Step], close: Recurse) -> Result<Option<Union>> {
         let Some(repeats) = close(&steps[index..=index])?.if_exact() else { continue };
         let others = join(steps[..index].iter().chain(&steps[index + 1..]));
         let before = maybe_then(&repeats, &others)?;
-        let after = [&others, &before].into_iter().map(|first| then_maybe(first, &repeats));
-        for folded in once(Ok(before.clone())).chain(after) {
-            let folded = folded?;
-            if count(&folded) < steps.len()
-                && let Some(paths) = close(&split(&folded)?)?.if_exact()
-            {
-                let paths = then_maybe(&maybe_then(&repeats, &paths)?, &repeats)?;
-                return Ok(Some(paths.union(&repeats).coalesce_with(Effort::ValidRows)?));
+        let after = then_maybe(&others, &repeats)?;
+        let on_both_sides = once_with(|| then_maybe(&before, &repeats));
+        let around = |paths: &Union| {
+            let paths = then_maybe(&maybe_then(&repeats, paths)?, &repeats)?;
+            paths.union(&repeats).coalesce_with(Effort::ValidRows).map(Some)
+        };
+        let if_fewer = |folded: &Union| -> Result<Option<Union>> {
+            Ok(if count(folded) < steps.len() { close(&split(folded)?)?.if_exact() } else { None })
+        };
+        for folded in [Ok(before.clone()), Ok(after.clone())].into_iter().chain(on_both_sides) {
+            if let Some(paths) = if_fewer(&folded?)? {
+                return around(&paths);
             }
+        }
+        // Between two `B`s, only those `A`s count that lead to where `B` can start. They are few if `B` tests for zero.
+        if let Some(rounds) = if_fewer(&after.intersect_range(&others.domain())?.coalesce_with(Effort::ValidRows)?)? {
+            return around(&maybe_then(&rounds, &others)?);
         }
     }
     Ok(None)

@@ -65,7 +65,11 @@ fn batches_of(
     route: Route,
     endless: fn() -> Result<Infinity>,
 ) -> Result<Vec<Batch<Quasi>>> {
-    let (cells, outer) = (cells(domain)?, params + base.len());
+    // A floor that only a redundant constraint uses would be one more dimension.
+    let lean = |set: Conjunct| if set.floors().len() > 1 { set.reduced() } else { Ok(Some(set)) };
+    let cells: Vec<Conjunct> =
+        cells(domain)?.into_iter().filter_map(|set| lean(set).transpose()).collect::<Result<_>>()?;
+    let outer = params + base.len();
     // Each floor in a weight is one more dimension, so floors that no product ties together are summed apart.
     let summands = value.summands(outer)?;
     let jobs: Vec<_> = summands.iter().flat_map(|summand| cells.iter().map(move |set| (set, summand))).collect();

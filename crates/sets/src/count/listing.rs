@@ -3,21 +3,23 @@
 //! The cost of a formula grows fast with the floors and existentials of a set, and not with its
 //! size. The cost of visiting the points grows only with their number, and is known beforehand.
 //! So the formula gets as much time as the visit would take, and the whole is at most twice as slow as
-//! the better of the two.
+//! the better of the two. Within that time, a plain count that is slow by formulas is also [tallied](Conjunct::tally).
 
 use rustc_hash::FxHashSet;
 
 use super::Quasi;
 use super::fibration::Fibration;
-use super::piecewise::Batch;
+use super::piecewise::{Batch, cells};
 use crate::budget;
 use crate::error::Result;
-use crate::num::Ratio;
+use crate::num::{Int, Ratio};
 use crate::set::Conjunct;
 use crate::solve::Loops;
 
 /// Plain loop nests have their formula after this many polls, before any loops are planned.
 const HEAD_START: u64 = 200;
+/// The first turns of the formulas and of the tally.
+const TURNS: [u64; 2] = [10_000, 20_000];
 
 /// The sum over a set without parameters: what `by_formulas` gives, unless visiting the points is quicker.
 pub fn sum_unless_sooner(
@@ -28,13 +30,23 @@ pub fn sum_unless_sooner(
     if let Some(batches) = budget::attempt(HEAD_START, &by_formulas)? {
         return Ok(batches);
     }
+    let constant = value.as_constant();
+    let result = |total| Ok(vec![Batch::uniform(base.clone(), &[Conjunct::universe(0)], &Quasi::constant(0, total))?]);
+    let mut by_tally = || {
+        let Some(weight) = constant.as_ref().filter(|_| domain.iter().all(|set| set.existentials() == 0)) else {
+            return Ok(None);
+        };
+        let counts: Option<Vec<Int>> = cells(domain)?.iter().map(Conjunct::tally).collect::<Result<_>>()?;
+        counts.map(|counts| result(weight * Ratio::from(counts.into_iter().sum::<Int>()))).transpose()
+    };
+    let mut without_visits = || budget::race(TURNS, &mut || by_formulas(), vec![&mut by_tally]);
     let nests: Option<Vec<Loops>> = domain.iter().map(Loops::over).collect::<Result<_>>()?;
-    let Some(nests) = nests.filter(|_| value.infinity().is_none()) else { return by_formulas() };
-    if let Some(batches) = budget::attempt(nests.iter().map(Loops::polls).sum(), &by_formulas)? {
+    let Some(nests) = nests.filter(|_| value.infinity().is_none()) else { return without_visits() };
+    if let Some(batches) = budget::attempt(nests.iter().map(Loops::polls).sum(), without_visits)? {
         return Ok(batches);
     }
     let may_repeat = domain.len() > 1 || domain.iter().any(|set| set.existentials() > 0);
-    let (mut seen, mut total, constant) = (FxHashSet::default(), Ratio::ZERO, value.as_constant());
+    let (mut seen, mut total) = (FxHashSet::default(), Ratio::ZERO);
     for loops in &nests {
         loops.for_each(|point| {
             let term = constant.clone().unwrap_or_else(|| value.at(&point));
@@ -44,5 +56,5 @@ pub fn sum_unless_sooner(
             Ok(true)
         })?;
     }
-    Ok(vec![Batch::uniform(base.clone(), &[Conjunct::universe(0)], &Quasi::constant(0, total))?])
+    result(total)
 }

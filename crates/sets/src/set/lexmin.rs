@@ -1,15 +1,20 @@
 //! `lexmin` and `lexmax`: the optimum as a set or a map.
 //!
 //! It is the graph of a [function](super::optimum). With floors, the formulas of that function can be far
-//! longer than the definition: the elements that no other beats. So there both get a turn.
+//! longer than the definition: the elements that no other beats, or in one conjunct that
+//! [no move improves](MoveSearch). So there the formulas and the definition race.
 
-use super::{Conjunct, Extreme, Function, Relation, Union, lex_positive, open_ends, subtract};
+use super::optimum::OptimumSearch;
+use super::{Conjunct, Extreme, Relation, Union, lex_positive, open_ends, subtract};
 use crate::budget;
 use crate::error::Result;
 use crate::num::Row;
+use crate::solve::MoveSearch;
 
-/// The polls that each method gets before the formulas get all they need. The definition is quick or hopeless.
+/// The polls of each method's first turn.
 const TURN: u64 = 15_000;
+/// Formulas serve later steps better than a definition, so they may be this many times as long.
+const ALLOWED_EXCESS: usize = 3;
 
 impl Union {
     /// The least element of each space, for each input and each value of the parameters.
@@ -23,14 +28,28 @@ impl Union {
 }
 
 fn extreme_elements(part: &Relation, extreme: Extreme) -> Result<Vec<Conjunct>> {
-    let by_formulas = || Ok(Function::optimum(part.disjuncts(), part.outputs(), extreme)?.graph());
+    let mut formulas = OptimumSearch::new(part.disjuncts(), part.outputs(), extreme);
+    let mut by_formulas = || Ok(formulas.finish()?.graph());
     if part.outputs().start == 0 || part.disjuncts().iter().all(|set| set.width() == set.dims()) {
         return by_formulas();
     }
-    if let Some(graph) = budget::attempt(TURN, by_formulas)? {
-        return Ok(graph);
+    // A difference of sets with floors that does not end in one turn seldom ends at all, so it gets no second.
+    let mut definition = Some(|| unbeaten(part, extreme));
+    let mut by_definition = || definition.take().map_or(Ok(None), |definition| definition());
+    let [only] = part.disjuncts() else { return budget::race([TURN; 2], &mut by_formulas, vec![&mut by_definition]) };
+    let mirrored = |set: &Conjunct| if extreme == Extreme::Least { set.clone() } else { set.reflected(part.outputs()) };
+    let upright = mirrored(only);
+    let mut moves = MoveSearch::new(&upright, part.outputs().len());
+    let mut by_moves =
+        || Ok(moves.finish()?.map(|sets| sets.iter().filter_map(|set| mirrored(set).simplified()).collect()));
+    let found: Vec<Conjunct> = budget::race([TURN; 2], &mut by_formulas, vec![&mut by_moves, &mut by_definition])?;
+    let length = |sets: &[Conjunct]| sets.iter().map(Conjunct::length).sum::<usize>();
+    let is_nested = |set: &Conjunct| set.floors().iter().any(|floor| floor.numerator.width() > set.dims());
+    if length(&found) <= ALLOWED_EXCESS * only.length() || !found.iter().any(is_nested) {
+        return Ok(found);
     }
-    budget::attempt(TURN, || unbeaten(part, extreme))?.flatten().map_or_else(by_formulas, Ok)
+    let short = budget::attempt(10 * length(&found) as u64, by_moves)?.flatten();
+    Ok(short.filter(|short| ALLOWED_EXCESS * length(short) < length(&found)).unwrap_or(found))
 }
 
 /// The elements that no other beats; `None` if there may be no end of better ones, which has to be an error.

@@ -18,30 +18,53 @@ use crate::sorting::Sorting;
 /// A line is widened only as long as its formulas need no more floors than this.
 const FEW_FLOORS: usize = 3;
 
-/// The least values of the last `outputs` dimensions, on disjoint domains. `set` has no existentials.
-pub(super) fn optimal_lines(set: &Conjunct, outputs: usize) -> Result<Vec<FunctionPiece>> {
-    let (mut lines, mut proved) = (Vec::<FunctionPiece>::new(), Vec::new());
-    // The regions of inputs that are not proved yet, each with the best line so far.
-    let mut open: Vec<(Conjunct, Option<usize>)> = vec![(Conjunct::universe(set.dims() - outputs), None)];
-    while let Some((region, best)) = open.last() {
-        budget::check()?;
-        let best = best.map(|best| &lines[best]);
-        let Some(input) = input_with_better_point(set, region, best)? else {
-            proved.extend(best.map(|best| best.on(region)));
-            open.pop();
-            continue;
-        };
-        let line = line_at(set, &input, outputs)?;
-        for (region, best) in std::mem::take(&mut open) {
+/// A search that can be stopped at any poll, and goes on where it was.
+pub(super) struct LineSearch<'a> {
+    set: &'a Conjunct,
+    outputs: usize,
+    lines: Vec<FunctionPiece>,
+    /// The regions of inputs that are not proved yet, each with the best line so far.
+    open: Vec<(Conjunct, Option<usize>)>,
+    proved: Vec<FunctionPiece>,
+}
+
+impl<'a> LineSearch<'a> {
+    /// For the least values of the last `outputs` dimensions. `set` has no existentials.
+    pub fn new(set: &'a Conjunct, outputs: usize) -> LineSearch<'a> {
+        let open = vec![(Conjunct::universe(set.dims() - outputs), None)];
+        LineSearch { set, outputs, lines: Vec::new(), open, proved: Vec::new() }
+    }
+
+    /// The optimum, on disjoint domains.
+    pub fn finish(&mut self) -> Result<Vec<FunctionPiece>> {
+        while let Some((region, best)) = self.open.last() {
+            budget::check()?;
+            let best = best.map(|best| &self.lines[best]);
+            match input_with_better_point(self.set, region, best)? {
+                Some(input) => self.add(line_at(self.set, &input, self.outputs)?)?,
+                None => {
+                    self.proved.extend(best.map(|best| best.on(region)));
+                    self.open.pop();
+                }
+            }
+        }
+        Ok(self.proved.clone())
+    }
+
+    /// Gives `line` the inputs at which it is the best so far. If it fails, nothing has changed.
+    fn add(&mut self, line: FunctionPiece) -> Result<()> {
+        let (lines, mut open) = (&self.lines, Vec::new());
+        for (region, best) in &self.open {
             let losses = best.map_or_else(|| vec![line.domain.clone()], |best| where_less(&line, &lines[best], false));
-            open.extend(subtract(&[region], &losses)?.into_iter().map(|rest| (rest, best)));
+            open.extend(subtract(std::slice::from_ref(region), &losses)?.into_iter().map(|rest| (rest, *best)));
         }
         let defeats: Vec<Conjunct> = lines.iter().flat_map(|rival| where_less(rival, &line, true)).collect();
         let wins = subtract(std::slice::from_ref(&line.domain), &defeats)?;
         open.extend(wins.into_iter().map(|region| (region, Some(lines.len()))));
-        lines.push(line);
+        self.open = open;
+        self.lines.push(line);
+        Ok(())
     }
-    Ok(proved)
 }
 
 /// An input in `region` at which `set` has a point that is less than `best`, or any point if there is no best yet.

@@ -7,16 +7,17 @@
 
 use std::ops::Range;
 
-use super::optimal_lines::optimal_lines;
+use super::optimal_lines::LineSearch;
 use super::{Conjunct, Function, FunctionPiece, subtract, where_less};
 use crate::budget;
 use crate::error::Result;
+use crate::num::Row;
 use crate::sorting::Sorting;
 
 /// The polls that integer programming gets before the search for lines has a turn. Lines are few
 /// with one input, and multiply with each further one. For a single output, cuts seldom pile up.
 const HEAD_START: [u64; 2] = [100, 100_000];
-/// With one input, the search for lines gets this many polls more than integer programming.
+/// With one input, the first turn of the search for lines.
 const POLLS_FOR_LINES: u64 = 10_000;
 /// An optimum in one input with more floors than this may be shorter as a table of lines.
 const FEW_FLOORS: usize = 3;
@@ -33,24 +34,40 @@ type Candidates = Vec<FunctionPiece>;
 impl Function {
     /// The extreme values of the `outputs`, the last dimensions, as a function of the other dimensions.
     pub fn optimum(disjuncts: &[Conjunct], outputs: Range<usize>, extreme: Extreme) -> Result<Function> {
-        let mut groups = Vec::new();
-        for set in disjuncts {
-            groups.append(&mut match extreme {
-                Extreme::Least => candidates(set, outputs.len())?,
-                Extreme::Greatest => candidates(&set.reflected(outputs.clone()), outputs.len())?,
+        OptimumSearch::new(disjuncts, outputs, extreme).finish()
+    }
+}
+
+/// The search for an optimum. If it is stopped, it goes on with the disjunct that it was at.
+pub(super) struct OptimumSearch<'a> {
+    rest: &'a [Conjunct],
+    outputs: Range<usize>,
+    extreme: Extreme,
+    groups: Vec<Candidates>,
+}
+
+impl<'a> OptimumSearch<'a> {
+    pub fn new(disjuncts: &'a [Conjunct], outputs: Range<usize>, extreme: Extreme) -> OptimumSearch<'a> {
+        OptimumSearch { rest: disjuncts, outputs, extreme, groups: Vec::new() }
+    }
+
+    pub fn finish(&mut self) -> Result<Function> {
+        while let [set, rest @ ..] = self.rest {
+            self.groups.append(&mut match self.extreme {
+                Extreme::Least => candidates(set, self.outputs.len())?,
+                Extreme::Greatest => candidates(&set.reflected(self.outputs.clone()), self.outputs.len())?,
             });
+            self.rest = rest;
         }
-        let least = least_of(groups)?.into_iter();
-        let pieces =
-            if extreme == Extreme::Least { least.collect() } else { least.map(FunctionPiece::negated).collect() };
+        let mut pieces = least_of(&mut self.groups)?;
+        if self.extreme == Extreme::Greatest {
+            pieces = pieces.into_iter().map(FunctionPiece::negated).collect();
+        }
         Ok(Function { pieces })
     }
 }
 
 /// Candidates among which is the least point of `set` for each input.
-///
-/// Gomory cuts can pile floors on floors where a [table of lines](super::optimal_lines) is short,
-/// and such a table can be huge where a few cuts suffice. So the two take turns.
 fn candidates(set: &Conjunct, outputs: usize) -> Result<Vec<Candidates>> {
     let inputs = set.dims() - outputs;
     // The inverse of a layout can be read off, where integer programming would not see the digits.
@@ -58,25 +75,54 @@ fn candidates(set: &Conjunct, outputs: usize) -> Result<Vec<Candidates>> {
         && let Some(FunctionPiece { domain, values }) = set.as_function(outputs)
     {
         return Ok(vec![Vec::from_iter(domain.if_nonempty()?.map(|domain| FunctionPiece { domain, values }))]);
+    } else if inputs == 0 {
+        return set.lexmin_of_slices(outputs);
+    } else if let Some(pieces) = set.lexmin_by_shadows(outputs)? {
+        return Ok(vec![pieces]);
     }
-    let unknowns = set.dependent_columns(inputs..set.dims()).into_iter().filter(|&is_unknown| is_unknown).count();
-    if inputs == 0 || unknowns < 2 || set.existentials() > 0 {
+    let Some(problems) = set.independent_problems(outputs) else { return by_integer_programming(set, outputs) };
+    // One problem may be unbounded where another has no solution.
+    if set.is_empty()? {
+        return Ok(Vec::new());
+    }
+    let mut sums = vec![FunctionPiece { domain: Conjunct::universe(inputs), values: vec![Row::zero(); outputs] }];
+    for problem in problems.into_iter().filter_map(Conjunct::simplified) {
+        sums = sums_of(&sums, &least_of(&mut by_integer_programming(&problem, outputs)?)?)?;
+    }
+    Ok(vec![sums])
+}
+
+/// The sum of two functions, where both are defined.
+fn sums_of(first: &[FunctionPiece], second: &[FunctionPiece]) -> Result<Vec<FunctionPiece>> {
+    let mut sums = Vec::new();
+    for (a, b) in first.iter().flat_map(|a| second.iter().map(move |b| (a, b))) {
+        // An intersection keeps the columns of its first operand.
+        if let Some(both) = a.domain.intersect(&b.domain).if_nonempty()? {
+            let mut sum = b.on(&both);
+            sum.values.iter_mut().zip(&a.values).for_each(|(value, other)| *value = &*value + other);
+            sums.push(sum);
+        }
+    }
+    Ok(sums)
+}
+
+/// Gomory cuts can pile floors on floors where a [table of lines](super::optimal_lines) is short,
+/// and such a table can be huge where a few cuts suffice. So the two race.
+fn by_integer_programming(set: &Conjunct, outputs: usize) -> Result<Vec<Candidates>> {
+    let inputs = set.dims() - outputs;
+    if set.existentials() > 0 {
         return set.lexmin_of_slices(outputs);
     }
-    let by_lines = || optimal_lines(set, outputs);
-    let mut polls = HEAD_START[usize::from(inputs > 1 || outputs == 1)];
-    loop {
-        if let Some(by_cuts) = budget::attempt(polls, || least_of(set.lexmin_of_slices(outputs)?))? {
-            if inputs > 1 || by_cuts.iter().map(|piece| piece.domain.floors().len()).sum::<usize>() <= FEW_FLOORS {
-                return Ok(vec![by_cuts]);
-            }
-            let by_lines = budget::attempt(POLLS_FOR_LINES + 20 * length(&by_cuts) as u64, by_lines)?;
-            return Ok(vec![by_lines.filter(|lines| length(lines) < length(&by_cuts)).unwrap_or(by_cuts)]);
-        } else if let Some(lines) = budget::attempt(polls + if inputs > 1 { 0 } else { POLLS_FOR_LINES }, by_lines)? {
-            return Ok(vec![lines]);
-        }
-        polls *= 4;
+    let mut lines = LineSearch::new(set, outputs);
+    let head_start = HEAD_START[usize::from(inputs > 1 || outputs == 1)];
+    let turns = [head_start, if inputs > 1 { head_start } else { POLLS_FOR_LINES }];
+    let mut by_cuts = || least_of(&mut set.lexmin_of_slices(outputs)?);
+    let found = budget::race(turns, &mut by_cuts, vec![&mut || lines.finish().map(Some)])?;
+    if inputs > 1 || found.iter().map(|piece| piece.domain.floors().len()).sum::<usize>() <= FEW_FLOORS {
+        return Ok(vec![found]);
     }
+    let table = budget::attempt(POLLS_FOR_LINES + 20 * length(&found) as u64, || lines.finish())?;
+    Ok(vec![table.filter(|table| length(table) < length(&found)).unwrap_or(found)])
 }
 
 fn length(pieces: &[FunctionPiece]) -> usize {
@@ -84,13 +130,13 @@ fn length(pieces: &[FunctionPiece]) -> usize {
 }
 
 /// At each input, the least of the candidates that are defined there.
-fn least_of(mut groups: Vec<Candidates>) -> Result<Vec<FunctionPiece>> {
-    if let [only] = &mut groups[..] {
+fn least_of(groups: &mut [Candidates]) -> Result<Vec<FunctionPiece>> {
+    if let [only] = groups {
         return Ok(std::mem::take(only));
     }
     let mut candidates = Vec::new();
-    for (origin, pieces) in groups.into_iter().enumerate() {
-        candidates.extend(pieces.into_iter().map(|piece| Some((origin, piece))));
+    for (origin, pieces) in groups.iter().enumerate() {
+        candidates.extend(pieces.iter().map(|piece| Some((origin, piece))));
     }
     let mut winners = Vec::new();
     for index in 0..candidates.len() {

@@ -173,6 +173,28 @@ fn the_unbeaten_elements_are_the_optimum() {
 }
 
 #[test]
+fn the_points_that_no_move_improves_are_the_optimum() {
+    for_each_seed(150, |rng| {
+        let (inputs, (set, points)) = (rng.usize(1..=2), random_projection(rng, 3));
+        let optimal = crate::solve::MoveSearch::new(&set, 3 - inputs).finish().unwrap().unwrap();
+        assert_eq!(enumerate(&optimal), first_for_each_input(points.iter(), inputs));
+    });
+}
+
+#[test]
+fn the_optimum_of_independent_problems_is_that_of_each() {
+    for_each_seed(60, |rng| {
+        let ((a, xs), (b, ys)) = (random_projection(rng, 2), random_projection(rng, 2));
+        let mut both = a.embedded(3, |dim| dim);
+        both.absorb(&b, |dim| 2 * dim);
+        let points: PointSet =
+            pairs(&xs, &ys).filter(|(x, y)| x[0] == y[0]).map(|(x, y)| vec![x[0], x[1], y[1]]).collect();
+        let least = Function::optimum(&Vec::from_iter(both.simplified()), 1..3, Extreme::Least).unwrap();
+        assert_eq!(enumerate(&least.graph()), first_for_each_input(points.iter(), 1));
+    });
+}
+
+#[test]
 fn the_normal_form_ignores_order_scaling_and_repetition() {
     for_each_seed(300, |rng| {
         let sets = [random_conjunct(rng, 3), random_conjunct(rng, 3)];

@@ -37,7 +37,9 @@ impl Conjunct {
             return None;
         }
         let size = |slope: &Ratio| (-slope).max(slope.clone());
-        order.order_by_cached_key(|&unknown| digit(unknown).map(|(output, slope)| (output, unknown < outputs, size(slope))));
+        order.order_by_cached_key(|&unknown| {
+            digit(unknown).map(|(output, slope)| (output, unknown < outputs, size(slope)))
+        });
         let mut unknowns = vec![Row::zero(); count];
         for (place, unknown) in order.into_iter().chain(hidden).enumerate() {
             let falls = digit(unknown).is_some_and(|(_, slope)| slope.signum() < 0);
@@ -48,14 +50,15 @@ impl Conjunct {
 
     /// For each dimension and floor, its trend if it depends on an output.
     fn trends(&self, outputs: usize) -> Vec<Option<Trend>> {
-        let of_dim = |dim: usize| Some(Trend { output: dim.checked_sub(self.dims - outputs)?, slope: Some(Int::ONE.into()) });
+        let of_dim =
+            |dim: usize| Some(Trend { output: dim.checked_sub(self.dims - outputs)?, slope: Some(Int::ONE.into()) });
         let mut trends: Vec<Option<Trend>> = (0..self.dims).map(of_dim).collect();
         for floor in &self.floors {
             let terms = floor.numerator.terms().filter_map(|(column, factor)| Some((trends[column].as_ref()?, factor)));
             let trend = terms.clone().map(|(trend, _)| trend.output).max().map(|output| {
-                let slopes = terms.filter(|(trend, _)| trend.output == output).map(|(trend, factor)| {
-                    Some(trend.slope.as_ref()? * Ratio::new(factor, floor.denominator.clone()))
-                });
+                let slopes = terms
+                    .filter(|(trend, _)| trend.output == output)
+                    .map(|(trend, factor)| Some(trend.slope.as_ref()? * Ratio::new(factor, floor.denominator.clone())));
                 let sum = slopes.reduce(|a, b| a.zip(b).filter(|(a, b)| a.signum() == b.signum()).map(|(a, b)| a + b));
                 Trend { output, slope: sum.flatten() }
             });

@@ -48,23 +48,35 @@ impl Conjunct {
         Ok(self.lexmin_within(outputs, usize::MAX)?.unwrap_or_default())
     }
 
+    /// `None` if it needs integer programming.
+    pub fn lexmin_by_shadows(&self, outputs: usize) -> Result<Option<Vec<FunctionPiece>>> {
+        match Problem::easiest(self, outputs)? {
+            Some(problem) if problem.hard().next().is_some() => Ok(None),
+            problem => problem.map_or(Ok(Some(Vec::new())), |problem| problem.solve(0)),
+        }
+    }
+
     /// `None` if integer programming needs more than `cuts` cuts in a row.
     pub fn lexmin_within(&self, outputs: usize, cuts: usize) -> Result<Option<Vec<FunctionPiece>>> {
-        let mut solutions = Vec::new();
-        let Some(mut problem) = Problem::reduced(self, outputs, None)? else {
-            return Ok(Some(solutions));
+        Problem::easiest(self, outputs)?.map_or(Ok(Some(Vec::new())), |problem| problem.solve(cuts))
+    }
+}
+
+impl Problem {
+    /// With the floors of the outputs in front if only that avoids integer programming; `None` if there is no solution.
+    fn easiest(set: &Conjunct, outputs: usize) -> Result<Option<Problem>> {
+        let Some(problem) = Problem::reduced(set, outputs, None)? else { return Ok(None) };
+        let Some(order) = problem.hard().next().and_then(|_| set.digit_order(outputs)) else {
+            return Ok(Some(problem));
         };
-        if problem.hard().next().is_some()
-            && let Some(order) = self.digit_order(outputs)
-        {
-            match Problem::reduced(self, outputs, Some(order))? {
-                Some(by_digits) if by_digits.hard().next().is_none() => problem = by_digits,
-                Some(_) => {}
-                None => return Ok(Some(solutions)),
-            }
-        }
-        let hard: Vec<usize> = problem.hard().collect();
-        let Problem { system, rules, leading, outputs: forms, context } = problem;
+        let by_digits = Problem::reduced(set, outputs, Some(order))?;
+        Ok(by_digits.map(|by_digits| if by_digits.hard().next().is_none() { by_digits } else { problem }))
+    }
+
+    fn solve(self, cuts: usize) -> Result<Option<Vec<FunctionPiece>>> {
+        let mut solutions = Vec::new();
+        let hard: Vec<usize> = self.hard().collect();
+        let Problem { system, rules, leading, outputs: forms, context } = self;
         let place = |column: usize| hard.binary_search(&column).unwrap_or_else(|_| column + hard.len() - rules.len());
         let system = system.map_rows(|row| row.remap(place));
         let leaves = match hard.len() {
@@ -81,9 +93,7 @@ impl Conjunct {
         }
         Ok(Some(solutions))
     }
-}
 
-impl Problem {
     /// The problem with all rules that need no integer programming; `None` if it has no solution.
     fn reduced(set: &Conjunct, outputs: usize, order: Option<DigitOrder>) -> Result<Option<Problem>> {
         let Unknowns { count, mut system, given, .. } = Unknowns::of(set, outputs);
@@ -94,7 +104,8 @@ impl Problem {
             system.rows_mut().chain(&mut outputs).for_each(|row| *row = row.compose(&order.unknowns));
             leading = order.leading;
         }
-        let mut problem = Problem { system, rules: (0..count).map(|_| Rule::Hard).collect(), leading, outputs, context };
+        let mut problem =
+            Problem { system, rules: (0..count).map(|_| Rule::Hard).collect(), leading, outputs, context };
         let is_feasible = problem.substitute_equalities()?
             && problem.take_exact_shadows()?
             && problem.update_context()?
@@ -231,7 +242,8 @@ impl Problem {
             return Some(Vec::new());
         }
         let [(lower, rough_lower), (upper, rough_upper)] = [1, -1].map(|sign| -> (Vec<usize>, Vec<usize>) {
-            let steep = (0..rows.len()).filter(|&at| rows[at].sign(unknown) == sign && !rows[at].get(unknown).is_unit());
+            let steep =
+                (0..rows.len()).filter(|&at| rows[at].sign(unknown) == sign && !rows[at].get(unknown).is_unit());
             steep.partition(|&at| rows[at].truncated(self.rules.len()).content() == rows[at].get(unknown).abs())
         });
         let is_exact = |&low: &usize| rough_upper.iter().all(|&high| is_wide_slab(&rows[low], &rows[high], unknown));

@@ -16,7 +16,7 @@ use crate::sorting::Sorting;
 /// Loops with more steps than this would run for seconds.
 const MOST_STEPS: u64 = 1 << 25;
 /// About this many steps take the time of one poll of a symbolic method.
-const STEPS_PER_POLL: u64 = 16;
+pub(super) const STEPS_PER_POLL: u64 = 16;
 
 /// Nested loops over the integer points of a polytope.
 pub struct Loops {

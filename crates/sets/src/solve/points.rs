@@ -19,14 +19,10 @@ pub enum Points {
 pub fn points(disjuncts: &[Conjunct], limit: usize) -> Result<Points> {
     let mut found = BTreeSet::new();
     for set in disjuncts {
-        let Some(mut context) = Context::new(set)? else { continue };
-        if context.is_empty()? {
+        if set.is_empty()? {
             continue;
-        }
-        for dim in 0..set.dims() {
-            if !matches!(context.relaxation().integer_range(&Row::var(dim))?, (Some(_), Some(_))) {
-                return Ok(Points::Unbounded);
-            }
+        } else if !set.is_bounded()? {
+            return Ok(Points::Unbounded);
         }
         if !add_points(set, limit, &mut found)? {
             return Ok(Points::TooMany);
@@ -51,6 +47,17 @@ fn add_points(set: &Conjunct, limit: usize, found: &mut BTreeSet<Vec<Int>>) -> R
 }
 
 impl Conjunct {
+    /// Whether the rational relaxation bounds each dimension.
+    pub(super) fn is_bounded(&self) -> Result<bool> {
+        let Some(mut tableau) = self.tableau()? else { return Ok(true) };
+        for dim in 0..self.dims {
+            if !matches!(tableau.integer_range(&Row::var(dim))?, (Some(_), Some(_))) {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
     /// The set as runs of points along its last dimension, unless its bounding box has
     /// more than `most_in_box` points or the set more than `limit`.
     pub fn as_runs(&self, most_in_box: usize, limit: usize) -> Result<Option<Vec<Conjunct>>> {

@@ -5,10 +5,12 @@
 //! its own gives a case for each. Another inexact elimination takes the dark shadow and the splinters if those
 //! are few. A set in a small box is listed.
 //! Otherwise the existentials get a reduced basis, and parametric integer programming finds
-//! where they have a value, one independent group at a time.
+//! where they have a value, one independent group at a time. If it is slow, a bounded set is listed,
+//! and a set of numbers becomes [a ray for each residue](super::residues).
 
 use super::integer_search::{drop_free_directions, reduced_basis, weights_by_width};
 use super::omega::cheapest_elimination;
+use super::residues::Residues;
 use super::shadow::{Shadow, dark_shadow, real_shadow};
 use super::{Conjunct, Loops, System};
 use crate::budget;
@@ -23,6 +25,8 @@ const FEW_POINTS: usize = 256;
 const POLLS_BEFORE_LISTING: u64 = 10_000;
 /// A longer list would be a burden to every later step.
 const MOST_LISTED: usize = 20_000;
+/// The same for rays, which later steps compare pair by pair.
+const MOST_RESIDUES: usize = 2000;
 
 impl Conjunct {
     /// Simplified conjuncts without existentials whose union is this set. They may overlap.
@@ -118,14 +122,20 @@ impl Conjunct {
     }
 
     /// The same points without the first group of existentials: by parametric integer programming,
-    /// or as a list of runs if the loops over all points take less time.
+    /// or as a list of runs or of rays if that takes less time.
     fn with_one_group_solved(&self) -> Result<Vec<Conjunct>> {
         let solve = || {
             let (group, others) = self.split_off_group();
             let pieces = group.lexmin_of_slices(0)?.into_iter().flatten();
             Ok(pieces.map(|piece| piece.domain.intersect(&others)).collect())
         };
-        if let Some(loops) = Loops::over(self)? {
+        let (quantified, plain) = self.split_off_existentials();
+        if let Some(residues) = Residues::of(&quantified, MOST_RESIDUES)? {
+            if let Some(pieces) = budget::attempt(residues.polls() + POLLS_BEFORE_LISTING, solve)? {
+                return Ok(pieces);
+            }
+            return Ok(residues.rays()?.iter().map(|ray| ray.intersect(&plain)).collect());
+        } else if let Some(loops) = Loops::over(self)? {
             if let Some(pieces) = budget::attempt(loops.polls() + POLLS_BEFORE_LISTING, solve)? {
                 return Ok(pieces);
             } else if let Some(runs) = self.as_runs(usize::MAX, MOST_LISTED)? {
@@ -133,6 +143,16 @@ impl Conjunct {
             }
         }
         solve()
+    }
+
+    /// Two sets whose intersection is this one: the rows with existentials, and the others.
+    fn split_off_existentials(&self) -> (Conjunct, Conjunct) {
+        let (first, mut plain) = (self.existential_columns().start, self.system.clone());
+        let take = |rows: &mut Vec<Row>| rows.extract_if(.., |row| row.width() > first).collect();
+        let rows = System { equalities: take(&mut plain.equalities), inequalities: take(&mut plain.inequalities) };
+        let mut quantified = Conjunct { existentials: self.existentials, ..self.with_system(rows) };
+        quantified.remove_unused_floors();
+        (quantified, self.with_system(plain))
     }
 
     /// Two sets whose intersection is this one: the second has the rows of the existentials

@@ -24,16 +24,21 @@ impl Conjunct {
             self = simple;
             self.system.equalities.put_in_order();
             self.system.inequalities.put_in_order();
-            let Some(mut tableau) = self.tableau()? else {
+            // The definitions go first: a tableau drops a row that it plainly implies, and that must not be one of them.
+            let Some(mut tableau) = Tableau::of(&System::of_inequalities(self.definitions().collect()))? else {
                 return Ok(None);
             };
+            let first = tableau.next_id();
+            if !tableau.add_system(&self.system)? {
+                return Ok(None);
+            }
             if self.witness.is_none() {
                 self.witness = self.point_near_sample(&tableau).map(|point| point.truncated(self.dims));
             }
             if self.state_hidden_equalities(&mut tableau)? {
                 continue;
             }
-            let is_changed = tableau.remove_redundant(0, &mut self.system.inequalities)?;
+            let is_changed = tableau.remove_redundant(first, &mut self.system.inequalities)?;
             if !is_changed || self.width() == self.dims {
                 self.is_reduced = self.existentials == 0;
                 return Ok(Some(self));

@@ -30,8 +30,8 @@ impl Shadow {
             steep[side] |= !coefficient.is_unit();
         }
         let steep_rows = |sign| rows.iter().filter(move |row| row.sign(column) == sign && !row.get(column).is_unit());
-        let is_exact =
-            !(steep[0] && steep[1]) || steep_rows(1).all(|low| steep_rows(-1).all(|high| is_wide_slab(low, high, column)));
+        let is_exact = !(steep[0] && steep[1])
+            || steep_rows(1).all(|low| steep_rows(-1).all(|high| is_wide_slab(low, high, column)));
         Shadow { column, lower: counts[0], upper: counts[1], is_exact }
     }
 

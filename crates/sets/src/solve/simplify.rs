@@ -222,7 +222,8 @@ impl Conjunct {
     /// So a tiling is the same conjunct whether it is written with floors, with slabs, or with both.
     fn replace_pinned_floor(&mut self, column: usize) -> bool {
         let Some(Floor { numerator, denominator }) = self.floors.get(column - self.dims) else { return false };
-        let candidates = self.inequalities().iter().filter(|row| row.width() <= self.dims && row.magnitude() >= *denominator);
+        let candidates =
+            self.inequalities().iter().filter(|row| row.width() <= self.dims && row.magnitude() >= *denominator);
         let mut values = candidates.filter_map(|row| {
             let mut multiple = numerator - row;
             let least = multiple.offset();

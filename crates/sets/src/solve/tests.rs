@@ -125,3 +125,54 @@ fn machine_words_and_big_integers_give_the_same_spelling() {
         assert_eq!(solve(rng.clone()), with_wide_rows(|| solve(rng.clone())));
     });
 }
+
+#[test]
+fn a_tally_is_the_number_of_points() {
+    for_each_seed(300, |rng| {
+        let set = random_conjunct(rng, 3);
+        assert_eq!(set.tally().unwrap(), Some(enumerate(std::slice::from_ref(&set)).len().into()));
+    });
+}
+
+#[test]
+fn the_rays_of_the_residues_hold_the_sums_of_some_coins() {
+    for_each_seed(30, |rng| {
+        let (coins, sign, start) = ([0; 3].map(|_| rng.i64(2..15)), [1, -1][rng.usize(..2)], rng.i64(-9..9));
+        let mut set = Conjunct::universe(4);
+        (1..4).for_each(|coin| set.add_inequality(Row::var(coin)));
+        set.add_equality(to_row(&[-sign, coins[0], coins[1], coins[2]]) + start);
+        let set = set.project_onto(1);
+        let rays = super::residues::Residues::of(&set, 15).unwrap().unwrap().rays().unwrap();
+        let mut is_paid = std::collections::BTreeSet::from([start]);
+        for sum in -20..200 {
+            if coins.iter().any(|coin| is_paid.contains(&(sum - coin))) {
+                is_paid.insert(sum);
+            }
+            let holders = rays.iter().filter(|ray| ray.obviously_holds(&to_row(&[sign * sum])));
+            assert_eq!(holders.count(), usize::from(is_paid.contains(&sum)), "{sum} from {coins:?}");
+        }
+    });
+}
+
+#[test]
+fn the_next_number_with_given_digits_needs_no_integer_programming() {
+    for_each_seed(60, |rng| {
+        // `a >= x`, and each digit of `a` lies in a range.
+        let (mut set, mut place) = (Conjunct::universe(2), rng.i64(1..4));
+        set.add_inequality(Row::var(1) - Row::var(0));
+        for _ in 0..rng.usize(2..4) {
+            let radix = rng.i64(2..6);
+            let [low, high] = [place, place * radix].map(|divisor| set.floor_of(Row::var(1), divisor.into()));
+            let (digit, least) = (low - high.scaled(&radix.into()), rng.i64(..).rem_euclid(radix));
+            set.add_inequality(&digit - least);
+            set.add_inequality(-digit + rng.i64(least..radix));
+            place *= radix * rng.i64(1..3);
+        }
+        let pieces = set.clone().simplified().unwrap().lexmin_by_shadows(1).unwrap().unwrap();
+        for x in (0..40).map(|_| rng.i64(-2 * place..2 * place)) {
+            let next = (x..).find(|&a| set.obviously_holds(&to_row(&[x, a]))).unwrap();
+            let holders = pieces.iter().filter(|piece| piece.domain.obviously_holds(&to_row(&[x])));
+            assert_eq!(Vec::from_iter(holders.map(|piece| piece.at(&to_row(&[x])))), [to_row(&[next])]);
+        }
+    });
+}
