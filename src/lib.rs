@@ -27,6 +27,7 @@ mod api;
 mod cli;
 mod eval;
 mod help;
+mod operations;
 mod render;
 #[cfg(feature = "worksheet")]
 #[doc(hidden)]

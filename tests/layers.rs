@@ -44,5 +44,5 @@ fn the_engine_points_one_way() {
 
 #[test]
 fn the_calculator_points_one_way() {
-    assert_layers("src", "eval render help api worksheet cli");
+    assert_layers("src", "operations eval render help api worksheet cli");
 }

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex};
 
-use zpoly::{Calculator, Format, Host, Stop};
+use zpoly::{Calculator, Format, Host, Map, Set, Stop};
 
 /// The work that one input may take. Counting polls makes a find repeat on every machine.
 const POLLS: u64 = 30_000;
@@ -76,7 +76,7 @@ impl Trial {
 
     /// If the variable `X` holds a set or a map that `format` can write, it has to read back as itself.
     pub fn check_relation(&mut self, format: Format, file: &str) {
-        if self.calculator.set("X").is_some() || self.calculator.map("X").is_some() {
+        if self.calculator.get("X").is_some_and(|x| Set::try_from(x.clone()).is_ok() || Map::try_from(x).is_ok()) {
             self.calculator.set_format(format);
             if self.accepts(&format!(r#"write "{file}" X"#)) {
                 self.demand(&format!(r#"assert (read "{file}") = X"#));

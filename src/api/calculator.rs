@@ -7,12 +7,10 @@ use std::sync::Arc;
 use zpoly_notation::is_unfinished;
 use zpoly_sets::budget;
 use zpoly_sets::host::{self, Host};
-use zpoly_sets::set::Union;
 
 use super::limit::limited;
-use super::{Error, Map, Set, Value, Warning};
-use crate::eval::operators::convert;
-use crate::eval::{self, Evaluator, Frontend, Kind, Message, Script, Severity};
+use super::{Error, Value, Warning};
+use crate::eval::{self, Evaluator, Frontend, Message, Script, Severity};
 use crate::help;
 use crate::render::{Format, Style, Transcript, scop_report};
 
@@ -154,39 +152,6 @@ impl Calculator {
     /// The names of the variables that have been bound since the last run began, in order.
     pub fn changed_variables(&self) -> Vec<&str> {
         self.variables().into_iter().filter(|name| self.evaluator.variables.is_recent(name)).collect()
-    }
-
-    /// Binds a variable to a set.
-    pub fn define_set(&mut self, name: &str, set: &Set) {
-        self.define(name, set);
-    }
-
-    /// Binds a variable to a map.
-    pub fn define_map(&mut self, name: &str, map: &Map) {
-        self.define(name, map);
-    }
-
-    /// The variable's value, if it is a set.
-    ///
-    /// ```
-    /// let mut calculator = zpoly::Calculator::new();
-    /// calculator.define_map("M", &"{ [i] -> [2i] : 0 <= i < 3 }".parse()?);
-    /// calculator.run("R := ran M;")?;
-    /// assert!(calculator.set("R").unwrap().is_equal(&"{ [0]; [2]; [4] }".parse()?)?);
-    /// assert!(calculator.map("R").is_none());
-    /// # Ok::<(), zpoly::Error>(())
-    /// ```
-    pub fn set(&self, name: &str) -> Option<Set> {
-        self.union(name, Kind::Set).map(Set)
-    }
-
-    /// The variable's value, if it is a map.
-    pub fn map(&self, name: &str) -> Option<Map> {
-        self.union(name, Kind::Map).map(Map)
-    }
-
-    fn union(&self, name: &str, kind: Kind) -> Option<Union> {
-        convert(self.evaluator.variables.get(name)?, kind).ok()??.as_union().cloned()
     }
 }
 

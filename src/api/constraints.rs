@@ -3,13 +3,14 @@
 use std::fmt;
 use std::sync::Arc;
 
+use rustc_hash::FxHashSet;
 use zpoly_notation::print::names::{Columns, Names};
 use zpoly_sets::error as engine;
 use zpoly_sets::num::Row;
 use zpoly_sets::set::{Conjunct, Params, Relation, Union};
 
-use super::spaces::checked_name;
 use super::{Error, Integer, Map, Set, Space, computed, unlimited};
+use crate::operations::checked_name;
 
 /// A conjunction of affine constraints in one space. A set or a map is a union of these.
 ///
@@ -62,8 +63,9 @@ impl Disjunct {
         const MOST_EXISTENTIALS: usize = 1 << 16;
         computed(|| {
             let params: Params = parameters.iter().map(|name| checked_name(name)).collect::<engine::Result<_>>()?;
-            if let Some(index) = (0..params.len()).find(|&index| params[..index].contains(&params[index])) {
-                return Err(engine::Error::invalid(format!("the parameter `{}` is listed twice", params[index])));
+            let mut seen = FxHashSet::default();
+            if let Some(repeated) = params.iter().find(|name| !seen.insert(*name)) {
+                return Err(engine::Error::invalid(format!("the parameter `{repeated}` is listed twice")));
             } else if existentials > MOST_EXISTENTIALS {
                 return Err(engine::Error::too_large(format!("there are more than {MOST_EXISTENTIALS} existentials")));
             }
@@ -88,25 +90,12 @@ impl Disjunct {
 
     /// Says that a form is 0. The row has a coefficient for each column, and then the constant.
     pub fn add_equality(&mut self, row: impl IntoIterator<Item = impl Into<Integer>>) -> Result<(), Error> {
-        self.form(row).map(|form| self.push(form, true))
+        form(&self.columns, row).map(|form| self.push(form, true))
     }
 
     /// Says that a form is at least 0. The row has a coefficient for each column, and then the constant.
     pub fn add_inequality(&mut self, row: impl IntoIterator<Item = impl Into<Integer>>) -> Result<(), Error> {
-        self.form(row).map(|form| self.push(form, false))
-    }
-
-    fn form(&self, row: impl IntoIterator<Item = impl Into<Integer>>) -> Result<Row, Error> {
-        let mut row: Vec<_> = row.into_iter().map(|entry| entry.into().0).collect();
-        computed(|| {
-            if row.len() != self.columns.len() + 1 {
-                let cause = format!("a row has {} numbers here, not {}", self.columns.len() + 1, row.len());
-                let entries: Vec<&str> = self.columns.iter().map(String::as_str).chain(["the constant"]).collect();
-                return Err(engine::Error::invalid(cause).with_help(format!("they are for {}", entries.join(", "))));
-            }
-            let constant = row.swap_remove(self.columns.len());
-            Ok(Row::from_coefficients(row) + &constant)
-        })
+        form(&self.columns, row).map(|form| self.push(form, false))
     }
 
     fn push(&mut self, form: Row, is_equality: bool) {
@@ -167,7 +156,31 @@ impl Disjunct {
     }
 }
 
+/// The affine form of a row that has a coefficient for each column, and then the constant.
+fn form(columns: &[String], row: impl IntoIterator<Item = impl Into<Integer>>) -> Result<Row, Error> {
+    let mut row: Vec<_> = row.into_iter().map(|entry| entry.into().0).collect();
+    computed(|| {
+        if row.len() != columns.len() + 1 {
+            let cause = format!("a row has {} numbers here, not {}", columns.len() + 1, row.len());
+            let entries: Vec<&str> = columns.iter().map(String::as_str).chain(["the constant"]).collect();
+            return Err(engine::Error::invalid(cause).with_help(format!("they are for {}", entries.join(", "))));
+        }
+        let constant = row.swap_remove(columns.len());
+        Ok(Row::from_coefficients(row) + &constant)
+    })
+}
+
 impl Constraint {
+    /// A constraint on its own. The row has a coefficient for each column, and then the constant.
+    pub fn new(
+        columns: &[&str],
+        row: impl IntoIterator<Item = impl Into<Integer>>,
+        is_equality: bool,
+    ) -> Result<Constraint, Error> {
+        let columns: Arc<[String]> = columns.iter().map(|&name| name.to_owned()).collect();
+        Ok(Constraint { form: form(&columns, row)?, columns, is_equality })
+    }
+
     /// Whether it says `= 0`, and not `>= 0`.
     pub fn is_equality(&self) -> bool {
         self.is_equality
@@ -213,7 +226,7 @@ macro_rules! disjuncts {
 
             /// One value for each of the [`disjuncts`](Self::disjuncts).
             pub fn split_by_disjunct(&self) -> Result<Vec<$name>, Error> {
-                operate!("disjuncts", self)?.into_vec()
+                computed(|| Ok(self.0.split_by_disjunct()?.into_iter().map($name).collect()))
             }
         }
     };

@@ -1,12 +1,12 @@
 //! Single parameters and variables of a set or a map.
 
+use zpoly_sets::count::Piecewise;
 use zpoly_sets::error as engine;
 use zpoly_sets::num::{Int, Row};
-use zpoly_sets::set::{Conjunct, Least, Relation, Space, Tuple, Union, least};
+use zpoly_sets::set::{self, Conjunct, Least, Union};
 
-use super::spaces::checked_name;
-use super::{Error, Integer, Map, Number, Polynomial, Set, Value, computed};
-use crate::eval::operators::columns;
+use super::{Error, Integer, Map, Number, Polynomial, Set, computed};
+use crate::operations::{Key, Scope, checked_name, dimensions};
 
 /// A parameter or a variable by the name that it is printed with, or a variable of a set by its
 /// position, counted from 0. In a union it stands for the variable of each space that has one.
@@ -44,17 +44,20 @@ impl From<usize> for Dimension<'_> {
 }
 
 impl Dimension<'_> {
-    fn key(self) -> Value {
+    fn key(self) -> Key {
         match self {
-            Dimension::Name(name) => name.into(),
-            Dimension::Position(position) => Integer::from(position).into(),
+            Dimension::Name(name) => Key::Name(name.into()),
+            Dimension::Position(position) => Key::Position(position.into()),
         }
     }
 
-    /// Its column in each part of `union`.
-    fn columns(self, union: &Union) -> engine::Result<Vec<Option<usize>>> {
-        columns(union, &self.key().0)
+    fn find_in(self, union: &Union) -> engine::Result<set::Dimension> {
+        Scope::of(union).dimension(&self.key())
     }
+}
+
+fn keys<'a>(dimensions: impl IntoIterator<Item = impl Into<Dimension<'a>>>) -> Vec<Key> {
+    dimensions.into_iter().map(|dimension| dimension.into().key()).collect()
 }
 
 macro_rules! dimensions {
@@ -70,8 +73,8 @@ macro_rules! dimensions {
                 &self,
                 dimensions: impl IntoIterator<Item = D>,
             ) -> Result<$name, Error> {
-                let keys = Value::list(dimensions.into_iter().map(|dimension| dimension.into().key()))?;
-                operate!("project", self, keys)?.try_into()
+                let dropped = keys(dimensions);
+                computed(|| dimensions::project_out(&self.0, &dropped)).map($name)
             }
 
             /// The value without the variables that are not among these. The parameters stay.
@@ -79,8 +82,8 @@ macro_rules! dimensions {
                 &self,
                 variables: impl IntoIterator<Item = D>,
             ) -> Result<$name, Error> {
-                let kept: Vec<Dimension> = variables.into_iter().map(Into::into).collect();
-                computed(|| project_onto(&self.0, &kept)).map($name)
+                let kept: Vec<Key> = keys(variables);
+                computed(|| self.0.project_onto(&Scope::of(&self.0).dimensions(&kept)?)).map($name)
             }
 
             /// The value in which these dimensions stay, but are free.
@@ -89,7 +92,8 @@ macro_rules! dimensions {
                 dimensions: impl IntoIterator<Item = D>,
             ) -> Result<$name, Error> {
                 let freed: Vec<Dimension> = dimensions.into_iter().map(Into::into).collect();
-                computed(|| freed.iter().try_fold(self.0.clone(), |union, &it| eliminate(&union, it))).map($name)
+                let free = |union: Union, dimension: &Dimension| Ok(union.eliminate(&dimension.find_in(&union)?));
+                computed(|| freed.iter().try_fold(self.0.clone(), free)).map($name)
             }
 
             /// The elements in which the dimension has this value. Spaces that lack it stay as they are.
@@ -122,27 +126,27 @@ macro_rules! dimensions {
 
             /// The elements for this value of a parameter, which is dropped.
             pub fn substitute(&self, parameter: &str, value: impl Into<Integer>) -> Result<$name, Error> {
-                operate!("substitute", self, parameter, value.into())?.try_into()
+                computed(|| dimensions::substitute(&self.0, parameter, &value.into().0)).map($name)
             }
 
             /// The same with another name for a tuple, a variable or a parameter.
             pub fn rename(&self, old: &str, new: &str) -> Result<$name, Error> {
-                operate!("rename", self, old, new)?.try_into()
+                computed(|| dimensions::rename(&self.0, &old.into(), &new.into())).map($name)
             }
 
             /// The value in which a variable has become the last parameter.
             pub fn as_parameter<'a>(&self, variable: impl Into<Dimension<'a>>) -> Result<$name, Error> {
-                operate!("as_parameter", self, variable.into().key())?.try_into()
+                computed(|| dimensions::as_parameter(&self.0, &variable.into().key())).map($name)
             }
 
             /// The value in which a parameter has become the last variable.
             pub fn as_variable(&self, parameter: &str) -> Result<$name, Error> {
-                operate!("as_variable", self, parameter)?.try_into()
+                computed(|| dimensions::as_variable(&self.0, parameter)).map($name)
             }
 
             /// The value with one more variable, which is free and comes last.
             pub fn with_variable(&self, name: &str) -> Result<$name, Error> {
-                computed(|| with_variable(&self.0, name)).map($name)
+                computed(|| dimensions::with_variable(&self.0, name)).map($name)
             }
 
             /// Each nested pair as one plain tuple.
@@ -165,12 +169,14 @@ impl Set {
     /// The least value of a variable, as a function of the parameters. Like every polynomial it is 0 outside its
     /// pieces, so also where the set is empty. It is infinite where the variable has no bound.
     pub fn dim_min<'a>(&self, variable: impl Into<Dimension<'a>>) -> Result<Polynomial, Error> {
-        self.values_of(variable.into())?.min(&"{ [x] -> x }".parse()?)
+        let (values, coordinate) = self.values_of(variable.into())?;
+        values.min(&coordinate)
     }
 
     /// Like [`dim_min`](Self::dim_min), for the greatest value.
     pub fn dim_max<'a>(&self, variable: impl Into<Dimension<'a>>) -> Result<Polynomial, Error> {
-        self.values_of(variable.into())?.max(&"{ [x] -> x }".parse()?)
+        let (values, coordinate) = self.values_of(variable.into())?;
+        values.max(&coordinate)
     }
 
     /// The least value of a dimension, for any values of the parameters. An empty set gives [`Number::Undefined`].
@@ -183,19 +189,9 @@ impl Set {
         computed(|| extreme(&self.0, dimension.into(), &Int::MINUS_ONE))
     }
 
-    /// `[x]` for each value that the dimension takes.
-    fn values_of(&self, dimension: Dimension) -> Result<Set, Error> {
-        let line = |(part, column): (&Relation, Option<usize>)| {
-            let (params, column, dims) = (part.params().end, column?, part.dims());
-            let with_copy = |set: &Conjunct| {
-                let mut wider = set.embedded(dims + 1, |dim| dim);
-                wider.add_equality(Row::var(dims) - Row::var(column));
-                wider.project_out(params..dims)
-            };
-            Some(part.map_disjuncts(Space::set(Tuple::flat(None, vec![None])), with_copy))
-        };
-        computed(|| Ok(self.0.with_parts(self.0.parts().iter().zip(dimension.columns(&self.0)?).filter_map(line))))
-            .map(Set)
+    /// `[x]` for each value of the dimension, and the function `[x] -> x`.
+    fn values_of(&self, dimension: Dimension) -> Result<(Set, Polynomial), Error> {
+        computed(|| Ok((Set(self.0.values_of(&dimension.find_in(&self.0)?)), Polynomial(Piecewise::coordinate()?))))
     }
 }
 
@@ -211,26 +207,6 @@ impl Map {
     }
 }
 
-fn project_onto(union: &Union, kept: &[Dimension]) -> engine::Result<Union> {
-    let kept = kept.iter().map(|dimension| dimension.columns(union)).collect::<engine::Result<Vec<_>>>()?;
-    let others = |part: &Relation| {
-        let index = union.parts().partition_point(|earlier| earlier.space() < part.space());
-        (part.params().end..part.dims()).filter(|&column| kept.iter().all(|it| it[index] != Some(column))).collect()
-    };
-    Ok(union.project(&[], others))
-}
-
-fn eliminate(union: &Union, dimension: Dimension) -> engine::Result<Union> {
-    let freed = |(part, column): (&Relation, Option<usize>)| {
-        let Some(column) = column else { return part.clone() };
-        let reopened = |set: &Conjunct| {
-            set.project_out(column..column + 1).embedded(part.dims(), |dim| dim + usize::from(dim >= column))
-        };
-        part.map_disjuncts(part.space().clone(), reopened)
-    };
-    Ok(union.with_parts(union.parts().iter().zip(dimension.columns(union)?).map(freed)))
-}
-
 fn constrained<'a>(
     union: &Union,
     terms: impl IntoIterator<Item = (impl Into<Dimension<'a>>, impl Into<Integer>)>,
@@ -239,56 +215,18 @@ fn constrained<'a>(
 ) -> Result<Union, Error> {
     let terms: Vec<(Dimension, Integer)> = terms.into_iter().map(|(it, factor)| (it.into(), factor.into())).collect();
     computed(|| {
-        let mut forms = vec![Some(Row::constant(constant.0)); union.parts().len()];
-        for (dimension, factor) in terms {
-            for (form, column) in forms.iter_mut().zip(dimension.columns(union)?) {
-                *form = form.take().zip(column).map(|(form, column)| form + Row::var(column).scaled(&factor.0));
-            }
-        }
-        if !forms.is_empty() && forms.iter().all(Option::is_none) {
-            return Err(engine::Error::invalid("no space has all the dimensions of the constraint"));
-        }
-        let restricted = |(part, form): (&Relation, Option<Row>)| {
-            let Some(form) = form else { return part.clone() };
-            part.map_disjuncts(part.space().clone(), |set| {
-                let mut set = set.clone();
-                add(&mut set, form.clone());
-                set
-            })
-        };
-        Ok(union.with_parts(union.parts().iter().zip(forms).map(restricted)))
+        let found = terms.into_iter().map(|(dimension, factor)| Ok((dimension.find_in(union)?, factor.0)));
+        union.constrained(&found.collect::<engine::Result<Vec<_>>>()?, &constant.0, add)
     })
 }
 
-fn with_variable(union: &Union, name: &str) -> engine::Result<Union> {
-    let name = checked_name(name)?;
-    if union.params().contains(&name) || Dimension::Name(&name).columns(union).is_ok_and(|found| !found.is_empty()) {
-        return Err(engine::Error::invalid(format!("the name `{name}` is taken")));
-    }
-    let params = union.params().iter().cloned().chain([name]).collect();
-    Ok(union.with_params(&params).with_parameter_as_variable(union.params().len()))
-}
-
-/// Names the tuple of a set, or the output of a map.
 fn with_tuple_name(union: &Union, name: Option<&str>) -> engine::Result<Union> {
-    let name = name.map(checked_name).transpose()?;
-    let named = |tuple: &Tuple| match tuple.halves() {
-        Some((first, second)) => Tuple::pair(name.clone(), first.clone(), second.clone()),
-        None => Tuple::flat(name.clone(), tuple.variables().to_vec()),
-    };
-    let renamed = |space: &Space| space.output().map_or(Space::params(), |it| Space::towards(space.input(), named(it)));
-    Ok(union.renamed(union.params().clone(), renamed))
+    Ok(union.with_tuple_name(name.map(checked_name).transpose()?.as_ref()))
 }
 
 /// The least value of a dimension if `sign` is 1, and the greatest if it is -1.
 fn extreme(union: &Union, dimension: Dimension, sign: &Int) -> engine::Result<Number> {
-    let mut lowest = Least::Empty;
-    for (part, column) in union.parts().iter().zip(dimension.columns(union)?) {
-        if let Some(column) = column {
-            lowest = lowest.min(least(part.disjuncts(), &Row::var(column).scaled(sign))?);
-        }
-    }
-    Ok(match lowest {
+    Ok(match union.least_multiple(&dimension.find_in(union)?, sign)? {
         Least::Value(value) => Number::Integer(Integer(&value * sign)),
         Least::Unbounded if sign.is_positive() => Number::NegativeInfinity,
         Least::Unbounded => Number::Infinity,

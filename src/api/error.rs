@@ -4,7 +4,7 @@ use std::fmt;
 use std::ops::Range;
 
 use zpoly_notation::syntax::Problem;
-use zpoly_sets::error::{self as engine, ErrorKind};
+use zpoly_sets::error::{self as engine, ErrorKind, Stop};
 
 use crate::eval::Message;
 
@@ -76,6 +76,13 @@ impl Error {
 
     pub(super) fn invalid(cause: impl Into<String>) -> Error {
         Error::unplaced(engine::Error::invalid(cause))
+    }
+}
+
+/// The error of a call that was stopped for this reason.
+impl From<Stop> for Error {
+    fn from(stop: Stop) -> Error {
+        Error::unplaced(engine::Error::Stopped(stop))
     }
 }
 

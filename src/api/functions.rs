@@ -7,12 +7,14 @@ use std::str::FromStr;
 use zpoly_notation::print::names::Names;
 use zpoly_sets::count::{self, Formula, Part, Piecewise, Quasi};
 use zpoly_sets::error as engine;
-use zpoly_sets::num::{Int, Row};
-use zpoly_sets::set::{FunctionMap, Params, Space};
+use zpoly_sets::num::{Int, Ratio, Row};
+use zpoly_sets::set::{Extreme, FunctionMap, Params, Space};
 
 use super::points::lacks_a_value;
 use super::{Error, Integer, Map, Number, Point, Set, Value, computed, infallible};
-use crate::eval::{self, operators::columns_in};
+use crate::eval;
+use crate::operations::dimensions::{rename_in_function, substitute_in_function};
+use crate::operations::{Key, Scope, exact};
 
 /// A piecewise quasi-polynomial in parameters and variables, such as a count. It is 0 outside its pieces.
 ///
@@ -102,12 +104,12 @@ macro_rules! piecewise {
 
             /// The function for this value of a parameter, which is dropped.
             pub fn substitute(&self, parameter: &str, value: impl Into<Integer>) -> Result<$name, Error> {
-                operate!("substitute", self, parameter, value.into())?.try_into()
+                computed(|| substitute_in_function(&self.0, parameter, &value.into().0)).map($name)
             }
 
             /// The same with another name for a tuple, a variable or a parameter.
             pub fn rename(&self, old: &str, new: &str) -> Result<$name, Error> {
-                operate!("rename", self, old, new)?.try_into()
+                computed(|| rename_in_function(&self.0, &old.into(), &new.into())).map($name)
             }
 
             /// The sum with a polynomial, on the union of their domains.
@@ -159,38 +161,67 @@ impl Polynomial {
 
     /// An upper bound over the variables of [`sum`](Self::sum), and whether it is known to be attained.
     pub fn upper_bound(&self) -> Result<(Fold, bool), Error> {
-        operate!("ub", self)?.into_pair()
+        computed(|| self.0.bound(Extreme::Greatest)).map(|(bound, is_attained)| (Fold(bound), is_attained))
     }
 
     /// A lower bound over the variables of [`sum`](Self::sum), and whether it is known to be attained.
     pub fn lower_bound(&self) -> Result<(Fold, bool), Error> {
-        operate!("lb", self)?.into_pair()
+        computed(|| self.0.bound(Extreme::Least)).map(|(bound, is_attained)| (Fold(bound), is_attained))
     }
 
     /// A polynomial without floors that is nowhere less than this one, close to it, or nowhere greater,
     /// as `side` is `Greater`, `Equal` or `Less`.
     pub fn without_floors(&self, side: Ordering) -> Result<Polynomial, Error> {
-        let operator = match side {
-            Ordering::Less => "lpoly",
-            Ordering::Equal => "poly",
-            Ordering::Greater => "upoly",
+        let extreme = match side {
+            Ordering::Less => Some(Extreme::Least),
+            Ordering::Equal => None,
+            Ordering::Greater => Some(Extreme::Greatest),
         };
-        operate!(operator, self)?.try_into()
+        computed(|| self.0.approximation(extreme)).map(Polynomial)
     }
 
     /// The points at which it is at least `other`, which is a polynomial or a number.
     pub fn where_ge(&self, other: impl Into<Value>) -> Result<Set, Error> {
-        operate!("where >=", self, other.into())?.try_into()
+        self.where_compared(other.into(), Ordering::is_ge)
     }
 
     /// The points at which it is at most `other`, which is a polynomial or a number.
     pub fn where_le(&self, other: impl Into<Value>) -> Result<Set, Error> {
-        operate!("where <=", self, other.into())?.try_into()
+        self.where_compared(other.into(), Ordering::is_le)
     }
 
     /// The points at which it is equal to `other`, which is a polynomial or a number.
     pub fn where_eq(&self, other: impl Into<Value>) -> Result<Set, Error> {
-        operate!("where =", self, other.into())?.try_into()
+        self.where_compared(other.into(), Ordering::is_eq)
+    }
+
+    /// The points at which it is greater than `other`, which is a polynomial or a number.
+    pub fn where_gt(&self, other: impl Into<Value>) -> Result<Set, Error> {
+        self.where_compared(other.into(), Ordering::is_gt)
+    }
+
+    /// The points at which it is less than `other`, which is a polynomial or a number.
+    pub fn where_lt(&self, other: impl Into<Value>) -> Result<Set, Error> {
+        self.where_compared(other.into(), Ordering::is_lt)
+    }
+
+    /// The points at which it differs from `other`, which is a polynomial or a number.
+    pub fn where_ne(&self, other: impl Into<Value>) -> Result<Set, Error> {
+        self.where_compared(other.into(), Ordering::is_ne)
+    }
+
+    /// Whether it has no value outside its pieces, like an optimum. Evaluating it there gives [`Number::Undefined`].
+    pub fn is_partial(&self) -> bool {
+        false
+    }
+
+    fn where_compared(&self, other: Value, test: fn(Ordering) -> bool) -> Result<Set, Error> {
+        let (other, level) = match other.0 {
+            eval::Value::Integer(level) => (Piecewise::empty([].into()), level.into()),
+            eval::Value::Fraction(level) => (Piecewise::empty([].into()), level),
+            _ => (Polynomial::try_from(other)?.0, Ratio::ZERO),
+        };
+        computed(|| exact(self.0.where_sign(&other, &level, test)?)).map(Set)
     }
 }
 
@@ -302,7 +333,8 @@ fn coordinates(
         let column = match params.iter().position(|param| &**param == *name) {
             Some(column) => column,
             None => {
-                columns_in(params, vec![space], &eval::Value::String((*name).into()))?[0].expect("the space has it")
+                let variable = Scope::new(params, vec![space]).dimension(&Key::Name((*name).into()))?;
+                variable.column(space).expect("the space has it")
             }
         };
         if given[column].replace(value.0.clone()).is_some() {

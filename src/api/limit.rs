@@ -62,6 +62,11 @@ impl Limit {
         _ = self.0.stop.set(Stop::Interrupt);
     }
 
+    /// The time until it is reached, if it has a time.
+    pub fn time_left(&self) -> Option<Duration> {
+        Some(self.0.deadline?.saturating_duration_since(Instant::now()))
+    }
+
     /// Why the limit has been reached, if it has.
     pub fn reached(&self) -> Option<Stop> {
         if self.0.deadline.is_some_and(|deadline| Instant::now() >= deadline) {

@@ -1,6 +1,22 @@
 //! What only maps can do.
 
+use zpoly_sets::closure::{Closure, powers, transitive_closure};
+use zpoly_sets::error as engine;
+
 use super::{Error, Function, Integer, Map, Order, Set, computed};
+use crate::operations::dataflow::Sinks;
+use crate::operations::{function, reflexive_closure};
+
+fn with_exactness(closure: Closure) -> (Map, bool) {
+    (Map(closure.map), closure.is_exact)
+}
+
+fn sinks<'a>(accesses: &'a Map, order: Order<'a>) -> engine::Result<Sinks<'a>> {
+    match order {
+        Order::Map(schedule) => Ok(Sinks::under_map(&accesses.0, &schedule.0)),
+        Order::Schedule(tree) => Sinks::under_tree(&accesses.0, &tree.0),
+    }
+}
 
 impl Map {
     /// Every pair of an element of `domain` and one of `range`.
@@ -135,7 +151,7 @@ impl Map {
 
     /// The same map with each output as an expression. It has to be single-valued.
     pub fn to_function(&self) -> Result<Function, Error> {
-        operate!("function", self)?.try_into()
+        computed(|| function(&self.0)).map(Function)
     }
 
     /// The map composed with itself so many times. A negative exponent takes the inverse.
@@ -145,17 +161,17 @@ impl Map {
 
     /// `[k] -> [a -> b]` for the paths of `k >= 1` steps or a superset, and whether it is known to be exact.
     pub fn power(&self) -> Result<(Map, bool), Error> {
-        operate!("pow", self)?.into_pair()
+        computed(|| powers(&self.0)).map(with_exactness)
     }
 
     /// The transitive closure or a superset of it, and whether it is known to be exact.
     pub fn transitive_closure(&self) -> Result<(Map, bool), Error> {
-        operate!("^+", self)?.into_pair()
+        computed(|| transitive_closure(&self.0)).map(with_exactness)
     }
 
     /// The same with the identity on the domain and the range.
     pub fn reflexive_transitive_closure(&self) -> Result<(Map, bool), Error> {
-        operate!("^*", self)?.into_pair()
+        computed(|| reflexive_closure(&self.0)).map(with_exactness)
     }
 
     /// For each of these accesses, the last earlier instance in `sources` that accesses the same cell,
@@ -172,17 +188,18 @@ impl Map {
     /// # Ok::<(), zpoly::Error>(())
     /// ```
     pub fn last_sources<'a>(&self, sources: &Map, order: impl Into<Order<'a>>) -> Result<(Map, Map), Error> {
-        operate!("last before under", sources, self, order.into())?.into_pair()
+        let (flow, unsourced) = computed(|| sinks(self, order.into())?.last_sources(&sources.0))?;
+        Ok((Map(flow), Map(unsourced)))
     }
 
     /// For each of these accesses, all earlier instances in `sources` that access the same cell.
     pub fn all_sources<'a>(&self, sources: &Map, order: impl Into<Order<'a>>) -> Result<Map, Error> {
-        operate!("any before under", sources, self, order.into())?.try_into()
+        computed(|| sinks(self, order.into())?.all_sources(&sources.0)).map(Map)
     }
 
     /// For each of these accesses, the last source in `must`, and the sources in `may` since then.
     pub fn possible_sources<'a>(&self, must: &Map, may: &Map, order: impl Into<Order<'a>>) -> Result<Map, Error> {
-        operate!("last any before under", must, may, self, order.into())?.try_into()
+        computed(|| sinks(self, order.into())?.possible_sources(&must.0, &may.0)).map(Map)
     }
 
     /// Whether `order` runs the source of each of these dependences before its sink.

@@ -1,13 +1,14 @@
 //! The public API: thin, typed wrappers around the engine and the evaluator.
 //!
 //! Every operation returns a `Result`, also where it cannot fail today, so that the engine is free
-//! to change and any call can be stopped. A method calls the engine where that is one step, and
-//! otherwise the row of the operator table, so that it means what the calculator means.
+//! to change and any call can be stopped. A method calls the same operation as the row of the
+//! operator table, so it means what the calculator means.
 //!
 //! | Job | Files |
 //! |---|---|
 //! | Sets and maps | `relations`, `maps`, `dimensions`, `points`, `constraints`, `spaces` |
 //! | Other values | `numbers`, `functions`, `schedule`, `scop`, and `value` for any of them |
+//! | Storing | `saved`, `serde` |
 //! | Running | `calculator`, `limit`, `error` |
 
 /// The result of the operator of this name, for operands that convert to a [`Value`].
@@ -54,6 +55,7 @@ mod maps;
 mod numbers;
 mod points;
 mod relations;
+mod saved;
 mod schedule;
 mod scop;
 #[cfg(feature = "serde")]

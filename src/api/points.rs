@@ -6,10 +6,10 @@ use std::fmt;
 use zpoly_sets::budget;
 use zpoly_sets::error as engine;
 use zpoly_sets::num::{Int, Row};
-use zpoly_sets::set::{Batches, Conjunct, Name, Relation, Space, Tuple, Union};
+use zpoly_sets::set::{Batches, Conjunct, Dimension, Name, Relation, Space, Tuple, Union};
 
-use super::spaces::checked_name;
 use super::{Error, Integer, Map, Set, computed};
+use crate::operations::checked_name;
 
 /// One element of a set, or one end of a pair. The coordinates of a nested tuple stand in a row.
 ///
@@ -185,8 +185,8 @@ impl fmt::Debug for Pairs {
 impl Set {
     /// The set of these points.
     pub fn from_points(points: impl IntoIterator<Item = Point>) -> Result<Set, Error> {
-        let points: Vec<Point> = points.into_iter().collect();
-        computed(|| union_of(points.iter().map(|it| Ok((Space::set(it.tuple()?), it.integers().collect()))))).map(Set)
+        let element = |point: Point| Ok((Space::set(point.tuple()?), point.integers().collect()));
+        computed(|| union_of(points.into_iter().map(element))).map(Set)
     }
 
     /// Its elements. It has to be finite, and each parameter that it depends on has to have one value.
@@ -208,11 +208,10 @@ impl Set {
 impl Map {
     /// The map of these pairs.
     pub fn from_pairs(pairs: impl IntoIterator<Item = (Point, Point)>) -> Result<Map, Error> {
-        let pairs: Vec<(Point, Point)> = pairs.into_iter().collect();
-        let element = |(from, to): &(Point, Point)| {
+        let element = |(from, to): (Point, Point)| {
             Ok((Space::map(from.tuple()?, to.tuple()?), from.integers().chain(to.integers()).collect()))
         };
-        computed(|| union_of(pairs.iter().map(element))).map(Map)
+        computed(|| union_of(pairs.into_iter().map(element))).map(Map)
     }
 
     /// Its pairs. It has to be finite, and each parameter that it depends on has to have one value.
@@ -236,17 +235,17 @@ fn without_parameters(union: &Union) -> engine::Result<Union> {
     if union.params().is_empty() {
         return Ok(union.clone());
     }
-    let (all, values) = (Vec::from_iter(0..union.params().len()), union.parameter_set());
+    let (all, values) = (0..union.params().len(), union.parameter_set());
     for (param, name) in union.params().iter().enumerate() {
         if union.parts().iter().flat_map(Relation::disjuncts).any(|set| set.mentions(param..param + 1)) {
-            let others: Vec<usize> = all.iter().copied().filter(|&other| other != param).collect();
-            let own = values.project(&others, |_| Vec::new());
-            if !own.is_subset(&own.sample()?)? {
+            let others: Vec<_> = all.clone().filter(|&other| other != param).map(Dimension::Parameter).collect();
+            let own = values.project_out(&others)?;
+            if !own.is_empty()? && !own.is_subset(&own.sample()?)? {
                 return Err(lacks_a_value(name).with_help("give it one with `substitute`"));
             }
         }
     }
-    Ok(union.project(&all, |_| Vec::new()))
+    union.project_out(&Vec::from_iter(all.map(Dimension::Parameter)))
 }
 
 fn holds(union: &Union, fits: impl Fn(&Space) -> bool, coordinates: impl Iterator<Item = Int>) -> engine::Result<bool> {

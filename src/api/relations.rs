@@ -8,10 +8,12 @@ use rustc_hash::FxBuildHasher;
 use zpoly_loops::forms::whole_spaces;
 use zpoly_sets::count::card;
 use zpoly_sets::error as engine;
+use zpoly_sets::geometry::hull::{affine_hull, convex_hull};
 use zpoly_sets::num::Row;
-use zpoly_sets::set::{LexOrder, Relation, Union, least};
+use zpoly_sets::set::{Extreme, LexOrder, Relation, Union, least};
 
 use super::{Error, Number, Polynomial, computed, infallible};
+use crate::operations::exact;
 
 /// A set of integer tuples, with parameters, over any number of spaces. Cheap to clone.
 ///
@@ -162,12 +164,12 @@ macro_rules! algebra {
 
             /// The affine hull of each space's elements, with the strides that are written as such.
             pub fn affine_hull(&self) -> Result<$name, Error> {
-                operate!("aff", self)?.try_into()
+                computed(|| affine_hull(&self.0)).map($name)
             }
 
             /// A convex polyhedron around each space's elements.
             pub fn convex_hull(&self) -> Result<$name, Error> {
-                operate!("poly", self)?.try_into()
+                computed(|| convex_hull(&self.0)).map($name)
             }
 
             /// The number of elements as a function of the parameters; for a map, the number of images of each element.
@@ -278,22 +280,22 @@ impl Set {
 
     /// The greatest value of `objective` on the set, as a function of the parameters.
     pub fn max(&self, objective: &Polynomial) -> Result<Polynomial, Error> {
-        operate!("max", self, objective)?.try_into()
+        computed(|| exact(objective.0.optimum_over(&self.0, Extreme::Greatest)?)).map(Polynomial)
     }
 
     /// The least value of `objective` on the set, as a function of the parameters.
     pub fn min(&self, objective: &Polynomial) -> Result<Polynomial, Error> {
-        operate!("min", self, objective)?.try_into()
+        computed(|| exact(objective.0.optimum_over(&self.0, Extreme::Least)?)).map(Polynomial)
     }
 
     /// The elements at which `objective` is greatest.
     pub fn argmax(&self, objective: &Polynomial) -> Result<Set, Error> {
-        operate!("argmax", self, objective)?.try_into()
+        computed(|| exact(objective.0.optimal_points(&self.0, Extreme::Greatest)?)).map(Set)
     }
 
     /// The elements at which `objective` is least.
     pub fn argmin(&self, objective: &Polynomial) -> Result<Set, Error> {
-        operate!("argmin", self, objective)?.try_into()
+        computed(|| exact(objective.0.optimal_points(&self.0, Extreme::Least)?)).map(Set)
     }
 }
 

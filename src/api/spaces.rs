@@ -1,13 +1,15 @@
 //! The names, lengths and nesting of tuples.
 
 use std::fmt;
+use std::str::FromStr;
 
-use zpoly_notation::print::names::{Names, is_name};
+use zpoly_notation::print::names::Names;
 use zpoly_notation::print::space_text;
 use zpoly_sets::error as engine;
 use zpoly_sets::set::{self, Name};
 
-use super::{Error, Map, Set, computed, unlimited};
+use super::{Error, Map, Set, Value, computed, unlimited};
+use crate::operations::checked_name;
 
 /// The shape of an element: `S[i, j]`, or a nested pair such as `[S[i] -> A[k]]`.
 ///
@@ -122,6 +124,22 @@ impl fmt::Display for Space {
     }
 }
 
+/// Reads what it displays as.
+impl FromStr for Space {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Space, Error> {
+        if text.trim().is_empty() {
+            return Ok(Space::of_parameters());
+        }
+        let all: Value = format!("{{ {text} }}").parse()?;
+        match all.0.as_union().map(|union| (union.params(), union.parts())) {
+            Some((params, [part])) => Ok(Space::as_printed(params, part.space())),
+            _ => Err(Error::invalid("expected one space, such as `S[i, j]` or `S[i] -> A[k]`")),
+        }
+    }
+}
+
 impl fmt::Debug for Space {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         write!(f, "Space({self})")
@@ -140,7 +158,7 @@ macro_rules! spaces {
 
             /// One value for each space that has an element.
             pub fn split_by_space(&self) -> Result<Vec<$name>, Error> {
-                operate!("spaces", self)?.into_vec()
+                computed(|| Ok(self.0.split_by_space()?.into_iter().map($name).collect()))
             }
         }
     };
@@ -148,9 +166,3 @@ macro_rules! spaces {
 
 spaces!(Set);
 spaces!(Map);
-
-pub(super) fn checked_name(name: &str) -> engine::Result<Name> {
-    let help = "a name has letters, digits and `_`, starts with no digit, and is no word of the notation";
-    let refusal = || engine::Error::invalid(format!("`{}` cannot be a name", name.escape_debug())).with_help(help);
-    is_name(name).then(|| name.into()).ok_or_else(refusal)
-}

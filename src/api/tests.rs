@@ -170,8 +170,8 @@ fn values_and_calculators_cross_threads() {
         std::thread::spawn(move || value).join().unwrap()
     }
     let mut calculator = shared(Calculator::without_files());
-    calculator.define_set("S", &shared("{ [2] }".parse().unwrap()));
-    calculator.define_map("M", &shared("{ [i] -> [3i] }".parse().unwrap()));
+    calculator.define("S", shared(set("{ [2] }")));
+    calculator.define("M", shared("{ [i] -> [3i] }".parse::<Map>().unwrap()));
     assert_eq!(calculator.run("M(S) = { [6] }").unwrap(), "True\n");
     assert!(shared(calculator.run("read \"x\"").unwrap_err()).to_string().contains("files are turned off"));
 }

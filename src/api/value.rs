@@ -78,7 +78,7 @@ impl Value {
     }
 
     /// The value of that kind which this one stands for.
-    fn converted(self, kind: Kind) -> Result<eval::Value, Error> {
+    pub(super) fn converted(self, kind: Kind) -> Result<eval::Value, Error> {
         if self.0.kind() == kind {
             return Ok(self.0);
         }

@@ -55,7 +55,6 @@ mod transformations;
 mod trees;
 
 pub use comparisons::witness;
-pub use dimensions::{columns, columns_in};
 #[cfg(feature = "cli")]
 pub use dispatch::equal;
 pub use dispatch::{convert, rows, select};

@@ -4,16 +4,17 @@ use std::cmp::Ordering;
 
 use zpoly_notation::print::function_map::write_function_map;
 use zpoly_notation::print::names::Names;
-use zpoly_sets::closure::transitive_closure;
-use zpoly_sets::count::{Decided, Piecewise, Quasi};
-use zpoly_sets::error::{Error, Result};
+use zpoly_sets::count::{Piecewise, Quasi};
+use zpoly_sets::error::Result;
 use zpoly_sets::num::Ratio;
 use zpoly_sets::set::Extreme::{Greatest, Least};
 use zpoly_sets::set::{FunctionMap, Union};
 
 use super::comparisons::witness;
+use super::geometry::flagged;
 use super::{Area, Conversion};
 use crate::eval::value::{Kind, Print, Value};
+use crate::operations::{exact, function, reflexive_closure};
 
 /// The table, with the rows of `where` for each comparison.
 macro_rules! area {
@@ -70,7 +71,7 @@ pub static AREA: Area = area! {
              "argmax({ [i, j] : i, j >= 0 and i + j <= 9 }, { [i, j] -> i * j })"),
         row!(["argmin"], (s: Set, q: Polynomial) -> Set, exact(q.optimal_points(s, Least)?)?,
              "The points of the set at which the value is least.", "argmin({ [0:20] }, { [i] -> (i + 1) mod 8 })"),
-        row!(["^*"], (m: Map) -> (Map, Boolean), reflexive_closure(m)?,
+        row!(["^*"], (m: Map) -> (Map, Boolean), flagged(reflexive_closure(m)?),
              "`^+` with the identity on the domain and the range, and whether it is known to be exact.",
              "{ [i] -> [i + 2] : 0 <= i < 4 }^*"),
     ]
@@ -101,30 +102,6 @@ fn nothing() -> Piecewise<Quasi> {
 
 fn threshold(a: &Piecewise<Quasi>, b: &Piecewise<Quasi>, level: &Ratio, test: fn(Ordering) -> bool) -> Result<Union> {
     exact(a.where_sign(b, level, test)?)
-}
-
-/// The answer, or an error that names the piece that has none.
-fn exact<T>(outcome: Decided<T>) -> Result<T> {
-    outcome.or_else(|piece| {
-        let piece = Value::Polynomial(piece).text()?;
-        let help = "bound its variables and fix its parameters, as in `Q * S` or `substitute(Q, \"n\", 8)`";
-        Err(Error::unbounded(format!("there is no exact answer on {piece}, which is neither affine nor finite"))
-            .with_help(help))
-    })
-}
-
-fn function(map: &Union) -> Result<FunctionMap> {
-    if map.is_single_valued()? {
-        return FunctionMap::new(map);
-    }
-    let pairs = Value::Map(map.two_images()?).text()?;
-    Err(Error::invalid(format!("the map is no function, because one element has two images: {pairs}"))
-        .with_help("`lexmin` or `lexmax` picks one image for each element"))
-}
-
-fn reflexive_closure(map: &Union) -> Result<(Union, bool)> {
-    let (closure, is_exact) = super::geometry::flagged(transitive_closure(map)?);
-    Ok((closure.union(&map.domain().union(&map.range()).identity()).coalesce()?, is_exact))
 }
 
 fn two_images(operands: &[Value], verdict: bool) -> Result<Option<String>> {

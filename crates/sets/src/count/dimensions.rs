@@ -1,10 +1,11 @@
-//! Fixing a parameter of a piecewise function, and giving its dimensions other names.
+//! Single dimensions of piecewise functions: fixing a parameter, renaming, and a variable as a function.
 
 use super::piece::Formula;
-use super::piecewise::{Part, Piecewise};
+use super::piecewise::{Batch, Part, Piecewise};
+use super::{Polynomial, Quasi};
 use crate::error::Result;
 use crate::num::{Int, Row};
-use crate::set::{Conjunct, Params, Space, params_without};
+use crate::set::{Conjunct, Params, Space, Tuple, params_without};
 use crate::sorting::Sorting;
 
 impl<T: Formula> Piecewise<T> {
@@ -35,5 +36,13 @@ impl<T: Formula> Piecewise<T> {
         let mut parts: Vec<Part<T>> = self.parts().iter().map(rename).collect();
         parts.order_by(|a, b| a.space.cmp(&b.space));
         parts.is_sorted_by(|a, b| a.space < b.space).then(|| Piecewise::of_parts(params, parts))
+    }
+}
+
+impl Piecewise<Quasi> {
+    /// `{ [x] -> x }`.
+    pub fn coordinate() -> Result<Self> {
+        let (line, value) = (Space::set(Tuple::flat(None, vec![None])), Quasi::plain(1, Polynomial::var(0)));
+        Piecewise::of_disjoint([].into(), vec![Batch::uniform(line, &[Conjunct::universe(1)], &value)?])
     }
 }

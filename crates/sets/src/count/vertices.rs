@@ -13,7 +13,7 @@ use crate::solve::{Generators, System};
 
 /// A rational point. Its part has the point's space, but it and its domain depend only on the parameters.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Coordinates(Vec<Quasi>);
+pub struct Coordinates(pub Vec<Quasi>);
 
 impl Formula for Coordinates {
     fn functions(&self) -> &[Quasi] {

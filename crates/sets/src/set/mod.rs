@@ -24,17 +24,20 @@ mod properties;
 mod relation;
 mod reshape;
 mod space;
+mod splitting;
 mod strides;
 mod subset;
 mod subtract;
 #[cfg(test)]
 mod tests;
+mod tuples;
 mod union;
+mod variables;
 
 pub use crate::solve::{Conjunct, Floor, FunctionPiece, Points, points};
 pub use coalesce::coalesce;
 pub use compose::side_by_side;
-pub use dimensions::params_without;
+pub use dimensions::{Columns, Dimension, params_without};
 pub use disjuncts::{intersect, without_existentials};
 pub use extent::{Batches, Least, least};
 pub use function::{Function, where_less};

@@ -4,6 +4,7 @@
 //! type, because the integer engine tightens every row.
 
 mod algebra;
+mod dimensions;
 mod shape;
 
 pub use algebra::Side;
