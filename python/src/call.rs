@@ -17,7 +17,7 @@ use zpoly::{Host, Limit, NativeHost, Stop};
 use crate::{errors, limit};
 
 /// How often a long call looks for signals and measures its memory.
-const TICK: Duration = Duration::from_millis(40);
+pub const TICK: Duration = Duration::from_millis(40);
 /// Reading the clock costs more than the usual work between two polls. On huge numbers that work takes milliseconds.
 const POLLS_PER_READING: u8 = 8;
 const STACK_BYTES: usize = 16 << 20;
@@ -45,6 +45,15 @@ pub fn compute<T: Send>(py: Python<'_>, work: impl FnOnce() -> Result<T, zpoly::
     let mut outcome = None;
     run(py, &mut || outcome = work.take().map(|work| work()))?;
     outcome.expect("the work has run").map_err(|error| errors::exception(py, &error))
+}
+
+/// Raises what Ctrl-C or a limit has to, for a loop that makes no other call.
+pub fn poll(py: Python<'_>) -> PyResult<()> {
+    py.check_signals()?;
+    match limit::in_force(py)?.iter().find_map(Limit::reached) {
+        Some(stop) => Err(errors::exception(py, &stop.into())),
+        None => Ok(()),
+    }
 }
 
 /// Replaces the contents of a file. A failure leaves the old ones.
@@ -84,8 +93,19 @@ struct Call {
     ending: OnceLock<Ending>,
     /// Set by the first tick. A call that sees only one may be a small one, which must not pay for a measurement.
     has_ticked: OnceLock<()>,
-    /// The most bytes that the process may use during the call.
-    memory_limit: OnceLock<u64>,
+    allowance: Allowance,
+}
+
+/// The most bytes that the process may use during a call. It is set when it is first needed.
+#[derive(Default)]
+pub struct Allowance(OnceLock<u64>);
+
+impl Allowance {
+    /// The `zpoly` program may use half of the memory. A call may take half of what Python has left of it.
+    pub fn fits(&self, bytes: usize) -> bool {
+        let Some((usage, half)) = zpoly::memory_usage() else { return true };
+        usage.saturating_add(bytes as u64) <= *self.0.get_or_init(|| half.saturating_add(usage / 2))
+    }
 }
 
 enum Ending {
@@ -105,16 +125,10 @@ impl Call {
         ROLE.set(Role::Caller);
         if let Some(exception) = signal {
             _ = self.ending.set(Ending::Signal(exception));
-        } else if self.has_ticked.set(()).is_err() && !self.fits(0) {
+        } else if self.has_ticked.set(()).is_err() && !self.allowance.fits(0) {
             _ = self.ending.set(Ending::Memory);
         }
         LAST_TICK.set(Some(Instant::now()));
-    }
-
-    /// The `zpoly` program may use half of the memory. A call may take half of what Python has left of it.
-    fn fits(&self, bytes: usize) -> bool {
-        let Some((usage, half)) = zpoly::memory_usage() else { return true };
-        usage.saturating_add(bytes as u64) <= *self.memory_limit.get_or_init(|| half.saturating_add(usage / 2))
     }
 }
 
@@ -127,7 +141,7 @@ impl Host for Call {
     }
 
     fn has_room_for(&self, bytes: usize) -> bool {
-        bytes == 0 || self.fits(bytes)
+        bytes == 0 || self.allowance.fits(bytes)
     }
 
     /// The caller has to go on ticking, so another thread waits for the jobs.

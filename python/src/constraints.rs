@@ -1,7 +1,5 @@
 //! The spaces, disjuncts and constraints of a value, and values from rows of coefficients.
 
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
-
 use pyo3::inspect::PyStaticExpr;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyMapping};
@@ -9,25 +7,17 @@ use pyo3::{type_hint_identifier as hint, type_hint_subscript, type_hint_union};
 use zpoly::{Disjunct, Integer, Tuple};
 
 use crate::call::compute;
-use crate::convert::{Each, INDEX, Int, Wraps, expected, strings, strs};
+use crate::classes::{Constraint, Map, Set, Space};
+use crate::convert::{Each, INDEX, Int, expected, items, only, strings, strs};
+use crate::equality::hash_of;
 use crate::errors::InputError;
-use crate::relations::{Map, Set};
-
-/// The tuple of a set, or the two tuples of a map. The names of variables do not count in a comparison.
-#[pyclass(frozen, module = "zpoly")]
-pub struct Space(zpoly::Space);
-
-impl Wraps<zpoly::Space> for Space {
-    fn wrap(space: zpoly::Space) -> Space {
-        Space(space)
-    }
-}
+use crate::memory::{copying, reserve};
 
 methods! { Space:
     fn __str__() -> String = |it| Ok(it.to_string());
     fn __repr__() -> String = |it| Ok(format!("<Space {it}>"));
     fn __eq__(other: &Space) -> bool = |it| Ok(*it == other.0);
-    fn __hash__() -> u64 = |it| Ok(BuildHasherDefault::<DefaultHasher>::new().hash_one(it));
+    fn __hash__() -> u64 = |it| Ok(hash_of(it));
 }
 
 #[pymethods]
@@ -61,11 +51,6 @@ impl Space {
         ends.ok_or_else(|| InputError::new_err("the space is not that of a map or of a nested pair"))
     }
 }
-
-/// An affine form that is 0, or at least 0. A floor or a remainder is an existential, such as `e0`.
-#[pyclass(frozen, eq, hash, module = "zpoly")]
-#[derive(PartialEq, Hash)]
-pub struct Constraint(zpoly::Constraint);
 
 methods! { Constraint:
     fn __str__() -> String = |it| Ok(it.to_string());
@@ -121,7 +106,7 @@ impl FromPyObject<'_, '_> for Terms {
 
     fn extract(object: Borrowed<'_, '_, PyAny>) -> PyResult<Terms> {
         let mut terms = Terms(Vec::new(), Integer::default());
-        for (key, Int(value)) in object.cast::<PyMapping>()?.items()?.extract::<Vec<(Bound<'_, PyAny>, Int)>>()? {
+        for (key, Int(value)) in items::<Bound<'_, PyAny>>(&object)? {
             match key.extract::<String>() {
                 Ok(name) => terms.0.push((name, value)),
                 Err(_) if key.eq(1)? => terms.1 = value,
@@ -179,9 +164,12 @@ fn disjunct(
     forms: [Option<Each<Form>>; 2],
 ) -> PyResult<Disjunct> {
     let mut disjunct = compute(py, || Disjunct::new(&strs(&Each::or_none(parameters)), &space()?, existentials))?;
-    let rows =
-        |forms: Option<Each<Form>>| Each::or_none(forms).into_iter().map(|it| it.row(disjunct.columns())).collect();
-    let [equalities, inequalities]: [PyResult<Vec<_>>; 2] = forms.map(rows);
+    // A short dict becomes a row with an entry for every column.
+    let row = |form: Form| {
+        reserve(py, disjunct.columns().len() * size_of::<Integer>()).and_then(|()| form.row(disjunct.columns()))
+    };
+    let rows = |forms: Option<Each<Form>>| Each::or_none(forms).into_iter().map(row).collect();
+    let [equalities, inequalities]: [PyResult<Vec<_>>; 2] = copying(|| forms.map(rows));
     let (equalities, inequalities) = (equalities?, inequalities?);
     compute(py, || {
         equalities.into_iter().try_for_each(|row| disjunct.add_equality(row))?;
@@ -239,10 +227,17 @@ impl Map {
     }
 }
 
+/// `1 = 0` in this space.
+fn contradiction(parameters: &[&str], space: &zpoly::Space) -> Result<Disjunct, zpoly::Error> {
+    let mut nothing = Disjunct::new(parameters, space, 0)?;
+    nothing.add_equality(std::iter::repeat_n(0, nothing.columns().len()).chain([1]))?;
+    Ok(nothing)
+}
+
 macro_rules! parts {
     ($Class:ident, $by_space:ident, $by_disjunct:ident) => {
         methods! { $Class:
-            /// The spaces that it is written in. An operation may keep or drop one that has no element.
+            /// Its spaces, also those in which it has no element.
             fn get_spaces() -> Vec<Space> = |it| it.spaces();
             /// One value for each space that has an element.
             fn $by_space() -> Vec<$Class> = |it| it.split_by_space();
@@ -266,9 +261,14 @@ macro_rules! parts {
                 Ok(self.get_space(py)?.variables())
             }
 
-            /// Its constraints in normal form. It has to have one disjunct.
+            /// Its constraints in normal form. It has to have at most one disjunct, and with none it has `1 = 0`.
             fn get_constraints(&self, py: Python<'_>) -> PyResult<Vec<Constraint>> {
-                let disjunct = only(compute(py, || self.0.disjuncts())?, "disjuncts", stringify!($by_disjunct))?;
+                let mut disjuncts = compute(py, || self.0.disjuncts())?;
+                if disjuncts.is_empty() {
+                    let space = self.get_space(py)?;
+                    disjuncts.push(compute(py, || contradiction(&self.0.parameters(), &space.0))?);
+                }
+                let disjunct = only(disjuncts, "disjuncts", stringify!($by_disjunct))?;
                 Ok(disjunct.constraints().iter().cloned().map(Constraint).collect())
             }
         }
@@ -277,10 +277,3 @@ macro_rules! parts {
 
 parts!(Set, get_set_list, get_basic_sets);
 parts!(Map, get_map_list, get_basic_maps);
-
-pub fn only<T>(mut items: Vec<T>, what: &str, method: &str) -> PyResult<T> {
-    let count = items.len();
-    let refusal =
-        || InputError::new_err(format!("there are {count} {what} where one is needed; `{method}` lists them"));
-    items.pop().filter(|_| count == 1).ok_or_else(refusal)
-}

@@ -4,15 +4,14 @@ use pyo3::exceptions::PyTypeError;
 use pyo3::inspect::PyStaticExpr;
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
-use pyo3::types::{IntoPyDict, PyBytes, PyDict, PyInt, PyString, PyType};
-use pyo3::{IntoPyObjectExt, PyTypeInfo, type_hint_identifier as hint, type_hint_subscript, type_hint_union};
+use pyo3::types::{IntoPyDict, PyBytes, PyInt, PyMapping, PyString, PyType};
+use pyo3::{IntoPyObjectExt, PyTypeInfo, intern, type_hint_identifier as hint, type_hint_subscript, type_hint_union};
 use zpoly::{Dimension, Format, Integer};
 
 use crate::call::compute;
-use crate::errors::InputError;
-use crate::functions::{Fold, Function, Polynomial};
-use crate::loops::{Schedule, Scop};
-use crate::relations::{Map, Set};
+use crate::classes::{Fold, Function, Map, Polynomial, Schedule, Scop, Set, Space};
+use crate::errors::{InputError, TooLargeError};
+use crate::memory::{copying, push, reserve, text_bytes};
 
 pub const INDEX: PyStaticExpr = hint!("typing", "SupportsIndex");
 pub const STR: PyStaticExpr = hint!("builtins", "str");
@@ -42,7 +41,7 @@ macro_rules! wraps {
 }
 
 wraps!(Set(zpoly::Set), Map(zpoly::Map), Polynomial(zpoly::Polynomial), Fold(zpoly::Fold), Function(zpoly::Function));
-wraps!(Schedule(zpoly::Schedule), Scop(zpoly::Scop), Number(zpoly::Number), Int(Integer));
+wraps!(Schedule(zpoly::Schedule), Scop(zpoly::Scop), Space(zpoly::Space), Number(zpoly::Number), Int(Integer));
 
 macro_rules! plain {
     ($($type:ty),*) => {$(
@@ -89,15 +88,40 @@ impl<'py, T: FromPyObjectOwned<'py>> FromPyObject<'_, 'py> for Each<T> {
     const INPUT_TYPE: PyStaticExpr = type_hint_subscript!(hint!("collections.abc", "Iterable"), T::INPUT_TYPE);
 
     fn extract(object: Borrowed<'_, 'py, PyAny>) -> PyResult<Each<T>> {
-        if object.is_instance_of::<PyString>() {
-            return Err(expected("a list or another iterable", &object));
-        }
-        let item = |item: PyResult<Bound<'py, PyAny>>| {
-            object.py().check_signals()?;
-            item?.extract().map_err(Into::into)
-        };
-        object.try_iter()?.map(item).collect::<PyResult<_>>().map(Each)
+        Each::at_most(usize::MAX, &object).map(|items| items.expect("no memory holds more"))
     }
+}
+
+impl<'py, T: FromPyObjectOwned<'py>> Each<T> {
+    /// `None` if there are more than so many items.
+    fn at_most(most: usize, object: &Bound<'py, PyAny>) -> PyResult<Option<Each<T>>> {
+        if object.is_instance_of::<PyString>() {
+            return Err(expected("a list or another iterable", object));
+        }
+        let (py, iterator, known_length) = (object.py(), object.try_iter()?, object.len().unwrap_or(0));
+        if known_length > most {
+            return Ok(None);
+        }
+        copying(|| {
+            reserve(py, known_length.saturating_mul(size_of::<T>()))?;
+            let mut items = Vec::with_capacity(known_length);
+            for item in iterator {
+                if items.len() == most {
+                    return Ok(None);
+                }
+                let item = item?;
+                push(py, &mut items, item.extract().map_err(Into::into)?, text_bytes(&item))?;
+            }
+            Ok(Some(Each(items)))
+        })
+    }
+}
+
+/// The coordinates of one point.
+pub fn coordinates(object: &Bound<'_, PyAny>) -> PyResult<Vec<Int>> {
+    const MOST: usize = 1_000_000;
+    let too_many = || TooLargeError::new_err(format!("a point has at most {MOST} coordinates"));
+    Each::at_most(MOST, object)?.map(|items| items.0).ok_or_else(too_many)
 }
 
 impl<T> Each<T> {
@@ -170,6 +194,8 @@ impl FromPyObject<'_, '_> for Int {
         let py = object.py();
         let integer = py.import("operator")?.call_method1("index", (object,))?;
         let length = integer.call_method0("bit_length")?.extract::<usize>()? / 8 + 1;
+        // The bytes, and the integer that is made of them.
+        reserve(py, length.saturating_mul(2))?;
         let bytes = integer.call_method("to_bytes", (length, "little"), Some(&[("signed", true)].into_py_dict(py)?))?;
         Ok(Int(Integer::from_signed_bytes_le(bytes.cast::<PyBytes>()?.as_bytes())))
     }
@@ -179,7 +205,9 @@ pub fn integer<'py>(py: Python<'py>, value: &Integer) -> PyResult<Bound<'py, PyA
     if let Ok(small) = i64::try_from(value) {
         return small.into_bound_py_any(py);
     }
-    let (bytes, signed) = (PyBytes::new(py, &value.to_signed_bytes_le()), [("signed", true)].into_py_dict(py)?);
+    let bytes = value.to_signed_bytes_le();
+    reserve(py, 2 * bytes.len())?;
+    let (bytes, signed) = (PyBytes::new(py, &bytes), [("signed", true)].into_py_dict(py)?);
     py.get_type::<PyInt>().call_method("from_bytes", (bytes, "little"), Some(&signed))
 }
 
@@ -279,12 +307,14 @@ impl FromPyObject<'_, '_> for Named {
     const INPUT_TYPE: PyStaticExpr = type_hint_subscript!(hint!("collections.abc", "Mapping"), STR, INDEX);
 
     fn extract(object: Borrowed<'_, '_, PyAny>) -> PyResult<Named> {
-        let items = match object.cast::<PyDict>() {
-            Ok(dict) => dict.items(),
-            Err(_) => object.cast::<pyo3::types::PyMapping>()?.items()?,
-        };
-        items.extract().map(Named)
+        items(&object).map(Named)
     }
+}
+
+/// The keys and the integers of a mapping.
+pub fn items<'py, K: FromPyObjectOwned<'py>>(mapping: &Bound<'py, PyAny>) -> PyResult<Vec<(K, Int)>> {
+    let view = mapping.cast::<PyMapping>()?.call_method0(intern!(mapping.py(), "items"))?;
+    view.extract().map(|Each(items)| items)
 }
 
 pub fn named(values: Option<&Named>) -> Vec<(&str, Integer)> {
@@ -306,4 +336,12 @@ impl FromPyObject<'_, '_> for FormatName {
         let known = || all.map(Format::name).join(", ");
         found.map(FormatName).ok_or_else(|| InputError::new_err(format!("{name:?} is none of the formats {}", known())))
     }
+}
+
+/// The one item, or an error that names the `method` that gives them all.
+pub fn only<T>(mut items: Vec<T>, what: &str, method: &str) -> PyResult<T> {
+    let count = items.len();
+    let refusal =
+        || InputError::new_err(format!("there are {count} {what} where one is needed; `{method}` lists them"));
+    items.pop().filter(|_| count == 1).ok_or_else(refusal)
 }

@@ -3,9 +3,8 @@
 use pyo3::prelude::*;
 
 use crate::call::compute;
+use crate::classes::{Fold, Map, Polynomial, Set};
 use crate::convert::{Argument, Int, Key, Named, Number, named, strings};
-use crate::functions::{Fold, Polynomial};
-use crate::relations::{Map, Set};
 
 /// What all values with parameters have.
 macro_rules! parameters {
@@ -68,9 +67,9 @@ dimensions!(Set, Map);
 methods! { Set:
     /// The same elements in tuples of this name, or of none.
     fn set_tuple_name(name: Option<&str>) -> Set = |it| it.with_tuple_name(name);
-    /// The least value of a variable, as a function of the parameters. It is 0 where the set is empty.
+    /// The least value of a variable, as a partial function: for the parameters at which the set is not empty.
     fn dim_min(variable: Key) -> Polynomial;
-    /// The greatest value of a variable, as a function of the parameters. It is 0 where the set is empty.
+    /// The greatest value of a variable, as a partial function: for the parameters at which the set is not empty.
     fn dim_max(variable: Key) -> Polynomial;
     /// The least value of a dimension for any values of the parameters; `-math.inf`, or `math.nan` if it is empty.
     fn dim_min_val(dimension: Key) -> Number;

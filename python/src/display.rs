@@ -1,33 +1,19 @@
-//! Values as text, as mathematics, as pictures and as tables, and their pickles.
+//! Values as text, as mathematics, as pictures and as tables.
 
 use std::path::PathBuf;
 
 use pyo3::prelude::*;
-use pyo3::types::{PyString, PyType};
+use pyo3::types::PyString;
 use zpoly::{ErrorKind, Format};
 
 use crate::call::{compute, write_file};
+use crate::classes::{Fold, Function, Map, Plot, Polynomial, Schedule, Scop, Set, Table, Value};
 use crate::convert::FormatName;
 use crate::errors::InputError;
-use crate::functions::{Fold, Function, Polynomial};
-use crate::loops::{Schedule, Scop};
-use crate::relations::{Map, Set};
-use crate::values::{Any, Value};
+use crate::values::Any;
 
 /// A notebook takes seconds to typeset a longer formula, and nobody reads it.
 const LONGEST_FORMULA: usize = 5000;
-
-/// A picture. A notebook shows it as SVG, and a terminal in characters.
-#[pyclass(frozen, module = "zpoly")]
-pub struct Plot(pub zpoly::Value, String);
-
-impl Plot {
-    /// Draws at once, so that a value that has no picture is an error in the right place.
-    pub fn of(py: Python<'_>, view: zpoly::Value) -> PyResult<Plot> {
-        let svg = compute(py, || view.to_svg())?;
-        Ok(Plot(view, svg))
-    }
-}
 
 #[pymethods]
 impl Plot {
@@ -54,10 +40,6 @@ impl Plot {
         Ok(text.unwrap_or_else(|| "<a plot that only SVG can show>".into()))
     }
 }
-
-/// The points or the pieces of a value. A notebook shows them as HTML, and a terminal in characters.
-#[pyclass(frozen, module = "zpoly")]
-pub struct Table(pub zpoly::Value);
 
 methods! { Table:
     /// The table as HTML.
@@ -115,15 +97,6 @@ macro_rules! shown {
             fn table(&self, py: Python<'_>) -> PyResult<Table> {
                 table(py, Any(self.0.clone().into()))
             }
-
-            fn __copy__(this: Py<Self>) -> Py<Self> {
-                this
-            }
-
-            #[pyo3(signature = (_memo: "object", /))]
-            fn __deepcopy__(this: Py<Self>, _memo: &Bound<'_, PyAny>) -> Py<Self> {
-                this
-            }
         }
     )*};
 }
@@ -159,11 +132,7 @@ macro_rules! literals {
             }
 
             fn __repr__(&self, py: Python<'_>) -> PyResult<String> {
-                Ok(format!("{}({})", stringify!($Class), PyString::new(py, &self.__str__(py)?).repr()?))
-            }
-
-            fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyType>, (String,))> {
-                Ok((py.get_type::<$Class>(), (self.__str__(py)?,)))
+                Ok(format!("{}({})", stringify!($Class), PyString::new(py, &compute(py, || self.0.to_saved())?).repr()?))
             }
         }
     )*};

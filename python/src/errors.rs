@@ -9,6 +9,7 @@ use zpoly::{ErrorKind, Stop};
 import_exception!(zpoly._errors, FileError);
 import_exception!(zpoly._errors, InputError);
 import_exception!(zpoly._errors, InternalError);
+import_exception!(zpoly._errors, TooLargeError);
 
 pub fn exception(py: Python<'_>, error: &zpoly::Error) -> PyErr {
     let class = match error.kind() {

@@ -2,31 +2,17 @@
 
 use pyo3::inspect::PyStaticExpr;
 use pyo3::prelude::*;
-use pyo3::types::{PyInt, PyTuple};
+use pyo3::types::{PyInt, PyString, PyTuple};
 use pyo3::{PyTypeInfo, type_hint_identifier as hint, type_hint_union};
 use zpoly::{ErrorKind, Value};
 
 use crate::call::compute;
+use crate::classes::{Fold, Function, Map, Polynomial, Set};
 use crate::convert::{
-    Argument, INDEX, Int, MapLike, Named, Number, PolynomialLike, SetLike, expected, fraction_class, named,
+    Argument, INDEX, Int, MapLike, Named, Number, PolynomialLike, STR, SetLike, expected, fraction_class, named,
 };
 use crate::points::Point;
-use crate::relations::{Map, Set};
 use crate::values::Any;
-
-/// A piecewise quasi-polynomial in parameters and variables, such as a count. It is 0 outside its pieces.
-///
-/// Call it for its value: `count(n=10)`. It has `+`, `-`, `*`, `/` and `==`, with others and with numbers.
-#[pyclass(frozen, module = "zpoly")]
-pub struct Polynomial(pub zpoly::Polynomial);
-
-/// The greatest or the least of several quasi-polynomials on each piece: a bound. Call it for its value.
-#[pyclass(frozen, module = "zpoly")]
-pub struct Fold(pub zpoly::Fold);
-
-/// A single-valued map in which each output is an expression. Call it for the image of a point.
-#[pyclass(frozen, module = "zpoly")]
-pub struct Function(pub zpoly::Function);
 
 /// The arguments of `f(1, 2)` or of `f((1, 2))`.
 struct Coordinates(Option<zpoly::Point>);
@@ -63,11 +49,26 @@ impl FromPyObject<'_, '_> for Term {
     }
 }
 
-impl Argument for Term {
+/// The other side of a comparison: a [`Term`], or the text of a polynomial.
+struct Side(Term);
+
+impl FromPyObject<'_, '_> for Side {
+    type Error = PyErr;
+    const INPUT_TYPE: PyStaticExpr = type_hint_union!(Term::INPUT_TYPE, STR);
+
+    fn extract(object: Borrowed<'_, '_, PyAny>) -> PyResult<Side> {
+        if object.is_instance_of::<PyString>() {
+            return object.extract().map(|text: PolynomialLike| Side(Term(text.get().into())));
+        }
+        object.extract().map(Side)
+    }
+}
+
+impl Argument for Side {
     type Taken<'a> = Value;
 
     fn get(&self) -> Value {
-        self.0.clone()
+        self.0.0.clone()
     }
 }
 
@@ -138,11 +139,19 @@ methods! { Polynomial:
     /// Whether both have the same values.
     fn is_equal(other: PolynomialLike) -> bool;
     /// The points at which it is at least `other`.
-    fn ge_set(other: Term) -> Set = |it| it.where_ge(other.get());
+    fn ge_set(other: Side) -> Set = |it| it.where_ge(other.get());
     /// The points at which it is at most `other`.
-    fn le_set(other: Term) -> Set = |it| it.where_le(other.get());
+    fn le_set(other: Side) -> Set = |it| it.where_le(other.get());
     /// The points at which it is equal to `other`.
-    fn eq_set(other: Term) -> Set = |it| it.where_eq(other.get());
+    fn eq_set(other: Side) -> Set = |it| it.where_eq(other.get());
+    /// The points at which it is greater than `other`.
+    fn gt_set(other: Side) -> Set = |it| it.where_gt(other.get());
+    /// The points at which it is less than `other`.
+    fn lt_set(other: Side) -> Set = |it| it.where_lt(other.get());
+    /// The points at which it differs from `other`.
+    fn ne_set(other: Side) -> Set = |it| it.where_ne(other.get());
+    /// Whether it has no value outside its pieces, like an optimum. Calling it there gives `math.nan`.
+    fn is_partial() -> bool = |it| Ok(it.is_partial());
 
     fn __add__(other: Term) -> Polynomial = |it| arithmetic(it, "+", other.0);
     fn __radd__(other: Term) -> Polynomial = |it| arithmetic(other.0, "+", it);

@@ -1,10 +1,14 @@
 //! The module `zpoly._native`: the Rust library with Python's habits and islpy's names.
 //!
+//! Each file uses only those before it in this table.
+//!
 //! | Job | Files |
 //! |---|---|
-//! | Running a call: the interpreter lock, Ctrl-C, limits, errors | `call`, `limit`, `errors` |
+//! | Running a call: errors, limits, Ctrl-C and the interpreter lock | `errors`, `limit`, `call` |
+//! | Memory for arguments and results; objects that change | `memory`, `turns` |
+//! | The classes of values | `classes` |
 //! | Arguments and results | `convert`, `points`, `values` |
-//! | The classes | `relations`, `dimensions`, `constraints`, `functions`, `loops`, `display`, `calculator` |
+//! | The methods, by topic | `equality`, `relations`, `dimensions`, `constraints`, `functions`, `loops`, `display`, `calculator`, `pickles` |
 //!
 //! The doc comments of the classes are their docstrings, and `zpoly/_native.pyi` is made from them.
 
@@ -36,16 +40,21 @@ macro_rules! library_call {
 
 mod calculator;
 mod call;
+mod classes;
 mod constraints;
 mod convert;
 mod dimensions;
 mod display;
+mod equality;
 mod errors;
 mod functions;
 mod limit;
 mod loops;
+mod memory;
+mod pickles;
 mod points;
 mod relations;
+mod turns;
 mod values;
 
 use pyo3::prelude::*;
@@ -61,21 +70,13 @@ mod _native {
     #[pymodule_export]
     use super::calculator::{Calculator, call};
     #[pymodule_export]
-    use super::constraints::{Constraint, Space};
+    use super::classes::{Constraint, Fold, Function, Map, Plot, Polynomial, Schedule, Scop, Set, Space, Table, Value};
     #[pymodule_export]
-    use super::display::{Plot, Table, plot, table};
-    #[pymodule_export]
-    use super::functions::{Fold, Function, Polynomial};
+    use super::display::{plot, table};
     #[pymodule_export]
     use super::limit::Limit;
     #[pymodule_export]
-    use super::loops::{Schedule, Scop};
-    #[pymodule_export]
     use super::points::{PairIterator, PointIterator};
-    #[pymodule_export]
-    use super::relations::{Map, Set};
-    #[pymodule_export]
-    use super::values::Value;
     use super::*;
 
     #[pymodule_export]

@@ -12,15 +12,16 @@ static IN_FORCE: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
 
 /// A limit on the calls inside `with Limit(...)`. Limits nest, and belong to the thread or the asyncio task.
 ///
-/// A call raises `TimeLimitError` once `seconds` have passed since the limit was made.
+/// A call raises `TimeLimitError` once `seconds` have passed since the limit was made. A pickled copy has the
+/// same deadline, by the clock of the machine that loads it, and is cancelled apart from the original.
 #[pyclass(frozen, module = "zpoly")]
-pub struct Limit(zpoly::Limit);
+pub struct Limit(pub zpoly::Limit);
 
 #[pymethods]
 impl Limit {
     #[new]
     #[pyo3(signature = (seconds = None))]
-    fn new(seconds: Option<f64>) -> PyResult<Limit> {
+    pub fn new(seconds: Option<f64>) -> PyResult<Limit> {
         match seconds {
             Some(seconds) if seconds.is_nan() => Err(PyValueError::new_err("the seconds are not a number")),
             Some(seconds) => {

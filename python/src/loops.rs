@@ -9,22 +9,8 @@ use pyo3::{PyTypeInfo, type_hint_union};
 use zpoly::{Format, ScopReader};
 
 use crate::call::{compute, write_file};
-use crate::constraints::only;
-use crate::convert::{Argument, Each, FormatName, Int, Key, MapLike, SetLike, Wraps};
-use crate::relations::{Map, Set};
-
-/// An order of statement instances, as a tree of loop bands, sequences and filters. It never changes.
-///
-/// A loop is named as in `"S.i"`, `"i"`, `"S.0"` or `0`. A tree knows no dependences, so it checks no transformation.
-#[pyclass(frozen, module = "zpoly")]
-pub struct Schedule(pub zpoly::Schedule);
-
-/// Statements in loops, with their accesses and their schedule. It never changes.
-///
-/// `Scop(schedule, reads, writes)` makes one of maps, and `Scop.read` and `Scop.parse` take C and Polly's files.
-/// A loop is named as in `"S.i"`, `"i"`, `"S.0"` or `0`. A transformation that breaks a dependence is an error.
-#[pyclass(frozen, module = "zpoly")]
-pub struct Scop(pub zpoly::Scop);
+use crate::classes::{Map, Schedule, Scop, Set};
+use crate::convert::{Argument, Each, FormatName, Int, Key, MapLike, SetLike, Wraps, only};
 
 /// A schedule, as a tree or as a map.
 pub enum Order {

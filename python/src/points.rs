@@ -4,13 +4,18 @@ use pyo3::exceptions::PyValueError;
 use pyo3::inspect::PyStaticExpr;
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
-use pyo3::types::{PyByteArray, PyTuple, PyType};
+use pyo3::types::{PyByteArray, PyList, PyTuple, PyType};
 use pyo3::{intern, type_hint_identifier as hint, type_hint_union};
 
 use crate::call::compute;
-use crate::convert::{Each, INDEX, Int, Wraps, integer, into_python};
+use crate::classes::{Map, Set};
+use crate::convert::{Each, INDEX, Int, Wraps, coordinates, integer, into_python};
 use crate::errors::{InputError, exception};
-use crate::relations::{Map, Set};
+use crate::memory::{copying, push, reserve};
+use crate::turns::Turns;
+
+/// Roughly what a point takes as a Python object.
+const POINT_BYTES: usize = 256;
 
 /// A `zpoly.Point`, or as an argument any integers, or one.
 pub struct Point(pub zpoly::Point);
@@ -39,8 +44,7 @@ impl FromPyObject<'_, '_> for Point {
         let py = object.py();
         let is_point = object.is_instance(POINT.import(py, "zpoly._point", "Point")?)?;
         let name: Option<String> = if is_point { object.getattr(intern!(py, "name"))?.extract()? } else { None };
-        let Each::<Int>(coordinates) =
-            if object.try_iter().is_ok() { object.extract()? } else { Each(vec![object.extract()?]) };
+        let coordinates = if object.try_iter().is_ok() { coordinates(&object)? } else { vec![object.extract()?] };
         Ok(Point::new(name.as_deref(), coordinates.into_iter().map(|coordinate| coordinate.0)))
     }
 }
@@ -58,6 +62,8 @@ fn advance<T: Send>(
     py: Python<'_>,
     items: &mut (impl Iterator<Item = Result<T, zpoly::Error>> + Send),
 ) -> PyResult<Option<T>> {
+    // A `list` of the items must not fill the memory that the search for the next ones needs.
+    reserve(py, POINT_BYTES)?;
     if items.size_hint().0 > 0 {
         return items.next().transpose().map_err(|error| exception(py, &error));
     }
@@ -67,8 +73,8 @@ fn advance<T: Send>(
 }
 
 /// The points of a set, which are found as they are needed.
-#[pyclass(module = "zpoly")]
-pub struct PointIterator(zpoly::Points);
+#[pyclass(frozen, module = "zpoly")]
+pub struct PointIterator(Turns<zpoly::Points>);
 
 #[pymethods]
 impl PointIterator {
@@ -76,14 +82,14 @@ impl PointIterator {
         this
     }
 
-    fn __next__(&mut self, py: Python<'_>) -> PyResult<Option<Point>> {
-        advance(py, &mut self.0).map(Wraps::wrap)
+    fn __next__(&self, py: Python<'_>) -> PyResult<Option<Point>> {
+        self.0.with(py, |items| advance(py, items)).map(Wraps::wrap)
     }
 }
 
 /// The pairs of a map, which are found as they are needed.
-#[pyclass(module = "zpoly")]
-pub struct PairIterator(zpoly::Pairs);
+#[pyclass(frozen, module = "zpoly")]
+pub struct PairIterator(Turns<zpoly::Pairs>);
 
 #[pymethods]
 impl PairIterator {
@@ -91,8 +97,8 @@ impl PairIterator {
         this
     }
 
-    fn __next__(&mut self, py: Python<'_>) -> PyResult<Option<(Point, Point)>> {
-        advance(py, &mut self.0).map(Wraps::wrap)
+    fn __next__(&self, py: Python<'_>) -> PyResult<Option<(Point, Point)>> {
+        self.0.with(py, |items| advance(py, items)).map(Wraps::wrap)
     }
 }
 
@@ -117,7 +123,7 @@ impl Set {
     }
 
     fn __iter__(&self, py: Python<'_>) -> PyResult<PointIterator> {
-        compute(py, || self.0.points()).map(PointIterator)
+        compute(py, || self.0.points()).map(|points| PointIterator(Turns::new("iterator", points)))
     }
 
     /// For `numpy.array(set)`: one row a point.
@@ -146,7 +152,7 @@ impl Map {
     }
 
     fn __iter__(&self, py: Python<'_>) -> PyResult<PairIterator> {
-        compute(py, || self.0.pairs()).map(PairIterator)
+        compute(py, || self.0.pairs()).map(|pairs| PairIterator(Turns::new("iterator", pairs)))
     }
 
     /// For `numpy.array(map)`: one row a pair, with the inputs first.
@@ -178,23 +184,28 @@ fn array<'py>(
     if filled.len() > 1 {
         return Err(InputError::new_err(format!("an array holds one space, and there are {}", filled.len())));
     }
-    let (rows, entries) = compute(py, || {
-        let (mut rows, mut entries) = (0_usize, Vec::new());
-        for point in set.points()? {
-            entries.extend_from_slice(point?.coordinates());
+    let (mut points, mut rows, mut entries) = (compute(py, || set.points())?, 0_usize, Vec::new());
+    let numpy = py.import("numpy")?;
+    let flat = copying(|| {
+        while let Some(point) = advance(py, &mut points)? {
+            for coordinate in point.coordinates() {
+                let digits = if i64::try_from(coordinate).is_ok() { 0 } else { coordinate.to_signed_bytes_le().len() };
+                push(py, &mut entries, coordinate.clone(), digits)?;
+            }
             rows += 1;
         }
-        Ok((rows, entries))
+        if entries.iter().all(|entry| i64::try_from(entry).is_ok()) {
+            let words = PyByteArray::new_with(py, entries.len() * size_of::<i64>(), |bytes| {
+                let words = entries.iter().filter_map(|entry| i64::try_from(entry).ok());
+                bytes.as_chunks_mut().0.iter_mut().zip(words).for_each(|(place, word)| *place = word.to_ne_bytes());
+                Ok(())
+            })?;
+            return numpy.call_method1("frombuffer", (words, "int64"));
+        }
+        let integers = PyList::empty(py);
+        entries.iter().try_for_each(|entry| integers.append(integer(py, entry)?))?;
+        numpy.call_method1("array", (integers, "object"))
     })?;
-    let numpy = py.import("numpy")?;
-    let flat =
-        match entries.iter().map(|entry| i64::try_from(entry).map(i64::to_ne_bytes)).collect::<Result<Vec<_>, _>>() {
-            Ok(words) => numpy.call_method1("frombuffer", (PyByteArray::new(py, words.as_flattened()), "int64"))?,
-            Err(_) => {
-                let integers = entries.iter().map(|entry| integer(py, entry)).collect::<PyResult<Vec<_>>>()?;
-                numpy.call_method1("array", (integers, "object"))?
-            }
-        };
     let width = spaces.first().map_or(0, |space| space.variables().len());
     numpy.call_method1("asarray", (flat.call_method1("reshape", (rows, width))?, dtype))
 }

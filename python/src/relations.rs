@@ -1,24 +1,10 @@
-//! `Set` and `Map`, and their algebra.
+//! The algebra of `Set` and `Map`.
 
 use pyo3::prelude::*;
 
 use crate::call::compute;
+use crate::classes::{Function, Map, Polynomial, Set};
 use crate::convert::{Argument, Int, MapLike, Number, PolynomialLike, SetLike};
-use crate::functions::{Function, Polynomial};
-
-/// A set of integer tuples, with parameters, over any number of spaces. It never changes.
-///
-/// It is read from isl's notation, as in `Set("[n] -> { S[i, j] : 0 <= j <= i < n }")`, and has `|`, `&`, `-`,
-/// `~`, `==`, `<=`, `in` and iteration. A method that takes a set or a map also takes its text.
-#[pyclass(frozen, module = "zpoly")]
-pub struct Set(pub zpoly::Set);
-
-/// A relation between integer tuples, with parameters, over any number of spaces. It never changes.
-///
-/// It is read from isl's notation, as in `Map("{ S[i] -> A[i + 1] }")`, and has the operators of a `Set`.
-/// Its elements are pairs of points.
-#[pyclass(frozen, module = "zpoly")]
-pub struct Map(pub zpoly::Map);
 
 macro_rules! algebra {
     ($Class:ident, $Other:ident) => {
@@ -29,7 +15,7 @@ macro_rules! algebra {
             fn intersect(other: $Other) -> $Class;
             /// The elements that are not in `other`.
             fn subtract(other: $Other) -> $Class;
-            /// The other elements of its spaces. An empty result may have forgotten them, which is an error here.
+            /// The other elements of its spaces. It is an error if no space is known, as for `{ }`.
             fn complement() -> $Class;
             /// All elements of its spaces.
             fn universe() -> $Class;
@@ -116,9 +102,9 @@ methods! { Set:
     /// The number of elements, which must not depend on a parameter. It is `math.inf` if they have no end.
     fn count_val() -> Number = |it| it.count();
 
-    /// The greatest value of `objective` on the set, as a function of the parameters.
+    /// The greatest value of `objective` on the set, for the parameters at which that is not empty.
     fn max(objective: PolynomialLike) -> Polynomial;
-    /// The least value of `objective` on the set, as a function of the parameters.
+    /// The least value of `objective` on the set, for the parameters at which that is not empty.
     fn min(objective: PolynomialLike) -> Polynomial;
     /// The elements at which `objective` is greatest.
     fn argmax(objective: PolynomialLike) -> Set;

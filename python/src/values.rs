@@ -6,21 +6,14 @@ use pyo3::types::{PyBool, PyList, PyRange, PyString, PyTuple};
 use pyo3::{IntoPyObjectExt, type_hint_identifier as hint};
 
 use crate::call::compute;
+use crate::classes::{Fold, Function, Map, Plot, Polynomial, Schedule, Scop, Set, Table, Value};
 use crate::convert::{Int, Number, Wraps, expected, fraction_class, into_python};
-use crate::display::{Plot, Table};
-use crate::errors::{InputError, exception};
-use crate::functions::{Fold, Function, Polynomial};
-use crate::loops::{Schedule, Scop};
-use crate::relations::{Map, Set};
+use crate::errors::{InputError, TooLargeError, exception};
+use crate::memory::{copying, push, reserve};
 
-/// The calculator's limit, which also ends the walk through a list that holds itself.
+/// The calculator's limits, which also end the walk through a list that holds itself or has no end in sight.
 const DEEPEST_LIST: usize = 200;
-
-/// A value of the calculator that has no class of its own, such as a rational set or a script's function.
-///
-/// It can be shown, and passed to `call` or to a `Calculator`.
-#[pyclass(frozen, module = "zpoly")]
-pub struct Value(pub zpoly::Value);
+const LARGEST_LIST: usize = 1_000_000;
 
 #[pymethods]
 impl Value {
@@ -45,11 +38,12 @@ impl FromPyObject<'_, '_> for Any {
     const INPUT_TYPE: PyStaticExpr = hint!("builtins", "object");
 
     fn extract(object: Borrowed<'_, '_, PyAny>) -> PyResult<Any> {
-        value_of(&object, DEEPEST_LIST).map(Any)
+        copying(|| value_of(&object, DEEPEST_LIST, &mut { LARGEST_LIST })).map(Any)
     }
 }
 
-fn value_of(object: &Bound<'_, PyAny>, depth: usize) -> PyResult<zpoly::Value> {
+/// `room` is the number of items that its lists may still have, all together.
+fn value_of(object: &Bound<'_, PyAny>, depth: usize, room: &mut usize) -> PyResult<zpoly::Value> {
     macro_rules! classes {
         ($($Class:ident),*) => {$(
             if let Ok(instance) = object.cast::<$Class>() {
@@ -62,15 +56,21 @@ fn value_of(object: &Bound<'_, PyAny>, depth: usize) -> PyResult<zpoly::Value> {
     if let Ok(truth) = object.cast::<PyBool>() {
         Ok(truth.is_true().into())
     } else if let Ok(text) = object.cast::<PyString>() {
-        Ok(text.to_str()?.into())
+        let text = text.to_str()?;
+        reserve(py, text.len()).map(|()| text.into())
     } else if object.is_instance_of::<PyTuple>()
         || object.is_instance_of::<PyList>()
         || object.is_instance_of::<PyRange>()
     {
         let depth = depth.checked_sub(1).ok_or_else(|| InputError::new_err("the list is nested too deeply"))?;
-        // One item too many is enough for the error, and a range may have no end in sight.
-        let items = object.try_iter()?.take(1_000_001).map(|item| value_of(&item?, depth));
-        zpoly::Value::list(items.collect::<PyResult<Vec<_>>>()?).map_err(|error| exception(py, &error))
+        let too_large =
+            || TooLargeError::new_err(format!("the list is too large: it may hold {LARGEST_LIST} items in all"));
+        let mut items = Vec::new();
+        for item in object.try_iter()? {
+            *room = room.checked_sub(1).ok_or_else(too_large)?;
+            push(py, &mut items, value_of(&item?, depth, room)?, 0)?;
+        }
+        zpoly::Value::list(items).map_err(|error| exception(py, &error))
     } else if object.is_instance(fraction_class(py)?)? {
         let part = |name| Ok::<_, PyErr>(object.getattr(name)?.extract::<Int>()?.0.into());
         let parts = [part("numerator")?, part("denominator")?];
@@ -81,7 +81,7 @@ fn value_of(object: &Bound<'_, PyAny>, depth: usize) -> PyResult<zpoly::Value> {
     }
 }
 
-into_python!(Any, hint!("typing", "Any"), |any, py| object_of(py, any.0));
+into_python!(Any, hint!("typing", "Any"), |any, py| copying(|| object_of(py, any.0)));
 
 fn object_of(py: Python<'_>, value: zpoly::Value) -> PyResult<Bound<'_, PyAny>> {
     fn typed<T: TryFrom<zpoly::Value, Error = zpoly::Error>>(py: Python<'_>, value: zpoly::Value) -> PyResult<T> {
@@ -90,7 +90,11 @@ fn object_of(py: Python<'_>, value: zpoly::Value) -> PyResult<Bound<'_, PyAny>> 
     match value.type_name() {
         "integer" | "fraction" => Number(typed(py, value)?).into_bound_py_any(py),
         "boolean" => typed::<bool>(py, value)?.into_bound_py_any(py),
-        "string" => typed::<String>(py, value)?.into_bound_py_any(py),
+        "string" => {
+            // The items of a list may share one text, of which Python gets a copy each.
+            let text = typed::<String>(py, value)?;
+            reserve(py, text.len()).and_then(|()| text.into_bound_py_any(py))
+        }
         "list" => Ok(PyTuple::new(py, value.items().unwrap_or_default().into_iter().map(Any))?.into_any()),
         "set" => Set(typed(py, value)?).into_bound_py_any(py),
         "map" => Map(typed(py, value)?).into_bound_py_any(py),

@@ -81,7 +81,7 @@ def test_points_and_counts(seed):
         )
         assert list(ours.substitute(n=n)) == expected
         assert count(n=n) == len(expected)
-        assert greatest(n=n) == max((j for _, j in expected), default=0)
+        assert greatest(n=n) == max(j for _, j in expected) if expected else math.isnan(greatest(n=n))
 
 
 @pytest.mark.parametrize("seed", SEEDS)

@@ -46,3 +46,13 @@ def test_the_table_for_islpy_names_only_methods_that_exist():
 
 def test_the_packages_docstring_is_true():
     assert doctest.testmod(zpoly) == (0, 2)
+
+
+def test_each_source_file_uses_only_those_that_the_front_page_lists_before_it():
+    folder = DOCS.parent / "python" / "src"
+    rows = [line for line in (folder / "lib.rs").read_text().splitlines() if line.startswith("//! |")]
+    order = re.findall(r"`(\w+)`", "".join(rows))
+    assert sorted([*order, "lib"]) == sorted(file.stem for file in folder.glob("*.rs"))
+    for rank, name in enumerate(order):
+        paths = re.findall(r"crate::(\w+|\{.*?\})", (folder / f"{name}.rs").read_text())
+        assert set(re.findall(r"\w+", " ".join(paths))) <= set(order[:rank]), name

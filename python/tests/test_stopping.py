@@ -1,6 +1,7 @@
 """Ctrl-C, limits, threads and processes. A call that is not stopped would run for hours."""
 
 import asyncio
+import itertools
 import os
 import signal
 import subprocess
@@ -135,6 +136,59 @@ def test_running_out_of_memory_is_an_exception():
             print(type(error).__name__, zpoly.Set("{ [0:9] }").count_val())
     """)
     assert ended.stdout == "MemoryLimitError 10\n"
+
+
+ENDLESS = {
+    "Set.from_points([range(10**12)])": "TooLargeError",
+    "range(10**12) in S": "TooLargeError",
+    "range(10**30) in S": "TooLargeError",
+    "(0, count()) in S.identity()": "TooLargeError",
+    "S.card()(range(10**12))": "TooLargeError",
+    "zpoly.call('length', [range(10**6)] * 10**6)": "TooLargeError",
+    "Set.from_points(range(10**12))": "MemoryLimitError",
+    "Set.from_points(repeat(range(1000)))": "MemoryLimitError",
+    "Set.from_points(repeat([1 << 10**7]))": "MemoryLimitError",
+    "Map.from_pairs([range(10**12)])": "MemoryLimitError",
+    "Set.from_constraints(repeat('i' * 10**4))": "MemoryLimitError",
+    "Set.from_constraints(['i'], equalities=[range(10**12)])": "MemoryLimitError",
+    "Set.from_constraints(['i'], equalities=[{}] * 10**5, existentials=60000)": "MemoryLimitError",
+    "S.compute_schedule().tile(range(10**12))": "MemoryLimitError",
+    "zpoly.call('length', ['x' * 10**7] * 10**5)": "MemoryLimitError",
+    "calculator.evaluate('(text for k in 1..10000)')": "MemoryLimitError",
+    "list(Set('{ [0:10^12, 2^100000] }'))": "MemoryLimitError",
+    "numpy.array(Set('{ [0:10^12, 2^100000] }'))": "MemoryLimitError",
+}
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs a limit on the address space")
+def test_an_endless_argument_or_result_is_an_exception():
+    ended = python(f"""
+        import resource
+        from itertools import count, repeat
+        from zpoly import Map, Set
+        os.environ["OPENBLAS_NUM_THREADS"] = "1"
+        import numpy
+        resource.setrlimit(resource.RLIMIT_AS, (2_000_000 << 10,) * 2)
+        S, calculator = Set("{{ [0:9] }}"), zpoly.Calculator()
+        calculator["text"] = "x" * 10**7
+        for call in {list(ENDLESS)}:
+            if os.fork() == 0:
+                try:
+                    eval(call)
+                except zpoly.Error as error:
+                    name = type(error).__name__
+                print(name, S.count_val(), flush=True)
+                os._exit(0)
+            if os.wait()[1] != 0:
+                print("died", flush=True)
+    """)
+    outcomes = dict(zip(ENDLESS, ended.stdout.splitlines(), strict=True))
+    assert outcomes == {call: f"{error} 10" for call, error in ENDLESS.items()}, ended.stderr
+
+
+def test_a_limit_ends_an_endless_argument():
+    with pytest.raises(zpoly.TimeLimitError), Limit(0.05):
+        Set.from_points(itertools.count())
 
 
 def test_deep_nesting_is_an_answer_or_an_error_on_a_small_stack():

@@ -1,6 +1,5 @@
 """Sets, maps and counts as Python objects."""
 
-import copy
 import itertools
 import math
 import pickle
@@ -48,16 +47,21 @@ def test_other_types_are_unequal_and_have_no_operators():
         TRIANGLE.parameters = []
 
 
-def test_every_class_survives_a_pickle():
-    count = TRIANGLE.card()
-    values = [TRIANGLE, Set("{ }"), Map("{ }"), TRIANGLE.identity(), count, count - count, count.upper_bound()[0]]
-    values += [Map("{ [i] -> [i // 2] }").as_function(), TRIANGLE.compute_schedule(), Point([1, 2], "S")]
-    values.append(zpoly.Scop.parse("void f(int n, int *A) { for (int i = 0; i < n; i++) A[i] = i; }"))
-    for value in values:
-        for restored in (pickle.loads(pickle.dumps(value)), copy.deepcopy(value)):
-            assert (type(restored), repr(restored)) == (type(value), repr(value))
-    assert pickle.loads(pickle.dumps(values[-1])).to_c() == values[-1].to_c()
+def test_a_repr_gives_the_value_back():
+    nothing = TRIANGLE - TRIANGLE
     assert eval(repr(TRIANGLE), vars(zpoly)) == TRIANGLE
+    assert ~eval(repr(nothing), vars(zpoly)) == TRIANGLE.universe()
+    assert eval(repr(TRIANGLE.dim_max("j")), vars(zpoly)).is_partial()
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_de_morgans_laws_hold_for_empty_results_too(seed):
+    a, b = map(Set, texts(seed, "ss"))
+    for x, y in [(a, b), (a - b, b), (a, ~a), (a - a, b - b)]:
+        assert ~(x & y) == ~x | ~y
+        assert ~(x | y) == ~x & ~y
+    with pytest.raises(zpoly.InputError, match="space"):
+        Set("{ }").complement()
 
 
 @pytest.mark.parametrize("number", [2**63 - 1, 2**63, -(2**63) - 1, -(2**127), 7**6000], ids=lambda it: it.bit_length())

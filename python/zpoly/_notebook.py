@@ -40,7 +40,7 @@ class Cells:
                 calculator.for_each_result(statements, results.append if cell is None else _show)
             except Error as error:
                 # The calls that led here are of no use to the reader. IPython shows these lines in their place.
-                error._render_traceback_ = lambda text=str(error): [f"error: {text}"]  # type: ignore[attr-defined]
+                error._render_traceback_ = [f"error: {error}"].copy  # type: ignore[attr-defined]
                 raise
             finally:
                 self._variables.update({name: calculator[name] for name in calculator.changed_keys()})
