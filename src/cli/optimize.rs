@@ -64,7 +64,7 @@ fn rewritten(scops: &[Scop], request: &OptimizeRequest) -> Result<Outcome, Error
     for scop in &scops {
         let function = scop.function.as_ref().map(|it| format!(" in {it}")).unwrap_or_default();
         remarks.push(format!("{}{function}:", scop.name));
-        remarks.extend(scop.remarks.iter().flat_map(|remarks| &remarks.lines).map(|line| format!("  {line}")));
+        remarks.extend(scop.remarks().iter().map(|line| format!("  {line}")));
     }
     Ok(Outcome { contents, remarks })
 }

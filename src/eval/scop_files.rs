@@ -33,8 +33,9 @@ fn five_parts(scop: &Scop) -> Result<Value> {
         Value::Map(scop.visible_accesses(&[Action::MustWrite])?),
         Value::Map(scop.visible_accesses(Action::WRITES)?),
         Value::Map(scop.visible_accesses(&[Action::Read])?),
+        Value::Tree(scop.present_tree()?),
     ];
-    Ok(Value::List(parts.into_iter().chain(scop.tree.clone().map(Value::Tree)).collect()))
+    Ok(Value::List(parts.into()))
 }
 
 /// `parse_file "name"`. The list has no place for a context, so its model is right for all parameters.

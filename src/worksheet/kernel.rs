@@ -44,6 +44,6 @@ pub fn optimized(scops: &[Scop], uses_threads: bool) -> Result<Json> {
     } else {
         scops.iter().map(|scop| scop.jscop() + "\n").collect()
     };
-    let remarks: Vec<_> = scops.iter().flat_map(|scop| &scop.remarks).flat_map(|remarks| &remarks.lines).collect();
+    let remarks: Vec<_> = scops.iter().flat_map(Scop::remarks).collect();
     Ok(json!({ "isC": is_c, "texts": texts, "remarks": remarks }))
 }

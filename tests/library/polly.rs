@@ -65,7 +65,7 @@ fn a_written_file_changes_only_in_its_schedules() {
     let original = scop(&text);
     assert_eq!(original.json(), serde_json::from_str::<serde_json::Value>(&text).unwrap());
     assert_eq!(Scop::of_saved(&original.saved().unwrap()).unwrap().jscop(), original.jscop());
-    let written = original.rescheduled(&original.schedule().unwrap()).unwrap().jscop();
+    let written = original.rescheduled(&original.times().unwrap()).unwrap().jscop();
     let changed = written
         .lines()
         .zip(original.jscop().lines())

@@ -3,7 +3,7 @@ use std::fmt::Write;
 use expect_test::{Expect, expect};
 use fastrand::Rng;
 use zpoly_loops::schedule::schedule;
-use zpoly_loops::tile::{Sizes, tile};
+use zpoly_loops::transform::{TileSizes, tile};
 use zpoly_loops::tree::{Node, Tree};
 use zpoly_notation::{LiteralValue, read_text, write_union};
 use zpoly_sets::num::Int;
@@ -324,7 +324,7 @@ fn tiles_of_random_programs_keep_the_claims() {
         let (domain, validity) = random_program(rng);
         let tree = schedule(&domain, &validity, &validity).unwrap();
         let sizes = [4, 3].map(Int::from);
-        let tiled = tile(&tree, if rng.bool() { Sizes::All(&sizes[0]) } else { Sizes::Each(&sizes) }).unwrap();
+        let tiled = tile(&tree, if rng.bool() { TileSizes::All(&sizes[0]) } else { TileSizes::Each(&sizes) }).unwrap();
         assert!(is_sound(&tiled, &validity));
     });
 }

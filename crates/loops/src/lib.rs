@@ -2,10 +2,10 @@
 //!
 //! | Module | Holds |
 //! |---|---|
-//! | [`tree`], [`forms`] | Schedule trees, and the affine forms of their bands |
+//! | [`tree`], [`forms`] | Schedule trees, the way from a tree to flat times and back, and the affine forms of bands |
 //! | [`flow`] | Exact array dataflow |
 //! | [`schedule`] | Affine scheduling |
-//! | [`tile`], [`transform`] | Tiling and the other loop transformations |
+//! | [`transform`] | Tiling and the other loop transformations |
 //! | [`codegen`] | Loop generation |
 //!
 //! It works on sets and maps alone, and knows nothing of text or of the program that they came from.
@@ -16,6 +16,5 @@ pub mod codegen;
 pub mod flow;
 pub mod forms;
 pub mod schedule;
-pub mod tile;
 pub mod transform;
 pub mod tree;

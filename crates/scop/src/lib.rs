@@ -1,48 +1,37 @@
 //! Static control parts (SCoPs): loop nests with affine bounds and subscripts.
 //!
-//! | Job | Where |
+//! Each module uses only those above it in this table.
+//!
+//! | Module | Subject |
 //! |---|---|
-//! | What a SCoP is, wherever it came from | `model`, with `formula`, `names`, `removal` and `summary` |
-//! | Reading C | `from_c`, and `source` for what a SCoP keeps of its file |
-//! | Polly's files, and its Simplify pass | `polly`, and `polly_record` for what a SCoP keeps of such a file |
-//! | Dependences, and what follows from them | `dependences`, `loops`, `scheduling` |
-//! | Whether a schedule is legal | `legality`, with `claims`, `timed_pairs` and `example` |
-//! | A SCoP in a saved session | `saved` |
-//! | Checked loop transformations | `transform` |
-//! | Choosing a fast order | `optimize` |
-//! | A SCoP from C as C again | `to_c` |
-//! | Counts | `sizes` |
+//! | `machine` | The sizes and costs of the processor that code is tuned for |
+//! | [`source`] | What a SCoP keeps of the C file that it came from |
+//! | `model` | What a SCoP is: statements, accesses, one schedule tree, and assumptions |
+//! | [`from_c`] | Reading C |
+//! | [`polly`] | Reading and writing Polly's files, and Polly's Simplify pass |
+//! | `dependences` | The dependence graph, and whether a schedule is legal |
+//! | `transform` | New orders, each checked against the dependences, and private copies of temporaries |
+//! | `analysis` | What a report tells: parallel loops, distances and counts |
+//! | [`to_c`] | A SCoP from C as C again |
+//! | [`optimize`] | Choosing a fast order |
+//! | `saved` | A SCoP as one string, for saved sessions and pickles |
 //!
 //! It knows nothing of the evaluator, and opens no file itself.
 //!
 //! Programs should use the crate `zpoly`. This one may change in any release.
 
-mod claims;
+mod analysis;
 mod dependences;
-mod example;
-mod formula;
 pub mod from_c;
-mod legality;
-mod loops;
+mod machine;
 mod model;
-mod names;
 pub mod optimize;
 pub mod polly;
-mod polly_record;
-mod removal;
 mod saved;
-mod scheduling;
-mod sizes;
 pub mod source;
-mod summary;
-mod timed_pairs;
 pub mod to_c;
 mod transform;
 
-pub use formula::Formula;
-pub use legality::Validity;
-pub use loops::{Edge, Loop, Nest};
-pub use model::{Access, Action, DependenceKind, Scop, Statement, name_of};
-pub use removal::Removal;
-pub use sizes::{Size, Sizes};
-pub use summary::summary;
+pub use analysis::{Distances, Loop, Size, Sizes, summary};
+pub use dependences::Validity;
+pub use model::{Access, Action, DependenceKind, Formula, Removal, ScheduleOrigin, Scop, Statement, name_of};

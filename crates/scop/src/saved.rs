@@ -1,59 +1,119 @@
 //! A SCoP as a string of the language, which is how `:save` keeps it.
 //!
-//! The string is JSCoP on one line, with `'` for `"`. That holds the model. For a SCoP from C, the key `c`
-//! adds the file with its headers, so that the source is read again even if the files have changed or gone.
+//! The string is JSCoP on one line, with `'` for `"`. The key `order` adds what its flat times cannot say:
+//! the tree, its origin, and the remarks on it. For a SCoP from C, the key `c` adds the file with its
+//! headers. That C is read again, so its code never rests on what an older reader has made of it.
 
 use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use serde_json::{Value as Json, json};
+use zpoly_loops::tree::Tree;
+use zpoly_notation::ReadError;
 use zpoly_notation::interpret::{Read, read_block_tree};
 use zpoly_notation::print::tree::write_block;
 use zpoly_notation::syntax::{Problem, Span};
-use zpoly_sets::error::Result;
+use zpoly_sets::error::{Error, Result};
 
-use super::from_c::{self, Corners, Input, Options};
-use super::model::{Scop, Statement};
-use super::polly::read_jscop;
-use super::source::Source;
+use crate::from_c::{self, Corners, Input, Options};
+use crate::model::{Origin, ScheduleOrigin, Scop, Statement};
+use crate::polly::read_jscop;
+use crate::source::Source;
+
+const ORIGINS: [(ScheduleOrigin, &str); 4] = [
+    (ScheduleOrigin::Written, "written"),
+    (ScheduleOrigin::Kept, "kept"),
+    (ScheduleOrigin::Given, "given"),
+    (ScheduleOrigin::Optimized, "optimized"),
+];
+
+/// What is saved of a schedule beyond its times.
+struct Order {
+    origin: ScheduleOrigin,
+    /// Unless the times or the C imply it.
+    tree: Option<Tree>,
+    remarks: Vec<String>,
+}
 
 impl Scop {
     pub fn saved(&self) -> Result<String> {
-        let mut json = self.json();
+        let (mut json, origin) = (self.json(), self.schedule_origin());
         if let Some(source) = self.source() {
             json["c"] = source_json(source);
-            if let Some(tree) = &self.tree {
-                // No text stands for the original tree.
-                let mut text = String::new();
-                if !std::sync::Arc::ptr_eq(&tree.root, &source.tree.root) {
-                    write_block(&mut text, tree)?;
-                }
-                json["c"]["tree"] = json!(text);
-            }
+        }
+        if origin != ScheduleOrigin::Written || json.get("c").is_some() {
+            let name = ORIGINS.iter().find(|(known, _)| *known == origin).map(|(_, name)| name);
+            json["order"] = json!({ "origin": name, "remarks": self.remarks() });
+        }
+        if !origin.is_as_written() && !self.is_flat() {
+            let mut text = String::new();
+            write_block(&mut text, &self.present_tree()?)?;
+            json["order"]["tree"] = json!(text);
         }
         Ok(json.to_string().replace('\'', "\\u0027").replace('"', "'"))
     }
 
-    /// From the text that [`Scop::saved`] gives.
+    /// From the text that [`Scop::saved`] gives. If its C is now refused or means something else, the
+    /// result has the saved model and no C.
     pub fn of_saved(text: &str) -> Read<Scop> {
-        let scop = read_jscop(&text.replace('\'', "\""))?;
-        let Some(saved) = scop.polly_record().keys.get("c").filter(|saved| saved.get("text").is_some()) else {
-            return Ok(scop);
+        let mut saved = read_jscop(&text.replace('\'', "\""))?;
+        let Origin::Polly(record) = &mut saved.origin else { return Ok(saved) };
+        let keys = &mut Arc::make_mut(record).keys;
+        let c = keys.get("c").filter(|c| c.get("text").is_some()).cloned();
+        let order = Order::of_json(keys.remove("order"), c.as_ref())?;
+        let scop = match c.map(|c| saved.with_c(&c, &order)) {
+            Some(Ok(scop)) => scop,
+            None | Some(Err(ReadError::Problem(_) | ReadError::Engine(Error::Invalid(_)))) => match &order.tree {
+                Some(tree) => saved.rescheduled_by_tree(tree)?,
+                None => saved,
+            },
+            Some(Err(error)) => return Err(error),
         };
+        Ok(scop.with_origin(order.origin, order.remarks))
+    }
+
+    /// The region of the saved `c`, after the same changes as this saved model has had.
+    fn with_c(&self, c: &Json, order: &Order) -> Read<Scop> {
+        let mut scop = self.reread(c)?;
+        if self.statistics.is_some() {
+            scop = Scop { statistics: self.statistics, ..scop.simplified()? };
+        }
+        if self.statements.iter().flat_map(|statement| &statement.accesses).any(|access| access.original.is_some()) {
+            scop = scop.privatized()?;
+        }
+        Ok(match &order.tree {
+            _ if order.origin.is_as_written() => scop,
+            Some(tree) => scop.rescheduled_by_tree(tree)?,
+            None => scop.rescheduled(&self.times()?)?,
+        })
+    }
+
+    /// The region of the saved C that has the statements of this model.
+    fn reread(&self, saved: &Json) -> Read<Scop> {
         let is_same = |region: &Scop| {
-            let [ours, theirs] = [region, &scop].map(|scop| scop.statements.iter().map(Statement::tuple));
+            let [ours, theirs] = [region, self].map(|scop| scop.statements.iter().map(Statement::tuple));
             region.source().is_some_and(|source| saved["start"] == source.range.start) && ours.eq(theirs)
         };
         let mismatch = || Problem::new(Span::default(), "the saved C has no region with these statements");
-        let original = regions(saved)?.into_iter().find(is_same).ok_or_else(mismatch)?;
-        let tree = match saved["tree"].as_str() {
-            Some("") => original.tree,
-            text => text.and_then(read_block_tree).transpose()?,
-        };
-        // The order within a statement of C is not known, whatever JSCoP's conventions say.
-        let unordered = |statement: &Statement| Statement { execution_order: None, ..statement.clone() };
-        let statements = scop.statements.iter().map(unordered).collect();
-        Ok(Scop { statements, tree, origin: original.origin, ..scop })
+        Ok(regions(saved)?.into_iter().find(is_same).ok_or_else(mismatch)?)
+    }
+}
+
+impl Order {
+    fn of_json(order: Option<Json>, c: Option<&Json>) -> Read<Order> {
+        // Without `order`, a SCoP from C has the key `tree`: empty as written, and absent for a flat schedule.
+        let order = order.unwrap_or_else(|| match c.map(|c| &c["tree"]) {
+            Some(tree) if tree != "" => json!({ "origin": "given", "tree": tree }),
+            _ => json!({ "origin": "written" }),
+        });
+        let unknown = || Problem::new(Span::default(), format!("{} is no origin of a schedule", order["origin"]));
+        let remarks = order["remarks"].as_array().into_iter().flatten().filter_map(Json::as_str);
+        Ok(Order {
+            origin: ORIGINS.iter().find(|(_, name)| order["origin"] == *name).ok_or_else(unknown)?.0,
+            tree: order["tree"].as_str().and_then(read_block_tree).transpose()?,
+            remarks: remarks.map(String::from).collect(),
+        })
     }
 }
 

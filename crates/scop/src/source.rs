@@ -8,7 +8,6 @@ use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use zpoly_loops::tree::Tree;
 use zpoly_sets::num::Int;
 use zpoly_sets::set::Union;
 
@@ -43,9 +42,8 @@ pub struct Source {
     /// The line of the first statement, counted from 1, and the blanks that it starts with.
     pub line: usize,
     pub indentation: String,
-    /// The order as written. Each loop is a band of one member: its counter, negated if it counts down.
-    pub tree: Tree,
-    /// The loops around statements, in the order of the text. That is also the order of the tree's bands.
+    /// The loops around statements, in the order of the text. In the written tree each is a band of one
+    /// member, in this order: its counter, negated if it counts down.
     pub loops: Vec<SourceLoop>,
     /// One for each statement of the SCoP, in the same order.
     pub statements: Vec<SourceStatement>,
@@ -68,8 +66,6 @@ pub struct SourceLoop {
     pub step: Int,
     /// The loop directly around it.
     pub parent: Option<usize>,
-    /// Its position in the times of the original schedule.
-    pub position: usize,
 }
 
 pub struct SourceStatement {

@@ -1,7 +1,7 @@
 //! New schedules, and tiles.
 
 use zpoly_loops::schedule::schedule;
-use zpoly_loops::tile::{Sizes, tile};
+use zpoly_loops::transform::{TileSizes, tile};
 use zpoly_sets::error::{Error, Result};
 use zpoly_sets::num::Int;
 use zpoly_sets::set::Union;
@@ -21,13 +21,13 @@ pub static AREA: Area = Area {
              "V := { S[i, j] -> S[i + 1, j - 1] }; map (schedule { S[0:9, 0:9] } respecting V minimizing V)"),
         row!(["schedule"], (d: Set) -> Tree, schedule(d, &Union::default(), &Union::default())?,
              "An order of instances that do not depend on each other.", "map (schedule { S[0:9, 0:9] })"),
-        row!(["schedule"], (p: Scop) -> Tree, p.optimized_schedule()?,
+        row!(["schedule"], (p: Scop) -> Tree, p.computed_schedule()?,
              "An order that respects and minimizes the SCoP's dependences.",
              "map (schedule scop({ S[i] -> [i] : 0 <= i < 9 }, { S[i] -> A[i - 1] }, { S[i] -> A[i] }))"),
-        row!(["tile"], (t: Tree, size: Integer) -> Tree, tile(t, Sizes::All(size))?,
+        row!(["tile"], (t: Tree, size: Integer) -> Tree, tile(t, TileSizes::All(size))?,
              "The tree with its permutable bands cut into tiles of this size.",
              "map (tile(schedule { S[0:99] }, 32))"),
-        row!(["tile"], (t: Tree, sizes: List) -> Tree, tile(t, Sizes::Each(&integers(sizes)?))?,
+        row!(["tile"], (t: Tree, sizes: List) -> Tree, tile(t, TileSizes::Each(&integers(sizes)?))?,
              "The same with a size for each member of a band. Members beyond the list are not tiled.",
              "map (tile(schedule { S[0:99, 0:99] }, (8, 32)))"),
     ],

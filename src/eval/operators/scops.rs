@@ -31,9 +31,11 @@ pub static AREA: Area = Area {
              "The SCoP in a JSCoP text that has `'` for `\"`, as `:save` writes it.",
              "scop \"{ 'name': 'nothing', 'context': '{ : }', 'statements': [] }\""),
         row!(["dom", "domain"], (p: Scop) -> Set, p.domain(), "The instances of its statements.", example!("domain P")),
-        row!(["map"], (p: Scop) -> Map, p.schedule()?, "Its schedule.", example!("map P")),
+        row!(["map"], (p: Scop) -> Map, p.times()?, "Its schedule.", example!("map P")),
         row!(["context"], (p: Scop) -> Set, p.context.value.clone(),
              "What is known of its parameters.", example!("context P")),
+        row!(["assumptions"], (p: Scop) -> Set, p.assumptions()?,
+             "The parameters for which it describes its program.", example!("assumptions P")),
         row!(["reads"], (p: Scop) -> Map, p.accesses(&[Action::Read])?,
              "The cells that each instance reads.", example!("reads P")),
         row!(["writes"], (p: Scop) -> Map, p.accesses(Action::WRITES)?,
@@ -73,7 +75,7 @@ impl Print for Arc<Scop> {
 
     fn print_result(&self, out: &mut String) -> Result<()> {
         self.print(out)?;
-        let remarks = self.remarks.iter().flat_map(|remarks| &remarks.lines);
+        let remarks = self.remarks().iter();
         remarks.for_each(|line| out.extend(["\n  ", &zpoly_notation::prose::printable(line)]));
         Ok(())
     }

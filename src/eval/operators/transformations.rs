@@ -2,13 +2,11 @@
 
 use std::sync::Arc;
 
-use zpoly_loops::tile::Sizes;
-use zpoly_loops::transform::{Loops, Transformation};
+use zpoly_loops::transform::{Loops, TileSizes, Transformation};
 use zpoly_loops::tree::Tree;
 use zpoly_scop::{Validity, optimize};
 use zpoly_sets::error::{Error, Result};
 use zpoly_sets::num::Int;
-use zpoly_sets::set::Union;
 
 use super::Area;
 use super::scheduling::integers;
@@ -66,10 +64,10 @@ static TRANSFORMATIONS: [[super::Signature; 2]; 14] = [
     transformation!("distribute", (a), Transformation::Distribute(a),
         "Each part of the loop's body gets its own copy of the loop.",
         pair!("S[i] -> [i, 0]; T[i] -> [i, 1]"), r#""i""#),
-    transformation!("tile", (a; size: Integer), Transformation::Tile(a, size),
+    transformation!("tile", (a; size: Integer), Transformation::Tile(a, TileSizes::All(size)),
         "Tiles of this size for the loop and those perfectly nested in it, up to the end of a permutable band.",
         nest!(""), r#""i", 4"#),
-    transformation!("tile", (a; sizes: List), Transformation::TileEach(a, &integers(sizes)?),
+    transformation!("tile", (a; sizes: List), Transformation::Tile(a, TileSizes::Each(&integers(sizes)?)),
         "Tiles for as many loops as there are sizes. Tiling the result again gives two levels.",
         nest!(""), r#""i", (2, 4)"#),
     transformation!("unroll", (a), Transformation::Unroll(a, None),
@@ -101,25 +99,25 @@ pub static QUESTIONS: Area = Area {
         row!(["loops"], (t: Tree) -> List, loops(t)?, "The same for a tree.", nest!("loops (tree P)")),
         row!(["parallel_loops"], (p: Scop) -> List, strings(p.parallel_loops()?),
              "The names of the loops that carry no dependence.", nest!(r#"parallel_loops (tile(P, "j", 4))"#)),
-        row!(["parallel_loops"], (dependences: Map, t: Tree) -> List, strings(of_tree(dependences, t)?.parallel_loops(t)?),
+        row!(["parallel_loops"], (dependences: Map, t: Tree) -> List, strings(Validity::of_tree(dependences, t)?.parallel_loops(t)?),
              "The same for a tree and its dependences.", nest!("parallel_loops({ S[i, j] -> S[i, j + 1] }, tile(tree P, 0, (4, 4)))")),
         row!(["parallel"], (p: Scop, name: Any) -> Boolean, p.carried_by(&loop_name(name)?)?.is_none(),
              "Whether this loop carries no dependence.", nest!(r#"why parallel(P, "i")"#)).explains(carried),
-        row!(["legal"], (dependences: Map, schedule: Map) -> Boolean, of_map(dependences, schedule)?.objection(schedule)?.is_none(),
+        row!(["legal"], (dependences: Map, schedule: Map) -> Boolean, Validity::of_map(dependences, schedule)?.objection(schedule)?.is_none(),
              "Whether the schedule runs the source of each dependence before its sink.",
              "why legal({ S[i] -> S[i + 1] : 0 <= i < 8 }, { S[i] -> [-i] })").explains(objection),
-        row!(["legal"], (dependences: Map, t: Tree) -> Boolean, of_tree(dependences, t)?.objection_to_tree(t)?.is_none(),
+        row!(["legal"], (dependences: Map, t: Tree) -> Boolean, Validity::of_tree(dependences, t)?.objection_to_tree(t)?.is_none(),
              "The same for the instances of a tree, whose flags have to be right too.",
              nest!(r#"legal({ S[i, j] -> S[i + 1, j - 1] }, interchange(tree P, 0, 1))"#)).explains(objection),
-        row!(["tile"], (p: Scop, size: Integer) -> Scop, Arc::new(p.tiled(Sizes::All(size))?),
+        row!(["tile"], (p: Scop, size: Integer) -> Scop, Arc::new(p.tiled(TileSizes::All(size))?),
              "The SCoP with tiles of this size wherever two or more perfectly nested loops allow them.",
              nest!("map (tile(P, 4))")),
-        row!(["tile"], (p: Scop, sizes: List) -> Scop, Arc::new(p.tiled(Sizes::Each(&integers(sizes)?))?),
+        row!(["tile"], (p: Scop, sizes: List) -> Scop, Arc::new(p.tiled(TileSizes::Each(&integers(sizes)?))?),
              "The same with a size for each loop of a nest.", nest!("map (tile(P, (2, 4)))")),
         row!(["optimize"], (p: Scop) -> Scop, Arc::new(p.optimized(&optimize::Options::default())?),
              "The SCoP in the order that should run fastest. It prints with what was done to each nest.",
              "optimize scop([n] -> { S[i, j] -> [i, j] : 0 <= i, j < n }, { }, { S[i, j] -> A[j, i] })"),
-        row!(["optimize"], (p: Scop, size: Integer) -> Scop, Arc::new(p.optimized(&with_tiles(size)?)?),
+        row!(["optimize"], (p: Scop, size: Integer) -> Scop, Arc::new(p.optimized(&optimize::Options::with_tiles(size)?)?),
              "The same with tiles of this size wherever they are legal.", nest!("optimize(P, 4)")),
         row!(["optimize"], (regions: List) -> List, each_optimized(regions)?,
              "Each SCoP of a list, such as the regions of one file.", nest!("(optimize ((P, P)))[1]")),
@@ -135,13 +133,6 @@ fn loop_name(name: &Value) -> Result<String> {
     }
 }
 
-fn with_tiles(size: &Int) -> Result<optimize::Options> {
-    if !size.is_positive() {
-        return Err(Error::invalid(format!("a tile size must be 1 or more, not {size}")));
-    }
-    Ok(optimize::Options { tile_size: Some(size.clone()), ..Default::default() })
-}
-
 fn each_optimized(regions: &[Value]) -> Result<Arc<[Value]>> {
     let optimized = |region: &Value| match region {
         Value::Scop(scop) => Ok(Value::Scop(Arc::new(scop.optimized(&optimize::Options::default())?))),
@@ -155,21 +146,7 @@ fn strings(texts: Vec<String>) -> Arc<[Value]> {
 }
 
 fn loops(tree: &Tree) -> Result<Arc<[Value]>> {
-    let loops = Loops::of(tree)?;
-    Ok(strings(loops.all().iter().map(|place| loops.name_of(place)).collect()))
-}
-
-fn of_tree(dependences: &Union, tree: &Tree) -> Result<Validity> {
-    let mut validity = Validity::of_dependences(dependences, tree.domain.clone())?;
-    validity.optional = tree.map()?.domain();
-    Ok(validity)
-}
-
-/// A schedule may cover only part of a statement's space, but it must not forget a statement.
-fn of_map(dependences: &Union, schedule: &Union) -> Result<Validity> {
-    let (ends, timed) = (dependences.domain().union(&dependences.range()), schedule.domain());
-    let forgotten = ends.filter_map(|part| timed.part(part.space()).is_none().then(|| part.clone()));
-    Validity::of_dependences(dependences, timed.union(&forgotten))
+    Ok(strings(Loops::of(tree)?.names()))
 }
 
 /// Explains the verdict of `legal`.
@@ -177,8 +154,12 @@ pub fn objection(operands: &[Value], _verdict: bool) -> Result<Option<String>> {
     let objection = match operands {
         [Value::Scop(scop), Value::Map(schedule)] => scop.validity()?.objection(schedule)?,
         [Value::Scop(scop), Value::Tree(tree)] => scop.validity()?.objection_to_tree(tree)?,
-        [Value::Map(dependences), Value::Map(schedule)] => of_map(dependences, schedule)?.objection(schedule)?,
-        [Value::Map(dependences), Value::Tree(tree)] => of_tree(dependences, tree)?.objection_to_tree(tree)?,
+        [Value::Map(dependences), Value::Map(schedule)] => {
+            Validity::of_map(dependences, schedule)?.objection(schedule)?
+        }
+        [Value::Map(dependences), Value::Tree(tree)] => {
+            Validity::of_tree(dependences, tree)?.objection_to_tree(tree)?
+        }
         _ => return Ok(None),
     };
     Ok(objection.or_else(|| Some("the sink of every dependence runs after its source".into())))

@@ -29,17 +29,22 @@ impl Show for Arc<Scop> {
 }
 
 fn statements(scop: &Scop) -> Sheet {
-    let row = |statement: &Statement| {
+    let row = |(statement, times): (&Statement, Option<&Formula>)| {
         // The first column has the name.
         let nameless = |formula: &Formula| {
             let text = formula.text.replace(&format!(" {}[", statement.name), " [");
             Cell::inside_braces(&text).one_piece_a_line()
         };
-        let [domain, schedule] =
-            [&statement.domain, &statement.schedule].map(|it| it.as_ref().map_or(Cell::Empty, nameless));
+        let [domain, schedule] = [statement.domain.as_ref(), times].map(|it| it.map_or(Cell::Empty, nameless));
         vec![statement.name.as_str().into(), domain, schedule]
     };
-    Sheet::new(["statement", "domain", "schedule"], scop.live_statements().map(row).collect()).titled("Statements")
+    Sheet::new(["statement", "domain", "schedule"], with_times(scop).map(row).collect()).titled("Statements")
+}
+
+/// The live statements, each with its times.
+fn with_times(scop: &Scop) -> impl Iterator<Item = (&Statement, Option<&Formula>)> {
+    let live = scop.statements.iter().enumerate().filter(|(_, statement)| statement.removal.is_none());
+    live.map(|(position, statement)| (statement, scop.times_of(position)))
 }
 
 fn accesses(scop: &Scop) -> Sheet {

@@ -1,7 +1,7 @@
 //! What `zpoly scop` finds out about a SCoP, and the tables that say it.
 
 use zpoly_notation::print::function::write_function;
-use zpoly_scop::{Edge, Formula, Loop, Nest, Scop, Size, Sizes, name_of, summary};
+use zpoly_scop::{Distances, Formula, Loop, Scop, Size, Sizes, name_of, summary};
 use zpoly_sets::error::{Error, Result};
 use zpoly_sets::set::{Relation, Tuple, Union};
 
@@ -38,8 +38,16 @@ fn unless_refused<T>(outcome: Result<T>) -> Result<Finding<T>> {
     }
 }
 
+/// The loops of a SCoP, and its dependences along them.
+pub struct Nest {
+    pub loops: Vec<Loop>,
+    pub dependences: Vec<Distances>,
+}
+
 pub struct Findings<'a> {
     pub scop: &'a Scop,
+    /// The parameters for which all this is true, without the constraints of the context.
+    pub holds_for: Formula,
     pub nest: Finding<Nest>,
     /// The cells that are read before any write.
     pub live_in: Finding<Union>,
@@ -51,7 +59,10 @@ impl Findings<'_> {
     pub fn of(scop: &Scop) -> Result<Findings<'_>> {
         Ok(Findings {
             scop,
-            nest: unless_refused(scop.nest())?,
+            holds_for: Formula::of(&scop.assumptions()?.gist(&scop.context.value)?.coalesce()?)?,
+            nest: unless_refused(
+                scop.distances().and_then(|dependences| Ok(Nest { dependences, loops: scop.loops()? })),
+            )?,
             live_in: unless_refused(scop.live_in().and_then(|cells| cells.gist(&scop.context.value)?.coalesce()))?,
             sizes: scop.sizes()?,
             simplified: scop.simplified()?,
@@ -62,11 +73,11 @@ impl Findings<'_> {
         let mut sheets = Vec::from_iter(self.scop.source().map(|source| source_text(self.scop, source)));
         sheets.extend([self.statements(), self.arrays(), accesses(self.scop)]);
         match &self.nest {
-            Ok(Nest { loops, edges }) => sheets.extend([
+            Ok(Nest { loops, dependences }) => sheets.extend([
                 section(
                     "Dependences",
                     ["kind", "array", "source -> sink", "distances"],
-                    edges.iter().map(edge_row).collect(),
+                    dependences.iter().map(dependence_row).collect(),
                 ),
                 section(
                     "Loops",
@@ -88,9 +99,24 @@ impl Findings<'_> {
         });
         match self.scop.source() {
             Some(source) => sheets.push(section("Assumed", ["condition", "otherwise"], assumption_rows(source)?)),
-            None => sheets.push(removals(&self.simplified)),
+            None => sheets.extend(self.polly_assumptions()?.into_iter().chain([removals(&self.simplified)])),
         }
         Ok(sheets)
+    }
+
+    /// What a dump says about the parameters for which it is right, if it excludes any.
+    fn polly_assumptions(&self) -> Result<Option<Sheet>> {
+        if self.scop.context.value.is_subset(&self.holds_for.value)? {
+            return Ok(None);
+        }
+        let record = self.scop.polly_record();
+        let sets = [
+            ("assumed context", record.assumed_context.as_ref()),
+            ("invalid context", record.invalid_context.as_ref()),
+            ("so this report holds for", Some(&self.holds_for)),
+        ];
+        let row = |(what, set): (&str, Option<&Formula>)| Some(vec![what.into(), set?.text.as_str().into()]);
+        Ok(Some(section("Assumed", ["what", "parameters"], sets.into_iter().filter_map(row).collect())))
     }
 
     fn statements(&self) -> Sheet {
@@ -117,9 +143,10 @@ impl Findings<'_> {
     }
 
     fn loop_row(&self, around: &Loop) -> Vec<Cell> {
-        let verdict = match around.carriers().join(", ") {
+        let verdict = match around.carriers.join(", ") {
+            _ if !around.private.is_empty() => format!("parallel, with a private {}", around.private.join(", ")),
             _ if around.is_parallel() => "parallel".into(),
-            arrays if around.is_reduction() => format!("parallel but for the reduction on {arrays}"),
+            arrays if around.is_reduction => format!("parallel but for the reduction on {arrays}"),
             arrays => format!("in order, because of {arrays}"),
         };
         let statements: Vec<_> = around.statements.iter().map(name_of).collect();
@@ -159,10 +186,10 @@ fn size_cell(size: &Size) -> Cell {
     }
 }
 
-fn edge_row(edge: &Edge) -> Vec<Cell> {
-    let vectors = edge.distances.iter().filter(|vector| !vector.is_empty());
+fn dependence_row(dependence: &Distances) -> Vec<Cell> {
+    let vectors = dependence.vectors.iter().filter(|vector| !vector.is_empty());
     let vectors =
         vectors.map(|vector| format!("({})", vector.iter().map(ToString::to_string).collect::<Vec<_>>().join(", ")));
-    let (ends, vectors) = (edge.statements().join(" -> "), vectors.collect::<Vec<_>>().join(" "));
-    [edge.kind.name(), name_of(&edge.array), &ends, &vectors].map(Cell::from).into()
+    let (ends, vectors) = (dependence.statements().join(" -> "), vectors.collect::<Vec<_>>().join(" "));
+    [dependence.kind.name(), name_of(&dependence.array), &ends, &vectors].map(Cell::from).into()
 }

@@ -1,18 +1,19 @@
 //! The report on a SCoP as one JSON object. `docs/scops.md` lists the keys.
 
 use serde_json::{Value as Json, json};
-use zpoly_scop::{Access, Edge, Formula, Loop, Removal, Size, Statement, name_of};
+use zpoly_scop::{Access, Distances, Formula, Loop, Removal, Size, Statement, name_of};
 use zpoly_sets::error::Result;
 use zpoly_sets::set::Tuple;
 
-use super::removed;
 use super::report::{Findings, size_text};
 use super::source::add_to_json;
+use super::{removed, with_times};
 
 impl Findings<'_> {
     pub(super) fn json(&self, file: &str) -> Result<Json> {
-        let (scop, nest) = (self.scop, self.nest.as_ref().ok());
-        let edges = nest.map(|nest| nest.edges.iter().map(|edge| self.edge_json(edge)).collect::<Result<Json>>());
+        let (scop, record, nest) = (self.scop, self.scop.polly_record(), self.nest.as_ref().ok());
+        let dependences =
+            nest.map(|nest| nest.dependences.iter().map(|it| self.dependence_json(it)).collect::<Result<Json>>());
         let live_in = self.live_in.as_ref().ok().map(Formula::of).transpose()?;
         let mut report = json!({
             "file": file,
@@ -20,10 +21,13 @@ impl Findings<'_> {
             "function": scop.function,
             "parameters": scop.params().iter().map(|name| &**name).collect::<Vec<_>>(),
             "context": scop.context.text,
-            "statements": scop.live_statements().zip(&self.sizes.instances).map(statement_json).collect::<Json>(),
+            "assumed_context": record.assumed_context.as_ref().map(|set| &set.text),
+            "invalid_context": record.invalid_context.as_ref().map(|set| &set.text),
+            "holds_for": self.holds_for.text,
+            "statements": with_times(scop).zip(&self.sizes.instances).map(statement_json).collect::<Json>(),
             "hoisted": scop.hoisted_loads.iter().map(|cells| cells.text.as_str()).collect::<Json>(),
             "arrays": self.footprints().map(|(array, size)| self.array_json(array, size)).collect::<Json>(),
-            "dependences": edges.transpose()?,
+            "dependences": dependences.transpose()?,
             "loops": nest.map(|nest| nest.loops.iter().map(loop_json).collect::<Json>()),
             "read_before_write": live_in.map(|cells| cells.text),
             "unknown_because": self.nest.as_ref().err().or(self.live_in.as_ref().err()),
@@ -47,15 +51,15 @@ impl Findings<'_> {
         })
     }
 
-    fn edge_json(&self, edge: &Edge) -> Result<Json> {
-        let vectors = edge.distances.iter().map(|vector| vector.iter().map(ToString::to_string).collect::<Json>());
-        let [source, sink] = edge.statements();
+    fn dependence_json(&self, dependence: &Distances) -> Result<Json> {
+        let vectors = dependence.vectors.iter().map(|vector| vector.iter().map(ToString::to_string).collect::<Json>());
+        let [source, sink] = dependence.statements();
         Ok(json!({
-            "kind": edge.kind.name(),
-            "array": name_of(&edge.array),
+            "kind": dependence.kind.name(),
+            "array": name_of(&dependence.array),
             "source": source,
             "sink": sink,
-            "relation": self.text(&edge.pairs)?,
+            "relation": self.text(&dependence.pairs)?,
             "distances": vectors.collect::<Json>(),
         }))
     }
@@ -73,16 +77,18 @@ impl Findings<'_> {
 
 fn loop_json(around: &Loop) -> Json {
     json!({
+        "name": around.name,
         "position": around.level,
         "depth": around.depth,
         "statements": around.statements.iter().map(name_of).collect::<Json>(),
         "parallel": around.is_parallel(),
-        "reduction": around.is_reduction(),
-        "carries": around.carriers(),
+        "reduction": around.is_reduction,
+        "carries": around.carriers,
+        "private": around.private,
     })
 }
 
-fn statement_json((statement, size): (&Statement, &Size)) -> Json {
+fn statement_json(((statement, times), size): ((&Statement, Option<&Formula>), &Size)) -> Json {
     let access = |access: &Access| {
         json!({
             "kind": access.action.name(),
@@ -94,7 +100,7 @@ fn statement_json((statement, size): (&Statement, &Size)) -> Json {
     json!({
         "name": statement.name,
         "domain": statement.domain.as_ref().map(|domain| &domain.text),
-        "schedule": statement.schedule.as_ref().map(|schedule| &schedule.text),
+        "schedule": times.map(|times| &times.text),
         "instances": size_text(size),
         "accesses": statement.live_accesses().map(access).collect::<Json>(),
     })

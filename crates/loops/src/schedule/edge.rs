@@ -13,29 +13,29 @@ use super::sample::Sampler;
 const MAX_EXTRA_CONSTRAINTS: usize = 7;
 
 /// Pairs of distinct instances that the outer loops run at the same time. There is at least one.
-pub struct Edge {
+pub struct ConvexEdge {
     pub dependence: Dependence,
     pairs: Conjunct,
     /// Present if the dependence has only a sample of the generators.
     sampler: Option<Sampler>,
 }
 
-impl Edge {
+impl ConvexEdge {
     /// The edges that hold these `pairs` of instances, less the pairs of an instance with itself.
-    pub fn covering(ends: [usize; 2], kind: Kind, params: usize, pairs: Conjunct) -> Result<Vec<Edge>> {
+    pub fn covering(ends: [usize; 2], kind: Kind, params: usize, pairs: Conjunct) -> Result<Vec<ConvexEdge>> {
         let [source, target] = ends;
         let pieces = if source == target { nonzero_differences(&pairs, params)? } else { vec![pairs] };
         let dependence = Dependence { source, target, kind, generators: Vec::new() };
-        pieces.into_iter().filter_map(|piece| Edge::new(dependence.clone(), piece).transpose()).collect()
+        pieces.into_iter().filter_map(|piece| ConvexEdge::new(dependence.clone(), piece).transpose()).collect()
     }
 
-    fn new(dependence: Dependence, pairs: Conjunct) -> Result<Option<Edge>> {
+    fn new(dependence: Dependence, pairs: Conjunct) -> Result<Option<ConvexEdge>> {
         let Some(pairs) = with_few_existentials(pairs)?.map(Conjunct::if_nonempty).transpose()?.flatten() else {
             return Ok(None);
         };
         let is_complex = pairs.equalities().len() + pairs.inequalities().len() + 2 * pairs.floors().len()
             > pairs.width() + MAX_EXTRA_CONSTRAINTS;
-        let mut edge = Edge { dependence, pairs, sampler: None };
+        let mut edge = ConvexEdge { dependence, pairs, sampler: None };
         if is_complex {
             edge.switch_to_sample()?;
         } else {
@@ -74,8 +74,8 @@ impl Edge {
     }
 
     /// The pairs at which all `distances` are zero, if there are any.
-    /// The edge has been [refined](Edge::refine) for them.
-    pub fn uncarried(mut self, distances: Vec<Row>) -> Result<Option<Edge>> {
+    /// The edge has been [refined](ConvexEdge::refine) for them.
+    pub fn uncarried(mut self, distances: Vec<Row>) -> Result<Option<ConvexEdge>> {
         let generators = &self.dependence.generators;
         let varies = |form: &Row| generators.iter().any(|generator| !form.at_generator(generator).is_zero());
         let is_positive = |form: &Row| {
@@ -88,7 +88,7 @@ impl Edge {
             return Ok(None);
         }
         distances.into_iter().for_each(|distance| self.pairs.add_equality(distance));
-        Edge::new(self.dependence, self.pairs)
+        ConvexEdge::new(self.dependence, self.pairs)
     }
 }
 

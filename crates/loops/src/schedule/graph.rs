@@ -8,11 +8,11 @@ use zpoly_sets::parallel;
 use zpoly_sets::set::{Conjunct, Relation, Space, Tuple, Union};
 
 use super::dependence::{Dependence, Kind};
-use super::edge::Edge;
+use super::edge::ConvexEdge;
 use super::unscheduled::Unscheduled;
 
-/// The instances in one space.
-pub struct Statement {
+/// A statement: the instances in one space.
+pub struct Vertex {
     pub tuple: Tuple,
     pub unscheduled: Unscheduled,
 }
@@ -20,8 +20,8 @@ pub struct Statement {
 /// Dependences name the statements by their position.
 pub struct Graph {
     pub params: usize,
-    pub statements: Vec<Statement>,
-    pub edges: Vec<Edge>,
+    pub statements: Vec<Vertex>,
+    pub edges: Vec<ConvexEdge>,
 }
 
 impl Graph {
@@ -33,7 +33,7 @@ impl Graph {
             let instances = nonempty_disjuncts(part)?;
             if let Some(tuple) = part.space().output().filter(|_| !instances.is_empty()) {
                 let unscheduled = Unscheduled::of_domain(&instances, params, tuple.len())?;
-                statements.push(Statement { tuple: tuple.clone(), unscheduled });
+                statements.push(Vertex { tuple: tuple.clone(), unscheduled });
                 domains.push(instances);
             }
         }
@@ -47,7 +47,7 @@ impl Graph {
                 let mut pairs = pairs.clone();
                 pairs.absorb(from, |dim| dim);
                 pairs.absorb(to, |dim| if dim < params { dim } else { dim + part.inputs().len() });
-                edges.extend(Edge::covering([source, target], kind, params, pairs)?);
+                edges.extend(ConvexEdge::covering([source, target], kind, params, pairs)?);
             }
             Ok(edges)
         })?;

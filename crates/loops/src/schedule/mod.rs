@@ -30,7 +30,7 @@ use zpoly_sets::error::{Error, Result};
 use zpoly_sets::num::Row;
 use zpoly_sets::set::{Relation, Space, Union};
 
-use self::graph::{Graph, Statement};
+use self::graph::{Graph, Vertex};
 use self::pluto::Loops;
 use super::forms;
 use super::tree::{Band, Branch, Member, Node, Tree};
@@ -86,21 +86,21 @@ impl Builder<'_> {
     }
 
     fn filter(&self, graph: &Graph) -> Union {
-        let all = |statement: &Statement| Relation::universe(Space::set(statement.tuple.clone()), graph.params);
+        let all = |statement: &Vertex| Relation::universe(Space::set(statement.tuple.clone()), graph.params);
         self.instances.with_parts(graph.statements.iter().map(all))
     }
 
     /// The map that gives each statement its time.
-    fn function(&self, statements: &[Statement], times: &[Row]) -> Union {
+    fn function(&self, statements: &[Vertex], times: &[Row]) -> Union {
         let params = self.instances.params().len();
-        let part = |(statement, time): (&Statement, &Row)| forms::function(params, &statement.tuple, |_| time.clone());
+        let part = |(statement, time): (&Vertex, &Row)| forms::function(params, &statement.tuple, |_| time.clone());
         self.instances.with_parts(statements.iter().zip(times).map(part))
     }
 }
 
-fn unorderable(statements: &[Statement]) -> Error {
+fn unorderable(statements: &[Vertex]) -> Error {
     const LISTED: usize = 6;
-    let name = |statement: &Statement| format!("`{}`", statement.tuple.name().map_or("[...]", |name| name));
+    let name = |statement: &Vertex| format!("`{}`", statement.tuple.name().map_or("[...]", |name| name));
     let mut names: Vec<String> = statements.iter().take(LISTED).map(name).collect();
     names.extend((statements.len() > LISTED).then(|| format!("{} more", statements.len() - LISTED)));
     Error::no_schedule(format!("the demands on {} are cyclic, or no affine schedule meets them", names.join(", ")))

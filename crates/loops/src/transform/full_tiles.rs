@@ -5,59 +5,27 @@
 //! their own, and only that is unrolled. Which tiles count as full is a guess that cannot make the code
 //! wrong, since loop generation still adds each test that is needed.
 
-use zpoly_sets::budget;
 use zpoly_sets::error::Result;
 use zpoly_sets::num::{Int, Row};
 use zpoly_sets::set::{Conjunct, Relation, Space, Tuple, Union};
 use zpoly_sets::solve::Context;
 
-use super::nest::{Level, Nest, UNROLL, band_of, member_option};
-use crate::tree::{Band, Branch, Node, Tree, time, timeless};
+use super::nest::{Level, Nest, UNROLL, band_of, edit_each, member_option};
+use crate::tree::{Band, Branch, Node, Tree, time};
 
 /// Tells from the times of some instances whether their last coordinate is a parallel loop.
 pub type IsParallel<'a> = &'a dyn Fn(&Union) -> Result<bool>;
 
 /// The tree with its full tiles apart. Only the iterations of parallel loops change their order.
 pub fn separate_full_tiles(tree: &Tree, is_parallel: IsParallel) -> Result<Tree> {
-    let mut root = (*tree.root).clone();
-    separate(&mut root, timeless(&tree.domain), 0, is_parallel)?;
-    Ok(Tree::new(tree.domain.clone(), root))
-}
-
-fn separate(node: &mut Node, times: Union, depth: usize, is_parallel: IsParallel) -> Result<()> {
-    budget::check()?;
-    match node {
-        Node::Band(..) => {
-            let nest = Nest::of(node.clone())?;
-            if !nest.body.has_loop() {
-                if let Some(separated) = separated(nest, &times, depth, is_parallel)? {
-                    *node = separated;
-                }
-                return Ok(());
-            }
-            let (times, depth) = (band_of(&nest.levels).appended_to(times)?, depth + nest.levels.len());
-            let mut body = node;
-            while let Node::Band(_, child) = body {
-                body = child;
-            }
-            separate(body, times, depth, is_parallel)
-        }
-        Node::Sequence(branches) | Node::Set(branches) => branches
-            .iter_mut()
-            .try_for_each(|it| separate(&mut it.child, times.intersect_domain(&it.filter)?, depth, is_parallel)),
-        Node::Filter(filter, child) => separate(child, times.intersect_domain(filter)?, depth, is_parallel),
-        Node::Context(_, child) | Node::Guard(_, child) | Node::Mark(_, child) => {
-            separate(child, times, depth, is_parallel)
-        }
-        Node::Leaf | Node::Extension(..) | Node::Expansion { .. } => Ok(()),
-    }
+    edit_each(tree, &mut |nest, outer, depth| separated(nest, outer, depth, is_parallel))
 }
 
 /// A better form of an innermost nest, if it ends in unrolled loops and has both full and other tiles.
 fn separated(mut nest: Nest, outer: &Union, depth: usize, is_parallel: IsParallel) -> Result<Option<Node>> {
     let Some(last_loop) = nest.levels.iter().rposition(|level| !level.is_unrolled()) else { return Ok(None) };
     let mut inner = nest.levels.split_off(last_loop);
-    if inner.len() == 1 {
+    if inner.len() == 1 || nest.body.has_loop() {
         return Ok(None);
     }
     inner[1..].iter_mut().for_each(Level::forget_flags);

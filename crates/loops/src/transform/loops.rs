@@ -9,7 +9,7 @@ use zpoly_sets::set::{Tuple, Union};
 use zpoly_sets::sorting::Sorting;
 
 use crate::forms::affine_form;
-use crate::tree::{Band, Member, Node, Tree, timeless};
+use crate::tree::{Guards, Member, Node, Tree};
 
 /// One member of a band.
 pub struct TreeLoop {
@@ -19,6 +19,8 @@ pub struct TreeLoop {
     pub position: usize,
     /// How many loops are around it.
     pub depth: usize,
+    /// Its position in the tree's flat times.
+    pub time_position: usize,
     pub member: Member,
     /// From the instances inside it to the iterations of the loops around it, and then its own.
     pub times: Union,
@@ -65,42 +67,33 @@ impl TreeLoop {
 
 impl Loops {
     pub fn of(tree: &Tree) -> Result<Loops> {
-        let mut loops = Loops(Vec::new());
-        loops.add(&tree.root, timeless(&tree.domain), &[], 0)?;
-        Ok(loops)
-    }
-
-    fn add(&mut self, node: &Node, mut times: Union, path: &[usize], mut depth: usize) -> Result<()> {
-        budget::check()?;
-        let below = |child: usize| [path, &[child]].concat();
-        match node {
-            Node::Leaf => Ok(()),
-            Node::Band(band, child) => {
-                for (position, member) in band.members.iter().enumerate() {
-                    times = Band::of(vec![member.clone()]).appended_to(times)?;
-                    let member = member.clone();
-                    self.0.push(TreeLoop { path: path.into(), position, depth, member, times: times.clone() });
-                    depth += 1;
-                }
-                self.add(child, times, &below(0), depth)
-            }
-            Node::Sequence(branches) | Node::Set(branches) => branches
-                .iter()
-                .enumerate()
-                .try_for_each(|(at, it)| self.add(&it.child, times.intersect_domain(&it.filter)?, &below(at), depth)),
-            Node::Filter(filter, child) => self.add(child, times.intersect_domain(filter)?, &below(0), depth),
-            Node::Context(_, child) | Node::Guard(_, child) | Node::Mark(_, child) => {
-                self.add(child, times, &below(0), depth)
-            }
-            Node::Expansion { expansion, child, .. } => {
-                self.add(child, expansion.inverse().then(&times)?, &below(0), depth)
+        let mut loops = Vec::new();
+        tree.walk(Guards::Ignored, &mut |visit| match visit.node {
+            Node::Band(band, _) => {
+                let members = band.members.iter().zip(visit.member_times).enumerate();
+                loops.extend(members.map(|(position, (member, times))| TreeLoop {
+                    path: visit.place.path.clone(),
+                    position,
+                    depth: visit.place.depth() + position,
+                    time_position: visit.place.time_length() + position,
+                    member: member.clone(),
+                    times: times.clone(),
+                }));
+                Ok(())
             }
             Node::Extension(..) => Err(Error::invalid("the loops of a tree with an extension node have no names")),
-        }
+            _ => Ok(()),
+        })?;
+        Ok(Loops(loops))
     }
 
     pub fn all(&self) -> &[TreeLoop] {
         &self.0
+    }
+
+    /// The name of each loop.
+    pub fn names(&self) -> Vec<String> {
+        self.0.iter().map(|place| self.name_of(place)).collect()
     }
 
     /// The loops around `statement`.

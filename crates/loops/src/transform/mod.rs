@@ -5,7 +5,8 @@
 //! | The loops of a tree, and their names | `loops` |
 //! | Changing perfectly nested loops | `nest` |
 //! | New functions for the same loops | `affine` |
-//! | More loops: tiles and unrolling | `strips`, with `full_tiles` |
+//! | Tiles | `tile` |
+//! | Unrolling | `unroll`, with `full_tiles` |
 //! | Loops that join or part | `fusion` |
 //!
 //! A tree knows no dependences, so nothing here checks that a new order is legal. But if it is, the
@@ -18,11 +19,13 @@ mod full_tiles;
 mod fusion;
 mod loops;
 mod nest;
-mod strips;
+mod tile;
+mod unroll;
 
 pub use full_tiles::{separate_full_tiles, spans};
 pub use loops::{Loops, TreeLoop, counter_name};
 pub use nest::{Level, Nest, UNROLL};
+pub use tile::{TileSizes, tile, with_permutable_bands};
 
 use zpoly_sets::error::Result;
 use zpoly_sets::num::Int;
@@ -40,10 +43,8 @@ pub enum Transformation<'a> {
     Reverse(&'a str),
     Fuse(&'a str, &'a str),
     Distribute(&'a str),
-    /// Tiles the loop and those perfectly nested in it, up to the end of a permutable band.
-    Tile(&'a str, &'a Int),
-    /// Tiles as many loops as there are sizes.
-    TileEach(&'a str, &'a [Int]),
+    /// Tiles the loop and those perfectly nested in it: one for each size, or all up to the end of a permutable band.
+    Tile(&'a str, TileSizes<'a>),
     /// Unrolls by a factor, or else completely.
     Unroll(&'a str, Option<&'a Int>),
     UnrollAndJam(&'a str, &'a Int),
@@ -65,11 +66,10 @@ impl Transformation<'_> {
             Self::Parallelize(a) => affine::parallelize(tree, &find(a)?),
             Self::Fuse(a, b) => fusion::fuse(tree, &loops, &find(a)?, &find(b)?),
             Self::Distribute(a) => fusion::distribute(tree, &find(a)?),
-            Self::Tile(a, size) => strips::tile(tree, &find(a)?, std::slice::from_ref(size), true),
-            Self::TileEach(a, sizes) => strips::tile(tree, &find(a)?, sizes, false),
-            Self::Unroll(a, None) => strips::unroll_completely(tree, &find(a)?),
-            Self::Unroll(a, Some(factor)) => strips::unroll(tree, &find(a)?, factor, false),
-            Self::UnrollAndJam(a, factor) => strips::unroll(tree, &find(a)?, factor, true),
+            Self::Tile(a, sizes) => tile::tile_from(tree, &find(a)?, sizes),
+            Self::Unroll(a, None) => unroll::unroll_completely(tree, &find(a)?),
+            Self::Unroll(a, Some(factor)) => unroll::unroll(tree, &find(a)?, factor, false),
+            Self::UnrollAndJam(a, factor) => unroll::unroll(tree, &find(a)?, factor, true),
         }
     }
 
@@ -82,7 +82,7 @@ impl Transformation<'_> {
             Self::Reverse(a) => format!("reversing `{a}`"),
             Self::Fuse(a, b) => format!("fusing `{a}` and `{b}`"),
             Self::Distribute(a) => format!("distributing `{a}`"),
-            Self::Tile(a, _) | Self::TileEach(a, _) => format!("tiling from `{a}` inwards"),
+            Self::Tile(a, _) => format!("tiling from `{a}` inwards"),
             Self::Unroll(a, _) => format!("unrolling `{a}`"),
             Self::UnrollAndJam(a, _) => format!("unrolling and jamming `{a}`"),
             Self::Wavefront(a, b) => format!("a wavefront of `{a}` and `{b}`"),

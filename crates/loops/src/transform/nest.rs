@@ -5,7 +5,7 @@ use zpoly_sets::num::{Int, Row};
 use zpoly_sets::set::{Conjunct, Name, Relation, Space, Tuple, Union};
 
 use super::loops::TreeLoop;
-use crate::tree::{Band, Member, Node, Tree};
+use crate::tree::{Band, Guards, Member, Node, Tree};
 
 pub const UNROLL: &str = "unroll";
 
@@ -129,7 +129,7 @@ pub fn locate<'a>(tree: &Tree, place: &'a TreeLoop) -> (&'a [usize], usize) {
 /// The tree with what `change` makes of the node at `path`.
 pub fn replace(tree: &Tree, path: &[usize], change: impl FnOnce(Node) -> Result<Node>) -> Result<Tree> {
     let mut root = (*tree.root).clone();
-    let node = path.iter().fold(&mut root, |node, &child| node.children_mut().swap_remove(child));
+    let node = root.descendant_mut(path);
     node.children_mut().into_iter().try_for_each(free_from_outer_loops)?;
     *node = change(std::mem::replace(node, Node::Leaf))?;
     Ok(Tree::new(tree.domain.clone(), root))
@@ -143,6 +143,29 @@ pub fn edit(tree: &Tree, place: &TreeLoop, change: impl FnOnce(&mut Nest, usize)
         change(&mut nest, level)?;
         Ok(nest.into_node())
     })
+}
+
+/// Gives the replacement for a nest, if any. It also gets the times of the loops around the nest, and their number.
+pub type NestChange<'a> = &'a mut dyn FnMut(Nest, &Union, usize) -> Result<Option<Node>>;
+
+/// The tree with `change` applied to each perfect nest, the inner ones first.
+pub fn edit_each(tree: &Tree, change: NestChange) -> Result<Tree> {
+    let (mut nests, mut is_below_band) = (Vec::new(), false);
+    tree.walk(Guards::Ignored, &mut |visit| {
+        let is_band = matches!(visit.node, Node::Band(..));
+        nests.extend((is_band && !is_below_band).then(|| (visit.place.clone(), visit.times.clone())));
+        is_below_band = is_band;
+        Ok(())
+    })?;
+    let mut root = (*tree.root).clone();
+    // In this order no change moves a nest that is still to come.
+    for (place, times) in nests.iter().rev() {
+        let node = root.descendant_mut(&place.path);
+        if let Some(changed) = change(Nest::of(node.clone())?, times, place.depth())? {
+            *node = changed;
+        }
+    }
+    Ok(Tree::new(tree.domain.clone(), root))
 }
 
 /// Drops the options that name iterations of the outer loops, and refuses the nodes that do.

@@ -7,16 +7,12 @@ use zpoly_sets::budget;
 use zpoly_sets::error::Result;
 
 use super::fusion::{Cluster, fused};
-use super::group::{Axis, Direction, Group};
+use super::group::{Axis, Group};
 use super::order::{self, Order, best_innermost};
-use super::remarks::Notes;
+use super::remarks::{Notes, Remarks};
 use super::{Means, Options, tiles};
-use crate::model::Remarks;
-use crate::to_c::WORTH_THREADS;
-
-/// The iterations that a thread takes at a time of an innermost loop, and of another one.
-const LONG_SHARE: i64 = 1024;
-const SHORT_SHARE: i64 = 16;
+use crate::dependences::Direction;
+use crate::machine::{LONG_SHARE, SHORT_SHARE, WORTH_THREADS};
 
 pub struct Builder<'a> {
     options: &'a Options,

@@ -8,12 +8,11 @@
 use zpoly_sets::error::Result;
 use zpoly_sets::num::Int;
 
-use super::group::{Axis, Direction, Group};
+use super::group::{Axis, Group};
 use super::order::Order;
-use super::statement::Reference;
-
-/// The rows in a strip: a multiple of each factor of unrolling.
-const STRIP: i64 = 8;
+use super::profile::Reference;
+use crate::dependences::Direction;
+use crate::machine::FUSED_ROWS;
 
 /// Neighbours, and the loops that they will get next.
 pub struct Cluster {
@@ -42,14 +41,14 @@ pub fn fused(group: &Group, first: &Cluster, second: &Cluster, is_in_cache: bool
     let members = [&first.members[..], &second.members].concat();
     let axis = Axis { forms: [&early.forms[..], &late.forms].concat(), size: Int::ONE, original };
     let pays = match group.subgroup(&members).direction(&axis)? {
-        Direction::Illegal => false,
+        Direction::Backward => false,
         Direction::Parallel => true,
         Direction::Forward => {
             let [early, late] = parts.each_ref().map(|(part, axis)| part.direction(axis));
             shares_array || early? != Direction::Parallel && late? != Direction::Parallel
         }
     };
-    let loops = vec![if takes_turns { axis.strips(STRIP) } else { axis }];
+    let loops = vec![if takes_turns { axis.strips(FUSED_ROWS) } else { axis }];
     Ok(pays.then(|| Cluster { members, tiles: None, order: Order { loops, ..Order::default() }, takes_turns }))
 }
 

@@ -1,7 +1,8 @@
 //! Statements at one place in the new tree, with the dependences that the loops around it have not carried.
 //!
 //! Statements that pass a temporary to each other can be *tied*: pairs in both directions keep them in
-//! the same iteration of the loops that give it copies, so that it needs no buffer.
+//! the same iteration of the loops that give it copies, so that it needs no buffer. Where a buffer would
+//! pay, the tie is optional: the statements may be distributed, but they stay together within a tile.
 
 use zpoly_loops::forms::function;
 use zpoly_loops::transform::counter_name;
@@ -10,33 +11,35 @@ use zpoly_sets::digraph::Digraph;
 use zpoly_sets::error::Result;
 use zpoly_sets::num::{Int, Row};
 use zpoly_sets::set::{Conjunct, Relation, Space, Tuple, Union};
-use zpoly_sets::solve::Context;
 
-use super::statement::{OriginalLoop, Reference, Statement};
+use super::profile::{OriginalLoop, Profile, Reference};
+use crate::dependences::{Cause, DependenceGraph, Direction};
 use crate::model::Scop;
 use crate::transform::PrivateVariable;
 
 #[derive(Clone)]
 pub struct Group<'a> {
     pub scop: &'a Scop,
+    graph: &'a DependenceGraph,
     pub members: Vec<Member<'a>>,
-    pub edges: Vec<Edge>,
+    pub links: Vec<Link>,
 }
 
 #[derive(Clone)]
 pub struct Member<'a> {
-    pub statement: &'a Statement,
+    pub statement: &'a Profile,
     /// The counters that the loops around have not fixed.
     pub open: Vec<usize>,
     /// The forms that the tile loops around divide.
     pub tiled: Vec<Row>,
 }
 
+/// A convex part of an edge of the dependence graph, or a tie.
 #[derive(Clone)]
-pub struct Edge {
+pub struct Link {
     /// The positions of the source and the sink in the group.
     pub ends: [usize; 2],
-    /// Over the parameters, the source's counters and the sink's. It is not empty.
+    /// Over the parameters, the source's counters and the sink's. It is not empty in the context.
     pairs: Conjunct,
     pub array: Tuple,
     tie: Option<Tie>,
@@ -46,8 +49,8 @@ pub struct Edge {
 struct Tie {
     /// It holds until so many outer counters are fixed.
     depth: usize,
-    /// An idle tie binds nothing. The statements may then part, at the price of a buffer.
-    is_idle: bool,
+    /// Whether the statements may go into separate loops all the same. The temporary then needs a buffer.
+    is_optional: bool,
 }
 
 /// A loop around a group.
@@ -59,14 +62,6 @@ pub struct Axis {
     pub size: Int,
     /// The number of the original loop, if it is one.
     pub original: Option<usize>,
-}
-
-/// How the dependences run along a loop, from the best to the worst.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Direction {
-    Parallel,
-    Forward,
-    Illegal,
 }
 
 impl Axis {
@@ -98,15 +93,18 @@ impl Member<'_> {
 }
 
 impl<'a> Group<'a> {
-    pub fn of(scop: &'a Scop, statements: &'a [Statement]) -> Result<Group<'a>> {
-        let member = |statement: &'a Statement| Member {
+    pub fn of(scop: &'a Scop, graph: &'a DependenceGraph, statements: &'a [Profile]) -> Result<Group<'a>> {
+        let member = |statement: &'a Profile| Member {
             statement,
             open: (0..statement.tuple.len()).collect(),
             tiled: Vec::new(),
         };
-        let mut group = Group { scop, members: statements.iter().map(member).collect(), edges: Vec::new() };
-        for dependence in scop.dependences_by_array()?.iter() {
-            group.add_edges(&dependence.pairs, &dependence.array, None)?;
+        let mut group = Group { scop, graph, members: statements.iter().map(member).collect(), links: Vec::new() };
+        for edge in graph.edges() {
+            // The updates of a reduction keep their order too, so that the result has the same bits.
+            if let Cause::Dependence(_, array) = &edge.cause {
+                group.add_links(&edge.pairs, array, None)?;
+            }
         }
         for web in scop.private_variables() {
             group.add_ties(&web)?;
@@ -114,19 +112,17 @@ impl<'a> Group<'a> {
         Ok(group)
     }
 
-    fn add_edges(&mut self, pairs: &Union, array: &Tuple, tie: Option<Tie>) -> Result<()> {
+    fn add_links(&mut self, pairs: &Union, array: &Tuple, tie: Option<Tie>) -> Result<()> {
         for part in pairs.with_params(self.scop.params()).parts() {
             let position =
                 |tuple: Option<&Tuple>| self.members.iter().position(|it| Some(&it.statement.tuple) == tuple);
             let Some(ends) = position(part.space().input()).zip(position(part.space().output())) else { continue };
             for pairs in part.disjuncts() {
-                let Some(pairs) = pairs.clone().if_nonempty()? else { continue };
-                if !self
-                    .edges
-                    .iter()
-                    .any(|edge| edge.ends == <[_; 2]>::from(ends) && edge.tie.is_none() && edge.pairs == pairs)
-                {
-                    self.edges.push(Edge { ends: ends.into(), pairs, array: array.clone(), tie });
+                budget::check()?;
+                let ends = <[_; 2]>::from(ends);
+                let is_known = self.links.iter().any(|it| it.ends == ends && it.tie.is_none() && it.pairs == *pairs);
+                if !is_known && self.graph.occurs(pairs)? {
+                    self.links.push(Link { ends, pairs: pairs.clone(), array: array.clone(), tie });
                 }
             }
         }
@@ -137,14 +133,14 @@ impl<'a> Group<'a> {
     /// some array has cells.
     fn add_ties(&mut self, web: &PrivateVariable) -> Result<()> {
         let all = self.members.iter().map(|member| member.statement);
-        let users: Vec<&Statement> = all.filter(|it| web.statements.contains(&it.position)).collect();
-        let has_inner_loop = |user: &&Statement| (web.depth..user.tuple.len()).any(|counter| !user.is_short(counter));
+        let users: Vec<&Profile> = all.filter(|it| web.statements.contains(&it.position)).collect();
+        let has_inner_loop = |user: &&Profile| (web.depth..user.tuple.len()).any(|counter| !user.is_short(counter));
         let covers = |it: &Reference| {
             let moving = (0..web.depth).filter(|&counter| it.moves_with(counter)).count();
             !it.is_private && moving <= it.subscripts.len() && moving >= web.depth.min(2)
         };
         let is_covered = users.iter().flat_map(|user| &user.references).any(covers);
-        let is_idle = web.array.len() == web.depth && users.iter().any(has_inner_loop) && is_covered;
+        let is_optional = web.array.len() == web.depth && users.iter().any(has_inner_loop) && is_covered;
         for [first, second] in users.array_windows() {
             let together = first.domain.pairs(&second.domain)?.filter_map(|part| {
                 Some(part.map_disjuncts(part.space().clone(), |set| {
@@ -154,7 +150,11 @@ impl<'a> Group<'a> {
                     set
                 }))
             });
-            self.add_edges(&together.union(&together.inverse()), &web.array, Some(Tie { depth: web.depth, is_idle }))?;
+            self.add_links(
+                &together.union(&together.inverse()),
+                &web.array,
+                Some(Tie { depth: web.depth, is_optional }),
+            )?;
         }
         Ok(())
     }
@@ -162,12 +162,12 @@ impl<'a> Group<'a> {
     /// The group with all its ties binding.
     pub fn tied(&self) -> Group<'a> {
         let mut group = self.clone();
-        group.edges.iter_mut().flat_map(|edge| &mut edge.tie).for_each(|tie| tie.is_idle = false);
+        group.links.iter_mut().flat_map(|link| &mut link.tie).for_each(|tie| tie.is_optional = false);
         group
     }
 
-    pub fn binding_edges(&self) -> impl Iterator<Item = &Edge> {
-        self.edges.iter().filter(|edge| edge.tie.is_none_or(|tie| !tie.is_idle))
+    pub fn binding_links(&self) -> impl Iterator<Item = &Link> {
+        self.links.iter().filter(|link| link.tie.is_none_or(|tie| !tie.is_optional))
     }
 
     pub fn params(&self) -> usize {
@@ -176,29 +176,29 @@ impl<'a> Group<'a> {
 
     /// The members in the smallest sets that can run one after the other.
     pub fn components(&self) -> Vec<Vec<usize>> {
-        Digraph::new(self.members.len(), self.binding_edges().map(|edge| edge.ends.into())).components()
+        Digraph::new(self.members.len(), self.binding_links().map(|link| link.ends.into())).components()
     }
 
     pub fn subgroup(&self, members: &[usize]) -> Group<'a> {
-        let moved = |edge: &Edge| {
-            let [source, sink] = edge.ends.map(|end| members.iter().position(|&member| member == end));
-            Some(Edge { ends: [source?, sink?], ..edge.clone() })
+        let moved = |link: &Link| {
+            let [source, sink] = link.ends.map(|end| members.iter().position(|&member| member == end));
+            Some(Link { ends: [source?, sink?], ..link.clone() })
         };
-        let edges = self.edges.iter().filter_map(moved).collect();
-        Group { scop: self.scop, members: members.iter().map(|&at| self.members[at].clone()).collect(), edges }
+        let links = self.links.iter().filter_map(moved).collect();
+        Group { members: members.iter().map(|&at| self.members[at].clone()).collect(), links, ..*self }
     }
 
     /// The group without the pairs whose source is not among `instances`.
     pub fn restricted(&self, instances: &Union) -> Result<Group<'a>> {
-        let mut edges = Vec::new();
-        for edge in &self.edges {
-            for set in instances.disjuncts_in(&Space::set(self.members[edge.ends[0]].statement.tuple.clone())) {
-                let mut pairs = edge.pairs.clone();
+        let mut links = Vec::new();
+        for link in &self.links {
+            for set in instances.disjuncts_in(&Space::set(self.members[link.ends[0]].statement.tuple.clone())) {
+                let mut pairs = link.pairs.clone();
                 pairs.absorb(set, |dim| dim);
-                edges.extend(nonempty(pairs)?.map(|pairs| Edge { pairs, ..edge.clone() }));
+                links.extend(self.narrowed(link, pairs)?);
             }
         }
-        Ok(Group { edges, ..self.clone() })
+        Ok(Group { links, ..self.clone() })
     }
 
     /// The most long loops that a member has left.
@@ -237,29 +237,30 @@ impl<'a> Group<'a> {
         self.counters(axis, lead).iter().any(|&counter| !self.members[lead].statement.is_short(counter))
     }
 
-    /// The pairs of `edge`, and on them the distance along `axis`.
-    fn distance(&self, edge: &Edge, axis: &Axis) -> (Conjunct, Row) {
-        let ([source, sink], mut pairs) = (edge.ends, edge.pairs.clone());
-        let later = axis.forms[sink].insert_columns(self.params(), self.members[source].statement.tuple.len());
-        let [earlier, later] = [axis.forms[source].clone(), later].map(|form| pairs.floor_of(form, axis.size.clone()));
-        (pairs, later - earlier)
+    /// `link` with only these of its `pairs`, if there are any.
+    fn narrowed(&self, link: &Link, pairs: Conjunct) -> Result<Option<Link>> {
+        budget::check()?;
+        let Some(pairs) = pairs.simplified() else { return Ok(None) };
+        Ok(self.graph.occurs(&pairs)?.then(|| Link { pairs, array: link.array.clone(), ..*link }))
     }
 
-    pub fn direction_of(&self, edge: &Edge, axis: &Axis) -> Result<Direction> {
-        budget::check()?;
-        let (pairs, distance) = self.distance(edge, axis);
-        let Some(mut pairs) = Context::new(&pairs)? else { return Ok(Direction::Parallel) };
-        if pairs.admits(&distance.complement())? {
-            return Ok(Direction::Illegal);
-        }
-        Ok(if pairs.admits(&(distance - 1))? { Direction::Forward } else { Direction::Parallel })
+    /// The distance along `axis` of some `pairs` of `link`. It may add floors to them.
+    fn distance(&self, link: &Link, axis: &Axis, pairs: &mut Conjunct) -> Row {
+        let [source, sink] = link.ends;
+        let later = axis.forms[sink].insert_columns(self.params(), self.members[source].statement.tuple.len());
+        let [earlier, later] = [axis.forms[source].clone(), later].map(|form| pairs.floor_of(form, axis.size.clone()));
+        later - earlier
+    }
+
+    pub fn direction_of(&self, link: &Link, axis: &Axis) -> Result<Direction> {
+        self.graph.direction(&link.pairs, &|pairs| self.distance(link, axis, pairs))
     }
 
     pub fn direction(&self, axis: &Axis) -> Result<Direction> {
         let mut worst = Direction::Parallel;
-        for edge in self.binding_edges() {
-            if worst != Direction::Illegal {
-                worst = worst.max(self.direction_of(edge, axis)?);
+        for link in self.binding_links() {
+            if worst != Direction::Backward {
+                worst = worst.max(self.direction_of(link, axis)?);
             }
         }
         Ok(worst)
@@ -276,14 +277,15 @@ impl<'a> Group<'a> {
             }
         }
         let still_holds =
-            |edge: &&Edge| edge.tie.is_none_or(|tie| members[edge.ends[0]].open.iter().any(|&it| it < tie.depth));
-        let mut edges = Vec::new();
-        for edge in self.edges.iter().filter(still_holds) {
-            let (mut pairs, distance) = self.distance(edge, axis);
+            |link: &&Link| link.tie.is_none_or(|tie| members[link.ends[0]].open.iter().any(|&it| it < tie.depth));
+        let mut links = Vec::new();
+        for link in self.links.iter().filter(still_holds) {
+            let mut pairs = link.pairs.clone();
+            let distance = self.distance(link, axis, &mut pairs);
             pairs.add_equality(distance);
-            edges.extend(nonempty(pairs)?.map(|pairs| Edge { pairs, ..edge.clone() }));
+            links.extend(self.narrowed(link, pairs)?);
         }
-        Ok(Group { scop: self.scop, members, edges })
+        Ok(Group { members, links, ..*self })
     }
 
     /// The direction along each of these nested loops; `None` if one of them is illegal.
@@ -291,7 +293,7 @@ impl<'a> Group<'a> {
         let (mut group, mut directions) = (self.clone(), Vec::new());
         for axis in axes {
             match group.direction(axis)? {
-                Direction::Illegal => return Ok(None),
+                Direction::Backward => return Ok(None),
                 direction => directions.push(direction),
             }
             group = group.inside(axis)?;
@@ -304,9 +306,9 @@ impl<'a> Group<'a> {
     }
 
     pub fn dependences(&self) -> Union {
-        self.scop.union(self.binding_edges().map(|edge| {
-            let [source, sink] = edge.ends.map(|end| self.members[end].statement.tuple.clone());
-            Relation::new(Space::map(source, sink), self.params(), vec![edge.pairs.clone()])
+        self.scop.union(self.binding_links().map(|link| {
+            let [source, sink] = link.ends.map(|end| self.members[end].statement.tuple.clone());
+            Relation::new(Space::map(source, sink), self.params(), vec![link.pairs.clone()])
         }))
     }
 
@@ -326,13 +328,10 @@ impl<'a> Group<'a> {
         let terms: Vec<(usize, Int)> = axis.forms[member].remove_columns(0..self.params()).terms().collect();
         let term = |(counter, factor): &(usize, Int)| {
             let name = counter_name(&self.members[member].statement.tuple, *counter);
+            let name = self.scop.written_name(&name);
             let sign = if factor.is_negative() && terms.len() > 1 { "-" } else { "" };
             if factor.is_unit() { format!("{sign}{name}") } else { format!("{factor}{name}") }
         };
         terms.iter().map(term).collect::<Vec<_>>().join(" + ").replace("+ -", "- ")
     }
-}
-
-fn nonempty(set: Conjunct) -> Result<Option<Conjunct>> {
-    Ok(set.simplified().map(Conjunct::if_nonempty).transpose()?.flatten())
 }

@@ -2,7 +2,7 @@
 //!
 //! | Step | Where |
 //! |---|---|
-//! | Each statement's loops, and how its accesses move along them | `statement` |
+//! | Each statement's loops, and how its accesses move along them | `profile` |
 //! | Statements with the dependences that outer loops have left | `group` |
 //! | From the outside in: distribute, then fuse or tile, then take one loop | `builder` |
 //! | Which neighbours share a loop | `fusion` |
@@ -21,20 +21,21 @@ mod builder;
 mod fusion;
 mod group;
 mod order;
+mod profile;
 mod remarks;
 mod skew;
-mod statement;
 #[cfg(test)]
 mod tests;
 mod tiles;
 
+use zpoly_loops::transform::TileSizes;
 use zpoly_loops::tree::Tree;
 use zpoly_sets::budget;
 use zpoly_sets::error::{Error, Result};
 use zpoly_sets::num::Int;
 
-use super::model::{Origin, Remarks, Scop};
-use super::to_c;
+use crate::model::{ScheduleOrigin, Scop};
+use crate::to_c;
 use builder::Builder;
 use group::Group;
 
@@ -62,47 +63,55 @@ impl Default for Options {
     }
 }
 
+impl Options {
+    /// Tiles of this size wherever they are legal.
+    pub fn with_tiles(size: &Int) -> Result<Options> {
+        TileSizes::All(size).checked()?;
+        Ok(Options { tile_size: Some(size.clone()), ..Options::default() })
+    }
+}
+
 impl Scop {
     /// The SCoP in the order that should run fastest, with remarks on what was done.
     pub fn optimized(&self, options: &Options) -> Result<Scop> {
-        let unchanged = |reason: &str| {
-            let lines = vec![format!("left as it is, because {reason}")];
-            Ok(Scop { remarks: Some(Remarks { lines, has_changed: false }), ..self.clone() })
-        };
+        let unchanged = |reason: &str| Ok(self.kept(vec![format!("left as it is, because {reason}")]));
         if let Some(obstacle) = self.obstacle().map_or_else(|| self.obstacle_to_rewriting(), |it| Ok(Some(it)))? {
             return unchanged(&obstacle);
         }
         let scop = self.privatized()?;
-        let original = match &scop.origin {
-            Origin::C(source) => Tree { domain: scop.domain(), root: source.tree.root.clone() },
-            _ => scop.present_tree()?,
-        };
-        let Some(statements) = statement::all(&scop, &original)? else {
+        let Some(statements) = profile::all(&scop)? else {
             return unchanged("its loops are not those of its counters");
         };
         let options = &Options { uses_threads: options.uses_threads && scop.allows_threads(), ..options.clone() };
-        let group = Group::of(&scop, &statements)?;
+        let graph = scop.dependence_graph()?;
+        let group = Group::of(&scop, &graph, &statements)?;
         for means in [Means::RegisterTiles, Means::Tiles, Means::Order] {
             let attempt = || {
                 let (root, remarks) = Builder::new(options, means).build(&group)?;
                 if !remarks.has_changed {
-                    return Ok(Scop { remarks: Some(remarks), ..self.clone() });
+                    return Ok(self.kept(remarks.lines));
                 }
-                let mut optimized = scop.with_checked_tree(&Tree::new(scop.domain(), root), "optimizing")?;
-                optimized.remarks = Some(remarks);
-                if matches!(scop.origin, Origin::C(_)) {
+                let checked = scop.with_checked_tree(&Tree::new(scop.domain(), root), Some("optimizing"))?;
+                let optimized = checked.with_origin(ScheduleOrigin::Optimized, remarks.lines);
+                if scop.source().is_some() {
                     optimized.c_code(to_c::Options::default(), None)?;
                 }
                 Ok(optimized)
             };
             match budget::attempt(EFFORT, attempt) {
                 Ok(Some(optimized)) => return Ok(optimized),
-                Ok(None) => {}
+                Ok(None) | Err(Error::TooLarge(_)) => {}
                 // Statements that are short each by itself may lie too far apart to be unrolled together.
-                Err(Error::Unbounded(_) | Error::TooLarge(_)) if means == Means::RegisterTiles => {}
+                Err(Error::Unbounded(_)) if means == Means::RegisterTiles => {}
                 Err(error) => return Err(error),
             }
         }
         unchanged("its bounds and dependences are too intricate")
+    }
+
+    /// The SCoP in its present order, with `remarks` on why that stays.
+    fn kept(&self, remarks: Vec<String>) -> Scop {
+        let origin = self.schedule_origin();
+        self.clone().with_origin(if origin.is_as_written() { ScheduleOrigin::Kept } else { origin }, remarks)
     }
 }

@@ -14,17 +14,13 @@ use zpoly_sets::error::Result;
 use zpoly_sets::num::{Int, Row};
 use zpoly_sets::sorting::Sorting;
 
-use super::group::{Axis, Direction, Group, Member};
+use super::group::{Axis, Group, Member};
+use super::profile::{Reference, Stride};
 use super::skew::skewed_band;
-use super::statement::{Reference, Stride};
-
-/// What an innermost loop costs for each access across rows, and if it cannot be vectorised.
-const FAR_COST: usize = 8;
-const SEQUENTIAL_COST: usize = 4;
-/// The most copies of a body that short loops may make.
-const MOST_SHORT_COPIES: i64 = 27;
-/// The most accesses in all copies of a body.
-const MOST_ACCESSES: i64 = 160;
+use crate::dependences::Direction;
+use crate::machine::{
+    COPIES_FOR_LATENCY, COPIES_FOR_REUSE, FAR_COST, JAM_FACTORS, MOST_ACCESSES, MOST_SHORT_COPIES, SEQUENTIAL_COST,
+};
 
 /// The next loops around a group.
 #[derive(Default)]
@@ -112,7 +108,7 @@ fn next_loop(group: &Group, candidates: Vec<Axis>) -> Result<Option<Axis>> {
 
 fn first_legal<'a>(group: &Group, axes: impl Iterator<Item = &'a Axis>) -> Result<Option<Axis>> {
     for axis in axes {
-        if group.direction(axis)? != Direction::Illegal {
+        if group.direction(axis)? != Direction::Backward {
             return Ok(Some(axis.clone()));
         }
     }
@@ -202,8 +198,8 @@ fn jammed(group: &Group, mut order: Order, direction: Direction, mut copies: i64
     let mut chosen: Vec<usize> = Vec::new();
     for at in candidates {
         let extent = group.members[0].statement.extents[group.counters(&plain[at], 0)[0]].unwrap_or(i64::MAX);
-        let wanted = if is_alone && !is_vector { 8 } else { 4 };
-        let Some(factor) = [8, 4, 2].into_iter().find(|&factor| factor <= wanted.min(copies).min(extent)) else {
+        let wanted = if is_alone && !is_vector { COPIES_FOR_LATENCY } else { COPIES_FOR_REUSE };
+        let Some(factor) = JAM_FACTORS.into_iter().find(|&factor| factor <= wanted.min(copies).min(extent)) else {
             continue;
         };
         if chosen.len() == 2 || !chosen.is_empty() && shared(at) == 0 {

@@ -4,9 +4,17 @@ use zpoly_sets::error::Result;
 use zpoly_sets::sorting::Sorting;
 
 use super::fusion::Cluster;
-use super::group::{Axis, Direction, Group};
-use crate::model::{Remarks, name_of};
+use super::group::{Axis, Group};
+use crate::dependences::Direction;
+use crate::model::name_of;
 use crate::source::SIDE_EFFECTS;
+
+pub struct Remarks {
+    /// One for each nest.
+    pub lines: Vec<String>,
+    /// Whether there was anything to gain.
+    pub has_changed: bool,
+}
 
 #[derive(Clone, Default)]
 pub struct Notes {
@@ -92,8 +100,10 @@ impl Notes {
         let is_private = |name: &str| {
             members.iter().flat_map(|it| &it.references).any(|it| it.is_private && name_of(&it.array) == name)
         };
-        let mut private: Vec<&str> =
-            accesses.filter(|it| is_private(name_of(it.array()))).map(|it| it.original_name()).collect();
+        let mut private: Vec<&str> = accesses
+            .filter(|it| is_private(name_of(it.array())))
+            .map(|it| scop.written_name(it.original_name()))
+            .collect();
         private.put_in_order();
         private.dedup();
         if steps.is_empty() {
@@ -101,9 +111,10 @@ impl Notes {
         } else if !private.is_empty() {
             steps.insert(0, format!("privatised {}", private.join(", ")));
         }
-        let statements = match members[..] {
-            [first, _, _, .., last] => format!("{} to {}", name_of(&first.tuple), name_of(&last.tuple)),
-            _ => members.iter().map(|statement| name_of(&statement.tuple)).collect::<Vec<_>>().join(", "),
+        let labels: Vec<&str> = members.iter().map(|statement| scop.written_name(name_of(&statement.tuple))).collect();
+        let statements = match labels[..] {
+            [first, _, _, .., last] => format!("{first} to {last}"),
+            _ => labels.join(", "),
         };
         let line = scop.line_of(&members[0].tuple).map(|line| format!(" (line {line})")).unwrap_or_default();
         self.lines.push(format!("{statements}{line}: {}", steps.join("; ")));
@@ -121,17 +132,25 @@ impl Notes {
 /// Why a nest is best as it is.
 fn reason(group: &Group) -> Result<String> {
     if let Some(outermost) = group.common_loops().first() {
-        for edge in group.binding_edges() {
-            if group.direction_of(edge, outermost)? != Direction::Parallel {
-                return Ok(match name_of(&edge.array) {
+        for link in group.binding_links() {
+            if group.direction_of(link, outermost)? != Direction::Parallel {
+                return Ok(match name_of(&link.array) {
                     SIDE_EFFECTS => "its calls and volatile accesses have to keep their order".into(),
                     array => format!(
-                        "{} carries a dependence on {array}, and no legal order is better",
-                        group.name(outermost)
+                        "{} carries a dependence on {}, and no legal order is better",
+                        group.name(outermost),
+                        group.scop.written_name(original_name(group, array))
                     ),
                 });
             }
         }
     }
     Ok("its order is the best, and threads are off or would have too little to do".into())
+}
+
+/// The variable of which `array` holds the copies, or else `array`.
+fn original_name<'a>(group: &Group<'a>, array: &'a str) -> &'a str {
+    let mut accesses = group.members.iter().flat_map(|it| &group.scop.statements[it.statement.position].accesses);
+    let copy = accesses.find(|access| group.scop.source().is_some() && name_of(access.array()) == array);
+    copy.map_or(array, |access| access.original_name())
 }

@@ -14,8 +14,8 @@ fn the_chosen_order_keeps_the_meaning() {
         let scop = random_scop(rng, 8);
         let options = Options { tile_size: rng.bool().then(|| 4.into()), uses_threads: true };
         let optimized = scop.optimized(&options).unwrap();
-        changed.set(changed.get() + usize::from(optimized.remarks.as_ref().unwrap().has_changed));
-        assert_eq!(history(&scop, &optimized.schedule().unwrap()), history(&scop, &scop.schedule().unwrap()));
+        changed.set(changed.get() + usize::from(!optimized.schedule_origin().is_as_written()));
+        assert_eq!(history(&scop, &optimized.times().unwrap()), history(&scop, &scop.times().unwrap()));
     });
     assert!(changed.get() >= 10, "{changed:?}");
 }

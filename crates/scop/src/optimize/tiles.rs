@@ -7,21 +7,12 @@ use zpoly_sets::error::Result;
 use zpoly_sets::num::Int;
 use zpoly_sets::sorting::Sorting;
 
-use super::group::{Axis, Direction, Group};
+use super::group::{Axis, Group};
 use super::order::innermost_wishes;
+use super::profile::{Reference, Stride};
 use super::skew::skewed_band;
-use super::statement::{Reference, Stride};
-
-/// The bytes that a tile may touch: a share of a second-level cache.
-const CACHE: i64 = 320 << 10;
-/// The bytes of a row of a tile, and how few may be left when the tile has to shrink.
-const LONG_ROW: i64 = 2048;
-const SHORT_ROW: i64 = 512;
-/// The iterations of each other loop in a tile, and how few may be left.
-const THICK: i64 = 64;
-const THIN: i64 = 8;
-/// What a loop without a constant bound is taken to run through.
-const TYPICAL_EXTENT: i64 = 1000;
+use crate::dependences::Direction;
+use crate::machine::{CACHE_BYTES, LONG_ROW_BYTES, SHORT_ROW_BYTES, THICK_TILE, THIN_TILE, TYPICAL_EXTENT};
 
 /// The tile loops for a strongly connected group, if tiles pay. All are legal in any order.
 pub fn choose(group: &Group, size: Option<&Int>) -> Result<Option<Vec<Axis>>> {
@@ -33,7 +24,7 @@ pub fn choose(group: &Group, size: Option<&Int>) -> Result<Option<Vec<Axis>>> {
     let is_long = |axis: &Axis| group.is_long(axis);
     let mut band = Vec::new();
     for axis in group.common_loops().into_iter().filter(is_long) {
-        if group.direction(&axis)? != Direction::Illegal {
+        if group.direction(&axis)? != Direction::Backward {
             band.push(axis);
         }
     }
@@ -82,11 +73,12 @@ fn sized(group: &Group, band: &[Axis], innermost: Option<usize>, crosses_rows: b
     }
     let bytes = lead.references().map(|reference| reference.bytes).max().unwrap_or(1).clamp(1, 16) as i64;
     let row = match (crosses_rows, group.depth()) {
-        (true, _) => THICK,
-        (false, 2) => 4 * LONG_ROW / bytes,
-        (false, _) => LONG_ROW / bytes,
+        (true, _) => THICK_TILE,
+        (false, 2) => 4 * LONG_ROW_BYTES / bytes,
+        (false, _) => LONG_ROW_BYTES / bytes,
     };
-    let mut sizes: Vec<i64> = limited.iter().map(|&counter| if counter == innermost { row } else { THICK }).collect();
+    let mut sizes: Vec<i64> =
+        limited.iter().map(|&counter| if counter == innermost { row } else { THICK_TILE }).collect();
     let mut arrays: Vec<&Reference> = lead.references().collect();
     arrays.order_by_key(|reference| {
         (&reference.array, lead.open.iter().map(|&it| reference.moves_with(it)).collect::<Vec<_>>())
@@ -98,17 +90,19 @@ fn sized(group: &Group, band: &[Axis], innermost: Option<usize>, crosses_rows: b
             size.into_iter().chain(lead.statement.extents[counter]).min().unwrap_or(TYPICAL_EXTENT)
         };
         let touched = |reference: &Reference| {
-            let moving = lead.long_counters().into_iter().filter(|&counter| reference.moves_with(counter));
-            moving.map(extent).fold(reference.bytes as i64, i64::saturating_mul)
+            let moving = lead.long_counters().into_iter().filter(|&counter| reference.advances_with(counter));
+            moving.map(extent).fold(reference.bytes_in_planes(), i64::saturating_mul)
         };
         let total = arrays.iter().map(|reference| touched(reference)).fold(0, i64::saturating_add);
-        let Some(largest) = arrays.iter().max_by_key(|reference| touched(reference)).filter(|_| total > CACHE) else {
+        let Some(largest) = arrays.iter().max_by_key(|reference| touched(reference)).filter(|_| total > CACHE_BYTES)
+        else {
             break;
         };
-        let matters = |at: &usize| limited[*at].is_some_and(|counter| largest.moves_with(counter));
-        let across = (0..band.len()).filter(matters).filter(|&at| limited[at] != innermost && sizes[at] > THIN);
-        let along =
-            || (0..band.len()).filter(matters).find(|&at| limited[at] == innermost && sizes[at] * bytes > SHORT_ROW);
+        let matters = |at: &usize| limited[*at].is_some_and(|counter| largest.advances_with(counter));
+        let across = (0..band.len()).filter(matters).filter(|&at| limited[at] != innermost && sizes[at] > THIN_TILE);
+        let along = || {
+            (0..band.len()).filter(matters).find(|&at| limited[at] == innermost && sizes[at] * bytes > SHORT_ROW_BYTES)
+        };
         let Some(halved) = across.rev().max_by_key(|&at| sizes[at]).or_else(along) else { break };
         sizes[halved] /= 2;
     }

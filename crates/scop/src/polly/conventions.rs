@@ -8,15 +8,14 @@ use zpoly_sets::set::{Conjunct, Relation, Space, Union};
 use zpoly_sets::sorting::Sorting;
 
 use super::ir::{lines, makers};
-use crate::formula::Formula;
-use crate::model::{Access, Action, Origin, Scop, Statement};
-use crate::polly_record::{Instruction, Record};
+use crate::model::polly_record::{Instruction, Record};
+use crate::model::{Access, Action, Formula, Origin, Scop, Statement};
 
-/// `scop`, as a reader has filled it in, with all that follows from Polly's conventions.
-pub fn completed(mut scop: Scop, record: Record) -> Result<Scop> {
+/// `scop`, as a reader has filled it in, in the order of the `times` of its statements, and with all that follows from Polly's conventions.
+pub fn completed(mut scop: Scop, mut times: Vec<Option<Formula>>, record: Record) -> Result<Scop> {
     for (position, statement) in scop.statements.iter_mut().enumerate() {
         if is_copy(statement) {
-            restrict_to_schedule(statement)?;
+            restrict_to_schedule(statement, &mut times[position])?;
         }
         for index in 0..statement.accesses.len() {
             let access = &statement.accesses[index];
@@ -28,7 +27,7 @@ pub fn completed(mut scop: Scop, record: Record) -> Result<Scop> {
             statement.execution_order = Some(execution_order(statement, record.instructions(position)));
         }
     }
-    Scop { origin: Origin::Polly(Arc::new(record)), ..scop }.aligned()
+    Scop { origin: Origin::Polly(Arc::new(record)), ..scop }.with_written_times(times)
 }
 
 /// Whether a write that the file does not mark as a may-write has to be taken for one.
@@ -64,14 +63,14 @@ fn is_copy(statement: &Statement) -> bool {
 
 /// A copy statement borrows the domain of the product, and only the instances that its schedule
 /// gives a time run. If one of them runs several times, the model has no schedule for it.
-fn restrict_to_schedule(statement: &mut Statement) -> Result<()> {
-    let Some((domain, schedule)) = statement.domain.as_ref().zip(statement.schedule.as_ref()) else { return Ok(()) };
-    let times = statement.within_domain(schedule)?;
+fn restrict_to_schedule(statement: &mut Statement, schedule: &mut Option<Formula>) -> Result<()> {
+    let Some((domain, listed)) = statement.domain.as_ref().zip(schedule.as_ref()) else { return Ok(()) };
+    let times = statement.within_domain(listed)?;
     if !domain.value.is_subset(&times.domain())? {
         statement.domain = Some(Formula::of(&times.domain().coalesce()?)?);
     }
     if !times.is_single_valued()? {
-        statement.schedule = None;
+        *schedule = None;
     }
     Ok(())
 }

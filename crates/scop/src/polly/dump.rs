@@ -14,9 +14,8 @@ use zpoly_sets::budget;
 use super::conventions::completed;
 use super::filecheck::{Line, Listing, has_pattern, listings};
 use super::formulas::{Formulas, Role, in_file};
-use crate::formula::Formula;
-use crate::model::{Access, Action, Array, Scop, Statement, name_of};
-use crate::polly_record::{Instruction, Record, StatementRecord};
+use crate::model::polly_record::{Instruction, Record, StatementRecord};
+use crate::model::{Access, Action, Array, Formula, Scop, Statement, name_of};
 
 pub fn is_recognised(text: &str) -> bool {
     has_dump(&listings(text))
@@ -97,8 +96,9 @@ struct Reader<'a> {
     is_expectation: bool,
     finished: Vec<Scop>,
     scop: Scop,
-    /// One for each statement of `scop`.
-    records: Vec<StatementRecord>,
+    /// The times of each statement of `scop`.
+    times: Vec<Option<Formula>>,
+    record: Record,
     stage: Stage,
 }
 
@@ -110,7 +110,8 @@ impl<'a> Reader<'a> {
             is_expectation: listing.is_expectation,
             finished: Vec::new(),
             scop: Scop::empty(),
-            records: Vec::new(),
+            times: Vec::new(),
+            record: Record::default(),
             stage: Stage::Outside,
         };
         while let Some(line) = reader.next_if(|_| true) {
@@ -135,7 +136,7 @@ impl<'a> Reader<'a> {
         let text = &*line.text;
         let opens = |words: &[&str]| words.iter().any(|word| text.starts_with(word));
         let opens_statements = opens(&["Statements {", "After accesses {", "After statements {"]);
-        let is_further_part = opens_statements || opens(&["Region:", "Context:", "Arrays {"]);
+        let is_further_part = opens_statements || opens(&["Region:", "Context:", "Assumed Context:", "Arrays {"]);
         if opens(&["Printing analysis", "Function:"]) || is_further_part && !self.scop.statements.is_empty() {
             self.finish(line)?;
         }
@@ -147,6 +148,12 @@ impl<'a> Reader<'a> {
             (self.scop.name, self.stage) = (name.trim().into(), Stage::Header);
         } else if let Some(rest) = text.strip_prefix("Context:") {
             self.scop.context = self.formula(line, rest, Role::Context)?.unwrap_or(Scop::empty().context);
+        } else if let Some(rest) = text.strip_prefix("Assumed Context:") {
+            self.record.assumed_context = self.formula(line, rest, Role::Context)?;
+        } else if let Some(rest) = text.strip_prefix("Boundary Context:") {
+            self.boundary_context(line, rest)?;
+        } else if let Some(rest) = text.strip_prefix("Invalid Context:") {
+            self.record.invalid_context = self.formula(line, rest, Role::Context)?;
         } else if opens(&["Invariant Accesses"]) {
             self.hoisted_loads()?;
         } else if text == "Arrays {" {
@@ -188,7 +195,8 @@ impl<'a> Reader<'a> {
 
     fn add_statement(&mut self, name: String) {
         self.scop.statements.push(Statement { is_region: name.contains("__TO__"), name, ..Statement::default() });
-        self.records.push(StatementRecord::default());
+        self.times.push(None);
+        self.record.statements.push(StatementRecord::default());
     }
 
     /// Ends the present SCoP at `line`.
@@ -202,11 +210,25 @@ impl<'a> Reader<'a> {
             return Err(damaged(line, &format!("this dump is cut short: {lack}")));
         }
         let scop = mem::replace(&mut self.scop, Scop::empty());
-        let record = Record { is_annotated: true, statements: mem::take(&mut self.records), ..Record::default() };
+        let record = Record { is_annotated: true, ..mem::take(&mut self.record) };
+        let times = mem::take(&mut self.times);
         let is_whole = !self.is_expectation && !scop.name.is_empty();
-        if is_whole || scop.statements.iter().any(|statement| statement.tuple().is_some()) {
-            self.finished.push(completed(scop, record)?);
+        if is_whole
+            || times.iter().flatten().any(|times| times.statement().is_some())
+            || scop.statements.iter().any(|statement| statement.tuple().is_some())
+        {
+            self.finished.push(completed(scop, times, record)?);
         }
+        Ok(())
+    }
+
+    /// Old versions of Polly list apart what they assume so that no integer wraps.
+    fn boundary_context(&mut self, line: &'a Line<'a>, rest: &'a str) -> Read<()> {
+        let Some(boundary) = self.formula(line, rest, Role::Context)? else { return Ok(()) };
+        self.record.assumed_context = Some(match &self.record.assumed_context {
+            Some(assumed) => Formula::of(&assumed.value.intersect(&boundary.value)?)?,
+            None => boundary,
+        });
         Ok(())
     }
 
@@ -235,55 +257,55 @@ impl<'a> Reader<'a> {
         match heading {
             Heading::Domain => {
                 let domain = self.formula(line, rest, Role::Domain)?;
-                let statement = self.owner(domain.as_ref(), line, |statement| statement.domain.is_some())?;
-                statement.domain = domain;
+                let owner = self.owner(domain.as_ref(), line, heading)?;
+                self.scop.statements[owner].domain = domain;
             }
             Heading::Schedule => {
-                let schedule = self.formula(line, rest, Role::Schedule)?;
-                let statement = self.owner(schedule.as_ref(), line, |statement| statement.schedule.is_some())?;
-                statement.schedule = schedule;
+                let times = self.formula(line, rest, Role::Schedule)?;
+                let owner = self.owner(times.as_ref(), line, heading)?;
+                self.times[owner] = times;
             }
             Heading::Access(action) => {
                 let access = self.access(action, line, rest)?;
-                let statement = self.owner(access.as_ref().map(|access| &access.relation), line, |_| false)?;
-                statement.is_incomplete |= access.is_none();
-                statement.accesses.extend(access);
+                let owner = self.owner(access.as_ref().map(|access| &access.relation), line, heading)?;
+                self.scop.statements[owner].is_incomplete |= access.is_none();
+                self.scop.statements[owner].accesses.extend(access);
             }
         }
         Ok(())
     }
 
-    /// The statement that `formula` is about: the last one, unless a fragment has left out a name.
-    /// `has_it` tells whether a statement already has such a formula.
-    fn owner(
-        &mut self,
-        formula: Option<&Formula>,
-        line: &Line,
-        has_it: fn(&Statement) -> bool,
-    ) -> Read<&mut Statement> {
+    /// The position of the statement that `formula` is about: the last one, unless a fragment has left out a name.
+    fn owner(&mut self, formula: Option<&Formula>, line: &Line, heading: Heading) -> Read<usize> {
         let tuple = formula.and_then(Formula::statement);
         let last = self.scop.statements.last().map(|last| last.name.as_str());
         let name = tuple.map(name_of).or(last).unwrap_or_default().to_owned();
         let index = self.scop.statements.iter().rposition(|statement| statement.name == name).unwrap_or_else(|| {
             self.add_statement(name.clone());
-            self.records.len() - 1
+            self.times.len() - 1
         });
-        let statements = &mut self.scop.statements;
-        let problem = |cause| Problem::new(Span::new(line.offset, line.offset), format!("statement `{name}` {cause}"));
-        if tuple.zip(statements[index].tuple()).is_some_and(|(new, old)| new != old) {
-            return Err(problem("has had another number of iterators before").into());
+        let (statements, times) = (&mut self.scop.statements, self.times[index].as_ref());
+        let known = statements[index].tuple().or(times.and_then(Formula::statement));
+        if tuple.zip(known).is_some_and(|(new, old)| new != old) {
+            let message = format!("statement `{name}` has had another number of iterators before");
+            return Err(Problem::new(Span::new(line.offset, line.offset), message).into());
         }
-        let is_repeated = has_it(&statements[index]) || statements[..index].iter().any(|other| other.name == name);
-        if tuple.is_some() && is_repeated {
+        let has_one = match heading {
+            Heading::Domain => statements[index].domain.is_some(),
+            Heading::Schedule => times.is_some(),
+            Heading::Access(_) => false,
+        };
+        if tuple.is_some() && (has_one || statements[..index].iter().any(|other| other.name == name)) {
             // A test that checks only statements shows no other sign of where its next SCoP starts.
-            if !has_it(&statements[index]) {
+            if !has_one {
                 statements.remove(index);
-                self.records.remove(index);
+                self.times.remove(index);
+                self.record.statements.remove(index);
             }
             self.finish(line)?;
-            return self.owner(formula, line, has_it);
+            return self.owner(formula, line, heading);
         }
-        Ok(&mut self.scop.statements[index])
+        Ok(index)
     }
 
     /// `None` if the relation that counts is not there to read.
@@ -345,7 +367,7 @@ impl<'a> Reader<'a> {
         let has_patterns = self.is_expectation && instructions.iter().any(|line| has_pattern(&line.text));
         if self.next_if(|line| line == "}").is_some()
             && !has_patterns
-            && let Some(record) = self.records.last_mut()
+            && let Some(record) = self.record.statements.last_mut()
         {
             record.instructions = Some(instructions);
         }

@@ -7,10 +7,9 @@
 use serde_json::{Value as Json, json};
 
 use super::conventions::is_uncertain;
-use super::jscop::ABSENT;
-use crate::formula::Formula;
-use crate::model::{Access, Action, Array, Origin, Scop, Statement};
-use crate::polly_record::{Instruction, Keys, StatementRecord};
+use super::jscop::{ABSENT, ASSUMED, INVALID};
+use crate::model::polly_record::{Instruction, Keys, StatementRecord};
+use crate::model::{Access, Action, Array, Formula, Origin, Scop, Statement};
 
 impl Scop {
     /// The contents of a JSCoP file, without the last newline.
@@ -24,8 +23,10 @@ impl Scop {
         let arrays =
             self.arrays.iter().enumerate().map(|(index, array)| array_json(array, record.array_keys.get(index)));
         let is_annotated = self.needs_annotations();
-        let statements = (self.statements.iter().enumerate())
-            .map(|(index, statement)| statement_json(statement, record.statements.get(index), is_annotated));
+        let statements = (self.statements.iter().enumerate()).map(|(index, statement)| {
+            statement_json(statement, self.times_of(index), record.statements.get(index), is_annotated)
+        });
+        let assumed = record.assumed_context.as_ref();
         let hoisted = self.hoisted_loads.iter().map(|cells| json!({ "cells": cells.text }));
         object(
             Some(&record.keys),
@@ -37,6 +38,8 @@ impl Scop {
                 ("statements", Some(statements.collect())),
                 ("hoisted", (!self.hoisted_loads.is_empty()).then(|| hoisted.collect())),
                 ("statistics", self.statistics.map(|counts| json!(counts))),
+                (ASSUMED, assumed.map(|set| json!(set.text))),
+                (INVALID, record.invalid_context.as_ref().map(|set| json!(set.text))),
             ],
         )
     }
@@ -56,8 +59,13 @@ impl Scop {
     }
 }
 
-fn statement_json(statement: &Statement, record: Option<&StatementRecord>, is_annotated: bool) -> Json {
-    let text = |formula: &Option<Formula>| Some(json!(formula.as_ref().map_or(ABSENT, |formula| &formula.text)));
+fn statement_json(
+    statement: &Statement,
+    times: Option<&Formula>,
+    record: Option<&StatementRecord>,
+    is_annotated: bool,
+) -> Json {
+    let text = |formula: Option<&Formula>| Some(json!(formula.map_or(ABSENT, |formula| &formula.text)));
     let keys = |index: usize| record?.access_keys.get(index);
     let accesses = statement.accesses.iter().enumerate();
     let instructions = record.and_then(|record| record.instructions.as_ref());
@@ -68,9 +76,9 @@ fn statement_json(statement: &Statement, record: Option<&StatementRecord>, is_an
                 "accesses",
                 Some(accesses.map(|(index, access)| access_json(access, keys(index), is_annotated)).collect()),
             ),
-            ("domain", text(&statement.domain)),
+            ("domain", text(statement.domain.as_ref())),
             ("name", Some(json!(statement.name))),
-            ("schedule", text(&statement.schedule)),
+            ("schedule", text(times)),
             ("region", (is_annotated && statement.is_region).then_some(json!(true))),
             ("incomplete", statement.is_incomplete.then_some(json!(true))),
             ("instructions", instructions.map(|all| all.iter().map(instruction_json).collect())),

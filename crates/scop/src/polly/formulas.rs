@@ -12,8 +12,8 @@ use zpoly_notation::syntax::{Problem, Span};
 use zpoly_notation::{LiteralValue, ReadError, read_text};
 use zpoly_sets::set::{Space, Union};
 
-use crate::formula::Formula;
-use crate::names::{is_readable, readable};
+use crate::model::Formula;
+use crate::model::names::{is_readable, readable};
 
 /// What a formula describes, which decides its shape.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -1,7 +1,7 @@
 //! The little of LLVM IR that is needed to follow values through a statement.
 
 use crate::model::Statement;
-use crate::polly_record::Instruction;
+use crate::model::polly_record::Instruction;
 
 /// One instruction, such as `%sum = fadd double %a, %b`.
 #[derive(Clone, Copy)]

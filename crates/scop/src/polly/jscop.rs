@@ -10,13 +10,14 @@ use zpoly_sets::set::Tuple;
 use super::conventions::completed;
 use super::formulas::{Formulas, Role, in_file};
 use super::json_node::{Node, parse};
-use crate::formula::Formula;
-use crate::model::{Access, Action, Array, Scop, Statement, name_of};
-use crate::polly_record::{Instruction, Keys, Record, StatementRecord};
-use crate::removal::{Removal, Statistics};
+use crate::model::polly_record::{Instruction, Keys, Record, StatementRecord};
+use crate::model::{Access, Action, Array, Formula, Removal, Scop, Statement, Statistics, name_of};
 
 /// Stands for a domain or a schedule that the statement lacks.
 pub const ABSENT: &str = "n/a";
+/// The keys for a dump's assumed and invalid contexts.
+pub const ASSUMED: &str = "assumed_context";
+pub const INVALID: &str = "invalid_context";
 /// A file that has one of these keys is taken to mark all its may-writes, scalars and regions.
 const ANNOTATIONS: [&str; 5] = ["value", "uses", "scalar", "may", "region"];
 
@@ -44,9 +45,12 @@ pub fn read(text: &str) -> Read<Scop> {
         ..Scop::empty()
     };
     let mut record = Record { keys: root.keys(&["arrays", "statements"])?, array_keys, ..Record::default() };
-    let mut tuples = FxHashSet::default();
+    let condition = |key| root.optional(key, |node| formula_at(node, &format!("`{key}`"), Role::Context, formulas));
+    (record.assumed_context, record.invalid_context) = (condition(ASSUMED)?, condition(INVALID)?);
+    let (mut tuples, mut times) = (FxHashSet::default(), Vec::new());
     let statements = root.required("statements")?.each(|node, position| {
-        let (statement, details) = statement(node, position, formulas)?;
+        let (statement, own_times, details) = statement(node, position, formulas)?;
+        times.push(own_times);
         match statement.tuple() {
             Some(tuple) if !tuples.insert(tuple.clone()) => {
                 Err(node.problem(format!("two statements have instances named `{}`", name_of(tuple))))
@@ -58,7 +62,7 @@ pub fn read(text: &str) -> Read<Scop> {
     let is_annotation = |keys: &Keys| ANNOTATIONS.iter().any(|&key| keys.contains_key(key));
     record.is_annotated = (record.statements.iter())
         .any(|statement| is_annotation(&statement.keys) || statement.access_keys.iter().any(is_annotation));
-    Ok(completed(scop, record)?)
+    Ok(completed(scop, times, record)?)
 }
 
 fn array(node: &Node, position: usize, formulas: &Formulas) -> Read<(Array, Keys)> {
@@ -76,21 +80,22 @@ fn array(node: &Node, position: usize, formulas: &Formulas) -> Read<(Array, Keys
     Ok((Array { name, element, sizes }, node.keys(&[])?))
 }
 
-fn statement(node: &Node, position: usize, formulas: &Formulas) -> Read<(Statement, StatementRecord)> {
+/// The statement, its times, and what else the file says of it.
+fn statement(node: &Node, position: usize, formulas: &Formulas) -> Read<(Statement, Option<Formula>, StatementRecord)> {
     let node = node.about("statement", position);
     let unless_absent = |role: Role| match node.required(role.noun())?.text()?.as_str() {
         ABSENT => Ok(None),
         _ => formula(&node, role, formulas).map(Some),
     };
+    let (domain, mut times) = (unless_absent(Role::Domain)?, unless_absent(Role::Schedule)?);
     let mut statement = Statement {
-        domain: unless_absent(Role::Domain)?,
-        schedule: unless_absent(Role::Schedule)?,
+        domain,
         is_incomplete: node.optional("incomplete", Node::flag)?.unwrap_or(false),
         removal: node.optional("removed", removal)?,
         ..Statement::default()
     };
-    let tuple = statement.tuple().cloned();
-    if let Some(schedule) = &mut statement.schedule {
+    let tuple = statement.tuple().or(times.as_ref().and_then(Formula::statement)).cloned();
+    if let Some(schedule) = &mut times {
         adopt(schedule, tuple.as_ref(), &node, "schedule")?;
     }
     let accesses = node.required("accesses")?.each(|item, position| {
@@ -99,10 +104,10 @@ fn statement(node: &Node, position: usize, formulas: &Formulas) -> Read<(Stateme
     let access_keys;
     (statement.accesses, access_keys) = accesses.into_iter().unzip();
     let name = node.optional("name", Node::text)?;
-    statement.name = name.unwrap_or_else(|| statement.tuple().map_or("", name_of).into());
+    statement.name = name.unwrap_or_else(|| tuple.as_ref().or(statement.tuple()).map_or("", name_of).into());
     statement.is_region = node.optional("region", Node::flag)?.unwrap_or(statement.name.contains("__TO__"));
     let instructions = node.optional("instructions", |lines| lines.each(instruction))?;
-    Ok((statement, StatementRecord { keys: node.keys(&["accesses"])?, access_keys, instructions }))
+    Ok((statement, times, StatementRecord { keys: node.keys(&["accesses"])?, access_keys, instructions }))
 }
 
 fn access(node: &Node, statement: Option<&Tuple>, formulas: &Formulas) -> Read<(Access, Keys)> {
@@ -131,10 +136,12 @@ fn access(node: &Node, statement: Option<&Tuple>, formulas: &Formulas) -> Read<(
 }
 
 fn formula(owner: &Node, role: Role, formulas: &Formulas) -> Read<Formula> {
-    let node = owner.required(role.noun())?;
-    formulas
-        .read(&node.text()?, role)
-        .map_err(|error| in_file(error, node.span().start + 1, &format!("the {} of {}", role.noun(), owner.subject)))
+    formula_at(&owner.required(role.noun())?, &format!("the {} of {}", role.noun(), owner.subject), role, formulas)
+}
+
+/// The formula in `node`, which messages call `what`.
+fn formula_at(node: &Node, what: &str, role: Role, formulas: &Formulas) -> Read<Formula> {
+    formulas.read(&node.text()?, role).map_err(|error| in_file(error, node.span().start + 1, what))
 }
 
 /// Makes `map` start in `statement`. Like Polly, this goes by the map's position and not by the name in it.

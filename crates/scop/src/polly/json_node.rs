@@ -8,7 +8,7 @@ use zpoly_notation::syntax::{Problem, Span};
 use zpoly_notation::{ReadError, closest};
 use zpoly_sets::budget;
 
-use crate::polly_record::Keys;
+use crate::model::polly_record::Keys;
 
 pub fn parse(text: &str) -> Read<Json> {
     serde_json::from_str(text).map_err(|error| syntax_problem(text, &error).into())

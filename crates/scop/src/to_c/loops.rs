@@ -103,7 +103,7 @@ impl Writer<'_> {
         let has_strips = |it: &TreeLoop| place.encloses(it) && !it.is_affine();
         let is_tile = !place.is_affine() && self.plan.loops.all().iter().any(has_strips);
         let pragma = format!("#pragma omp parallel for{}", if is_tile { " schedule(dynamic)" } else { "" });
-        if self.plan.scop.remarks.is_none() {
+        if !self.plan.scop.schedule_origin().is_by_optimizer() {
             return inner.for_loop(nest, Some(&["#ifdef _OPENMP", &pragma, "#endif"]));
         }
         let enough = test_for_threads(place, self.expressions.names)?.map(|test| test + " && ").unwrap_or_default();

@@ -22,7 +22,6 @@ mod text;
 mod work;
 
 pub use splice::rewritten_file;
-pub use work::WORTH_THREADS;
 
 use zpoly_sets::error::{Error, Result};
 use zpoly_sets::set::Union;

@@ -56,11 +56,11 @@ impl<'a> Plan<'a> {
         assuming: Option<&Union>,
         names: &mut Names,
     ) -> Result<Plan<'a>> {
-        let (validity, present) = (scop.validity()?, scop.present_tree()?);
-        let is_reordered = !std::sync::Arc::ptr_eq(&present.root, &source.tree.root);
+        let (validity, origin) = (scop.validity()?, scop.schedule_origin());
+        let is_reordered = !origin.is_as_written();
         let tree = scop.separated_tree()?;
         let loops = Loops::of(&tree)?;
-        let has_chosen = scop.remarks.is_some() || loops.all().iter().any(|place| place.member.coincident);
+        let has_chosen = origin.is_by_optimizer() || loops.all().iter().any(|place| place.member.coincident);
         let (uses_threads, mut pragmas) = (uses_openmp && scop.allows_threads(), Vec::new());
         for place in loops.all() {
             let threads = uses_threads && (place.member.coincident || !has_chosen);

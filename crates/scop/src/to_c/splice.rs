@@ -8,7 +8,7 @@ use zpoly_sets::error::{Error, Result};
 use zpoly_sets::sorting::Sorting;
 
 use super::Options;
-use crate::model::Scop;
+use crate::model::{ScheduleOrigin, Scop};
 use crate::source::File;
 
 /// The file that all of `scops` were read from, with their regions written anew. A region in which
@@ -36,7 +36,7 @@ pub fn rewritten_file(scops: &[&Scop], options: Options) -> Result<Vec<u8>> {
     let visible_before = |end: usize| file.text[..end].bytes().filter(u8::is_ascii_graphic).count();
     let (mut out, mut copied) = (Vec::new(), 0);
     for (source, scop) in regions {
-        if source.range.is_empty() || scop.remarks.as_ref().is_some_and(|remarks| !remarks.has_changed) {
+        if source.range.is_empty() || scop.schedule_origin() == ScheduleOrigin::Kept {
             continue;
         }
         let (first, last) = (visible_before(source.range.start), visible_before(source.range.end) - 1);

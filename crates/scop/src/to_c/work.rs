@@ -7,10 +7,8 @@ use zpoly_sets::num::{Int, Row};
 use zpoly_sets::set::{Conjunct, Relation, Space};
 
 use super::text::{Expressions, Names};
-use crate::timed_pairs::TimedPairs;
-
-/// Starting threads takes about as long as so many statement instances.
-pub const WORTH_THREADS: i64 = 50_000;
+use crate::dependences::TimedPairs;
+use crate::machine::WORTH_THREADS;
 
 /// A test of the parameters that one run of `place` has enough instances; `None` if it does not depend on them.
 /// Those of the deepest statement are counted, by the box around them.

@@ -19,9 +19,9 @@ use zpoly_sets::set::{Relation, Space, Tuple, Union};
 use zpoly_sets::solve::Context;
 use zpoly_sets::sorting::Sorting;
 
-use crate::formula::Formula;
+use crate::model::Formula;
+use crate::model::names::readable;
 use crate::model::{Access, Action, Scop, name_of};
-use crate::names::readable;
 use crate::source::{Role, Scope, Source, Variable};
 
 /// The copies of a variable for one web.
@@ -126,12 +126,12 @@ impl Scop {
     fn values_in(&self, variable: &Variable, users: &[usize]) -> Result<(Union, bool)> {
         let mut by_action = Action::ALL.map(|_| Union::default());
         let mut schedule = Union::default();
-        for statement in users.iter().map(|&at| &self.statements[at]) {
+        for (at, statement) in users.iter().map(|&at| (at, &self.statements[at])) {
             for access in statement.live_accesses().filter(|access| touches(access, variable)) {
                 let accesses = &mut by_action[access.action as usize];
                 *accesses = accesses.union(&statement.within_domain(&access.relation)?);
             }
-            if let Some(times) = &statement.schedule {
+            if let Some(times) = self.times_of(at) {
                 schedule = schedule.union(&statement.within_domain(times)?);
             }
         }

@@ -6,7 +6,7 @@ use std::hash::BuildHasher;
 
 use fastrand::Rng;
 use rustc_hash::FxBuildHasher;
-use zpoly_loops::transform::{Loops, Transformation};
+use zpoly_loops::transform::{Loops, TileSizes, Transformation};
 use zpoly_loops::tree::Tree;
 use zpoly_notation::{LiteralValue, read_text};
 use zpoly_sets::num::Int;
@@ -102,18 +102,13 @@ fn random_transformation<'a>(rng: &mut Rng, names: &'a [String], numbers: &'a [I
         4 => Transformation::Reverse(a),
         5 => Transformation::Fuse(a, b),
         6 => Transformation::Distribute(a),
-        7 => Transformation::Tile(a, size),
-        8 => Transformation::TileEach(a, &numbers[2..]),
+        7 => Transformation::Tile(a, TileSizes::All(size)),
+        8 => Transformation::Tile(a, TileSizes::Each(&numbers[2..])),
         9 => Transformation::Unroll(a, rng.bool().then_some(size)),
         10 => Transformation::UnrollAndJam(a, size),
         11 => Transformation::Wavefront(a, b),
         _ => Transformation::Parallelize(a),
     }
-}
-
-fn names(tree: &Tree) -> Vec<String> {
-    let loops = Loops::of(tree).unwrap();
-    loops.all().iter().map(|place| loops.name_of(place)).collect()
 }
 
 #[test]
@@ -122,12 +117,12 @@ fn a_transformation_is_accepted_just_if_it_keeps_the_meaning() {
     for_each_seed(60, |rng| {
         let mut scop = random_scop(rng, 4);
         if rng.bool() {
-            scop = scop.rescheduled_by_tree(&scop.optimized_schedule().unwrap()).unwrap();
+            scop = scop.rescheduled_by_tree(&scop.computed_schedule().unwrap()).unwrap();
         }
-        let (meaning, numbers) = (history(&scop, &scop.schedule().unwrap()), [-1, 1, 2, 3].map(Int::from));
+        let (meaning, numbers) = (history(&scop, &scop.times().unwrap()), [-1, 1, 2, 3].map(Int::from));
         for _ in 0..4 {
             let present = scop.present_tree().unwrap();
-            let names = names(&present);
+            let names = Loops::of(&present).unwrap().names();
             let transformation = random_transformation(rng, &names, &numbers);
             let Ok(tree) = transformation.apply(&present) else { continue };
             let loops = Loops::of(&tree).unwrap();

@@ -8,7 +8,6 @@ use std::path::Path;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use zpoly_loops::tree::Tree;
 use zpoly_notation::interpret::Read;
 use zpoly_sets::budget;
 use zpoly_sets::error::Result;
@@ -20,9 +19,8 @@ use super::draft::{Draft, DraftAccess, Item, selected};
 use super::schedule::TreeBuilder;
 use super::unit::Region;
 use super::variables::{Namer, Variables};
-use crate::formula::Formula;
 use crate::from_c::syntax::VariableId;
-use crate::model::{Access, Action, Array, Origin, Scop, Statement, name_of};
+use crate::model::{Access, Action, Array, Formula, Origin, Scop, Statement, name_of};
 use crate::source::{Assumption, Role, SIDE_EFFECTS, Source, SourceLoop, SourceStatement, Variable};
 
 /// An access with its cells, over the columns of the draft and then those of the cell.
@@ -60,16 +58,14 @@ impl Draft<'_> {
         let ordered = self.add_effects(&variables.all, &fixed)?;
         let (tuples, mut statements, mut texts) = (self.tuples(&variables), Vec::new(), Vec::new());
         let mut builder = TreeBuilder { draft: self, params: &parameters.names, tuples: &tuples, bands: Vec::new() };
-        let unbounded = Tree::new(builder.filter(items), builder.node(items, 0));
-        let (bands, times) = (builder.bands, unbounded.map()?);
-        let loops: Vec<usize> = bands.iter().map(|(number, _)| *number).collect();
+        let root = builder.node(items);
+        let loops = builder.bands;
 
         for (number, mut touches) in touches.into_iter().enumerate() {
             touches.extend(self.touches(number, touches.len(), &variables)?);
             touches.retain(|touch| !fixed.contains(&touch.access.variable));
             let (mut statement, visible) =
                 self.statement_of(number, &tuples[number], touches, &parameters, &variables)?;
-            statement.schedule = Some(Formula::of(&times.maps_from(&tuples[number]))?);
             if ordered[number] {
                 statement.accesses.extend(side_effects(&tuples[number], &parameters.names)?);
             }
@@ -92,25 +88,19 @@ impl Draft<'_> {
             statements,
             ..Scop::empty()
         };
-        let tree = Tree { domain: scop.domain(), ..unbounded };
-        scop.tree = Some(tree.clone());
         scop.origin = Origin::C(Arc::new(Source {
             file: self.unit.file.clone(),
             range: self.region_bytes(),
             line,
             indentation: self.indentation(),
-            tree,
-            loops: bands
-                .iter()
-                .map(|&(number, position)| self.source_loop(number, position, &variables, &loops))
-                .collect(),
+            loops: loops.iter().map(|&number| self.source_loop(number, &variables, &loops)).collect(),
             statements: texts,
             variables: described,
             overlaps: self.overlaps(&variables),
             assumptions,
             obstacle: self.obstacle.take(),
         }));
-        Ok(scop)
+        Ok(scop.with_written_tree(root)?)
     }
 
     /// The cells of the accesses of a statement, from its `first` access on.
@@ -227,14 +217,13 @@ impl Draft<'_> {
         }
     }
 
-    fn source_loop(&self, number: usize, position: usize, variables: &Variables, loops: &[usize]) -> SourceLoop {
+    fn source_loop(&self, number: usize, variables: &Variables, loops: &[usize]) -> SourceLoop {
         let around = &self.loops[number];
         SourceLoop {
             counter: variables.position(around.counter).expect("a loop's header names its counter"),
             line: self.unit.line(around.token),
             step: around.step.clone(),
             parent: around.outer.last().and_then(|outer| loops.binary_search(outer).ok()),
-            position,
         }
     }
 

@@ -15,22 +15,21 @@ pub struct TreeBuilder<'a> {
     pub params: &'a Params,
     /// One for each statement.
     pub tuples: &'a [Tuple],
-    /// The loops that have got a band, in the order of the text, each with its position in the flat time.
-    pub bands: Vec<(usize, usize)>,
+    /// The loops that have got a band, in the order of the text.
+    pub bands: Vec<usize>,
 }
 
 impl TreeBuilder<'_> {
-    /// `position` is the length of the time before the node.
-    pub fn node(&mut self, items: &[Item], position: usize) -> Node {
+    pub fn node(&mut self, items: &[Item]) -> Node {
         match items {
             [] | [Item::Statement(_)] => Node::Leaf,
             [Item::Loop(number, body)] => {
-                self.bands.push((*number, position));
+                self.bands.push(*number);
                 let band = Band::of(vec![self.member(*number, body)]);
-                Node::Band(band, Box::new(self.node(body, position + 1)))
+                Node::Band(band, Box::new(self.node(body)))
             }
             _ => {
-                let branch = |item: &[Item]| Branch { filter: self.filter(item), child: self.node(item, position + 1) };
+                let branch = |item: &[Item]| Branch { filter: self.filter(item), child: self.node(item) };
                 Node::Sequence(items.chunks(1).map(branch).collect())
             }
         }

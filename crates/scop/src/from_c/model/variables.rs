@@ -12,7 +12,7 @@ use super::overlaps::may_overlap;
 use super::unit::Region;
 use crate::from_c::syntax::{TypeKind, VariableId};
 use crate::model::Action;
-use crate::names::{is_readable, readable};
+use crate::model::names::{is_readable, readable};
 use crate::source::{Role, Scope, Variable};
 
 /// Gives each thing a name that the notation can read and that no other has.

@@ -156,7 +156,7 @@ fn a_saved_scop_keeps_its_source_and_its_tree() {
             "x[0] = 0;\n#pragma endscop\n#pragma scop\nfor (int i = 0; i < N; i++) if (x[i]) x[i] = 1;",
         );
     let original = read_with(&text, &["N=8"], Corners::Exclude).unwrap().remove(1);
-    let scheduled = original.rescheduled_by_tree(&original.optimized_schedule().unwrap()).unwrap();
+    let scheduled = original.rescheduled_by_tree(&original.computed_schedule().unwrap()).unwrap();
     for scop in [original, scheduled] {
         let copy = Scop::of_saved(&scop.saved().unwrap()).unwrap();
         assert_eq!(copy.source().unwrap().file.text, text);

@@ -13,9 +13,8 @@ use zpoly_sets::budget;
 use zpoly_sets::error::Result;
 
 use super::values::{StatementValues, Values, is_phi, read_scalars};
-use crate::model::{Access, Scop, Statement, name_of};
+use crate::model::{Access, Removal, Scop, Statement, name_of};
 use crate::polly::ir::{Line, is_unnamed, lines};
-use crate::removal::Removal;
 
 /// An access or an instruction of a statement, by its position.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

@@ -12,9 +12,7 @@ use std::sync::Arc;
 use zpoly_sets::error::Result;
 use zpoly_sets::set::Union;
 
-use crate::formula::Formula;
-use crate::model::{Access, Origin, Scop, Statement};
-use crate::removal::Removal;
+use crate::model::{Access, Formula, Origin, Removal, Scop, Statement};
 use liveness::{Item, Outlook, live_items};
 use values::Values;
 use writes::Writes;
@@ -28,7 +26,7 @@ impl Scop {
         scop.remove_dead_code(&values)?;
         scop.disable_removed_writes(&values)?;
         scop.statistics = Some(Removal::ALL.map(|removal| scop.count(removal).saturating_sub(self.count(removal))));
-        Ok(scop)
+        scop.with_loops_recovered()
     }
 
     /// Brings back what an earlier simplification only took to be dead, since its reads may still matter.

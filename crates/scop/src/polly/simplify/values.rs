@@ -6,9 +6,9 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::model::polly_record::Instruction;
 use crate::model::{Access, Scop, Statement};
 use crate::polly::ir::{Line, in_polly, lines, makers};
-use crate::polly_record::Instruction;
 
 pub struct Values(Vec<StatementValues>);
 

@@ -7,9 +7,7 @@ use zpoly_sets::budget;
 use zpoly_sets::error::Result;
 use zpoly_sets::set::{Tuple, Union};
 
-use crate::formula::Formula;
-use crate::model::{Action, Statement};
-use crate::removal::Removal;
+use crate::model::{Action, Formula, Removal, Statement};
 
 /// Polly forgets what will be overwritten in an array once that takes more disjuncts than this.
 const MOST_DISJUNCTS: usize = 4;

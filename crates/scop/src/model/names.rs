@@ -2,10 +2,14 @@
 
 use zpoly_notation::read_text;
 
+/// Whether `name` has only the letters that the notation allows.
+pub fn is_plain(name: &str) -> bool {
+    name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
+}
+
 /// Whether `name` can stand for a parameter and for a tuple.
 pub fn is_readable(name: &str) -> bool {
-    let is_word = name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
-    is_word && read_text(&format!("[{name}] -> {{ {name}[i'] : i' < {name} }}")).is_ok()
+    is_plain(name) && read_text(&format!("[{name}] -> {{ {name}[i'] : i' < {name} }}")).is_ok()
 }
 
 /// `name` with `_` for each strange letter, and then as many more as make it readable and not taken.

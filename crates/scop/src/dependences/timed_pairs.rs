@@ -3,7 +3,7 @@
 use zpoly_sets::budget;
 use zpoly_sets::error::Result;
 use zpoly_sets::num::Row;
-use zpoly_sets::set::{Conjunct, Relation, Tuple, Union};
+use zpoly_sets::set::{Conjunct, Relation, Tuple, Union, lex_positive};
 
 #[derive(Default)]
 pub struct TimedPairs {
@@ -37,5 +37,12 @@ impl TimedPairs {
         }
         let gaps = (start..start + length).map(|dim| Row::var(dim + length) - Row::var(dim)).collect();
         Ok(TimedPairs { sets, first_time: start, gaps })
+    }
+
+    /// The pairs whose first instance runs later than the second, or with `or_together` at the same time.
+    pub(super) fn reversed(self, or_together: bool) -> Vec<Conjunct> {
+        let delays: Vec<Row> = self.gaps.iter().map(|gap| -gap).collect();
+        let reversed = self.sets.into_iter().flat_map(|set| lex_positive(set, &delays, or_together));
+        reversed.filter_map(Conjunct::simplified).collect()
     }
 }

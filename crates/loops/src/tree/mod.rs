@@ -6,12 +6,19 @@
 //! T. Grosser, S. Verdoolaege, A. Cohen, "Polyhedral AST generation is more than scanning polyhedra",
 //! TOPLAS 37(4), 2015.
 
+mod recovery;
+mod walk;
+
+pub use recovery::Recovered;
+pub use walk::{Guards, Place, Visit};
+
 use std::sync::Arc;
 
-use zpoly_sets::budget;
 use zpoly_sets::error::{Error, Result};
 use zpoly_sets::num::{Int, Row};
-use zpoly_sets::set::{Conjunct, Name, Relation, Space, Tuple, Union, joint_params};
+use zpoly_sets::set::{Conjunct, Name, Relation, Space, Tuple, Union};
+
+use crate::forms::whole_spaces;
 
 /// The sets and maps of a tree need not list the same parameters. Cheap to clone.
 #[derive(Clone, Debug)]
@@ -78,14 +85,11 @@ impl Tree {
     /// The flat schedule: the time of each instance, padded with zeros to one length. As in iscc,
     /// filters restrict it, but the domain's constraints do not.
     pub fn map(&self) -> Result<Union> {
-        let timeless = |part: &Relation| {
-            Some(Relation::universe(Space::map(part.space().output()?.clone(), time(0)), part.params().len()))
-        };
-        let mut leaves = Vec::new();
-        self.root.collect_times(self.domain.filter_map(timeless), &mut leaves)?;
-        let params = joint_params([&self.domain].into_iter().chain(&leaves).map(Union::params));
-        let parts = leaves.iter().flat_map(|leaf| leaf.with_params(&params).parts().to_vec()).collect();
-        Ok(padded(&Union::new(params, parts)))
+        let unbounded = Tree { domain: whole_spaces(&self.domain), root: self.root.clone() };
+        unbounded.flat_times(Guards::Ignored, &mut |visit| match visit.node {
+            Node::Extension(..) => Err(Error::invalid("a tree with an extension node has no flat schedule")),
+            _ => Ok(()),
+        })
     }
 
     /// The [`map`](Tree::map), only on the domain.
@@ -150,31 +154,9 @@ impl Node {
         self.any(&|node| matches!(node, Node::Band(band, _) if !band.members.is_empty()))
     }
 
-    /// Adds to `leaves` the times at each leaf below, given the `times` so far.
-    fn collect_times(&self, times: Union, leaves: &mut Vec<Union>) -> Result<()> {
-        budget::check()?;
-        match self {
-            Node::Leaf => leaves.push(times),
-            Node::Band(band, child) => child.collect_times(band.appended_to(times)?, leaves)?,
-            Node::Sequence(branches) | Node::Set(branches) => {
-                for (position, branch) in branches.iter().enumerate() {
-                    let mut times = times.intersect_domain(&branch.filter)?;
-                    if branches.len() > 1 {
-                        times = times.filter_map(|part| with_constants(part, 1, &position.into()));
-                    }
-                    branch.child.collect_times(times, leaves)?;
-                }
-            }
-            Node::Filter(filter, child) => child.collect_times(times.intersect_domain(filter)?, leaves)?,
-            Node::Context(_, child) | Node::Guard(_, child) | Node::Mark(_, child) => {
-                child.collect_times(times, leaves)?;
-            }
-            Node::Extension(..) => return Err(Error::invalid("a tree with an extension node has no flat schedule")),
-            Node::Expansion { expansion, child, .. } => {
-                child.collect_times(expansion.inverse().then(&times)?, leaves)?
-            }
-        }
-        Ok(())
+    /// The node that is reached by taking these children in turn.
+    pub fn descendant_mut(&mut self, path: &[usize]) -> &mut Node {
+        path.iter().fold(self, |node, &child| node.children_mut().swap_remove(child))
     }
 }
 

@@ -2,7 +2,7 @@
 
 use zpoly_notation::prose::{counted, printable};
 
-use super::model::{Scop, Statement};
+use crate::model::{Scop, Statement};
 
 /// One line, such as `SCoP %a---%b in f: 2 statements, 3 arrays, 4 reads, 2 writes; parameters n, m`.
 pub fn summary(scop: &Scop) -> String {

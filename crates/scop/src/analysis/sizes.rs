@@ -8,7 +8,7 @@ use zpoly_sets::count::{Piecewise, Quasi, card};
 use zpoly_sets::error::{Error, Result};
 use zpoly_sets::set::{Space, Union};
 
-use super::model::{Action, Scop};
+use crate::model::{Action, Scop};
 
 /// The work that one count may take.
 const POLLS_PER_COUNT: u64 = 1_000_000;

@@ -19,8 +19,7 @@ use zpoly_sets::error::{Error, Result};
 use zpoly_sets::parallel;
 use zpoly_sets::set::{Space, Tuple, Union};
 
-use super::formula::starting_in;
-use super::model::{Access, Action, Dependence, DependenceKind, Scop, Statement, name_of};
+use crate::model::{Access, Action, Dependence, DependenceKind, Scop, Statement, name_of, starting_in};
 
 impl Scop {
     /// The dependences of these kinds, through all arrays. They are not restricted to the context.
@@ -51,10 +50,11 @@ impl Scop {
                 ));
             }
         }
-        self.live_statements().find_map(|statement| {
+        self.statements.iter().enumerate().find_map(|(position, statement)| {
             let lack = match statement {
+                Statement { removal: Some(_), .. } => return None,
                 Statement { domain: None, .. } => "its domain",
-                Statement { schedule: None, .. } => "its schedule",
+                _ if self.times_of(position).is_none() => "its schedule",
                 Statement { is_incomplete: true, .. } => "the relation of an access",
                 _ => return None,
             };
@@ -83,7 +83,7 @@ impl Scop {
                 by_array.entry(access.array()).or_default().push((statement, access));
             }
         }
-        let schedule = padded(&self.schedule()?);
+        let schedule = padded(&self.times()?);
         let accesses = |array| by_array.remove(array);
         self.accessed_arrays()
             .into_iter()

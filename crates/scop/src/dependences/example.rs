@@ -5,7 +5,7 @@ use zpoly_sets::num::{Int, Row};
 use zpoly_sets::set::{Conjunct, Name, Tuple, Union};
 use zpoly_sets::solve::Context;
 
-use super::model::name_of;
+use crate::model::name_of;
 
 /// A point whose coordinates are taken off tuple by tuple.
 pub struct Example {

@@ -1,6 +1,8 @@
-//! What one of Polly's files says beyond the model: its other JSON keys, and LLVM's instructions.
+//! What one of Polly's files says beyond the model: its assumptions, its other JSON keys, and LLVM's instructions.
 //!
 //! Each list is in the order of the SCoP's own.
+
+use super::Formula;
 
 /// The JSON object that an item was read from, with the keys that mean nothing to the model.
 pub type Keys = serde_json::Map<String, serde_json::Value>;
@@ -9,6 +11,9 @@ pub type Keys = serde_json::Map<String, serde_json::Value>;
 pub struct Record {
     /// Whether the file marks its may-writes, scalars and regions. A plain JSCoP file does not.
     pub is_annotated: bool,
+    /// The model holds for the parameters that are in the first of these two sets and not in the second.
+    pub assumed_context: Option<Formula>,
+    pub invalid_context: Option<Formula>,
     pub keys: Keys,
     pub array_keys: Vec<Keys>,
     pub statements: Vec<StatementRecord>,
