@@ -205,6 +205,8 @@ methods! { Scop:
     fn domain() -> Set;
     /// What is known of its parameters.
     fn context() -> Set;
+    /// The parameters for which it describes its program.
+    fn assumptions() -> Set;
     /// Its present order as a tree.
     fn schedule() -> Schedule;
     /// The time of each instance.

@@ -184,9 +184,4 @@ impl Map {
     pub fn possible_sources<'a>(&self, must: &Map, may: &Map, order: impl Into<Order<'a>>) -> Result<Map, Error> {
         operate!("last any before under", must, may, self, order.into())?.try_into()
     }
-
-    /// Whether `order` runs the source of each of these dependences before its sink.
-    pub fn is_respected_by<'a>(&self, order: impl Into<Order<'a>>) -> Result<bool, Error> {
-        operate!("legal", self, order.into())?.try_into()
-    }
 }

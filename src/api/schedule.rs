@@ -1,8 +1,11 @@
 //! Schedule trees, loop transformations and generated code.
 
+use zpoly_loops::transform::{Loops, TileSizes, Transformation, tile};
 use zpoly_loops::tree::Tree;
+use zpoly_scop::Validity;
+use zpoly_sets::num::Int;
 
-use super::{Error, Integer, Map, Scop, Set, Value};
+use super::{Error, Integer, Map, Scop, Set, Value, computed};
 
 /// An order of statement instances, as a tree of loop bands, sequences and filters. It is read from
 /// and displayed in isl's notation.
@@ -63,24 +66,61 @@ impl Set {
     /// An order of these instances that runs each pair of `validity` in order and keeps the pairs of
     /// `proximity` close, in permutable and parallel loops.
     pub fn schedule(&self, validity: &Map, proximity: &Map) -> Result<Schedule, Error> {
-        operate!("schedule respecting minimizing", self, validity, proximity)?.try_into()
+        computed(|| zpoly_loops::schedule::schedule(&self.0, &validity.0, &proximity.0)).map(Schedule)
+    }
+}
+
+impl Map {
+    /// Whether `order` runs the source of each of these dependences before its sink.
+    pub fn is_respected_by<'a>(&self, order: impl Into<Order<'a>>) -> Result<bool, Error> {
+        let objection = computed(|| match order.into() {
+            Order::Map(map) => Validity::of_map(&self.0, &map.0)?.objection(&map.0),
+            Order::Schedule(tree) => Validity::of_tree(&self.0, &tree.0)?.objection_to_tree(&tree.0),
+        })?;
+        Ok(objection.is_none())
     }
 }
 
 impl Schedule {
     /// The instances that it orders.
     pub fn domain(&self) -> Result<Set, Error> {
-        operate!("domain", self)?.try_into()
+        computed(|| Ok(Set(self.0.domain.clone())))
     }
 
     /// The time of each instance. The tree's filters restrict it, but its domain does not.
     pub fn to_map(&self) -> Result<Map, Error> {
-        operate!("map", self)?.try_into()
+        computed(|| self.0.map()).map(Map)
     }
 
     /// The names of the loops that carry none of the `dependences`.
     pub fn parallel_loops(&self, dependences: &Map) -> Result<Vec<String>, Error> {
-        operate!("parallel_loops", dependences, self)?.into_vec()
+        computed(|| Validity::of_tree(&dependences.0, &self.0)?.parallel_loops(&self.0))
+    }
+
+    fn tree(&self) -> zpoly_sets::error::Result<Tree> {
+        Ok(self.0.clone())
+    }
+
+    fn tiled(&self, sizes: TileSizes) -> Result<Schedule, Error> {
+        computed(|| tile(&self.0, sizes)).map(Schedule)
+    }
+
+    fn transformed(&self, transformation: Transformation) -> Result<Schedule, Error> {
+        computed(|| transformation.apply(&self.0)).map(Schedule)
+    }
+}
+
+impl Scop {
+    fn tree(&self) -> zpoly_sets::error::Result<Tree> {
+        self.0.present_tree()
+    }
+
+    fn tiled(&self, sizes: TileSizes) -> Result<Scop, Error> {
+        Scop::computed(|| self.0.tiled(sizes))
+    }
+
+    fn transformed(&self, transformation: Transformation) -> Result<Scop, Error> {
+        Scop::computed(|| self.0.transformed(transformation))
     }
 }
 
@@ -127,77 +167,77 @@ macro_rules! transformations {
         impl $name {
             /// The names of the loops, each before those inside it.
             pub fn loops(&self) -> Result<Vec<String>, Error> {
-                operate!("loops", self)?.into_vec()
+                computed(|| Ok(Loops::of(&self.tree()?)?.names()))
             }
 
             /// Cuts each permutable band into tiles of this size.
             pub fn tile(&self, size: impl Into<Integer>) -> Result<$name, Error> {
-                operate!("tile", self, size.into())?.try_into()
+                self.tiled(TileSizes::All(&size.into().0))
             }
 
             /// The same with a size for each loop of a band. Loops beyond the list are not tiled.
             pub fn tile_each(&self, sizes: impl IntoIterator<Item = impl Into<Integer>>) -> Result<$name, Error> {
-                operate!("tile", self, integers(sizes)?)?.try_into()
+                self.tiled(TileSizes::Each(&integers(sizes)))
             }
 
             /// Tiles one loop and those perfectly nested in it, as many as there are sizes.
             pub fn tile_loop(&self, name: &str, sizes: impl IntoIterator<Item = impl Into<Integer>>) -> Result<$name, Error> {
-                operate!("tile", self, name, integers(sizes)?)?.try_into()
+                self.transformed(Transformation::Tile(name, TileSizes::Each(&integers(sizes))))
             }
 
             /// Swaps two perfectly nested loops.
             pub fn interchange(&self, first: &str, second: &str) -> Result<$name, Error> {
-                operate!("interchange", self, first, second)?.try_into()
+                self.transformed(Transformation::Interchange(first, second))
             }
 
             /// Adds a multiple of the counter of `other` to that of the loop.
             pub fn skew(&self, name: &str, other: &str, factor: impl Into<Integer>) -> Result<$name, Error> {
-                operate!("skew", self, name, other, factor.into())?.try_into()
+                self.transformed(Transformation::Skew(name, other, &factor.into().0))
             }
 
             /// Runs the statement in the loop's name, or else the whole loop, so many iterations later.
             pub fn shift(&self, name: &str, delay: impl Into<Integer>) -> Result<$name, Error> {
-                operate!("shift", self, name, delay.into())?.try_into()
+                self.transformed(Transformation::Shift(name, &delay.into().0))
             }
 
             /// Runs the loop backwards.
             pub fn reverse(&self, name: &str) -> Result<$name, Error> {
-                operate!("reverse", self, name)?.try_into()
+                self.transformed(Transformation::Reverse(name))
             }
 
             /// Makes one loop of two that have the same depth, and likewise of the loops around them.
             pub fn fuse(&self, first: &str, second: &str) -> Result<$name, Error> {
-                operate!("fuse", self, first, second)?.try_into()
+                self.transformed(Transformation::Fuse(first, second))
             }
 
             /// Gives each part of the loop's body its own copy of the loop.
             pub fn distribute(&self, name: &str) -> Result<$name, Error> {
-                operate!("distribute", self, name)?.try_into()
+                self.transformed(Transformation::Distribute(name))
             }
 
             /// Replaces the loop by copies of its body. A constant has to limit their number.
             pub fn unroll(&self, name: &str) -> Result<$name, Error> {
-                operate!("unroll", self, name)?.try_into()
+                self.transformed(Transformation::Unroll(name, None))
             }
 
             /// Runs so many copies of the body in each iteration.
             pub fn unroll_by(&self, name: &str, copies: impl Into<Integer>) -> Result<$name, Error> {
-                operate!("unroll", self, name, copies.into())?.try_into()
+                self.transformed(Transformation::Unroll(name, Some(&copies.into().0)))
             }
 
             /// Unrolls the loop, and lets the copies share the loops inside.
             pub fn unroll_and_jam(&self, name: &str, copies: impl Into<Integer>) -> Result<$name, Error> {
-                operate!("unroll_and_jam", self, name, copies.into())?.try_into()
+                self.transformed(Transformation::UnrollAndJam(name, &copies.into().0))
             }
 
             /// Runs the outer loop through the diagonals of the loops up to the inner one, which become parallel.
             pub fn wavefront(&self, outer: &str, inner: &str) -> Result<$name, Error> {
-                operate!("wavefront", self, outer, inner)?.try_into()
+                self.transformed(Transformation::Wavefront(outer, inner))
             }
 
             /// Marks the loop `coincident`, which gives it threads in C.
             pub fn parallelize(&self, name: &str) -> Result<$name, Error> {
-                operate!("parallelize", self, name)?.try_into()
+                self.transformed(Transformation::Parallelize(name))
             }
         }
     )*};
@@ -205,6 +245,6 @@ macro_rules! transformations {
 
 transformations!(Schedule: "A tree knows no dependences, so nothing is checked.", Scop: "An illegal one is an error.");
 
-fn integers(sizes: impl IntoIterator<Item = impl Into<Integer>>) -> Result<Value, Error> {
-    Value::list(sizes.into_iter().map(|size| size.into().into()))
+fn integers(sizes: impl IntoIterator<Item = impl Into<Integer>>) -> Vec<Int> {
+    sizes.into_iter().map(|size| size.into().0).collect()
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use zpoly_notation::syntax::{Problem, Span, Word};
-use zpoly_scop::{DependenceKind, from_c, optimize, to_c};
+use zpoly_scop::{Action, DependenceKind, from_c, optimize, to_c};
 
 use super::{Error, Map, Order, Schedule, Set, computed};
 use crate::eval::files::{StoredText, cannot, read_all, read_stored};
@@ -112,9 +112,13 @@ impl ScopReader {
 }
 
 impl Scop {
+    pub(super) fn computed(work: impl FnOnce() -> zpoly_sets::error::Result<zpoly_scop::Scop>) -> Result<Scop, Error> {
+        computed(work).map(|scop| Scop(scop.into()))
+    }
+
     /// The SCoP with this schedule, these reads and these writes.
     pub fn new(schedule: &Map, reads: &Map, writes: &Map) -> Result<Scop, Error> {
-        operate!("scop", schedule, reads, writes)?.try_into()
+        Scop::computed(|| zpoly_scop::Scop::of_maps(&schedule.0, &reads.0, &writes.0))
     }
 
     /// The SCoPs in a file of C or from Polly. A [`ScopReader`] has more to choose.
@@ -129,37 +133,42 @@ impl Scop {
 
     /// The instances of its statements.
     pub fn domain(&self) -> Result<Set, Error> {
-        operate!("domain", self)?.try_into()
+        computed(|| Ok(Set(self.0.domain())))
     }
 
     /// What is known of its parameters.
     pub fn context(&self) -> Result<Set, Error> {
-        operate!("context", self)?.try_into()
+        computed(|| Ok(Set(self.0.context.value.clone())))
+    }
+
+    /// The parameters for which it describes its program. For others, nothing that follows from it need be true.
+    pub fn assumptions(&self) -> Result<Set, Error> {
+        computed(|| self.0.assumptions()).map(Set)
     }
 
     /// The time of each instance.
     pub fn schedule_map(&self) -> Result<Map, Error> {
-        operate!("map", self)?.try_into()
+        computed(|| self.0.times()).map(Map)
     }
 
     /// Its present order as a tree.
     pub fn schedule(&self) -> Result<Schedule, Error> {
-        operate!("tree", self)?.try_into()
+        computed(|| self.0.present_tree()).map(Schedule)
     }
 
     /// The cells that each instance reads.
     pub fn reads(&self) -> Result<Map, Error> {
-        operate!("reads", self)?.try_into()
+        computed(|| self.0.accesses(&[Action::Read])).map(Map)
     }
 
     /// The cells that each instance writes or may write.
     pub fn writes(&self) -> Result<Map, Error> {
-        operate!("writes", self)?.try_into()
+        computed(|| self.0.accesses(Action::WRITES)).map(Map)
     }
 
     /// The writes that may not happen.
     pub fn may_writes(&self) -> Result<Map, Error> {
-        operate!("may_writes", self)?.try_into()
+        computed(|| self.0.accesses(&[Action::MayWrite])).map(Map)
     }
 
     /// The pairs of instances whose order matters.
@@ -174,7 +183,7 @@ impl Scop {
 
     /// The names of the loops that carry no dependence.
     pub fn parallel_loops(&self) -> Result<Vec<String>, Error> {
-        operate!("parallel_loops", self)?.into_vec()
+        computed(|| self.0.parallel_loops())
     }
 
     /// Whether, within the context, `order` gives each instance one time and keeps every dependence.
@@ -192,17 +201,20 @@ impl Scop {
 
     /// The SCoP in another order, which has to be legal.
     pub fn reschedule<'a>(&self, order: impl Into<Order<'a>>) -> Result<Scop, Error> {
-        operate!("reschedule", self, order.into())?.try_into()
+        Scop::computed(|| match order.into() {
+            Order::Map(map) => self.0.rescheduled(&map.0),
+            Order::Schedule(tree) => self.0.rescheduled_by_tree(&tree.0),
+        })
     }
 
     /// A new order that respects its dependences and keeps them short.
     pub fn compute_schedule(&self) -> Result<Schedule, Error> {
-        operate!("schedule", self)?.try_into()
+        computed(|| self.0.computed_schedule()).map(Schedule)
     }
 
     /// The SCoP without what has no effect, as Polly's Simplify pass finds it.
     pub fn simplify(&self) -> Result<Scop, Error> {
-        operate!("simplify", self)?.try_into()
+        Scop::computed(|| self.0.simplified())
     }
 
     /// The SCoP in the order that should run fastest. It displays with what was done to each nest.
@@ -213,7 +225,7 @@ impl Scop {
     /// The same with tiles of one size wherever they are legal, or for one thread.
     pub fn optimize_with(&self, tile_size: Option<NonZeroU32>, uses_threads: bool) -> Result<Scop, Error> {
         let options = optimize::Options { tile_size: tile_size.map(|size| i64::from(size.get()).into()), uses_threads };
-        computed(|| self.0.optimized(&options)).map(|scop| Scop(scop.into()))
+        Scop::computed(|| self.0.optimized(&options))
     }
 
     /// The C file that the `scops` were read from, with their regions written anew. It keeps the file's encoding.
@@ -243,6 +255,6 @@ impl Scop {
 
     /// The SCoP in a text from [`to_saved`](Self::to_saved).
     pub fn from_saved(text: &str) -> Result<Scop, Error> {
-        operate!("scop", text)?.try_into()
+        Scop::computed(|| zpoly_scop::Scop::of_saved(text))
     }
 }

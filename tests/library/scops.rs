@@ -1,3 +1,8 @@
+mod agreement;
+mod assumptions;
+mod optimizing;
+mod saved;
+
 use expect_test::expect;
 use fastrand::Rng;
 use zpoly::Calculator;

@@ -56,7 +56,14 @@ impl Scop {
 
     /// From the text that [`Scop::saved`] gives. If its C is now refused or means something else, the
     /// result has the saved model and no C.
-    pub fn of_saved(text: &str) -> Read<Scop> {
+    pub fn of_saved(text: &str) -> Result<Scop> {
+        Scop::read_saved(text).map_err(|error| match error {
+            ReadError::Problem(problem) => Error::invalid(problem.message).with_help("`read \"file\"` reads a file"),
+            ReadError::Engine(error) => error,
+        })
+    }
+
+    fn read_saved(text: &str) -> Read<Scop> {
         let mut saved = read_jscop(&text.replace('\'', "\""))?;
         let Origin::Polly(record) = &mut saved.origin else { return Ok(saved) };
         let keys = &mut Arc::make_mut(record).keys;

@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use zpoly_notation::ReadError;
 use zpoly_scop::{Action, DependenceKind, Removal, Scop, summary};
 use zpoly_sets::error::{Error, Result};
 use zpoly_sets::num::Int;
@@ -27,7 +26,7 @@ pub static AREA: Area = Area {
         row!(["scop"], (schedule: Map, reads: Map, writes: Map) -> Scop, Arc::new(Scop::of_maps(schedule, reads, writes)?),
              "The SCoP with this schedule, these reads and these writes. `read` gives one from C or from Polly.",
              example!("P")),
-        row!(["scop"], (text: String) -> Scop, Arc::new(from_text(text)?),
+        row!(["scop"], (text: String) -> Scop, Arc::new(Scop::of_saved(text)?),
              "The SCoP in a JSCoP text that has `'` for `\"`, as `:save` writes it.",
              "scop \"{ 'name': 'nothing', 'context': '{ : }', 'statements': [] }\""),
         row!(["dom", "domain"], (p: Scop) -> Set, p.domain(), "The instances of its statements.", example!("domain P")),
@@ -86,13 +85,6 @@ impl Value {
     pub fn of_scops(scops: Vec<Scop>) -> Value {
         Value::one_or_list(scops.into_iter().map(|scop| Value::Scop(Arc::new(scop))).collect())
     }
-}
-
-fn from_text(text: &str) -> Result<Scop> {
-    Scop::of_saved(text).map_err(|error| match error {
-        ReadError::Problem(problem) => Error::invalid(problem.message).with_help("`read \"file\"` reads a file"),
-        ReadError::Engine(error) => error,
-    })
 }
 
 fn dependences(scop: &Scop) -> Result<Arc<[Value]>> {

@@ -2,6 +2,8 @@
 //!
 //! Each list is in the order of the SCoP's own.
 
+use zpoly_sets::error::Result;
+
 use super::Formula;
 
 /// The JSON object that an item was read from, with the keys that mean nothing to the model.
@@ -34,6 +36,15 @@ pub struct Instruction {
 }
 
 impl Record {
+    /// Narrows the assumed context to this set of parameters.
+    pub fn assume(&mut self, condition: Formula) -> Result<()> {
+        self.assumed_context = Some(match &self.assumed_context {
+            Some(assumed) => Formula::of(&assumed.value.intersect(&condition.value)?)?,
+            None => condition,
+        });
+        Ok(())
+    }
+
     /// The instructions of the statement at this position, if the file lists them.
     pub fn instructions(&self, statement: usize) -> Option<&[Instruction]> {
         self.statements.get(statement)?.instructions.as_deref()

@@ -148,10 +148,10 @@ impl<'a> Reader<'a> {
             (self.scop.name, self.stage) = (name.trim().into(), Stage::Header);
         } else if let Some(rest) = text.strip_prefix("Context:") {
             self.scop.context = self.formula(line, rest, Role::Context)?.unwrap_or(Scop::empty().context);
-        } else if let Some(rest) = text.strip_prefix("Assumed Context:") {
-            self.record.assumed_context = self.formula(line, rest, Role::Context)?;
-        } else if let Some(rest) = text.strip_prefix("Boundary Context:") {
-            self.boundary_context(line, rest)?;
+        } else if let Some(rest) = text.strip_prefix("Assumed Context:").or(text.strip_prefix("Boundary Context:")) {
+            // Old versions of Polly list apart, as the boundary, what they assume so that no integer wraps.
+            let assumed = self.formula(line, rest, Role::Context)?;
+            assumed.into_iter().try_for_each(|condition| self.record.assume(condition))?;
         } else if let Some(rest) = text.strip_prefix("Invalid Context:") {
             self.record.invalid_context = self.formula(line, rest, Role::Context)?;
         } else if opens(&["Invariant Accesses"]) {
@@ -219,16 +219,6 @@ impl<'a> Reader<'a> {
         {
             self.finished.push(completed(scop, times, record)?);
         }
-        Ok(())
-    }
-
-    /// Old versions of Polly list apart what they assume so that no integer wraps.
-    fn boundary_context(&mut self, line: &'a Line<'a>, rest: &'a str) -> Read<()> {
-        let Some(boundary) = self.formula(line, rest, Role::Context)? else { return Ok(()) };
-        self.record.assumed_context = Some(match &self.record.assumed_context {
-            Some(assumed) => Formula::of(&assumed.value.intersect(&boundary.value)?)?,
-            None => boundary,
-        });
         Ok(())
     }
 

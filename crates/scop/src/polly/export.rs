@@ -5,11 +5,13 @@
 //! Polly ignores, so reading the result back gives the same SCoP.
 
 use serde_json::{Value as Json, json};
+use zpoly_notation::write_union;
 
 use super::conventions::is_uncertain;
 use super::jscop::{ABSENT, ASSUMED, INVALID};
 use crate::model::polly_record::{Instruction, Keys, StatementRecord};
 use crate::model::{Access, Action, Array, Formula, Origin, Scop, Statement};
+use crate::source::Assumption;
 
 impl Scop {
     /// The contents of a JSCoP file, without the last newline.
@@ -26,7 +28,6 @@ impl Scop {
         let statements = (self.statements.iter().enumerate()).map(|(index, statement)| {
             statement_json(statement, self.times_of(index), record.statements.get(index), is_annotated)
         });
-        let assumed = record.assumed_context.as_ref();
         let hoisted = self.hoisted_loads.iter().map(|cells| json!({ "cells": cells.text }));
         object(
             Some(&record.keys),
@@ -38,10 +39,23 @@ impl Scop {
                 ("statements", Some(statements.collect())),
                 ("hoisted", (!self.hoisted_loads.is_empty()).then(|| hoisted.collect())),
                 ("statistics", self.statistics.map(|counts| json!(counts))),
-                (ASSUMED, assumed.map(|set| json!(set.text))),
+                (ASSUMED, self.assumed_json()),
                 (INVALID, record.invalid_context.as_ref().map(|set| json!(set.text))),
             ],
         )
+    }
+
+    /// A dump's assumed context, or the list of conditions that the model of C rests on.
+    fn assumed_json(&self) -> Option<Json> {
+        let Some(source) = self.source() else {
+            return Some(json!(self.polly_record().assumed_context.as_ref()?.text));
+        };
+        let text = |assumption: &Assumption| {
+            let mut text = String::new();
+            write_union(&mut text, &assumption.condition);
+            text
+        };
+        (!source.assumptions.is_empty()).then(|| source.assumptions.iter().map(text).collect())
     }
 
     /// Whether to mark may-writes, scalars and regions. Without the marks, a reader has to guess at them.

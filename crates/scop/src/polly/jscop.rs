@@ -45,8 +45,13 @@ pub fn read(text: &str) -> Read<Scop> {
         ..Scop::empty()
     };
     let mut record = Record { keys: root.keys(&["arrays", "statements"])?, array_keys, ..Record::default() };
-    let condition = |key| root.optional(key, |node| formula_at(node, &format!("`{key}`"), Role::Context, formulas));
-    (record.assumed_context, record.invalid_context) = (condition(ASSUMED)?, condition(INVALID)?);
+    let condition = |node: &Node| formula_at(node, "an assumption", Role::Context, formulas);
+    let conditions = |node: &Node| match node.json.is_array() {
+        true => node.each(|item, _| condition(item)),
+        false => Ok(vec![condition(node)?]),
+    };
+    root.optional(ASSUMED, conditions)?.into_iter().flatten().try_for_each(|assumed| record.assume(assumed))?;
+    record.invalid_context = root.optional(INVALID, condition)?;
     let (mut tuples, mut times) = (FxHashSet::default(), Vec::new());
     let statements = root.required("statements")?.each(|node, position| {
         let (statement, own_times, details) = statement(node, position, formulas)?;
