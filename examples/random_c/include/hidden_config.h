@@ -1,0 +1,5 @@
+/* The compiler finds this header, and zpoly does not. */
+#define CONFIG_FAST 1
+#define CONFIG_OFFSET 1
+#define CONFIG_INDEX unsigned
+#define CONFIG_NEXT(i) ((i) + 1)
