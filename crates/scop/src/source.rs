@@ -4,7 +4,7 @@
 //! Loops and variables refer to each other by their positions in a [`Source`].
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -33,6 +33,8 @@ pub struct File {
     pub options: Options,
     /// Every identifier in the file and its headers, macros included. An added name must not be among them.
     pub identifiers: BTreeSet<String>,
+    /// Whether the program can see its own line numbers. A rewritten region then has to end with a `#line`.
+    pub counts_lines: bool,
 }
 
 /// One region of a C file.
@@ -52,12 +54,37 @@ pub struct Source {
     /// All that the region names: arrays, scalars, parameters and counters.
     pub variables: Vec<Variable>,
     /// The pairs of variables that may share memory, of which at least one is written. The model takes
-    /// them to be apart.
+    /// them to be apart. One of a pair may be a parameter, or a counter, which counts as written.
     pub overlaps: Vec<(usize, usize)>,
     /// The model holds only where all of these do.
     pub assumptions: Vec<Assumption>,
+    /// The model holds only if the file is compiled so that all of these do.
+    pub premises: Vec<Premise>,
     /// Why the statements cannot be put into other loops although their model is right, with the line.
     pub obstacle: Option<String>,
+}
+
+/// What the reader took a macro, a condition or a type to be. The user's compiler may see another.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Premise {
+    /// For the report: `N is 100`.
+    pub words: String,
+    /// There is none only if the region has an [obstacle](Source::obstacle).
+    pub test: Option<Test>,
+}
+
+/// How code at the start of a region can tell that a [`Premise`] holds.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub enum Test {
+    /// A condition for `#if`. Where it fails, the new loops and the other tests may not even compile.
+    Preprocessor(String),
+    /// A constant expression of C.
+    Expression(String),
+    /// The two texts give the same string once their macros are expanded. With `or_number`, it also does
+    /// if `written` expands to a single number.
+    Spelling { written: String, expansion: String, or_number: bool },
+    /// Each of these expressions has the same value in all threads. Only code with threads needs that.
+    SameInAllThreads(Vec<String>),
 }
 
 pub struct SourceLoop {
@@ -79,17 +106,22 @@ pub struct SourceStatement {
     /// A whole C statement as written, with its macros and without its labels. For the declaration
     /// `double sum = 0;` it is the assignment `sum = 0;`.
     pub text: String,
-    /// The variables that its text names, macros expanded.
+    /// The variables that its text names, macros expanded. If a macro in it may have another definition,
+    /// they include all counters around it, so that it still compiles.
     pub mentions: Vec<usize>,
     /// How many of its accesses show in the source. Those after them stand for what its calls might
     /// do, and include the accesses to [`SIDE_EFFECTS`].
     pub visible_accesses: usize,
+    /// Why it has to run on the thread that reaches the region, such as a thread-local variable.
+    pub obstacle_to_threads: Option<String>,
 }
 
 /// A scalar that each impure call and each volatile access reads and writes, so that they keep their order.
 /// It is no [`Variable`].
 pub const SIDE_EFFECTS: &str = "__side_effects";
 
+/// A variable of C, or a member that the region names in the structures of one. In `p[i].x = p[i].y`, each
+/// of `p`, `p_x` and `p_y` is one, with the same `c_name`.
 pub struct Variable {
     /// Its name in the SCoP's sets and maps. It differs from `c_name` if that is a keyword of the
     /// notation, or if two variables share it.
@@ -97,10 +129,16 @@ pub struct Variable {
     pub c_name: String,
     pub role: Role,
     pub scope: Scope,
-    /// The C type of the variable, or of an element, without qualifiers: `double`, `unsigned long`, `size_t`.
+    /// For a member: each name on the way to it, after how many of the subscripts.
+    pub members: Vec<(usize, String)>,
+    /// The C type of the variable, or of an element, without qualifiers: `double`, `enum side`, `size_t`.
+    /// For a counter, a parameter and whatever [can be copied](Variable::can_be_copied), it has that meaning at the
+    /// start of the region.
     pub element_type: String,
     /// The size of that type in bytes, unless it is a structure.
     pub element_size: Option<usize>,
+    /// The values of that type, if it is an integer type.
+    pub element_range: Option<RangeInclusive<Int>>,
     /// For each subscript in the SCoP, the size of that dimension as a C expression, if it is known.
     pub sizes: Vec<Option<String>>,
     /// Whether C gives it one subscript, which the SCoP splits: `C[i * n + j]` is the cell `C[i, j]`.
@@ -108,6 +146,16 @@ pub struct Variable {
     pub is_flattened: bool,
     /// Whether code outside the region can see the value that the region leaves in it.
     pub is_live_out: bool,
+    /// Whether `element_type`, `sizes` and `alignment` declare another variable just like it. That holds for all
+    /// that a region without an obstacle declares, and such a declaration hides nothing that the region needs.
+    pub can_be_copied: bool,
+    /// The operand for `__attribute__((aligned(...)))`, if its declaration asks for an alignment.
+    pub alignment: Option<String>,
+    /// The size of the whole variable in bytes, if that is a known constant.
+    pub bytes: Option<Int>,
+    /// Whether `&` applies to it. A scalar whose declaration is not in sight may be a constant. It cannot
+    /// share memory with an array of which more bytes are accessed than it has.
+    pub has_address: bool,
 }
 
 #[derive(Clone)]
@@ -149,6 +197,11 @@ impl Source {
     pub fn loops_outwards(&self, position: usize) -> impl Iterator<Item = usize> {
         std::iter::successors(Some(position), |&inner| self.loops[inner].parent)
     }
+
+    /// Why a loop around the statements at these positions cannot get threads, whatever its dependences.
+    pub fn obstacle_to_threads(&self, statements: impl IntoIterator<Item = usize>) -> Option<&str> {
+        statements.into_iter().find_map(|position| self.statements[position].obstacle_to_threads.as_deref())
+    }
 }
 
 impl Variable {
@@ -161,7 +214,15 @@ impl Variable {
                     inner.fold(first.clone(), |outer, (size, index)| format!("({outer}) * ({size}) + ({index})"));
                 format!("{}[{offset}]", self.c_name)
             }
-            _ => subscripts.iter().fold(self.c_name.clone(), |array, index| format!("{array}[{index}]")),
+            _ => {
+                let mut cell = self.c_name.clone();
+                for position in 0..=subscripts.len() {
+                    let members = self.members.iter().filter(|(after, _)| *after == position);
+                    cell.extend(members.map(|(_, member)| format!(".{member}")));
+                    cell.extend(subscripts.get(position).map(|index| format!("[{index}]")));
+                }
+                cell
+            }
         }
     }
 }

@@ -63,6 +63,7 @@ pub fn read(input: &Input, corners: Corners) -> Read<Vec<Scop>> {
         text: input.text.into(),
         headers: preprocessed.headers,
         options: input.options.clone(),
+        counts_lines: preprocessed.identifiers.contains("__LINE__"),
         identifiers: preprocessed.identifiers,
     });
     let line_starts = [0].into_iter().chain(input.text.match_indices('\n').map(|(end, _)| end + 1)).collect();

@@ -108,6 +108,7 @@ impl Draft<'_> {
             variables: described,
             overlaps: self.overlaps(&variables),
             assumptions,
+            premises: Vec::new(),
             obstacle: self.obstacle.take(),
         }));
         Ok(scop)
@@ -224,6 +225,10 @@ impl Draft<'_> {
             text: self.text(statement),
             mentions: mentions.into_iter().collect(),
             visible_accesses: visible,
+            obstacle_to_threads: ["threadprivate", "fesetround", "fesetenv"]
+                .into_iter()
+                .find(|word| self.unit.file.identifiers.contains(*word))
+                .map(|word| format!("the file uses `{word}`")),
         }
     }
 

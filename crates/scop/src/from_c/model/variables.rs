@@ -161,6 +161,16 @@ impl Draft<'_> {
             element_size: declared.of_type.element().size(),
             sizes: shape.dimensions.iter().map(|dimension| dimension.text.clone()).collect(),
             is_flattened: shape.is_flattened,
+            members: Vec::new(),
+            element_range: declared.of_type.element().integer().map(|it| it.least()..=it.greatest()),
+            can_be_copied: !declared.is_pointer()
+                && !shape.is_flattened
+                && shape.dimensions.iter().all(|it| it.text.is_some()),
+            alignment: None,
+            bytes: shape.dimensions.iter().fold(declared.of_type.element().size().map(Into::into), |bytes, it| {
+                Some(bytes? * it.size.as_ref().filter(|size| size.is_constant())?.offset())
+            }),
+            has_address: true,
             is_live_out: is_seen || is_kept || declared.of_type.element().is_volatile,
         })
     }
