@@ -45,6 +45,8 @@ pub struct Source {
     /// The line of the first statement, counted from 1, and the blanks that it starts with.
     pub line: usize,
     pub indentation: String,
+    /// The value of `__LINE__` at the end of the region.
+    pub last_line: usize,
     /// The order as written. Each loop is a band of one member: its counter, negated if it counts down.
     pub tree: Tree,
     /// The loops around statements, in the order of the text. That is also the order of the tree's bands.
@@ -109,6 +111,9 @@ pub struct SourceStatement {
     /// The variables that its text names, macros expanded. If a macro in it may have another definition,
     /// they include all counters around it, so that it still compiles.
     pub mentions: Vec<usize>,
+    /// Each word of it, before and after macros are expanded, that is no mention of one of those variables:
+    /// members, functions, types, macros and its own variables.
+    pub other_names: BTreeSet<String>,
     /// How many of its accesses show in the source. Those after them stand for what its calls might
     /// do, and include the accesses to [`SIDE_EFFECTS`].
     pub visible_accesses: usize,

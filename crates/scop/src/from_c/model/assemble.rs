@@ -98,6 +98,7 @@ impl Draft<'_> {
             file: self.unit.file.clone(),
             range: self.region_bytes(),
             line,
+            last_line: self.unit.line(self.region.end - 1),
             indentation: self.indentation(),
             tree,
             loops: bands
@@ -224,6 +225,10 @@ impl Draft<'_> {
             loops: statement.loops.iter().filter_map(|around| loops.binary_search(around).ok()).collect(),
             text: self.text(statement),
             mentions: mentions.into_iter().collect(),
+            other_names: (statement.tokens.clone())
+                .filter(|token| self.program.mentions.get(token).is_none_or(|&it| variables.position(it).is_none()))
+                .map(|token| self.program.tokens[token].text.to_string())
+                .collect(),
             visible_accesses: visible,
             obstacle_to_threads: ["threadprivate", "fesetround", "fesetenv"]
                 .into_iter()
