@@ -22,6 +22,8 @@ pub struct Loop {
     pub statements: Vec<Tuple>,
     /// The arrays through which it carries dependences.
     pub carriers: Vec<String>,
+    /// Why it has to stay on one thread although it carries none, such as a thread-local variable.
+    pub obstacle: Option<String>,
     /// Whether only reductions keep it from being parallel.
     pub is_reduction: bool,
     /// If it is parallel: the variables from outside it of which each iteration needs a copy for that.
@@ -33,7 +35,7 @@ pub struct Loop {
 impl Loop {
     /// Whether its iterations may run at once.
     pub fn is_parallel(&self) -> bool {
-        self.carriers.is_empty()
+        self.carriers.is_empty() && self.obstacle.is_none()
     }
 }
 
@@ -47,6 +49,7 @@ impl Scop {
         let mut found = Vec::new();
         for (number, place) in loops.all().iter().enumerate().filter(|(_, it)| it.statements().next().is_some()) {
             let causes = graph.all_carried_by(&place.times)?;
+            let obstacle = self.obstacle_to_threads(place.statements()).filter(|_| causes.is_empty());
             let source = (self.source().is_some() && self.schedule_origin().is_as_written()).then_some(number);
             let inside = || self.live_statements().filter_map(Statement::tuple).filter(|it| place.surrounds(it));
             found.push(Loop {
@@ -55,9 +58,12 @@ impl Scop {
                 depth: place.depth,
                 statements: inside().cloned().collect(),
                 carriers: private.variables_behind(&causes),
+                obstacle: obstacle.map(String::from),
                 is_reduction: !causes.is_empty() && causes.iter().all(|cause| matches!(cause, Cause::Conflict(_))),
                 private: match &shared {
-                    Some(shared) if causes.is_empty() => self.needed_copies(shared, place, source)?,
+                    Some(shared) if causes.is_empty() && obstacle.is_none() => {
+                        self.needed_copies(shared, place, source)?
+                    }
                     _ => Vec::new(),
                 },
                 source,
@@ -71,12 +77,15 @@ impl Scop {
         Ok(self.loops()?.into_iter().filter(Loop::is_parallel).map(|parallel| parallel.name).collect())
     }
 
-    /// A dependence that the loop of this name carries; `None` if it is parallel.
-    pub fn carried_by(&self, name: &str) -> Result<Option<String>> {
+    /// Why the loop of this name is not parallel, as the end of a sentence about it; `None` if it is.
+    pub fn why_in_order(&self, name: &str) -> Result<Option<String>> {
         let private = self.privatized()?;
         let loops = Loops::of(&private.present_tree()?)?;
-        let witness = private.dependence_graph()?.carried_by(&loops.find(name)?.place.times)?;
-        witness.map(|witness| witness.described(&private)).transpose()
+        let place = loops.find(name)?.place;
+        Ok(match private.dependence_graph()?.carried_by(&place.times)? {
+            Some(witness) => Some(format!("carries {}", witness.described(&private)?)),
+            None => self.obstacle_to_threads(place.statements()).map(|why| format!("has to stay on one thread: {why}")),
+        })
     }
 
     /// The variables whose dependences in `graph` a loop carries, but for those that are declared inside it.

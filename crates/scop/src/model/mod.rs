@@ -219,11 +219,17 @@ impl Scop {
         Some(self.source()?.statements[self.position_of(statement)?].line)
     }
 
+    /// Why a loop around these statements cannot get threads, whatever its dependences.
+    pub(crate) fn obstacle_to_threads<'a>(&self, statements: impl Iterator<Item = &'a Tuple>) -> Option<&str> {
+        self.source()?.obstacle_to_threads(statements.filter_map(|statement| self.position_of(statement)))
+    }
+
     /// How the C file spells the variable or the label that the model calls `name`.
     pub(crate) fn written_name<'a>(&'a self, name: &'a str) -> &'a str {
         let Some(source) = self.source() else { return name };
         if let Some(variable) = source.variables.iter().find(|variable| variable.name == name) {
-            return &variable.c_name;
+            // The members of a structure share its name in C, and the model's name tells them apart.
+            return if variable.members.is_empty() { &variable.c_name } else { name };
         }
         let identifiers = &source.file.identifiers;
         let is_spelt_so = |label: &&String| {

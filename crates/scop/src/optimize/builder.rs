@@ -200,7 +200,7 @@ impl<'a> Builder<'a> {
     }
 }
 
-/// Whether the group may have enough instances. What depends on parameters is tested at run time.
+/// Whether the group may get threads, and may have enough instances. What depends on parameters is tested at run time.
 fn is_worth_threads(group: &Group) -> bool {
-    group.members.iter().any(|member| member.iterations() > WORTH_THREADS)
+    group.obstacle_to_threads().is_none() && group.members.iter().any(|member| member.iterations() > WORTH_THREADS)
 }

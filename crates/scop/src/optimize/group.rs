@@ -301,6 +301,11 @@ impl<'a> Group<'a> {
         Ok(Some(directions))
     }
 
+    /// Why no loop around all members can get threads.
+    pub fn obstacle_to_threads(&self) -> Option<&'a str> {
+        self.scop.source()?.obstacle_to_threads(self.members.iter().map(|member| member.statement.position))
+    }
+
     pub fn instances(&self) -> Union {
         self.scop.union(self.members.iter().flat_map(|member| member.statement.domain.parts()).cloned())
     }

@@ -145,7 +145,10 @@ fn reason(group: &Group) -> Result<String> {
             }
         }
     }
-    Ok("its order is the best, and threads are off or would have too little to do".into())
+    Ok(match group.obstacle_to_threads() {
+        Some(obstacle) => format!("its order is the best, and it has to stay on one thread: {obstacle}"),
+        None => "its order is the best, and threads are off or would have too little to do".into(),
+    })
 }
 
 /// The variable of which `array` holds the copies, or else `array`.

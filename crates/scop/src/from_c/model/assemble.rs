@@ -92,12 +92,14 @@ impl Draft<'_> {
             file: self.unit.file.clone(),
             range: self.region_bytes(),
             line,
+            last_line: self.unit.line(self.region.end - 1),
             indentation: self.indentation(),
             loops: loops.iter().map(|&number| self.source_loop(number, &variables, &loops)).collect(),
             statements: texts,
             variables: described,
             overlaps: self.overlaps(&variables),
             assumptions,
+            premises: Vec::new(),
             obstacle: self.obstacle.take(),
         }));
         Ok(scop.with_written_tree(root)?)
@@ -213,7 +215,15 @@ impl Draft<'_> {
             loops: statement.loops.iter().filter_map(|around| loops.binary_search(around).ok()).collect(),
             text: self.text(statement),
             mentions: mentions.into_iter().collect(),
+            other_names: (statement.tokens.clone())
+                .filter(|token| self.program.mentions.get(token).is_none_or(|&it| variables.position(it).is_none()))
+                .map(|token| self.program.tokens[token].text.to_string())
+                .collect(),
             visible_accesses: visible,
+            obstacle_to_threads: ["threadprivate", "fesetround", "fesetenv"]
+                .into_iter()
+                .find(|word| self.unit.file.identifiers.contains(*word))
+                .map(|word| format!("the file uses `{word}`")),
         }
     }
 
