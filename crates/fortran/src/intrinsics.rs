@@ -2,7 +2,7 @@
 
 use zpoly_sets::error::{Error, Result};
 
-use super::syntax::{Argument, Expr};
+use super::syntax::{Argument, Expr, Kind};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Class {
@@ -10,13 +10,15 @@ pub enum Class {
     Elemental,
     /// Reads no element.
     Inquiry,
-    /// Gives a scalar, unless `dim` picks one dimension of several.
+    /// Reads a whole array, or all along the dimension `dim`.
     Reduction,
-    /// Gives an array even for scalars.
-    Expansion,
+    /// Makes an array from the elements of others, by a rule on their positions.
+    Rearrangement,
+    /// Gives an array whose shape or order is not affine, even for scalars.
+    Irregular,
 }
 
-const CLASSES: [(Class, &str); 4] = [
+const CLASSES: [(Class, &str); 5] = [
     (
         Class::Elemental,
         "abs achar acos acosh adjustl adjustr aimag aint alog alog10 amax1 amin1 amod anint asin asinh atan atan2 \
@@ -32,8 +34,12 @@ const CLASSES: [(Class, &str); 4] = [
         "allocated associated bit_size digits epsilon huge is_contiguous kind lbound len maxexponent minexponent \
          precision present radix range rank shape size storage_size tiny ubound",
     ),
-    (Class::Reduction, "all any count dot_product iall iany iparity maxval minval norm2 parity product sum"),
-    (Class::Expansion, "spread transfer"),
+    (
+        Class::Reduction,
+        "all any count dot_product findloc iall iany iparity maxloc maxval minloc minval norm2 parity product sum",
+    ),
+    (Class::Rearrangement, "cshift eoshift matmul reshape spread transpose"),
+    (Class::Irregular, "coshape lcobound pack reduce this_image transfer ucobound unpack"),
 ];
 
 /// The class of the intrinsic with this name in lower case, if it is one.
@@ -42,7 +48,7 @@ pub fn class(function: &str) -> Option<Class> {
 }
 
 /// The keywords of a function whose arguments have to be told apart, in their order.
-fn keywords(function: &str) -> &'static [&'static str] {
+pub fn keywords(function: &str) -> &'static [&'static str] {
     match function {
         "size" | "lbound" | "ubound" => &["array", "dim", "kind"],
         "shape" => &["source", "kind"],
@@ -53,36 +59,57 @@ fn keywords(function: &str) -> &'static [&'static str] {
         "count" => &["mask", "dim", "kind"],
         "norm2" => &["x", "dim"],
         "dot_product" => &["vector_a", "vector_b"],
+        "maxloc" | "minloc" => &["array", "dim", "mask", "kind", "back"],
+        "findloc" => &["array", "value", "dim", "mask", "kind", "back"],
+        "cshift" => &["array", "shift", "dim"],
+        "eoshift" => &["array", "shift", "boundary", "dim"],
+        "matmul" => &["matrix_a", "matrix_b"],
+        "reshape" => &["source", "shape", "pad", "order"],
+        "spread" => &["source", "dim", "ncopies"],
+        "transpose" => &["matrix"],
         _ => &["array", "dim", "mask"],
     }
 }
 
-/// The first two arguments of `call`, whether they are given by position or by keyword. The first
-/// one is never optional, and a third changes neither a bound nor a shape.
-pub fn leading_arguments<'a>(
-    call: &Expr,
-    function: &str,
-    arguments: &'a [Argument<'a>],
-) -> Result<(&'a Expr<'a>, Option<&'a Expr<'a>>)> {
-    let keywords = keywords(function);
-    let mistake = |cause: String| {
-        Error::invalid(format!("`{}` {cause}", call.text))
-            .with_help(format!("it takes `{function}({})`", keywords.join(", ")))
-    };
-    let mut places = [None; 3];
-    for (position, argument) in arguments.iter().enumerate() {
-        let (place, value) = match argument {
-            Argument::Single(value) if position < keywords.len() => (position, value),
-            Argument::Single(_) => return Err(mistake("has too many arguments".into())),
-            Argument::Keyword(keyword, value) => {
-                let place = keywords.iter().position(|known| known.eq_ignore_ascii_case(keyword));
-                (place.ok_or_else(|| mistake(format!("has no argument `{keyword}`")))?, value)
+/// The arguments of a call, whether they are given by position or by keyword.
+pub struct Arguments<'a> {
+    call: &'a Expr<'a>,
+    keywords: Vec<&'static str>,
+    values: Vec<Option<&'a Expr<'a>>>,
+}
+
+impl<'a> Arguments<'a> {
+    pub fn new(call: &'a Expr<'a>, keywords: &[&'static str]) -> Result<Arguments<'a>> {
+        let mut arguments = Arguments { call, keywords: keywords.into(), values: vec![None; keywords.len()] };
+        let Kind::Apply(_, list) = &call.kind else { return Ok(arguments) };
+        for (position, argument) in list.iter().enumerate() {
+            let (place, value) = match argument {
+                Argument::Single(value) if position < keywords.len() => (position, value),
+                Argument::Single(_) => return Err(arguments.mistake("has too many arguments")),
+                Argument::Keyword(keyword, value) => {
+                    let place = keywords.iter().position(|known| known.eq_ignore_ascii_case(keyword));
+                    (place.ok_or_else(|| arguments.mistake(&format!("has no argument `{keyword}`")))?, value)
+                }
+                Argument::Triplet(_) => return Err(arguments.mistake("has a range for an argument")),
+            };
+            if arguments.values[place].replace(value).is_some() {
+                return Err(arguments.mistake(&format!("gives `{}` twice", keywords[place])));
             }
-            Argument::Triplet(_) => return Err(mistake("has a range for an argument".into())),
-        };
-        if places[place].replace(value).is_some() {
-            return Err(mistake(format!("gives `{}` twice", keywords[place])));
         }
+        Ok(arguments)
     }
-    Ok((places[0].ok_or_else(|| mistake(format!("lacks `{}`", keywords[0])))?, places[1]))
+
+    pub fn required(&self, place: usize) -> Result<&'a Expr<'a>> {
+        self.values[place].ok_or_else(|| self.mistake(&format!("lacks `{}`", self.keywords[place])))
+    }
+
+    pub fn optional(&self, keyword: &str) -> Option<&'a Expr<'a>> {
+        self.values[self.keywords.iter().position(|known| *known == keyword)?]
+    }
+
+    fn mistake(&self, cause: &str) -> Error {
+        let function = self.call.name().unwrap_or_default().to_lowercase();
+        Error::invalid(format!("`{}` {cause}", self.call.text))
+            .with_help(format!("it takes `{function}({})`", self.keywords.join(", ")))
+    }
 }

@@ -10,25 +10,21 @@ use zpoly_sets::error::Result;
 use zpoly_sets::num::{Int, Row};
 use zpoly_sets::set::{Floor, Name, Space, Union};
 
-use crate::sections::{Section, Triplet, Verdict};
+use crate::model::{Extent, LoopName, Operand};
+use crate::sections::Verdict;
 
-/// The target, then the sources.
-pub fn sections(verdict: &Verdict) -> impl Iterator<Item = &Section> {
-    [&verdict.assignment.target].into_iter().chain(&verdict.assignment.sources)
-}
-
-/// The extent of each dimension of `section`.
-pub fn extents(verdict: &Verdict, section: &Section, spelling: Spelling) -> Vec<String> {
+/// The extent of each dimension of `operand`.
+pub fn extents(verdict: &Verdict, operand: &Operand, spelling: Spelling) -> Vec<String> {
     let unknowns: Vec<Name> = verdict.assignment.unknowns.iter().map(|unknown| unknown.name.clone()).collect();
     let space = Space::params();
     let names = Names::new(&unknowns, &space);
-    section.ranges().map(|triplet| extent(triplet, &names, spelling)).collect()
+    operand.shape.iter().map(|it| extent(it, &names, spelling)).collect()
 }
 
 /// `max(0, floor((limit - first + step)/step))`, as far worked out as it can be.
-fn extent(triplet: &Triplet, names: &Names, spelling: Spelling) -> String {
-    let step = triplet.step.abs();
-    let mut count = &triplet.span() + &step;
+fn extent(extent: &Extent, names: &Names, spelling: Spelling) -> String {
+    let step = extent.step.clone();
+    let mut count = &extent.span + &step;
     if count.is_constant() {
         return count.offset().div_floor(&step).max(Int::ZERO).to_string();
     }
@@ -50,15 +46,18 @@ fn extent(triplet: &Triplet, names: &Names, spelling: Spelling) -> String {
     format!("max(0, {text})")
 }
 
-/// Each question, with its answer. All but the first take for granted that the shapes conform.
+/// Each question, with its answer. Those on loops take for granted that Fortran allows the statement.
 pub fn answers(verdict: &Verdict, spelling: Spelling) -> Result<Vec<(String, String)>> {
     let condition = |values, context| condition(values, context, spelling);
     let mut answers = vec![("shapes conform".into(), condition(&verdict.conforming, &verdict.possible)?)];
     if verdict.conforming.is_empty()? {
         return Ok(answers);
     }
-    if verdict.assignment.may_reallocate {
-        answers.push(("array is reallocated".into(), condition(&verdict.reallocated, &verdict.conforming)?));
+    if !verdict.repeated.is_empty()? {
+        answers.push(("element is assigned twice".into(), condition(&verdict.repeated, &verdict.conforming)?));
+    }
+    if verdict.assignment.may_reallocate() {
+        answers.push(("array is reallocated".into(), condition(&verdict.reallocated, &verdict.valid)?));
     }
     let loops = [
         ("forward loop is safe", &verdict.forward),
@@ -66,13 +65,23 @@ pub fn answers(verdict: &Verdict, spelling: Spelling) -> Result<Vec<(String, Str
         ("temporary is needed", &verdict.temporary),
     ];
     for (question, values) in loops {
-        answers.push((question.into(), condition(values, &verdict.conforming)?));
+        answers.push((question.into(), condition(values, &verdict.valid)?));
     }
-    for (dimensions, values) in &verdict.mixed {
-        let numbers: Vec<String> = dimensions.iter().map(|dimension| (dimension + 1).to_string()).collect();
-        let loops = if numbers.len() == 1 { "loop" } else { "loops" };
-        let question = format!("or reverse only {loops} {}", numbers.join(", "));
-        answers.push((question, condition(values, &verdict.conforming)?));
+    for (backwards, values) in &verdict.mixed {
+        let name = |name: &LoopName| match name {
+            LoopName::Dimension(number) => number.to_string(),
+            LoopName::Index(index) => index.clone(),
+        };
+        let names: Vec<String> = backwards.iter().map(name).collect();
+        let loops = if names.len() == 1 { "loop" } else { "loops" };
+        let question = format!("or reverse only {loops} {}", names.join(", "));
+        answers.push((question, condition(values, &verdict.valid)?));
+    }
+    if let Some(values) = &verdict.separate {
+        answers.push(("or use separate loops".into(), condition(values, &verdict.valid)?));
+    }
+    if !verdict.data.is_empty() {
+        answers.push(("data decides".into(), format!("safe means safe for any `{}`", verdict.data.join("` and `"))));
     }
     Ok(answers)
 }
@@ -101,12 +110,12 @@ fn condition(values: &Union, context: &Union, spelling: Spelling) -> Result<Stri
 
 /// The extents and the answers, in two columns.
 pub fn write(out: &mut String, verdict: &Verdict, spelling: Spelling) -> Result<()> {
-    let shape = |section: &Section| match &extents(verdict, section, spelling)[..] {
+    let shape = |operand: &Operand| match &extents(verdict, operand, spelling)[..] {
         [] => "one element".into(),
         [only] => format!("extent {only}"),
         several => format!("extents {}", several.join(" by ")),
     };
-    let mut lines: Vec<_> = sections(verdict).map(|section| (section.text.clone(), shape(section))).collect();
+    let mut lines: Vec<_> = verdict.assignment.operands.iter().map(|it| (it.text.clone(), shape(it))).collect();
     lines.extend(answers(verdict, spelling)?);
     let width = lines.iter().map(|(left, _)| left.len().min(40)).max().unwrap_or(0);
     *out += &lines.iter().map(|(left, right)| format!("{left:width$}  {right}")).collect::<Vec<_>>().join("\n");

@@ -6,29 +6,28 @@
 use zpoly_sets::error::{Error, Result};
 use zpoly_sets::num::{Int, Row};
 
-use crate::sections::Unknown;
+use crate::model::{Role, Unknown};
 
 /// Each of these doubles the cases.
 const MOST_PIECEWISE: usize = 10;
 const MOST_UNKNOWNS: usize = 200;
+const MOST_LOCALS: usize = 2000;
 
 #[derive(Default)]
 pub struct Unknowns {
     pub list: Vec<Unknown>,
-    /// The piecewise unknowns, each with the rows that it is made from.
-    pieces: Vec<([Row; 3], Row)>,
     sizes: Vec<Row>,
 }
 
 impl Unknowns {
     /// A new parameter that may have any value.
     pub fn parameter(&mut self, name: &str) -> Result<Row> {
-        self.add(name, true, |_| vec![Vec::new()])
+        self.add(name, Role::Parameter, |_| vec![Vec::new()])
     }
 
     /// A new parameter that is not negative. Where it is 0, so is `zero_if_empty`.
     pub fn size(&mut self, name: &str, zero_if_empty: &Row) -> Result<Row> {
-        let size = self.add(name, true, |size| match zero_if_empty {
+        let size = self.add(name, Role::Parameter, |size| match zero_if_empty {
             zero if zero.is_zero() => vec![vec![size]],
             zero => vec![vec![&size - 1], vec![-&size, size, -zero, zero.clone()]],
         })?;
@@ -46,7 +45,7 @@ impl Unknowns {
         if test.is_constant() {
             return Ok(if test.offset().is_negative() { no } else { yes });
         }
-        self.piecewise(name, [test.clone(), yes.clone(), no.clone()], |it| {
+        self.defined(name, |it| {
             vec![vec![test.clone(), &it - &yes, &yes - &it], vec![test.complement(), &it - &no, &no - &it]]
         })
     }
@@ -58,8 +57,7 @@ impl Unknowns {
             let value = dividend.offset();
             Row::constant(if value.is_negative() { value.div_ceil(&size) } else { value.div_floor(&size) })
         } else {
-            // No choice has a constant test, so the key is not that of one.
-            self.piecewise(&format!("({name})"), [Row::constant(size.clone()), dividend.clone(), Row::zero()], |it| {
+            self.defined(&format!("({name})"), |it| {
                 let rest = dividend - &it.scaled(&size);
                 let case = |test: Row, rest: Row| vec![test, (&rest - &size).complement(), rest];
                 vec![case(dividend.clone(), rest.clone()), case(dividend.complement(), -&rest)]
@@ -68,27 +66,70 @@ impl Unknowns {
         Ok(quotient.scaled(&sign))
     }
 
-    /// The unknown that is made from `key`, which is added unless it is there already.
-    fn piecewise(&mut self, name: &str, key: [Row; 3], cases: impl Fn(Row) -> Vec<Vec<Row>>) -> Result<Row> {
-        if let Some((_, known)) = self.pieces.iter().find(|(known, _)| *known == key) {
-            return Ok(known.clone());
+    /// The quotient by a positive divisor, rounded down.
+    pub fn floor(&mut self, dividend: &Row, divisor: &Int) -> Result<Row> {
+        if divisor.is_one() {
+            return Ok(dividend.clone());
         }
-        if self.pieces.len() == MOST_PIECEWISE {
+        if dividend.is_constant() {
+            return Ok(Row::constant(dividend.offset().div_floor(divisor)));
+        }
+        self.defined("floor", |it| {
+            let rest = dividend - &it.scaled(divisor);
+            vec![vec![(&rest - divisor).complement(), rest]]
+        })
+    }
+
+    /// The value of the piece whose inequalities hold. Those of exactly one piece always do.
+    pub fn piecewise(&mut self, name: &str, mut pieces: Vec<(Vec<Row>, Row)>) -> Result<Row> {
+        pieces.retain(|(tests, _)| !tests.iter().any(|test| test.is_constant() && test.offset().is_negative()));
+        match &pieces[..] {
+            [] => Ok(Row::zero()),
+            [(_, only)] => Ok(only.clone()),
+            _ => self.defined(name, |it| {
+                pieces.iter().map(|(tests, value)| [&tests[..], &[&it - value, value - &it]].concat()).collect()
+            }),
+        }
+    }
+
+    /// A new local unknown that may have any value.
+    pub fn local(&mut self, name: &str) -> Result<Row> {
+        self.add(name, Role::Local, |_| vec![Vec::new()])
+    }
+
+    /// The function of other unknowns that has these cases. It is added unless it is there already.
+    fn defined(&mut self, name: &str, cases: impl Fn(Row) -> Vec<Vec<Row>>) -> Result<Row> {
+        let wanted = cases(Row::var(self.list.len()));
+        let inputs = || wanted.iter().flatten().flat_map(Row::columns).filter(|&column| column < self.list.len());
+        let mut candidates = inputs().max().map_or(0, |last| last + 1)..self.list.len();
+        let is_it = |&column: &usize| {
+            self.list[column].cases.len() == wanted.len() && self.list[column].cases == cases(Row::var(column))
+        };
+        if let Some(known) = candidates.find(is_it) {
+            return Ok(Row::var(known));
+        }
+        if inputs().any(|column| self.list[column].role == Role::Local) {
+            return self.add(name, Role::Local, cases);
+        }
+        let pieces = self.list.iter().filter(|it| it.role == Role::Derived && it.cases.len() > 1);
+        if wanted.len() > 1 && pieces.count() == MOST_PIECEWISE {
             return Err(Error::too_large(format!(
                 "the bounds hold more than {MOST_PIECEWISE} divisions, `min` and `max`"
             )));
         }
-        let unknown = self.add(name, false, cases)?;
-        self.pieces.push((key, unknown.clone()));
-        Ok(unknown)
+        self.add(name, Role::Derived, cases)
     }
 
-    fn add(&mut self, name: &str, is_parameter: bool, cases: impl Fn(Row) -> Vec<Vec<Row>>) -> Result<Row> {
-        if self.list.len() == MOST_UNKNOWNS {
+    pub fn add(&mut self, name: &str, role: Role, cases: impl Fn(Row) -> Vec<Vec<Row>>) -> Result<Row> {
+        let locals = self.list.iter().filter(|unknown| unknown.role == Role::Local).count();
+        if role == Role::Local && locals == MOST_LOCALS {
+            return Err(Error::too_large(format!("the statement needs more than {MOST_LOCALS} indices")));
+        }
+        if role != Role::Local && self.list.len() - locals == MOST_UNKNOWNS {
             return Err(Error::too_large(format!("the bounds use more than {MOST_UNKNOWNS} variables")));
         }
         let unknown = Row::var(self.list.len());
-        self.list.push(Unknown { name: name.into(), is_parameter, cases: cases(unknown.clone()) });
+        self.list.push(Unknown { name: name.into(), role, cases: cases(unknown.clone()) });
         Ok(unknown)
     }
 }

@@ -1,5 +1,6 @@
 //! Fortran's array sections.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use zpoly_fortran::sections::Verdict;
@@ -8,6 +9,7 @@ use zpoly_notation::readable::Spelling;
 use zpoly_sets::error::Result;
 
 use super::Area;
+use crate::eval::Value;
 use crate::eval::value::Print;
 
 #[rustfmt::skip]
@@ -19,7 +21,7 @@ pub static AREA: Area = Area {
              "The values of the parameters for which the two share an element.",
              "overlap([n] -> { A[1:n:2] }, [n] -> { A[n:1:-2] })"),
         row!(["section"], (text: String) -> Assignment, Arc::new(read_assignment(text)?.judge()?),
-             "Says when the shapes of a Fortran array assignment conform, and when a loop can do it in place.",
+             "Says when the shapes of a Fortran array assignment, `where` or `forall` conform, and when a loop can do it in place.",
              "section \"a(2:n) = a(1:n-1)\""),
         row!(["conforms"], (a: Assignment) -> Set, a.conforming.clone(),
              "The values of the parameters for which its shapes conform.", "conforms (section \"a(1:n) = b(2:m)\")"),
@@ -33,6 +35,15 @@ pub static AREA: Area = Area {
              "needs_temporary (section \"a(1:n) = a(n:1:-1)\")"),
     ],
 };
+
+impl Value {
+    /// The verdict on the statement in a file, if its name is that of Fortran in free form.
+    pub fn of_fortran(name: &str, text: &str) -> Option<Result<Value>> {
+        let extension = Path::new(name).extension()?.to_string_lossy().to_lowercase();
+        let is_fortran = ["f90", "f95", "f03", "f08", "f18"].contains(&&*extension);
+        is_fortran.then(|| Ok(Value::Assignment(Arc::new(read_assignment(text)?.judge()?))))
+    }
+}
 
 impl Print for Arc<Verdict> {
     fn print(&self, out: &mut String) -> Result<()> {

@@ -1,23 +1,8 @@
-//! The wording of reports and mistakes.
+//! The wording of reports and mistakes on plain sections.
 
-use expect_test::{Expect, expect};
-use zpoly_notation::readable::Spelling;
+use expect_test::expect;
 
-use super::judge;
-use crate::report;
-
-#[track_caller]
-fn check(assignments: &[&str], expected: Expect) {
-    let mut out = String::new();
-    for text in assignments {
-        out += &format!("> {text}\n");
-        if let Err(error) = judge(text).and_then(|verdict| report::write(&mut out, &verdict, Spelling::Isl)) {
-            out += &[error.to_string()].into_iter().chain(error.help().map(Into::into)).collect::<Vec<_>>().join("\n");
-        }
-        out.push('\n');
-    }
-    expected.assert_eq(&out);
-}
+use super::{check, judge};
 
 #[test]
 fn disjoint_columns_need_no_copy() {
@@ -142,8 +127,6 @@ fn mistakes_name_their_cause() {
             "a(1:n) = b(1:n) c",
             "a(1:n) = é",
             "a(1:n) = p%x(1:n)",
-            "where (b(1:n) > 0) a(1:n) = 1",
-            "a(1:3) = [1, 2, 3]",
             "a(1:n:0) = 1",
             "a(1:n:k) = 1",
             "a(1:n*m) = 1",
@@ -153,10 +136,7 @@ fn mistakes_name_their_cause() {
             "a = b(1:n)",
             "a(1:n) = b(1:n,1:2)",
             "a(1:n) = a(1:n,1)",
-            "a(1:n) = cshift(a(1:n), 1)",
-            "a(1:n) = a(1:n) / sum(a(1:n))",
             "a(1:n) = b(v(1:n))",
-            "integer v(n); a(v) = 0",
             "real x(10,*); x(1,:) = 0",
             "real, pointer :: p(:); a(1:n) = p(1:n)",
             "a(1:n) = 0; b(1:n) = 0",
@@ -170,8 +150,6 @@ fn mistakes_name_their_cause() {
             "real a(n); a(1:ubound(a, kind=1)) = 0",
             "integer, parameter :: k = k + 1; a(1:k) = 0",
             "integer, parameter :: dp = kind(1.0); a(1:dp) = 0",
-            "a(1:n) = sum(b(1:n,1:n), dim=1)",
-            "a(1:n) = spread(x, 1, m)",
         ],
         expect![[r#"
             > 
@@ -189,12 +167,6 @@ fn mistakes_name_their_cause() {
             > a(1:n) = p%x(1:n)
             the component `p%x(1:n)` cannot be analysed
             give it a plain name
-            > where (b(1:n) > 0) a(1:n) = 1
-            `where` cannot be analysed
-            give the assignment after it alone
-            > a(1:3) = [1, 2, 3]
-            the array constructor `[1, 2, 3]` cannot be analysed
-            give it a name, as in `b(1:3)`
             > a(1:n:0) = 1
             the step of a section cannot be 0
             > a(1:n:k) = 1
@@ -216,17 +188,9 @@ fn mistakes_name_their_cause() {
             `a(1:n)` has rank 1 and `b(1:n,1:2)` has rank 2, so their shapes never conform
             > a(1:n) = a(1:n,1)
             `a` has rank 1, so `a(1:n,1)` needs that many subscripts
-            > a(1:n) = cshift(a(1:n), 1)
-            cannot tell which elements of `a(1:n)` are read for each element of `cshift(a(1:n), 1)`
-            only operators and elemental intrinsics, such as `abs` and `max`, can take a section
-            > a(1:n) = a(1:n) / sum(a(1:n))
-            cannot tell which elements of `a(1:n)` are read for each element of `sum(a(1:n))`
-            only operators and elemental intrinsics, such as `abs` and `max`, can take a section
             > a(1:n) = b(v(1:n))
-            cannot tell which elements of `v(1:n)` are read for each element of `b(v(1:n))`
-            only operators and elemental intrinsics, such as `abs` and `max`, can take a section
-            > integer v(n); a(v) = 0
-            `v` is an array, and a vector subscript cannot be analysed
+            cannot tell which elements of `v(1:n)` are read by `b(v(1:n))`
+            if `b` is an array, declare it first, as in "real b(n); ..."; a function has to be declared elemental
             > real x(10,*); x(1,:) = 0
             `x` has an assumed size, so its last dimension has no upper bound
             state one in the section
@@ -255,18 +219,12 @@ fn mistakes_name_their_cause() {
             `size(a, 1, dim=1)` gives `dim` twice
             it takes `size(array, dim, kind)`
             > real a(n); a(1:ubound(a, kind=1)) = 0
-            `ubound(a, kind=1)` needs a constant dimension from 1 to 1
+            `ubound(a, kind=1)` has rank 1, where a scalar is needed
             > integer, parameter :: k = k + 1; a(1:k) = 0
             `k` is defined by itself, or more than 200 operations deep
             > integer, parameter :: dp = kind(1.0); a(1:dp) = 0
             `kind(1.0)` is not affine
             a bound may use `+`, `-`, `min`, `max`, `abs` and `size`, and `*`, `/` and `mod` with a constant
-            > a(1:n) = sum(b(1:n,1:n), dim=1)
-            cannot tell which elements of `b(1:n,1:n)` are read for each element of `sum(b(1:n,1:n), dim=1)`
-            only operators and elemental intrinsics, such as `abs` and `max`, can take a section
-            > a(1:n) = spread(x, 1, m)
-            the shape of `spread(x, 1, m)` cannot be analysed
-            give it a name, as in `b(1:n)`
         "#]],
     );
     assert!(judge(&format!("a(1:n) = {}1", "-(".repeat(100_000))).is_err());

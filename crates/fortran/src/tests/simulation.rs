@@ -1,11 +1,9 @@
-//! The verdicts against a simulation of the loops.
+//! The verdicts on plain sections against a simulation of the loops.
 
 use std::collections::HashSet;
 
-use zpoly_sets::num::{Int, Row};
-use zpoly_sets::set::{Conjunct, Space, Union, is_subset};
-
-use super::judge;
+use super::{holds, judge};
+use crate::sections::LoopName;
 
 /// The text of a bound, and its value for `n` and `m`.
 type Bound = (&'static str, fn(i64, i64) -> i64);
@@ -129,12 +127,6 @@ fn loop_is_right(sections: &[Section], backwards: &[usize], n: i64, m: i64) -> b
     })
 }
 
-fn holds(values: &Union, n: i64, m: i64) -> bool {
-    let point = values.params().iter().map(|name| Int::from(if &**name == "m" { m } else { n }));
-    let point = Conjunct::of_point(values.params().len(), &Row::from_coefficients(point));
-    is_subset(&[point], values.disjuncts_in(&Space::params())).unwrap()
-}
-
 #[test]
 fn verdicts_agree_with_a_simulation() {
     let mut random = fastrand::Rng::with_seed(90);
@@ -155,7 +147,8 @@ fn verdicts_agree_with_a_simulation() {
             let sets = [&verdict.conforming, &verdict.forward, &verdict.reversed, &verdict.temporary];
             let claimed = (sets.map(|values| holds(values, n, m)), !mixed.is_empty());
             assert_eq!(claimed, ([conforms, forward, reversed, temporary], is_mixed), "{text} with n = {n}, m = {m}");
-            assert!(mixed.iter().all(|(backwards, _)| is_right(backwards)), "{text} with n = {n}, m = {m}");
+            let listed = |names: &[_]| Vec::from_iter((0..3).filter(|it| names.contains(&LoopName::Dimension(it + 1))));
+            assert!(mixed.iter().all(|(backwards, _)| is_right(&listed(backwards))), "{text} with n = {n}, m = {m}");
             let kinds = [!conforms, forward && !reversed, reversed && !forward, temporary, is_mixed];
             seen.iter_mut().zip(kinds).for_each(|(count, is_seen)| *count += usize::from(is_seen));
         }
