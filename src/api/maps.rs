@@ -201,9 +201,4 @@ impl Map {
     pub fn possible_sources<'a>(&self, must: &Map, may: &Map, order: impl Into<Order<'a>>) -> Result<Map, Error> {
         computed(|| sinks(self, order.into())?.possible_sources(&must.0, &may.0)).map(Map)
     }
-
-    /// Whether `order` runs the source of each of these dependences before its sink.
-    pub fn is_respected_by<'a>(&self, order: impl Into<Order<'a>>) -> Result<bool, Error> {
-        operate!("legal", self, order.into())?.try_into()
-    }
 }

@@ -7,16 +7,12 @@ use zpoly_sets::budget;
 use zpoly_sets::error::Result;
 
 use super::fusion::{Cluster, fused};
-use super::group::{Axis, Direction, Group};
+use super::group::{Axis, Group};
 use super::order::{self, Order, best_innermost};
-use super::remarks::Notes;
+use super::remarks::{Notes, Remarks};
 use super::{Means, Options, tiles};
-use crate::model::Remarks;
-use crate::to_c::WORTH_THREADS;
-
-/// The iterations that a thread takes at a time of an innermost loop, and of another one.
-const LONG_SHARE: i64 = 1024;
-const SHORT_SHARE: i64 = 16;
+use crate::dependences::Direction;
+use crate::machine::{LONG_SHARE, SHORT_SHARE, WORTH_THREADS};
 
 pub struct Builder<'a> {
     options: &'a Options,
@@ -204,7 +200,7 @@ impl<'a> Builder<'a> {
     }
 }
 
-/// Whether the group may have enough instances. What depends on parameters is tested at run time.
+/// Whether the group may get threads, and may have enough instances. What depends on parameters is tested at run time.
 fn is_worth_threads(group: &Group) -> bool {
-    group.members.iter().any(|member| member.iterations() > WORTH_THREADS)
+    group.obstacle_to_threads().is_none() && group.members.iter().any(|member| member.iterations() > WORTH_THREADS)
 }
