@@ -86,21 +86,6 @@ impl Value {
         computed(|| convert(&self.0, kind))?.ok_or_else(mismatch)
     }
 
-    pub(super) fn into_vec<T: TryFrom<Value, Error = Error>>(self) -> Result<Vec<T>, Error> {
-        self.items().expect("the operator gives a list").into_iter().map(T::try_from).collect()
-    }
-
-    pub(super) fn into_pair<A, B>(self) -> Result<(A, B), Error>
-    where
-        A: TryFrom<Value, Error = Error>,
-        B: TryFrom<Value, Error = Error>,
-    {
-        let Some([first, second]) = self.items().and_then(|items| <[Value; 2]>::try_from(items).ok()) else {
-            unreachable!("the operator gives a pair")
-        };
-        Ok((first.try_into()?, second.try_into()?))
-    }
-
     /// The lines of a report, such as generated code.
     pub(super) fn into_lines(self) -> Result<String, Error> {
         self.to_text(Format::Isl).map(|text| if text.is_empty() { text } else { text + "\n" })
