@@ -200,7 +200,7 @@ impl Frontend for Console {
     }
 
     fn file_contents(&self, value: &Value) -> Result<String> {
-        render(value, self.plain_style())
+        crate::render::file_contents(value, self.plain_style())
     }
 
     fn report(&mut self, mut message: Message) {

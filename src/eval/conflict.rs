@@ -15,10 +15,10 @@ use zpoly_sets::error::Result;
 use zpoly_sets::set::{Conjunct, Relation, Union};
 use zpoly_sets::sorting::Sorting;
 
+use super::chain::is_union;
 use super::evaluation::{Evaluation, Origin};
 use super::failure::{At, Outcome};
 use super::operators::select;
-use super::traps::is_union;
 use super::value::Value;
 use super::variables::Locals;
 
@@ -122,7 +122,7 @@ impl Evaluation<'_> {
 
     /// Follows the intersections and unions at the end of a chain.
     fn chain_cases(&mut self, first: &Expr, rest: &[(Symbol, Expr)]) -> Outcome<Vec<Case>> {
-        let is_followed = |operator: &Symbol| is_union(operator) || matches!(&*operator.text, "*" | "intersect");
+        let is_followed = |operator: &Symbol| is_union(&operator.text) || matches!(&*operator.text, "*" | "intersect");
         let (opaque, followed) =
             rest.split_at(rest.iter().rposition(|(sign, _)| !is_followed(sign)).map_or(0, |last| last + 1));
         let mut cases = match opaque.last() {
@@ -134,7 +134,7 @@ impl Evaluation<'_> {
         };
         for (operator, operand) in followed {
             let others = self.cases(operand)?;
-            if is_union(operator) {
+            if is_union(&operator.text) {
                 cases.extend(others);
             } else {
                 cases = crossed(&cases, &others).at(operator.span)?;
@@ -157,7 +157,7 @@ impl Evaluation<'_> {
                 let label = format!("{header}{{ {} : {} }}", tuples.join(" -> "), self.text(span));
                 let (tuples, formula) = (piece.tuples.clone(), Some(constraint));
                 let pieces = vec![PieceSyntax { rational: false, tuples, value: None, formula, span }];
-                let single = Literal { parameters: literal.parameters.clone(), pieces };
+                let single = Literal { parameters: literal.parameters.clone(), pieces, partial: None };
                 Some(Condition { value: self.literal(&Expr::new(ExprKind::Literal(single), span)).ok()?, label })
             });
             conditions.collect()

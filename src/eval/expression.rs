@@ -1,6 +1,6 @@
 //! Evaluates expressions. Every operator goes through the operator table.
 
-use zpoly_notation::syntax::{Expr, ExprKind, Problem, Span, Symbol, Word};
+use zpoly_notation::syntax::{Expr, ExprKind, Problem, Span, Word};
 use zpoly_sets::budget;
 use zpoly_sets::num::Int;
 use zpoly_sets::set::Union;
@@ -9,9 +9,17 @@ use super::evaluation::{Echo, Evaluation, Evidence};
 use super::failure::{At, Failure, Outcome};
 use super::operators;
 use super::scop_files::parse_file;
-use super::suggest::{bare_parameter, bare_tuple, unknown_infix, unknown_operator, unknown_variable, wrong_operands};
-use super::traps::{Trap, is_union, parameter_case, usual_precedence};
+use super::suggest::{bare_tuple, unknown_infix, unknown_operator, unknown_variable, wrong_operands};
+use super::traps::{Trap, parameter_case};
 use super::value::Value;
+
+/// The operators of iscc that can meet a rational operand without having a row for it. Scripts rely on their results.
+#[rustfmt::skip]
+const ROUNDING_OPERATORS: &[&str] = &[
+    "+", "-", "*", ".", "%", "@", "()", "->", "->*", "->-", "<<", "<<=", ">>", ">>=", "^+", "after", "before", "cross",
+    "cross_range", "lattice_width", "pow", "zip", "codegen", "codegen using", "last before under", "any before under",
+    "last any before under", "schedule", "schedule respecting minimizing", "union", "intersect", "subtract", "apply",
+];
 
 impl Evaluation<'_> {
     pub fn evaluate(&mut self, expr: &Expr) -> Outcome<Value> {
@@ -105,61 +113,6 @@ impl Evaluation<'_> {
         }
     }
 
-    /// Applies binary operators from left to right, and warns where custom would not.
-    pub fn chain(&mut self, first: &Expr, rest: &[(Symbol, Expr)]) -> Outcome<Value> {
-        let mut value = self.evaluate(first).map_err(|failure| bare_parameter(failure, first, rest))?;
-        let mut previous: Option<Word> = None;
-        for run in rest.chunk_by(|(a, _), (b, _)| is_union(a) && is_union(b)) {
-            let (operator, operand) = (run[0].0.word(), &run[0].1);
-            let span = first.span.to(operand.span);
-            let surprise = previous.and_then(|previous| order_trap(previous, operator));
-            let follows_test = matches!(value, Value::Boolean(_));
-            let applied = if run.len() == 1 {
-                let operands = [value, self.evaluate(operand)?];
-                self.apply(operator, &operands, span)
-            } else {
-                let operands = self.evaluate_all(run.iter().map(|(_, operand)| operand))?;
-                self.apply_unions(value, run, operands, span)
-            };
-            value = match (applied, surprise) {
-                // `a = b + c` adds to a boolean, and the order is the cause.
-                (Err(Failure::Problem(problem)), Some(surprise)) if follows_test => {
-                    let help = format!("{}:\n{}", surprise.message, surprise.help.unwrap_or_default());
-                    return Err(problem.with_help(help).into());
-                }
-                (result, surprise) => {
-                    self.warnings.extend(surprise);
-                    result?
-                }
-            };
-            previous = Some(operator);
-        }
-        Ok(value)
-    }
-
-    /// Applies a run of `+` or `union`. Sets or maps are united in pairs, round after
-    /// round, since going from left to right would copy the growing result once an operand.
-    fn apply_unions(
-        &mut self,
-        first: Value,
-        run: &[(Symbol, Expr)],
-        operands: Vec<Value>,
-        span: Span,
-    ) -> Outcome<Value> {
-        let is_associative = first.as_union().is_some() && operands.iter().all(|other| other.kind() == first.kind());
-        let mut steps: Vec<_> = run.iter().map(|(operator, _)| operator.word()).zip(operands).collect();
-        while is_associative && steps.len() > 2 {
-            let mut round = std::mem::take(&mut steps).into_iter();
-            while let Some((outer, left)) = round.next() {
-                steps.push(match round.next() {
-                    Some((inner, right)) => (outer, self.apply(inner, &[left, right], span)?),
-                    None => (outer, left),
-                });
-            }
-        }
-        steps.into_iter().try_fold(first, |left, (operator, right)| self.apply(operator, &[left, right], span))
-    }
-
     fn schedule(&mut self, domain: &Expr, clauses: [&[Expr]; 2], span: Span) -> Outcome<Value> {
         if clauses.iter().all(|clause| clause.is_empty()) {
             return self.operate(Word { text: "schedule", span }, [domain], span);
@@ -216,12 +169,17 @@ impl Evaluation<'_> {
         Ok(value)
     }
 
-    /// The last resort: as in iscc, a rational operand stands for its integer points.
+    /// The last resort: where iscc does so, a rational operand stands for its integer points.
     fn apply_to_integer_points(&mut self, operator: Word, operands: &[Value], span: Span) -> Outcome<Value> {
         self.require(operator)?;
         let points: Vec<_> = operands.iter().map(Value::integer_points).collect();
         if operators::select(operator.text, &points).at(operator.span)?.is_none() {
+            operands.iter().try_for_each(operators::require_defined).at(operator.span)?;
             return Err(wrong_operands(operator, operands).into());
+        }
+        if !ROUNDING_OPERATORS.contains(&operator.text) {
+            let problem = Problem::new(operator.span, format!("`{}` is not defined on rational points", operator.text));
+            return Err(problem.with_help("write `integers` before the operand to take its integer points").into());
         }
         let warning = Problem::new(operator.span, "only the integer points of a rational operand count here");
         self.warnings.push(warning.with_help("write `integers` before it to say so"));
@@ -231,14 +189,6 @@ impl Evaluation<'_> {
 
 fn parameter_trap(operands: &[Value]) -> Option<Trap> {
     parameter_case(operands.first()?.as_union()?, operands.get(1)?.as_union()?)
-}
-
-fn order_trap(earlier: Word, later: Word) -> Option<Problem> {
-    (usual_precedence(earlier.text)? < usual_precedence(later.text)?).then(|| {
-        let (first, second) = (earlier.text, later.text);
-        Problem::new(later.span, format!("`{first}` is applied before `{second}`, as operators go from left to right"))
-            .with_help(format!("write `a {first} (b {second} c)` or `(a {first} b) {second} c` to say which you mean"))
-    })
 }
 
 fn item(list: &Value, index: &Int, span: Span) -> Outcome<Value> {

@@ -3,11 +3,13 @@
 use std::cell::Cell;
 
 use zpoly_notation::interpret::{
-    Context, Read, read_block_tree, read_first_matrix, read_literal, read_matrix, read_tree, without_script,
+    Context, Read, as_partial_function, read_block_tree, read_first_matrix, read_literal, read_matrix, read_tree,
+    without_script,
 };
 use zpoly_notation::syntax::{Expr, ExprKind, Problem, Span, StatementKind, Word};
 use zpoly_notation::{LiteralValue, Scanner, parse_first_literal, parse_statement};
 use zpoly_sets::num::Ratio;
+use zpoly_sets::set::Union;
 
 use super::evaluation::Evaluation;
 use super::failure::{At, Failure, Outcome, problem};
@@ -18,14 +20,21 @@ use super::value::Value;
 impl From<LiteralValue> for Value {
     fn from(literal: LiteralValue) -> Value {
         match literal {
-            LiteralValue::Empty(union) | LiteralValue::Set(union) => Value::Set(union),
-            LiteralValue::Map(union) => Value::Map(union),
+            LiteralValue::Empty(union) | LiteralValue::Set(union) => Value::Set(without_empty_parts(union)),
+            LiteralValue::Map(union) => Value::Map(without_empty_parts(union)),
             LiteralValue::Polynomial(function) => Value::Polynomial(function),
             LiteralValue::Fold(function) => Value::Fold(function),
             LiteralValue::RationalSet(set) => Value::RationalSet(set),
             LiteralValue::RationalMap(map) => Value::RationalMap(map),
         }
     }
+}
+
+/// A `false` piece among others only names a space, just as if an operation had emptied it.
+fn without_empty_parts(union: Union) -> Union {
+    let parts = union.parts();
+    let has_one = parts.len() > 1 && parts.iter().any(|part| part.disjuncts().is_empty());
+    if has_one { union.with_parts(parts.to_vec()) } else { union }
 }
 
 impl Evaluation<'_> {
@@ -68,10 +77,17 @@ pub fn parse_literal(name: &str, text: &str) -> Result<Value, Box<Message>> {
     literal_in(text, Extent::Whole).map_err(|problem| located(name, text, problem))
 }
 
+/// As [`parse_literal`], where a function is expected. So isl's `[n] -> { [(n - 1)] : n > 0 }` is a partial function.
+pub fn parse_polynomial(name: &str, text: &str) -> Result<Value, Box<Message>> {
+    literal_in(text, Extent::Function).map_err(|problem| located(name, text, problem))
+}
+
 /// How much of a text its literal is.
 #[derive(Clone, Copy, PartialEq)]
 enum Extent {
     Whole,
+    /// The whole, read as a function if it can be one.
+    Function,
     Start,
 }
 
@@ -81,16 +97,22 @@ fn literal_in(text: &str, extent: Extent) -> Result<Value, Problem> {
     }
     let mut scanner = Scanner::over(text);
     let first = scanner.next_statement().ok_or_else(|| no_literal(Span::default()))?;
-    let tree = if extent == Extent::Whole { parse_statement(&first)? } else { parse_first_literal(&first)? };
+    let tree = if extent == Extent::Start { parse_first_literal(&first)? } else { parse_statement(&first)? };
     let StatementKind::Expression(expr) = &tree.statement.kind else { return Err(no_literal(tree.statement.span)) };
     let value = match &*expr.kind {
         ExprKind::Matrix(numbers) if extent == Extent::Start => {
             read_first_matrix(numbers.word()).map(|(first, _)| first.into())
         }
+        ExprKind::Literal(literal)
+            if extent == Extent::Function
+                && let Some(function) = as_partial_function(literal) =>
+        {
+            without_script(|context| read_literal(&function, context)).map(Value::from)
+        }
         _ => without_script(|context| written_value(expr, context)),
     };
     let value = value.map_err(|error| problem(error, expr.span))?;
-    match scanner.next_statement().filter(|_| extent == Extent::Whole) {
+    match scanner.next_statement().filter(|_| extent != Extent::Start) {
         Some(second) => Err(Problem::new(second.span(), "expected nothing after the literal")),
         None => Ok(value),
     }

@@ -2,9 +2,11 @@
 //!
 //! An [`Evaluator`] runs scripts, and hands each result and each message to a [`Frontend`]. It
 //! knows nothing of the terminal. An `evaluation` is one statement at work, and has its rules in `statement`,
-//! `expression`, `calls`, `program`, `threshold` and `literals`, and those of `why` in `explain` and `conflict`.
+//! `expression`, `chain`, `calls`, `program`, `threshold` and `literals`, and those of `why` in `explain` and `conflict`.
+//! `stored` gives the text of a `value` that reads back without loss.
 
 mod calls;
+mod chain;
 mod conflict;
 mod evaluation;
 mod explain;
@@ -15,12 +17,14 @@ pub mod foreign;
 mod frontend;
 mod literals;
 mod message;
+mod migration;
 pub mod operators;
 mod procedure;
 mod program;
 mod scop_files;
 mod script;
 mod statement;
+mod stored;
 mod suggest;
 #[cfg(test)]
 mod tests;
@@ -32,7 +36,7 @@ mod variables;
 pub use evaluation::{Evaluator, Script};
 pub use failure::problem;
 pub use frontend::Frontend;
-pub use literals::parse_literal;
+pub use literals::{parse_literal, parse_polynomial};
 #[cfg(feature = "worksheet")]
 pub use message::Window;
 pub use message::{Message, Severity, located};

@@ -2,13 +2,13 @@
 
 use zpoly_notation::syntax::{Expr, ExprKind, Problem, Symbol, Word};
 
+use super::chain::is_comparison;
 use super::evaluation::Evaluation;
 use super::failure::Outcome;
 use super::value::Value;
 
 impl Evaluation<'_> {
-    /// The set on which `test` holds. Each side of a comparison is worked out first, so `where P + Q >= 2 * K` needs
-    /// no parentheses. As in a literal, comparisons chain, and join with `and` and `or`.
+    /// The set on which `test` holds. As in a literal, comparisons chain, and join with `and` and `or`.
     pub fn where_holds(&mut self, test: &Expr) -> Outcome<Value> {
         let test = self.resolved(test)?;
         let (sets, joining) = match &*test.kind {
@@ -25,7 +25,7 @@ impl Evaluation<'_> {
 
     /// One set for each comparison in a chain.
     fn where_compared(&mut self, first: &Expr, rest: &[(Symbol, Expr)]) -> Outcome<Vec<Value>> {
-        let compares = |(sign, _): &(Symbol, Expr)| matches!(&*sign.text, "=" | "==" | "!=" | "<" | "<=" | ">" | ">=");
+        let compares = |(sign, _): &(Symbol, Expr)| is_comparison(sign);
         let (left_side, others) = rest.split_at(rest.iter().position(compares).unwrap_or(rest.len()));
         let (mut left, mut sets) = (self.chain(first, left_side)?, Vec::new());
         for side in others.chunk_by(|_, next| !compares(next)) {

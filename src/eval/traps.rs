@@ -4,7 +4,6 @@
 //! empty result and no error. These checks look only at spaces and names, in linear time.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use zpoly_notation::syntax::Symbol;
 use zpoly_sets::set::{Name, Space, Tuple, Union};
 
 use super::value::Value;
@@ -143,18 +142,4 @@ fn show_tuple(tuple: &Tuple) -> String {
         None => tuple.variables().iter().map(|name| name.as_deref().unwrap_or("*")).collect::<Vec<_>>().join(", "),
     };
     format!("{}[{inside}]", tuple.name().map_or("", |name| name))
-}
-
-/// How tightly an operator binds in ordinary notation, where there is a custom.
-pub fn usual_precedence(operator: &str) -> Option<u8> {
-    match operator {
-        "=" | "==" | "!=" | "<" | "<=" | ">" | ">=" => Some(0),
-        "+" | "-" | "union" | "subtract" => Some(1),
-        "*" | "intersect" | "." | "before" | "after" | "cross" | "cross_range" | "/" | "//" | "mod" => Some(2),
-        _ => None,
-    }
-}
-
-pub fn is_union(operator: &Symbol) -> bool {
-    matches!(&*operator.text, "+" | "union")
 }

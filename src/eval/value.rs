@@ -154,6 +154,15 @@ impl Value {
         items.iter().all(|item| item.is_within(depth - 1, room))
     }
 
+    /// Whether it is a partial function that has no value anywhere, such as the optimum of an empty set.
+    pub fn is_undefined(&self) -> bool {
+        match self.flagged().unwrap_or(self) {
+            Value::Polynomial(function) => function.is_undefined(),
+            Value::Fold(function) => function.is_undefined(),
+            _ => false,
+        }
+    }
+
     /// The number that it is: an integer, a fraction, or a finite count or bound that has only one value.
     pub fn as_number(&self) -> Option<Ratio> {
         let number = match self.flagged().unwrap_or(self) {

@@ -29,6 +29,7 @@ impl<T: Scalar> Show for Piecewise<T> {
     }
 
     fn describe(&self, object: &mut Object) -> Result<()> {
+        object.extend(self.is_partial().then(|| ("partial".into(), true.into())));
         describe_pieces(
             self,
             object,
@@ -40,6 +41,7 @@ impl<T: Scalar> Show for Piecewise<T> {
         match format {
             Format::C => c::function(self).map(Some),
             // Its text, `{ }`, would be typeset as the empty set.
+            Format::Latex if self.is_undefined() => Ok(Some(r"\text{undefined}".into())),
             Format::Latex if self.parts().is_empty() => Ok(Some("0".into())),
             _ => Ok(None),
         }
@@ -96,8 +98,8 @@ fn value_sheet<T: Spelled>(function: &Piecewise<T>, mut room: usize) -> Result<O
         listed.push(found.into_iter().map(|(point, _)| point).collect());
     }
     if function.params().is_empty() && function.parts().iter().all(|part| part.space.is_params()) {
-        let zero = function.parts().is_empty().then_some(Cell::Integer(Int::ZERO));
-        return Ok(Some(Sheet::new(["value"], vec![values.into_iter().chain(zero).collect()])));
+        let outside = || function.value_outside().map_or("undefined".into(), Cell::from);
+        return Ok(Some(Sheet::new(["value"], vec![vec![values.pop().unwrap_or_else(outside)]])));
     }
     let mut sheet = point_sheet(&function.domain(), listed)?;
     sheet.columns.push("value".into());

@@ -93,6 +93,16 @@ pub fn render(value: &Value, style: Style) -> Result<String> {
     }
 }
 
+/// What `write` puts in a file, without the last newline. A literal there loses nothing when it is read back.
+pub fn file_contents(value: &Value, style: Style) -> Result<String> {
+    match (value, style.format) {
+        (Value::View(_), _) => render(value, style),
+        (_, Format::Isl) => value.file_text(),
+        (_, Format::Readable) if value.exact_text()? != value.text()? => value.file_text(),
+        _ => render(value, style),
+    }
+}
+
 /// What `table` shows, in HTML.
 pub fn html_tables(value: &Value) -> Result<String> {
     Ok(html::tables(&sheets(value, Detail::Glance(Spelling::Readable))?))

@@ -7,7 +7,7 @@ use zpoly_notation::print::dialect::sides;
 use zpoly_notation::print::function::Spelled;
 use zpoly_notation::print::names::Names;
 use zpoly_sets::budget;
-use zpoly_sets::count::{Part, Piecewise, Polynomial, Quasi};
+use zpoly_sets::count::{Part, Piece, Piecewise, Polynomial, Quasi};
 use zpoly_sets::error::{Error, Result};
 use zpoly_sets::num::{Int, Row};
 use zpoly_sets::set::{Conjunct, Floor, Name, Space, Tuple, Union};
@@ -37,7 +37,7 @@ impl Script {
         match value {
             _ if let Some(union) = value.as_union() => self.add_union(&union.normal_form()?, "Int")?,
             Value::RationalSet(rational) | Value::RationalMap(rational) => {
-                self.add_union(&constraints(rational), "Real")?
+                self.add_union(&constraints(&rational.with_empty_parts()), "Real")?
             }
             Value::Polynomial(function) => self.add_function(function)?,
             Value::Fold(function) => self.add_function(function)?,
@@ -73,13 +73,11 @@ impl Script {
     }
 
     fn add_union(&mut self, union: &Union, sort: &str) -> Result<()> {
-        if union.parts().is_empty() {
-            self.add_predicate(union.params(), &Space::params(), &[], sort)?;
+        for part in union.parts() {
+            self.add_predicate(union.params(), part.space(), part.disjuncts(), sort)?;
         }
-        union
-            .parts()
-            .iter()
-            .try_for_each(|part| self.add_predicate(union.params(), part.space(), part.disjuncts(), sort))
+        let empty_spaces = without_parts(union.spaces(), |space| union.part(space).is_some());
+        empty_spaces.iter().try_for_each(|space| self.add_predicate(union.params(), space, &[], sort))
     }
 
     fn add_predicate(&mut self, params: &[Name], space: &Space, disjuncts: &[Conjunct], sort: &str) -> Result<()> {
@@ -88,29 +86,54 @@ impl Script {
         Ok(())
     }
 
-    /// The result is a `Real` if some coefficient is a fraction.
     fn add_function<T: Spelled>(&mut self, function: &Piecewise<T>) -> Result<()> {
-        if function.parts().is_empty() {
-            let space = Space::params();
-            self.define("value", &space, &symbols(function.params(), &space), "Int", "Int", "0".into());
-        }
         for Part { space, pieces } in function.parts() {
-            let arguments = symbols(function.params(), space);
-            let mut candidates = pieces.iter().flat_map(|piece| piece.value.functions());
-            let is_real = candidates.any(|candidate| !candidate.polynomial().denominator().is_one());
-            let mut body = String::new();
-            for piece in pieces {
-                let candidates = piece.value.functions().iter().map(|it| quasi(it, &arguments, is_real));
-                let better = if piece.value.fold_name() == Some("min") { "<=" } else { ">=" };
-                let best = |a, b| format!("(let ((a! {a}) (b! {b})) (ite ({better} a! b!) a! b!))");
-                let value = candidates.collect::<Result<Vec<_>>>()?.into_iter().reduce(best).unwrap_or_default();
-                body += &format!("(ite {} {value} ", disjunction(&piece.domain, &arguments)?);
-            }
-            let (sort, zero) = if is_real { ("Real", "0.0") } else { ("Int", "0") };
-            self.define("value", space, &arguments, "Int", sort, body + zero + &")".repeat(pieces.len()));
+            self.add_pieces(function, space, pieces)?;
         }
+        let empty_spaces = without_parts(function.spaces(), |space| function.part(space).is_some());
+        empty_spaces.iter().try_for_each(|space| self.add_pieces(function, space, &[]))
+    }
+
+    /// The result is a `Real` if some coefficient is a fraction. A partial function also gets the predicate `defined`,
+    /// and elsewhere a value of which nothing is known.
+    fn add_pieces<T: Spelled>(&mut self, function: &Piecewise<T>, space: &Space, pieces: &[Piece<T>]) -> Result<()> {
+        let arguments = symbols(function.params(), space);
+        let mut candidates = pieces.iter().flat_map(|piece| piece.value.functions());
+        let is_real = candidates.any(|candidate| !candidate.polynomial().denominator().is_one());
+        let (sort, zero) = if is_real { ("Real", "0.0") } else { ("Int", "0") };
+        let (mut body, mut domains) = (String::new(), Vec::new());
+        for piece in pieces {
+            let candidates = piece.value.functions().iter().map(|it| quasi(it, &arguments, is_real));
+            let better = if piece.value.fold_name() == Some("min") { "<=" } else { ">=" };
+            let best = |a, b| format!("(let ((a! {a}) (b! {b})) (ite ({better} a! b!) a! b!))");
+            let value = candidates.collect::<Result<Vec<_>>>()?.into_iter().reduce(best).unwrap_or_default();
+            let domain = disjunction(&piece.domain, &arguments)?;
+            body += &format!("(ite {domain} {value} ");
+            domains.push(domain);
+        }
+        let outside = if function.is_partial() {
+            self.define("defined", space, &arguments, "Int", "Bool", applied("or", "false", domains));
+            self.unknown(&arguments, sort)
+        } else {
+            zero.into()
+        };
+        self.define("value", space, &arguments, "Int", sort, body + &outside + &")".repeat(pieces.len()));
         Ok(())
     }
+
+    /// Declares a function without a definition, and gives its value at `arguments`.
+    fn unknown(&mut self, arguments: &[String], sort: &str) -> String {
+        let name = format!("undefined!{}", self.definitions.len());
+        self.definitions.push(format!("(declare-fun {name} ({}) {sort})", vec!["Int"; arguments.len()].join(" ")));
+        if arguments.is_empty() { name } else { format!("({name} {})", arguments.join(" ")) }
+    }
+}
+
+/// Those of a value's `spaces` that have no part. If it has no space at all, it is a function of the parameters.
+fn without_parts(mut spaces: Vec<Space>, has_part: impl Fn(&Space) -> bool) -> Vec<Space> {
+    spaces.extend(spaces.is_empty().then(Space::params));
+    spaces.retain(|space| !has_part(space));
+    spaces
 }
 
 fn symbols(params: &[Name], space: &Space) -> Vec<String> {

@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use zpoly_sets::error::Result;
 
-use super::{Style, render};
+use super::Style;
 use crate::eval::{Frontend, Message, Severity, Value};
 
 pub struct Transcript {
@@ -27,7 +27,7 @@ impl Frontend for Transcript {
     }
 
     fn file_contents(&self, value: &Value) -> Result<String> {
-        render(value, self.style)
+        super::file_contents(value, self.style)
     }
 
     fn report(&mut self, message: Message) {

@@ -102,11 +102,12 @@ impl Setting {
 
     fn evaluated<T: Formula>(&self, function: &Piecewise<T>) -> Option<String> {
         let point = Row::from_coefficients(function.params().iter().map(|name| self.value_of(name)));
-        match function.parts() {
-            [] => Some("0".into()),
-            [part] if part.space.is_params() => Some(part.number_at(&point).to_string()),
-            _ => None,
-        }
+        let value = match function.parts() {
+            [] => function.value_outside(),
+            [part] if part.space.is_params() => function.value_at(part, &point),
+            _ => return None,
+        };
+        Some(value.map_or("undefined".into(), |number| number.to_string()))
     }
 }
 

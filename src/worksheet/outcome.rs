@@ -71,7 +71,7 @@ impl Frontend for Outcome {
     }
 
     fn file_contents(&self, value: &Value) -> Result<String> {
-        render(value, Style::default())
+        crate::render::file_contents(value, Style::default())
     }
 
     fn report(&mut self, message: Message) {

@@ -4,7 +4,7 @@
 //! |---|---|
 //! | Input to statements | `scanner` |
 //! | A statement to a `syntax` tree | `parser`, on top of `grammar.pest` |
-//! | Which words are operators | `resolve` |
+//! | Which words are operators, and how tightly they bind | `resolve`, `precedence` |
 //! | A literal to a value | `interpret` |
 //! | A value to text | `print` in isl's style, `readable` for people, and `c_code` for loops |
 //! | Any text to `tokens`, for colours | `tokens` |
@@ -25,6 +25,7 @@ pub mod mistakes;
 pub mod mlir;
 mod parser;
 mod power;
+pub mod precedence;
 pub mod print;
 pub mod prose;
 pub mod readable;

@@ -17,7 +17,7 @@ enum Binding {
     And,
     Not,
     Range,
-    /// The other binary operators, which go from left to right.
+    /// The other binary operators, which the evaluator groups once it knows the types of their operands.
     Chain,
     Prefix,
 }

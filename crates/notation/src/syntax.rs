@@ -87,7 +87,7 @@ pub enum ExprKind {
     Tree(Yaml),
     /// `()`, `(a,)` or `(a, b, ...)`.
     List(Vec<Expr>),
-    /// `first op a op b ...`, to be applied from left to right. An operator is a sign such as `+`,
+    /// `first op a op b ...`, whose grouping depends on the types. An operator is a sign such as `+`,
     /// `->*` or `<<=`, or a word such as `cross` or `union`. A chain in parentheses is one operand.
     Chain {
         first: Expr,
@@ -218,6 +218,8 @@ pub enum YamlKind {
 pub struct Literal {
     pub parameters: Vec<Element>,
     pub pieces: Vec<PieceSyntax>,
+    /// Where it says `undefined elsewhere`, which makes it a partial function.
+    pub partial: Option<Span>,
 }
 
 /// `tuple -> tuple : formula`, or `tuple -> value : formula`.

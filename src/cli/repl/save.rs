@@ -1,21 +1,22 @@
 //! `:save`: a script that restores the variables.
 //!
-//! Most values are their own printed text. The others get an expression that gives them.
+//! A function is its definition, and any other value an expression that gives it.
 
 use std::hash::BuildHasher;
 use std::path::Path;
 
 use rustc_hash::FxBuildHasher;
 use zpoly_notation::Scanner;
-use zpoly_sets::count::{Coordinates, Piecewise};
 use zpoly_sets::error::Result;
 use zpoly_sets::host;
 use zpoly_sets::sorting::Sorting;
 
 use super::Session;
 use crate::eval::files::{cause, read_text};
-use crate::eval::{Shape, Value, Variables, operator_words};
+use crate::eval::{Value, Variables, operator_words};
 use crate::render::{counted, printable};
+
+const SIGNATURE: &str = "# Written by `:save` in zpoly";
 
 impl Session<'_> {
     pub(super) fn save(&mut self, path: &Path) {
@@ -42,14 +43,20 @@ impl Session<'_> {
     }
 }
 
-/// The first line of a saved script. Its checksum tells whether the rest has been edited since.
+/// The first line of a saved script. Without a format it would be migrated when it runs.
 fn heading(script: &str) -> String {
-    format!("# Written by `:save` in zpoly, with the checksum {:016x}\n", FxBuildHasher.hash_one(script))
+    format!("{SIGNATURE} (format 2), {}\n", checksum(script))
+}
+
+/// Tells whether the script under a heading has been edited since.
+fn checksum(script: &str) -> String {
+    format!("with the checksum {:016x}", FxBuildHasher.hash_one(script))
 }
 
 /// Whether replacing the file would lose something that `:save` did not write.
 fn holds_other_work(path: &Path) -> bool {
-    let is_ours = |text: String| text.split_once('\n').is_some_and(|(_, script)| text.starts_with(&heading(script)));
+    let is_intact = |(first, script): (&str, &str)| first.starts_with(SIGNATURE) && first.ends_with(&checksum(script));
+    let is_ours = |text: String| text.split_once('\n').is_some_and(is_intact);
     path.metadata().is_ok_and(|file| file.is_file() && file.len() > 0) && !read_text(path).is_ok_and(is_ours)
 }
 
@@ -73,60 +80,12 @@ fn restoring_script(variables: &Variables) -> Result<(String, Vec<&str>)> {
             script.extend([&procedure.definition(name), ";\n"]);
             continue;
         }
-        match expression(value)? {
+        match value.as_expression()? {
             Some(expression) => script.extend([name, " := ", &expression, ";\n"]),
             None => left_out.push(name),
         }
     }
     Ok((script, left_out))
-}
-
-/// An expression on one line that gives `value`, if the language has one.
-fn expression(value: &Value) -> Result<Option<String>> {
-    Ok(match value {
-        Value::Report(_) | Value::Procedure(_) => None,
-        // A string has no escapes.
-        Value::String(text) if text.contains(['"', '\n']) => None,
-        Value::Scop(scop) => Some(format!("scop \"{}\"", scop.saved()?)),
-        Value::Assignment(verdict) => Some(format!("section \"{}\"", verdict.assignment.text)),
-        Value::Vertex(vertex) => vertex_lists(vertex)?.map(|lists| lists.join("[0] + ") + "[0]"),
-        Value::View(view) => {
-            let word = if view.shape == Shape::Table { "table" } else { "plot" };
-            expression(&view.value)?.map(|operand| format!("{word}({operand})"))
-        }
-        Value::List(items) => match &items[..] {
-            // Only `vertices` gives a list of one item.
-            [Value::Vertex(only)] => vertex_lists(only)?.map(|lists| lists.concat()),
-            _ => {
-                let items = items.iter().map(expression).collect::<Result<Option<Vec<_>>>>()?;
-                items.map(|items| format!("({})", items.join(", ")))
-            }
-        },
-        _ => Some(literal(value)?),
-    })
-}
-
-/// The printed text, unless that is an empty pair of braces, which would read back as a set.
-fn literal(value: &Value) -> Result<String> {
-    let text = value.text()?;
-    let nothing = match value {
-        Value::Map(_) => "{ }^-1",
-        Value::Polynomial(_) => "{ 0 }",
-        Value::Fold(_) => "{ max(0) : false }",
-        Value::RationalSet(_) => "{ rat: [] : false }",
-        Value::RationalMap(_) => "{ rat: [] -> [] : false }",
-        _ => return Ok(text),
-    };
-    Ok(text.replace("{  }", nothing))
-}
-
-/// A vertex has no literal, but each convex piece of it is the only vertex of a rational set.
-fn vertex_lists(vertex: &Piecewise<Coordinates>) -> Result<Option<Vec<String>>> {
-    let are_convex = vertex.pieces().all(|piece| matches!(&piece.domain[..], [only] if only.floors().is_empty()));
-    let text = Value::Vertex(vertex.clone()).text()?;
-    let (parameters, pieces) = text.trim_end_matches('}').split_once('{').unwrap_or_default();
-    let list = |piece: &str| format!("(vertices {parameters}{{ rat: {} }})", piece.trim());
-    Ok(are_convex.then(|| pieces.split(';').map(list).collect()))
 }
 
 #[cfg(test)]
@@ -168,6 +127,9 @@ mod tests {
             apex := vertices { [i] : i > 0 }; none := ();
             x := scop({ S[i] -> [i] : 0 <= i < 9 }, { S[i] -> A[i - 1] }, { S[i] -> A[i] });
             y := section "a(2:n) = a(1:n-1)"; view := table (R, (x, True, "{  } \ '"));
+            least := min([n] -> { [0:n] }, { [i] -> i }); no_least := min(no_set, { S[i] -> i }); bound := lb least;
+            half_empty := { A[0]; B[0] } - { B[0] }; no_count := card no_map; formulas := function M; one := (1,);
+            spaceless := ({ rat: [1] -> A[1] }^2, dom { rat: [1] -> A[1] }^2, { }^-1, { });
             section := "hides an operator"; table := R; i := -3; half := -1 / 2;
             f(a, b) := do # A comment
                 if a < b then < [0:a] > else f(b, a) end;
@@ -176,8 +138,7 @@ mod tests {
         let (script, left_out) = restoring_script(&before).unwrap();
         assert!(left_out.is_empty(), "{left_out:?}");
         let described = |variables: &Variables| -> Vec<String> {
-            let line =
-                |(name, value): (_, &Value)| format!("{name} {:?} {}", value.kind(), value.result_text().unwrap());
+            let line = |(name, value): (_, &Value)| format!("{name} {:?} {}", value.kind(), value.file_text().unwrap());
             variables.sorted().into_iter().map(line).collect()
         };
         assert_eq!(described(&variables(&script)), described(&before));

@@ -58,7 +58,7 @@ pub static ARITHMETIC: Area = Area {
     conversions: &[],
     rows: &[
         row!(["+"], (a: Polynomial, b: Polynomial) -> Polynomial, a.plus(b)?,
-             "The sum, on the union of the domains.", "{ [i] -> i : i >= 0 } + { [i] -> i^2 : i <= 3 }"),
+             "The sum, on the union of the domains. With an optimum, only where that is defined.", "{ [i] -> i : i >= 0 } + { [i] -> i^2 : i <= 3 }"),
         row!(["+"], (f: Fold, q: Polynomial) -> Fold, f.plus(q)?,
              "The sum, on the union of the domains.", "{ [i] -> max(i, 3) } + { [i] -> i^2 }"),
         row!(["+"], (q: Polynomial, f: Fold) -> Fold, f.plus(q)?,
@@ -93,7 +93,7 @@ pub static ARITHMETIC: Area = Area {
              "A simpler fold that agrees with it on this domain, or for these parameters.",
              "[n] -> { max(n, 8) : n > 0 } % [n] -> { : n > 4 }"),
         row!(["dom", "domain"], (q: Polynomial) -> Set, q.domain(),
-             "The union of its pieces. It is 0 elsewhere.", "dom card [n] -> { [i] : 0 <= i < n }"),
+             "The union of its pieces. Elsewhere a count is 0, and an optimum is undefined.", "dom card [n] -> { [i] : 0 <= i < n }"),
         row!(["dom", "domain"], (f: Fold) -> Set, f.domain(),
              "The union of its pieces. It is 0 elsewhere.", "dom { [i] -> max(i, 1) : i > 2 }"),
         row!(["coalesce", "simplify"], (q: Polynomial) -> Polynomial, q.coalesce()?,

@@ -2,12 +2,12 @@
 
 use std::cmp::Ordering;
 
-use zpoly_sets::count::{Number, Piecewise, Quasi};
+use zpoly_sets::count::Number;
 use zpoly_sets::error::{Error, Result};
 use zpoly_sets::num::Ratio;
 
 use super::basics::both_sides;
-use super::numbers::{how_to_fix, quotient};
+use super::numbers::{how_to_fix, quotient, require_defined};
 use super::signature::Area;
 use crate::eval::value::Value;
 
@@ -18,21 +18,21 @@ macro_rules! area {
             title: "Counts as numbers",
             conversions: &[],
             rows: &[
-                row!(["+"], (q: Polynomial, k: Integer) -> Polynomial, q.plus(&constant(k.clone().into(), q)?)?,
+                row!(["+"], (q: Polynomial, k: Integer) -> Polynomial, q.plus_number(&k.clone().into())?,
                      "The count, raised for all values of the parameters.", "card { [0:9] } + 1"),
-                row!(["+"], (k: Integer, q: Polynomial) -> Polynomial, q.plus(&constant(k.clone().into(), q)?)?,
+                row!(["+"], (k: Integer, q: Polynomial) -> Polynomial, q.plus_number(&k.clone().into())?,
                      "The count, raised for all values of the parameters.", "1 + card { [0:9] }"),
-                row!(["-"], (q: Polynomial, k: Integer) -> Polynomial, q.minus(&constant(k.clone().into(), q)?)?,
+                row!(["-"], (q: Polynomial, k: Integer) -> Polynomial, q.plus_number(&(-k).into())?,
                      "The count, lowered for all values of the parameters.", "card { [0:9] } - 1"),
-                row!(["-"], (k: Integer, q: Polynomial) -> Polynomial, constant(k.clone().into(), q)?.minus(q)?,
+                row!(["-"], (k: Integer, q: Polynomial) -> Polynomial, q.scaled(&-Ratio::ONE)?.plus_number(&k.clone().into())?,
                      "What the count leaves of the integer.", "4096 - card { [0:31, 0:31] }"),
-                row!(["+"], (q: Polynomial, k: Fraction) -> Polynomial, q.plus(&constant(k.clone(), q)?)?,
+                row!(["+"], (q: Polynomial, k: Fraction) -> Polynomial, q.plus_number(k)?,
                      "The count, raised for all values of the parameters.", "card { [0:9] } + (1 / 2)"),
-                row!(["+"], (k: Fraction, q: Polynomial) -> Polynomial, q.plus(&constant(k.clone(), q)?)?,
+                row!(["+"], (k: Fraction, q: Polynomial) -> Polynomial, q.plus_number(k)?,
                      "The count, raised for all values of the parameters.", "1 / 2 + card { [0:9] }"),
-                row!(["-"], (q: Polynomial, k: Fraction) -> Polynomial, q.minus(&constant(k.clone(), q)?)?,
+                row!(["-"], (q: Polynomial, k: Fraction) -> Polynomial, q.plus_number(&-k)?,
                      "The count, lowered for all values of the parameters.", "card { [0:9] } - (1 / 2)"),
-                row!(["-"], (k: Fraction, q: Polynomial) -> Polynomial, constant(k.clone(), q)?.minus(q)?,
+                row!(["-"], (k: Fraction, q: Polynomial) -> Polynomial, q.scaled(&-Ratio::ONE)?.plus_number(k)?,
                      "What the count leaves of the fraction.", "21 / 2 - card { [0:9] }"),
                 row!(["*"], (q: Polynomial, k: Fraction) -> Polynomial, q.scaled(k)?,
                      "Each value times the fraction.", "{ [i] -> i } * (2 / 3)"),
@@ -68,15 +68,6 @@ pub static AREA: Area = area! {
          Polynomial Polynomial "card { [0:9] } >= card { [1:10] }", Fold Integer "lb { [i = 0:9] -> i } >= 0"];
 };
 
-/// `value` as a function that can be added to `count`.
-fn constant(value: Ratio, count: &Piecewise<Quasi>) -> Result<Piecewise<Quasi>> {
-    if count.parts().iter().any(|part| !part.space.is_params()) {
-        return Err(Error::invalid("a number can be added only to a polynomial without a tuple")
-            .with_help("give it the same tuple, as in `{ [i] -> 1 }`"));
-    }
-    Piecewise::constant(value)
-}
-
 fn compare(left: &Value, right: &Value) -> Result<Ordering> {
     let number = |value: &Value| match value {
         Value::Integer(integer) => Some(Number::Finite(integer.clone().into())),
@@ -85,6 +76,7 @@ fn compare(left: &Value, right: &Value) -> Result<Ordering> {
         _ => None,
     };
     let plain = |value| {
+        require_defined(value)?;
         let message = "only a plain number can be compared, and this depends on parameters or variables";
         number(value).ok_or_else(|| Error::invalid(message).with_help(how_to_fix(value)))
     };

@@ -1,10 +1,8 @@
 //! The operators that stand on parametric vertices.
 
 use zpoly_notation::print::function::write_vertex;
-use zpoly_sets::count::{Coordinates, Piecewise, lattice_width, polyhedron_vertices, vertices};
+use zpoly_sets::count::{Coordinates, Piecewise, lattice_width, rational_vertices, vertices};
 use zpoly_sets::error::Result;
-use zpoly_sets::geometry::rational::Rational;
-use zpoly_sets::set::Part;
 
 use super::{Area, Conversion};
 use crate::eval::value::{Kind, Print, Value};
@@ -17,7 +15,7 @@ pub static AREA: Area = Area {
         row!(["vertices"], (a: Set) -> List, vertices(a)?.into_iter().map(Value::Vertex).collect(),
              "The vertices of each space's convex hull. Elsewhere a vertex stands for the set of its integer points.",
              "vertices [n] -> { [i] : 0 <= 2i <= n }"),
-        row!(["vertices"], (a: RationalSet) -> List, rational_vertices(a)?.into(),
+        row!(["vertices"], (a: RationalSet) -> List, rational_vertices(a)?.into_iter().map(Value::Vertex).collect(),
              "The vertices of each space's convex hull.", "vertices { rat: [x] : 1 <= 2x <= 7 }"),
         row!(["+"], (a: Vertex, b: Vertex) -> Vertex, a.plus(b)?,
              "The sum, on the union of the domains.", "v := vertices { [1:2] }; v[0] + v[1]"),
@@ -25,17 +23,6 @@ pub static AREA: Area = Area {
              "The least extent of its convex hull along an integer direction.", "lattice_width [n] -> { [0:n, 0:7] }"),
     ],
 };
-
-fn rational_vertices(set: &Rational) -> Result<Vec<Value>> {
-    let mut found = Vec::new();
-    for part in set.convex_hull()?.parts() {
-        for hull in part.disjuncts() {
-            found
-                .extend(polyhedron_vertices(set.params(), part.space(), hull.system())?.into_iter().map(Value::Vertex));
-        }
-    }
-    Ok(found)
-}
 
 fn as_set(value: &Value) -> Result<Option<Value>> {
     Ok(if let Value::Vertex(vertex) = value { Some(Value::Set(vertex.as_set())) } else { None })

@@ -60,6 +60,7 @@ pub use dimensions::{columns, columns_in};
 pub use dispatch::equal;
 pub use dispatch::{convert, rows, select};
 pub use lists::elements;
+pub use numbers::require_defined;
 pub use reference::{STATEMENTS, rows_about};
 pub use signature::{Area, Conversion, Explanation, Signature};
 

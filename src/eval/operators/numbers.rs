@@ -23,8 +23,8 @@ pub static AREA: Area = Area {
         Conversion { from: Kind::Fold, to: Kind::Integer, run: as_integer },
     ],
     rows: &[
-        row!(["+"], (a: Fraction, b: Fraction) -> Fraction, within_limit(a, b).map(|()| a + b)?, "The sum.", "(1 / 3) + (1 / 6)"),
-        row!(["-"], (a: Fraction, b: Fraction) -> Fraction, within_limit(a, b).map(|()| a - b)?, "The difference.", "1 - (1 / 3)"),
+        row!(["+"], (a: Fraction, b: Fraction) -> Fraction, within_limit(a, b).map(|()| a + b)?, "The sum.", "1 / 3 + 1 / 6"),
+        row!(["-"], (a: Fraction, b: Fraction) -> Fraction, within_limit(a, b).map(|()| a - b)?, "The difference.", "1 - 1 / 3"),
         row!(["-"], (a: Fraction) -> Fraction, -a, "The negative.", "-(1 / 3)"),
         row!(["*"], (a: Fraction, b: Fraction) -> Fraction, within_limit(a, b).map(|()| a * b)?, "The product.", "(2 / 3) * 6"),
         row!(["/"], (a: Fraction, b: Fraction) -> Fraction, quotient(a, b)?, "The exact quotient.", "14 / 4"),
@@ -43,7 +43,7 @@ pub static AREA: Area = Area {
         row!(["max"], (a: Fraction, b: Fraction) -> Fraction, a.max(b).clone(), "The greater number.", "max(3, 7 / 2)"),
         row!(["number"], (a: Any) -> Fraction, number(a)?,
              "The value of a count or a bound that has no parameters, or fixes them all.", "number (card { [0:9] })"),
-        row!(["=", "=="], (a: Fraction, b: Fraction) -> Boolean, a == b, "Whether they are equal.", "2 / 4 = (1 / 2)")
+        row!(["=", "=="], (a: Fraction, b: Fraction) -> Boolean, a == b, "Whether they are equal.", "2 / 4 = 1 / 2")
             .explains(both_sides),
         row!(["<"], (a: Fraction, b: Fraction) -> Boolean, a < b, "Whether the left is less.", "1 / 3 < 1")
             .explains(both_sides),
@@ -64,7 +64,16 @@ fn as_integer(value: &Value) -> Result<Option<Value>> {
     Ok(value.as_number().filter(Ratio::is_integer).map(Value::from))
 }
 
+pub fn require_defined(value: &Value) -> Result<()> {
+    if value.is_undefined() {
+        return Err(Error::invalid("this is undefined: an empty set has no optimum")
+            .with_help("`dom` gives the values of the parameters for which there is one"));
+    }
+    Ok(())
+}
+
 pub fn number(value: &Value) -> Result<Ratio> {
+    require_defined(value)?;
     value.as_number().ok_or_else(|| match value.flagged().unwrap_or(value) {
         Value::Polynomial(count) if count.only_value().is_none() => not_plain(value),
         Value::Fold(bound) if bound.only_value().is_none() => not_plain(value),

@@ -1,10 +1,9 @@
-//! `rat:` sets and maps. Where no row here fits, such an operand stands for its integer points.
+//! `rat:` sets and maps.
 
 use zpoly_notation::print::rational::write_rational;
 use zpoly_sets::count::card;
-use zpoly_sets::error::{Error, Result};
+use zpoly_sets::error::Result;
 use zpoly_sets::geometry::rational::{Rational, Side};
-use zpoly_sets::num::Int;
 use zpoly_sets::set::{Extreme, Union};
 
 use super::Area;
@@ -61,12 +60,29 @@ pub static AREA: Area = Area {
              "Composition: the left first, then the right.", "{ rat: [x] -> [x/4] } . { rat: [x] -> [x + 1] }"),
         row!(["after", "()"], (a: RationalMap, b: RationalMap) -> RationalMap, b.then(a)?,
              "Composition: the right first, then the left.", "{ rat: [x] -> [x/4] } after { rat: [x] -> [x + 1] }"),
-        row!(["^"], (m: RationalMap, k: Integer) -> RationalMap, power(m, k)?,
+        row!(["^"], (m: RationalMap, k: Integer) -> RationalMap, m.power(k)?,
              "The map composed with itself so many times. `^-1` is the inverse.", "{ rat: [x] -> [x/4] }^-2"),
         row!(["->"], (a: RationalSet, b: RationalSet) -> RationalMap, a.pairs(b)?,
              "Every pair of a point of the left and one of the right.", "{ rat: A[1/2] } -> { rat: B[1/3] }"),
-        row!(["cross"], (a: RationalSet, b: RationalSet) -> RationalSet, a.pairs(b)?.wrap()?,
+        row!(["cross"], (a: RationalSet, b: RationalSet) -> RationalSet, a.cross(b)?,
              "Every `[a -> b]`.", "{ rat: A[1/2] } cross { rat: B[1/3] }"),
+        row!(["cross"], (a: RationalMap, b: RationalMap) -> RationalMap, a.cross(b)?,
+             "`[a -> c] -> [b -> d]` from `a -> b` and `c -> d`.", "{ rat: A[x] -> B[x/2] } cross { rat: C[y] -> D[y/3] }"),
+        row!(["cross_range"], (a: RationalMap, b: RationalMap) -> RationalMap, a.cross_range(b)?,
+             "`a -> [b -> c]` from `a -> b` and `a -> c`.", "{ rat: [x] -> A[x/2] } cross_range { rat: [x] -> B[x/3] }"),
+        row!(["identity"], (s: RationalSet) -> RationalMap, s.identity()?, "`a -> a` for each point.", "identity { rat: [1/2] }"),
+        row!(["domain_map"], (m: RationalMap) -> RationalMap, m.domain_map()?,
+             "`[a -> b] -> a` for each pair.", "domain_map { rat: [x] -> [x/4] }"),
+        row!(["range_map"], (m: RationalMap) -> RationalMap, m.range_map()?,
+             "`[a -> b] -> b` for each pair.", "range_map { rat: [x] -> [x/4] }"),
+        row!(["deltas_map"], (m: RationalMap) -> RationalMap, m.deltas_map()?,
+             "`[a -> b] -> b - a` for the pairs that stay within one space.", "deltas_map { rat: [x] -> [x/4] }"),
+        row!(["single_valued"], (m: RationalMap) -> Boolean, m.is_single_valued()?,
+             "Whether no point has two images.", "single_valued { rat: [x] -> [y] : 0 <= 2y <= 1 }"),
+        row!(["injective"], (m: RationalMap) -> Boolean, m.inverse()?.is_single_valued()?,
+             "Whether no two points have the same image.", "injective { rat: [x] -> [x/4] }"),
+        row!(["bijective"], (m: RationalMap) -> Boolean, m.is_single_valued()? && m.inverse()?.is_single_valued()?,
+             "Whether it is single-valued and injective.", "bijective { rat: [x, y] -> [2x + y] : 0 <= y <= 1 }"),
         row!(["dom", "domain"], (m: RationalMap) -> RationalSet, m.domain()?,
              "The points that have an image.", "dom { rat: [x] -> [y] : 0 <= 2x <= y <= 1 }"),
         row!(["ran", "range"], (m: RationalMap) -> RationalSet, m.range()?,
@@ -172,7 +188,7 @@ impl Inside<Rational> for Rational {
 
 impl Inside<Union> for Rational {
     fn is_inside(&self, other: &Union) -> Result<bool> {
-        Ok(self.is_integral() && self.integer_points().is_subset(other)?)
+        self.is_subset_of_integers(other)
     }
 }
 
@@ -191,15 +207,4 @@ impl Print for Rational {
 
 fn constraints(union: &Union) -> Result<Rational> {
     Rational::with_constraints_of(union)
-}
-
-fn power(map: &Rational, exponent: &Int) -> Result<Rational> {
-    let Some(steps) = exponent.abs().to_usize().filter(|&steps| steps > 0) else {
-        return Err(Error::invalid(format!("a rational map has no power {exponent}")));
-    };
-    let base = if exponent.is_negative() { map.inverse()? } else { map.clone() };
-    (0..steps.ilog2()).rev().try_fold(base.clone(), |half, bit| {
-        let even = half.then(&half)?;
-        if steps >> bit & 1 == 1 { even.then(&base) } else { Ok(even) }
-    })
 }

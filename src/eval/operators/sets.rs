@@ -27,7 +27,7 @@ pub static AREA: Area = Area {
              "The pairs of the left that are not in the right.",
              "{ [i] -> [i:i + 2] } subtract { [i] -> [i] }").warns(same_spaces),
         row!(["complement"], (a: Set) -> Set, a.complement()?,
-             "The other elements of its spaces.", "complement { [i] : i >= 0 }"),
+             "The other elements of its spaces. An empty result keeps the spaces that it came from.", "complement { [i] : i >= 0 }"),
         row!(["complement"], (a: Map) -> Map, a.complement()?,
              "The other pairs of its spaces.", "complement { [i] -> [j] : i < j }"),
         row!(["cross"], (a: Set, b: Set) -> Set, a.cross(b)?,

@@ -1,6 +1,9 @@
 //! What statements do beyond their operators: files, lists, and help with a mistake.
 
+mod arithmetic;
 mod cliffs;
+mod empty_values;
+mod optima;
 mod programs;
 mod random;
 
@@ -20,7 +23,7 @@ impl Frontend for Lines {
     }
 
     fn file_contents(&self, value: &Value) -> Result<String> {
-        value.result_text()
+        value.file_text()
     }
 
     fn report(&mut self, Message { text, help, excerpt, underline, .. }: Message) {
@@ -117,4 +120,31 @@ fn habits_from_elsewhere_are_translated() {
         «empty(M^-1)(S)» cannot apply a boolean to a set (`empty(...)` without a space is a call, and comes first; write `empty (M^-1)(S)`)
         «.» `.` cannot stand here (constraints follow a `:`, as in `exists k : i = 2k`)
     "#]].assert_eq(&run(&[], script));
+}
+
+#[test]
+fn the_first_case_of_a_coordinate_needs_no_condition() {
+    let script = "Steps := { [i] -> [3i] : i >= 1; [i] -> [1] : i < 1 };
+        assert { [i] -> [(3i : i >= 1); 1 : i < 1] } = Steps;
+        assert { [i] -> [j = (3i : i >= 1); (1 : i < 1)] } = Steps;
+        assert { [i] -> [i; 2i : i > 0; 1 - i : i <= 0] } = Steps;
+        assert { [i] -> [(3i); (1), 5] } = { [i] -> [3i + 1, 5] };
+        assert { [i] -> [i > 0 ? 1 : 2; 7 : i = 0] }({ [-1:1] }) = { [1]; [2]; [9] };";
+    assert_eq!(run(&[], script), "");
+}
+
+#[test]
+fn cases_that_cover_all_values_are_not_printed() {
+    let script =
+        "[m] -> { [i] : 0 <= i < 9 and (m >= 0 or m < 0) }; [m] -> { [0] : m < 0 or m = 0 or 0 < m < 5 or m > 2 };
+        { [i, j] : (i < j or i >= j) and (i < 0 or i >= 0) }; { [i] : i mod 4 = 1 and (i < 5 or i >= 5) };
+        { [i] : i < 0 or i > 0 }; { [i, j] : i < 0 or (i >= 0 and j > 0) }";
+    expect![[r#""#]].assert_eq(&run(&[], script));
+}
+
+#[test]
+fn an_operator_of_zpoly_does_not_round_a_rational_operand() {
+    let script = "R := { rat: [x] : 1 <= 3x <= 2 }; max(R, { [x] -> x }); bounded R; complement R;
+        injective { rat: [x, y] -> [x] : 0 <= 2y <= 1 }; identity R; range_map (R -> R); R - R";
+    expect![[r#""#]].assert_eq(&run(&[], script));
 }

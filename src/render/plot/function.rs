@@ -5,7 +5,7 @@
 use zpoly_notation::print::names::Names;
 use zpoly_notation::print::write_parameters;
 use zpoly_sets::budget;
-use zpoly_sets::count::{Formula, Part, Piecewise};
+use zpoly_sets::count::{Formula, Infinity, Number, Part, Piecewise};
 use zpoly_sets::error::{Error, Result};
 use zpoly_sets::num::{Int, Row};
 use zpoly_sets::set::{Conjunct, Name, Space};
@@ -59,7 +59,8 @@ pub fn sampled<T: Formula>(function: &Piecewise<T>, most_bars: usize, room: Room
             let axis = axis(only, most_bars)?;
             let value = |place: usize| {
                 point.set(only.0, axis.value(place));
-                budget::check().map(|()| part.number_at(&point))
+                budget::check()
+                    .map(|()| function.value_at(part, &point).unwrap_or(Number::Infinite(Infinity::Undefined)))
             };
             let series = Series { name: "value".into(), values: (0..axis.count).map(value).collect::<Result<_>>()? };
             let labels = (0..axis.count).map(|place| axis.label(place)).collect();
@@ -98,6 +99,7 @@ pub fn sampled<T: Formula>(function: &Piecewise<T>, most_bars: usize, room: Room
 fn only_part<T: Formula>(function: &Piecewise<T>) -> Result<&Part<T>> {
     match function.parts() {
         [only] => Ok(only),
+        [] if function.is_partial() => Err(Error::invalid("it is undefined everywhere, so there is nothing to plot")),
         [] => Err(Error::invalid("it is 0 everywhere, so there is nothing to plot")),
         _ => {
             Err(Error::invalid("a plot shows a function in one space")

@@ -36,9 +36,12 @@ impl<'r> Reader<'r, '_> {
                 }
             }
         }
+        let (is_partial, params) = (self.literal.partial.is_some(), self.finish());
         Ok(match extreme {
-            Some(_) => LiteralValue::Fold(Piecewise::new(self.finish(), folds, Fold::merged)?),
-            None => LiteralValue::Polynomial(Piecewise::new(self.finish(), polynomials, Quasi::plus)?),
+            Some(_) if is_partial => LiteralValue::Fold(Piecewise::partial(params, folds, Fold::merged)?),
+            Some(_) => LiteralValue::Fold(Piecewise::new(params, folds, Fold::merged)?),
+            None if is_partial => LiteralValue::Polynomial(Piecewise::partial(params, polynomials, Quasi::plus)?),
+            None => LiteralValue::Polynomial(Piecewise::new(params, polynomials, Quasi::plus)?),
         })
     }
 

@@ -13,6 +13,12 @@ use crate::syntax::{ExprKind, Literal, PieceSyntax, Problem, Span, StatementKind
 pub fn read_literal(literal: &Literal, context: &mut Context) -> Read<LiteralValue> {
     let kind = common_kind(&literal.pieces)?;
     let is_rational = literal.pieces.iter().any(|piece| piece.rational);
+    if let (Some(span), None | Some(PieceKind::Set | PieceKind::Map)) = (literal.partial, kind) {
+        let problem = Problem::new(span, "only a polynomial or a fold can be `undefined elsewhere`");
+        return Err(problem
+            .with_help("write its pieces first, as in `[n] -> { 0 : n > 0; undefined elsewhere }`")
+            .into());
+    }
     let mut reader = Reader::new(literal, context)?;
     let value = match kind {
         // As in iscc, `rat:` means nothing to a function.

@@ -10,18 +10,19 @@ use crate::syntax::{
 impl Builder<'_> {
     pub fn literal(&mut self, parts: &mut Pairs) -> Parsed<Literal> {
         self.declared.clear();
-        let (mut parameters, mut pieces) = (Vec::new(), Vec::new());
+        let (mut parameters, mut pieces, mut partial) = (Vec::new(), Vec::new(), None);
         for part in parts {
             match part.as_rule() {
                 Rule::coordinate => parameters.push(self.element(part)?),
                 Rule::header => parameters.extend(self.elements(part.into_inner())?),
+                Rule::partial => partial = Some(self.span(&part)),
                 _ => {
                     self.declared.truncate(parameters.len());
                     pieces.push(self.piece(part)?);
                 }
             }
         }
-        Ok(Literal { parameters, pieces })
+        Ok(Literal { parameters, pieces, partial })
     }
 
     fn piece(&mut self, pair: Pair) -> Parsed<PieceSyntax> {
@@ -112,9 +113,10 @@ impl Builder<'_> {
             let problem = Problem::new(span, "a constraint cannot stand in the place of a value");
             return Err(problem.with_help("constraints come after a `:`, as in `{ [i] : i >= 0 }`"));
         }
-        let value = match parts.next() {
-            None => first.map(ElementValue::Equal),
-            Some(range) => Some(self.range_or_cases(first, range, parts, span)?),
+        let value = match (optional(parts, Rule::range), first) {
+            (Some(range), first) => Some(self.range_or_cases(first, range, parts, span)?),
+            (None, Some(first)) if parts.peek().is_some() => Some(self.all_cases((first, None), parts, span)?),
+            (None, first) => first.map(ElementValue::Equal),
         };
         Ok(Element { name, value, span })
     }
@@ -126,6 +128,11 @@ impl Builder<'_> {
         let is_chain = rules().take_while(|rule| !ends_comparison(rule)).any(|rule| rule == Rule::compare);
         rules().any(|rule| ends_comparison(&rule))
             && (!is_chain || self.declared.iter().any(|name| **name == *variable.as_str()))
+    }
+
+    /// `first; value : condition; ...`
+    fn all_cases(&mut self, first: (Term, Option<Term>), more: &mut Pairs, span: Span) -> Parsed<ElementValue> {
+        Ok(ElementValue::Equal(Term { kind: TermKind::Piecewise(self.cases(vec![first], more)?), span }))
     }
 
     /// `first:end:step`, or `first : condition; ...` if a constraint follows the colon.
@@ -141,8 +148,7 @@ impl Builder<'_> {
         let step = parts.next().map(|step| self.term(step)).transpose()?;
         match (first, end, step) {
             (Some(value), Some(condition), None) if is_constraint(&condition) => {
-                let cases = self.cases(vec![(value, Some(condition))], more)?;
-                Ok(ElementValue::Equal(Term { kind: TermKind::Piecewise(cases), span }))
+                self.all_cases((value, Some(condition)), more, span)
             }
             (first, end, step) if more.peek().is_none() => Ok(ElementValue::Range(Box::new([first, end, step]))),
             _ => Err(Problem::new(span, "a range cannot be one of several cases")

@@ -9,6 +9,7 @@
 pub mod atoms;
 pub mod constraint;
 pub mod dialect;
+pub mod exact;
 pub mod function;
 pub mod function_map;
 pub mod names;

@@ -19,7 +19,7 @@ const MAX_SUMS: usize = 16;
 /// Each step with floors adds existentials to the sums, and they slow down all that follows. Past this
 /// many, they are projected out over the rationals.
 const MAX_EXISTENTIALS: usize = 2;
-/// The rational shadow can have exponentially many rows. After this much work, the rows with existentials just go.
+/// The rational shadow can have exponentially many rows. After this much work, the rows with existentials are dropped.
 const POLLS_TO_PROJECT: u64 = 2000;
 
 /// The superset for one or more `steps`, which lie in one space.
@@ -34,7 +34,7 @@ pub fn approximation(steps: &[Step]) -> Result<Union> {
     }
     let pairs = totals.iter().filter_map(|sums| layout.as_pairs(sums)).collect();
     let pairs = map.with_parts([relation.with_disjuncts(pairs)]);
-    // The result has a disjunct for each pair of a domain and a range, so fewer of those pay twice.
+    // The result has a disjunct for each pair of a domain and a range, so coalescing both shrinks it quadratically.
     let merged = |set: Union| if steps.len() > 1 { set.coalesce_with(Effort::SameEqualities) } else { Ok(set) };
     pairs.intersect_domain(&merged(map.domain())?)?.intersect_range(&merged(map.range())?)
 }

@@ -35,13 +35,19 @@ use steps::{count, split_with, with_counter};
 use crate::budget;
 use crate::error::Result;
 use crate::num::Row;
-use crate::set::{Conjunct, Effort, Relation, Space, Tuple, Union};
+use crate::set::{Conjunct, Effort, Relation, Space, Tuple, Union, space_algebra};
 
 /// With more terms than this in disjuncts that have several floors, a closure is worth shortening.
 const LONG_RESULT: usize = 160;
 
 /// The pairs that one or more steps of `map` connect.
 pub fn transitive_closure(map: &Union) -> Result<Closure> {
+    let Closure { map: paths, is_exact } = paths_of(map)?;
+    let spaces = map.known_spaces().derived(map.known_spaces(), space_algebra::paths);
+    Ok(Closure { map: paths.with_parts(paths.parts().to_vec()).remembering(&spaces), is_exact })
+}
+
+fn paths_of(map: &Union) -> Result<Closure> {
     // A graph that is written out pair by pair has too many steps for the other methods.
     if count(map) > 1
         && finite::is_listed(map)
@@ -78,15 +84,15 @@ pub fn powers(map: &Union) -> Result<Closure> {
     let Closure { map: counted, is_exact } = transitive_closure(&with_counter(map)?)?;
     // From `[a -> c] -> [b -> d]`, by way of `[c -> d] -> [a -> b]`.
     let by_counters = counted.zip().inverse();
-    let map = by_counters.filter_map(|part| {
-        let space = Space::map(Tuple::flat(None, vec![Some("k".into())]), part.space().output()?.clone());
+    let by_steps = |space: &Space| Some(Space::map(Tuple::flat(None, vec![Some("k".into())]), space.output()?.clone()));
+    let map = by_counters.reshape(by_steps, |part, space| {
         let start = part.inputs().start;
         let from_zero = part.map_disjuncts(part.space().clone(), |set| {
             let mut set = set.clone();
             set.add_equality(Row::var(start));
             set
         });
-        Some(Relation::project_out(&from_zero, start..start + 1, space))
+        Relation::project_out(&from_zero, start..start + 1, space)
     });
     Ok(Closure { map, is_exact })
 }

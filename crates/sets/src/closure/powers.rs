@@ -20,7 +20,7 @@ const MAX_LOCALS: usize = 4;
 
 /// The exact closure, if few powers give it.
 pub fn closure(steps: &[Step]) -> Result<Option<Union>> {
-    // A power of translations covers bounded distances, so no number of them holds an endless run.
+    // Each power of translations spans a bounded distance, so if a step can repeat without end, the powers never run out.
     if steps.len() > 1
         && steps.iter().all(|step| step.distance.is_some())
         && !try_all(steps, |step| Ok(!runs_without_end(step)?))?

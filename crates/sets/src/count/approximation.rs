@@ -31,7 +31,7 @@ impl Piecewise<Quasi> {
             }
             Ok(Batch { space: part.space.clone(), terms, may_overlap: false })
         };
-        Piecewise::of_disjoint(self.params().clone(), self.parts().iter().map(batch).collect::<Result<_>>()?)
+        self.rebuilt(self.params().clone(), self.parts().iter().map(batch).collect::<Result<_>>()?)
     }
 }
 

@@ -13,7 +13,7 @@ use rustc_hash::FxHashSet;
 
 use super::bernstein::{Generator, expand, is_obviously_non_negative};
 use super::chambers::{Chambers, Vertex};
-use super::fibration::Fibration;
+use super::fibration::{Fibration, base_of_images, base_of_pairs};
 use super::fibres::{Fibres, Layout};
 use super::fold::sign_of;
 use super::overlay::{Overlay, Term};
@@ -52,7 +52,8 @@ pub type Bound = (Piecewise<Fold>, bool);
 impl Piecewise<Quasi> {
     /// A bound over the variables that [`Piecewise::sum`] sums over.
     pub fn bound(&self, extreme: Extreme) -> Result<Bound> {
-        bound(self.params().clone(), &self.fibrations(), extreme)
+        let (fold, is_tight) = bound(self.params().clone(), &self.fibrations(), extreme, self.is_partial())?;
+        Ok((fold.remembering(&self.remembered().reshaped(base_of_pairs)), is_tight))
     }
 }
 
@@ -60,12 +61,14 @@ impl Piecewise<Fold> {
     /// A bound over a set, or at each element a bound over its images under a map.
     pub fn bound_over(&self, union: &Union) -> Result<Bound> {
         let (params, fibrations) = self.pulled_back(union)?;
-        bound(params, &fibrations, self.extreme().unwrap_or(Extreme::Greatest))
+        let (fold, is_tight) =
+            bound(params, &fibrations, self.extreme().unwrap_or(Extreme::Greatest), self.is_partial())?;
+        Ok((fold.remembering(&union.known_spaces().reshaped(base_of_images)), is_tight))
     }
 }
 
 /// A lower bound is the negative of an upper bound on the negative.
-fn bound<T: Formula>(params: Params, fibrations: &[Fibration<T>], extreme: Extreme) -> Result<Bound> {
+fn bound<T: Formula>(params: Params, fibrations: &[Fibration<T>], extreme: Extreme, is_partial: bool) -> Result<Bound> {
     let sign = sign_of(extreme);
     let mut batches = Vec::new();
     for Fibration { base, domain, value } in fibrations {
@@ -90,7 +93,7 @@ fn bound<T: Formula>(params: Params, fibrations: &[Fibration<T>], extreme: Extre
         }
         folds.push(Batch { space, terms: results, may_overlap: false });
     }
-    Ok((Piecewise::of_disjoint(params, folds)?, is_tight))
+    Ok((Piecewise::tidied(params, folds, is_partial)?, is_tight))
 }
 
 /// Upper bounds on `function` over all but the first `outer` dimensions of `set`. Their domains may overlap.

@@ -76,7 +76,7 @@ impl Cone {
             let wraps = Row::from_terms(weights.terms().map(|(place, weight)| (place, weight.div_round(&self.index))));
             weights - wraps.scaled(&self.index)
         };
-        // These weights make the unit vectors, and so they span those of all lattice vectors.
+        // These are the unit vectors, written as weights of the normals. Every lattice vector is a whole combination of them.
         let weights_of_axis = |axis| Row::from_coefficients(self.rays.iter().map(|ray| ray.get(axis)));
         let mut basis: Vec<Row> = (0..self.rays.len()).map(weights_of_axis).collect();
         reduce_basis(&mut basis)?;

@@ -1,6 +1,7 @@
 //! Piecewise quasi-polynomials: counts, sums and their arithmetic.
 
-use super::fibration::{Fibration, set_space};
+use super::fibration::{Fibration, base_of_images, base_of_pairs, set_space};
+use super::partial::zero;
 use super::piece::{Formula, Piece};
 use super::piecewise::{Batch, Piecewise, cells};
 use super::summation::{Route, Sum, sum};
@@ -9,6 +10,7 @@ use super::{Infinity, Quasi, listing};
 use crate::error::{Error, Result};
 use crate::num::Ratio;
 use crate::parallel;
+use crate::set::space_algebra::shared;
 use crate::set::{Conjunct, Params, Space, Union};
 
 impl Formula for Quasi {
@@ -37,7 +39,8 @@ pub fn card_by(union: &Union, route: Route) -> Result<Piecewise<Quasi>> {
         domain: part.disjuncts().to_vec(),
         value: Quasi::constant(part.dims(), Ratio::ONE),
     });
-    total(union.params().clone(), &fibrations.collect::<Vec<_>>(), route, || Ok(Infinity::Positive))
+    let count = total(union.params().clone(), &fibrations.collect::<Vec<_>>(), route, || Ok(Infinity::Positive))?;
+    Ok(count.remembering(&union.remembered().reshaped(base_of_images)))
 }
 
 /// The sum over the fibres. `endless` gives the value of one that has infinitely many points.
@@ -55,7 +58,13 @@ fn total(
             by_formulas()
         }
     })?;
-    Piecewise::overlaid(params, batches.into_iter().flatten().collect(), Quasi::plus, Quasi::is_obviously_zero_on)
+    let bases = fibrations.iter().map(|fibration| Batch::empty(fibration.base.clone()));
+    Piecewise::overlaid(
+        params,
+        batches.into_iter().flatten().chain(bases).collect(),
+        Quasi::plus,
+        Quasi::is_obviously_zero_on,
+    )
 }
 
 /// Terms that add up to the sum over the fibres.
@@ -75,7 +84,7 @@ fn batches_of(
             Some(infinity) => infinity,
             None => match sum(set, value, outer, route)? {
                 Sum::Terms(terms, may_overlap) => return Ok(Batch { space, terms, may_overlap }),
-                Sum::Unbounded if set.is_empty()? => return Ok(Batch { space, terms: Vec::new(), may_overlap: false }),
+                Sum::Unbounded if set.is_empty()? => return Ok(Batch::empty(space)),
                 Sum::Unbounded => endless()?,
             },
         };
@@ -106,17 +115,41 @@ impl Piecewise<Quasi> {
             return Err(Error::invalid("the polynomial has no variables to sum over")
                 .with_help("give it a tuple, as in `{ [i] -> i^2 : 0 <= i < 10 }`"));
         }
-        total(self.params().clone(), &self.fibrations(), route, endless_sum)
+        let fibrations = self.fibrations();
+        let sum = total(self.params().clone(), &fibrations, route, endless_sum)?;
+        let sum = if self.is_partial() { sum.on_bases_of(&fibrations)? } else { sum };
+        Ok(sum.remembering(&self.remembered().reshaped(base_of_pairs)))
     }
 
-    /// The sum over a set, or at each element the sum over its images under a map.
+    /// The sum over a set, or at each element the sum over its images under a map. For a partial function it is
+    /// defined where there are terms, and all of them have a value.
     pub fn sum_over(&self, union: &Union) -> Result<Self> {
         let (params, fibrations) = self.pulled_back(union)?;
-        total(params, &fibrations, Route::Cases, endless_sum)
+        let mut sum = total(params, &fibrations, Route::Cases, endless_sum)?;
+        if self.is_partial() {
+            sum = sum.on_bases_of(&fibrations)?;
+            sum = sum.partial_on(&sum.domain().subtract(&self.leading_outside(union)?)?)?;
+        }
+        Ok(sum.remembering(&union.known_spaces().reshaped(base_of_images)))
     }
 
     pub fn plus(&self, other: &Self) -> Result<Self> {
+        if self.is_partial() || other.is_partial() {
+            return self.where_both_defined(other, &zero, Quasi::plus);
+        }
         self.united(other, Quasi::plus)
+    }
+
+    /// Each value raised by `number`, also the 0 outside the pieces of a count.
+    pub fn plus_number(&self, number: &Ratio) -> Result<Self> {
+        if self.is_partial() {
+            return self.map(|value| value.plus(&Quasi::constant(value.dims(), number.clone())));
+        }
+        if self.parts().iter().any(|part| !part.space.is_params()) {
+            return Err(Error::invalid("a number can be added only to a polynomial without a tuple")
+                .with_help("give it the same tuple, as in `{ [i] -> 1 }`"));
+        }
+        self.plus(&Piecewise::constant(number.clone())?)
     }
 
     pub fn minus(&self, other: &Self) -> Result<Self> {
@@ -128,17 +161,22 @@ impl Piecewise<Quasi> {
     }
 
     pub fn times(&self, other: &Self) -> Result<Self> {
+        if self.is_partial() || other.is_partial() {
+            return self.where_both_defined(other, &zero, Quasi::times);
+        }
         let mut batches = Vec::new();
         let params = self.for_each_overlap(other, |space, domain, a, b| {
             batches.push(Batch::uniform(space.clone(), &domain, &a.times(b)?)?);
             Ok(())
         })?;
-        Piecewise::of_disjoint(params, batches)
+        let spaces = self.known_spaces().derived(other.known_spaces(), shared);
+        Ok(Piecewise::of_disjoint(params, batches)?.remembering(&spaces))
     }
 
     /// Whether the values are the same everywhere, whatever their form. Equal infinities are the same.
+    /// Two partial functions also need the same domain. One alone is compared as it is printed, with 0 elsewhere.
     pub fn is_equal(&self, other: &Self) -> Result<bool> {
-        let mut is_equal = true;
+        let mut is_equal = !(self.is_partial() && other.is_partial()) || self.domain().is_equal(&other.domain())?;
         self.for_each_overlap(other, |_, domain, a, b| {
             is_equal = is_equal && agree(a, b, &domain)?;
             Ok(())

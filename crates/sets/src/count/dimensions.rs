@@ -26,7 +26,7 @@ impl<T: Formula> Piecewise<T> {
                 Ok((piece.domain.iter().filter_map(fix).collect(), formula))
             })
         };
-        Piecewise::of_disjoint(params.clone(), self.parts().iter().map(batch).collect::<Result<_>>()?)
+        self.rebuilt(params.clone(), self.parts().iter().map(batch).collect::<Result<_>>()?)
     }
 
     /// The same columns under other names; `None` if two spaces would become one.
@@ -34,6 +34,8 @@ impl<T: Formula> Piecewise<T> {
         let rename = |part: &Part<T>| Part { space: space(&part.space), pieces: part.pieces.clone() };
         let mut parts: Vec<Part<T>> = self.parts().iter().map(rename).collect();
         parts.order_by(|a, b| a.space.cmp(&b.space));
-        parts.is_sorted_by(|a, b| a.space < b.space).then(|| Piecewise::of_parts(params, parts))
+        let are_distinct = parts.is_sorted_by(|a, b| a.space < b.space);
+        parts.extend(self.remembered().list().iter().map(|known| Part { space: space(known), pieces: Vec::new() }));
+        are_distinct.then(|| self.with_parts(params, parts))
     }
 }

@@ -19,6 +19,16 @@ pub fn set_space(tuple: Option<&Tuple>) -> Space {
     tuple.map_or(Space::params(), |tuple| Space::set(tuple.clone()))
 }
 
+/// The space of a function that has one value for each input of a map, or one for a whole set.
+pub fn base_of_images(space: &Space) -> Option<Space> {
+    Some(set_space(space.input()))
+}
+
+/// The space that is left after a sum over a whole tuple, or over `b` in `[a -> b]`.
+pub fn base_of_pairs(space: &Space) -> Option<Space> {
+    Some(set_space(space.output().and_then(Tuple::halves).map(|(first, _)| first)))
+}
+
 impl<T: Formula> Piecewise<T> {
     /// Each piece over the inputs of each part of `map` that leads into it, after the parameters of both.
     /// A set counts as a map from the parameters.

@@ -1,6 +1,7 @@
 //! Folds: the greatest or the least of several quasi-polynomials.
 
 use super::counts::agree;
+use super::partial::zero;
 use super::piece::Formula;
 use super::piecewise::Piecewise;
 use super::{Infinity, Number, Quasi};
@@ -96,7 +97,11 @@ impl Piecewise<Fold> {
 
     pub fn plus(&self, addend: &Piecewise<Quasi>) -> Result<Self> {
         let extreme = self.extreme().unwrap_or(Extreme::Greatest);
-        self.united(&addend.map(|value| Ok(Fold::new(extreme, vec![value.clone()])))?, Fold::plus)
+        let addend = addend.map(|value| Ok(Fold::new(extreme, vec![value.clone()])))?;
+        if self.is_partial() || addend.is_partial() {
+            return self.where_both_defined(&addend, &|dims| Fold::new(extreme, vec![zero(dims)]), Fold::plus);
+        }
+        self.united(&addend, Fold::plus)
     }
 
     pub fn scaled(&self, factor: &Ratio) -> Result<Self> {

@@ -3,7 +3,7 @@
 //! | Job | Files |
 //! |---|---|
 //! | Values | `number`, `polynomial`, `quasi`, and `fold` with `fold_values` |
-//! | Piecewise functions | `piece`, `piecewise`, `dimensions` |
+//! | Piecewise functions | `piece`, `piecewise`, `partial`, `restriction`, `dimensions` |
 //! | Few and short pieces | `overlay`, `tidy`, `shorten`, `vanishing` |
 //! | What sums and bounds run over | `fibration`, `fibres`, `chambers` |
 //! | `card` and `sum` | `counts`, `listing`, `summation` with `bernoulli`, and `barvinok` with `cone` and `todd` |
@@ -29,10 +29,12 @@ mod listing;
 mod number;
 mod optimum;
 mod overlay;
+mod partial;
 mod piece;
 mod piecewise;
 mod polynomial;
 mod quasi;
+mod restriction;
 mod roots;
 mod shorten;
 mod summation;
@@ -52,5 +54,5 @@ pub use polynomial::{MAX_DEGREE, Monomial, Polynomial};
 pub use quasi::{Floors, Infinity, Quasi};
 pub use summation::Route;
 pub use threshold::Decided;
-pub use vertices::{Coordinates, polyhedron_vertices, vertices};
+pub use vertices::{Coordinates, polyhedron_vertices, rational_vertices, vertices};
 pub use width::lattice_width;

@@ -21,14 +21,15 @@ use crate::set::{
 };
 use crate::sorting::Sorting;
 
-/// A function on a set, with 0 filled in where it has no piece.
+/// A function on a set, with 0 filled in where a count has no piece.
 struct Objective {
     params: Params,
     terms: Vec<(Space, Term<Quasi>)>,
 }
 
 impl Piecewise<Quasi> {
-    /// The extreme value over `set`, as a function of the parameters. It is infinite where the values have no end.
+    /// The extreme value over `set`, as a partial function of the parameters: it is undefined where the set is
+    /// empty, and infinite where the values have no end.
     pub fn optimum_over(&self, set: &Union, extreme: Extreme) -> Result<Decided<Self>> {
         let sign = sign_of(extreme);
         Ok(match Objective::new(self, set, &sign)?.maximum()? {
@@ -62,11 +63,12 @@ impl Piecewise<Quasi> {
                 parts.push(Relation::new(space.clone(), params.len(), points));
             }
         }
-        Union::new(params.clone(), parts).rewrite(|part| tidied(part.disjuncts().to_vec())).map(Ok)
+        let points = Union::new(params.clone(), parts).rewrite(|part| tidied(part.disjuncts().to_vec()))?;
+        Ok(Ok(points.remembering(&set.known_spaces())))
     }
 }
 
-/// The values of `function` throughout `domain`, which lies in `space`. The terms may overlap.
+/// The values that `function` has in `domain`, which lies in `space`. The terms may overlap.
 fn filled(function: &Piecewise<Quasi>, space: &Space, domain: &[Conjunct]) -> Result<Vec<Term<Quasi>>> {
     let (mut terms, mut covered) = (Vec::new(), Vec::new());
     for piece in function.part(space).iter().flat_map(|part| &part.pieces) {
@@ -75,7 +77,9 @@ fn filled(function: &Piecewise<Quasi>, space: &Space, domain: &[Conjunct]) -> Re
         covered.extend_from_slice(&piece.domain);
     }
     let zero = |set: Conjunct| Term { value: Quasi::constant(set.dims(), Ratio::ZERO), set };
-    terms.extend(subtract(domain, &covered)?.into_iter().map(zero));
+    if !function.is_partial() {
+        terms.extend(subtract(domain, &covered)?.into_iter().map(zero));
+    }
     Ok(terms)
 }
 
@@ -130,7 +134,7 @@ impl Objective {
         }
         let lowest = Quasi::infinite(params, Infinity::Negative);
         batches.push(Batch::uniform(Space::params(), &subtract(&bottomless, &covered)?, &lowest)?);
-        Piecewise::of_disjoint(self.params.clone(), batches).map(Ok)
+        Piecewise::partial_of_disjoint(self.params.clone(), batches).map(Ok)
     }
 }
 

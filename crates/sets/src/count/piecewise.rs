@@ -1,4 +1,5 @@
-//! Functions over several spaces that follow one formula on each piece, and are 0 elsewhere.
+//! Functions over several spaces that follow one formula on each piece. Elsewhere they are 0, or if they are
+//! [partial](super::partial), undefined.
 //!
 //! Invariant: the pieces of a space do not overlap, and their domains are in normal form, not
 //! empty, and without existentials.
@@ -6,17 +7,16 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
+use super::Number;
 use super::overlay::{Overlay, Term};
 use super::piece::{Formula, Piece};
 use super::tidy::tidy;
-use super::{Number, Quasi};
 use crate::budget;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::num::{Ratio, Row};
 use crate::parallel;
 use crate::set::{
-    Conjunct, Params, Relation, Space, Union, disjoint, gist, intersect, joint_params, normal_form, param_placement,
-    subtract,
+    Conjunct, Params, Relation, Space, Spaces, Union, disjoint, joint_params, normal_form, param_placement,
 };
 use crate::sorting::Sorting;
 
@@ -32,6 +32,9 @@ pub struct Part<T> {
 pub struct Piecewise<T> {
     params: Params,
     parts: Arc<[Part<T>]>,
+    /// Its spaces that have no piece, and perhaps some that have one.
+    remembered: Spaces,
+    is_partial: bool,
 }
 
 /// Terms in one space.
@@ -42,6 +45,10 @@ pub struct Batch<T> {
 }
 
 impl<T: Clone> Batch<T> {
+    pub(super) fn empty(space: Space) -> Batch<T> {
+        Batch { space, terms: Vec::new(), may_overlap: false }
+    }
+
     /// `value` on `domain`, whose disjuncts may overlap and have existentials.
     pub fn uniform(space: Space, domain: &[Conjunct], value: &T) -> Result<Batch<T>> {
         let terms = cells(domain)?.into_iter().map(|set| Term { set, value: value.clone() }).collect();
@@ -50,11 +57,12 @@ impl<T: Clone> Batch<T> {
 
     /// One batch for each space, in the order of the spaces.
     pub fn by_space(mut batches: Vec<Batch<T>>) -> Vec<Batch<T>> {
-        batches.retain(|batch| !batch.terms.is_empty());
         batches.order_by(|a, b| a.space.cmp(&b.space));
         batches.dedup_by(|later, earlier| {
             let is_alike = later.space == earlier.space;
-            if is_alike {
+            if is_alike && earlier.terms.is_empty() {
+                std::mem::swap(earlier, later);
+            } else if is_alike && !later.terms.is_empty() {
                 earlier.terms.append(&mut later.terms);
                 earlier.may_overlap = true;
             }
@@ -73,10 +81,13 @@ pub(super) fn cells(domain: &[Conjunct]) -> Result<Vec<Conjunct>> {
 }
 
 impl<T: Formula> Part<T> {
-    /// The value at a point, whose coordinates follow the parameters.
+    /// The value at a point, whose coordinates follow the parameters, or 0 if no piece has it.
     pub fn number_at(&self, point: &Row) -> Number {
-        let piece = self.pieces.iter().find(|piece| piece.domain.iter().any(|set| set.obviously_holds(point)));
-        piece.map_or(Number::Finite(Ratio::ZERO), |piece| piece.value.number_at(point))
+        self.piece_at(point).map_or(Number::Finite(Ratio::ZERO), |piece| piece.value.number_at(point))
+    }
+
+    fn piece_at(&self, point: &Row) -> Option<&Piece<T>> {
+        self.pieces.iter().find(|piece| piece.domain.iter().any(|set| set.obviously_holds(point)))
     }
 
     /// What `change` makes of the domain and the value of each piece. The domains have to stay disjoint.
@@ -89,23 +100,25 @@ impl<T: Formula> Part<T> {
         }
         Ok(Batch { space: self.space.clone(), terms, may_overlap: false })
     }
-
-    /// The disjuncts of `set` that restrict this part: those in its space, or those of a parameter set.
-    fn restriction(&self, set: &Union) -> Vec<Conjunct> {
-        let dims = set.params().len() + self.space.len();
-        let disjuncts = if set.is_parameter_set() { set.parts()[0].disjuncts() } else { set.disjuncts_in(&self.space) };
-        disjuncts.iter().map(|set| set.embedded(dims, |dim| dim)).collect()
-    }
 }
 
 impl<T: Formula> Piecewise<T> {
     pub fn empty(params: Params) -> Self {
-        Piecewise { params, parts: [].into() }
+        Piecewise { params, parts: [].into(), remembered: Spaces::default(), is_partial: false }
     }
 
     /// The function that the terms of `batches` make, with `combine` applied where they overlap.
     pub fn new(params: Params, batches: Vec<Batch<T>>, combine: impl Fn(&T, &T) -> Result<T> + Sync) -> Result<Self> {
         Piecewise::overlaid(params, batches, combine, |_, _| Ok(false))
+    }
+
+    /// Like [`new`](Self::new), but undefined where there is no term.
+    pub fn partial(
+        params: Params,
+        batches: Vec<Batch<T>>,
+        combine: impl Fn(&T, &T) -> Result<T> + Sync,
+    ) -> Result<Self> {
+        Piecewise::assembled(params, batches, &combine, |_, _| Ok(false), true)
     }
 
     /// Like [`new`](Self::new), with fewer pieces: the domain may gain a layer on which a value `is_neutral_on`.
@@ -116,22 +129,101 @@ impl<T: Formula> Piecewise<T> {
         combine: impl Fn(&T, &T) -> Result<T> + Sync,
         is_neutral_on: fn(&T, &Row) -> Result<bool>,
     ) -> Result<Self> {
+        Piecewise::assembled(params, batches, &combine, is_neutral_on, false)
+    }
+
+    fn assembled(
+        params: Params,
+        batches: Vec<Batch<T>>,
+        combine: &(dyn Fn(&T, &T) -> Result<T> + Sync),
+        is_neutral_on: fn(&T, &Row) -> Result<bool>,
+        is_partial: bool,
+    ) -> Result<Self> {
         let parts = parallel::map(&Batch::by_space(batches), |batch| {
-            let overlay = Overlay { combine: &combine, is_neutral_on: &is_neutral_on };
+            let overlay = Overlay { combine, is_neutral_on: &is_neutral_on };
             let terms = if batch.may_overlap { overlay.of(batch.terms.clone())? } else { batch.terms.clone() };
-            Ok(Part { space: batch.space.clone(), pieces: tidy(terms)? })
+            Ok(Part { space: batch.space.clone(), pieces: tidy(terms, is_partial)? })
         })?;
-        Ok(Piecewise::of_parts(params, parts))
+        Ok(Piecewise::of_parts(params, parts, is_partial))
     }
 
     /// The function that terms on disjoint domains make.
     pub(super) fn of_disjoint(params: Params, batches: Vec<Batch<T>>) -> Result<Self> {
-        let batches = Batch::by_space(batches).into_iter().map(|batch| Batch { may_overlap: false, ..batch }).collect();
-        Piecewise::new(params, batches, |first, _| Ok(first.clone()))
+        Piecewise::tidied(params, batches, false)
     }
 
-    pub(super) fn of_parts(params: Params, parts: Vec<Part<T>>) -> Self {
-        Piecewise { params, parts: parts.into_iter().filter(|part| !part.pieces.is_empty()).collect() }
+    /// The partial function that terms on disjoint domains make.
+    pub(super) fn partial_of_disjoint(params: Params, batches: Vec<Batch<T>>) -> Result<Self> {
+        Piecewise::tidied(params, batches, true)
+    }
+
+    /// The function that terms on disjoint domains make, in these spaces too, and partial if this one is.
+    pub fn rebuilt<U: Formula>(&self, params: Params, batches: Vec<Batch<U>>) -> Result<Piecewise<U>> {
+        Ok(Piecewise::tidied(params, batches, self.is_partial)?.remembering(&self.remembered))
+    }
+
+    pub(super) fn tidied(params: Params, batches: Vec<Batch<T>>, is_partial: bool) -> Result<Self> {
+        let batches = Batch::by_space(batches).into_iter().map(|batch| Batch { may_overlap: false, ..batch }).collect();
+        Piecewise::assembled(params, batches, &|first, _| Ok(first.clone()), |_, _| Ok(false), is_partial)
+    }
+
+    /// The function of these parts, which is partial if this one is. Those that have pieces are sorted by space.
+    pub fn with_parts<U: Formula>(&self, params: Params, parts: Vec<Part<U>>) -> Piecewise<U> {
+        Piecewise::of_parts(params, parts, self.is_partial)
+    }
+
+    fn of_parts(params: Params, mut parts: Vec<Part<T>>, is_partial: bool) -> Self {
+        let remembered = Spaces::of(parts.extract_if(.., |part| part.pieces.is_empty()).map(|part| part.space));
+        Piecewise { params, parts: parts.into(), remembered, is_partial }
+    }
+
+    /// The same values, in these spaces too.
+    pub(super) fn remembering(self, spaces: &Spaces) -> Self {
+        Piecewise { remembered: self.remembered.union(spaces), ..self }
+    }
+
+    /// The same values, in these spaces and those of its pieces alone.
+    pub(super) fn in_spaces(self, remembered: Spaces) -> Self {
+        Piecewise { remembered, ..self }
+    }
+
+    pub(super) fn remembered(&self) -> &Spaces {
+        &self.remembered
+    }
+
+    pub(super) fn known_spaces(&self) -> Spaces {
+        Spaces::of(self.parts.iter().map(|part| part.space.clone())).union(&self.remembered)
+    }
+
+    /// All its spaces, with or without pieces, in order.
+    pub fn spaces(&self) -> Vec<Space> {
+        self.known_spaces().list().to_vec()
+    }
+
+    /// A part for each of its [`spaces`](Self::spaces).
+    pub fn with_empty_parts(&self) -> Vec<Part<T>> {
+        let part = |space: Space| self.part(&space).cloned().unwrap_or(Part { space, pieces: Vec::new() });
+        self.spaces().into_iter().map(part).collect()
+    }
+
+    /// Whether it is undefined outside its pieces, rather than 0.
+    pub fn is_partial(&self) -> bool {
+        self.is_partial
+    }
+
+    /// Whether it has no value anywhere.
+    pub fn is_undefined(&self) -> bool {
+        self.is_partial && self.parts.is_empty()
+    }
+
+    /// The value at a point of one of its parts, unless it is undefined there.
+    pub fn value_at(&self, part: &Part<T>, point: &Row) -> Option<Number> {
+        part.piece_at(point).map(|piece| piece.value.number_at(point)).or_else(|| self.value_outside())
+    }
+
+    /// The value outside its pieces.
+    pub fn value_outside(&self) -> Option<Number> {
+        (!self.is_partial).then_some(Number::Finite(Ratio::ZERO))
     }
 
     pub fn params(&self) -> &Params {
@@ -161,7 +253,7 @@ impl<T: Formula> Piecewise<T> {
     }
 
     fn value_if(&self, is_whole: fn(&Conjunct) -> bool) -> Option<Number> {
-        let [part] = self.parts() else { return self.parts().is_empty().then_some(Number::Finite(Ratio::ZERO)) };
+        let [part] = self.parts() else { return self.value_outside().filter(|_| self.parts().is_empty()) };
         let [piece] = &part.pieces[..] else { return None };
         let is_constant = piece.value.functions().iter().all(|function| function.polynomial().width() == 0);
         (part.space.is_params() && is_constant && matches!(&piece.domain[..], [set] if is_whole(set)))
@@ -174,7 +266,7 @@ impl<T: Formula> Piecewise<T> {
             let disjuncts = part.pieces.iter().flat_map(|piece| &piece.domain).cloned().collect();
             Relation::new(part.space.clone(), self.params.len(), disjuncts)
         };
-        Union::new(self.params.clone(), self.parts.iter().map(relation).collect())
+        Union::new(self.params.clone(), self.parts.iter().map(relation).collect()).remembering(&self.remembered)
     }
 
     /// These parameters, and then the new ones among `others`.
@@ -204,128 +296,17 @@ impl<T: Formula> Piecewise<T> {
             let pieces = part.pieces.iter().map(|piece| change(part, piece)).collect::<Result<Vec<_>>>()?;
             parts.push(Part { space: part.space.clone(), pieces: pieces.into_iter().flatten().collect() });
         }
-        Ok(Piecewise::of_parts(self.params.clone(), parts))
+        Ok(self.with_parts(self.params.clone(), parts).remembering(&self.remembered))
     }
 
     /// The function with `change` applied to the value of each piece.
     pub fn map<U: Formula>(&self, change: impl Fn(&T) -> Result<U>) -> Result<Piecewise<U>> {
         let batch = |part: &Part<T>| part.batch(|piece| Ok((piece.domain.clone(), change(&piece.value)?)));
-        Piecewise::of_disjoint(self.params.clone(), self.parts.iter().map(batch).collect::<Result<_>>()?)
+        self.rebuilt(self.params.clone(), self.parts.iter().map(batch).collect::<Result<_>>()?)
     }
 
     /// The same function, with its pieces merged where they can be.
     pub fn coalesce(&self) -> Result<Self> {
         self.map(|value| Ok(value.clone()))
-    }
-
-    /// `combine` of both where both have a piece, and either where only it has one.
-    pub fn united(&self, other: &Self, combine: impl Fn(&T, &T) -> Result<T> + Sync) -> Result<Self> {
-        let params = self.params_with(&other.params);
-        let (left, right) = (self.with_params(&params)?, other.with_params(&params)?);
-        let batch = |part: &Part<T>| part.batch(|piece| Ok((piece.domain.clone(), piece.value.clone())));
-        Piecewise::new(params, left.parts.iter().chain(right.parts.iter()).map(batch).collect::<Result<_>>()?, combine)
-    }
-
-    /// Calls `visit` with the space, the common domain and the values of each two pieces that may meet.
-    /// Returns the parameters of those.
-    pub(super) fn for_each_overlap(
-        &self,
-        other: &Self,
-        mut visit: impl FnMut(&Space, Vec<Conjunct>, &T, &T) -> Result<()>,
-    ) -> Result<Params> {
-        let params = self.params_with(&other.params);
-        let (left, right) = (self.with_params(&params)?, other.with_params(&params)?);
-        for part in left.parts() {
-            for mine in &part.pieces {
-                for theirs in right.part(&part.space).iter().flat_map(|part| &part.pieces) {
-                    let shared = intersect(&mine.domain, &theirs.domain)?;
-                    if !shared.is_empty() {
-                        visit(&part.space, shared, &mine.value, &theirs.value)?;
-                    }
-                }
-            }
-        }
-        Ok(params)
-    }
-
-    /// What is left of each piece where `other` has none. The domains are not in normal form.
-    pub(super) fn beyond(&self, other: &Self) -> Result<Vec<Piece<T>>> {
-        let params = self.params_with(&other.params);
-        let (function, covered) = (self.with_params(&params)?, other.with_params(&params)?.domain());
-        let mut pieces = Vec::new();
-        for part in function.parts() {
-            for piece in &part.pieces {
-                let domain = subtract(&piece.domain, covered.disjuncts_in(&part.space))?;
-                pieces.extend((!domain.is_empty()).then(|| Piece { domain, value: piece.value.clone() }));
-            }
-        }
-        Ok(pieces)
-    }
-
-    /// The function on `set` alone, which may be a parameter set.
-    pub fn restricted(&self, set: &Union) -> Result<Self> {
-        let params = self.params_with(set.params());
-        let (function, set) = (self.with_params(&params)?, set.with_params(&params));
-        let batch = |part: &Part<T>| {
-            let restriction = part.restriction(&set);
-            part.batch(|piece| Ok((intersect(&piece.domain, &restriction)?, piece.value.clone())))
-        };
-        Piecewise::of_disjoint(params, function.parts.iter().map(batch).collect::<Result<_>>()?)
-    }
-
-    /// A simpler function that has the same values in `context`, which may be a parameter set.
-    pub fn gist(&self, context: &Union) -> Result<Self> {
-        let inside = self.restricted(context)?;
-        let context = context.with_params(&inside.params);
-        let mut batches = Vec::new();
-        for part in inside.parts() {
-            // Outside the context the wider domains may overlap, and the earlier one wins.
-            let (known, mut taken) = (part.restriction(&context), Vec::new());
-            for piece in &part.pieces {
-                let wider = gist(&piece.domain, &known)?;
-                batches.push(Batch::uniform(part.space.clone(), &subtract(&wider, &taken)?, &piece.value)?);
-                taken.extend(wider);
-            }
-        }
-        Piecewise::of_disjoint(inside.params.clone(), batches)
-    }
-
-    /// The values at the points of a finite set, with one piece for each.
-    pub fn at(&self, points: &Union) -> Result<Piecewise<Quasi>> {
-        let params = self.params_with(points.params());
-        let (function, points) = (self.with_params(&params)?, points.scan()?);
-        let points = points.with_params(&params);
-        let mut parts = Vec::new();
-        for part in function.parts() {
-            let mut pieces = Vec::new();
-            for point in part.restriction(&points) {
-                for piece in &part.pieces {
-                    let domain = normal_form(&intersect(&piece.domain, std::slice::from_ref(&point))?)?;
-                    if !domain.is_empty() {
-                        let value = on_point(&piece.value, &point)?;
-                        pieces.extend((!value.is_zero()).then_some(Piece { domain, value }));
-                    }
-                }
-            }
-            parts.push(Part { space: part.space.clone(), pieces });
-        }
-        Ok(Piecewise::of_parts(params, parts))
-    }
-}
-
-/// The value with the dimensions that `point` fixes put in.
-fn on_point<T: Formula>(value: &T, point: &Conjunct) -> Result<Quasi> {
-    let value = value
-        .try_map(|function| point.equalities().iter().try_fold(function.clone(), |f, row| f.on_hyperplane(row)))?;
-    match value.functions() {
-        [only] => Ok(only.clone()),
-        all if all.iter().all(|function| function.polynomial().width() == 0) => {
-            Ok(match value.number_at(&Row::zero()) {
-                Number::Finite(number) => Quasi::constant(point.dims(), number),
-                Number::Infinite(infinity) => Quasi::infinite(point.dims(), infinity),
-            })
-        }
-        _ => Err(Error::invalid("the value of the fold depends on something that the set leaves open")
-            .with_help("fix every parameter and variable")),
     }
 }

@@ -119,7 +119,7 @@ fn in_steps(function: &Quasi, cycle: &Cycle) -> Result<Option<Quasi>> {
     {
         return Ok(None);
     }
-    // Each floor of the cycle gives way to its remainder, which is a number on each residue.
+    // Write each floor of the cycle in terms of its remainder, which is constant on each residue class.
     let mut polynomial = function.polynomial().clone();
     for column in (0..polynomial.width()).filter(|&column| multiplier(column).is_some()) {
         polynomial = polynomial.substituted(column, &function.in_remainder(column))?;
@@ -180,6 +180,6 @@ fn interpolated(function: &Quasi, domain: &[Conjunct]) -> Result<Option<Quasi>> 
         binomial = binomial.times(&Polynomial::quotient(&(Row::var(dim) - &node(step)), &(step + 1).into()))?;
         differences = differences.windows(2).map(|pair| &pair[1] - &pair[0]).collect();
     }
-    // A curve that merely passes through the values would suggest a law that is not there.
+    // A polynomial of higher degree fits any few values, and would only mislead the reader.
     Ok((sum.degree() <= function.polynomial().degree()).then(|| function.with_polynomial(sum)))
 }

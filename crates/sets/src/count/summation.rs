@@ -134,7 +134,8 @@ impl Summation {
             Route::NoCases => 1,
             Route::Cones => 0,
         };
-        // Cases on a steep polytope soon meet a variable without a closed form, so cones take it whole.
+        // With a coefficient other than 1 or -1, cases soon reach a variable that has no closed form. So such a
+        // polytope goes to Barvinok's algorithm before it is split.
         let has_steep_slope =
             |row: &Row| row.terms().any(|(column, factor)| !factor.is_unit() && fibres.variables.contains(&column));
         let is_steep = !self.may_overlap && fibres.set.inequalities().iter().any(has_steep_slope);

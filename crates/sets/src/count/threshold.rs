@@ -14,7 +14,6 @@ use crate::budget;
 use crate::error::Result;
 use crate::num::{Int, Ratio, Row};
 use crate::set::{Conjunct, Params, Relation, Space, Union, coalesce, intersect, subtract};
-use crate::sorting::Sorting;
 
 /// Up to this many disjuncts, the result is coalesced.
 const FEW_DISJUNCTS: usize = 64;
@@ -24,15 +23,16 @@ const FEW_DISJUNCTS: usize = 64;
 pub type Decided<T> = Result<T, Piecewise<Quasi>>;
 
 impl Piecewise<Quasi> {
-    /// The points at which the sign of `self - other - constant` passes `test`. Each function is 0 outside its
-    /// pieces, in the spaces of both. Where the difference is NaN, only a test that asks for "not 0" passes.
+    /// The points at which the sign of `self - other - constant` passes `test`. A count is 0 outside its
+    /// pieces, in the spaces of both, and a partial function passes no test there.
+    /// Where the difference is NaN, only a test that asks for "not 0" passes.
     pub fn where_sign(&self, other: &Self, constant: &Ratio, test: fn(Ordering) -> bool) -> Result<Decided<Union>> {
         let difference = self.minus(other)?;
         let params = difference.params();
-        let mut spaces: Vec<Space> = self.parts().iter().chain(other.parts()).map(|part| part.space.clone()).collect();
+        let mut spaces = self.known_spaces().union(&other.known_spaces()).list().to_vec();
+        // A plain 0, such as the count of an empty set, is 0 in the spaces of the other operands.
+        spaces.retain(|space| !space.is_params() || self.part(space).or(other.part(space)).is_some());
         spaces.extend(spaces.is_empty().then(Space::params));
-        spaces.put_in_order();
-        spaces.dedup();
         let mut parts = Vec::new();
         for space in spaces {
             let dims = params.len() + space.len();
@@ -47,7 +47,7 @@ impl Piecewise<Quasi> {
                 }
                 covered.extend_from_slice(&piece.domain);
             }
-            if test(Ratio::ZERO.cmp(constant)) {
+            if !difference.is_partial() && test(Ratio::ZERO.cmp(constant)) {
                 found.append(&mut subtract(&[Conjunct::universe(dims)], &covered)?);
             }
             parts.push(Relation::new(space, params.len(), tidied(found)?));

@@ -25,18 +25,18 @@ const VERY_FEW_PIECES: usize = 4;
 /// The work that may go into showing that a piece agrees with another. Giving up only leaves a piece more.
 const POLLS_PER_DISJUNCT: u64 = 300;
 
-/// Pieces whose domains are in normal form, in a fixed order.
-pub fn tidy<T: Formula>(terms: Vec<Term<T>>) -> Result<Vec<Piece<T>>> {
+/// Pieces whose domains are in normal form, in a fixed order. Those that are 0 go, unless it `keeps_zeros`.
+pub fn tidy<T: Formula>(terms: Vec<Term<T>>, keeps_zeros: bool) -> Result<Vec<Piece<T>>> {
     let mut inhabited = Vec::with_capacity(terms.len());
     for Term { set, value } in terms {
-        if !value.as_summand().is_some_and(Quasi::is_zero)
+        if (keeps_zeros || !value.as_summand().is_some_and(Quasi::is_zero))
             && let Some(set) = set.simplified().map(Conjunct::if_nonempty).transpose()?.flatten()
         {
             inhabited.push(Piece { domain: vec![set], value });
         }
     }
     let (mut pieces, mut is_changed) = (Vec::new(), false);
-    for Piece { domain, value } in join_agreeing(by_value(inhabited))? {
+    for Piece { domain, value } in join_agreeing(by_value(inhabited), keeps_zeros)? {
         let domain = coalesce(&domain)?;
         let shortest = value.try_map(|function| shortest_on(function, &domain))?;
         is_changed |= shortest.functions() != value.functions();
@@ -45,7 +45,7 @@ pub fn tidy<T: Formula>(terms: Vec<Term<T>>) -> Result<Vec<Piece<T>>> {
     let count = pieces.len();
     let mut pieces = by_value(pieces);
     if is_changed && (2..=VERY_FEW_PIECES).contains(&pieces.len()) {
-        pieces = join_agreeing(pieces)?;
+        pieces = join_agreeing(pieces, keeps_zeros)?;
     }
     if pieces.len() < count {
         for piece in &mut pieces {
@@ -83,8 +83,8 @@ fn by_value<T: Formula>(pieces: Vec<Piece<T>>) -> Vec<Piece<T>> {
     groups.into_iter().flatten().collect()
 }
 
-/// Drops the pieces that are 0, and gives each piece to another that agrees with it, the longest first.
-fn join_agreeing<T: Formula>(mut pieces: Vec<Piece<T>>) -> Result<Vec<Piece<T>>> {
+/// Gives each piece to another that agrees with it, the longest first. Those that are 0 go, unless it `keeps_zeros`.
+fn join_agreeing<T: Formula>(mut pieces: Vec<Piece<T>>, keeps_zeros: bool) -> Result<Vec<Piece<T>>> {
     pieces.order_by_cached_key(|piece| piece.value.functions().iter().map(Quasi::size).sum::<usize>());
     for index in (0..pieces.len()).rev() {
         budget::check()?;
@@ -109,7 +109,7 @@ fn join_agreeing<T: Formula>(mut pieces: Vec<Piece<T>>) -> Result<Vec<Piece<T>>>
             Ok(true)
         };
         let polls = POLLS_PER_DISJUNCT * domain.len() as u64;
-        if let Some(summand) = value.as_summand()
+        if let Some(summand) = value.as_summand().filter(|_| !keeps_zeros)
             && budget::attempt(polls, || agrees(&[Quasi::plain(summand.dims(), Polynomial::ZERO)]))? == Some(true)
         {
             pieces.remove(index);

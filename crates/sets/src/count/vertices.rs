@@ -7,6 +7,7 @@ use super::piece::Formula;
 use super::piecewise::{Batch, Part, Piecewise};
 use super::{Polynomial, Quasi};
 use crate::error::Result;
+use crate::geometry::rational::Rational;
 use crate::num::Row;
 use crate::set::{Conjunct, Params, Relation, Space, Union};
 use crate::solve::{Generators, System};
@@ -45,7 +46,7 @@ pub fn polyhedron_vertices(params: &Params, space: &Space, system: &System) -> R
     let mut context = system.clone();
     context.equalities.retain(is_on_parameters);
     context.inequalities.retain(is_on_parameters);
-    // With the constants as multiples of one more parameter, even a small chamber has an integer point.
+    // Chambers without an integer point get dropped. Scaling the constants by one more parameter gives each one such a point.
     let dilated = |row: &Row| row.linear() + Row::from_terms([(dims, row.offset())]);
     let undilated = |row: &Row| row.truncated(dims) + &row.get(dims);
     let rows = system.inequalities.iter().filter(|row| !is_on_parameters(row)).map(dilated).collect();
@@ -89,6 +90,17 @@ pub(super) fn convex_hull(part: &Relation) -> Result<Option<Conjunct>> {
         }
     }
     Ok(Conjunct::new(part.dims(), pooled.constraints(part.dims())?).simplified())
+}
+
+/// The vertices of the convex hull of each space of a rational set.
+pub fn rational_vertices(set: &Rational) -> Result<Vec<Piecewise<Coordinates>>> {
+    let mut found = Vec::new();
+    for part in set.convex_hull()?.parts() {
+        for hull in part.polyhedra() {
+            found.append(&mut polyhedron_vertices(set.params(), crate::set::Part::space(part), hull.system())?);
+        }
+    }
+    Ok(found)
 }
 
 impl Piecewise<Coordinates> {

@@ -22,13 +22,15 @@ pub fn coefficients(set: &Rational) -> Result<Rational> {
     let names = ["cst"].into_iter().chain(set.params().iter().map(|name| &**name));
     let fixed = Tuple::flat(None, names.map(|name| Some(prefixed(name))).collect());
     let mut parts = Vec::new();
-    for part in set.parts().iter().filter(|part| !part.disjuncts().is_empty()) {
+    for part in set.with_empty_parts().parts() {
         let tuple = part.space().output().map_or(Tuple::flat(None, Vec::new()), |tuple| renamed(tuple, &prefixed));
         let space = Space::set(Tuple::pair(Some("coefficients".into()), fixed.clone(), tuple));
-        let pieces = Polyhedron::new(space.len(), pooled(part)?.farkas_cone())?.into_iter().collect();
-        parts.push(RationalRelation::new(space, pieces));
+        // As in iscc, a space without points gives no forms.
+        let cone =
+            if part.disjuncts().is_empty() { None } else { Polyhedron::new(space.len(), pooled(part)?.farkas_cone())? };
+        parts.push(RationalRelation::new(space, cone.into_iter().collect()));
     }
-    Ok(Rational::new([].into(), parts))
+    Ok(Rational::default().with_parts(parts))
 }
 
 /// The points at which all the forms of each space are non-negative.

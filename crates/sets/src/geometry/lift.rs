@@ -7,12 +7,12 @@ use crate::set::{Conjunct, Relation, Space, Tuple, Union};
 /// disjuncts of a space share their floors, and an existential that one of them does not use is 0
 /// there.
 pub fn lift(set: &Union) -> Union {
-    set.filter_map(|part| {
+    set.with_empty_parts().filter_map(|part| {
         let mut frame = Conjunct::universe(part.dims());
         for set in part.disjuncts() {
             frame.import_floors(set, |dim| dim);
         }
-        let width = frame.width() + part.disjuncts().iter().map(Conjunct::existentials).max()?;
+        let width = frame.width() + part.disjuncts().iter().map(Conjunct::existentials).max().unwrap_or(0);
         let lifted = part.disjuncts().iter().filter_map(|set| {
             let framed = frame.intersect(set);
             let mut system = framed.flattened();

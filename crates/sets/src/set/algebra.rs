@@ -3,8 +3,9 @@
 use std::ops::Range;
 
 use super::disjuncts::pairwise;
+use super::space_algebra::{shared, with_domain_in, with_range_in};
 use super::{Conjunct, Relation, Space, Tuple, Union, is_subset, subtract};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::parallel;
 
 /// The part of a relation that a set of another space can restrict.
@@ -82,7 +83,12 @@ impl Union {
 
     /// The other points of the same spaces.
     pub fn complement(&self) -> Result<Union> {
-        self.rewrite(|part| subtract(&[Conjunct::universe(part.dims())], part.disjuncts()))
+        let whole = self.with_empty_parts();
+        if whole.parts().is_empty() {
+            return Err(Error::invalid("this is empty and has no known space, so it has no complement")
+                .with_help("name the space, as in `{ S[i] : false }`"));
+        }
+        whole.rewrite(|part| subtract(&[Conjunct::universe(part.dims())], part.disjuncts()))
     }
 
     pub fn is_empty(&self) -> Result<bool> {
@@ -115,7 +121,7 @@ impl Union {
 
     fn restrict(&self, other: &Union, side: Side) -> Result<Union> {
         let (left, right) = self.aligned(other);
-        left.rewrite(|part| {
+        let restricted = left.rewrite(|part| {
             let (theirs, columns) = (side.find(part, &right), side.columns(part));
             let shared = (columns.clone(), part.params().end..part.params().end + columns.len());
             pairwise(part.disjuncts(), theirs, shared, |mine, theirs| {
@@ -126,6 +132,12 @@ impl Union {
                 both.absorb(theirs, side.placement(part));
                 both
             })
+        })?;
+        Ok(match side {
+            Side::Params => restricted,
+            Side::Whole => restricted.as_restriction(&left, &right, shared),
+            Side::Domain => restricted.as_restriction(&left, &right, with_domain_in),
+            Side::Range => restricted.as_restriction(&left, &right, with_range_in),
         })
     }
 

@@ -3,7 +3,8 @@
 use std::ops::Range;
 
 use super::disjuncts::pairwise;
-use super::{Conjunct, Relation, Space, Tuple, Union};
+use super::space_algebra::{CROSS, CROSS_RANGE, PAIRS, THEN};
+use super::{Conjunct, Relation, Space, Union};
 use crate::error::{Error, Result};
 use crate::num::Int;
 
@@ -32,37 +33,23 @@ fn product(
     (a, a_in, a_out): (&Relation, usize, usize),
     (b, b_in, b_out): (&Relation, usize, usize),
     hidden: Range<usize>,
-) -> Result<Option<Relation>> {
+) -> Result<Relation> {
     let dims = a.params().len() + space.len() + hidden.len();
     let shared = if hidden.is_empty() { (0..0, 0..0) } else { (a.outputs(), b.inputs()) };
     let disjuncts = pairwise(a.disjuncts(), b.disjuncts(), shared, |x, y| {
         side_by_side(dims, x, a.placement(a_in, a_out), y, b.placement(b_in, b_out)).project_onto(dims - hidden.len())
     })?;
-    Ok(Some(Relation::new(space, a.params().len(), disjuncts)))
-}
-
-fn pair(first: &Tuple, second: &Tuple) -> Tuple {
-    Tuple::pair(None, first.clone(), second.clone())
-}
-
-fn all_parts<'a>(_: &Relation, other: &'a Union) -> &'a [Relation] {
-    other.parts()
+    Ok(Relation::new(space, a.params().len(), disjuncts))
 }
 
 impl Union {
     /// This map, and then `next`. If this is a set, its image under `next`.
     pub fn then(&self, next: &Union) -> Result<Union> {
-        self.join(
-            next,
-            |first, next| first.space().output().map_or(&[], |middle| next.parts_from(middle)),
-            |first, second| {
-                let Some(output) = second.space().output() else { return Ok(None) };
-                let middle = first.inputs().end + output.len();
-                let space = Space::towards(first.space().input(), output.clone());
-                let hidden = middle..middle + first.outputs().len();
-                product(space, (first, first.inputs().start, middle), (second, middle, first.inputs().end), hidden)
-            },
-        )
+        self.join(next, THEN, |first, second, space| {
+            let middle = first.inputs().end + second.outputs().len();
+            let hidden = middle..middle + first.outputs().len();
+            product(space, (first, first.inputs().start, middle), (second, middle, first.inputs().end), hidden)
+        })
     }
 
     /// The image of `set` under this map.
@@ -99,33 +86,22 @@ impl Union {
 
     /// The map from every point of this set to every point of `other`.
     pub fn pairs(&self, other: &Union) -> Result<Union> {
-        self.join(other, all_parts, |a, b| {
-            let Some((input, output)) = a.space().output().zip(b.space().output()) else { return Ok(None) };
-            product(Space::map(input.clone(), output.clone()), (a, 0, a.params().end), (b, 0, a.dims()), 0..0)
-        })
+        self.join(other, PAIRS, |a, b, space| product(space, (a, 0, a.params().end), (b, 0, a.dims()), 0..0))
     }
 
     /// `[a -> b]` from two sets; `[a -> c] -> [b -> d]` from maps `a -> b` and `c -> d`.
     pub fn cross(&self, other: &Union) -> Result<Union> {
-        self.join(other, all_parts, |a, b| {
-            let Some((first, second)) = a.space().output().zip(b.space().output()) else { return Ok(None) };
-            let input = a.space().input().zip(b.space().input()).map(|(first, second)| pair(first, second));
+        self.join(other, CROSS, |a, b, space| {
             let outputs = a.inputs().end + b.inputs().len();
-            let space = Space::towards(input.as_ref(), pair(first, second));
-            product(space, (a, a.inputs().start, outputs), (b, a.inputs().end, outputs + first.len()), 0..0)
+            product(space, (a, a.inputs().start, outputs), (b, a.inputs().end, outputs + a.outputs().len()), 0..0)
         })
     }
 
     /// `a -> [b -> c]` from `a -> b` and `a -> c`.
     pub fn cross_range(&self, other: &Union) -> Result<Union> {
-        self.join(
-            other,
-            |a, other| a.space().input().map_or(&[], |input| other.parts_from(input)),
-            |a, b| {
-                let Some((first, second)) = a.space().output().zip(b.space().output()) else { return Ok(None) };
-                let (space, inputs) = (Space::towards(a.space().input(), pair(first, second)), a.inputs());
-                product(space, (a, inputs.start, inputs.end), (b, inputs.start, a.dims()), 0..0)
-            },
-        )
+        self.join(other, CROSS_RANGE, |a, b, space| {
+            let inputs = a.inputs();
+            product(space, (a, inputs.start, inputs.end), (b, inputs.start, a.dims()), 0..0)
+        })
     }
 }

@@ -43,7 +43,7 @@ pub(super) fn pairwise(
             results.extend(if left.len() * right.len() > 1 { result.if_rationally_nonempty()? } else { Some(result) });
         }
     }
-    // Operands that repeat one union give the intersections of all its disjuncts with each other.
+    // If both operands contain the same union, most results are overlaps of its disjuncts, which add no point.
     if results.len() > left.len().max(right.len()) && WORTH_COMPARING.contains(&results.len()) {
         drop_obviously_covered(&mut results);
     }

@@ -32,7 +32,7 @@ pub fn where_less(a: &FunctionPiece, b: &FunctionPiece, or_equal: bool) -> Vec<C
     if is_never_less || a.domain.obviously_misses(&b.domain) {
         return Vec::new();
     }
-    // Later floors are simplified away first, so the result tends to need only those of `b`.
+    // The floors of `b` get the first columns. Simplification removes later ones first, so often only these stay.
     let mut domain = b.domain.with_system(System::default());
     let columns = domain.import_floors(&a.domain, |dim| dim);
     domain.absorb(&a.domain, |dim| dim);

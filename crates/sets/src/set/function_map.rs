@@ -50,7 +50,8 @@ impl Case {
     pub fn all_of(part: &Relation) -> Result<Vec<Case>> {
         // Where disjuncts overlap they agree, so each is solved alone, and the overlaps go at the end.
         let mut cases = Vec::new();
-        // The normal form would respell the strides of a layout, and hide its digits.
+        // A lone disjunct stays as written: the normal form would rewrite the `floor` and `mod` terms of a memory
+        // layout, from which the formulas can be read off.
         let sets = if part.disjuncts().len() > 1 { coalesce(part.disjuncts())? } else { part.disjuncts().to_vec() };
         for set in sets {
             let pieces = Function::optimum(std::slice::from_ref(&set), part.outputs(), Extreme::Least)?.into_pieces();

@@ -5,7 +5,8 @@
 //! comes out constant settles its level without a new disjunct.
 
 use super::compose::side_by_side;
-use super::{Conjunct, FunctionPiece, Relation, Space, Union};
+use super::space_algebra::ORDERED;
+use super::{Conjunct, FunctionPiece, Relation, Union};
 use crate::budget;
 use crate::error::Result;
 use crate::num::Row;
@@ -29,26 +30,20 @@ impl Union {
             let (my_clocks, mut parts) = (clocks(mine), Vec::new());
             for (their, their_clocks) in &theirs {
                 budget::check()?;
-                let Some(space) = compared_space(mine.space(), their.space()) else { continue };
+                let Some(space) = (ORDERED.space)(mine.space(), their.space()) else { continue };
                 let (visible, mut disjuncts) = (params + space.len(), Vec::new());
                 for (a, b) in my_clocks.iter().flat_map(|a| their_clocks.iter().map(move |b| (a, b))) {
                     budget::check()?;
                     let levels = order.between(a, b, params, visible).into_iter();
                     disjuncts.extend(levels.filter_map(|level| level.project_onto(visible).simplified()));
                 }
-                parts.extend((!disjuncts.is_empty()).then(|| Relation::new(space, params, disjuncts)));
+                parts.push(Relation::new(space, params, disjuncts));
             }
             Ok(parts)
         };
-        Ok(left.with_parts(parallel::map(left.parts(), with_each_of_theirs)?.into_iter().flatten()))
+        let parts = parallel::map(left.parts(), with_each_of_theirs)?;
+        Ok(left.with_parts(parts.into_iter().flatten()).as_pairing(&left, &right, ORDERED))
     }
-}
-
-/// The space of the pairs, if the two have their times in the same space.
-fn compared_space(a: &Space, b: &Space) -> Option<Space> {
-    let times = a.output().zip(b.output()).filter(|(a, b)| a == b)?;
-    let (first, second) = a.input().zip(b.input()).unwrap_or(times);
-    Some(Space::map(first.clone(), second.clone()))
 }
 
 /// One disjunct of an operand, with its time as forms in its columns. The dimensions from `shown` on are

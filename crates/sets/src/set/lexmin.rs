@@ -8,7 +8,8 @@ use crate::budget;
 use crate::error::Result;
 use crate::num::Row;
 
-/// The polls that each method gets before the formulas get all they need. The definition is quick or hopeless.
+/// The polls that each method may try with. After that the formulas get all they need, since subtracting the beaten
+/// elements either ends this soon or hardly ever does.
 const TURN: u64 = 15_000;
 
 impl Union {

@@ -117,7 +117,7 @@ fn exact_hull(a: &mut Disjunct, b: &mut Disjunct, effort: Effort) -> Result<Opti
     Ok(is_covered(&hull, &cuts_a, &cuts_b)?.then_some(hull))
 }
 
-/// The whole, if the pieces are plainly its two sides of one cut.
+/// Their union, if the pieces are obviously one conjunct that a single constraint has cut in two.
 fn obvious_hull(a: &Disjunct, b: &Disjunct) -> Option<Conjunct> {
     let only_cut = |piece: &Disjunct, other: &Disjunct| {
         let mut cuts = piece.half_spaces.iter().filter(|row| !other.obviously_implies(row));

@@ -10,6 +10,7 @@ use std::cmp::Ordering;
 use smallvec::{SmallVec, smallvec};
 
 use super::strides::with_canonical_strides;
+use super::tautology::take_exhaustive_cases;
 use super::{Conjunct, Floor, Relation, Union, is_subset};
 use crate::budget;
 use crate::error::Result;
@@ -19,6 +20,8 @@ use crate::sorting::Sorting;
 
 /// Up to this many disjuncts, one that lies inside another is dropped.
 const FEW_DISJUNCTS: usize = 200;
+/// Up to this many, cases that cover all values of a form are joined.
+const FEW_CASES: usize = 48;
 /// A formula with more terms than this fills several lines, and its set may have just a few points.
 const LONG_FORMULA: usize = 80;
 /// In a box of this many points, looking for them costs little beside such a formula.
@@ -39,7 +42,7 @@ impl Union {
             normal.is_normal = true;
             Ok(normal)
         };
-        Ok(self.with_parts(parallel::map(self.parts(), normal)?))
+        Ok(self.with_parts(parallel::map(self.parts(), normal)?).remembering(self.remembered()))
     }
 
     /// The normal form if it takes little work and keeps the spaces, and otherwise the union as it is.
@@ -59,6 +62,12 @@ impl Union {
 /// The same points in normal form.
 pub fn normal_form(disjuncts: &[Conjunct]) -> Result<Vec<Conjunct>> {
     let mut sets = sorted_normal_conjuncts(disjuncts)?;
+    while (2..=FEW_CASES).contains(&sets.len())
+        && let Some(shared) = take_exhaustive_cases(&mut sets)
+    {
+        sets.extend(normal_conjunct(&shared)?);
+        sets.order_by(reading_order);
+    }
     if sets.len() <= FEW_DISJUNCTS {
         for index in (0..sets.len()).rev() {
             if lies_in_another(&sets, index)? {

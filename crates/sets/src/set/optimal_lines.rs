@@ -80,7 +80,7 @@ fn line_at(set: &Conjunct, input: &Row, outputs: usize) -> Result<FunctionPiece>
     let at_input = |pieces: Vec<FunctionPiece>| pieces.into_iter().find(|piece| piece.domain.obviously_holds(input));
     let mut fixed = tightest_rows(set, &least, inputs);
     let mut line = at_input(through_least(&fixed).lexmin(outputs)?).expect("the line passes through the least point");
-    // A plane that is as easy as the line serves more inputs.
+    // Fixing fewer constraints widens the line to a plane, which covers more inputs. Do so while its formulas stay short.
     fixed.order_by_key(Row::last);
     for index in (0..fixed.len()).rev() {
         let row = fixed.remove(index);
@@ -109,7 +109,7 @@ fn tightest_rows(set: &Conjunct, point: &Row, inputs: usize) -> Vec<Row> {
     let mut rows: Vec<Row> = set.flattened().inequalities;
     rows.order_by_cached_key(|row| row.at(point));
     rows.retain(is_independent);
-    // The line is longest across a constraint that moves with the inputs.
+    // Freeing a constraint that uses the inputs gives the line that covers the most of them.
     let moving = rows.iter().rposition(|row| row.columns().any(|column| !is_unknown[column]));
     if let Some(free) = moving.or(rows.len().checked_sub(1)) {
         rows.remove(free);

@@ -53,7 +53,7 @@ impl Function {
 /// and such a table can be huge where a few cuts suffice. So the two take turns.
 fn candidates(set: &Conjunct, outputs: usize) -> Result<Vec<Candidates>> {
     let inputs = set.dims() - outputs;
-    // The inverse of a layout can be read off, where integer programming would not see the digits.
+    // The inverse of a memory layout can be read off its `floor` and `mod` terms, which integer programming would miss.
     if set.floors().iter().any(|floor| floor.numerator.uses_any(inputs..set.dims()))
         && let Some(FunctionPiece { domain, values }) = set.as_function(outputs)
     {

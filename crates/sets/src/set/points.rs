@@ -1,6 +1,6 @@
 //! Single points of a set: one sample, or all of them.
 
-use super::{Conjunct, Relation, Space, Union};
+use super::{Conjunct, Union};
 use crate::budget;
 use crate::error::{Error, Result};
 use crate::num::{Int, Row};
@@ -10,7 +10,7 @@ use crate::solve::{Points, points};
 const SCAN_LIMIT: usize = 200_000;
 
 impl Union {
-    /// One element, with a value for each parameter; the empty parameter set if there is none.
+    /// One element, with a value for each parameter, if there is any.
     pub fn sample(&self) -> Result<Union> {
         for part in self.parts() {
             for set in part.disjuncts() {
@@ -19,7 +19,7 @@ impl Union {
                 }
             }
         }
-        Ok(self.with_parts([Relation::new(Space::params(), self.params().len(), Vec::new())]))
+        Ok(self.with_parts([]).or_spaces_of(self))
     }
 
     /// The same elements, one disjunct each.

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Conjunct, Relation, Space, Tuple, Union};
+use super::{Conjunct, Relation, Space, Tuple, Union, space_algebra};
 use crate::num::Row;
 
 impl Relation {
@@ -11,36 +11,31 @@ impl Relation {
         self.map_disjuncts(space, |set| set.project_out(columns.clone()))
     }
 
-    /// The map from each element, as `input`, to `output` with coordinates `value(0), value(1), …`.
-    fn graph(&self, input: Tuple, output: &Tuple, value: impl Fn(usize) -> Row) -> Relation {
-        self.map_disjuncts(Space::map(input, output.clone()), |set| {
-            let mut graph = set.embedded(self.dims() + output.len(), |dim| dim);
-            (0..output.len()).for_each(|index| graph.add_equality(Row::var(self.dims() + index) - value(index)));
+    /// The map in `space` from each element to the point with the coordinates `value(0), value(1), …`.
+    fn graph(&self, space: Space, value: impl Fn(usize) -> Row) -> Relation {
+        let outputs = space.len() - self.space().len();
+        self.map_disjuncts(space, |set| {
+            let mut graph = set.embedded(self.dims() + outputs, |dim| dim);
+            (0..outputs).for_each(|index| graph.add_equality(Row::var(self.dims() + index) - value(index)));
             graph
         })
-    }
-
-    /// The tuple `[input -> output]` of a map.
-    fn wrapped_tuple(&self) -> Option<Tuple> {
-        self.space().ends().map(|(input, output)| Tuple::pair(None, input.clone(), output.clone()))
     }
 }
 
 impl Union {
     pub fn inverse(&self) -> Union {
-        self.filter_map(|part| {
-            let (input, output) = part.space().ends()?;
-            let place = part.placement(part.params().end + output.len(), part.params().end);
-            Some(part.map_disjuncts(Space::map(output.clone(), input.clone()), |set| set.embedded(part.dims(), place)))
+        self.reshape(space_algebra::inverse, |part, space| {
+            let place = part.placement(part.params().end + part.outputs().len(), part.params().end);
+            part.map_disjuncts(space, |set| set.embedded(part.dims(), place))
         })
     }
 
     pub fn domain(&self) -> Union {
-        self.filter_map(|part| Some(part.project_out(part.outputs(), Space::set(part.space().input()?.clone()))))
+        self.reshape(space_algebra::domain, |part, space| part.project_out(part.outputs(), space))
     }
 
     pub fn range(&self) -> Union {
-        self.filter_map(|part| Some(part.project_out(part.inputs(), Space::set(part.space().ends()?.1.clone()))))
+        self.reshape(space_algebra::range, |part, space| part.project_out(part.inputs(), space))
     }
 
     /// The values of the parameters for which there is an element.
@@ -52,30 +47,22 @@ impl Union {
 
     /// `[a -> b] -> a`
     pub fn domain_map(&self) -> Union {
-        self.filter_map(|part| {
-            Some(
-                part.graph(part.wrapped_tuple()?, part.space().input()?, |index| Row::var(part.inputs().start + index)),
-            )
+        self.reshape(space_algebra::domain_map, |part, space| {
+            part.graph(space, |index| Row::var(part.inputs().start + index))
         })
     }
 
     /// `[a -> b] -> b`
     pub fn range_map(&self) -> Union {
-        self.filter_map(|part| {
-            Some(
-                part.graph(part.wrapped_tuple()?, part.space().output()?, |index| {
-                    Row::var(part.outputs().start + index)
-                }),
-            )
+        self.reshape(space_algebra::range_map, |part, space| {
+            part.graph(space, |index| Row::var(part.outputs().start + index))
         })
     }
 
     /// `[a -> b] -> b - a`, for the maps within one space.
     pub fn deltas_map(&self) -> Union {
-        self.filter_map(|part| {
-            let (input, _) = part.space().ends().filter(|(input, output)| input == output)?;
-            let delta = |index| Row::var(part.outputs().start + index) - Row::var(part.inputs().start + index);
-            Some(part.graph(part.wrapped_tuple()?, input, delta))
+        self.reshape(space_algebra::deltas_map, |part, space| {
+            part.graph(space, |index| Row::var(part.outputs().start + index) - Row::var(part.inputs().start + index))
         })
     }
 
@@ -86,38 +73,33 @@ impl Union {
 
     /// `a -> a`, for each element of a set.
     pub fn identity(&self) -> Union {
-        self.filter_map(|part| {
-            let tuple = part.space().output()?;
-            Some(part.graph(tuple.clone(), tuple, |index| Row::var(part.outputs().start + index)))
+        self.reshape(space_algebra::identity, |part, space| {
+            part.graph(space, |index| Row::var(part.outputs().start + index))
         })
     }
 
     /// The set of the pairs `[a -> b]` of a map.
     pub fn wrap(&self) -> Union {
-        self.filter_map(|part| Some(part.with_space(Space::set(part.wrapped_tuple()?))))
+        self.reshape(space_algebra::wrap, Relation::with_space)
     }
 
     /// The map of the pairs `[a -> b]` in a set.
     pub fn unwrap(&self) -> Union {
-        self.filter_map(|part| {
-            let (first, second) = part.space().output()?.halves()?;
-            Some(part.with_space(Space::map(first.clone(), second.clone())))
-        })
+        self.reshape(space_algebra::unwrap, Relation::with_space)
     }
 
     /// `[a -> c] -> [b -> d]` from `[a -> b] -> [c -> d]`.
     pub fn zip(&self) -> Union {
-        self.filter_map(|part| {
-            let (input, output) = part.space().ends()?;
-            let ((a, b), (c, d)) = (input.halves()?, output.halves()?);
-            let space = Space::map(Tuple::pair(None, a.clone(), c.clone()), Tuple::pair(None, b.clone(), d.clone()));
-            let middle = part.outputs().start;
+        self.reshape(space_algebra::zip, |part, space| {
+            let first_half = |tuple: Option<&Tuple>| tuple.and_then(Tuple::halves).map_or(0, |(first, _)| first.len());
+            let b = part.inputs().start + first_half(part.space().input())..part.inputs().end;
+            let c = b.end..b.end + first_half(part.space().output());
             let place = |dim: usize| match dim {
-                dim if (middle - b.len()..middle).contains(&dim) => dim + c.len(),
-                dim if (middle..middle + c.len()).contains(&dim) => dim - b.len(),
+                dim if b.contains(&dim) => dim + c.len(),
+                dim if c.contains(&dim) => dim - b.len(),
                 dim => dim,
             };
-            Some(part.map_disjuncts(space, |set| set.embedded(part.dims(), place)))
+            part.map_disjuncts(space, |set| set.embedded(part.dims(), place))
         })
     }
 }

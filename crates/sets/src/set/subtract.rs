@@ -28,7 +28,7 @@ pub fn subtract(minuend: &[Conjunct], holes: &[Conjunct]) -> Result<Vec<Conjunct
 /// The same points in conjuncts that are not empty, do not overlap and have no existentials.
 pub fn disjoint(disjuncts: &[Conjunct]) -> Result<Vec<Conjunct>> {
     let mut disjuncts = without_existentials(disjuncts)?;
-    // One with few constraints tends to hold others, and is cheap to subtract.
+    // A disjunct with few constraints tends to contain others and is cheap to subtract, so it goes first.
     disjuncts.order_by_key(|set| 2 * set.equalities().len() + set.inequalities().len());
     let mut results = Vec::new();
     for index in 0..disjuncts.len() {

@@ -4,7 +4,9 @@ use std::borrow::Cow;
 use std::hash::Hash;
 
 use super::disjuncts::without_repeats;
-use super::{Conjunct, Params, Relation, Space, Tuple, joint_params, param_placement};
+use super::space_algebra::{self, Pairing, Reshaping, starting_in};
+use super::spaces::Rule;
+use super::{Conjunct, Params, Relation, Space, Spaces, Tuple, joint_params, param_placement};
 use crate::budget;
 use crate::error::Result;
 use crate::parallel;
@@ -13,6 +15,8 @@ use crate::sorting::Sorting;
 /// What a union holds in one space: a list of convex disjuncts, of integer or of rational points.
 pub trait Part: Clone + Send + Sync {
     type Disjunct: Clone + Eq + Hash;
+
+    fn without_points(space: Space, params: usize) -> Self;
 
     fn space(&self) -> &Space;
 
@@ -26,10 +30,15 @@ pub trait Part: Clone + Send + Sync {
 }
 
 /// Parts in different spaces, sorted by space, over the same named parameters.
+///
+/// An operation drops the parts that it finds empty, so that later ones do not pay for them. Their spaces are
+/// remembered on the side, and matter only to what asks for [`spaces`](Self::spaces), such as the complement.
 #[derive(Clone, Debug)]
 pub struct UnionOf<P> {
     params: Params,
     parts: Vec<P>,
+    /// Its spaces that have no part, and perhaps some that have one.
+    remembered: Spaces,
 }
 
 /// A set or map of integer points.
@@ -37,28 +46,86 @@ pub type Union = UnionOf<Relation>;
 
 impl<P> Default for UnionOf<P> {
     fn default() -> Self {
-        UnionOf { params: Params::default(), parts: Vec::new() }
+        UnionOf { params: Params::default(), parts: Vec::new(), remembered: Spaces::default() }
     }
 }
 
 impl<P: Part> UnionOf<P> {
-    /// The union of `parts`, in any order. A part without disjuncts stays, to remember its space.
+    /// The union of `parts`, in any order. A part without disjuncts stays.
     pub fn new(params: Params, mut parts: Vec<P>) -> Self {
         if !parts.is_sorted_by(|a, b| a.space() < b.space()) {
             parts.order_by(|a, b| a.space().cmp(b.space()));
             parts = parts.chunk_by(|a, b| a.space() == b.space()).map(merge).collect();
         }
-        Self { params, parts }
+        Self { params, parts, remembered: Spaces::default() }
     }
 
-    /// Other parts over the same parameters, less those without disjuncts.
+    /// Other parts over the same parameters, less those without disjuncts, whose spaces it remembers.
     /// An empty parameter set on its own stays one.
     pub fn with_parts(&self, parts: impl IntoIterator<Item = P>) -> Self {
         let mut parts: Vec<P> = parts.into_iter().collect();
-        if !parts.iter().all(|part| part.space().is_params()) {
-            parts.retain(|part| !part.disjuncts().is_empty());
+        let has_tuples = !parts.iter().all(|part| part.space().is_params());
+        let dropped = parts.extract_if(.., |part| has_tuples && part.disjuncts().is_empty());
+        let remembered = Spaces::of(dropped.map(|part| part.space().clone()));
+        Self { remembered, ..Self::new(self.params.clone(), parts) }
+    }
+
+    /// All its spaces, with or without points, in order.
+    pub fn spaces(&self) -> Vec<Space> {
+        self.known_spaces().list().to_vec()
+    }
+
+    /// The same points, with a part for each of its [`spaces`](Self::spaces).
+    pub fn with_empty_parts(&self) -> Cow<'_, Self> {
+        if self.remembered.is_obviously_empty() {
+            return Cow::Borrowed(self);
         }
-        Self::new(self.params.clone(), parts)
+        let vacant = self.remembered.list().iter().filter(|space| self.part(space).is_none());
+        let empty_parts = vacant.map(|space| P::without_points(space.clone(), self.params.len()));
+        Cow::Owned(Self::new(self.params.clone(), self.parts.iter().cloned().chain(empty_parts).collect()))
+    }
+
+    /// Itself, which if it has no part takes the spaces of `other`.
+    pub fn or_spaces_of(self, other: &Self) -> Self {
+        if self.parts.is_empty() { self.remembering(&other.known_spaces()) } else { self }
+    }
+
+    /// Itself, which if it has no part takes the spaces of `sources . sinks^-1`, where dependences lie.
+    pub fn or_spaces_between(self, sources: &Self, sinks: &Self) -> Self {
+        if !self.parts.is_empty() {
+            return self;
+        }
+        let backwards = sinks.known_spaces().reshaped(space_algebra::inverse);
+        self.remembering(&sources.known_spaces().paired(backwards, space_algebra::THEN))
+    }
+
+    pub(crate) fn known_spaces(&self) -> Spaces {
+        Spaces::of(self.parts.iter().map(|part| part.space().clone())).union(&self.remembered)
+    }
+
+    pub(crate) fn remembered(&self) -> &Spaces {
+        &self.remembered
+    }
+
+    /// The same points, in these spaces too.
+    pub(crate) fn remembering(self, spaces: &Spaces) -> Self {
+        Self { remembered: self.remembered.union(spaces), ..self }
+    }
+
+    /// Itself, as the points of `whole` that `filter` lets through. `rule` picks the spaces in which the two meet.
+    pub(crate) fn as_restriction(self, whole: &Self, filter: &Self, rule: Rule) -> Self {
+        if whole.remembered.is_obviously_empty() && self.parts.len() == whole.parts.len().max(1) {
+            return Self { remembered: Spaces::default(), ..self };
+        }
+        Self { remembered: whole.known_spaces().derived(filter.known_spaces(), rule), ..self }
+    }
+
+    /// Itself, as the result of an operator that combines each space of `left` with each of `right`.
+    pub(crate) fn as_pairing(self, left: &Self, right: &Self, pairing: Pairing) -> Self {
+        if left.remembered.is_obviously_empty() && right.remembered.is_obviously_empty() {
+            return self;
+        }
+        Self { remembered: left.known_spaces().paired(right.known_spaces(), pairing), ..self }
     }
 
     pub fn params(&self) -> &Params {
@@ -80,8 +147,7 @@ impl<P: Part> UnionOf<P> {
 
     /// The maps that start in `input`.
     pub fn parts_from(&self, input: &Tuple) -> &[P] {
-        let rest = &self.parts[self.parts.partition_point(|part| part.space().input() < Some(input))..];
-        &rest[..rest.partition_point(|part| part.space().input() == Some(input))]
+        starting_in(input, &self.parts, P::space)
     }
 
     /// The maps that start in `input`, as a union of their own.
@@ -101,7 +167,8 @@ impl<P: Part> UnionOf<P> {
         }
         let (place, added) = (param_placement(&self.params, params), params.len() - self.params.len());
         let moved = |part: &P| part.with_more_params(added, &place);
-        Cow::Owned(Self { params: params.clone(), parts: self.parts.iter().map(moved).collect() })
+        let parts = self.parts.iter().map(moved).collect();
+        Cow::Owned(Self { params: params.clone(), parts, remembered: self.remembered.clone() })
     }
 
     /// Both over the same parameters: these, and then the other's new ones.
@@ -115,34 +182,44 @@ impl<P: Part> UnionOf<P> {
 
     pub fn union(&self, other: &Self) -> Self {
         let (left, right) = self.aligned(other);
-        left.with_parts(left.parts().iter().chain(right.parts()).cloned())
+        let both = left.with_parts(left.parts().iter().chain(right.parts()).cloned());
+        both.remembering(&left.remembered.union(&right.remembered))
     }
 
-    /// The union of what `change` makes of each part.
+    /// The union of what `change` makes of each part, given its new space.
+    pub(crate) fn reshape(&self, reshaping: Reshaping, change: impl Fn(&P, Space) -> P) -> Self {
+        let reshaped = self.filter_map(|part| Some(change(part, reshaping(part.space())?)));
+        reshaped.remembering(&self.remembered.reshaped(reshaping))
+    }
+
+    /// The union of what `change` makes of each part. The spaces that have no part are lost.
     pub fn filter_map(&self, change: impl Fn(&P) -> Option<P>) -> Self {
         self.with_parts(self.parts.iter().filter_map(change))
     }
 
     /// Replaces the disjuncts of each part.
     pub fn rewrite(&self, change: impl Fn(&P) -> Result<Vec<P::Disjunct>> + Sync) -> Result<Self> {
-        Ok(self.with_parts(parallel::map(&self.parts, |part| Ok(part.with_disjuncts(change(part)?)))?))
+        let parts = parallel::map(&self.parts, |part| Ok(part.with_disjuncts(change(part)?)))?;
+        Ok(self.with_parts(parts).remembering(&self.remembered))
     }
 
-    /// The union of what `combine` makes of each part here with each of its `partners` in `other`.
-    pub fn join(
+    /// The union of what `combine` makes of each part here and each in `other` that fits it, given their new space.
+    pub(crate) fn join(
         &self,
         other: &Self,
-        partners: impl for<'a> Fn(&P, &'a Self) -> &'a [P],
-        combine: impl Fn(&P, &P) -> Result<Option<P>> + Sync,
+        pairing: Pairing,
+        combine: impl Fn(&P, &P, Space) -> Result<P> + Sync,
     ) -> Result<Self> {
         let (left, right) = self.aligned(other);
         let pairs: Vec<_> = left
             .parts
             .iter()
             .inspect(|_| budget::checkpoint())
-            .flat_map(|a| partners(a, &right).iter().map(move |b| (a, b)))
+            .flat_map(|a| pairing.partners(a.space(), &right.parts, P::space).iter().map(move |b| (a, b)))
             .collect();
-        Ok(left.with_parts(parallel::map(&pairs, |(a, b)| combine(a, b))?.into_iter().flatten()))
+        let combined = |&(a, b): &(&P, &P)| (pairing.space)(a.space(), b.space()).map(|space| combine(a, b, space));
+        let parts = parallel::map(&pairs, |pair| combined(pair).transpose())?;
+        Ok(left.with_parts(parts.into_iter().flatten()).as_pairing(&left, &right, pairing))
     }
 }
 
@@ -156,6 +233,10 @@ fn merge<P: Part>(parts: &[P]) -> P {
 
 impl Part for Relation {
     type Disjunct = Conjunct;
+
+    fn without_points(space: Space, params: usize) -> Relation {
+        Relation::new(space, params, Vec::new())
+    }
 
     fn space(&self) -> &Space {
         Relation::space(self)

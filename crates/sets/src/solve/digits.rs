@@ -52,7 +52,7 @@ pub(super) fn changes_to_digits(
     hidden: Range<usize>,
 ) -> Vec<(usize, Row)> {
     let mut changes = Vec::new();
-    // A digit is split off before its quotient is split in turn.
+    // Take first a remainder that uses no other quotient, so that a number is split from its lowest digit up.
     while let Some(index) = (0..remainders.len()).find(|&index| {
         remainders.iter().all(|(other, _)| *other == remainders[index].0 || !remainders[index].1.uses(*other))
     }) {

@@ -38,7 +38,7 @@ impl Conjunct {
                 is_pivot: &|column| self.equalities().iter().any(|row| self.is_pivot_of(column, row)),
                 intervals: &intervals,
             };
-            // A stride has to keep the spelling of its equality.
+            // A floor that states a stride is left alone, or its equality would no longer be recognised as one.
             let is_stride = || self.equalities().iter().any(|row| floor.is_stride_in(column, row));
             let split = match Split::of(floor) {
                 split if is_stride() => split,

@@ -43,7 +43,7 @@ impl FunctionPiece {
     /// Formulas with as few floors as can be found, and with the same values on the domain.
     /// Their own domain has no constraint.
     pub fn plainest_formulas(&self) -> Result<FunctionPiece> {
-        // The values ride along as the definitions of existentials, while the floors are rewritten.
+        // Each value becomes the equality of an extra existential, so that rewriting the floors rewrites it too.
         let (dims, first) = (self.domain.dims, self.domain.width());
         let equalities = (first..).zip(&self.values).map(|(column, value)| value - Row::var(column)).collect();
         let mut carrier = self.domain.with_system(System { equalities, inequalities: Vec::new() });

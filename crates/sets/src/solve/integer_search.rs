@@ -64,7 +64,7 @@ pub(super) fn search(rows: Vec<Row>) -> Result<Option<Row>> {
     let Some(mut tableau) = Tableau::of(&system)? else {
         return Ok(None);
     };
-    // A slab states its own width, which is near enough.
+    // For two opposite rows (a slab), the gap between them is a good enough estimate of the width, and needs no pivot.
     let slab_widths: Vec<Option<Int>> =
         system.inequalities.iter().inspect(|_| budget::checkpoint()).map(|row| system.slab_width(row)).collect();
     let rows = || system.inequalities.iter().zip(&slab_widths);

@@ -111,7 +111,7 @@ impl Problem {
             let terms: Vec<(usize, Int)> = equality.terms().filter(|(column, _)| unknowns.contains(column)).collect();
             let step = terms.iter().fold(Int::ZERO, |step, (_, factor)| step.gcd(factor));
             if !step.is_one() {
-                // The unknowns move in steps, so the rest has to be a multiple of one.
+                // The terms in the unknowns are a multiple of `step`, so the rest of the equality has to be one too.
                 let mut moving = Row::from_terms(terms);
                 let rest = &equality - &moving;
                 let quotient = self.floor_of(&rest, step.clone())?;
@@ -316,7 +316,8 @@ fn greatest_bounds(mut context: Context, candidates: Vec<LowerBound>) -> Result<
         let value = -context.floor_of(only.rest.clone(), only.factor.clone())?;
         return Ok(vec![(context, value)]);
     }
-    // A tie goes to the bound that is tried last. One that wins nowhere is no rival to the others.
+    // Where bounds are equal, the one that is tried last counts as the greatest. A bound that is nowhere the greatest
+    // is left out of the conditions of the later ones.
     let (mut cases, mut winners) = (Vec::new(), Vec::new());
     while let Some(bound) = bounds.pop() {
         let strictly = bounds.iter().map(|rival| rival.covers(&bound).complement());

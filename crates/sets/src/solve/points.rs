@@ -36,7 +36,8 @@ pub fn points(disjuncts: &[Conjunct], limit: usize) -> Result<Points> {
 }
 
 /// Adds the points of a bounded set; `false` if that makes more than `limit`.
-/// The walk pays for each point and the loops for each gap too, so the walk gets the loops' time first.
+/// Searching for one point after another costs time for each point, and plain loops also for each gap between them.
+/// So the search goes first, with as much work as the loops would need.
 fn add_points(set: &Conjunct, limit: usize, found: &mut BTreeSet<Vec<Int>>) -> Result<bool> {
     let mut walk = || Ok(Walk { limit, prefix: Vec::new(), found }.visit(set.clone())? != Visit::PastLimit);
     let loops = if set.equalities().len() < set.width() { Loops::over(set)? } else { None };

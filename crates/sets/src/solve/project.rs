@@ -89,7 +89,8 @@ impl Conjunct {
     }
 
     /// Removes an existential that is a floor by the implied bounds, or has an exact shadow in another basis.
-    /// A direction with an exact shadow steps over no slab, so it is short if each row is weighed by its width.
+    /// Along a direction with an exact shadow, one step is never wider than the gap between two opposite rows. So it is a
+    /// short vector once each row is scaled by that gap.
     fn take_hidden_step(&mut self) -> Result<bool> {
         let Some(mut tableau) = self.tableau()? else { return Ok(false) };
         if self.find_implied_floor(&mut tableau)? {

@@ -27,7 +27,7 @@ impl Conjunct {
         if self.equalities().iter().any(|row| row.uses_any(self.dims..self.existential_columns().start)) {
             self.rewrite_floors();
         }
-        // Each rule keeps the set, so two that undid each other would cost plainness, and no more.
+        // The rounds are limited in case two rules undo each other. Each keeps the set, so stopping early is safe.
         for _ in 0..ROUNDS_PER_COLUMN * (self.width() + 1) {
             self.normalize()?;
             let is_changed = self.existentials > 0 && self.eliminate_easy_existentials()

@@ -211,7 +211,7 @@ impl Tableau {
     /// Finds an inequality's role, and removes it if that is `Redundant` or `removable`.
     pub(super) fn review(&mut self, id: ConstraintId, removable: Role) -> Result<Role> {
         if let Some(column) = self.columns.iter().position(|&column| column == Column::Slack(id)) {
-            // Lowering the slack's own column is the direct way to break it.
+            // The slack is a column, so it is 0 at the sample. The inequality is necessary if nothing stops it going lower.
             let blocking = self
                 .blocking_slack(column, 1)
                 .filter(|&index| self.slacks[index].1.offset() < self.slacks[index].1.get(column));

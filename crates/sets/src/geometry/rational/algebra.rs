@@ -3,9 +3,10 @@
 
 use super::{Rational, RationalRelation};
 use crate::budget;
-use crate::error::Result;
-use crate::num::Row;
-use crate::set::{Space, Tuple, joint_params};
+use crate::error::{Error, Result};
+use crate::num::Int;
+use crate::set::space_algebra::{self, Pairing, Reshaping};
+use crate::set::{Relation, Space, Union, joint_params};
 use crate::solve::{Polyhedron, System};
 
 /// The part of a map that a set restricts.
@@ -18,55 +19,78 @@ pub enum Side {
 /// Where the inputs and the outputs of an operand start, counted from the first coordinate.
 type Starts = (usize, usize);
 
-/// How the operands make a result: its space, and the place of each.
-type Plan<const N: usize> = Option<(Space, [Starts; N])>;
-
 impl Rational {
     /// A parameter set on either side restricts the parameters of the other.
     pub fn intersect(&self, other: &Rational) -> Result<Rational> {
-        self.pairwise(other, |a, b| {
-            let space = if a.space.is_params() { &b.space } else { &a.space };
-            (*space == b.space || b.space.is_params()).then(|| (space.clone(), [(0, a.inputs()), (0, b.inputs())]))
-        })
+        let meeting = Pairing::of_all(|a, b| {
+            if a.is_params() { Some(b) } else { (a == b || b.is_params()).then_some(a) }.cloned()
+        });
+        let both = self.pairwise(other, meeting, |a, b| [(0, a.inputs()), (0, b.inputs())])?;
+        let (whole, filter) = if self.is_parameter_set() { (other, self) } else { (self, other) };
+        Ok(both.as_restriction(whole, filter, space_algebra::shared))
     }
 
     /// The pairs that start or end in `set`. A parameter set as the domain restricts the parameters.
     pub fn restrict(&self, side: Side, set: &Rational) -> Result<Rational> {
-        self.pairwise(set, |map, set| {
-            let (fits, start) = match side {
-                Side::Domain => (set.space.is_params() || set.space.output() == map.space.input(), 0),
-                Side::Range => (set.space.output() == map.space.output(), map.inputs()),
-            };
-            fits.then(|| (map.space.clone(), [(0, map.inputs()), (0, start)]))
+        Ok(match side {
+            Side::Domain => {
+                let fits =
+                    Pairing::of_all(|map, set| (set.is_params() || set.output() == map.input()).then(|| map.clone()));
+                let pairs = self.pairwise(set, fits, |map, _| [(0, map.inputs()), (0, 0)])?;
+                pairs.as_restriction(self, set, space_algebra::with_domain_in)
+            }
+            Side::Range => {
+                let fits = Pairing::of_all(|map, set| (set.output() == map.output()).then(|| map.clone()));
+                let pairs = self.pairwise(set, fits, |map, _| [(0, map.inputs()), (0, map.inputs())])?;
+                pairs.as_restriction(self, set, space_algebra::with_range_in)
+            }
         })
     }
 
     /// This map, and then `next`. If this is a set, its image under `next`.
     pub fn then(&self, next: &Rational) -> Result<Rational> {
-        self.pairwise(next, |first, second| {
-            let (_, output) = second.space.ends().filter(|(middle, _)| first.space.output() == Some(middle))?;
-            let space = Space::towards(first.space.input(), output.clone());
-            let middle = space.len();
-            Some((space, [(0, middle), (middle, first.inputs())]))
+        self.pairwise(next, space_algebra::THEN, |first, second| {
+            let middle = first.inputs() + second.outputs();
+            [(0, middle), (middle, first.inputs())]
         })
     }
 
     /// The map from every point of this set to every point of `other`.
     pub fn pairs(&self, other: &Rational) -> Result<Rational> {
-        self.pairwise(other, |a, b| {
-            Some((Space::map(a.space.output()?.clone(), b.space.output()?.clone()), [(0, 0), (0, a.space.len())]))
+        self.pairwise(other, space_algebra::PAIRS, |a, _| [(0, 0), (0, a.outputs())])
+    }
+
+    /// `[a -> b]` from two sets; `[a -> c] -> [b -> d]` from maps `a -> b` and `c -> d`.
+    pub fn cross(&self, other: &Rational) -> Result<Rational> {
+        self.pairwise(other, space_algebra::CROSS, |a, b| {
+            let outputs = a.inputs() + b.inputs();
+            [(0, outputs), (a.inputs(), outputs + a.outputs())]
+        })
+    }
+
+    /// `a -> [b -> c]` from `a -> b` and `a -> c`.
+    pub fn cross_range(&self, other: &Rational) -> Result<Rational> {
+        self.pairwise(other, space_algebra::CROSS_RANGE, |a, _| [(0, a.inputs()), (0, a.space.len())])
+    }
+
+    /// This map composed with itself; a negative exponent inverts it.
+    pub fn power(&self, exponent: &Int) -> Result<Rational> {
+        let Some(steps) = exponent.abs().to_usize().filter(|&steps| steps > 0) else {
+            return Err(Error::invalid(format!("a rational map has no power {exponent}")));
+        };
+        let base = if exponent.is_negative() { self.inverse()? } else { self.clone() };
+        (0..steps.ilog2()).rev().try_fold(base.clone(), |half, bit| {
+            let even = half.then(&half)?;
+            if steps >> bit & 1 == 1 { even.then(&base) } else { Ok(even) }
         })
     }
 
     pub fn inverse(&self) -> Result<Rational> {
-        self.reshape(|map| {
-            let (input, output) = map.space.ends()?;
-            Some((Space::map(output.clone(), input.clone()), [(output.len(), 0)]))
-        })
+        self.moved(space_algebra::inverse, |map| (map.outputs(), 0))
     }
 
     pub fn domain(&self) -> Result<Rational> {
-        self.reshape(|map| Some((Space::set(map.space.input()?.clone()), [(0, map.inputs())])))
+        self.moved(space_algebra::domain, |map| (0, map.inputs()))
     }
 
     pub fn range(&self) -> Result<Rational> {
@@ -74,45 +98,55 @@ impl Rational {
     }
 
     pub fn parameter_set(&self) -> Result<Rational> {
-        self.reshape(|part| Some((Space::params(), [(0, part.inputs())])))
+        self.moved(|_| Some(Space::params()), |part| (0, part.inputs()))
     }
 
     pub fn wrap(&self) -> Result<Rational> {
-        self.reshape(|map| {
-            let (input, output) = map.space.ends()?;
-            Some((Space::set(Tuple::pair(None, input.clone(), output.clone())), [(0, input.len())]))
-        })
+        self.moved(space_algebra::wrap, |map| (0, map.inputs()))
     }
 
     pub fn unwrap(&self) -> Result<Rational> {
-        self.reshape(|set| {
-            let (first, second) = set.space.output()?.halves()?;
-            Some((Space::map(first.clone(), second.clone()), [(0, 0)]))
-        })
+        self.moved(space_algebra::unwrap, |_| (0, 0))
     }
 
     pub fn lift(&self) -> Result<Rational> {
-        self.reshape(|set| Some((crate::geometry::lift::lifted_space(&set.space, 0), [(0, 0)])))
+        self.moved(|space| Some(crate::geometry::lift::lifted_space(space, 0)), |_| (0, 0))
+    }
+
+    /// `a -> a`, for each point of a set.
+    pub fn identity(&self) -> Result<Rational> {
+        self.linear_operator(Union::identity)?.restrict(Side::Domain, self)
+    }
+
+    /// `[a -> b] -> a`
+    pub fn domain_map(&self) -> Result<Rational> {
+        self.linear_operator(Union::domain_map)?.restrict(Side::Domain, &self.wrap()?)
+    }
+
+    /// `[a -> b] -> b`
+    pub fn range_map(&self) -> Result<Rational> {
+        self.linear_operator(Union::range_map)?.restrict(Side::Domain, &self.wrap()?)
+    }
+
+    /// `[a -> b] -> b - a`, for the maps within one space.
+    pub fn deltas_map(&self) -> Result<Rational> {
+        self.linear_operator(Union::deltas_map)?.restrict(Side::Domain, &self.wrap()?)
+    }
+
+    /// What `operator` gives for all the points of these spaces. Its equalities hold for rational points too.
+    fn linear_operator(&self, operator: fn(&Union) -> Union) -> Result<Rational> {
+        let whole = self.spaces().into_iter().map(|space| Relation::universe(space, self.params().len()));
+        Rational::with_constraints_of(&operator(&Union::new(self.params().clone(), whole.collect())))
+    }
+
+    /// Whether no point has two images.
+    pub fn is_single_valued(&self) -> Result<bool> {
+        self.inverse()?.then(self)?.is_subset(&self.range()?.identity()?)
     }
 
     /// `b - a`, for the maps within one space.
     pub fn deltas(&self) -> Result<Rational> {
-        let params = self.params().len();
-        let mut parts = Vec::new();
-        for map in self.parts() {
-            let Some((tuple, _)) = map.space.ends().filter(|(input, output)| input == output) else { continue };
-            let inputs = params..params + tuple.len();
-            let distances = |piece: &Polyhedron| {
-                let mut system = piece.system().clone();
-                for (input, output) in inputs.clone().zip(inputs.end..) {
-                    system.substitute(output, &(Row::var(output) + Row::var(input)));
-                }
-                Polyhedron::shadow(piece.dims(), system, inputs.clone()).transpose()
-            };
-            let pieces = map.polyhedra.iter().filter_map(distances).collect::<Result<_>>()?;
-            parts.push(RationalRelation::new(Space::set(tuple.clone()), pieces));
-        }
-        Ok(self.with_parts(parts))
+        self.deltas_map()?.range()
     }
 
     /// Whether `other` holds every rational point, for all values of the parameters.
@@ -128,24 +162,27 @@ impl Rational {
         Ok(true)
     }
 
-    /// Moves the columns of each part as `plan` says.
-    fn reshape(&self, plan: impl Fn(&RationalRelation) -> Plan<1>) -> Result<Rational> {
-        let reshaped =
-            |part| plan(part).map(|(space, [starts])| combine(self.params().len(), space, &[(part, starts)]));
-        Ok(self.with_parts(self.parts().iter().filter_map(reshaped).collect::<Result<Vec<_>>>()?))
+    /// Moves the columns of each part to its `starts` in the new space.
+    fn moved(&self, reshaping: Reshaping, starts: fn(&RationalRelation) -> Starts) -> Result<Rational> {
+        let moved = |part: &RationalRelation| {
+            reshaping(&part.space).map(|space| combine(self.params().len(), space, &[(part, starts(part))]))
+        };
+        let parts = self.parts().iter().filter_map(moved).collect::<Result<Vec<_>>>()?;
+        Ok(self.with_parts(parts).remembering(&self.remembered().reshaped(reshaping)))
     }
 
-    /// Intersects each pair of parts for which `plan` has a result.
+    /// Intersects each two parts that fit, each moved to its `starts` in their new space.
     fn pairwise(
         &self,
         other: &Rational,
-        plan: impl Fn(&RationalRelation, &RationalRelation) -> Plan<2> + Sync,
+        pairing: Pairing,
+        starts: fn(&RationalRelation, &RationalRelation) -> [Starts; 2],
     ) -> Result<Rational> {
         let params = joint_params([self.params(), other.params()]).len();
-        let both = |a: &RationalRelation, b: &RationalRelation| {
-            plan(a, b).map(|(space, [first, second])| combine(params, space, &[(a, first), (b, second)])).transpose()
-        };
-        self.join(other, |_, other| other.parts(), both)
+        self.join(other, pairing, |a, b, space| {
+            let [first, second] = starts(a, b);
+            combine(params, space, &[(a, first), (b, second)])
+        })
     }
 }
 

@@ -41,10 +41,18 @@ impl RationalRelation {
     fn inputs(&self) -> usize {
         self.space.input().map_or(0, Tuple::len)
     }
+
+    fn outputs(&self) -> usize {
+        self.space.len() - self.inputs()
+    }
 }
 
 impl Part for RationalRelation {
     type Disjunct = Polyhedron;
+
+    fn without_points(space: Space, _params: usize) -> RationalRelation {
+        RationalRelation::new(space, Vec::new())
+    }
 
     fn space(&self) -> &Space {
         &self.space
@@ -113,7 +121,7 @@ impl Rational {
             let polyhedra = part.disjuncts().iter().map(&convert).collect::<Result<Vec<_>>>()?;
             parts.push(RationalRelation::new(part.space().clone(), polyhedra.concat()));
         }
-        Ok(Rational::new(union.params().clone(), Vec::new()).with_parts(parts))
+        Ok(Rational::new(union.params().clone(), Vec::new()).with_parts(parts).remembering(union.remembered()))
     }
 
     /// The points whose coordinates and parameters are all integers.
@@ -122,11 +130,16 @@ impl Rational {
             let disjuncts = part.polyhedra.iter().filter_map(Polyhedron::integer_points).collect();
             Relation::new(part.space.clone(), self.params().len(), disjuncts)
         });
-        Union::new(self.params().clone(), Vec::new()).with_parts(parts)
+        Union::new(self.params().clone(), Vec::new()).with_parts(parts).remembering(self.remembered())
+    }
+
+    /// Whether `other` holds every point. An integer set has none between its integer points.
+    pub fn is_subset_of_integers(&self, other: &Union) -> Result<bool> {
+        Ok(self.is_integral() && self.integer_points().is_subset(other)?)
     }
 
     /// Whether it has only integer points, given integer values of the parameters that it does not use.
-    pub fn is_integral(&self) -> bool {
+    fn is_integral(&self) -> bool {
         let is_integer_point = |part: &RationalRelation, piece: &Polyhedron| {
             let system = piece.system();
             let is_whole = |row: &Row| row.columns().count() == 1 && row.content().is_one();

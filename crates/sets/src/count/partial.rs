@@ -1,0 +1,89 @@
+//! Partial functions, such as an optimum: they keep their pieces of zeros, and have no value outside their pieces.
+//!
+//! A count has a value everywhere. Where the two kinds meet, the count's implied zeros are written out on the
+//! domain of the partial function, and the result is partial.
+
+use super::Quasi;
+use super::fibration::{Fibration, base_of_images};
+use super::piece::Formula;
+use super::piecewise::{Batch, Piecewise};
+use crate::error::{Error, Result};
+use crate::num::Ratio;
+use crate::set::{Relation, Union, intersect, subtract};
+
+/// Makes the formula 0 in so many dimensions.
+type Zero<'a, T> = &'a dyn Fn(usize) -> T;
+
+pub(super) fn zero(dims: usize) -> Quasi {
+    Quasi::constant(dims, Ratio::ZERO)
+}
+
+impl<T: Formula> Piecewise<T> {
+    /// The partial function that has these values on `set`.
+    fn defined_on(&self, set: &Union, zero: Zero<T>) -> Result<Self> {
+        let params = self.params_with(set.params());
+        let (function, set) = (self.with_params(&params)?, set.with_params(&params));
+        let mut batches = Vec::new();
+        for relation in set.with_empty_parts().parts() {
+            let (space, mut covered) = (relation.space(), Vec::new());
+            for piece in function.part(space).iter().flat_map(|part| &part.pieces) {
+                let inside = intersect(&piece.domain, relation.disjuncts())?;
+                batches.push(Batch::uniform(space.clone(), &inside, &piece.value)?);
+                covered.extend_from_slice(&piece.domain);
+            }
+            let gaps = if self.is_partial() { Vec::new() } else { subtract(relation.disjuncts(), &covered)? };
+            batches.push(Batch::uniform(space.clone(), &gaps, &zero(relation.dims()))?);
+        }
+        Piecewise::partial_of_disjoint(params, batches)
+    }
+
+    /// `combine` of the two values, where both are defined. At least one of the functions is partial.
+    pub(super) fn where_both_defined(
+        &self,
+        other: &Self,
+        zero: Zero<T>,
+        combine: fn(&T, &T) -> Result<T>,
+    ) -> Result<Self> {
+        let written_out = |function: &Self, partner: &Self| {
+            if function.is_partial() {
+                return Ok(function.clone());
+            }
+            let spaces = partner.spaces();
+            if !function.parts().is_empty() && spaces.iter().all(|space| function.part(space).is_none()) {
+                return Err(Error::invalid("an optimum and a polynomial in different spaces have no value in common")
+                    .with_help("an optimum is a function of the parameters, so write the other without a tuple too"));
+            }
+            function.defined_on(&partner.domain(), zero)
+        };
+        let (left, right) = (written_out(self, other)?, written_out(other, self)?);
+        let mut batches = Vec::from_iter(left.spaces().into_iter().map(Batch::empty));
+        let params = left.for_each_overlap(&right, |space, domain, a, b| {
+            batches.push(Batch::uniform(space.clone(), &domain, &combine(a, b)?)?);
+            Ok(())
+        })?;
+        Piecewise::partial_of_disjoint(params, batches)
+    }
+}
+
+impl Piecewise<Quasi> {
+    /// The partial function that has these values on `set`.
+    pub fn partial_on(&self, set: &Union) -> Result<Self> {
+        self.defined_on(set, &zero)
+    }
+
+    /// This sum of the terms of a partial function, for the fibres that have a term.
+    pub(super) fn on_bases_of(&self, fibrations: &[Fibration<Quasi>]) -> Result<Self> {
+        let params = self.params().len();
+        let base = |Fibration { base, domain, .. }: &Fibration<Quasi>| {
+            let shadows = domain.iter().filter_map(|set| set.project_out(params + base.len()..set.dims()).simplified());
+            Relation::new(base.clone(), params, shadows.collect())
+        };
+        self.partial_on(&Union::new(self.params().clone(), fibrations.iter().map(base).collect()))
+    }
+
+    /// The inputs of a map, or for a set the parameters, that lead to a point at which there is no value.
+    pub(super) fn leading_outside(&self, union: &Union) -> Result<Union> {
+        let outside = union.subtract_range(&self.domain())?;
+        Ok(outside.reshape(base_of_images, |part, base| part.project_out(part.outputs(), base)))
+    }
+}

@@ -1,0 +1,94 @@
+//! Values as text that reads back without loss.
+//!
+//! The printed text leaves out the spaces in which a value is empty, and whether a function is partial.
+
+use zpoly_notation::print::exact::{write_exact_function, write_exact_rational, write_exact_union};
+use zpoly_sets::budget;
+use zpoly_sets::count::{Coordinates, Piecewise};
+use zpoly_sets::error::Result;
+
+use super::value::{Shape, Value};
+
+/// No literal is rational without having a space, but these operations on spaces that do not meet are.
+pub(super) const NO_RATIONAL_SET: &str = "{ rat: A[] -> [] }({ rat: [] })";
+pub(super) const NO_RATIONAL_MAP: &str = "{ rat: A[] -> [] }^2";
+
+impl Value {
+    /// The literal that reads back with the same spaces, and as a partial function if this is one.
+    /// For a value that has no literal, it is the printed text.
+    pub fn exact_text(&self) -> Result<String> {
+        budget::check()?;
+        let mut text = String::new();
+        match self {
+            Value::Set(union) | Value::Map(union) => write_exact_union(&mut text, &union.normal_form()?),
+            Value::FunctionMap(function) if function.parts().len() < function.map().spaces().len() => {
+                write_exact_union(&mut text, &function.map().normal_form()?)
+            }
+            Value::RationalSet(rational) | Value::RationalMap(rational) => write_exact_rational(&mut text, rational),
+            Value::Polynomial(function) => write_exact_function(&mut text, function, "0"),
+            Value::Fold(function) => {
+                let is_least = function.extreme() == Some(zpoly_sets::set::Extreme::Least);
+                write_exact_function(&mut text, function, if is_least { "min(0)" } else { "max(0)" })
+            }
+            Value::List(items) => {
+                let items = items.iter().map(Value::exact_text).collect::<Result<Vec<_>>>()?;
+                text = format!("({}{})", items.join(", "), if items.len() == 1 { "," } else { "" });
+            }
+            _ => return self.text(),
+        }
+        Ok(text)
+    }
+
+    /// What `write` puts in a file in iscc's notation, without the last newline.
+    pub fn file_text(&self) -> Result<String> {
+        match self {
+            Value::Tree(_) | Value::Procedure(_) | Value::Scop(_) | Value::Assignment(_) => self.result_text(),
+            _ => self.exact_text(),
+        }
+    }
+
+    /// An expression on one line that gives this value, if the language has one.
+    pub fn as_expression(&self) -> Result<Option<String>> {
+        Ok(match self {
+            Value::Report(_) | Value::Procedure(_) => None,
+            // A string has no escapes.
+            Value::String(text) if text.contains(['"', '\n']) => None,
+            Value::Scop(scop) => Some(format!("scop \"{}\"", scop.saved()?)),
+            Value::Assignment(verdict) => Some(format!("section \"{}\"", verdict.assignment.text)),
+            Value::Vertex(vertex) => vertex_lists(vertex)?.map(|lists| lists.join("[0] + ") + "[0]"),
+            Value::FunctionMap(function) => {
+                Some(format!("function({})", Value::Map(function.map().clone()).as_typed_literal()?))
+            }
+            Value::View(view) => {
+                let word = if view.shape == Shape::Table { "table" } else { "plot" };
+                view.value.as_expression()?.map(|operand| format!("{word}({operand})"))
+            }
+            Value::List(items) => {
+                let items = items.iter().map(Value::as_expression).collect::<Result<Option<Vec<_>>>>()?;
+                items.map(|items| format!("({}{})", items.join(", "), if items.len() == 1 { "," } else { "" }))
+            }
+            _ => Some(self.as_typed_literal()?),
+        })
+    }
+
+    /// The exact text, unless that is an empty pair of braces, which would read back as a set.
+    fn as_typed_literal(&self) -> Result<String> {
+        let text = self.exact_text()?;
+        let nothing = match self {
+            Value::Map(_) => "{ }^-1",
+            Value::RationalSet(_) => NO_RATIONAL_SET,
+            Value::RationalMap(_) => NO_RATIONAL_MAP,
+            _ => return Ok(text),
+        };
+        Ok(text.replace("{  }", nothing))
+    }
+}
+
+/// A vertex has no literal, but each convex piece of it is the only vertex of a rational set.
+fn vertex_lists(vertex: &Piecewise<Coordinates>) -> Result<Option<Vec<String>>> {
+    let are_convex = vertex.pieces().all(|piece| matches!(&piece.domain[..], [only] if only.floors().is_empty()));
+    let text = Value::Vertex(vertex.clone()).text()?;
+    let (parameters, pieces) = text.trim_end_matches('}').split_once('{').unwrap_or_default();
+    let list = |piece: &str| format!("(vertices {parameters}{{ rat: {} }})", piece.trim());
+    Ok(are_convex.then(|| pieces.split(';').map(list).collect()))
+}
