@@ -152,7 +152,7 @@ pub const FEATURES: &[Feature] = &[
     feature(
         "callee-changes-bound",
         &[
-            File("static int left$ = @N;\nstatic void shrink$(void) { if (left$ > 3) left$--; }"),
+            File("static int left$ = @N;\nstatic void shrink$(void) { left$ = @N - 2; }"),
             Bound("left$"),
             Leading("shrink$();"),
         ],

@@ -129,7 +129,11 @@ pub const FEATURES: &[Feature] = &[
                  static @T at$(struct view$ v, int i, int j) { return v.rows[i][j]; }",
             ),
             Before("struct view$ v$ = { .rows = @G };"),
-            Value("«at$(v$, @i, @j)¦at$(v$, @i, @j)¦v$.rows[@i][@j]»"),
+            Nest(
+                "for (int c = 1; c < n; c++)\n\
+                 for (int r = 0; r < n; r++)\n\
+                 @G[r][c] = «at$(v$, r + 1, c - 1)¦at$(v$, r + 1, c - 1)¦v$.rows[r + 1][c - 1]» + 1;",
+            ),
         ],
     ),
     feature(

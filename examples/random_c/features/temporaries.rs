@@ -50,6 +50,28 @@ pub const FEATURES: &[Feature] = &[
         ],
     ),
     feature(
+        "array-cleared-by-size",
+        &[
+            Include("string.h"),
+            Nest(
+                "for (int r = 0; r < n; r++) {\n\
+                 @T bins$[4];\n\
+                 memset(bins$, 0, sizeof bins$);\n\
+                 for (int c = 0; c < n; c++) bins$[c % 4] += @G[r][c] / 64;\n\
+                 for (int c = 0; c < 4; c++) @G[r][c] = bins$[c];\n\
+                 }",
+            ),
+            Nest(
+                "for (int r = 0; r < n; r++) {\n\
+                 @T bins$[4];\n\
+                 memset(bins$, 0, sizeof bins$);\n\
+                 for (int c = 0; c < n; c++) bins$[c % 4] += @G[«r][c¦c][r»] / 64;\n\
+                 for (int c = 0; c < 4; c++) @G[r][c] = bins$[c];\n\
+                 }",
+            ),
+        ],
+    ),
+    feature(
         "initialized-array",
         &[
             Leading("@T bins$[«4¦»] = { 1, «[3] = 2¦2, 3, 4» };"),

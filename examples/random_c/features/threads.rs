@@ -164,11 +164,11 @@ pub const FEATURES: &[Feature] = &[
             Include("errno.h"),
             Include("math.h"),
             File("static double signs$[@D][@D];"),
-            Before("signs$[n - 1][«0¦n - 1»] = -2;\nsigns$[«0¦1»][n - 1] = «-1¦0»;\nerrno = 0;"),
+            Before("signs$[n - 1][«0¦0¦n - 1»] = -2;\nsigns$[«0¦1»][n - 1] = «-1¦-1¦0»;\nerrno = 0;"),
             Nest(
                 "for (int c = 0; c < n; c++)\n\
                  for (int r = 0; r < n; r++)\n\
-                 @G[r][c] += «log¦sqrt»(signs$[r][c] + 1) > 1;",
+                 @G[r][c] += «log¦log¦sqrt»(signs$[r][c] + 1) > 1;",
             ),
             After("«@show(errno);¦printf(\"%m\\n\");»"),
             Alone,

@@ -52,6 +52,10 @@ pub const FEATURES: &[Feature] = &[
     ),
     feature("shift-into-sign", &[Condition("(int)((unsigned)@c << 29) >> 29 >= 0")]),
     feature(
+        "signed-shift-as-gcc-defines-it",
+        &[Flag("-fwrapv"), Flag("-fno-sanitize=shift"), Condition("(int)@c << 29 >> 29 >= 0"), Alone],
+    ),
+    feature(
         "narrowed-constant",
         &[
             File(
