@@ -251,9 +251,15 @@ macro_rules! parts {
 
         #[pymethods]
         impl $Class {
-            /// Its space. It has to have one.
+            /// Its space. It has to have one, or only one that has an element.
             fn get_space(&self, py: Python<'_>) -> PyResult<Space> {
-                only(self.get_spaces(py)?, "spaces", "get_spaces")
+                let mut spaces = self.get_spaces(py)?;
+                if spaces.len() > 1
+                    && let [filled] = &self.$by_space(py)?[..]
+                {
+                    spaces = filled.get_spaces(py)?;
+                }
+                only(spaces, "spaces", "get_spaces")
             }
 
             /// The names of its variables. It has to have one space.

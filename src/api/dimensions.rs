@@ -166,8 +166,8 @@ impl Set {
         computed(|| with_tuple_name(&self.0, name)).map(Set)
     }
 
-    /// The least value of a variable, as a function of the parameters. Like every polynomial it is 0 outside its
-    /// pieces, so also where the set is empty. It is infinite where the variable has no bound.
+    /// The least value of a variable, as a partial function of the parameters: it has no value where the set is
+    /// empty. It is infinite where the variable has no bound.
     pub fn dim_min<'a>(&self, variable: impl Into<Dimension<'a>>) -> Result<Polynomial, Error> {
         let (values, coordinate) = self.values_of(variable.into())?;
         values.min(&coordinate)

@@ -16,7 +16,10 @@ use crate::eval;
 use crate::operations::dimensions::{rename_in_function, substitute_in_function};
 use crate::operations::{Key, Scope, exact};
 
-/// A piecewise quasi-polynomial in parameters and variables, such as a count. It is 0 outside its pieces.
+/// A piecewise quasi-polynomial in parameters and variables, such as a count or an optimum.
+///
+/// A count is 0 outside its pieces. An optimum [is partial](Self::is_partial), and so is a polynomial that is read
+/// from isl's text for an affine function, such as `[n] -> { [(n - 1)] : n > 0 }`.
 ///
 /// It has `+`, `-`, `*` and `==`, which panic where their methods would fail.
 ///
@@ -33,7 +36,7 @@ use crate::operations::{Key, Scope, exact};
 #[derive(Clone)]
 pub struct Polynomial(pub(super) Piecewise<Quasi>);
 
-/// The greatest or the least of several quasi-polynomials on each piece: a bound. It is 0 outside its pieces.
+/// The greatest or the least of several quasi-polynomials on each piece: a bound.
 ///
 /// ```
 /// let cost: zpoly::Polynomial = "[n] -> { [i] -> i * n : 0 <= i <= n }".parse()?;
@@ -64,12 +67,13 @@ macro_rules! piecewise {
         impl $name {
             /// The value for these values of the parameters and variables. Each that it depends on needs one.
             pub fn evaluate(&self, values: &[(&str, Integer)]) -> Result<Number, Error> {
-                computed(|| evaluate(&self.0, None, values)).map(Number::of)
+                computed(|| evaluate(&self.0, None, values)).map(|value| value.map_or(Number::Undefined, Number::of))
             }
 
             /// The value at a point, for these values of the parameters.
             pub fn evaluate_at(&self, point: &Point, parameters: &[(&str, Integer)]) -> Result<Number, Error> {
-                computed(|| evaluate(&self.0, Some(point), parameters)).map(Number::of)
+                computed(|| evaluate(&self.0, Some(point), parameters))
+                    .map(|value| value.map_or(Number::Undefined, Number::of))
             }
 
             /// The names of the parameters.
@@ -112,7 +116,7 @@ macro_rules! piecewise {
                 computed(|| rename_in_function(&self.0, &old.into(), &new.into())).map($name)
             }
 
-            /// The sum with a polynomial, on the union of their domains.
+            /// The sum with a polynomial. It has a value where both have one, as a count has everywhere.
             pub fn plus(&self, other: &Polynomial) -> Result<$name, Error> {
                 computed(|| self.0.plus(&other.0)).map($name)
             }
@@ -129,7 +133,7 @@ piecewise!(Polynomial);
 piecewise!(Fold);
 
 impl Polynomial {
-    /// The difference, on the union of their domains.
+    /// The difference, where both have a value.
     pub fn minus(&self, other: &Polynomial) -> Result<Polynomial, Error> {
         computed(|| self.0.minus(&other.0)).map(Polynomial)
     }
@@ -212,7 +216,7 @@ impl Polynomial {
 
     /// Whether it has no value outside its pieces, like an optimum. Evaluating it there gives [`Number::Undefined`].
     pub fn is_partial(&self) -> bool {
-        false
+        self.0.is_partial()
     }
 
     fn where_compared(&self, other: Value, test: fn(Ordering) -> bool) -> Result<Set, Error> {
@@ -279,6 +283,15 @@ impl Function {
     }
 }
 
+impl FromStr for Polynomial {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Polynomial, Error> {
+        let value = computed(|| Ok(eval::parse_polynomial("<input>", text)))?;
+        Value(value.map_err(|message| Error::placed(*message))?).try_into()
+    }
+}
+
 impl FromStr for Function {
     type Err = Error;
 
@@ -292,22 +305,24 @@ fn ambiguous() -> engine::Error {
         .with_help("give a point with the name of its tuple")
 }
 
+/// `None` where a partial function has no value.
 fn evaluate<T: Formula>(
     function: &Piecewise<T>,
     point: Option<&Point>,
     values: &[(&str, Integer)],
-) -> engine::Result<count::Number> {
+) -> engine::Result<Option<count::Number>> {
     if let Some(number) = function.only_value().filter(|_| point.is_none() && values.is_empty()) {
-        return Ok(number);
+        return Ok(Some(number));
     }
     let mut parts = function.parts().iter().filter(|part| point.is_none_or(|point| point.fits(part.space.output())));
+    let has_tuple = |point: &Point| function.spaces().iter().any(|space| point.fits(space.output()));
     let part = match (parts.next(), parts.next(), point) {
         (Some(part), None, _) => part,
         (Some(_), Some(_), _) => return Err(ambiguous()),
-        (None, _, Some(point)) if point.name().is_none() && !function.parts().is_empty() => {
+        (None, _, Some(point)) if point.name().is_none() && !function.parts().is_empty() && !has_tuple(point) => {
             return Err(engine::Error::invalid(format!("the function has no tuple that `{point}` fits")));
         }
-        (None, ..) => return Ok(count::Number::Finite(Int::ZERO.into())),
+        (None, ..) => return Ok(function.value_outside()),
     };
     let matters = |dim| {
         part.pieces.iter().any(|piece| {
@@ -315,7 +330,7 @@ fn evaluate<T: Formula>(
                 || piece.value.functions().iter().any(|it| it.uses(dim))
         })
     };
-    Ok(part.number_at(&coordinates(function.params(), &part.space, point, values, matters)?))
+    Ok(function.value_at(part, &coordinates(function.params(), &part.space, point, values, matters)?))
 }
 
 /// The parameters and variables of `space` that `point` and `values` give. One that `matters` must not be missing.
@@ -333,7 +348,7 @@ fn coordinates(
         let column = match params.iter().position(|param| &**param == *name) {
             Some(column) => column,
             None => {
-                let variable = Scope::new(params, vec![space]).dimension(&Key::Name((*name).into()))?;
+                let variable = Scope::new(params, vec![space.clone()]).dimension(&Key::Name((*name).into()))?;
                 variable.column(space).expect("the space has it")
             }
         };
@@ -351,8 +366,8 @@ fn pieces<T: Formula, F>(function: &Piecewise<T>, wrap: fn(Piecewise<T>) -> F) -
     let mut pieces = Vec::new();
     for Part { space, pieces: own } in function.parts() {
         for piece in own {
-            let batch = count::Batch::uniform(space.clone(), &piece.domain, &piece.value)?;
-            let alone = Piecewise::new(function.params().clone(), vec![batch], |value, _| Ok(value.clone()))?;
+            let part = Part { space: space.clone(), pieces: vec![piece.clone()] };
+            let alone = function.with_parts(function.params().clone(), vec![part]);
             pieces.push((Set(alone.domain()), wrap(alone)));
         }
     }

@@ -121,14 +121,14 @@ macro_rules! algebra {
                 computed(|| self.0.gist(parameter_set(context)?)).map($name)
             }
 
-            /// The other elements of its spaces. It is an error if it has no space, as an empty result may not.
+            /// The other elements of its spaces. It is an error if no space is known, as for `{ }`.
             pub fn complement(&self) -> Result<$name, Error> {
-                computed(|| with_a_space(&self.0)?.complement()).map($name)
+                computed(|| self.0.complement()).map($name)
             }
 
             /// All elements of its spaces.
             pub fn universe(&self) -> Result<$name, Error> {
-                computed(|| Ok(whole_spaces(&self.0))).map($name)
+                computed(|| Ok(whole_spaces(&self.0.with_empty_parts()))).map($name)
             }
 
             /// For sets, each `[a -> b]`. For maps, `[a -> c] -> [b -> d]` from `a -> b` and `c -> d`.
@@ -148,7 +148,7 @@ macro_rules! algebra {
 
             /// One element, with values for the parameters, or none if it is empty.
             pub fn sample(&self) -> Result<$name, Error> {
-                let sample = || Ok(if self.0.is_empty()? { self.0.with_parts([]) } else { self.0.sample()? });
+                let sample = || Ok(if self.0.is_empty()? { self.0.with_parts([]).or_spaces_of(&self.0) } else { self.0.sample()? });
                 computed(sample).map($name)
             }
 
@@ -278,12 +278,12 @@ impl Set {
         self.card()?.evaluate(&[])
     }
 
-    /// The greatest value of `objective` on the set, as a function of the parameters.
+    /// The greatest value of `objective` on the set, as a partial function: for the parameters at which it has elements.
     pub fn max(&self, objective: &Polynomial) -> Result<Polynomial, Error> {
         computed(|| exact(objective.0.optimum_over(&self.0, Extreme::Greatest)?)).map(Polynomial)
     }
 
-    /// The least value of `objective` on the set, as a function of the parameters.
+    /// The least value of `objective` on the set, as a partial function: for the parameters at which it has elements.
     pub fn min(&self, objective: &Polynomial) -> Result<Polynomial, Error> {
         computed(|| exact(objective.0.optimum_over(&self.0, Extreme::Least)?)).map(Polynomial)
     }
@@ -297,14 +297,6 @@ impl Set {
     pub fn argmin(&self, objective: &Polynomial) -> Result<Set, Error> {
         computed(|| exact(objective.0.optimal_points(&self.0, Extreme::Least)?)).map(Set)
     }
-}
-
-fn with_a_space(union: &Union) -> engine::Result<&Union> {
-    if union.parts().is_empty() {
-        let help = "an empty result forgets its spaces; subtract it from the `universe` of a value that has them";
-        return Err(engine::Error::invalid("the value has no space, so it has no complement").with_help(help));
-    }
-    Ok(union)
 }
 
 fn parameter_set(set: &Set) -> engine::Result<&Union> {

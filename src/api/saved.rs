@@ -20,7 +20,7 @@ macro_rules! literals {
             /// A text that `parse` turns into the same value. Unlike the printed one, it names the spaces that
             /// have no element, and says whether a function is partial.
             pub fn to_saved(&self) -> Result<String, Error> {
-                computed(|| Value::from(self).0.text())
+                computed(|| Value::from(self).0.exact_text())
             }
         }
     )*};
@@ -104,12 +104,14 @@ fn save(value: &eval::Value, nodes: &mut Vec<Json>) -> engine::Result<()> {
         eval::Value::Procedure(procedure) => json!(["function", procedure.definition(&procedure.name)]),
         eval::Value::Assignment(verdict) => json!(["section", verdict.assignment.text]),
         eval::Value::Scop(scop) => json!(["scop", scop.saved()?]),
-        eval::Value::FunctionMap(function) => json!(["expressions", eval::Value::Map(function.map().clone()).text()?]),
+        eval::Value::FunctionMap(function) => {
+            json!(["expressions", eval::Value::Map(function.map().clone()).exact_text()?])
+        }
         eval::Value::Vertex(vertex) => json!(["vertex", saved_vertex(vertex)?]),
         _ => {
             let (key, _) =
                 LITERALS.iter().find(|(_, kind)| *kind == value.kind()).expect("the other kinds are literals");
-            json!([key, value.text()?])
+            json!([key, value.exact_text()?])
         }
     };
     nodes.push(node);

@@ -149,11 +149,9 @@ impl fmt::Debug for Space {
 macro_rules! spaces {
     ($name:ident) => {
         impl $name {
-            /// The spaces that it is written in. An operation may keep or drop one that has no element.
+            /// Its spaces, also those in which it has no element.
             pub fn spaces(&self) -> Result<Vec<Space>, Error> {
-                computed(|| {
-                    Ok(self.0.parts().iter().map(|it| Space::as_printed(self.0.params(), it.space())).collect())
-                })
+                computed(|| Ok(self.0.spaces().iter().map(|space| Space::as_printed(self.0.params(), space)).collect()))
             }
 
             /// One value for each space that has an element.

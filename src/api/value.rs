@@ -188,7 +188,7 @@ macro_rules! literals {
     )*};
 }
 
-literals!(Set, Map, Polynomial, Fold, Schedule);
+literals!(Set, Map, Fold, Schedule);
 
 impl From<bool> for Value {
     fn from(truth: bool) -> Value {

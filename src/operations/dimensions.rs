@@ -24,7 +24,7 @@ pub fn substitute_in_function<T: Formula>(
 }
 
 pub fn rename<P: Columns>(union: &UnionOf<P>, old: &Name, new: &Name) -> Result<UnionOf<P>> {
-    if union.parts().is_empty() && !union.params().contains(old) {
+    if union.spaces().is_empty() && !union.params().contains(old) {
         return Ok(union.clone());
     }
     let (params, space) = Scope::of(union).renaming(old, new)?;

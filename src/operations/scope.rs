@@ -16,7 +16,7 @@ pub enum Key {
 /// The names that a value has. A variable goes by the name that it is printed with.
 pub struct Scope<'a> {
     params: &'a Params,
-    spaces: Vec<&'a Space>,
+    spaces: Vec<Space>,
 }
 
 /// What a name or a position stands for.
@@ -57,16 +57,16 @@ fn position_of(params: &Params, space: &Space, name: &str) -> Option<usize> {
 }
 
 impl<'a> Scope<'a> {
-    pub fn new(params: &'a Params, spaces: Vec<&'a Space>) -> Scope<'a> {
+    pub fn new(params: &'a Params, spaces: Vec<Space>) -> Scope<'a> {
         Scope { params, spaces }
     }
 
     pub fn of(union: &'a UnionOf<impl Part>) -> Scope<'a> {
-        Scope::new(union.params(), union.parts().iter().map(Part::space).collect())
+        Scope::new(union.params(), union.with_empty_parts().parts().iter().map(|it| it.space().clone()).collect())
     }
 
     pub fn of_function<T: Formula>(function: &'a Piecewise<T>) -> Scope<'a> {
-        Scope::new(function.params(), function.parts().iter().map(|part| &part.space).collect())
+        Scope::new(function.params(), function.spaces())
     }
 
     /// An error whose help lists the names there are.
@@ -99,7 +99,7 @@ impl<'a> Scope<'a> {
 
     /// The one thing called `name`: a parameter, a variable, or with `has_tuples` a tuple.
     fn named(&self, name: &Name, has_tuples: bool) -> Result<Meaning> {
-        let declared = |space: &&Space| {
+        let declared = |space: &Space| {
             let tuples = space.input().into_iter().chain(space.output());
             tuples.flat_map(|tuple| tuple.variables()).filter(|variable| variable.as_ref() == Some(name)).count()
         };
@@ -134,8 +134,7 @@ impl<'a> Scope<'a> {
             Key::Position(position) if !self.spaces.is_empty() => self.at_position(position)?,
             _ => return Ok(Dimension::Variable(Vec::new())),
         };
-        let column =
-            |space: &&Space| Some(((*space).clone(), self.params.len() + meaning.position(self.params, space)?));
+        let column = |space: &Space| Some((space.clone(), self.params.len() + meaning.position(self.params, space)?));
         Ok(match meaning {
             Meaning::Parameter(index) => Dimension::Parameter(index),
             _ => Dimension::Variable(self.spaces.iter().filter_map(column).collect()),
@@ -149,7 +148,7 @@ impl<'a> Scope<'a> {
     /// A variable, and the name that it is printed with in the first space that has it.
     pub(super) fn variable(&self, key: &Key) -> Result<(Dimension, Name)> {
         let dimension = self.dimension(key)?;
-        let printed = |space: &&Space| Some(Name::from(Names::new(self.params, space).get(dimension.column(space)?)));
+        let printed = |space: &Space| Some(Name::from(Names::new(self.params, space).get(dimension.column(space)?)));
         let name = match (key, &dimension) {
             (Key::Name(name), Dimension::Variable(_)) => checked_name(name).map_err(|_| format!("\"{name}\"")),
             (Key::Name(name), Dimension::Parameter(_)) => Err(format!("\"{name}\"")),
@@ -162,7 +161,7 @@ impl<'a> Scope<'a> {
     pub(super) fn renaming(&self, old: &'a Name, new: &'a Name) -> Result<(Params, impl Fn(&Space) -> Space + 'a)> {
         let (meaning, params) = (self.named(old, true)?, self.params);
         checked_name(new)?;
-        let shares_space = |space: &&Space| {
+        let shares_space = |space: &Space| {
             let is_changed = matches!(meaning, Meaning::Parameter(_)) || meaning.position(params, space).is_some();
             is_changed && variables(params, space).iter().any(|known| **known == **new)
         };

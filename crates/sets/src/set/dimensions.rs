@@ -120,7 +120,7 @@ impl<P: Columns> UnionOf<P> {
     /// The union over `params` of what `change` makes of each part, given its number of columns.
     fn with_each_part(&self, params: &Params, change: &dyn Fn(&P, usize) -> Result<P>) -> Result<Self> {
         let changed = |part: &P| change(part, self.params().len() + part.space().len());
-        let parts = self.parts().iter().map(changed).collect::<Result<Vec<_>>>()?;
+        let parts = self.with_empty_parts().parts().iter().map(changed).collect::<Result<Vec<_>>>()?;
         Ok(Self::new(params.clone(), Vec::new()).with_parts(parts))
     }
 }

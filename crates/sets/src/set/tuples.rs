@@ -5,7 +5,8 @@ use super::{Columns, Name, Params, Space, Tuple, UnionOf};
 impl<P: Columns> UnionOf<P> {
     /// The same columns under other names. Parts whose spaces become equal are united.
     pub fn renamed(&self, params: Params, space: impl Fn(&Space) -> Space) -> Self {
-        Self::new(params, self.parts().iter().map(|part| part.in_space(space(part.space()))).collect())
+        let all = self.with_empty_parts();
+        Self::new(params, Vec::new()).with_parts(all.parts().iter().map(|part| part.in_space(space(part.space()))))
     }
 
     /// Names the tuple of a set, or the output of a map.
@@ -27,7 +28,7 @@ impl<P: Columns> UnionOf<P> {
 
     /// `a -> [b -> c]` from `[a -> b] -> c`.
     pub fn curry(&self) -> Self {
-        self.filter_map(|part| {
+        self.with_empty_parts().filter_map(|part| {
             let (input, c) = part.space().ends()?;
             let (a, b) = input.halves()?;
             Some(part.in_space(Space::map(a.clone(), Tuple::pair(None, b.clone(), c.clone()))))
@@ -36,7 +37,7 @@ impl<P: Columns> UnionOf<P> {
 
     /// `[a -> b] -> c` from `a -> [b -> c]`.
     pub fn uncurry(&self) -> Self {
-        self.filter_map(|part| {
+        self.with_empty_parts().filter_map(|part| {
             let (a, output) = part.space().ends()?;
             let (b, c) = output.halves()?;
             Some(part.in_space(Space::map(Tuple::pair(None, a.clone(), b.clone()), c.clone())))

@@ -14,7 +14,7 @@ impl Union {
             };
             part.map_disjuncts(part.space().clone(), reopened)
         };
-        self.with_parts(self.parts().iter().map(freed))
+        self.with_parts(self.with_empty_parts().parts().iter().map(freed))
     }
 
     /// The elements left when `add` takes the sum of the `terms` and the `constant` as a constraint.
@@ -31,7 +31,8 @@ impl Union {
             };
             terms.iter().try_fold(Row::constant(constant.clone()), plus)
         };
-        let forms: Vec<Option<Row>> = self.parts().iter().map(form).collect();
+        let all = self.with_empty_parts();
+        let forms: Vec<Option<Row>> = all.parts().iter().map(form).collect();
         if !forms.is_empty() && forms.iter().all(Option::is_none) {
             return Err(Error::invalid("no space has all the dimensions of the constraint"));
         }
@@ -43,7 +44,7 @@ impl Union {
                 set
             })
         };
-        Ok(self.with_parts(self.parts().iter().zip(forms).map(restricted)))
+        Ok(self.with_parts(all.parts().iter().zip(forms).map(restricted)))
     }
 
     /// `[x]` for each value `x` that the dimension takes.
@@ -57,7 +58,7 @@ impl Union {
             };
             Some(part.map_disjuncts(Space::set(Tuple::flat(None, vec![None])), with_copy))
         };
-        self.with_parts(self.parts().iter().filter_map(line))
+        self.with_parts(self.with_empty_parts().parts().iter().filter_map(line))
     }
 
     /// The least value of the dimension times `factor`, for any values of the parameters.
