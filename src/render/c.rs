@@ -1,8 +1,8 @@
-//! Expressions of C, which use the macros `floord`, `min` and `max` as generated loops do.
+//! Functions as expressions of C, which use the macros `floord`, `min` and `max` as generated loops do.
 
-use zpoly_notation::c_names::identifiers;
+use zpoly_notation::c::{Expression, IndexWriter, Infix, Prefix, identifiers, polynomial};
 use zpoly_notation::print::atoms::Atoms;
-use zpoly_notation::print::dialect::{Dialect, Speller, sides};
+use zpoly_notation::print::dialect::sides;
 use zpoly_notation::print::function::Spelled;
 use zpoly_notation::print::names::Names;
 use zpoly_notation::readable;
@@ -10,55 +10,58 @@ use zpoly_notation::readable::chains::Numbers;
 use zpoly_sets::budget;
 use zpoly_sets::count::{Piecewise, Polynomial, Quasi};
 use zpoly_sets::error::{Error, Result};
-use zpoly_sets::num::{Int, Row};
+use zpoly_sets::num::Row;
 use zpoly_sets::set::{Conjunct, Floor, Name, Space, coalesce, normal_form};
 use zpoly_sets::solve::FunctionPiece;
 
 use super::style::{Format, several_spaces};
 
-/// `condition ? (value) : ... : 0`
+/// `(condition) ? (value) : ... : 0`
 pub fn function<T: Spelled>(function: &Piecewise<T>) -> Result<String> {
+    let mut otherwise = Expression::number(0);
     let part = match function.parts() {
-        [] => return Ok("0".into()),
+        [] => return Ok(otherwise.to_string()),
         [only] => only,
         parts => return Err(several_spaces(Format::C, parts.len(), function.params(), &parts[0].space)),
     };
-    let names = c_names(function.params(), &part.space);
-    let mut out = String::new();
+    let names: Vec<_> = c_names(function.params(), &part.space).into_iter().map(Expression::word).collect();
+    let mut cases = Vec::new();
     for piece in &part.pieces {
         budget::check()?;
         let candidates = piece.value.functions().iter().map(|candidate| quasi(candidate, &names));
         let fold = piece.value.fold_name().unwrap_or_default();
-        let value = candidates.reduce(|a, b| format!("{fold}({a}, {b})")).unwrap_or_default();
-        if piece.domain.iter().any(Conjunct::is_universe) {
-            return Ok(out + &value);
-        }
-        let cases: Vec<_> = piece.domain.iter().map(|set| condition(set, &names)).collect();
-        let test = if cases.len() == 1 { cases.concat() } else { format!("({})", cases.join(") || (")) };
-        out += &format!("({test}) ? ({value}) : ");
+        let Some(value) = candidates.reduce(|a, b| Expression::call(fold, [a, b])) else { continue };
+        let test = match &piece.domain[..] {
+            sets if sets.iter().any(Conjunct::is_universe) => {
+                otherwise = value;
+                break;
+            }
+            [only] => Some(condition(only, &names)),
+            sets => Expression::joined(Infix::Or, sets.iter().map(|set| condition(set, &names).parenthesized())),
+        };
+        cases.extend(test.map(|test| [test.parenthesized(), value.parenthesized()]));
     }
-    Ok(out + "0")
+    Ok(Expression::Choice(cases, Box::new(otherwise)).to_string())
 }
 
 /// The value of a function on `space`, or `{a, b}` for several outputs. A comment has its domain.
 pub fn index_expressions(params: &[Name], space: &Space, pieces: &[FunctionPiece]) -> Result<String> {
-    let Some(last) = pieces.last() else {
+    let Some((last, earlier)) = pieces.split_last() else {
         return Err(Error::invalid("the map is empty, so it has no index expressions"));
     };
     let names = Names::given(c_names(params, space));
-    let mut outputs = vec![String::new(); last.values.len()];
-    for piece in pieces {
-        let is_last = std::ptr::eq(piece, last);
+    let mut cases = vec![Vec::new(); last.values.len()];
+    for piece in earlier {
         let test = test(&piece.domain, &names);
-        for (output, value) in outputs.iter_mut().zip(values(piece, &names)?) {
-            *output += &if is_last { value } else { format!("{test} ? {value} : ") };
-        }
+        cases.iter_mut().zip(values(piece, &names)?).for_each(|(cases, value)| cases.push([test.clone(), value]));
     }
-    let expressions = if outputs.len() == 1 { outputs.concat() } else { format!("{{{}}}", outputs.join(", ")) };
+    let choice = |(cases, otherwise)| Expression::Choice(cases, Box::new(otherwise));
+    let mut outputs: Vec<_> = cases.into_iter().zip(values(last, &names)?).map(choice).collect();
+    let expression = if outputs.len() == 1 { outputs.remove(0) } else { Expression::Braces(outputs) };
     let domain =
         normal_form(&coalesce(&pieces.iter().filter_map(|it| it.domain.clone().simplified()).collect::<Vec<_>>())?)?;
     let condition = readable::condition::condition(&domain, &names, Numbers::Integers)?;
-    Ok(expressions + &condition.map(|condition| format!(" /* where {condition} */")).unwrap_or_default())
+    Ok(expression.to_string() + &condition.map(|condition| format!(" /* where {condition} */")).unwrap_or_default())
 }
 
 /// An identifier for each parameter and coordinate.
@@ -67,7 +70,7 @@ fn c_names(params: &[Name], space: &Space) -> Vec<String> {
     identifiers(&(0..names.dims()).map(|column| names.get(column)).collect::<Vec<_>>())
 }
 
-fn values(piece: &FunctionPiece, names: &Names) -> Result<Vec<String>> {
+fn values(piece: &FunctionPiece, names: &Names) -> Result<Vec<Expression>> {
     let mut atoms = Atoms::new(piece.domain.dims(), piece.domain.floors(), 0);
     let values: Vec<Row> = piece.values.iter().map(|value| atoms.shortened(value)).collect();
     let mut natural = Vec::new();
@@ -78,76 +81,64 @@ fn values(piece: &FunctionPiece, names: &Names) -> Result<Vec<String>> {
             natural.push(atom.numerator.clone());
         }
     }
-    let speller = Speller { names, atoms: &atoms, dialect: Dialect::C { natural: &natural } };
-    Ok(values.iter().map(|value| speller.sum(value)).collect())
+    let writer = IndexWriter { names, atoms: &atoms, natural: &natural };
+    Ok(values.iter().map(|value| writer.sum(value)).collect())
 }
 
 /// The test for a piece of an index expression.
-fn test(set: &Conjunct, names: &Names) -> String {
+fn test(set: &Conjunct, names: &Names) -> Expression {
     let mut atoms = Atoms::new(set.dims(), set.floors(), 0);
-    let rows = set.equalities().iter().map(|row| (row, "==")).chain(set.inequalities().iter().map(|row| (row, ">=")));
-    let comparisons = rows.map(|(row, sign)| {
+    all_constraints(set, &mut |row| {
         let (greater, lesser) = sides(&atoms.shortened(row));
-        let speller = Speller { names, atoms: &atoms, dialect: Dialect::C { natural: &[] } };
-        format!("{} {sign} {}", speller.sum(&greater), speller.sum(&lesser))
-    });
-    if set.is_universe() { "1".into() } else { comparisons.collect::<Vec<_>>().join(" && ") }
+        let writer = IndexWriter { names, atoms: &atoms, natural: &[] };
+        [writer.sum(&greater), writer.sum(&lesser)]
+    })
 }
 
-fn condition(set: &Conjunct, names: &[String]) -> String {
+fn condition(set: &Conjunct, names: &[Expression]) -> Expression {
     let columns = with_floors(names, set.floors());
-    let equalities = set.equalities().iter().map(|row| affine(row, &columns) + " == 0");
-    let inequalities = set.inequalities().iter().map(|row| affine(row, &columns) + " >= 0");
-    equalities.chain(inequalities).collect::<Vec<_>>().join(" && ")
+    all_constraints(set, &mut |row| [polynomial(&Polynomial::from(row), &columns), Expression::number(0)])
+}
+
+/// The constraints of `set`, each as a comparison of its two `sides`.
+fn all_constraints(set: &Conjunct, sides: &mut dyn FnMut(&Row) -> [Expression; 2]) -> Expression {
+    let equalities = set.equalities().iter().map(|row| (row, Infix::Equal));
+    let comparisons = equalities.chain(set.inequalities().iter().map(|row| (row, Infix::AtLeast))).map(|(row, sign)| {
+        let [left, right] = sides(row);
+        left.infix(sign, right)
+    });
+    Expression::joined(Infix::And, comparisons).unwrap_or(Expression::number(1))
 }
 
 /// One division comes last, so that it is exact wherever the value is an integer.
-fn quasi(function: &Quasi, names: &[String]) -> String {
+fn quasi(function: &Quasi, names: &[Expression]) -> Expression {
     if let Some(infinity) = function.infinity() {
-        return ["-INFINITY", "NAN", "INFINITY"][(infinity.sign() + 1) as usize].into();
+        let size = no_number(if infinity.sign() == 0 { "NAN" } else { "INFINITY" });
+        return if infinity.sign() < 0 { size.prefixed(Prefix::Minus) } else { size };
     }
     let denominator = function.polynomial().denominator();
-    let text = sum(function.polynomial(), &with_floors(names, function.floors()));
-    if denominator.is_one() { text } else { format!("({text})/{denominator}") }
+    let numerator = polynomial(function.polynomial(), &with_floors(names, function.floors()));
+    match denominator.is_one() {
+        true => numerator,
+        false => numerator.parenthesized().infix(Infix::Over, Expression::Number(denominator.clone())),
+    }
+}
+
+/// `NAN` or `INFINITY`. These are of type `float`, to which the other arms of a `?:` would be rounded.
+fn no_number(name: &str) -> Expression {
+    Expression::word(name).cast("long double")
 }
 
 /// The expression of each column.
-fn with_floors(names: &[String], floors: &[Floor]) -> Vec<String> {
+fn with_floors(names: &[Expression], floors: &[Floor]) -> Vec<Expression> {
     let mut columns = names.to_vec();
     for floor in floors {
-        columns.push(format!("floord({}, {})", affine(&floor.numerator, &columns), floor.denominator));
+        let numerator = polynomial(&Polynomial::from(&floor.numerator), &columns);
+        columns.push(Expression::call("floord", [numerator, Expression::Number(floor.denominator.clone())]));
     }
     columns
 }
 
-fn affine(row: &Row, columns: &[String]) -> String {
-    sum(&Polynomial::from(row), columns)
-}
-
-/// The numerator of `polynomial`.
-fn sum(polynomial: &Polynomial, columns: &[String]) -> String {
-    let mut out = String::new();
-    for (monomial, coefficient) in polynomial.terms() {
-        out += match (out.is_empty(), coefficient.signum() < 0) {
-            (true, false) => "",
-            (true, true) => "-",
-            (false, false) => " + ",
-            (false, true) => " - ",
-        };
-        let size = Some(coefficient.abs()).filter(|size| monomial.is_empty() || !size.is_one());
-        let variables = monomial.iter().map(|&column| columns[column as usize].clone());
-        out += &size.iter().map(Int::to_string).chain(variables).collect::<Vec<_>>().join(" * ");
-    }
-    if out.is_empty() { "0".into() } else { out }
-}
-
-/// A string literal.
 pub fn string(text: &str) -> String {
-    let escaped = |character: char| match character {
-        // `?` could start a trigraph.
-        '"' | '\\' | '?' => format!("\\{character}"),
-        _ if character.is_control() => character.to_string().bytes().map(|byte| format!("\\{byte:03o}")).collect(),
-        _ => character.into(),
-    };
-    format!("\"{}\"", text.chars().map(escaped).collect::<String>())
+    Expression::string(text).to_string()
 }

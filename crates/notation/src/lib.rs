@@ -6,7 +6,7 @@
 //! | A statement to a `syntax` tree | `parser`, on top of `grammar.pest` |
 //! | Which words are operators | `resolve` |
 //! | A literal to a value | `interpret` |
-//! | A value to text | `print` in isl's style, `readable` for people, and `c_code` for loops |
+//! | A value to text | `print` in isl's style, `readable` for people, and `c` for C |
 //! | Any text to `tokens`, for colours | `tokens` |
 //! | MLIR's affine maps and sets, both ways; CuTe's layouts | `mlir`, `cute` |
 //!
@@ -14,9 +14,7 @@
 //!
 //! Programs should use the crate `zpoly`. This one may change in any release.
 
-pub mod c_code;
-pub mod c_expression;
-pub mod c_names;
+pub mod c;
 pub mod cute;
 mod grammar;
 pub mod index_map;

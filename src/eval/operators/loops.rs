@@ -2,7 +2,7 @@
 
 use zpoly_loops::codegen::{Input, generate, unknown_option};
 use zpoly_loops::tree::Node;
-use zpoly_notation::c_code::c_code;
+use zpoly_notation::c::iscc_code;
 use zpoly_scop::{Scop, to_c};
 use zpoly_sets::error::{Error, Result};
 use zpoly_sets::set::Union;
@@ -64,7 +64,7 @@ pub static AREA: Area = Area {
 };
 
 fn code(input: Input, assuming: Option<&Union>) -> Result<Report> {
-    Ok(c_code(&generate(input, assuming)?).into())
+    Ok(iscc_code(&generate(input, assuming)?).into())
 }
 
 fn of_map(schedule: &Union, using: Option<&Union>, assuming: Option<&Union>) -> Result<Report> {

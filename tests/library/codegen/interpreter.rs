@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use zpoly_loops::codegen::program::{Comparison, Condition, Program, Statement, Sum, Term};
+use zpoly_loops::codegen::program::{Comparison, Condition, Program, AstNode, Sum, Term};
 use zpoly_sets::num::Int;
 
 /// A statement's name and arguments.
@@ -26,10 +26,10 @@ fn word(value: &Int) -> i64 {
 }
 
 impl Machine<'_> {
-    fn run(&mut self, code: &[Statement]) {
+    fn run(&mut self, code: &[AstNode]) {
         for statement in code {
             match statement {
-                Statement::For(nest) => {
+                AstNode::For(nest) => {
                     let first = self.sum(&nest.first);
                     assert_eq!(self.iterators.insert(nest.iterator, first), None, "an iterator hides another");
                     while self.holds(nest.condition.as_ref().expect("a finite set gets a loop that ends")) {
@@ -38,14 +38,14 @@ impl Machine<'_> {
                     }
                     self.iterators.remove(&nest.iterator);
                 }
-                Statement::If { condition, then, otherwise } => {
+                AstNode::If { condition, then, otherwise } => {
                     self.run(if self.holds(condition) { then } else { otherwise });
                 }
-                Statement::Call { name, arguments } => {
+                AstNode::Call { name, arguments } => {
                     let arguments = arguments.iter().map(|argument| self.sum(argument)).collect();
                     self.calls.push((name.as_deref().unwrap_or("").into(), arguments));
                 }
-                Statement::Comment(_) => {}
+                AstNode::Comment(_) => {}
             }
         }
     }

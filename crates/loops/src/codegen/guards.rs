@@ -16,7 +16,7 @@ use zpoly_sets::sorting::Sorting;
 
 use super::constraint::{Constraint, assume, export, import, innermost};
 use super::expression::condition;
-use super::program::{Condition, Statement};
+use super::program::{Condition, AstNode};
 use super::scope::Scope;
 
 /// `if` statements nest at most this deep between two loops, which limits the recursion on long chains
@@ -26,11 +26,11 @@ const MAX_NESTING: usize = 24;
 /// Code that may run only where its guard holds. The guard has floors of its own.
 pub struct Guarded {
     pub guard: Conjunct,
-    pub code: Vec<Statement>,
+    pub code: Vec<AstNode>,
 }
 
 impl Guarded {
-    pub fn always(code: Vec<Statement>) -> Guarded {
+    pub fn always(code: Vec<AstNode>) -> Guarded {
         Guarded { guard: Conjunct::universe(0), code }
     }
 }
@@ -39,7 +39,7 @@ impl Guarded {
 /// neighbours'.
 pub struct ScopedCode {
     pub tests: Vec<Constraint>,
-    pub code: Vec<Statement>,
+    pub code: Vec<AstNode>,
 }
 
 pub fn in_scope(scope: &mut Scope, list: Vec<Guarded>) -> Result<Vec<ScopedCode>> {
@@ -97,14 +97,14 @@ impl ScopedCode {
 }
 
 /// The code of `items`, with its guards as `if` statements.
-pub fn insert_ifs(scope: &Scope, items: Vec<ScopedCode>) -> Result<Vec<Statement>> {
+pub fn insert_ifs(scope: &Scope, items: Vec<ScopedCode>) -> Result<Vec<AstNode>> {
     if items.iter().all(|item| item.tests.is_empty()) {
         return Ok(items.into_iter().flat_map(|item| item.code).collect());
     }
     insert_nested_ifs(&mut scope.clone(), items, MAX_NESTING)
 }
 
-fn insert_nested_ifs(scope: &mut Scope, mut items: Vec<ScopedCode>, nesting: usize) -> Result<Vec<Statement>> {
+fn insert_nested_ifs(scope: &mut Scope, mut items: Vec<ScopedCode>, nesting: usize) -> Result<Vec<AstNode>> {
     for item in &mut items {
         try_retain(&mut item.tests, |test| Ok(!test.holds_in(scope)?))?;
     }
@@ -121,7 +121,7 @@ fn insert_nested_ifs(scope: &mut Scope, mut items: Vec<ScopedCode>, nesting: usi
 }
 
 /// The `if` around `first`, which takes in as many of the `next` items as it can.
-fn branch(scope: &Scope, first: ScopedCode, next: &mut VecDeque<ScopedCode>, nesting: usize) -> Result<Vec<Statement>> {
+fn branch(scope: &Scope, first: ScopedCode, next: &mut VecDeque<ScopedCode>, nesting: usize) -> Result<Vec<AstNode>> {
     let (mut tests, mut then) = (first.tests.clone(), vec![first]);
     while let Some(item) = next.front().filter(|_| nesting > 0) {
         let passed = item.passes(scope, &tests)?;
@@ -158,7 +158,7 @@ fn else_branch(
     tests: &[Constraint],
     mut items: Vec<ScopedCode>,
     nesting: usize,
-) -> Result<Vec<Statement>> {
+) -> Result<Vec<AstNode>> {
     let mut failures = Vec::new();
     for row in tests.iter().flat_map(Constraint::half_spaces) {
         failures.extend(scope.case(row.complement())?);
@@ -174,15 +174,15 @@ fn else_branch(
 }
 
 /// An `if`. Branches with the same code are merged.
-fn join(condition: Condition, then: Vec<Statement>, mut otherwise: Vec<Statement>) -> Vec<Statement> {
+fn join(condition: Condition, then: Vec<AstNode>, mut otherwise: Vec<AstNode>) -> Vec<AstNode> {
     if then == otherwise {
         return then;
     }
-    if let [Statement::If { condition: second, then: same, .. }] = &mut otherwise[..]
+    if let [AstNode::If { condition: second, then: same, .. }] = &mut otherwise[..]
         && *same == then
     {
         *second = Condition::Any(vec![condition, second.clone()]);
         return otherwise;
     }
-    vec![Statement::If { condition, then, otherwise }]
+    vec![AstNode::If { condition, then, otherwise }]
 }

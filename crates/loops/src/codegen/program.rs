@@ -5,13 +5,13 @@ use zpoly_sets::set::{Name, Params};
 
 pub struct Program {
     pub params: Params,
-    pub body: Vec<Statement>,
+    pub body: Vec<AstNode>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Statement {
+pub enum AstNode {
     For(Box<Loop>),
-    If { condition: Condition, then: Vec<Statement>, otherwise: Vec<Statement> },
+    If { condition: Condition, then: Vec<AstNode>, otherwise: Vec<AstNode> },
     Call { name: Option<Name>, arguments: Vec<Sum> },
     Comment(Name),
 }
@@ -24,7 +24,7 @@ pub struct Loop {
     /// `None` if the loop never ends.
     pub condition: Option<Condition>,
     pub step: Int,
-    pub body: Vec<Statement>,
+    pub body: Vec<AstNode>,
 }
 
 /// Operands are tested from left to right, and a later one may rely on the earlier outcomes.
@@ -66,13 +66,26 @@ pub enum Term {
     Max(Vec<Sum>),
 }
 
-impl Statement {
-    /// The statements directly inside.
-    pub fn inside(&self) -> impl Iterator<Item = &Statement> {
-        let [first, second]: [&[Statement]; 2] = match self {
-            Statement::For(nest) => [&nest.body, &[]],
-            Statement::If { then, otherwise, .. } => [then, otherwise],
-            Statement::Call { .. } | Statement::Comment(_) => [&[], &[]],
+impl Program {
+    /// All its nodes, in no particular order.
+    pub fn nodes(&self) -> impl Iterator<Item = &AstNode> {
+        let mut open: Vec<&AstNode> = self.body.iter().collect();
+        std::iter::from_fn(move || open.pop().inspect(|node| open.extend(node.inside())))
+    }
+
+    /// One more than the greatest number of an iterator.
+    pub fn iterators(&self) -> usize {
+        self.nodes().map(|node| if let AstNode::For(nest) = node { nest.iterator + 1 } else { 0 }).max().unwrap_or(0)
+    }
+}
+
+impl AstNode {
+    /// The nodes directly inside.
+    pub fn inside(&self) -> impl Iterator<Item = &AstNode> {
+        let [first, second]: [&[AstNode]; 2] = match self {
+            AstNode::For(nest) => [&nest.body, &[]],
+            AstNode::If { then, otherwise, .. } => [then, otherwise],
+            AstNode::Call { .. } | AstNode::Comment(_) => [&[], &[]],
         };
         first.iter().chain(second)
     }

@@ -13,7 +13,7 @@ use super::guards::{Guarded, ScopedCode, in_scope, insert_ifs, minimal_guard};
 use super::loop_domain::{LOWER, LoopDomain, UPPER};
 use super::options::{LoopOptions, LoopType};
 use super::order::groups;
-use super::program::{Loop, Statement};
+use super::program::{Loop, AstNode};
 use super::scheduled_domain::{Level, PathNode, ScheduledDomain};
 use super::scope::Scope;
 use super::separation::{SplitLimit, choose_split, split_by_options};
@@ -21,7 +21,7 @@ use super::statement_domain::StatementDomain;
 use super::stride::{Stride, shift_and_scale};
 
 /// The code for all `domains`.
-pub fn scan_all(params: usize, domains: &[ScheduledDomain]) -> Result<Vec<Statement>> {
+pub fn scan_all(params: usize, domains: &[ScheduledDomain]) -> Result<Vec<AstNode>> {
     let Some(mut scope) = Scope::new(params, deepest_nest(domains))? else { return Ok(Vec::new()) };
     let mut statements = Vec::new();
     for scheduled in domains {
@@ -49,9 +49,9 @@ fn scan(scope: &Scope, mut statements: Vec<StatementDomain>, node: usize, out: &
     let Some(scheduled) = statements.first().map(|statement| statement.scheduled) else { return Ok(()) };
     match scheduled.path.get(node) {
         None => statements.into_iter().try_for_each(|statement| call(scope, statement, out)),
-        Some(PathNode::Position(_) | PathNode::Statement(_)) => {
+        Some(PathNode::Position(_) | PathNode::AstNode(_)) => {
             let place = |statement: &StatementDomain| match statement.scheduled.path[node] {
-                PathNode::Position(place) | PathNode::Statement(place) => place,
+                PathNode::Position(place) | PathNode::AstNode(place) => place,
                 _ => 0,
             };
             scan_in_order(scope, statements, place, node + 1, out)
@@ -61,8 +61,8 @@ fn scan(scope: &Scope, mut statements: Vec<StatementDomain>, node: usize, out: &
             scan(scope, statements, node + 1, &mut marked)?;
             match &mut marked[..] {
                 [] => {}
-                [only] => only.code.insert(0, Statement::Comment(name.clone())),
-                _ => out.push(Guarded::always(vec![Statement::Comment(name.clone())])),
+                [only] => only.code.insert(0, AstNode::Comment(name.clone())),
+                _ => out.push(Guarded::always(vec![AstNode::Comment(name.clone())])),
             }
             out.append(&mut marked);
             Ok(())
@@ -139,7 +139,7 @@ fn call(scope: &Scope, statement: StatementDomain, out: &mut Vec<Guarded>) -> Re
     if assume(&mut scope, &tests)? {
         let values = &statement.values[statement.values.len() - statement.scheduled.arguments..];
         let arguments = values.iter().map(|value| expression(&mut scope, value)).collect::<Result<_>>()?;
-        out.push(Guarded { guard, code: vec![Statement::Call { name: statement.scheduled.name.clone(), arguments }] });
+        out.push(Guarded { guard, code: vec![AstNode::Call { name: statement.scheduled.name.clone(), arguments }] });
     }
     Ok(())
 }
@@ -261,7 +261,7 @@ fn one_loop(
     let first = Side { rows: &limits, alternatives: starts }.first(&mut scope, &stride, iterator)?;
     let condition = Side { rows: &limits, alternatives: ends }.condition(&mut scope, &stride, iterator)?;
     let body = insert_ifs(&inner, body)?;
-    let code = vec![Statement::For(Box::new(Loop { iterator, first, condition, step: stride.step, body }))];
+    let code = vec![AstNode::For(Box::new(Loop { iterator, first, condition, step: stride.step, body }))];
     out.extend(export(&scope, &guard).map(|guard| Guarded { guard, code }));
     Ok(())
 }

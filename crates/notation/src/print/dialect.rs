@@ -1,4 +1,4 @@
-//! Writes a quasi-affine expression for people, for C or for MLIR.
+//! Writes a quasi-affine expression for people or for MLIR.
 
 use zpoly_sets::num::{Int, Row};
 use zpoly_sets::sorting::Sorting;
@@ -7,12 +7,9 @@ use super::atoms::{Atom, Atoms, Division};
 use super::names::{Names, summand_sign};
 
 #[derive(Clone, Copy)]
-pub enum Dialect<'a> {
+pub enum Dialect {
     /// `4 * (i mod 2) + floor(j/2) - 3k`, which isl reads too.
     Readable,
-    /// `4 * (i % 2) + floord(j, 2) - 3 * k`. C's `/` and `%` round towards zero, so they serve only for
-    /// these numerators, which are never negative.
-    C { natural: &'a [Row] },
     /// `(d0 mod 2) * 4 + d1 floordiv 2 - d2 * 3`
     Mlir,
 }
@@ -22,7 +19,7 @@ pub enum Dialect<'a> {
 pub struct Speller<'a> {
     pub names: &'a Names<'a>,
     pub atoms: &'a Atoms,
-    pub dialect: Dialect<'a>,
+    pub dialect: Dialect,
 }
 
 /// Appends a summand, given its sign and its text without the sign.
@@ -48,18 +45,24 @@ pub fn lead_with_positive<T>(summands: &mut [(T, Int)]) {
     }
 }
 
+/// The columns of `row` and its constant, each with its coefficient, in the order in which they are written.
+pub fn summands(row: &Row, first_atom: usize) -> Vec<(Option<usize>, Int)> {
+    let mut summands: Vec<_> = row.terms().map(|(column, coefficient)| (Some(column), coefficient)).collect();
+    // The digits of a number read best from the highest down.
+    let atoms = summands.partition_point(|(column, _)| column.is_some_and(|it| it < first_atom));
+    summands[atoms..].order_by_key(|(_, coefficient)| std::cmp::Reverse(coefficient.abs()));
+    if !row.offset().is_zero() || row.is_constant() {
+        summands.push((None, row.offset()));
+    }
+    lead_with_positive(&mut summands);
+    summands
+}
+
 impl Speller<'_> {
     pub fn sum(self, row: &Row) -> String {
-        let mut summands: Vec<_> = row.terms().map(|(column, coefficient)| (Some(column), coefficient)).collect();
-        if !matches!(self.dialect, Dialect::Mlir) {
-            // The digits of a number read best from the highest down.
-            let first_atom = summands.partition_point(|(column, _)| column.is_some_and(|it| it < self.names.dims()));
-            summands[first_atom..].order_by_key(|(_, coefficient)| std::cmp::Reverse(coefficient.abs()));
-        }
-        if !row.offset().is_zero() || row.is_constant() {
-            summands.push((None, row.offset()));
-        }
-        lead_with_positive(&mut summands);
+        // MLIR keeps the order of the columns.
+        let first_atom = if matches!(self.dialect, Dialect::Mlir) { usize::MAX } else { self.names.dims() };
+        let summands = summands(row, first_atom);
         let mut out = String::new();
         for (column, coefficient) in &summands {
             let text = match column {
@@ -84,7 +87,6 @@ impl Speller<'_> {
     pub fn factor(self, column: usize) -> String {
         let is_infix = self.atoms.get(column).is_some_and(|atom| match self.dialect {
             Dialect::Readable => atom.division == Division::Remainder,
-            Dialect::C { natural } => atom.division == Division::Remainder || natural.contains(&atom.numerator),
             Dialect::Mlir => true,
         });
         if is_infix { format!("({})", self.column(column)) } else { self.column(column) }
@@ -96,7 +98,7 @@ impl Speller<'_> {
         match self.dialect {
             _ if coefficient.is_one() => factor,
             Dialect::Readable if self.atoms.get(column).is_none() => format!("{coefficient}{factor}"),
-            Dialect::Readable | Dialect::C { .. } => format!("{coefficient} * {factor}"),
+            Dialect::Readable => format!("{coefficient} * {factor}"),
             Dialect::Mlir => format!("{factor} * {coefficient}"),
         }
     }
@@ -110,7 +112,7 @@ impl Speller<'_> {
         }
     }
 
-    fn quotient(self, Atom { numerator, denominator, operand, .. }: &Atom) -> String {
+    fn quotient(self, Atom { denominator, operand, .. }: &Atom) -> String {
         let is_ceiling = operand.offset() + 1 == *denominator && operand.terms().any(|(_, it)| it.is_positive());
         let above = |row: &Row| match row.last() {
             Some(column) if column < self.names.dims() && row.columns().count() == 1 && row.offset().is_zero() => {
@@ -121,21 +123,12 @@ impl Speller<'_> {
         match self.dialect {
             Dialect::Readable if is_ceiling => format!("ceil({}/{denominator})", above(&operand.linear())),
             Dialect::Readable => format!("floor({}/{denominator})", above(operand)),
-            Dialect::C { natural } if natural.contains(numerator) => {
-                format!("{} / {denominator}", self.operand(operand))
-            }
-            Dialect::C { .. } => format!("floord({}, {denominator})", self.sum(operand)),
             Dialect::Mlir if is_ceiling => format!("{} ceildiv {denominator}", self.operand(&operand.linear())),
             Dialect::Mlir => format!("{} floordiv {denominator}", self.operand(operand)),
         }
     }
 
-    fn remainder(self, Atom { numerator, denominator, operand, .. }: &Atom) -> String {
-        let operand = self.operand(operand);
-        match self.dialect {
-            Dialect::Readable | Dialect::Mlir => format!("{operand} mod {denominator}"),
-            Dialect::C { natural } if natural.contains(numerator) => format!("{operand} % {denominator}"),
-            Dialect::C { .. } => format!("({operand} % {denominator} + {denominator}) % {denominator}"),
-        }
+    fn remainder(self, Atom { denominator, operand, .. }: &Atom) -> String {
+        format!("{} mod {denominator}", self.operand(operand))
     }
 }

@@ -1,6 +1,6 @@
 //! The generated loops around the source's statements.
 
-use zpoly_loops::codegen::program::{Loop, Statement, Sum};
+use zpoly_loops::codegen::program::{Loop, AstNode, Sum};
 use zpoly_loops::transform::TreeLoop;
 use zpoly_sets::budget;
 use zpoly_sets::error::{Error, Result};
@@ -35,21 +35,21 @@ struct Writer<'a> {
 
 impl Writer<'_> {
     /// With `fills_block`, `code` is the rest of a block and may declare names in it.
-    fn sequence(&self, code: &[Statement], fills_block: bool) -> Result<Lines> {
+    fn sequence(&self, code: &[AstNode], fills_block: bool) -> Result<Lines> {
         let mut lines = Lines::default();
         for statement in code {
             budget::check()?;
             let (more, declares) = match statement {
-                Statement::For(nest) => self.versions(nest)?,
-                Statement::If { condition, then, otherwise } => {
+                AstNode::For(nest) => self.versions(nest)?,
+                AstNode::If { condition, then, otherwise } => {
                     lines.block(&format!("if ({})", self.expressions.test(condition)), self.sequence(then, true)?);
                     if !otherwise.is_empty() {
                         lines.continue_block("else", self.sequence(otherwise, true)?);
                     }
                     continue;
                 }
-                Statement::Call { .. } => self.plan.call(statement).map(|call| self.instance(call)).unwrap_or_default(),
-                Statement::Comment(text) => {
+                AstNode::Call { .. } => self.plan.call(statement).map(|call| self.instance(call)).unwrap_or_default(),
+                AstNode::Comment(text) => {
                     let text =
                         text.replace(char::is_control, " ").replace('*', "* ").replace('/', "/ ").replace("??", "? ?");
                     lines.push(format!("/* {text} */"));
@@ -62,7 +62,7 @@ impl Writer<'_> {
     }
 
     /// The temporaries that belong in the block `code`: the body of this loop, or else the whole program.
-    fn declarations(&self, code: &[Statement], position: Option<usize>) -> Lines {
+    fn declarations(&self, code: &[AstNode], position: Option<usize>) -> Lines {
         let mut lines = Lines::default();
         for temporary in &self.plan.temporaries {
             let Place::Local { name, confining } = &temporary.place else { continue };
@@ -260,8 +260,8 @@ impl Writer<'_> {
     }
 }
 
-fn has_loop(statement: &Statement) -> bool {
-    matches!(statement, Statement::For(_)) || statement.inside().any(has_loop)
+fn has_loop(statement: &AstNode) -> bool {
+    matches!(statement, AstNode::For(_)) || statement.inside().any(has_loop)
 }
 
 fn stepping(name: &str, step: &Int) -> String {

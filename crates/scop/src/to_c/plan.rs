@@ -3,7 +3,7 @@
 //! A statement may reach several leaves. It is renamed at each, so that a call tells its leaf and with
 //! it the band member of each loop around it.
 
-use zpoly_loops::codegen::program::{Loop, Program, Statement, Sum};
+use zpoly_loops::codegen::program::{Loop, Program, AstNode, Sum};
 use zpoly_loops::codegen::{Input, generate};
 use zpoly_loops::forms::whole_spaces;
 use zpoly_loops::transform::{Loops, TreeLoop};
@@ -84,17 +84,17 @@ impl<'a> Plan<'a> {
     }
 
     /// The call that `statement` is, if it is one.
-    pub fn call<'s>(&'s self, statement: &'s Statement) -> Option<Call<'s>> {
-        let Statement::Call { name, arguments } = statement else { return None };
+    pub fn call<'s>(&'s self, statement: &'s AstNode) -> Option<Call<'s>> {
+        let AstNode::Call { name, arguments } = statement else { return None };
         Some((&self.sites[name.as_ref()?.parse::<usize>().ok()?], arguments))
     }
 
     /// The calls in `code`, but for those in the loops that `is_skipped`.
-    pub fn calls<'s>(&'s self, code: &'s [Statement], is_skipped: &dyn Fn(&Loop) -> bool) -> Vec<Call<'s>> {
-        let (mut calls, mut open): (_, Vec<&Statement>) = (Vec::new(), code.iter().collect());
+    pub fn calls<'s>(&'s self, code: &'s [AstNode], is_skipped: &dyn Fn(&Loop) -> bool) -> Vec<Call<'s>> {
+        let (mut calls, mut open): (_, Vec<&AstNode>) = (Vec::new(), code.iter().collect());
         while let Some(statement) = open.pop() {
             calls.extend(self.call(statement));
-            if !matches!(statement, Statement::For(nest) if is_skipped(nest)) {
+            if !matches!(statement, AstNode::For(nest) if is_skipped(nest)) {
                 open.extend(statement.inside());
             }
         }
@@ -103,8 +103,8 @@ impl<'a> Plan<'a> {
 
     /// The position among the tree's loops of a generated one, unless it runs through what the tree leaves unordered.
     pub fn position_of(&self, nest: &Loop) -> Option<usize> {
-        let mut statement = nest.body.iter().find(|it| !matches!(it, Statement::Comment(_)))?;
-        while let Some(inner) = statement.inside().find(|it| !matches!(it, Statement::Comment(_))) {
+        let mut statement = nest.body.iter().find(|it| !matches!(it, AstNode::Comment(_)))?;
+        while let Some(inner) = statement.inside().find(|it| !matches!(it, AstNode::Comment(_))) {
             statement = inner;
         }
         self.call(statement)?.0.loops.get(nest.iterator).copied()

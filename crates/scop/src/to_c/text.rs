@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use zpoly_loops::codegen::program::{Condition, Statement, Sum};
+use zpoly_loops::codegen::program::{Condition, AstNode, Sum};
 use zpoly_loops::codegen::{Input, generate};
 use zpoly_notation::c_expression::{Helper, Spelling};
 use zpoly_sets::error::Result;
@@ -241,17 +241,17 @@ impl<'a> Expressions<'a> {
     }
 
     /// The code of a program that runs once for each value of the parameters at most.
-    fn branches(&self, code: &[Statement], statement: &dyn Fn(&[String]) -> String) -> Lines {
+    fn branches(&self, code: &[AstNode], statement: &dyn Fn(&[String]) -> String) -> Lines {
         let mut lines = Lines::default();
         for item in code {
             match item {
-                Statement::Call { arguments, .. } => {
+                AstNode::Call { arguments, .. } => {
                     lines.push(statement(&arguments.iter().map(|it| self.value(it)).collect::<Vec<_>>()));
                 }
-                Statement::If { condition, then, otherwise } => {
+                AstNode::If { condition, then, otherwise } => {
                     let (head, body) = (format!("if ({})", self.test(condition)), self.branches(then, statement));
                     match (&then[..], body.single()) {
-                        ([Statement::Call { .. }], Some(only)) if otherwise.is_empty() => {
+                        ([AstNode::Call { .. }], Some(only)) if otherwise.is_empty() => {
                             lines.push(format!("{head} {only}"))
                         }
                         _ => lines.block(&head, body),
@@ -260,7 +260,7 @@ impl<'a> Expressions<'a> {
                         lines.continue_block("else", self.branches(otherwise, statement));
                     }
                 }
-                Statement::For(nest) => {
+                AstNode::For(nest) => {
                     let (iterator, step) = (self.names.iterator(nest.iterator), &nest.step);
                     let test = nest.condition.as_ref().map(|test| self.test(test)).unwrap_or_default();
                     let head = format!(
@@ -269,7 +269,7 @@ impl<'a> Expressions<'a> {
                     );
                     lines.block(&head, self.branches(&nest.body, statement));
                 }
-                Statement::Comment(_) => {}
+                AstNode::Comment(_) => {}
             }
         }
         lines
