@@ -1,10 +1,9 @@
 //! `codegen`: loops in C.
 
 use zpoly_loops::codegen::{Input, generate, unknown_option};
-use zpoly_loops::tree::Node;
 use zpoly_notation::c::iscc_code;
-use zpoly_scop::{Scop, to_c};
-use zpoly_sets::error::{Error, Result};
+use zpoly_scop::Scop;
+use zpoly_sets::error::Result;
 use zpoly_sets::set::Union;
 
 use super::Area;
@@ -72,19 +71,7 @@ fn of_map(schedule: &Union, using: Option<&Union>, assuming: Option<&Union>) -> 
 }
 
 fn of_scop(scop: &Scop, using: Option<&Union>, assuming: Option<&Union>) -> Result<Report> {
-    if scop.source().is_some() && using.is_none() {
-        return Ok(scop.c_code(to_c::Options::default(), assuming)?.into());
-    }
-    if let Some(statement) = scop.live_statements().find(|it| it.domain.is_none() || it.schedule.is_none()) {
-        return Err(Error::invalid(format!("the SCoP does not say when `{}` runs", statement.name)));
-    }
-    let context = &scop.context.value;
-    let known = assuming.map_or_else(|| Ok(context.clone()), |known| known.intersect_params(context))?;
-    let has_options = |node: &Node| matches!(node, Node::Band(band, _) if !band.options.parts().is_empty());
-    if using.is_none() && scop.tree.as_ref().is_some_and(|tree| tree.root.any(&has_options)) {
-        return code(Input::Tree(&scop.separated_tree()?), Some(&known));
-    }
-    of_map(&scop.schedule()?, using, Some(&known))
+    Ok(scop.code(using, assuming)?.into())
 }
 
 /// An option that is misspelt, or that is about times which the schedule does not have.

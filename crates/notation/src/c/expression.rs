@@ -11,8 +11,8 @@ pub enum Expression {
     /// An identifier, a literal, the name of a type, or other text that is printed as it is.
     Word(Name),
     Prefix(Prefix, Box<Expression>),
-    /// `x++` or `x--`.
-    Postfix(Box<Expression>, &'static str),
+    /// An operand, and `++`, `--` or `.member`.
+    Postfix(Box<Expression>, Name),
     /// Operators of one precedence, applied from the left. A list keeps a long sum shallow.
     Chain(Box<Expression>, Vec<(Infix, Expression)>),
     /// `test ? value : test ? value : otherwise`
@@ -131,6 +131,18 @@ impl Expression {
 
     pub fn subscript(self, index: Expression) -> Expression {
         Expression::Subscript(Box::new([self, index]))
+    }
+
+    pub fn member(self, name: &str) -> Expression {
+        Expression::Postfix(Box::new(self), format!(".{name}").into())
+    }
+
+    /// `&self`, or `p` if this is `*p`.
+    pub fn address(self) -> Expression {
+        match self {
+            Expression::Prefix(Prefix::Pointer, pointer) => *pointer,
+            object => object.prefixed(Prefix::Address),
+        }
     }
 
     pub fn cast(self, to: &str) -> Expression {

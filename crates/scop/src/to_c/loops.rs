@@ -1,270 +1,209 @@
 //! The generated loops around the source's statements.
 
-use zpoly_loops::codegen::program::{Loop, AstNode, Sum};
+use zpoly_loops::codegen::program::{AstNode, Comparison, Condition, Loop, Sum, Term};
 use zpoly_loops::transform::TreeLoop;
+use zpoly_notation::c::{BlockItem, Declaration, Expression, For, Infix, Vocabulary};
 use zpoly_sets::budget;
 use zpoly_sets::error::{Error, Result};
 use zpoly_sets::num::Int;
 
+use super::names::{Macro, Names, constants, openmp};
 use super::narrow::Narrow;
 use super::plan::{Call, Plan};
-use super::storage::{Buffer, Place, Temporary, declaration};
-use super::text::{Expressions, Lines, Names, THREAD_COUNT};
+use super::storage::{Place, Temporary, declaration, is_number};
 use super::work::test_for_threads;
-use crate::model::{Action, name_of};
-use crate::source::Variable;
+use crate::model::Action;
 
-pub fn write(plan: &Plan, names: &Names) -> Result<Lines> {
-    let writer =
-        Writer { plan, expressions: Expressions::new(names, &plan.program.params), narrow: None, has_threads: false };
-    let mut lines = writer.declarations(&plan.program.body, None);
-    lines.append(writer.sequence(&plan.program.body, false)?);
-    Ok(lines)
+pub fn write(plan: &Plan, names: &Names) -> Result<Vec<BlockItem>> {
+    let (vocabulary, has_own_name) = (names.vocabulary(&plan.program)?, vec![false; plan.temporaries.len()]);
+    let mut writer = Writer { plan, names, vocabulary, narrow: None, threaded: None, has_threads: false, has_own_name };
+    let mut code = writer.declare_temporaries(&plan.program.body, None)?;
+    code.extend(writer.sequence(&plan.program.body, false)?);
+    Ok(code)
 }
 
 /// Writes at one place in the program.
 #[derive(Clone)]
-struct Writer<'a> {
-    plan: &'a Plan<'a>,
-    expressions: Expressions<'a>,
+pub struct Writer<'a> {
+    pub plan: &'a Plan<'a>,
+    pub names: &'a Names<'a>,
+    pub vocabulary: Vocabulary,
     /// The loop around this place, if it steps through a counter.
-    narrow: Option<&'a Narrow<'a>>,
-    /// Whether a loop around it has threads.
+    pub narrow: Option<&'a Narrow<'a>>,
+    /// The position of the loop around this place that runs on threads.
+    pub threaded: Option<usize>,
+    /// Whether a loop around this place does, or would if it had more to do.
     has_threads: bool,
+    /// For each temporary, whether the copy in scope has the name of its variable.
+    pub has_own_name: Vec<bool>,
 }
 
 impl Writer<'_> {
-    /// With `fills_block`, `code` is the rest of a block and may declare names in it.
-    fn sequence(&self, code: &[AstNode], fills_block: bool) -> Result<Lines> {
-        let mut lines = Lines::default();
-        for statement in code {
+    /// With `fills_block`, `code` is all of a block and may declare names in it.
+    fn sequence(&self, code: &[AstNode], fills_block: bool) -> Result<Vec<BlockItem>> {
+        let mut items = Vec::new();
+        for node in code {
             budget::check()?;
-            let (more, declares) = match statement {
+            let more = match node {
                 AstNode::For(nest) => self.versions(nest)?,
-                AstNode::If { condition, then, otherwise } => {
-                    lines.block(&format!("if ({})", self.expressions.test(condition)), self.sequence(then, true)?);
-                    if !otherwise.is_empty() {
-                        lines.continue_block("else", self.sequence(otherwise, true)?);
-                    }
-                    continue;
-                }
-                AstNode::Call { .. } => self.plan.call(statement).map(|call| self.instance(call)).unwrap_or_default(),
-                AstNode::Comment(text) => {
-                    let text =
-                        text.replace(char::is_control, " ").replace('*', "* ").replace('/', "/ ").replace("??", "? ?");
-                    lines.push(format!("/* {text} */"));
-                    continue;
-                }
+                AstNode::If { condition, then, otherwise } => vec![BlockItem::If {
+                    test: self.vocabulary.test(condition),
+                    then: self.sequence(then, true)?,
+                    otherwise: self.sequence(otherwise, true)?,
+                }],
+                AstNode::Call { .. } => self.plan.call(node).map_or(Ok(Vec::new()), |call| self.instance(call))?,
+                AstNode::Comment(text) => vec![BlockItem::Comment(text.clone())],
             };
-            if declares && !(fills_block && code.len() == 1) { lines.block("", more) } else { lines.append(more) }
+            let declares = matches!(more.first(), Some(BlockItem::Declaration(_)));
+            items.extend(if declares && !(fills_block && code.len() == 1) { vec![BlockItem::Block(more)] } else { more });
         }
-        Ok(lines)
+        Ok(items)
     }
 
-    /// The temporaries that belong in the block `code`: the body of this loop, or else the whole program.
-    fn declarations(&self, code: &[AstNode], position: Option<usize>) -> Lines {
-        let mut lines = Lines::default();
-        for temporary in &self.plan.temporaries {
-            let Place::Local { name, confining } = &temporary.place else { continue };
-            let confines = |nest: &Loop| self.plan.position_of(nest).is_some_and(|at| confining.contains(&at));
+    /// Declares the temporaries that belong in the block `code`: the body of this loop, or else the whole program.
+    fn declare_temporaries(&mut self, code: &[AstNode], position: Option<usize>) -> Result<Vec<BlockItem>> {
+        let (plan, mut items) = (self.plan, Vec::new());
+        let calls = plan.calls(code, &|_| false);
+        for (number, temporary) in plan.temporaries.iter().enumerate() {
+            budget::check()?;
+            let confines = |nest: &Loop| plan.position_of(nest).is_some_and(|at| temporary.confining.contains(&at));
             let is_user = |(site, _): &Call| temporary.statements.contains(&site.statement);
-            if position.is_none_or(|at| confining.contains(&at)) && self.plan.calls(code, &confines).iter().any(is_user)
+            if !matches!(temporary.place, Place::Stack)
+                || position.is_some_and(|at| !temporary.confining.contains(&at))
+                || !plan.calls(code, &confines).iter().any(is_user)
             {
-                let variable = &self.plan.source.variables[temporary.variable];
-                // A compiler cannot tell that a guarded write comes before each read.
-                let value = match variable.element_size {
-                    _ if !variable.sizes.is_empty() => "",
-                    Some(_) => " = 0",
-                    None => " = {0}",
-                };
-                let reads = |&at: &usize| self.actions(temporary, at).any(|action| action == Action::Read);
-                let excuse =
-                    if temporary.statements.iter().any(reads) { String::new() } else { format!(" (void){name};") };
-                lines.push(format!("{}{value};{excuse}", declaration(variable, name)));
+                continue;
+            }
+            let variable = &plan.source.variables[temporary.variable];
+            let needs_namesake = |call: &Call| {
+                let mut mentions = plan.source.statements[call.0.statement].mentions.iter();
+                let is_this = |at: usize| at == temporary.variable && is_user(call);
+                mentions.any(|&at| plan.source.variables[at].c_name == variable.c_name && !is_this(at))
+            };
+            self.has_own_name[number] = !calls.iter().any(needs_namesake);
+            let name = if self.has_own_name[number] { Expression::word(&*variable.c_name) } else { temporary.name.clone() };
+            // A compiler cannot tell that a guarded write comes before each read.
+            let zero = Expression::number(0);
+            let value = if is_number(variable) { zero } else { Expression::Braces(vec![zero]) };
+            items.push(declaration(variable, name.clone(), variable.sizes.is_empty().then_some(value)).into());
+            let reads = |&at: &usize| plan.accesses(temporary, at).any(|access| access.action == Action::Read);
+            if !temporary.statements.iter().any(reads) {
+                items.push(BlockItem::Expression(name.cast("void")));
             }
         }
-        lines
+        Ok(items)
     }
 
-    fn actions(&self, temporary: &Temporary, statement: usize) -> impl Iterator<Item = Action> {
-        let accesses = self.plan.scop.statements[statement].accesses.iter();
-        accesses.filter(|access| name_of(access.array()) == temporary.array).map(|access| access.action)
-    }
-
-    /// The loop, and whether it declares names before it starts.
-    ///
     /// `optimize` promises speed, so a loop that it gives threads comes in two versions. Entering a parallel
     /// region costs time even for one thread, and in it gcc forgets which pointers are `restrict`.
-    fn versions(&self, nest: &Loop) -> Result<(Lines, bool)> {
+    fn versions(&self, nest: &Loop) -> Result<Vec<BlockItem>> {
         let threaded = self.plan.position_of(nest).filter(|&at| self.plan.pragmas[at].threads && !self.has_threads);
         let Some(position) = threaded else { return self.for_loop(nest, None) };
-        let (inner, place) = (Writer { has_threads: true, ..self.clone() }, &self.plan.loops.all()[position]);
+        let place = &self.plan.loops.all()[position];
         // Tiles differ in size, and each is worth the cost of being handed out.
         let has_strips = |it: &TreeLoop| place.encloses(it) && !it.is_affine();
         let is_tile = !place.is_affine() && self.plan.loops.all().iter().any(has_strips);
-        let pragma = format!("#pragma omp parallel for{}", if is_tile { " schedule(dynamic)" } else { "" });
-        if self.plan.scop.remarks.is_none() {
-            return inner.for_loop(nest, Some(&["#ifdef _OPENMP", &pragma, "#endif"]));
+        let schedule = is_tile.then(|| Expression::call("schedule", [Expression::word("dynamic")]));
+        let pragma = openmp(["parallel", "for"].map(Expression::word).into_iter().chain(schedule));
+        let on_threads = Writer { has_threads: true, threaded, ..self.clone() }.for_loop(nest, Some(pragma))?;
+        if !self.plan.scop.schedule_origin().is_by_optimizer() {
+            return Ok(on_threads);
         }
-        let enough = test_for_threads(place, self.expressions.names)?.map(|test| test + " && ").unwrap_or_default();
-        let mut lines = Lines::default();
-        lines.push("#ifdef _OPENMP");
-        lines.push(format!("if ({enough}{THREAD_COUNT}() > 1) {{"));
-        lines.append_indented(inner.for_loop(nest, Some(&[&pragma]))?.0);
-        lines.extend(["} else".into(), "#endif".into()]);
-        lines.block("", inner.for_loop(nest, None)?.0);
-        Ok((lines, false))
+        let several = Expression::Word(self.names.of_macro(Macro::ThreadCount)).infix(Infix::Greater, Expression::number(1));
+        let test = test_for_threads(place, self.names)?.into_iter().fold(several, |several, enough| enough.infix(Infix::And, several));
+        let alone = Writer { has_threads: true, ..self.clone() }.for_loop(nest, None)?;
+        Ok(vec![BlockItem::If { test, then: on_threads, otherwise: alone }])
     }
 
-    /// One version of a loop. `openmp` are the directives that give it threads.
-    fn for_loop(&self, nest: &Loop, openmp: Option<&[&str]>) -> Result<(Lines, bool)> {
-        let (plan, names, position) = (self.plan, self.expressions.names, self.plan.position_of(nest));
+    /// One version of a loop. `pragma` gives it threads.
+    fn for_loop(&self, nest: &Loop, pragma: Option<BlockItem>) -> Result<Vec<BlockItem>> {
+        let (plan, position) = (self.plan, self.plan.position_of(nest));
         let Some(condition) = &nest.condition else { return Err(Error::unbounded("a loop of the region never ends")) };
         let is_innermost = !nest.body.iter().any(has_loop);
-        let narrow = plan.narrow(nest, names).filter(|_| is_innermost);
+        let narrow = if is_innermost { plan.narrow(nest, pragma.is_some(), self.names)? } else { None };
         let mut inner = Writer { narrow: narrow.as_ref(), ..self.clone() };
-        inner.expressions.replaced = narrow.as_ref().map(|narrow| (nest.iterator, self.iterator_from(narrow)));
-        let mut body = position.map(|_| inner.declarations(&nest.body, position)).unwrap_or_default();
-        // All iterations share the memory of an array that is declared in the body.
-        let declares_array = body.any(|line| line.contains('['));
-        let needs_braces = !body.is_empty();
-        body.append(inner.sequence(&nest.body, !needs_braces)?);
-        let mut lines = Lines::default();
-        openmp.into_iter().flatten().for_each(|&directive| lines.push(directive));
-        let has_hint =
-            is_innermost && openmp.is_none() && !declares_array && position.is_some_and(|at| plan.pragmas[at].vectors);
-        let hint = if has_hint { names.independent() + " " } else { String::new() };
-        let Some(narrow) = &narrow else {
-            let (iterator, first) = (names.iterator(nest.iterator), self.expressions.value(&nest.first));
-            let (mut test, mut before) = (self.expressions.test(condition), Lines::default());
+        if let Some(narrow) = &narrow {
+            inner.vocabulary.iterators[nest.iterator] = self.iterator_from(narrow);
+        }
+        let is_confined = |temporary: &Temporary| position.is_some_and(|at| temporary.confining.contains(&at));
+        let mut body = Vec::new();
+        if pragma.is_some() && plan.buffers().any(|(temporary, _)| is_confined(temporary)) {
+            body.push(constants([(self.names.thread.clone(), Expression::Word(self.names.of_macro(Macro::ThreadNumber)))]));
+        }
+        if position.is_some() {
+            body.extend(inner.declare_temporaries(&nest.body, position)?);
+        }
+        body.extend(inner.sequence(&nest.body, body.is_empty())?);
+        // The iterations take turns at the memory of a copy, unless that is a number on the stack.
+        let is_in_memory = |it: &Temporary| matches!(it.place, Place::Heap(_)) || !is_number(&plan.source.variables[it.variable]);
+        let has_hint = is_innermost
+            && pragma.is_none()
+            && position.is_some_and(|at| plan.pragmas[at].vectors)
+            && !plan.temporaries.iter().any(|temporary| is_confined(temporary) && is_in_memory(temporary));
+        let hint = has_hint.then(|| Expression::Word(self.names.of_macro(Macro::Independent)));
+        Ok(match &narrow {
+            Some(narrow) => self.narrow_loop(narrow, &nest.step, pragma, hint, body),
+            None => self.wide_loop(nest, condition, pragma, hint, body),
+        })
+    }
+
+    /// A loop that steps through its iterator.
+    fn wide_loop(&self, nest: &Loop, condition: &Condition, pragma: Option<BlockItem>, hint: Option<Expression>, body: Vec<BlockItem>) -> Vec<BlockItem> {
+        let (iterator, last) = (self.names.iterator(nest.iterator), &self.names.ends[1]);
+        let (test, bound) = match condition {
             // gcc takes a hint only if the loop's test has no branches.
-            if let Some((left, bound)) = test.split_once(['<']).filter(|_| has_hint) {
-                let (sign, bound) = bound.strip_prefix('=').map_or(("<", bound), |bound| ("<=", bound));
-                before.push(format!("const long long {} ={bound};", names.ends[1]));
-                test = format!("{left}{sign} {}", names.ends[1]);
+            Condition::Compare(left, sign @ (Comparison::Less | Comparison::AtMost), bound) if hint.is_some() && !bound.uses(nest.iterator) => {
+                let test = self.vocabulary.value(left).infix((*sign).into(), last.clone());
+                (test, Some(constants([(last.clone(), self.vocabulary.value(bound))])))
             }
-            lines.block(
-                &format!("{hint}for (long long {iterator} = {first}; {test}; {})", stepping(&iterator, &nest.step)),
-                body,
-            );
-            before.append(lines);
-            return Ok((before, has_hint));
+            _ => (self.vocabulary.test(condition), None),
         };
-        let (name, kind) = (&narrow.name, &narrow.counter.element_type);
-        let (sign, step) = (
-            if narrow.direction.is_positive() { "<=" } else { ">=" },
-            stepping(name, &(&nest.step * &narrow.direction)),
-        );
-        let [first, last] = narrow.ends.each_ref().map(|end| self.expressions.value(end));
-        let is_plain = narrow.ends[0].terms.is_empty() && (0..100).any(|small| narrow.ends[0].constant == small);
-        if is_plain && openmp.is_none() && !last.contains('(') {
-            let test = match narrow.ends[1].constant.is_negative() && narrow.direction.is_positive() {
-                true => {
-                    format!("< {}", self.expressions.value(&narrow.ends[1].clone().plus(&Int::ONE, &Int::ONE.into())))
-                }
-                false => format!("{sign} {last}"),
-            };
-            lines.block(&format!("{hint}for ({kind} {name} = {first}; {name} {test}; {step})"), body);
-            return Ok((lines, false));
+        let (of_type, first) = (self.vocabulary.iterator_type.clone(), self.vocabulary.value(&nest.first));
+        let (step, start) = (stepping(&iterator, &nest.step), Declaration::single(of_type, iterator, Some(first)));
+        bound.into_iter().chain(pragma).chain([BlockItem::For(Box::new(For { hint, start, test, step, body }))]).collect()
+    }
+
+    fn narrow_loop(&self, narrow: &Narrow, step: &Int, pragma: Option<BlockItem>, hint: Option<Expression>, body: Vec<BlockItem>) -> Vec<BlockItem> {
+        let sign = if narrow.direction.is_positive() { Infix::AtMost } else { Infix::AtLeast };
+        let from_to = |first: Expression, sign: Infix, last: Expression| {
+            let start = declaration(narrow.counter, narrow.name.clone(), Some(first));
+            let (test, step) = (narrow.name.clone().infix(sign, last), stepping(&narrow.name, &(step * &narrow.direction)));
+            BlockItem::For(Box::new(For { hint, start, test, step, body }))
+        };
+        let ([first, last], value) = (&narrow.ends, |end: &Sum| self.vocabulary.value(end));
+        let starts_in_range = first.terms.is_empty() && narrow.range.contains(&first.constant);
+        let is_affine = last.terms.iter().all(|(_, term)| matches!(term, Term::Parameter(_) | Term::Iterator(_)));
+        if starts_in_range && is_affine && pragma.is_none() {
+            return vec![match last.constant.is_negative() && narrow.direction.is_positive() {
+                true => from_to(value(first), Infix::Less, value(&last.clone().plus(&Int::ONE, &Int::ONE.into()))),
+                false => from_to(value(first), sign, value(last)),
+            }];
         }
         // The ends of an empty loop need not fit the counter's type.
-        let ([first_name, last_name], mut guarded) = (&names.ends, Lines::default());
-        lines.block(&format!("{hint}for ({kind} {name} = {first_name}; {name} {sign} {last_name}; {step})"), body);
-        guarded.push(format!("const long long {first_name} = {first}, {last_name} = {last};"));
-        guarded.block(&format!("if ({first_name} {sign} {last_name})"), lines);
-        Ok((guarded, true))
+        let [first_name, last_name] = self.names.ends.clone();
+        let ends = constants([(first_name.clone(), value(first)), (last_name.clone(), value(last))]);
+        let nest = pragma.into_iter().chain([from_to(first_name.clone(), sign, last_name.clone())]).collect();
+        vec![ends, BlockItem::when(first_name.infix(sign, last_name), nest)]
     }
 
-    /// The iterator of a loop that steps through a counter, as a `long long` in parentheses.
-    fn iterator_from(&self, narrow: &Narrow) -> String {
-        let sign = if narrow.direction.is_negative() { "-" } else { "" };
-        match self.expressions.value(&Sum::default().plus(&-&narrow.direction, &narrow.rest)) {
-            rest if rest == "0" => format!("({sign}(long long){})", narrow.name),
-            rest => format!("({sign}(long long){} + ({rest}))", narrow.name),
+    /// The iterator of a loop that steps through a counter, as a `long long`.
+    fn iterator_from(&self, narrow: &Narrow) -> Expression {
+        let counter = Expression::sum([(narrow.direction.clone(), [narrow.name.clone().cast("long long")])]);
+        match Sum::default().plus(&-&narrow.direction, &narrow.rest) {
+            rest if rest == Sum::default() => counter,
+            rest => counter.infix(Infix::Plus, self.vocabulary.value(&rest)),
         }
-    }
-
-    /// A statement's text between the declarations that it needs, and whether there are any.
-    fn instance(&self, call: Call) -> (Lines, bool) {
-        let (source, position) = (self.plan.source, call.0.statement);
-        let (mut before, mut after) = (Vec::new(), Vec::new());
-        let mut last_type = None;
-        for (counter, value) in
-            self.plan.counters(call).filter(|(it, _)| source.statements[position].mentions.contains(it))
-        {
-            let (counter, value) = (&source.variables[counter], self.argument(value, &source.variables[counter]));
-            if value != counter.c_name {
-                let start = match last_type.replace(&counter.element_type) == Some(&counter.element_type) {
-                    true => before.pop().map(|earlier: String| earlier.replace(';', ",")).unwrap_or_default(),
-                    false => counter.element_type.clone(),
-                };
-                before.push(format!("{start} {} = {value};", counter.c_name));
-            }
-        }
-        for temporary in self.plan.temporaries.iter().filter(|temporary| temporary.statements.contains(&position)) {
-            let (binding, store) = self.binding(temporary, call);
-            before.extend(binding);
-            after.extend(store);
-        }
-        let mut lines = Lines::default();
-        lines.extend((!before.is_empty()).then(|| before.join(" ")));
-        let start = source.file.text.lines().nth(source.statements[position].line - 1).unwrap_or_default();
-        lines.push_source(&source.statements[position].text, &start[..start.len() - start.trim_start().len()]);
-        lines.extend((!after.is_empty()).then(|| after.join(" ")));
-        (lines, !before.is_empty())
-    }
-
-    /// The value of a counter. One that stays a constant away from a narrow loop's is computed in its type.
-    fn argument(&self, value: &Sum, counter: &Variable) -> String {
-        let Some(narrow) = self.narrow else { return self.expressions.value(value) };
-        let Sum { terms, constant } = value.clone().plus(&-Int::ONE, narrow.value);
-        match constant.signum() {
-            _ if !terms.is_empty()
-                || !constant.is_zero() && [counter, narrow.counter].iter().any(|it| it.element_type != "int") =>
-            {
-                self.expressions.value(value)
-            }
-            0 => narrow.name.clone(),
-            sign => format!("{} {} {}", narrow.name, if sign < 0 { '-' } else { '+' }, constant.abs()),
-        }
-    }
-
-    /// What gives a temporary its own name for one statement, and what then stores its new value.
-    fn binding(&self, temporary: &Temporary, (site, values): Call) -> (Option<String>, Option<String>) {
-        let variable = &self.plan.source.variables[temporary.variable];
-        let (name, kind) = (&variable.c_name, &variable.element_type);
-        let home = match &temporary.place {
-            Place::Local { name: home, .. } if home == name => return (None, None),
-            Place::Local { name: home, .. } => home.clone(),
-            Place::Heap(buffer) => self.copy_in(buffer, values),
-        };
-        if let Some((_, row)) = variable.sizes.split_first() {
-            let sizes: String = row.iter().flatten().map(|size| format!("[{size}]")).collect();
-            return (Some(format!("{kind} (*{name}){sizes} = {home};")), None);
-        }
-        let actions: Vec<Action> = self.actions(temporary, site.statement).collect();
-        let binding = match actions[..] {
-            [Action::MustWrite] => format!("{kind} {name};"),
-            _ => format!("{kind} {name} = {home};"),
-        };
-        (Some(binding), actions.iter().any(|action| *action != Action::Read).then(|| format!("{home} = {name};")))
-    }
-
-    /// The element of `buffer` for the instance with these counters.
-    fn copy_in(&self, buffer: &Buffer, values: &[Sum]) -> String {
-        let offset = buffer.axes.iter().fold(String::new(), |outer, axis| {
-            let own = format!("{} - {}", self.expressions.value(&values[axis.counter]), axis.least);
-            if outer.is_empty() { own } else { format!("({outer}) * {} + ({own})", axis.count) }
-        });
-        format!("{}[{offset}]", buffer.name)
     }
 }
 
-fn has_loop(statement: &AstNode) -> bool {
-    matches!(statement, AstNode::For(_)) || statement.inside().any(has_loop)
+fn has_loop(node: &AstNode) -> bool {
+    matches!(node, AstNode::For(_)) || node.inside().any(has_loop)
 }
 
-fn stepping(name: &str, step: &Int) -> String {
-    let sign = if step.is_negative() { '-' } else { '+' };
-    if step.is_unit() { format!("{name}{sign}{sign}") } else { format!("{name} {sign}= {}", step.abs()) }
+fn stepping(name: &Expression, step: &Int) -> Expression {
+    let (postfix, operator) = if step.is_negative() { ("--", Infix::SubtractFrom) } else { ("++", Infix::AddTo) };
+    match step.is_unit() {
+        true => Expression::Postfix(Box::new(name.clone()), postfix.into()),
+        false => name.clone().infix(operator, Expression::Number(step.abs())),
+    }
 }

@@ -12,9 +12,10 @@ use zpoly_sets::budget;
 use zpoly_sets::error::{Error, Result};
 use zpoly_sets::set::{Space, Tuple, Union};
 
-use super::storage::{Buffer, Place, Temporary, temporaries};
-use super::text::Names;
-use crate::model::Scop;
+use super::buffers::Buffer;
+use super::names::Names;
+use super::storage::{Place, Temporary, temporaries};
+use crate::model::{Access, Scop, name_of};
 use crate::source::Source;
 
 pub struct Plan<'a> {
@@ -56,25 +57,21 @@ impl<'a> Plan<'a> {
         assuming: Option<&Union>,
         names: &mut Names,
     ) -> Result<Plan<'a>> {
-        let (validity, present) = (scop.validity()?, scop.present_tree()?);
-        let is_reordered = !std::sync::Arc::ptr_eq(&present.root, &source.tree.root);
-        let tree = scop.separated_tree()?;
-        let loops = Loops::of(&tree)?;
-        let has_chosen = scop.remarks.is_some() || loops.all().iter().any(|place| place.member.coincident);
-        let (uses_threads, mut pragmas) = (uses_openmp && scop.allows_threads(), Vec::new());
+        let (validity, origin, tree) = (scop.validity()?, scop.schedule_origin(), scop.separated_tree()?);
+        let (loops, mut pragmas) = (Loops::of(&tree)?, Vec::new());
+        let has_chosen = origin.is_by_optimizer() || loops.all().iter().any(|place| place.member.coincident);
         for place in loops.all() {
-            let threads = uses_threads && (place.member.coincident || !has_chosen);
-            let vectors = is_reordered && place.is_affine();
+            let statements = place.statements().filter_map(|tuple| scop.position_of(tuple));
+            let threads = uses_openmp && (place.member.coincident || !has_chosen) && source.obstacle_to_threads(statements).is_none();
+            let vectors = !origin.is_as_written() && place.is_affine();
             let is_parallel = (threads || vectors) && validity.is_parallel(&place.times)?;
             pragmas.push(Pragmas { threads: threads && is_parallel, vectors: vectors && is_parallel });
         }
-        let runs_in_order = |at: usize| !pragmas[at].threads && !pragmas[at].vectors;
-        let temporaries = temporaries(scop, source, &loops, runs_in_order, names)?;
+        let temporaries = temporaries(scop, source, &loops, &pragmas, names)?;
         let (mut root, mut renamer) = ((*tree.root).clone(), Renamer { scop, loops: loops.all(), sites: Vec::new() });
         renamer.rename(&mut root, &whole_spaces(&tree.domain), &[])?;
         let (tree, sites) = (Tree::new(tree.domain, root), renamer.sites);
-        let context = &scop.context.value;
-        let known = assuming.map_or_else(|| Ok(context.clone()), |known| known.intersect_params(context))?;
+        let known = scop.context_with(assuming)?;
         let input = if temporaries.is_empty() { Input::Tree(&tree) } else { Input::WholeIterations(&tree) };
         let program = generate(input, Some(&known))?;
         if let Some(name) = program.params.iter().find(|name| !scop.params().contains(name)) {
@@ -110,14 +107,24 @@ impl<'a> Plan<'a> {
         self.call(statement)?.0.loops.get(nest.iterator).copied()
     }
 
-    /// Whether a statement that runs names this variable.
-    pub fn mentions(&self, variable: usize) -> bool {
-        let calls = self.calls(&self.program.body, &|_| false);
-        calls.iter().any(|(site, _)| self.source.statements[site.statement].mentions.contains(&variable))
+    /// The accesses of the statement at this position to a temporary.
+    pub fn accesses(&self, temporary: &Temporary, statement: usize) -> impl Iterator<Item = &Access> {
+        self.scop.statements[statement].accesses.iter().filter(|access| name_of(access.array()) == temporary.array)
     }
 
-    pub fn buffers(&self) -> impl Iterator<Item = &Buffer> {
-        self.temporaries.iter().filter_map(|it| if let Place::Heap(buffer) = &it.place { Some(buffer) } else { None })
+    /// Whether there are such accesses, and each instance of the statement has them all.
+    pub fn accesses_each_time(&self, temporary: &Temporary, statement: usize) -> Result<bool> {
+        let instances = self.scop.union_of(&self.scop.statements[statement].domain);
+        for access in self.accesses(temporary, statement) {
+            if !instances.is_subset(&access.relation.value.domain())? {
+                return Ok(false);
+            }
+        }
+        Ok(self.accesses(temporary, statement).next().is_some())
+    }
+
+    pub fn buffers(&self) -> impl Iterator<Item = (&Temporary, &Buffer)> {
+        self.temporaries.iter().filter_map(|it| if let Place::Heap(buffer) = &it.place { Some((it, &**buffer)) } else { None })
     }
 }
 

@@ -1,20 +1,19 @@
 //! How much one run of a loop has to do, to tell whether threads are worth starting.
 
-use zpoly_loops::codegen::program::{Sum, Term};
+use zpoly_loops::codegen::program::{AstNode, Program, Sum, Term};
 use zpoly_loops::transform::TreeLoop;
+use zpoly_notation::c::{Expression, Infix};
 use zpoly_sets::error::Result;
 use zpoly_sets::num::{Int, Row};
 use zpoly_sets::set::{Conjunct, Relation, Space};
 
-use super::text::{Expressions, Names};
-use crate::timed_pairs::TimedPairs;
-
-/// Starting threads takes about as long as so many statement instances.
-pub const WORTH_THREADS: i64 = 50_000;
+use super::names::Names;
+use crate::dependences::TimedPairs;
+use crate::machine::WORTH_THREADS;
 
 /// A test of the parameters that one run of `place` has enough instances; `None` if it does not depend on them.
 /// Those of the deepest statement are counted, by the box around them.
-pub fn test_for_threads(place: &TreeLoop, names: &Names) -> Result<Option<String>> {
+pub fn test_for_threads(place: &TreeLoop, names: &Names) -> Result<Option<Expression>> {
     let Some(statement) = place.statements().max_by_key(|statement| statement.len()) else { return Ok(None) };
     let params = place.times.params();
     let all = Relation::universe(Space::map(statement.clone(), statement.clone()), params.len());
@@ -25,10 +24,15 @@ pub fn test_for_threads(place: &TreeLoop, names: &Names) -> Result<Option<String
     for (first, second) in all.inputs().zip(all.outputs()) {
         extents.extend(extent(&pairs, params.len(), Row::var(second) - Row::var(first))?);
     }
-    let expressions = Expressions::new(names, params);
-    let factors: Vec<String> = extents.iter().map(|extent| format!("({})", expressions.value(extent))).collect();
-    let is_fixed = extents.iter().all(|extent| extent.terms.is_empty());
-    Ok((!is_fixed).then(|| format!("1.0 * {} > {WORTH_THREADS}", factors.join(" * "))))
+    if extents.iter().all(|extent| extent.terms.is_empty()) {
+        return Ok(None);
+    }
+    let body = vec![AstNode::Call { name: None, arguments: extents.clone() }];
+    let vocabulary = names.vocabulary(&Program { params: params.clone(), body })?;
+    // A product in `double` cannot overflow.
+    let factors = extents.iter().map(|extent| vocabulary.value(extent));
+    let instances = factors.fold(Expression::word("1.0"), |left, right| left.infix(Infix::Times, right));
+    Ok(Some(instances.infix(Infix::Greater, Expression::number(WORTH_THREADS))))
 }
 
 /// One more than an upper bound of `gap` on `pairs`, in the parameters. `None` if it is 1 or unknown.

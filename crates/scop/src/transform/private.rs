@@ -9,6 +9,7 @@
 //!
 //! P. Feautrier, "Array expansion", ICS 1988; P. Tu, D. Padua, "Automatic array privatization", LCPC 1993.
 
+use rustc_hash::{FxHashMap, FxHashSet};
 use zpoly_loops::flow::Accesses;
 use zpoly_loops::tree::padded;
 use zpoly_sets::budget;
@@ -19,9 +20,8 @@ use zpoly_sets::set::{Relation, Space, Tuple, Union};
 use zpoly_sets::solve::Context;
 use zpoly_sets::sorting::Sorting;
 
-use crate::formula::Formula;
-use crate::model::{Access, Action, Scop, name_of};
-use crate::names::readable;
+use crate::model::names::readable;
+use crate::model::{Access, Action, Formula, Scop, name_of};
 use crate::source::{Role, Scope, Source, Variable};
 
 /// The copies of a variable for one web.
@@ -40,23 +40,21 @@ impl Scop {
     /// The SCoP with private temporaries, if it is from C. Others do not tell which variables are dead afterwards.
     pub fn privatized(&self) -> Result<Scop> {
         let Some(source) = self.source() else { return Ok(self.clone()) };
+        if self.live_statements().flat_map(|it| it.live_accesses()).any(|access| access.original.is_some()) {
+            return Ok(self.clone());
+        }
+        let users = self.users();
+        let mut taken: FxHashSet<String> = source.variables.iter().map(|variable| variable.name.clone()).collect();
         let mut changed: Option<Scop> = None;
-        let is_temporary = |variable: &&Variable| {
-            matches!(variable.role, Role::Data)
-                && !variable.is_live_out
-                && (variable.sizes.is_empty() || variable.sizes.iter().all(Option::is_some) && !variable.is_flattened)
-        };
-        for variable in source.variables.iter().filter(is_temporary).filter(|_| self.private_variables().is_empty()) {
-            let webs = self.webs(source, variable)?;
+        for variable in source.variables.iter().filter(|variable| is_temporary(variable)) {
+            budget::check()?;
+            let Some(users) = users.get(&*variable.name) else { continue };
+            let webs = self.webs(source, variable, users)?;
             for (number, (statements, depth)) in webs.iter().enumerate().filter(|(_, (_, depth))| *depth > 0) {
                 let scop = changed.get_or_insert_with(|| self.draft());
-                let is_taken = |name: &str| {
-                    source.variables.iter().any(|other| other.name == name)
-                        || scop.accessed_arrays().into_iter().any(|array| name_of(array) == name)
-                };
                 let name = match webs.len() {
                     1 => variable.name.clone(),
-                    _ => readable(&format!("{}_{}", variable.name, number + 1), is_taken),
+                    _ => readable(&format!("{}_{}", variable.name, number + 1), |name| taken.contains(name)),
                 };
                 scop.arrays.retain(|array| array.name != name);
                 for &statement in statements {
@@ -64,6 +62,7 @@ impl Scop {
                         expand(access, &name, *depth)?;
                     }
                 }
+                taken.insert(name);
             }
         }
         Ok(changed.unwrap_or_else(|| self.clone()))
@@ -72,36 +71,50 @@ impl Scop {
     /// The variables that [`privatized`](Scop::privatized) has given copies.
     pub fn private_variables(&self) -> Vec<PrivateVariable> {
         let Some(source) = self.source() else { return Vec::new() };
-        let mut found: Vec<PrivateVariable> = Vec::new();
+        let data = source.variables.iter().enumerate().filter(|(_, variable)| matches!(variable.role, Role::Data));
+        let variables: FxHashMap<&String, usize> = data.map(|(position, variable)| (&variable.name, position)).collect();
+        let (mut found, mut by_array) = (Vec::new(), FxHashMap::default());
         for (position, statement) in self.statements.iter().enumerate() {
             for access in statement.live_accesses() {
-                let is_original = |variable: &Variable| access.original.as_ref() == Some(&variable.name);
-                let Some(variable) = source.variables.iter().position(is_original) else { continue };
-                let (array, subscripts) = (access.array().clone(), source.variables[variable].sizes.len());
-                match found.iter_mut().find(|known| known.array == array) {
-                    Some(known) if known.statements.contains(&position) => {}
-                    Some(known) => known.statements.push(position),
-                    None => {
-                        let depth = array.len() - subscripts;
-                        found.push(PrivateVariable { array, variable, statements: vec![position], depth });
-                    }
+                let Some(&variable) = access.original.as_ref().and_then(|name| variables.get(name)) else { continue };
+                let array = access.array();
+                let web = *by_array.entry(array).or_insert_with(|| {
+                    let depth = array.len() - source.variables[variable].sizes.len();
+                    found.push(PrivateVariable { array: array.clone(), variable, statements: Vec::new(), depth });
+                    found.len() - 1
+                });
+                if found[web].statements.last() != Some(&position) {
+                    found[web].statements.push(position);
                 }
             }
         }
         found
     }
 
+    /// For the name of each array or scalar, the positions of the statements that access it.
+    fn users(&self) -> FxHashMap<&str, Vec<usize>> {
+        let mut users = FxHashMap::<&str, Vec<usize>>::default();
+        for (position, statement) in self.statements.iter().enumerate() {
+            for access in statement.live_accesses() {
+                let known = users.entry(name_of(access.array())).or_default();
+                if known.last() != Some(&position) {
+                    known.push(position);
+                }
+            }
+        }
+        users
+    }
+
     /// The webs of `variable`, each with the number of outer loops along which it can have copies.
-    fn webs(&self, source: &Source, variable: &Variable) -> Result<Vec<(Vec<usize>, usize)>> {
-        let uses = |at: &usize| self.statements[*at].live_accesses().any(|access| touches(access, variable));
-        let users: Vec<usize> = (0..self.statements.len()).filter(uses).collect();
-        let (flow, has_live_in) = self.values_in(variable, &users)?;
+    fn webs(&self, source: &Source, variable: &Variable, users: &[usize]) -> Result<Vec<(Vec<usize>, usize)>> {
+        let (flow, has_live_in) = self.values_in(variable, users)?;
         let declared_depth = match variable.scope {
             Scope::Loop(own) => source.loops_outwards(own).count(),
             _ if has_live_in => return Ok(Vec::new()),
             _ => 0,
         };
-        let user = |tuple: Option<&Tuple>| users.iter().position(|&at| self.statements[at].tuple() == tuple);
+        let numbers: FxHashMap<_, usize> = users.iter().map(|&at| self.statements[at].tuple()).zip(0..).collect();
+        let user = |tuple: Option<&Tuple>| numbers.get(&tuple).copied();
         let ends = |part: &Relation| user(part.space().input()).zip(user(part.space().output()));
         let mut arcs: Vec<(usize, usize)> = flow.parts().iter().filter_map(ends).collect();
         if !variable.sizes.is_empty() || declared_depth > 0 {
@@ -112,7 +125,7 @@ impl Scop {
             let loops: Vec<&[usize]> = web.iter().map(|&user| &source.statements[users[user]].loops[..]).collect();
             let is_shared = |&depth: &usize| loops.iter().all(|own| own.get(depth) == loops[0].get(depth));
             let mut depth = (0..loops[0].len()).take_while(is_shared).count();
-            for part in flow.parts().iter().filter(|part| ends(part).is_some_and(|(from, _)| web.contains(&from))) {
+            for part in flow.parts().iter().filter(|part| ends(part).is_some_and(|(from, _)| web.binary_search(&from).is_ok())) {
                 depth = first_crossed(part, depth)?;
             }
             webs.push((web.iter().map(|&user| users[user]).collect(), depth.max(declared_depth)));
@@ -124,21 +137,26 @@ impl Scop {
     /// From the writes of `variable` to the reads that may get their values, and whether a read may get
     /// a value from before the SCoP.
     fn values_in(&self, variable: &Variable, users: &[usize]) -> Result<(Union, bool)> {
-        let mut by_action = Action::ALL.map(|_| Union::default());
-        let mut schedule = Union::default();
-        for statement in users.iter().map(|&at| &self.statements[at]) {
+        let (mut by_action, mut times) = (Action::ALL.map(|_| Vec::new()), Vec::new());
+        for &position in users {
+            budget::check()?;
+            let statement = &self.statements[position];
             for access in statement.live_accesses().filter(|access| touches(access, variable)) {
-                let accesses = &mut by_action[access.action as usize];
-                *accesses = accesses.union(&statement.within_domain(&access.relation)?);
+                by_action[access.action as usize].extend_from_slice(statement.within_domain(&access.relation)?.parts());
             }
-            if let Some(times) = &statement.schedule {
-                schedule = schedule.union(&statement.within_domain(times)?);
+            if let Some(own) = self.times_of(position) {
+                times.extend_from_slice(statement.within_domain(own)?.parts());
             }
         }
-        let ([sinks, must_sources, may_sources], schedule) = (&by_action, &padded(&schedule));
+        let ([sinks, must_sources, may_sources], schedule) = (&by_action.map(|parts| self.union(parts)), &padded(&self.union(times)));
         let (flow, unsourced) = Accesses { sinks, must_sources, may_sources, schedule }.flow_and_unsourced()?;
         Ok((flow.dependences(), !unsourced.is_empty()?))
     }
+}
+
+/// Whether nothing needs its value after the region, and the new code can declare another like it.
+fn is_temporary(variable: &Variable) -> bool {
+    matches!(variable.role, Role::Data) && !variable.is_live_out && variable.can_be_copied && !variable.is_flattened
 }
 
 fn touches(access: &Access, variable: &Variable) -> bool {
