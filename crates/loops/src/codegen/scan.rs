@@ -49,9 +49,9 @@ fn scan(scope: &Scope, mut statements: Vec<StatementDomain>, node: usize, out: &
     let Some(scheduled) = statements.first().map(|statement| statement.scheduled) else { return Ok(()) };
     match scheduled.path.get(node) {
         None => statements.into_iter().try_for_each(|statement| call(scope, statement, out)),
-        Some(PathNode::Position(_) | PathNode::AstNode(_)) => {
+        Some(PathNode::Position(_) | PathNode::Statement(_)) => {
             let place = |statement: &StatementDomain| match statement.scheduled.path[node] {
-                PathNode::Position(place) | PathNode::AstNode(place) => place,
+                PathNode::Position(place) | PathNode::Statement(place) => place,
                 _ => 0,
             };
             scan_in_order(scope, statements, place, node + 1, out)

@@ -1,5 +1,8 @@
 //! Functions as expressions of C, which use the macros `floord`, `min` and `max` as generated loops do.
 
+mod fractions;
+
+use fractions::is_always_integer;
 use zpoly_notation::c::{Expression, IndexWriter, Infix, Prefix, identifiers, polynomial};
 use zpoly_notation::print::atoms::Atoms;
 use zpoly_notation::print::dialect::sides;
@@ -28,7 +31,8 @@ pub fn function<T: Spelled>(function: &Piecewise<T>) -> Result<String> {
     let mut cases = Vec::new();
     for piece in &part.pieces {
         budget::check()?;
-        let candidates = piece.value.functions().iter().map(|candidate| quasi(candidate, &names));
+        let candidates = piece.value.functions().iter().map(|candidate| quasi(candidate, &piece.domain, &names));
+        let candidates = candidates.collect::<Result<Vec<_>>>()?.into_iter();
         let fold = piece.value.fold_name().unwrap_or_default();
         let Some(value) = candidates.reduce(|a, b| Expression::call(fold, [a, b])) else { continue };
         let test = match &piece.domain[..] {
@@ -110,18 +114,20 @@ fn all_constraints(set: &Conjunct, sides: &mut dyn FnMut(&Row) -> [Expression; 2
     Expression::joined(Infix::And, comparisons).unwrap_or(Expression::number(1))
 }
 
-/// One division comes last, so that it is exact wherever the value is an integer.
-fn quasi(function: &Quasi, names: &[Expression]) -> Expression {
+/// One division comes last. It is one of integers only if the value is an integer all over `domain`.
+fn quasi(function: &Quasi, domain: &[Conjunct], names: &[Expression]) -> Result<Expression> {
     if let Some(infinity) = function.infinity() {
         let size = no_number(if infinity.sign() == 0 { "NAN" } else { "INFINITY" });
-        return if infinity.sign() < 0 { size.prefixed(Prefix::Minus) } else { size };
+        return Ok(if infinity.sign() < 0 { size.prefixed(Prefix::Minus) } else { size });
     }
     let denominator = function.polynomial().denominator();
     let numerator = polynomial(function.polynomial(), &with_floors(names, function.floors()));
-    match denominator.is_one() {
-        true => numerator,
-        false => numerator.parenthesized().infix(Infix::Over, Expression::Number(denominator.clone())),
-    }
+    let divisor = match denominator.is_one() {
+        true => return Ok(numerator),
+        false if is_always_integer(function, domain)? => Expression::Number(denominator.clone()),
+        false => Expression::word(format!("{denominator}.0L")),
+    };
+    Ok(numerator.parenthesized().infix(Infix::Over, divisor))
 }
 
 /// `NAN` or `INFINITY`. These are of type `float`, to which the other arms of a `?:` would be rounded.

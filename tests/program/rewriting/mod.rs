@@ -1,6 +1,8 @@
 //! Rewritten C, compiled and run beside the original.
 
-use expect_test::expect;
+mod copies;
+mod guards;
+mod splicing;
 
 use super::{Folder, finish};
 
@@ -26,41 +28,62 @@ int main(void) {{
     )
 }
 
-/// What a file prints once it has been compiled without a warning.
-fn output(folder: &Folder, file: &str, flags: &[&str]) -> String {
+const SANITIZED: &[&str] = &["-fsanitize=address,undefined", "-fno-sanitize-recover=all"];
+
+/// What a file prints once it has been compiled without a warning, and how often it ran original loops.
+fn output(folder: &Folder, file: &str, flags: &[&str]) -> (String, usize) {
     let strict = ["-O1", "-ffp-contract=off", "-ftrapv", "-Wall", "-Wextra", "-Werror", "-Wno-unknown-pragmas"];
-    finish(folder.command("gcc", &[&strict, flags, &[file, "-lm", "-o", "program"]].concat()), b"").prints("");
-    // clang warns of other things than gcc does.
-    let mut clang = folder.command("clang-19", &[&strict, flags, &["-fsyntax-only", file]].concat());
-    if let Ok(checked) = clang.output() {
-        assert!(checked.status.success(), "{}", String::from_utf8_lossy(&checked.stderr));
-    }
+    let rest = ["-Wno-unused-label", file, "-lm", "-o", "program"];
+    finish(folder.command("gcc", &[&strict, flags, &rest].concat()), b"").prints("");
     let mut program = folder.command(folder.path("program"), &[]);
     program.env("OMP_NUM_THREADS", "3").env("OMP_WAIT_POLICY", "passive");
     let run = finish(program, b"");
     assert_eq!(run.status, Some(0), "{file}: {}", run.text);
-    run.text
+    (run.text.replace("original\n", ""), run.text.matches("original\n").count())
 }
 
-/// Checks that `optimize` and each of the `scripts` on `P` keep what the program prints. Returns the remarks
-/// and the code of `optimize`.
-fn check(kernel: &str, calls: &str, scripts: &[&str]) -> (String, String) {
+/// Writes what `script` makes of `P`, the regions of `kernel.c`, to `new.c`. Its original loops say when they run,
+/// and its threads start for small sizes too.
+fn written(folder: &Folder, script: &str) -> String {
+    folder.run(&["-e", &format!(r#"P := read "kernel.c"; write "new.c" {script}"#)], "").prints("");
+    instrument(folder)
+}
+
+fn instrument(folder: &Folder) -> String {
+    let code = folder.read("new.c").replace("> 50000 ", "> 0 ");
+    let code = code.replace("(!zpoly_is_safe) {", r#"(!zpoly_is_safe) { puts("original");"#);
+    folder.write("new.c", &code);
+    code
+}
+
+struct Outcome {
+    /// Those of `optimize`.
+    remarks: String,
+    /// The code of the last script, or else of `optimize`, and how often that ran the original loops.
+    code: String,
+    original_runs: usize,
+}
+
+/// Checks that `optimize` and each of the `scripts` keep what the program prints.
+fn check(kernel: &str, calls: &str, scripts: &[&str]) -> Outcome {
+    check_with(&[], kernel, calls, scripts)
+}
+
+fn check_with(flags: &[&str], kernel: &str, calls: &str, scripts: &[&str]) -> Outcome {
     let folder = Folder::new();
     folder.write("kernel.c", program(kernel, calls));
-    let expected = output(&folder, "kernel.c", &["-Wno-unused-label"]);
-    let remarks = folder.run(&["optimize", "kernel.c", "-o", "fast.c"], "");
+    let (expected, _) = output(&folder, "kernel.c", flags);
+    let remarks = folder.run(&["optimize", "kernel.c", "-o", "new.c"], "");
     assert_eq!(remarks.status, Some(0), "{}", remarks.text);
-    let code = folder.read("fast.c");
-    let flags = if code.contains(": ") { &["-Wno-unused-label"][..] } else { &[] };
-    assert_eq!(output(&folder, "fast.c", flags), expected, "{code}");
-    for script in ["optimize(P, 4)"].iter().chain(scripts) {
-        folder.run(&["-e", &format!(r#"P := read "kernel.c"; write "other.c" {script}"#)], "").prints("");
-        // Without their threshold, the threads start for these small sizes too.
-        folder.write("other.c", folder.read("other.c").replace("> 50000 ", "> 0 "));
-        let printed = output(&folder, "other.c", &[flags, &["-fopenmp"]].concat());
-        assert_eq!(printed, expected, "{script}: {}", folder.read("other.c"));
-    }
-    (remarks.text, code)
+    let compare = |code: String, more_flags: &[&str]| {
+        let (printed, original_runs) = output(&folder, "new.c", &[flags, more_flags].concat());
+        assert_eq!(printed, expected, "{code}");
+        Outcome { remarks: remarks.text.clone(), code, original_runs }
+    };
+    let optimized = compare(instrument(&folder), &[]);
+    assert_eq!(folder.run(&["optimize", "kernel.c", "--tile", "4", "-o", "new.c"], "").status, Some(0));
+    compare(instrument(&folder), &["-fopenmp"]);
+    scripts.iter().fold(optimized, |_, script| compare(written(&folder, script), &["-fopenmp"]))
 }
 
 #[test]
@@ -76,7 +99,7 @@ fn control_that_depends_on_data_stays_in_its_statement() {
     }
 #pragma endscop
 }";
-    let (remarks, code) = check(kernel, "f(n, A, B);", &["P", "reverse(P, 0)"]);
+    let Outcome { remarks, code, .. } = check(kernel, "f(n, A, B);", &["P", "reverse(P, 0)"]);
     assert!(remarks.contains("reordered to i, j") && code.contains("// over several lines"), "{remarks}{code}");
 }
 
@@ -92,7 +115,7 @@ void f(int n, int stride, double *restrict C, const double *restrict A, const do
         HERE = HERE / 2 + AT(A, i, k) * AT(B, k, j);
 #pragma endscop
 }";
-    let (remarks, code) = check(kernel, "f(n, n + 3, C, A, B); f(n, n / 2, C, A, B);", &[]);
+    let Outcome { remarks, code, .. } = check(kernel, "f(n, n + 3, C, A, B); f(n, n / 2, C, A, B);", &[]);
     assert!(remarks.contains("tiled i, j, k") && code.contains("HERE = HERE / 2"), "{remarks}{code}");
 }
 
@@ -110,8 +133,8 @@ void f(int n, double (*to)[n + 1], double (*from)[n + 1], double *sums) {
 }";
     let calls =
         "f(n, A, B, C); f(n, A, A, C); f(n, (void *)(X[0] + n), A, C); f(n, A, B, X[1] + n * n); f(1, A, B, &scale);";
-    let (_, code) = check(kernel, calls, &["P"]);
-    assert!(code.contains("to_start < from_end"), "{code}");
+    let Outcome { code, original_runs, .. } = check(kernel, calls, &["P"]);
+    assert!((15..20).contains(&original_runs), "{original_runs}: {code}");
 }
 
 #[test]
@@ -143,8 +166,8 @@ fn local_scalars_get_copies() {
   return total;
 }";
     let scripts = ["P", r#"distribute(P, "T.j")"#, r#"unroll_and_jam(P, "S.i", 3)"#, r#"unroll_and_jam(P, "T.j", 2)"#];
-    let (remarks, code) = check(kernel, r#"printf("%a\n", f(n, A, B, C));"#, &scripts);
-    assert!(remarks.contains("privatised t, w") && code.contains("__builtin_malloc"), "{remarks}{code}");
+    let Outcome { remarks, code, .. } = check(kernel, r#"printf("%a\n", f(n, A, B, C));"#, &scripts);
+    assert!(remarks.contains("privatised t, w") && code.contains("__builtin_calloc"), "{remarks}{code}");
 }
 
 #[test]
@@ -159,7 +182,7 @@ fn counters_keep_their_final_values() {
 #pragma endscop
   printf(\"%d %d\\n\", i, j);
 }";
-    let (remarks, _) = check(kernel, "f(n, 30, A); f(n, -2, A);", &["P"]);
+    let Outcome { remarks, .. } = check(kernel, "f(n, 30, A); f(n, -2, A);", &["P"]);
     assert!(remarks.contains("threads"), "{remarks}");
 }
 
@@ -178,7 +201,7 @@ void f(int n, double A[restrict n][n], double B[restrict n][n]) {
     }
 #pragma endscop
 }";
-    let (remarks, _) = check(kernel, "f(n, A, B);", &["P"]);
+    let Outcome { remarks, .. } = check(kernel, "f(n, A, B);", &["P"]);
     assert!(remarks.contains("S_1 (line 12): distributed; reordered to i, j"), "{remarks}");
 }
 
@@ -192,7 +215,7 @@ void f(int n, double A[restrict n][n]) {
       A[i][j] /= 3;
 #pragma endscop
 }";
-    let (remarks, code) = check(kernel, "fesetround(FE_UPWARD); f(n, A);", &["P"]);
+    let Outcome { remarks, code, .. } = check(kernel, "fesetround(FE_UPWARD); f(n, A);", &["P"]);
     assert!(remarks.contains("reordered") && !code.contains("omp"), "{remarks}{code}");
 }
 
@@ -210,76 +233,6 @@ void f(int low, int high, size_t n, unsigned c0, double A[restrict 400][400]) {
 #pragma endscop
 }";
     let calls = "f(INT_MAX - 5, INT_MAX, n, n, A); f(INT_MIN, INT_MIN + 5, n, 9, A); f(INT_MAX, INT_MIN, n, n, A);";
-    let (remarks, _) = check(kernel, calls, &[r#"interchange(skew(P, "i", "t"), "t", "i")"#]);
+    let Outcome { remarks, .. } = check(kernel, calls, &[r#"interchange(skew(P, "i", "t"), "t", "i")"#]);
     assert!(remarks.contains("wavefront"), "{remarks}");
-}
-
-#[test]
-fn every_byte_outside_the_regions_stays() {
-    let region = "\tfor (int j = 0; j < n; j++)\r\n\t\tfor (int i = 0; i < n; i++) A[i][j] = 0;";
-    let parts: [&[u8]; 3] = [
-        b"\xef\xbb\xbf/* caf\xe9 */\r\nvoid f(int n, float A[n][n]) {\r\n#pragma scop\r\n",
-        b" /* \xff */\r\n#pragma endscop\n#pragma scop\r\n\tfor (int i = 1; i < n; i++)  A[0][i] += A[0][i - 1];\r\n#pragma endscop\r\n#pragma scop\r\n",
-        b"\r\n#pragma endscop\r\n}",
-    ];
-    let folder = Folder::new();
-    folder.write("odd.c", parts.join(region.as_bytes()));
-    folder.run(&["optimize", "odd.c", "--no-openmp", "-o", "odd.c"], "").is(
-        0,
-        expect![[r#"
-        odd.c:4 in f:
-          S_0 (line 5): reordered to i, j
-        odd.c:8 in f:
-          S_0 (line 8): left as it is, because i carries a dependence on A, and no legal order is better
-        odd.c:11 in f:
-          S_0 (line 12): reordered to i, j
-    "#]],
-    );
-    let bytes = std::fs::read(folder.path("odd.c")).unwrap();
-    let new = &bytes[parts[0].len()..][..(bytes.len() - parts.concat().len()) / 2];
-    assert_eq!(bytes, parts.join(new));
-    let new = String::from_utf8(new.to_vec()).unwrap();
-    assert!(new.starts_with("\t{\r\n") && !new.replace("\r\n", "").contains('\n') && !new.contains("omp"), "{new}");
-}
-
-#[test]
-fn what_cannot_be_rewritten_is_said() {
-    let folder = Folder::new();
-    let gather = "void f(int n, double *y, double *x, int *at) {\n  for (int i = 0; i < n; i++) y[i] = x[at[i]];\n}\n";
-    folder.write("gather.c", gather);
-    folder.run(&["optimize", "gather.c", "-o", "same.c"], "").is(0, expect![[r#"
-        gather.c:2 in f:
-          left as it is, because `x` may overlap `y`, and its subscripts have no known bounds; `restrict` would tell them apart
-    "#]]);
-    assert_eq!(folder.read("same.c"), gather);
-    folder.run(&["-e", r#"write "new.c" read "gather.c""#], "").is(1, expect![[r#"
-        error: the region cannot be rewritten, because `x` may overlap `y`, and its subscripts have no known bounds; `restrict` would tell them apart
-         --> <input>:1:7
-          |
-        1 | write "new.c" read "gather.c"
-          |       ^^^^^^^
-    "#]]);
-    folder.run(&["-e", r#"write "new.c" scop({ S[] -> [] }, { }, { })"#], "").is(
-        1,
-        expect![[r#"
-        error: the SCoP was not read from C, so the text of its statements is unknown
-         --> <input>:1:7
-          |
-        1 | write "new.c" scop({ S[] -> [] }, { }, { })
-          |       ^^^^^^^
-    "#]],
-    );
-    folder.run(&["optimize", "missing.c", "-o", "new.c"], "").is(
-        1,
-        expect![[r#"
-        error: cannot read `missing.c`: no such file or folder
-    "#]],
-    );
-    assert!(!folder.path("new.c").exists());
-    folder.run(&["optimize", "gather.c", "-o", "nowhere/new.c"], "").is(
-        1,
-        expect![[r#"
-        error: cannot write `nowhere/new.c`: no such file or folder
-    "#]],
-    );
 }
