@@ -107,10 +107,11 @@ fn condition(set: &Conjunct, names: &[Expression]) -> Expression {
 /// The constraints of `set`, each as a comparison of its two `sides`.
 fn all_constraints(set: &Conjunct, sides: &mut dyn FnMut(&Row) -> [Expression; 2]) -> Expression {
     let equalities = set.equalities().iter().map(|row| (row, Infix::Equal));
-    let comparisons = equalities.chain(set.inequalities().iter().map(|row| (row, Infix::AtLeast))).map(|(row, sign)| {
-        let [left, right] = sides(row);
-        left.infix(sign, right)
-    });
+    let comparisons =
+        equalities.chain(set.inequalities().iter().map(|row| (row, Infix::AtLeast))).map(|(row, sign)| {
+            let [left, right] = sides(row);
+            left.infix(sign, right)
+        });
     Expression::joined(Infix::And, comparisons).unwrap_or(Expression::number(1))
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use zpoly_loops::codegen::program::{Comparison, Condition, Program, AstNode, Sum, Term};
+use zpoly_loops::codegen::program::{AstNode, Comparison, Condition, Program, Sum, Term};
 use zpoly_sets::num::Int;
 
 /// A statement's name and arguments.

@@ -16,7 +16,7 @@ use zpoly_sets::sorting::Sorting;
 
 use super::constraint::{Constraint, assume, export, import, innermost};
 use super::expression::condition;
-use super::program::{Condition, AstNode};
+use super::program::{AstNode, Condition};
 use super::scope::Scope;
 
 /// `if` statements nest at most this deep between two loops, which limits the recursion on long chains

@@ -13,7 +13,7 @@ use super::guards::{Guarded, ScopedCode, in_scope, insert_ifs, minimal_guard};
 use super::loop_domain::{LOWER, LoopDomain, UPPER};
 use super::options::{LoopOptions, LoopType};
 use super::order::groups;
-use super::program::{Loop, AstNode};
+use super::program::{AstNode, Loop};
 use super::scheduled_domain::{Level, PathNode, ScheduledDomain};
 use super::scope::Scope;
 use super::separation::{SplitLimit, choose_split, split_by_options};

@@ -29,11 +29,13 @@ type CallWriter<'a> = &'a dyn Fn(Option<&Name>, Vec<Expression>) -> BlockItem;
 
 /// One statement or a block, laid out as iscc does.
 pub fn iscc_code(program: &Program) -> String {
-    let called = program.nodes().filter_map(|node| if let AstNode::Call { name, .. } = node { name.as_ref() } else { None });
+    let called =
+        program.nodes().filter_map(|node| if let AstNode::Call { name, .. } = node { name.as_ref() } else { None });
     let called: BTreeSet<&Name> = called.collect();
     let spelled = identifiers(&program.params.iter().chain(called.iter().copied()).collect::<Vec<_>>());
     let (parameters, functions) = spelled.split_at(program.params.len());
-    let functions: FxHashMap<&Name, Name> = called.into_iter().zip(functions.iter().map(|it| Name::from(&**it))).collect();
+    let functions: FxHashMap<&Name, Name> =
+        called.into_iter().zip(functions.iter().map(|it| Name::from(&**it))).collect();
     let taken: FxHashSet<&String> = spelled.iter().collect();
     // `c0`, or `c0_0` if the user has a `c0`.
     let iterator = |number: usize| {
@@ -74,7 +76,9 @@ impl Vocabulary {
                 then: self.items(then, call),
                 otherwise: self.items(otherwise, call),
             },
-            AstNode::Call { name, arguments } => call(name.as_ref(), arguments.iter().map(|it| self.value(it)).collect()),
+            AstNode::Call { name, arguments } => {
+                call(name.as_ref(), arguments.iter().map(|it| self.value(it)).collect())
+            }
             AstNode::Comment(text) => BlockItem::Comment(text.clone()),
         }
     }

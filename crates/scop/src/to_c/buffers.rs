@@ -109,14 +109,23 @@ pub fn allocations(plan: &Plan, names: &mut Names) -> Result<Vec<BlockItem>> {
     Ok(code)
 }
 
-fn allocation(plan: &Plan, temporary: &Temporary, buffer: &Buffer, bytes: &Expression, names: &Names) -> Result<Vec<BlockItem>> {
+fn allocation(
+    plan: &Plan,
+    temporary: &Temporary,
+    buffer: &Buffer,
+    bytes: &Expression,
+    names: &Names,
+) -> Result<Vec<BlockItem>> {
     let (variable, context) = (&plan.source.variables[temporary.variable], &plan.scop.context.value);
     let (mut code, one) = (Vec::new(), || Expression::number(1));
     for Axis { values, least, count, .. } in &buffer.axes {
         let values = values.coalesce()?;
         let set_least = |mut at: Vec<Expression>| BlockItem::assignment(least.clone(), at.remove(0));
         let set_count = |mut at: Vec<Expression>| {
-            BlockItem::assignment(count.clone(), at.remove(0).infix(Infix::Minus, least.clone()).infix(Infix::Plus, one()))
+            BlockItem::assignment(
+                count.clone(),
+                at.remove(0).infix(Infix::Minus, least.clone()).infix(Infix::Plus, one()),
+            )
         };
         code.extend(names.for_each_point(&values.lexmin()?, context, &set_least)?);
         code.extend(names.for_each_point(&values.lexmax()?, context, &set_count)?);
@@ -150,7 +159,10 @@ pub fn views(plan: &Plan, names: &Names) -> Vec<BlockItem> {
     for (temporary, buffer) in plan.buffers() {
         let (variable, memory) = (&plan.source.variables[temporary.variable], buffer.memory.clone());
         let Some([of_type, _]) = &buffer.padded else {
-            code.push(variables(&variable.element_type, [(buffer.start.clone().prefixed(Prefix::RestrictedPointer), memory)]));
+            code.push(variables(
+                &variable.element_type,
+                [(buffer.start.clone().prefixed(Prefix::RestrictedPointer), memory)],
+            ));
             continue;
         };
         let specifiers = vec![Expression::word("typedef"), element_type(variable)];

@@ -39,7 +39,11 @@ impl Writer<'_> {
             let (name, value) = (Expression::word(&*counter.c_name), self.counter_value(value, counter));
             if value == name {
                 continue;
-            } else if !statement.text.split(|it: char| !it.is_alphanumeric() && it != '_').any(|it| it == counter.c_name) {
+            } else if !statement
+                .text
+                .split(|it: char| !it.is_alphanumeric() && it != '_')
+                .any(|it| it == counter.c_name)
+            {
                 // Only a macro can use it, and with other flags that may not.
                 around.before.push(BlockItem::Expression(name.clone().cast("void")));
             }
@@ -55,8 +59,10 @@ impl Writer<'_> {
     }
 
     fn text(&self, statement: &SourceStatement) -> BlockItem {
-        let first_line = statement.text.contains('\n').then(|| self.plan.source.file.text.lines().nth(statement.line - 1));
-        let indentation = first_line.flatten().unwrap_or_default().chars().take_while(|it| it.is_whitespace()).collect();
+        let first_line =
+            statement.text.contains('\n').then(|| self.plan.source.file.text.lines().nth(statement.line - 1));
+        let indentation =
+            first_line.flatten().unwrap_or_default().chars().take_while(|it| it.is_whitespace()).collect();
         BlockItem::Verbatim { text: statement.text.clone(), indentation }
     }
 
@@ -97,12 +103,16 @@ impl Writer<'_> {
         }
         let SourceStatement { line, other_names, .. } = &self.plan.source.statements[statement];
         if other_names.contains(&variable.c_name) {
-            return Err(refusal(&format!("`{name}` needs a copy, and line {line} also uses that name for something else")));
+            return Err(refusal(&format!(
+                "`{name}` needs a copy, and line {line} also uses that name for something else"
+            )));
         }
         if let Place::Heap(buffer) = &temporary.place {
             // The statement may declare names that the subscripts of the buffer use, so they are evaluated before it.
             let pointer = temporary.name.clone().prefixed(Prefix::Pointer);
-            around.declarations.push(Declaration::single(buffer.of_type(variable), pointer.clone(), Some(copy.address())).into());
+            around
+                .declarations
+                .push(Declaration::single(buffer.of_type(variable), pointer.clone(), Some(copy.address())).into());
             copy = pointer.parenthesized();
         }
         around.before.push(BlockItem::Define(name.clone(), Some(copy)));

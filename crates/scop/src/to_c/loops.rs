@@ -55,7 +55,11 @@ impl Writer<'_> {
                 AstNode::Comment(text) => vec![BlockItem::Comment(text.clone())],
             };
             let declares = matches!(more.first(), Some(BlockItem::Declaration(_)));
-            items.extend(if declares && !(fills_block && code.len() == 1) { vec![BlockItem::Block(more)] } else { more });
+            items.extend(if declares && !(fills_block && code.len() == 1) {
+                vec![BlockItem::Block(more)]
+            } else {
+                more
+            });
         }
         Ok(items)
     }
@@ -81,7 +85,8 @@ impl Writer<'_> {
                 mentions.any(|&at| plan.source.variables[at].c_name == variable.c_name && !is_this(at))
             };
             self.has_own_name[number] = !calls.iter().any(needs_namesake);
-            let name = if self.has_own_name[number] { Expression::word(&*variable.c_name) } else { temporary.name.clone() };
+            let name =
+                if self.has_own_name[number] { Expression::word(&*variable.c_name) } else { temporary.name.clone() };
             // A compiler cannot tell that a guarded write comes before each read.
             let zero = Expression::number(0);
             let value = if is_number(variable) { zero } else { Expression::Braces(vec![zero]) };
@@ -109,8 +114,11 @@ impl Writer<'_> {
         if !self.plan.scop.schedule_origin().is_by_optimizer() {
             return Ok(on_threads);
         }
-        let several = Expression::Word(self.names.of_macro(Macro::ThreadCount)).infix(Infix::Greater, Expression::number(1));
-        let test = test_for_threads(place, self.names)?.into_iter().fold(several, |several, enough| enough.infix(Infix::And, several));
+        let several =
+            Expression::Word(self.names.of_macro(Macro::ThreadCount)).infix(Infix::Greater, Expression::number(1));
+        let test = test_for_threads(place, self.names)?
+            .into_iter()
+            .fold(several, |several, enough| enough.infix(Infix::And, several));
         let alone = Writer { has_threads: true, ..self.clone() }.for_loop(nest, None)?;
         Ok(vec![BlockItem::If { test, then: on_threads, otherwise: alone }])
     }
@@ -128,14 +136,18 @@ impl Writer<'_> {
         let is_confined = |temporary: &Temporary| position.is_some_and(|at| temporary.confining.contains(&at));
         let mut body = Vec::new();
         if pragma.is_some() && plan.buffers().any(|(temporary, _)| is_confined(temporary)) {
-            body.push(constants([(self.names.thread.clone(), Expression::Word(self.names.of_macro(Macro::ThreadNumber)))]));
+            body.push(constants([(
+                self.names.thread.clone(),
+                Expression::Word(self.names.of_macro(Macro::ThreadNumber)),
+            )]));
         }
         if position.is_some() {
             body.extend(inner.declare_temporaries(&nest.body, position)?);
         }
         body.extend(inner.sequence(&nest.body, body.is_empty())?);
         // The iterations take turns at the memory of a copy, unless that is a number on the stack.
-        let is_in_memory = |it: &Temporary| matches!(it.place, Place::Heap(_)) || !is_number(&plan.source.variables[it.variable]);
+        let is_in_memory =
+            |it: &Temporary| matches!(it.place, Place::Heap(_)) || !is_number(&plan.source.variables[it.variable]);
         let has_hint = is_innermost
             && pragma.is_none()
             && position.is_some_and(|at| plan.pragmas[at].vectors)
@@ -148,11 +160,20 @@ impl Writer<'_> {
     }
 
     /// A loop that steps through its iterator.
-    fn wide_loop(&self, nest: &Loop, condition: &Condition, pragma: Option<BlockItem>, hint: Option<Expression>, body: Vec<BlockItem>) -> Vec<BlockItem> {
+    fn wide_loop(
+        &self,
+        nest: &Loop,
+        condition: &Condition,
+        pragma: Option<BlockItem>,
+        hint: Option<Expression>,
+        body: Vec<BlockItem>,
+    ) -> Vec<BlockItem> {
         let (iterator, last) = (self.names.iterator(nest.iterator), &self.names.ends[1]);
         let (test, bound) = match condition {
             // gcc takes a hint only if the loop's test has no branches.
-            Condition::Compare(left, sign @ (Comparison::Less | Comparison::AtMost), bound) if hint.is_some() && !bound.uses(nest.iterator) => {
+            Condition::Compare(left, sign @ (Comparison::Less | Comparison::AtMost), bound)
+                if hint.is_some() && !bound.uses(nest.iterator) =>
+            {
                 let test = self.vocabulary.value(left).infix((*sign).into(), last.clone());
                 (test, Some(constants([(last.clone(), self.vocabulary.value(bound))])))
             }
@@ -160,14 +181,26 @@ impl Writer<'_> {
         };
         let (of_type, first) = (self.vocabulary.iterator_type.clone(), self.vocabulary.value(&nest.first));
         let (step, start) = (stepping(&iterator, &nest.step), Declaration::single(of_type, iterator, Some(first)));
-        bound.into_iter().chain(pragma).chain([BlockItem::For(Box::new(For { hint, start, test, step, body }))]).collect()
+        bound
+            .into_iter()
+            .chain(pragma)
+            .chain([BlockItem::For(Box::new(For { hint, start, test, step, body }))])
+            .collect()
     }
 
-    fn narrow_loop(&self, narrow: &Narrow, step: &Int, pragma: Option<BlockItem>, hint: Option<Expression>, body: Vec<BlockItem>) -> Vec<BlockItem> {
+    fn narrow_loop(
+        &self,
+        narrow: &Narrow,
+        step: &Int,
+        pragma: Option<BlockItem>,
+        hint: Option<Expression>,
+        body: Vec<BlockItem>,
+    ) -> Vec<BlockItem> {
         let sign = if narrow.direction.is_positive() { Infix::AtMost } else { Infix::AtLeast };
         let from_to = |first: Expression, sign: Infix, last: Expression| {
             let start = declaration(narrow.counter, narrow.name.clone(), Some(first));
-            let (test, step) = (narrow.name.clone().infix(sign, last), stepping(&narrow.name, &(step * &narrow.direction)));
+            let (test, step) =
+                (narrow.name.clone().infix(sign, last), stepping(&narrow.name, &(step * &narrow.direction)));
             BlockItem::For(Box::new(For { hint, start, test, step, body }))
         };
         let ([first, last], value) = (&narrow.ends, |end: &Sum| self.vocabulary.value(end));

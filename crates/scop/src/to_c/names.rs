@@ -200,7 +200,8 @@ impl<'a> Names<'a> {
     /// What has to hold for the preprocessor, so that code with these `words` compiles and means what it says.
     pub fn conditions(&self, words: &Words) -> Vec<Expression> {
         let version = Expression::word("__STDC_VERSION__").infix(Infix::AtLeast, Expression::word("199901L"));
-        let is_ours = |word: &&Name| self.added.contains(&***word) || self.is_iterator(word) || PRAGMA_WORDS.contains(&&***word);
+        let is_ours =
+            |word: &&Name| self.added.contains(&***word) || self.is_iterator(word) || PRAGMA_WORDS.contains(&&***word);
         let free = words.0.iter().filter(is_ours).map(|word| defined(word).prefixed(Prefix::Not));
         [defined("__GNUC__"), version].into_iter().chain(free).collect()
     }
@@ -235,12 +236,15 @@ impl<'a> Names<'a> {
             });
         }
         let (mut with_openmp, mut without) = (Vec::new(), Vec::new());
-        let functions = [(Macro::ThreadCount, "omp_get_max_threads", 1), (Macro::ThreadNumber, "omp_get_thread_num", 0)];
-        for (name, function, alone) in functions.map(|(which, function, alone)| (self.of_macro(which), function, alone)) {
+        let functions =
+            [(Macro::ThreadCount, "omp_get_max_threads", 1), (Macro::ThreadNumber, "omp_get_thread_num", 0)];
+        for (name, function, alone) in functions.map(|(which, function, alone)| (self.of_macro(which), function, alone))
+        {
             if is_used(&name) {
                 let prototype = Expression::call(function, [Expression::word("void")]);
                 with_openmp.push(Declaration::single(Expression::word("extern int"), prototype, None).into());
-                with_openmp.push(BlockItem::Define(Expression::word(name.clone()), Some(Expression::call(function, []))));
+                with_openmp
+                    .push(BlockItem::Define(Expression::word(name.clone()), Some(Expression::call(function, []))));
                 without.push(BlockItem::Define(Expression::word(name), Some(Expression::number(alone))));
             }
         }
@@ -249,7 +253,8 @@ impl<'a> Names<'a> {
         }
         if is_used(&expansion) {
             // `#` sees its operand as written, so the macros in it are expanded one call earlier.
-            let (quoted, head) = (self.reserved_name("quoted"), |name| Expression::call(name, [Expression::word("...")]));
+            let (quoted, head) =
+                (self.reserved_name("quoted"), |name| Expression::call(name, [Expression::word("...")]));
             items.push(BlockItem::Define(head(quoted.clone()), Some(Expression::word("#__VA_ARGS__"))));
             let body = Expression::call(quoted.clone(), [Expression::word("__VA_ARGS__")]);
             items.push(BlockItem::Define(head(expansion), Some(body)));

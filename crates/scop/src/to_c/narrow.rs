@@ -46,7 +46,9 @@ impl Plan<'_> {
                 let counter = &self.source.variables[original.counter];
                 let direction = Int::from(i64::from(original.step.signum()));
                 let rest = value.clone().plus(&-&direction, &Term::Iterator(nest.iterator).into());
-                let Some(range) = counter.element_range.as_ref().filter(|range| range.end().bits() <= 32) else { continue };
+                let Some(range) = counter.element_range.as_ref().filter(|range| range.end().bits() <= 32) else {
+                    continue;
+                };
                 if original.step.abs() != nest.step || rest.uses(nest.iterator) {
                     continue;
                 }
@@ -64,7 +66,8 @@ impl Plan<'_> {
                         true => Expression::word(&*counter.c_name),
                         false => names.iterator(nest.iterator),
                     };
-                    let ends = [&nest.first, &last].map(|end| Sum::default().plus(&direction, end).plus(&Int::ONE, &rest));
+                    let ends =
+                        [&nest.first, &last].map(|end| Sum::default().plus(&direction, end).plus(&Int::ONE, &rest));
                     return Ok(Some(Narrow { name, counter, range, value, direction, rest, ends }));
                 }
             }
@@ -74,7 +77,8 @@ impl Plan<'_> {
 
     /// Whether this coordinate of a statement is in `range` whenever the new loops run.
     fn stays_within(&self, statement: usize, coordinate: usize, range: RangeInclusive<Int>) -> Result<bool> {
-        let instances = self.scop.union_of(&self.scop.statements[statement].domain).intersect_params(&tested_values(self)?)?;
+        let instances =
+            self.scop.union_of(&self.scop.statements[statement].domain).intersect_params(&tested_values(self)?)?;
         let inside = |part: &Relation| {
             let value = Row::var(part.outputs().start + coordinate);
             Some(part.map_disjuncts(part.space().clone(), |set| {
@@ -91,7 +95,8 @@ impl Plan<'_> {
     fn is_free(&self, nest: &Loop, counter: &Variable, value: &Sum) -> bool {
         self.calls(&nest.body, &|_| false).into_iter().all(|call| {
             let statement = &self.source.statements[call.0.statement];
-            let mut namesakes = statement.mentions.iter().filter(|&&at| self.source.variables[at].c_name == counter.c_name);
+            let mut namesakes =
+                statement.mentions.iter().filter(|&&at| self.source.variables[at].c_name == counter.c_name);
             !statement.other_names.contains(&counter.c_name)
                 && namesakes.all(|&at| {
                     self.source.variables[at].element_type == counter.element_type

@@ -37,7 +37,9 @@ pub fn obstacle(scop: &Scop, source: &Source) -> Result<Option<String>> {
     let extremes = all_extremes(scop, source)?;
     let unbounded = pairs(source).flat_map(|[a, b]| [[a, b], [b, a]]).find(|[own, _]| extremes[own].is_none());
     Ok(unbounded.map(|pair| pair.map(|position| &source.variables[position].c_name)).map(|[name, other]| {
-        format!("`{name}` may overlap `{other}`, and its subscripts have no known bounds; `restrict` would tell them apart")
+        format!(
+            "`{name}` may overlap `{other}`, and its subscripts have no known bounds; `restrict` would tell them apart"
+        )
     }))
 }
 
@@ -48,9 +50,10 @@ pub fn tests(scop: &Scop, source: &Source, names: &mut Names) -> Result<Vec<Bloc
         let Some([least, greatest]) = extremes.filter(|_| variable.has_address) else { continue };
         let [start, end] = ["start", "end"].map(|end| names.fresh(&format!("{}_{end}", variable.name)));
         code.push(variables(ADDRESS, [&start, &end].map(|name| (name.clone(), Expression::number(0)))));
-        code.extend(names.for_each_point(&least, context, &|at| {
-            BlockItem::assignment(start.clone(), locate(variable, at).0)
-        })?);
+        code.extend(
+            names
+                .for_each_point(&least, context, &|at| BlockItem::assignment(start.clone(), locate(variable, at).0))?,
+        );
         code.extend(names.for_each_point(&greatest, context, &|at| {
             let (address, cell) = locate(variable, at);
             BlockItem::assignment(end.clone(), address.infix(Infix::Plus, size_of(cell)))
@@ -65,11 +68,14 @@ pub fn tests(scop: &Scop, source: &Source, names: &mut Names) -> Result<Vec<Bloc
     for [a, b] in pairs(source) {
         budget::check()?;
         let overlap = match [spans.get(&a), spans.get(&b)] {
-            [Some([a_start, a_end]), Some([b_start, b_end])] => less(a_start, b_end).infix(Infix::And, less(b_start, a_end)),
+            [Some([a_start, a_end]), Some([b_start, b_end])] => {
+                less(a_start, b_end).infix(Infix::And, less(b_start, a_end))
+            }
             // A scalar without an address cannot hold more bytes than it has.
             [Some([start, end]), None] | [None, Some([start, end])] => {
                 let scalar = &source.variables[if spans.contains_key(&a) { b } else { a }];
-                let (length, size) = (end.clone().infix(Infix::Minus, start.clone()), size_of(Expression::word(&*scalar.c_name)));
+                let (length, size) =
+                    (end.clone().infix(Infix::Minus, start.clone()), size_of(Expression::word(&*scalar.c_name)));
                 less(start, end).infix(Infix::And, length.infix(Infix::AtMost, size))
             }
             [None, None] => continue,

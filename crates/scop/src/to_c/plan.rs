@@ -3,7 +3,7 @@
 //! A statement may reach several leaves. It is renamed at each, so that a call tells its leaf and with
 //! it the band member of each loop around it.
 
-use zpoly_loops::codegen::program::{Loop, Program, AstNode, Sum};
+use zpoly_loops::codegen::program::{AstNode, Loop, Program, Sum};
 use zpoly_loops::codegen::{Input, generate};
 use zpoly_loops::forms::whole_spaces;
 use zpoly_loops::transform::{Loops, TreeLoop};
@@ -62,7 +62,10 @@ impl<'a> Plan<'a> {
         let has_chosen = origin.is_by_optimizer() || loops.all().iter().any(|place| place.member.coincident);
         for place in loops.all() {
             let statements = place.statements().filter_map(|tuple| scop.position_of(tuple));
-            let threads = uses_openmp && (place.member.coincident || !has_chosen) && source.obstacle_to_threads(statements).is_none();
+            let threads = uses_openmp
+                && scop.allows_threads()
+                && (place.member.coincident || !has_chosen)
+                && source.obstacle_to_threads(statements).is_none();
             let vectors = !origin.is_as_written() && place.is_affine();
             let is_parallel = (threads || vectors) && validity.is_parallel(&place.times)?;
             pragmas.push(Pragmas { threads: threads && is_parallel, vectors: vectors && is_parallel });
@@ -124,7 +127,9 @@ impl<'a> Plan<'a> {
     }
 
     pub fn buffers(&self) -> impl Iterator<Item = (&Temporary, &Buffer)> {
-        self.temporaries.iter().filter_map(|it| if let Place::Heap(buffer) = &it.place { Some((it, &**buffer)) } else { None })
+        self.temporaries
+            .iter()
+            .filter_map(|it| if let Place::Heap(buffer) = &it.place { Some((it, &**buffer)) } else { None })
     }
 }
 

@@ -16,7 +16,9 @@ fn written(text: &str) -> Expression {
 
 /// The conditions for `#if`.
 pub fn conditions(source: &Source) -> Vec<Expression> {
-    all(source).filter_map(|test| if let Test::Preprocessor(text) = test { Some(written(text)) } else { None }).collect()
+    all(source)
+        .filter_map(|test| if let Test::Preprocessor(text) = test { Some(written(text)) } else { None })
+        .collect()
 }
 
 /// The tests in C. They are constant, so they cost nothing at run time.

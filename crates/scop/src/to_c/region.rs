@@ -123,7 +123,8 @@ fn last_values(plan: &Plan, names: &Names) -> Result<Vec<BlockItem>> {
 /// The region as it was written. It declares the surviving variables anew, so their values have to be handed out.
 fn original(source: &Source, names: &Names) -> Vec<BlockItem> {
     let text = source.file.text[source.range.clone()].into();
-    let (mut outer, mut inner) = (Vec::new(), vec![BlockItem::Verbatim { text, indentation: source.indentation.clone() }]);
+    let (mut outer, mut inner) =
+        (Vec::new(), vec![BlockItem::Verbatim { text, indentation: source.indentation.clone() }]);
     for variable in storage::surviving(source) {
         let (name, pointer) = (word(&variable.c_name), names.reserved(&format!("outer_{}", variable.c_name)));
         let (address, size) = (name.clone().address(), Expression::call("sizeof", [name]));

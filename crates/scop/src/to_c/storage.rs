@@ -93,7 +93,8 @@ pub fn obstacle(source: &Source) -> Option<String> {
 pub fn fits_on_stack(plan: &Plan) -> Option<Expression> {
     let on_stack = plan.temporaries.iter().filter(|temporary| matches!(temporary.place, Place::Stack));
     let variables = on_stack.map(|temporary| &plan.source.variables[temporary.variable]);
-    let mut types: Vec<&str> = variables.filter(|it| !is_number(it) && it.bytes.is_none()).map(|it| &*it.element_type).collect();
+    let mut types: Vec<&str> =
+        variables.filter(|it| !is_number(it) && it.bytes.is_none()).map(|it| &*it.element_type).collect();
     types.put_in_order();
     types.dedup();
     let size = |of_type: &str| Expression::call("sizeof", [Expression::word(of_type)]);
@@ -102,13 +103,20 @@ pub fn fits_on_stack(plan: &Plan) -> Option<Expression> {
 }
 
 /// `pragmas` has an entry for each of `loops`.
-pub fn temporaries(scop: &Scop, source: &Source, loops: &Loops, pragmas: &[Pragmas], names: &mut Names) -> Result<Vec<Temporary>> {
+pub fn temporaries(
+    scop: &Scop,
+    source: &Source,
+    loops: &Loops,
+    pragmas: &[Pragmas],
+    names: &mut Names,
+) -> Result<Vec<Temporary>> {
     let (private, mut temporaries, mut room) = (scop.private_variables(), Vec::new(), ROOM_ON_STACK);
-    let mut takes_stack = |variable: &Variable| match variable.bytes.as_ref().map(|bytes| bytes.to_i64().unwrap_or(i64::MAX)) {
-        _ if is_number(variable) => true,
-        Some(bytes) => (bytes <= room.min(LARGEST_ON_STACK)).then(|| room -= bytes).is_some(),
-        None => variable.sizes.is_empty(),
-    };
+    let mut takes_stack =
+        |variable: &Variable| match variable.bytes.as_ref().map(|bytes| bytes.to_i64().unwrap_or(i64::MAX)) {
+            _ if is_number(variable) => true,
+            Some(bytes) => (bytes <= room.min(LARGEST_ON_STACK)).then(|| room -= bytes).is_some(),
+            None => variable.sizes.is_empty(),
+        };
     for web in &private {
         budget::check()?;
         let (variable, copies) = (&source.variables[web.variable], copies(scop, web)?);
@@ -124,7 +132,8 @@ pub fn temporaries(scop: &Scop, source: &Source, loops: &Loops, pragmas: &[Pragm
             let is_per_thread = confining.iter().any(|&at| pragmas[at].threads);
             Place::Heap(Box::new(Buffer::new(variable, axes, is_per_thread, names)))
         };
-        let (array, statements, name) = (name_of(&web.array).into(), web.statements.clone(), names.fresh(&variable.c_name));
+        let (array, statements, name) =
+            (name_of(&web.array).into(), web.statements.clone(), names.fresh(&variable.c_name));
         temporaries.push(Temporary { variable: web.variable, array, statements, confining, place, name });
     }
     // What else the region declares for itself needs one copy.

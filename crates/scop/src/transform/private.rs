@@ -72,7 +72,8 @@ impl Scop {
     pub fn private_variables(&self) -> Vec<PrivateVariable> {
         let Some(source) = self.source() else { return Vec::new() };
         let data = source.variables.iter().enumerate().filter(|(_, variable)| matches!(variable.role, Role::Data));
-        let variables: FxHashMap<&String, usize> = data.map(|(position, variable)| (&variable.name, position)).collect();
+        let variables: FxHashMap<&String, usize> =
+            data.map(|(position, variable)| (&variable.name, position)).collect();
         let (mut found, mut by_array) = (Vec::new(), FxHashMap::default());
         for (position, statement) in self.statements.iter().enumerate() {
             for access in statement.live_accesses() {
@@ -125,7 +126,9 @@ impl Scop {
             let loops: Vec<&[usize]> = web.iter().map(|&user| &source.statements[users[user]].loops[..]).collect();
             let is_shared = |&depth: &usize| loops.iter().all(|own| own.get(depth) == loops[0].get(depth));
             let mut depth = (0..loops[0].len()).take_while(is_shared).count();
-            for part in flow.parts().iter().filter(|part| ends(part).is_some_and(|(from, _)| web.binary_search(&from).is_ok())) {
+            for part in
+                flow.parts().iter().filter(|part| ends(part).is_some_and(|(from, _)| web.binary_search(&from).is_ok()))
+            {
                 depth = first_crossed(part, depth)?;
             }
             webs.push((web.iter().map(|&user| users[user]).collect(), depth.max(declared_depth)));
@@ -148,7 +151,8 @@ impl Scop {
                 times.extend_from_slice(statement.within_domain(own)?.parts());
             }
         }
-        let ([sinks, must_sources, may_sources], schedule) = (&by_action.map(|parts| self.union(parts)), &padded(&self.union(times)));
+        let ([sinks, must_sources, may_sources], schedule) =
+            (&by_action.map(|parts| self.union(parts)), &padded(&self.union(times)));
         let (flow, unsourced) = Accesses { sinks, must_sources, may_sources, schedule }.flow_and_unsourced()?;
         Ok((flow.dependences(), !unsourced.is_empty()?))
     }
