@@ -101,7 +101,7 @@ pub static QUESTIONS: Area = Area {
              "The names of the loops that carry no dependence.", nest!(r#"parallel_loops (tile(P, "j", 4))"#)),
         row!(["parallel_loops"], (dependences: Map, t: Tree) -> List, strings(Validity::of_tree(dependences, t)?.parallel_loops(t)?),
              "The same for a tree and its dependences.", nest!("parallel_loops({ S[i, j] -> S[i, j + 1] }, tile(tree P, 0, (4, 4)))")),
-        row!(["parallel"], (p: Scop, name: Any) -> Boolean, p.carried_by(&loop_name(name)?)?.is_none(),
+        row!(["parallel"], (p: Scop, name: Any) -> Boolean, p.why_in_order(&loop_name(name)?)?.is_none(),
              "Whether this loop carries no dependence.", nest!(r#"why parallel(P, "i")"#)).explains(carried),
         row!(["legal"], (dependences: Map, schedule: Map) -> Boolean, Validity::of_map(dependences, schedule)?.objection(schedule)?.is_none(),
              "Whether the schedule runs the source of each dependence before its sink.",
@@ -167,6 +167,6 @@ pub fn objection(operands: &[Value], _verdict: bool) -> Result<Option<String>> {
 
 fn carried(operands: &[Value], _verdict: bool) -> Result<Option<String>> {
     let [Value::Scop(scop), name] = operands else { return Ok(None) };
-    let dependence = scop.carried_by(&loop_name(name)?)?;
-    Ok(Some(format!("the loop carries {}", dependence.as_deref().unwrap_or("no dependence"))))
+    let cause = scop.why_in_order(&loop_name(name)?)?;
+    Ok(Some(format!("the loop {}", cause.as_deref().unwrap_or("carries no dependence"))))
 }

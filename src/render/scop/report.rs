@@ -146,6 +146,7 @@ impl Findings<'_> {
         let verdict = match around.carriers.join(", ") {
             _ if !around.private.is_empty() => format!("parallel, with a private {}", around.private.join(", ")),
             _ if around.is_parallel() => "parallel".into(),
+            arrays if arrays.is_empty() => format!("on one thread: {}", around.obstacle.as_deref().unwrap_or_default()),
             arrays if around.is_reduction => format!("parallel but for the reduction on {arrays}"),
             arrays => format!("in order, because of {arrays}"),
         };

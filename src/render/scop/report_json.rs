@@ -84,6 +84,7 @@ fn loop_json(around: &Loop) -> Json {
         "parallel": around.is_parallel(),
         "reduction": around.is_reduction,
         "carries": around.carriers,
+        "one_thread_because": around.obstacle,
         "private": around.private,
     })
 }

@@ -15,7 +15,7 @@ pub(super) mod tests;
 
 pub use private::PrivateVariable;
 
-use zpoly_loops::transform::{TileSizes, Transformation, separate_full_tiles, tile, with_permutable_bands};
+use zpoly_loops::transform::{Loops, TileSizes, Transformation, separate_full_tiles, tile, with_permutable_bands};
 use zpoly_loops::tree::{Node, Tree};
 use zpoly_sets::error::{Error, Result};
 
@@ -25,7 +25,13 @@ impl Scop {
     /// The SCoP after a transformation, if that is legal.
     pub fn transformed(&self, transformation: Transformation) -> Result<Scop> {
         let scop = self.privatized()?;
-        scop.with_checked_tree(&transformation.apply(&scop.present_tree()?)?, Some(&transformation.description()))
+        let (present, change) = (scop.present_tree()?, transformation.description());
+        if let Transformation::Parallelize(name) = transformation
+            && let Some(obstacle) = scop.obstacle_to_threads(Loops::of(&present)?.find(name)?.place.statements())
+        {
+            return Err(Error::invalid(format!("{change} would change the result: {obstacle}")));
+        }
+        scop.with_checked_tree(&transformation.apply(&present)?, Some(&change))
     }
 
     /// The SCoP with tiles wherever two or more perfectly nested loops allow them.
