@@ -166,8 +166,8 @@ fn local_scalars_get_copies() {
   return total;
 }";
     let scripts = ["P", r#"distribute(P, "T.j")"#, r#"unroll_and_jam(P, "S.i", 3)"#, r#"unroll_and_jam(P, "T.j", 2)"#];
-    let Outcome { remarks, code, .. } = check(kernel, r#"printf("%a\n", f(n, A, B, C));"#, &scripts);
-    assert!(remarks.contains("privatised t, w") && code.contains("__builtin_calloc"), "{remarks}{code}");
+    let Outcome { remarks, original_runs, .. } = check(kernel, r#"printf("%a\n", f(n, A, B, C));"#, &scripts);
+    assert!(remarks.contains("privatised t, w; distributed") && original_runs == 0, "{remarks}");
 }
 
 #[test]

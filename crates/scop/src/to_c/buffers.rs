@@ -9,6 +9,7 @@ use super::overlaps::ADDRESS;
 use super::parameters::once_if;
 use super::plan::Plan;
 use super::storage::{Temporary, is_number, with_sizes};
+use crate::model::Action;
 use crate::source::{Scope, Variable};
 
 /// Several copies may take so many bytes together. The original loops need only one, so they run otherwise.
@@ -146,8 +147,12 @@ fn allocation(
         let product = BlockItem::Expression(bytes.clone().infix(Infix::MultiplyBy, count));
         code.push(BlockItem::when(names.is_safe(), vec![product]));
     }
-    // A statement that may write a copy loads it first, so it has to hold a value of its type.
-    let call = Expression::call("__builtin_calloc", [allocated, one()]);
+    // A statement that only may write a number loads it first, so that has to be a value of its type.
+    let may_write = |&at: &usize| plan.accesses(temporary, at).any(|access| access.action == Action::MayWrite);
+    let call = match is_number(variable) && temporary.statements.iter().any(may_write) {
+        true => Expression::call("__builtin_calloc", [allocated, one()]),
+        false => Expression::call("__builtin_malloc", [allocated]),
+    };
     code.push(BlockItem::when(names.is_safe(), vec![BlockItem::assignment(buffer.memory.clone(), call)]));
     code.push(names.unsafe_if(buffer.memory.clone().prefixed(Prefix::Not)));
     Ok(code)
