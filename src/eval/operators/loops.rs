@@ -1,9 +1,8 @@
 //! `codegen`: loops in C.
 
 use zpoly_loops::codegen::{Input, generate, unknown_option};
-use zpoly_loops::tree::Node;
-use zpoly_notation::c_code::c_code;
-use zpoly_scop::{Scop, to_c};
+use zpoly_notation::c::iscc_code;
+use zpoly_scop::Scop;
 use zpoly_sets::error::Result;
 use zpoly_sets::set::Union;
 
@@ -64,7 +63,7 @@ pub static AREA: Area = Area {
 };
 
 fn code(input: Input, assuming: Option<&Union>) -> Result<Report> {
-    Ok(c_code(&generate(input, assuming)?).into())
+    Ok(iscc_code(&generate(input, assuming)?).into())
 }
 
 fn of_map(schedule: &Union, using: Option<&Union>, assuming: Option<&Union>) -> Result<Report> {
@@ -72,17 +71,7 @@ fn of_map(schedule: &Union, using: Option<&Union>, assuming: Option<&Union>) -> 
 }
 
 fn of_scop(scop: &Scop, using: Option<&Union>, assuming: Option<&Union>) -> Result<Report> {
-    if scop.source().is_some() && using.is_none() {
-        return Ok(scop.c_code(to_c::Options::default(), assuming)?.into());
-    }
-    let tree = scop.present_tree()?;
-    let context = &scop.context.value;
-    let known = assuming.map_or_else(|| Ok(context.clone()), |known| known.intersect_params(context))?;
-    let has_options = |node: &Node| matches!(node, Node::Band(band, _) if !band.options.parts().is_empty());
-    if using.is_none() && tree.root.any(&has_options) {
-        return code(Input::Tree(&scop.separated_tree()?), Some(&known));
-    }
-    of_map(&scop.times()?, using, Some(&known))
+    Ok(scop.code(using, assuming)?.into())
 }
 
 /// An option that is misspelt, or that is about times which the schedule does not have.
