@@ -72,10 +72,10 @@ impl Setting {
     fn count(&self, value: &Value) -> Result<Option<Json>> {
         let (of, number) = match value {
             Value::Set(set) if set.is_parameter_set() => {
-                ("condition", Some(u8::from(!self.substituted(set).is_empty()?).to_string()))
+                ("condition", Some(u8::from(!self.substituted(set)?.is_empty()?).to_string()))
             }
-            Value::Set(set) => ("points", size(&self.substituted(set))?),
-            Value::Map(map) => ("pairs", size(&self.substituted(map).wrap())?),
+            Value::Set(set) => ("points", size(&self.substituted(set)?)?),
+            Value::Map(map) => ("pairs", size(&self.substituted(map)?.wrap())?),
             Value::Polynomial(function) => ("value", self.evaluated(function)),
             Value::Fold(function) => ("value", self.evaluated(function)),
             _ => return Ok(None),
@@ -86,8 +86,8 @@ impl Setting {
     /// The value at this setting in the readable style, unless its count says it all.
     fn text(&self, value: &Value) -> Result<Option<String>> {
         let fixed = match value {
-            Value::Set(set) if !set.is_parameter_set() => Value::Set(self.substituted(set)),
-            Value::Map(map) => Value::Map(self.substituted(map)),
+            Value::Set(set) if !set.is_parameter_set() => Value::Set(self.substituted(set)?),
+            Value::Map(map) => Value::Map(self.substituted(map)?),
             Value::Polynomial(function) if has_variables(function) => self.fix(value)?,
             Value::Fold(function) if has_variables(function) => self.fix(value)?,
             _ => return Ok(None),
@@ -95,9 +95,9 @@ impl Setting {
         page::readable(&fixed).map(Some)
     }
 
-    fn substituted(&self, union: &Union) -> Union {
-        let params = union.params().iter().enumerate().rev();
-        params.fold(union.clone(), |rest, (column, name)| rest.substitute(column, &self.value_of(name)))
+    fn substituted(&self, union: &Union) -> Result<Union> {
+        let mut params = union.params().iter().enumerate().rev();
+        params.try_fold(union.clone(), |rest, (column, name)| rest.substitute(column, &self.value_of(name)))
     }
 
     fn evaluated<T: Formula>(&self, function: &Piecewise<T>) -> Option<String> {
