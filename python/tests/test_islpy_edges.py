@@ -145,7 +145,9 @@ def test_hulls_samples_and_parts(kind):
         assert_same(ours.universe(), type(theirs).universe(theirs.get_space()))
         assert_same(type(ours)(f"[n] -> {{ {ours.get_space()} }}"), type(theirs).universe(theirs.get_space()))
         basics, alone = (
-            (ours.get_basic_maps(), ours.get_map_list()) if kind == "m" else (ours.get_basic_sets(), ours.get_set_list())
+            (ours.get_basic_maps(), ours.get_map_list())
+            if kind == "m"
+            else (ours.get_basic_sets(), ours.get_set_list())
         )
         assert alone == ([] if theirs.is_empty() else [ours])
         whole = theirs.subtract(theirs)
@@ -283,7 +285,9 @@ def test_a_schedule_has_its_domain_and_its_map(condition):
     ours, theirs = zpoly.Schedule(text), isl.Schedule(text)
     domain = theirs.get_domain()
     assert isl.UnionSet(str(ours.get_domain())).is_equal(domain)
-    assert isl.UnionMap(str(ours.get_map())).intersect_domain(domain).is_equal(theirs.get_map().intersect_domain(domain))
+    assert (
+        isl.UnionMap(str(ours.get_map())).intersect_domain(domain).is_equal(theirs.get_map().intersect_domain(domain))
+    )
 
 
 def test_every_method_of_the_table_is_tried_here():

@@ -144,7 +144,11 @@ def test_the_manuals_sweep_runs_on_a_cluster():
     [sweep] = re.findall(r"```python\n(.*?)```", manual, re.DOTALL)
     names = {"__name__": "manual"}
     exec(sweep, names)
-    on_loopback = {"host": "127.0.0.1", "dashboard_address": None, "scheduler_kwargs": {"dashboard_address": "127.0.0.1:0"}}
+    on_loopback = {
+        "host": "127.0.0.1",
+        "dashboard_address": None,
+        "scheduler_kwargs": {"dashboard_address": "127.0.0.1:0"},
+    }
     with LocalCluster(n_workers=2, threads_per_worker=1, **on_loopback) as cluster, Client(cluster) as client:
         assert names["sweep"](client) == {size: size * size + 2 * size for size in (8, 16, 32, 64)}
         values = examples()

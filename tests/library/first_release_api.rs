@@ -74,3 +74,25 @@ fn an_error_has_its_place_and_its_help() {
     let boxed: Box<dyn std::error::Error + Send + Sync> = error.clone().into();
     assert_eq!(boxed.to_string(), "<input>:2:8: unknown variable `grid`");
 }
+
+/// A build of commit 7926409 wrote the file: each value's type, what serde stored, and what it printed.
+#[cfg(feature = "serde")]
+#[test]
+fn what_serde_stored_loads() {
+    use serde_json::{Value as Json, from_value};
+    use zpoly::{Fold, Function, Integer, Polynomial, Schedule, Scop};
+
+    let records: Vec<Json> = serde_json::from_str(include_str!("serde-by-0.1.json")).unwrap();
+    assert_eq!(records.len(), 16);
+    for record in records {
+        macro_rules! printed {
+            ($($name:ident),*) => {
+                match record["type"].as_str().unwrap() {
+                    $(stringify!($name) => from_value::<$name>(record["stored"].clone()).unwrap().to_string(),)*
+                    other => panic!("`{other}` is no type"),
+                }
+            };
+        }
+        assert_eq!(printed!(Set, Map, Function, Polynomial, Fold, Schedule, Scop, Integer), record["text"]);
+    }
+}
