@@ -1,18 +1,19 @@
 //! Finding, reading and writing the files that scripts name. The host has the files.
 
+mod text;
+
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use encoding_rs_io::DecodeReaderBytesBuilder;
+use zpoly_notation::pasted::Unnumbered;
 use zpoly_notation::syntax::{Problem, Word};
 use zpoly_scop::from_c;
 use zpoly_sets::error::{Error, ErrorKind, Stop};
 use zpoly_sets::host;
 
 use super::failure::{Outcome, placed};
-
-/// The most that `read` takes of a file.
-const LARGEST_FILE: u64 = 1 << 28;
+pub use text::script_text;
+use text::{all_bytes, decoded, listed_file};
 
 /// The extensions of pictures that are not SVG.
 const OTHER_PICTURES: [&str; 14] =
@@ -28,7 +29,7 @@ pub struct Files<'a> {
     pub c_options: &'a from_c::Options,
 }
 
-/// A file as it is stored, and as [`decoded`] text.
+/// A file as it is stored, and as [`decoded`] text. Of a listing, both have only the listed file's characters.
 pub struct StoredText {
     pub bytes: Vec<u8>,
     pub text: String,
@@ -88,60 +89,21 @@ pub fn cause(error: &io::Error) -> String {
     }
 }
 
-/// The bytes as UTF-8 with `\n` for every line end. A byte-order mark picks the encoding, and
-/// invalid bytes are replaced. Each read gives whole characters.
-pub fn decoded(bytes: impl Read) -> impl Read {
-    let text = DecodeReaderBytesBuilder::new().encoding(Some(encoding_rs::UTF_8)).bom_override(true).build(bytes);
-    Newlines { text, after_return: false }
-}
-
-/// Turns CRLF and a lone CR into LF without looking ahead, which could block on a pipe.
-struct Newlines<R> {
-    text: R,
-    after_return: bool,
-}
-
-impl<R: Read> Read for Newlines<R> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let length = self.text.read(buffer)?;
-        if !self.after_return && !buffer[..length].contains(&b'\r') {
-            return Ok(length);
-        }
-        let mut kept = 0;
-        for position in 0..length {
-            let byte = buffer[position];
-            buffer[kept] = if byte == b'\r' { b'\n' } else { byte };
-            kept += usize::from(!(self.after_return && byte == b'\n'));
-            self.after_return = byte == b'\r';
-        }
-        if kept == 0 && length > 0 { self.read(buffer) } else { Ok(kept) }
-    }
-}
-
+/// The text of a file just as it stands, for a header or for one of zpoly's own.
 pub fn read_text(path: &Path) -> io::Result<String> {
-    Ok(read_stored(path)?.text)
+    io::read_to_string(decoded(&all_bytes(host::current().open(path)?)?[..]))
 }
 
 pub fn read_stored(path: &Path) -> io::Result<StoredText> {
     read_all(host::current().open(path)?)
 }
 
+/// A listing with line numbers gives the file that it shows.
 pub fn read_all(source: impl Read) -> io::Result<StoredText> {
-    let (mut file, mut bytes) = (source.take(LARGEST_FILE), Vec::new());
-    file.read_to_end(&mut bytes)?;
-    if file.limit() == 0 {
-        return Err(io::Error::other(format!("it is larger than {} megabytes", LARGEST_FILE >> 20)));
-    }
-    Ok(StoredText { text: io::read_to_string(decoded(&bytes[..]))?, bytes })
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_line_end_may_arrive_in_two_reads() {
-        let pieces = b"one\r".chain(&b"\n"[..]).chain(&b"\ntwo\r\r\nthree"[..]);
-        assert_eq!(io::read_to_string(decoded(pieces)).unwrap(), "one\n\ntwo\n\nthree");
-    }
+    let bytes = all_bytes(source)?;
+    let text = io::read_to_string(decoded(&bytes[..]))?;
+    Ok(match listed_file(&text)? {
+        Some(Unnumbered { text, original }) => StoredText { bytes: original.into(), text },
+        None => StoredText { bytes, text },
+    })
 }

@@ -10,7 +10,7 @@ use zpoly_notation::{LiteralValue, Scanner, parse_first_literal, parse_statement
 use zpoly_sets::num::Ratio;
 
 use super::evaluation::Evaluation;
-use super::failure::{At, Failure, Outcome, problem};
+use super::failure::{Failure, Outcome, problem};
 use super::message::{Message, located};
 use super::scop_files::{in_file, scops_in};
 use super::value::Value;
@@ -46,13 +46,13 @@ impl Evaluation<'_> {
     /// `read "name"`: the SCoPs in the file, or else its first literal.
     pub fn read(&self, name: Word) -> Outcome<Value> {
         let (path, file) = self.files().read_stored(name)?;
-        if zpoly_notation::mlir::is_mlir(name.text, &file.text) {
-            return Value::of_mlir(&file.text).at(name.span);
+        if let Some(value) = Value::of_foreign_file(name, &file.text) {
+            return value;
         }
         let literal = || literal_in(&file.text, Extent::Start);
         let value = match scops_in(&path, &file, self.files().c_options) {
             Some(Ok(scops)) => Ok(Value::of_scops(scops)),
-            // It may only be named like a SCoP, as the tree in `loop.jscop.st` is. A number is only a line number.
+            // It may only be named like a SCoP, as the tree in `loop.jscop.st` is. A number is only the start of a line.
             Some(Err(error)) => {
                 let literal = literal().ok().filter(|value| !matches!(value, Value::Integer(_)));
                 literal.ok_or_else(|| problem(error, Span::default()))

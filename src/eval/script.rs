@@ -11,7 +11,7 @@ use zpoly_sets::error::ErrorKind;
 
 use super::evaluation::{Echo, Evaluation, Evaluator, Origin, Script};
 use super::failure::{At, Failure, Outcome};
-use super::files::decoded;
+use super::files::script_text;
 use super::frontend::Frontend;
 use super::message::{Severity, Window};
 
@@ -26,7 +26,7 @@ impl Evaluator {
         input: &mut dyn Read,
         frontend: &mut dyn Frontend,
     ) -> io::Result<ControlFlow<()>> {
-        let mut input = decoded(input);
+        let mut input = script_text(input);
         let mut scanner = Scanner::new();
         let mut window = Window::new(script.name);
         let mut buffer = vec![0; 1 << 14];

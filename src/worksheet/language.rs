@@ -14,7 +14,7 @@ use crate::render::{Format, Style};
 
 /// The place of each statement, the name that it defines, and the `source` with which to run it.
 pub fn statements(script: &str) -> Json {
-    let mut scanner = Scanner::over(script);
+    let mut scanner = Scanner::over_script(script);
     let all: Vec<StatementText> = std::iter::from_fn(|| scanner.next_statement()).collect();
     let (mut passed_bytes, mut passed_units) = (0, 0);
     let describe = |(index, statement): (usize, &StatementText)| {

@@ -311,7 +311,6 @@ fn a_dump_is_whole_or_refused_wherever_it_is_cut() {
     }
     let lines: Vec<&str> = WASTE.lines().collect();
     let first_access = lines.iter().position(|line| line.contains("Access :=")).unwrap();
-    let numbered = |text: &str| text.lines().zip(1..).map(|(line, number)| format!("{number:6}\t{line}\n")).collect();
     let texts = [
         lines[..first_access + 2].join("\n"),
         lines[..first_access + 2].join("\n") + "\n" + WASTE,
@@ -319,8 +318,6 @@ fn a_dump_is_whole_or_refused_wherever_it_is_cut() {
         WASTE[..start + 30].into(),
         lines[first_access..].join("\n"),
         [&lines[..first_access], &lines[first_access + 1..]].concat().join("\n"),
-        numbered(WASTE),
-        numbered(HORNER),
     ];
     refuses(
         &texts,
@@ -331,8 +328,6 @@ fn a_dump_is_whole_or_refused_wherever_it_is_cut() {
         3: this dump is cut short: the SCoP ends before its statements
         19: this dump lacks its start: this `}` closes a list of statements that nothing opens
         34: this dump lacks a line: nothing says what this set or map is
-        1: each line of this listing starts with a line number
-        1: each line of this listing starts with a line number
     "#]],
     );
 }

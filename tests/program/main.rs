@@ -13,6 +13,7 @@ mod generated_c;
 mod limits;
 mod messages;
 mod mutations;
+mod pasted;
 #[cfg(unix)]
 mod polly;
 mod programs;

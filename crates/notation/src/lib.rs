@@ -2,6 +2,7 @@
 //!
 //! | Step | Where |
 //! |---|---|
+//! | Numbered listings and FileCheck lines, as people copy them | `pasted` |
 //! | Input to statements | `scanner` |
 //! | A statement to a `syntax` tree | `parser`, on top of `grammar.pest` |
 //! | Which words are operators | `resolve` |
@@ -24,6 +25,7 @@ pub mod interpret;
 pub mod mistakes;
 pub mod mlir;
 mod parser;
+pub mod pasted;
 mod power;
 pub mod print;
 pub mod prose;

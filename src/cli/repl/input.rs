@@ -1,6 +1,7 @@
 //! Tells the commands in an input from its statements.
 
 use zpoly_notation::is_unfinished;
+use zpoly_notation::pasted::{starts_listing, unnumbered};
 
 use crate::eval::Variables;
 
@@ -34,7 +35,8 @@ pub fn requests<'a>(input: &'a str, variables: &Variables) -> Vec<Request<'a>> {
 /// Whether Enter asks for another line. After two empty lines it does not, so that a stray bracket
 /// gets its message.
 pub fn goes_on(input: &str, variables: &Variables) -> bool {
-    match requests(input, variables).last() {
+    let listed = starts_listing(input).then(|| unnumbered(input).ok()).flatten().flatten();
+    match requests(listed.as_ref().map_or(input, |listed| &listed.text), variables).last() {
         _ if input.ends_with("\n\n") => false,
         Some(Request::Statements(text) | Request::Command { name: "time", argument: text }) => is_unfinished(text),
         _ => false,

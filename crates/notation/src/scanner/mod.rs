@@ -8,15 +8,16 @@
 mod angles;
 mod blocks;
 mod lookahead;
+mod quoted_line;
+mod state;
 mod statement_text;
 
 use std::sync::Arc;
 
-use super::source::{MAX_DEPTH, Problem, Source, Span};
-use super::words::{is_keyword, is_name_start, is_notation_keyword, joins_operands};
-use angles::{Progress, opens_literal};
-use blocks::{Blocks, Role};
-use lookahead::{ESCAPE, Lookahead, Starved};
+use super::source::{Problem, Source, Span};
+use lookahead::{ESCAPE, Lookahead};
+use quoted_line::quoted_line;
+use state::{Cut, State};
 pub use statement_text::StatementText;
 use statement_text::join_continued_lines;
 
@@ -26,7 +27,7 @@ const LONG_TOKEN: usize = 1 << 16;
 
 /// Whether `text` stops in the middle of a statement. A missing last `;` does not count.
 pub fn is_unfinished(text: &str) -> bool {
-    let mut scanner = Scanner::over(text);
+    let mut scanner = Scanner::over_script(text);
     std::iter::from_fn(|| scanner.next_statement()).any(|statement| statement.unfinished)
 }
 
@@ -36,63 +37,27 @@ pub struct Scanner {
     /// How many bytes of input came before `buffer`.
     offset: usize,
     complete: bool,
+    /// Whether a line of a FileCheck test or of JSCoP is a statement. In a file of data, it is not.
+    takes_quoted_lines: bool,
     /// Whether the latest input is most likely just more of a long token.
     is_waiting: bool,
     state: State,
 }
 
-/// What is known of the statement being read. Positions are in the buffer.
-#[derive(Default)]
-struct State {
-    position: usize,
-    start: Option<usize>,
-    /// The last two tokens, the latest first.
-    tokens: [Span; 2],
-    token_count: usize,
-    role: Role,
-    depth: usize,
-    literal: Option<OpenLiteral>,
-    blocks: Blocks,
-    /// What the parser gets to see instead: braces for the `< >` of a literal, and spaces for
-    /// comments and unusual white space.
-    rewrites: Vec<(Span, char)>,
-    has_matrix: bool,
-    problem: Option<Problem>,
-}
-
-struct OpenLiteral {
-    opener: usize,
-    outer_depth: usize,
-    /// For a literal in angle brackets.
-    progress: Option<Progress>,
-    /// Only a schedule tree has strings, and braces inside it.
-    is_tree: bool,
-    /// Where the statement ends if the literal is never closed: at the first `;` that no tuple
-    /// follows, or else at the last `;`.
-    fallback: Option<usize>,
-    fallback_is_final: bool,
-}
-
-/// A statement's end, and where to go on.
-struct Cut {
-    end: usize,
-    resume: usize,
-}
-
-impl Cut {
-    fn at(end: usize) -> Option<Cut> {
-        Some(Cut { end, resume: end })
-    }
-}
-
 impl Scanner {
+    /// A scanner for a script that is yet to arrive.
     pub fn new() -> Scanner {
-        Scanner::default()
+        Scanner { takes_quoted_lines: true, ..Scanner::default() }
     }
 
     /// A scanner whose whole input is `text`.
     pub fn over(text: &str) -> Scanner {
-        Scanner { buffer: text.to_owned(), complete: true, ..Scanner::new() }
+        Scanner { buffer: text.to_owned(), complete: true, ..Scanner::default() }
+    }
+
+    /// A scanner for the whole script `text`.
+    pub fn over_script(text: &str) -> Scanner {
+        Scanner { takes_quoted_lines: true, ..Scanner::over(text) }
     }
 
     /// Adds text to the input.
@@ -137,6 +102,22 @@ impl Scanner {
                 }
             }
             let at_end = ahead.position == self.buffer.len();
+            if state.start.is_none()
+                && !at_end
+                && self.takes_quoted_lines
+                && let Some(line) = quoted_line(ahead).ok()?
+            {
+                state.position = line.end;
+                match line.value {
+                    Some(value) => {
+                        return Some(StatementText::quoted(
+                            &self.buffer[value.start..value.end],
+                            self.offset + value.start,
+                        ));
+                    }
+                    None => continue,
+                }
+            }
             let unfinished = at_end && state.wants_more();
             let cut = if at_end {
                 state.start?;
@@ -154,7 +135,7 @@ impl Scanner {
     }
 
     fn take_statement(&mut self, cut: Cut, unfinished: bool) -> Option<StatementText> {
-        let state = std::mem::replace(&mut self.state, State { position: cut.resume, ..State::default() });
+        let state = std::mem::replace(&mut self.state, State::at(cut.resume));
         let mut copied = state.start?;
         let offset = self.offset + copied;
         let mut text = String::with_capacity(cut.end - copied);
@@ -178,229 +159,4 @@ impl Scanner {
             token_count: state.token_count,
         })
     }
-}
-
-impl State {
-    fn wants_more(&self) -> bool {
-        self.problem.is_none()
-            && (self.depth > 0 || self.role == Role::Operator || self.has_matrix || !self.blocks.is_empty())
-    }
-
-    fn refuse_terminal_code(&mut self, code: Span) {
-        if self.start.is_none() {
-            (self.start, self.tokens[0]) = (Some(code.start), code);
-        }
-        self.rewrites.push((code, ' '));
-        let help = "it starts a terminal's colour code; remove the codes, or save the text without colours";
-        self.problem.get_or_insert_with(|| Problem::new(code, "an escape character cannot stand here").with_help(help));
-    }
-
-    fn cut_at_end(&mut self, text: &str) -> Cut {
-        let end = self.tokens[0].end;
-        let cut = self.abandon_literal(text, end).filter(|_| !self.blocks.is_inside());
-        self.problem = self.problem.take().or_else(|| self.blocks.unclosed(text));
-        cut.unwrap_or(Cut { end, resume: end })
-    }
-
-    /// A mistake in a block spoils all of it, so that none of its statements runs by itself.
-    fn unless_in_block(&mut self, cut: Cut) -> Option<Cut> {
-        if !self.blocks.is_inside() {
-            return Some(cut);
-        }
-        self.rewrites.truncate(self.rewrites.partition_point(|(span, _)| span.end <= cut.resume));
-        (self.position, self.literal, self.role) = (cut.resume, None, Role::Operand);
-        self.tokens = [Span::new(cut.resume, cut.resume); 2];
-        self.depth = self.blocks.end_statement().unwrap_or(0);
-        None
-    }
-
-    /// Reads the token at `ahead`. The state changes only if the whole token has arrived.
-    fn read_token(&mut self, mut ahead: Lookahead) -> Result<Option<Cut>, Starved> {
-        let start = ahead.position;
-        match ahead.text.as_bytes()[start] {
-            // Most of a script is terms between braces. They end nothing, so a run of them is one token here.
-            byte if byte.is_ascii_alphanumeric()
-                && self.literal.as_ref().is_some_and(|open| open.progress.is_none()) =>
-            {
-                let is_plain =
-                    |byte| matches!(byte, b' ' | b'\'' | b'*'..=b'9' | b'<'..=b'>' | b'A'..=b'Z' | b'_' | b'a'..=b'z');
-                ahead.position = start + ahead.take_while(is_plain)?.trim_ascii_end().len();
-                self.token_count += ahead.position - start - 1;
-            }
-            byte if is_name_start(byte) => _ = ahead.take_name()?,
-            b'0'..=b'9' => _ = ahead.take_while(|byte| byte.is_ascii_digit())?,
-            b'"' => {
-                ahead.position += 1;
-                ahead.skip_line_until(b'"')?;
-                if !ahead.eat("\"")? {
-                    self.start.get_or_insert(start);
-                    let problem = Problem::new(Span::new(start, start + 1), "this string is never closed");
-                    self.problem.get_or_insert(problem.with_help("add `\"` before the end of the line"));
-                    return Ok(Cut::at(ahead.position));
-                }
-            }
-            b'-' if ahead.eat("->")? => {}
-            b':' if ahead.eat(":=")? => {}
-            _ => _ = ahead.next_char()?,
-        }
-        let span = Span::new(start, ahead.position);
-        let cut = if self.literal.is_some() { self.in_literal(span, ahead)? } else { self.outside(span, &mut ahead)? };
-        if cut.is_none() {
-            self.start.get_or_insert(start);
-            self.tokens = [Span::new(start, ahead.position), self.tokens[0]];
-            self.position = ahead.position;
-            self.token_count += 1;
-        }
-        Ok(cut)
-    }
-
-    fn outside(&mut self, span: Span, ahead: &mut Lookahead) -> Result<Option<Cut>, Starved> {
-        let text = ahead.text;
-        let token = &text[span.start..span.end];
-        let previous = &text[self.tokens[0].start..self.tokens[0].end];
-        self.role = match token.as_bytes()[0] {
-            b';' => {
-                let Some(depth) = self.blocks.end_statement() else {
-                    return Ok(Some(Cut { end: span.start, resume: span.end }));
-                };
-                self.depth = depth;
-                Role::Operator
-            }
-            b':' if token == ":="
-                && !self.blocks.is_inside()
-                && self.role == Role::Either
-                && self.starts_line(text) =>
-            {
-                let end = self.tokens[1].end;
-                if self.depth == 0 {
-                    self.problem.get_or_insert(Problem::missing_semicolon(self.tokens[1]));
-                }
-                return Ok(Cut::at(end));
-            }
-            b'{' => self.open_literal(span, None),
-            b'<' if self.role == Role::Operator || self.role == Role::Either && opens_literal(previous, *ahead)? => {
-                self.rewrites.push((span, '{'));
-                self.open_literal(span, Some(Progress::Tuples))
-            }
-            b'<' => {
-                ahead.eat("<")?;
-                Role::Operator
-            }
-            b'(' | b'[' => {
-                self.descend(span);
-                Role::Operator
-            }
-            b')' | b']' | b'}' => {
-                self.depth = self.depth.saturating_sub(1);
-                self.blocks.leave_brackets(self.depth);
-                Role::Operand
-            }
-            b'+' | b'*' if previous == "^" => Role::Operand,
-            b'0'..=b'9' => {
-                self.has_matrix |= self.role == Role::Operand && previous.starts_with(|c: char| c.is_ascii_digit());
-                Role::Operand
-            }
-            b'"' => Role::Either,
-            _ if is_keyword(token) || self.role == Role::Operand && joins_operands(token) => Role::Operator,
-            _ if let Some(role) = self.blocks.follow(span, (previous, self.role), self.depth, *ahead)? => {
-                self.problem = self.problem.take().or_else(|| self.blocks.too_deep());
-                role
-            }
-            byte if is_name_start(byte) => {
-                let is_infix = self.role == Role::Either && joins_operands(token) && {
-                    let mut after = *ahead;
-                    after.skip_gap()?.is_none_or(|next| next == b'<' && !is_notation_keyword(token))
-                };
-                if is_infix { Role::Operator } else { Role::Either }
-            }
-            _ => Role::Operator,
-        };
-        Ok(None)
-    }
-
-    /// Whether the last token is the first on its line, and not the first of the statement.
-    fn starts_line(&self, text: &str) -> bool {
-        self.start.is_some_and(|start| start < self.tokens[0].start)
-            && text[self.tokens[1].end..self.tokens[0].start].contains('\n')
-    }
-
-    fn descend(&mut self, span: Span) {
-        self.depth += 1;
-        if self.depth > MAX_DEPTH {
-            self.problem.get_or_insert_with(|| Problem::too_deep(span));
-        }
-    }
-
-    fn open_literal(&mut self, span: Span, progress: Option<Progress>) -> Role {
-        self.literal = Some(OpenLiteral {
-            opener: span.start,
-            outer_depth: self.depth,
-            progress,
-            is_tree: false,
-            fallback: None,
-            fallback_is_final: false,
-        });
-        self.descend(span);
-        Role::Operand
-    }
-
-    fn in_literal(&mut self, span: Span, ahead: Lookahead) -> Result<Option<Cut>, Starved> {
-        let text = ahead.text;
-        let token = &text[span.start..span.end];
-        let follows_line_start = token == ":=" && self.starts_line(text);
-        let Some(literal) = &mut self.literal else { return Ok(None) };
-        // A cut before the literal's own opener would read it again, without end.
-        let is_assignment = follows_line_start && self.tokens[0].start > literal.opener;
-        let depth = self.depth - literal.outer_depth - 1;
-        let mut closes = false;
-        match token.as_bytes()[0] {
-            b'"' => literal.is_tree |= literal.fallback.is_none(),
-            b';' if literal.is_tree => return Ok(Some(Cut { end: span.start, resume: span.end })),
-            b';' if !literal.fallback_is_final => {
-                literal.fallback_is_final = depth == 0 && !piece_follows(ahead)?;
-                literal.fallback = Some(span.start);
-            }
-            b':' if is_assignment || token == ":=" && literal.fallback.is_some() => {
-                return Ok(self.abandon_literal(text, self.tokens[1].end));
-            }
-            b'{' if !literal.is_tree && literal.fallback.is_some() => return Ok(self.abandon_literal(text, span.start)),
-            b'<' if literal.fallback.is_some() && text.as_bytes()[self.tokens[0].start] == b';' => {
-                return Ok(self.abandon_literal(text, span.start));
-            }
-            b'(' | b'[' | b'{' => self.descend(span),
-            b'}' if !literal.is_tree || depth == 0 => closes = true,
-            b')' | b']' | b'}' if depth > 0 => self.depth -= 1,
-            b'>' if depth == 0
-                && let Some(progress) = literal.progress
-                && progress.closes_literal(ahead, !self.blocks.is_empty())? =>
-            {
-                self.rewrites.push((span, '}'));
-                closes = true;
-            }
-            _ => {}
-        }
-        if let Some(literal) = self.literal.take_if(|_| closes) {
-            self.depth = literal.outer_depth;
-        } else if let Some(OpenLiteral { progress: Some(progress), .. }) = &mut self.literal {
-            *progress = progress.after(token, depth);
-        }
-        Ok(None)
-    }
-
-    /// Ends the statement inside a literal that is never closed: at one of its `;`, or at `end`.
-    fn abandon_literal(&mut self, text: &str, end: usize) -> Option<Cut> {
-        let literal = self.literal.take()?;
-        let (opener, closer) = if text.as_bytes()[literal.opener] == b'<' { ('<', '>') } else { ('{', '}') };
-        let span = Span::new(literal.opener, literal.opener + 1);
-        let problem = Problem::new(span, format!("this `{opener}` is never closed"));
-        self.problem.get_or_insert(problem.with_help(format!("add `{closer}` after the last constraint")));
-        Cut::at(literal.fallback.unwrap_or(end))
-    }
-}
-
-/// Whether the text after a `;` looks like a piece of a literal, as opposed to a statement.
-fn piece_follows(mut ahead: Lookahead) -> Result<bool, Starved> {
-    ahead.skip_gap()?;
-    ahead.take_name()?;
-    Ok(matches!(ahead.skip_gap()?, Some(b'[' | b':')) && !ahead.eat(":=")?)
 }

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::Scanner;
 use super::lookahead::Lookahead;
 use crate::source::{Problem, Source, Span};
 
@@ -20,6 +21,19 @@ pub struct StatementText {
 }
 
 impl StatementText {
+    /// The value in a quoted line, which starts at `offset` in the input. No later line continues it.
+    pub(super) fn quoted(value: &str, offset: usize) -> StatementText {
+        let mut scanner = Scanner { offset, ..Scanner::over(value) };
+        let mut statement = scanner.next_statement().expect("a quoted value starts with a bracket or a quote");
+        let pattern = value.find("{{").map(|start| {
+            Problem::new(Span::new(offset + start, offset + start + 2), "this is a pattern of FileCheck, and no value")
+                .with_help("put in the text that the pattern stands for")
+        });
+        let excess = scanner.next_statement().map(|it| Problem::new(it.span(), "expected one set or map on this line"));
+        statement.problem = pattern.or(statement.problem).or(excess);
+        StatementText { unfinished: false, ..statement }
+    }
+
     pub fn span(&self) -> Span {
         self.source.span()
     }

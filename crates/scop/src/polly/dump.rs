@@ -18,10 +18,6 @@ use crate::formula::Formula;
 use crate::model::{Access, Action, Array, Scop, Statement, name_of};
 use crate::polly_record::{Instruction, Record, StatementRecord};
 
-pub fn is_recognised(text: &str) -> bool {
-    has_dump(&listings(text))
-}
-
 fn has_dump(listings: &[Listing]) -> bool {
     let mut lines = listings.iter().flat_map(|listing| &listing.lines);
     lines.any(|line| line.text.starts_with("Printing analysis 'Polly") || is_of_statement(&line.text))
@@ -63,7 +59,7 @@ fn heading(line: &str) -> Option<(Heading, &str)> {
 }
 
 /// Whether the line can follow a statement's name.
-fn is_of_statement(line: &str) -> bool {
+pub(super) fn is_of_statement(line: &str) -> bool {
     heading(line).is_some() || line == "Instructions {"
 }
 

@@ -3,9 +3,7 @@
 use std::borrow::Cow;
 
 use rustc_hash::FxHashMap;
-
-/// The directives that tell how to run a test, and are no part of what it expects.
-const COMMANDS: [&str; 5] = ["RUN", "REQUIRES", "XFAIL", "UNSUPPORTED", "COM"];
+use zpoly_notation::pasted::Directive;
 
 /// A line that is not blank, without its indentation or its prefix.
 pub struct Line<'a> {
@@ -28,10 +26,12 @@ pub fn listings(text: &str) -> Vec<Listing<'_>> {
     let mut end = 0;
     for whole in text.split_inclusive(['\n', '\r']) {
         end += whole.len();
-        let (index, suffix, rest) = match directive(whole) {
+        let (index, suffix, rest) = match Directive::of(whole) {
             None => (0, "", whole),
-            Some((prefix, suffix, _)) if suffix == "NOT" || COMMANDS.contains(&prefix) => continue,
-            Some((prefix, suffix, rest)) => (*by_prefix.entry(prefix).or_insert(listings.len()), suffix, rest),
+            Some(directive) if directive.suffix == "NOT" || directive.is_command() => continue,
+            Some(Directive { prefix, suffix, rest }) => {
+                (*by_prefix.entry(prefix).or_insert(listings.len()), suffix, rest)
+            }
         };
         if index == listings.len() {
             listings.push(Listing { lines: Vec::new(), is_expectation: true });
@@ -44,20 +44,6 @@ pub fn listings(text: &str) -> Vec<Listing<'_>> {
         }
     }
     listings
-}
-
-/// The prefix, the suffix and the rest of a line such as `; CHECK-NEXT: rest`.
-fn directive(line: &str) -> Option<(&str, &str, &str)> {
-    let comment = line.trim_start().strip_prefix([';', '/', '#'])?;
-    let (word, rest) = comment.trim_start_matches([';', '/']).split_once(':')?;
-    let word = word.trim_start();
-    if word.is_empty() || !word.chars().all(|c| c.is_ascii_alphanumeric() || matches!(c, '-' | '_')) {
-        return None;
-    }
-    Some(match word.rsplit_once('-') {
-        Some((prefix, suffix @ ("NEXT" | "DAG" | "LABEL" | "SAME" | "NOT" | "EMPTY"))) => (prefix, suffix, rest),
-        _ => (word, "", rest),
-    })
 }
 
 /// Whether an expected line holds a regular expression, `{{...}}`, or a variable, `[[NAME]]`.

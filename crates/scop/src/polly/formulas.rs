@@ -38,16 +38,17 @@ impl<'a> Formulas<'a> {
         Formulas { file, words: OnceCell::new() }
     }
 
+    /// The value of `text`, and the text in the spelling that could be read. A problem's span is in `text`.
+    pub fn literal(&self, text: &str) -> Read<(String, LiteralValue)> {
+        read_text(text).map(|literal| (text.to_owned(), literal)).or_else(|error| {
+            let text = self.respelt(text);
+            read_text(&text).map(|literal| (text, literal)).map_err(|_| error)
+        })
+    }
+
     /// A problem's span is in `text`.
     pub fn read(&self, text: &str, role: Role) -> Read<Formula> {
-        let (text, literal) = match read_text(text) {
-            Ok(literal) => (text.to_owned(), literal),
-            Err(error) => {
-                let text = self.respelt(text);
-                let literal = read_text(&text).map_err(|_| error)?;
-                (text, literal)
-            }
-        };
+        let (text, literal) = self.literal(text)?;
         let value = match literal {
             LiteralValue::Empty(value) | LiteralValue::Set(value) | LiteralValue::Map(value) if role.admits(&value) => {
                 value
