@@ -8,13 +8,16 @@ use annotate_snippets::Level;
 use clap::ColorChoice;
 use colored::Colorize;
 use console::Term;
-use zpoly_sets::error::Result;
+use zpoly_notation::print::phrase::Phrase;
+use zpoly_notation::print::sink::{Role, Sink};
+use zpoly_sets::error::{Error, Result};
 
 use super::arguments::Options;
 use super::diagnostics::Diagnostics;
-use super::highlight::highlight;
+use super::highlight::paint;
+use super::output::BUFFER_BYTES;
 use super::watchdog::Watchdog;
-use super::wrap::{cut_short, wrap};
+use super::wrap::{excess, wrap};
 use crate::eval::files::cause;
 use crate::eval::{Frontend, Message, Severity, Value};
 use crate::render::{Format, Style, printable, render};
@@ -90,23 +93,79 @@ impl Console {
         self.diagnostics.width = width(Term::stderr());
     }
 
-    /// Writes `text` and a newline to standard output.
+    /// Writes `text` and a newline to standard output, or as much as goes out before Ctrl-C.
     pub fn print(&mut self, text: &str) {
+        let _ = self.print_line(text.into());
+    }
+
+    /// Fails if the statement has to end before all of `line` is out.
+    fn print_line(&mut self, mut line: String) -> Result<()> {
         if let Some(captured) = &mut self.captured {
-            return captured.extend([text, "\n"]);
+            captured.extend([&line, "\n"]);
+            return Ok(());
         }
-        let written = writeln!(self.watchdog.stdout(), "{text}");
-        self.check(written);
-        if self.style.width.is_some() {
-            self.flush();
+        if self.style.width.is_some() || line.len() >= BUFFER_BYTES {
+            line.push('\n');
+            return self.send(line.as_bytes());
         }
+        let kept = self.watchdog.while_printing(0, || {
+            let is_full = self.watchdog.output().keep(line.as_bytes());
+            if is_full { self.watchdog.flush() } else { Ok(()) }
+        });
+        self.check(kept);
+        Ok(())
+    }
+
+    /// Writes `bytes` at once.
+    fn send(&mut self, bytes: &[u8]) -> Result<()> {
+        let watchdog = &self.watchdog;
+        // A cut may fall where a colour is on.
+        let ending = if self.style.colour { "\x1b[0m\n" } else { "\n" };
+        let shown = if self.style.width.is_some() { bytes.len() } else { 0 };
+        let must_stop = || watchdog.cause_to_stop().is_some();
+        match watchdog.while_printing(shown, || watchdog.output().send_now(bytes, ending, &must_stop)) {
+            Ok(false) if let Some(cause) = watchdog.cause_to_stop() => return Err(Error::Stopped(cause)),
+            sent => self.check(sent.map(drop)),
+        }
+        Ok(())
     }
 
     /// Prints what a library writes to a stream.
     pub fn print_generated(&mut self, generate: impl FnOnce(&mut Vec<u8>) -> io::Result<()>) {
         let mut bytes = Vec::new();
-        let written = generate(&mut bytes).and_then(|()| self.watchdog.stdout().write_all(&bytes));
-        self.check(written);
+        match generate(&mut bytes) {
+            Ok(()) => _ = self.send(&bytes),
+            failed => self.check(failed),
+        }
+    }
+
+    /// A result for a terminal or in colour, after its label.
+    fn dressed(&self, value: &Value, name: Option<&str>) -> Result<String> {
+        let label = name.map(|name| format!("{name} :="));
+        let is_notation = self.style.gives_notation(value);
+        let mut result = Phrase::default();
+        match value {
+            _ if is_notation => self.style.write_notation(&mut result, value)?,
+            Value::Report(_) if self.style.width.is_some() => {
+                result.put(Role::Plain, &printable(&render(value, self.style)?))
+            }
+            _ => result.put(Role::Plain, &render(value, self.style)?),
+        }
+        // A block, such as a table or a tree, starts on a line of its own.
+        let gap = if result.text().contains('\n') { "\n" } else { " " };
+        if let Some(width) = self.style.width.filter(|_| is_notation) {
+            result = wrap(&result, label.as_ref().map_or(0, |label| label.len() + 1), width);
+        }
+        let mut note = String::new();
+        // Only a result with a name is cut, since that name can show the rest.
+        if let Some((name, width)) = name.zip(self.style.width)
+            && let Some((end, rows)) = excess(result.text(), width)
+        {
+            result.truncate(end);
+            note = format!("\n{}", format!("… {rows} more lines; `print {name}` shows all").dimmed());
+        }
+        let text = if self.style.colour { paint(&result) } else { result.into_text() };
+        Ok(label.map_or(String::new(), |label| format!("{}{gap}", label.dimmed())) + &text + &note)
     }
 
     /// Reports an error that has no place in a script.
@@ -132,14 +191,14 @@ impl Console {
             return captured.extend([text, "\n"]);
         }
         self.flush();
-        let told = self.watchdog.while_printing(|| io::stderr().write_all([text, "\n"].concat().as_bytes()));
+        let told = self.watchdog.while_printing(0, || io::stderr().write_all([text, "\n"].concat().as_bytes()));
         // A lost warning is no reason to cut short a run that may still succeed.
         self.is_closed |= self.errors > 0 && told.is_err_and(|error| error.kind() == io::ErrorKind::BrokenPipe);
     }
 
     pub fn flush(&mut self) {
         if self.captured.is_none() {
-            let flushed = self.watchdog.stdout().flush();
+            let flushed = self.watchdog.flush();
             self.check(flushed);
         }
     }
@@ -171,32 +230,9 @@ impl Console {
 
 impl Frontend for Console {
     fn show(&mut self, value: &Value, label: Option<&str>) -> Result<()> {
-        let mut text = render(value, self.style)?;
-        let name = label;
-        let label = label.map(|label| format!("{label} :="));
-        let is_notation = self.style.gives_notation(value);
-        // A block, such as a table or a tree, starts on a line of its own.
-        let gap = if text.contains('\n') { "\n" } else { " " };
-        match self.style.width {
-            Some(width) if is_notation => {
-                text = wrap(value, &text, label.as_ref().map_or(0, |label| label.len() + 1), width, self.style)?
-            }
-            Some(_) if matches!(value, Value::Report(_)) => text = printable(&text),
-            _ => {}
-        }
-        // Only a result with a name is cut, since that name can show the rest.
-        let hidden = name.zip(self.style.width).and_then(|(name, width)| Some((name, cut_short(&mut text, width)?)));
-        if is_notation && self.style.colour {
-            text = highlight(&text, None);
-        }
-        if let Some(label) = label {
-            text = format!("{}{gap}{text}", label.dimmed());
-        }
-        if let Some((name, rows)) = hidden {
-            text += &format!("\n{}", format!("… {rows} more lines; `print {name}` shows all").dimmed());
-        }
-        self.watchdog.clone().while_printing(|| self.print(&text));
-        Ok(())
+        let is_plain = label.is_none() && self.style.width.is_none() && !self.style.colour;
+        let text = if is_plain { render(value, self.style)? } else { self.dressed(value, label)? };
+        self.print_line(text)
     }
 
     fn file_contents(&self, value: &Value) -> Result<String> {

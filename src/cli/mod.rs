@@ -4,7 +4,7 @@
 //! |---|---|
 //! | The command line | `arguments`, `iscc` |
 //! | What it can ask for | `scripts`, `repl`, `snapshots` with `spelling`, `scop` and `optimize` with `scop_file` |
-//! | Results and messages | `console`, with `diagnostics`, `highlight` and `wrap` |
+//! | Results and messages | `console`, with `diagnostics`, `highlight`, `wrap` and `output` |
 //! | The core's host, and the limits on a statement | `process`, `watchdog`, `memory` |
 
 mod arguments;
@@ -14,6 +14,7 @@ mod highlight;
 mod iscc;
 mod memory;
 mod optimize;
+mod output;
 mod process;
 mod repl;
 mod scop;

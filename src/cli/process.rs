@@ -1,6 +1,6 @@
 //! The program as the core's host: the operating system's services, under the watchdog's limits.
 
-use std::io::{self, Read, Write};
+use std::io::{self, Read};
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -45,7 +45,7 @@ impl Host for Process {
 
     fn write(&self, path: &Path, contents: &[u8]) -> io::Result<()> {
         // The file may be `/dev/stdout`. If this fails, so does the next result, which reports it.
-        let _ = self.watchdog.stdout().flush();
+        let _ = self.watchdog.flush();
         self.native.write(path, contents)
     }
 

@@ -4,7 +4,7 @@
 //! limit, sends out results that wait in the buffer behind a long statement, and shows a spinner.
 //! A short statement costs the work two uncontended locks.
 
-use std::io::{self, BufWriter, Stdout, Write};
+use std::io::{self, IsTerminal};
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
@@ -17,12 +17,16 @@ use zpoly_sets::budget;
 use zpoly_sets::error::{Result, Stop};
 
 use super::memory::MemoryLimit;
+use super::output::Output;
 
 const TICK: Duration = Duration::from_millis(10);
 const SPINNER_DELAY: Duration = Duration::from_secs(1);
 const SPINNER: [char; 10] = ['⠋', '⠙', '⠹', '⠸', '⠼', '⠴', '⠦', '⠧', '⠇', '⠏'];
 
-/// The polls of a statement that starts without memory: enough for `A := 0`, which frees some.
+/// A statement may show this much on a terminal before the time for that counts.
+const FREE_BYTES: usize = 1 << 15;
+
+/// The polls that a statement gets when the memory is already used up: enough for `A := 0`, which frees some.
 const LAST_POLLS: u32 = 200;
 /// An allocation below this size is allowed without measuring, unless memory is short.
 const HARMLESS_BYTES: u64 = 4 << 20;
@@ -32,7 +36,7 @@ pub struct Watchdog {
     has_ruling: AtomicBool,
     state: Mutex<State>,
     wake: Condvar,
-    stdout: Mutex<BufWriter<Stdout>>,
+    output: Mutex<Output>,
     /// Outlives the statement, so that Ctrl-C ends a whole script.
     interrupted: AtomicBool,
 }
@@ -46,8 +50,10 @@ struct State {
     /// Whether any statement began since the last tick. If none did, the ticking pauses.
     has_worked: bool,
     is_asleep: bool,
-    /// Whether the work waits for the reader of its results, which does not count as its time.
+    /// Whether results or messages are being written, which the spinner must not disturb.
     is_printing: bool,
+    /// Whether that does not count as the statement's time.
+    is_excused: bool,
     /// The spinner's frame, while it is on the screen.
     spinner: Option<usize>,
     progress: Option<ProgressBar>,
@@ -63,8 +69,9 @@ enum Ruling {
 #[derive(Clone, Copy)]
 struct Clock {
     started: Instant,
-    /// The time that went to printing, and to statements with clocks of their own.
+    /// The time that went to waiting for a reader, and to statements with clocks of their own.
     excused: Duration,
+    shown_bytes: usize,
 }
 
 impl State {
@@ -102,9 +109,10 @@ impl Watchdog {
             has_ruling: AtomicBool::new(false),
             state: Mutex::new(State { memory: MemoryLimit::new(max_memory), ..State::default() }),
             wake: Condvar::new(),
-            stdout: Mutex::new(BufWriter::with_capacity(1 << 15, io::stdout())),
+            output: Mutex::default(),
             interrupted: AtomicBool::new(false),
         });
+        watchdog.output().is_stoppable = timeout.is_some() && io::stdout().is_terminal();
         let watcher = watchdog.clone();
         thread::Builder::new().spawn(move || watcher.watch(timeout))?;
         Ok(watchdog)
@@ -114,8 +122,18 @@ impl Watchdog {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    pub fn stdout(&self) -> MutexGuard<'_, BufWriter<Stdout>> {
-        self.stdout.lock().unwrap_or_else(PoisonError::into_inner)
+    pub fn output(&self) -> MutexGuard<'_, Output> {
+        self.output.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Sends the results that wait in the buffer, unless the reader is blocked and the statement has to end.
+    pub fn flush(&self) -> io::Result<()> {
+        self.output().flush(&|| self.cause_to_stop().is_some())
+    }
+
+    /// Why printing has to end, if it has to. Unlike a [`verdict`](Self::verdict), Ctrl-C holds between statements too.
+    pub fn cause_to_stop(&self) -> Option<Stop> {
+        if self.is_interrupted() { Some(Stop::Interrupt) } else { self.verdict() }
     }
 
     /// Why the running statement has to end, if it has to.
@@ -139,7 +157,7 @@ impl Watchdog {
         let mut state = self.state();
         let probation = state.memory.is_exhausted().then_some(Ruling::Probation(LAST_POLLS));
         self.rule(&mut state, self.is_interrupted().then_some(Ruling::Stop(Stop::Interrupt)).or(probation));
-        state.clocks.push(Clock { started: Instant::now(), excused: Duration::ZERO });
+        state.clocks.push(Clock { started: Instant::now(), excused: Duration::ZERO, shown_bytes: 0 });
         state.has_worked = true;
         if std::mem::take(&mut state.is_asleep) {
             self.wake.notify_one();
@@ -169,17 +187,26 @@ impl Watchdog {
         self.state().progress.insert(progress).tick();
     }
 
-    /// Runs `print` with the spinner out of its way and the clock held.
-    pub fn while_printing<T>(&self, print: impl FnOnce() -> T) -> T {
+    /// Runs `print`, which shows so many `bytes` on a terminal, with the spinner out of its way.
+    ///
+    /// The clock is held, since a reader that takes its time must not lose results. It runs only for a statement
+    /// that floods a terminal.
+    pub fn while_printing<T>(&self, bytes: usize, print: impl FnOnce() -> T) -> T {
         let mut state = self.state();
         self.clear_spinner(&mut state);
-        state.is_printing = true;
+        let shown_bytes = state.clocks.last_mut().map_or(0, |clock| {
+            clock.shown_bytes += bytes;
+            clock.shown_bytes
+        });
+        (state.is_printing, state.is_excused) = (true, shown_bytes <= FREE_BYTES);
         drop(state);
         let started = Instant::now();
         let printed = print();
         let mut state = self.state();
         state.is_printing = false;
-        state.excuse_time_since(started);
+        if std::mem::take(&mut state.is_excused) {
+            state.excuse_time_since(started);
+        }
         printed
     }
 
@@ -214,12 +241,12 @@ impl Watchdog {
             state = self.wake.wait_timeout(state, TICK).unwrap_or_else(PoisonError::into_inner).0;
             let has_worked = std::mem::take(&mut state.has_worked);
             match state.clocks.last().copied() {
-                Some(_) if state.is_printing => {}
+                Some(_) if state.is_excused => {}
                 Some(clock) => {
                     if self.inspect(&mut state, clock, timeout) >= TICK {
                         drop(state);
                         // If this fails, so does the next write of the work, which reports it.
-                        let _ = self.stdout().flush();
+                        let _ = self.output.try_lock().map(|mut output| output.offer());
                         state = self.state();
                     }
                 }
@@ -243,7 +270,7 @@ impl Watchdog {
                 self.rule(state, Some(Ruling::Stop(Stop::Memory)));
             }
         }
-        if elapsed >= SPINNER_DELAY {
+        if elapsed >= SPINNER_DELAY && !state.is_printing {
             state.show_time(elapsed);
         }
         elapsed

@@ -3,29 +3,29 @@
 //!
 //! Only spaces change, so the wrapped text still reads back as the same value.
 
+use zpoly_notation::print::phrase::{Depth, Phrase, Run};
+use zpoly_notation::print::sink::{Group, Role, Sign, Sink};
 use zpoly_sets::budget;
-use zpoly_sets::error::Result;
 
-use crate::eval::Value;
-use crate::render::{Style, printable};
+use crate::render::printable;
 
-/// Where a line may be broken, from the best places to the worst.
-const JOINTS: [&[&str]; 2] = [&[" : ", " and ", " or "], &[" + ", " - "]];
+/// The signs before which a line may be broken, from the best to the worst.
+const JOINTS: [&[Sign]; 2] = [&[Sign::SuchThat, Sign::And, Sign::Or], &[Sign::Plus, Sign::Minus]];
 
 /// A result of more rows than this is cut short.
 const MOST_ROWS: usize = 60;
 /// How many rows are then left.
 const ROWS_KEPT: usize = 20;
 
-/// Wraps `text`, the notation of `value`, to `width` columns. Its first line starts in the column `indent`.
-pub fn wrap(value: &Value, text: &str, indent: usize, width: usize, style: Style) -> Result<String> {
-    let mut page = Page { text: String::new(), column: indent, width, style };
-    page.value(value, text, 0)?;
-    Ok(printable(&page.text))
+/// Wraps a result to `width` columns, and makes it safe for a terminal. Its first line starts in the column `indent`.
+pub fn wrap(result: &Phrase, indent: usize, width: usize) -> Phrase {
+    let mut page = Page { lines: Phrase::default(), column: indent, width, is_at_margin: false };
+    page.value(result.whole(), 0);
+    page.lines
 }
 
-/// Cuts a text that would fill more than a screen or two. Gives the number of rows that it lost.
-pub fn cut_short(text: &mut String, width: usize) -> Option<usize> {
+/// Where to cut a text that would fill more than a screen or two, and how many rows it then loses.
+pub fn excess(text: &str, width: usize) -> Option<(usize, usize)> {
     let mut column = 0;
     let mut row_ends = text.char_indices().filter(|&(_, character)| {
         let ends_row = character == '\n' || column == width;
@@ -33,116 +33,102 @@ pub fn cut_short(text: &mut String, width: usize) -> Option<usize> {
         ends_row
     });
     let (end, _) = row_ends.nth(ROWS_KEPT - 1)?;
-    let lost = 1 + row_ends.count();
-    (ROWS_KEPT + lost > MOST_ROWS).then(|| {
-        text.truncate(end);
-        lost
-    })
+    let lost = 1 + row_ends.inspect(|_| budget::checkpoint()).count();
+    (ROWS_KEPT + lost > MOST_ROWS).then_some((end, lost))
 }
 
 struct Page {
-    text: String,
+    lines: Phrase,
     column: usize,
     width: usize,
-    style: Style,
+    /// Whether the line has only its indentation, so that a sign needs no space before it.
+    is_at_margin: bool,
 }
 
 impl Page {
-    fn has_room_for(&self, text: &str) -> bool {
-        self.column + text.len() < self.width
+    fn has_room_for(&self, run: Run) -> bool {
+        self.column + run.text().len() < self.width
     }
 
-    fn push(&mut self, text: &str) {
-        self.text.push_str(text);
+    fn put(&mut self, role: Role, text: &str) {
+        let is_first = std::mem::take(&mut self.is_at_margin);
+        let text = if is_first && matches!(role, Role::Sign(_)) { text.trim_start() } else { text };
         self.column += text.len();
+        match role {
+            Role::String | Role::Source | Role::Plain => self.lines.put(role, &printable(text)),
+            _ => self.lines.put(role, text),
+        }
+    }
+
+    fn push(&mut self, run: Run) {
+        run.pieces().for_each(|(role, text)| self.put(role, text));
     }
 
     fn new_line(&mut self, margin: usize) {
-        budget::checkpoint();
-        self.text.push('\n');
-        self.text.extend(std::iter::repeat_n(' ', margin));
-        self.column = margin;
+        self.lines.put(Role::Plain, &format!("\n{:margin$}", ""));
+        (self.column, self.is_at_margin) = (margin, true);
     }
 
-    fn value(&mut self, value: &Value, text: &str, margin: usize) -> Result<()> {
-        let braces = text.strip_suffix(" }").and_then(|text| text.split_once("{ "));
-        match (value, braces) {
-            _ if self.has_room_for(text) => self.push(text),
-            (Value::List(items), _) => self.list(items, margin)?,
-            (Value::Tree(_), _) | (_, None | Some((_, ""))) => self.push(text),
-            (_, Some((parameters, pieces))) => self.literal(parameters, pieces, margin),
+    fn value(&mut self, value: Run, margin: usize) {
+        if self.has_room_for(value) {
+            return self.push(value);
         }
-        Ok(())
+        for part in value.parts() {
+            match part.role() {
+                Some(Role::Open(_)) if part.inside().text().is_empty() => self.push(part),
+                Some(Role::Open(Group::List)) => self.list(part.inside(), margin),
+                Some(Role::Open(Group::Literal)) => self.literal(part.inside(), margin),
+                _ => self.push(part),
+            }
+        }
     }
 
-    fn list(&mut self, items: &[Value], margin: usize) -> Result<()> {
-        for (position, item) in items.iter().enumerate() {
-            self.push(if position == 0 { "(" } else { "," });
+    fn list(&mut self, items: Run, margin: usize) {
+        for (position, item) in items.items(&Sign::Comma).enumerate() {
+            self.put(Role::Plain, if position == 0 { "(" } else { "," });
             self.new_line(margin + 2);
-            self.value(item, &self.style.item_text(item)?, margin + 2)?;
+            self.value(item, margin + 2);
         }
         self.new_line(margin);
-        self.push(if items.is_empty() { "()" } else { ")" });
-        Ok(())
+        self.put(Role::Plain, ")");
     }
 
-    fn literal(&mut self, parameters: &str, pieces: &str, margin: usize) {
-        self.push(parameters);
-        for (position, piece) in cut_before(pieces, &["; "], 0).into_iter().enumerate() {
-            self.push(if position == 0 { "{" } else { ";" });
-            for (position, disjunct) in cut_before(piece.trim_start_matches(';'), &[" or "], 0).into_iter().enumerate()
-            {
+    fn literal(&mut self, clauses: Run, margin: usize) {
+        for (position, clause) in clauses.items(&Sign::Semicolon).enumerate() {
+            self.put(Role::Plain, if position == 0 { "{" } else { ";" });
+            for (position, disjunct) in clause.cut_before(&[Sign::Or], Depth::Outermost).enumerate() {
                 let margin = margin + if position == 0 { 2 } else { 4 };
                 self.new_line(margin);
-                self.fill(disjunct.trim_start(), &JOINTS, margin + 4);
+                self.fill(disjunct, &JOINTS, margin + 4);
             }
         }
         self.new_line(margin);
-        self.push("}");
+        self.put(Role::Plain, "}");
     }
 
-    /// Appends `text`, and goes on at `margin` before each phrase that would not fit.
-    fn fill(&mut self, text: &str, joints: &[&[&str]], margin: usize) {
-        let Some((best, worse)) = joints.split_first() else { return self.push(text) };
-        for (position, mut phrase) in cut_before(text, best, usize::MAX).into_iter().enumerate() {
-            if position > 0 && !self.has_room_for(phrase) {
+    /// Appends `run`, and goes on at `margin` before each part of it that would not fit.
+    fn fill(&mut self, run: Run, joints: &[&[Sign]], margin: usize) {
+        let Some((best, worse)) = joints.split_first() else { return self.push(run) };
+        for (position, part) in run.cut_before(best, Depth::Any).enumerate() {
+            if position > 0 && !self.has_room_for(part) {
                 self.new_line(margin);
-                phrase = phrase.trim_start();
             }
-            self.fill(phrase, worse, margin);
+            self.fill(part, worse, margin);
         }
     }
-}
-
-/// Cuts `text` before each of the `joints` that stands in no more than `deepest` brackets.
-fn cut_before<'a>(text: &'a str, joints: &[&str], deepest: usize) -> Vec<&'a str> {
-    let (mut parts, mut start, mut depth) = (Vec::new(), 0, 0_usize);
-    for (position, character) in text.char_indices() {
-        match character {
-            '(' | '[' => depth += 1,
-            ')' | ']' => depth = depth.saturating_sub(1),
-            _ if position > 0 && depth <= deepest && joints.iter().any(|it| text[position..].starts_with(it)) => {
-                parts.push(&text[start..position]);
-                start = position;
-            }
-            _ => {}
-        }
-    }
-    parts.push(&text[start..]);
-    parts
 }
 
 #[cfg(test)]
 mod tests {
     use expect_test::expect;
 
-    use crate::eval::parse_literal;
+    use crate::eval::{Manner, parse_literal};
 
     /// Also checks that the wrapped text reads back.
     fn wrapped(literal: &str, width: usize) -> String {
         let value = parse_literal("", literal).unwrap();
         let text = value.text().unwrap();
-        let wrapped = super::wrap(&value, &text, 6, width, Default::default()).unwrap();
+        let wrapped = super::wrap(&value.phrase(Manner::ISL).unwrap(), 6, width).into_text();
         assert_eq!(parse_literal("", &wrapped).unwrap().text().unwrap(), text);
         wrapped
     }

@@ -16,6 +16,7 @@ mod frontend;
 mod literals;
 mod message;
 pub mod operators;
+mod printing;
 mod procedure;
 mod program;
 mod scop_files;
@@ -36,6 +37,7 @@ pub use literals::parse_literal;
 #[cfg(feature = "worksheet")]
 pub use message::Window;
 pub use message::{Message, Severity, located};
+pub use printing::Manner;
 pub use scop_files::scops_in;
 pub use suggest::{operator_words, unknown_operator, wrong_operands};
 pub use value::{Kind, Shape, Value};

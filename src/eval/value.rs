@@ -1,13 +1,10 @@
 //! The values of the calculator.
 //!
-//! A new kind of value is one line in the list below, and an implementation of [`Print`] beside
-//! its operators.
+//! A new kind of value is one line in the list below, and one in `printing`.
 
-use std::fmt::Write;
 use std::sync::Arc;
 
 use zpoly_loops::tree::Tree;
-use zpoly_notation::write_union;
 use zpoly_scop::Scop;
 use zpoly_sets::count::{Coordinates, Fold, Number, Piecewise, Quasi};
 use zpoly_sets::error::{Error, Result};
@@ -51,12 +48,6 @@ macro_rules! values {
                     $(Value::$kind(_) => $type_name,)*
                 }
             }
-
-            fn payload(&self) -> &dyn Print {
-                match self {
-                    $(Value::$kind(payload) => payload,)*
-                }
-            }
         }
 
         impl Kind {
@@ -94,17 +85,6 @@ values! {
     Assignment(Arc<zpoly_fortran::sections::Verdict>), "assignment", "assignment";
     Report(Report), "report", "report";
     View(View), "view", "view";
-}
-
-/// How a kind of value is written in iscc's notation.
-pub trait Print {
-    /// Appends the form that stands inside lists and strings, and that reads back if any does.
-    fn print(&self, out: &mut String) -> Result<()>;
-
-    /// Appends the form of a statement's result, without the last newline.
-    fn print_result(&self, out: &mut String) -> Result<()> {
-        self.print(out)
-    }
 }
 
 /// Lines of text that are shown as they are, such as an explanation or generated code.
@@ -166,20 +146,6 @@ impl Value {
         if let Number::Finite(number) = number { Some(number) } else { None }
     }
 
-    /// The value in iscc's notation.
-    pub fn text(&self) -> Result<String> {
-        let mut text = String::new();
-        self.payload().print(&mut text)?;
-        Ok(text)
-    }
-
-    /// What a statement with this value prints, without the last newline.
-    pub fn result_text(&self) -> Result<String> {
-        let mut text = String::new();
-        self.payload().print_result(&mut text)?;
-        Ok(text)
-    }
-
     pub fn view(&self, shape: Shape) -> View {
         View { shape, value: Arc::new(self.clone()) }
     }
@@ -232,88 +198,8 @@ impl Kind {
     }
 }
 
-impl Print for Int {
-    fn print(&self, out: &mut String) -> Result<()> {
-        let _ = write!(out, "{self}");
-        Ok(())
-    }
-}
-
-impl Print for Ratio {
-    fn print(&self, out: &mut String) -> Result<()> {
-        let _ = write!(out, "{self}");
-        Ok(())
-    }
-}
-
-impl Print for Arc<Procedure> {
-    fn print(&self, out: &mut String) -> Result<()> {
-        out.push_str(&self.name);
-        Ok(())
-    }
-
-    fn print_result(&self, out: &mut String) -> Result<()> {
-        out.push_str(&self.definition(&self.name));
-        Ok(())
-    }
-}
-
-impl Print for bool {
-    fn print(&self, out: &mut String) -> Result<()> {
-        out.push_str(if *self { "True" } else { "False" });
-        Ok(())
-    }
-}
-
-impl Print for Arc<str> {
-    fn print(&self, out: &mut String) -> Result<()> {
-        // The text may have to move to a place of twice the size.
-        if out.capacity() < out.len() + self.len() {
-            zpoly_sets::budget::reserve(2 * (out.len() + self.len()))?;
-        }
-        out.extend(["\"", self, "\""]);
-        Ok(())
-    }
-}
-
-impl Print for Arc<[Value]> {
-    fn print(&self, out: &mut String) -> Result<()> {
-        out.push('(');
-        for (position, item) in self.iter().enumerate() {
-            zpoly_sets::budget::check()?;
-            if position > 0 {
-                out.push_str(", ");
-            }
-            item.payload().print(out)?;
-        }
-        out.push(')');
-        Ok(())
-    }
-}
-
-impl Print for Union {
-    fn print(&self, out: &mut String) -> Result<()> {
-        write_union(out, &self.normal_form()?);
-        Ok(())
-    }
-}
-
-impl Print for Report {
-    fn print(&self, out: &mut String) -> Result<()> {
-        out.push_str(self.0.trim_end_matches('\n'));
-        Ok(())
-    }
-}
-
 impl From<String> for Report {
     fn from(text: String) -> Report {
         Report(text.into())
-    }
-}
-
-impl Print for View {
-    fn print(&self, out: &mut String) -> Result<()> {
-        out.push_str(if self.shape == Shape::Table { "table " } else { "plot " });
-        self.value.payload().print(out)
     }
 }

@@ -1,7 +1,7 @@
 //! Piecewise quasi-polynomials, folds and vertices in each format.
 
 use serde_json::{Value as Json, json};
-use zpoly_notation::print::function::{Spelled, write_domain};
+use zpoly_notation::print::function::{Spelled, domain_text};
 use zpoly_notation::print::names::Names;
 use zpoly_notation::readable::chains::Numbers;
 use zpoly_notation::readable::condition::condition;
@@ -117,11 +117,7 @@ fn piece_sheet<T: Spelled>(function: &Piecewise<T>, style: Spelling) -> Result<S
                 Spelling::Readable => {
                     (readable::formula(value, &names)?, condition(domain, &names, Numbers::Integers)?)
                 }
-                Spelling::Isl => {
-                    let mut condition = String::new();
-                    write_domain(&mut condition, domain, &names);
-                    (spelling(value, &names), condition.strip_prefix(" : ").map(String::from))
-                }
+                Spelling::Isl => (spelling(value, &names), domain_text(domain, &names)),
             };
             let cells = [space_text(function.params(), &part.space), formula, condition.unwrap_or("true".into())];
             rows.push(cells.into_iter().skip(skipped).map(Cell::from).collect());

@@ -1,6 +1,6 @@
 //! The JSON of numbers, tables and constraints. `docs/output.md` lists the keys.
 
-use std::fmt::Write;
+use std::fmt::{self, Write};
 
 use serde_json::{Value as Json, json};
 use zpoly_notation::print::names::Names;
@@ -14,16 +14,23 @@ use super::{Cell, Sheet};
 pub type Object = serde_json::Map<String, Json>;
 
 pub fn on_one_line(json: &Json) -> String {
-    let mut line = String::new();
-    // JSON itself lets the control characters from U+007F on stand as they are.
-    for character in json.to_string().chars() {
-        if character.is_control() {
-            let _ = write!(line, "\\u{:04x}", u32::from(character));
-        } else {
-            line.push(character);
-        }
+    let mut line = Line(String::new());
+    let _ = write!(line, "{json}");
+    line.0
+}
+
+/// Takes JSON as it is being written, so that a long one can be stopped.
+struct Line(String);
+
+impl Write for Line {
+    fn write_str(&mut self, text: &str) -> fmt::Result {
+        budget::checkpoint();
+        // JSON itself lets the control characters from U+007F on stand as they are.
+        text.chars().try_for_each(|character| match character.is_control() {
+            true => write!(self.0, "\\u{:04x}", u32::from(character)),
+            false => self.0.write_char(character),
+        })
     }
-    line
 }
 
 /// A JSON number with every digit.

@@ -1,132 +1,89 @@
 //! LaTeX for math mode, with the signs that iscc uses.
 //!
-//! A literal is typeset from its readable notation, token by token. So every kind of literal has a
+//! A literal is typeset from the pieces and groups of its readable notation. So every kind of literal has a
 //! form here, and it says just what the notation says.
 
-use zpoly_sets::num::Int;
+use zpoly_notation::print::phrase::{Phrase, Run};
+use zpoly_notation::print::sink::Role::{Open, TupleName};
+use zpoly_notation::print::sink::{Group, Role, Sign};
 
 use super::{Cell, Sheet, printable};
 
-/// A token, or a pair of brackets with what is between them.
-enum Node<'a> {
-    Token(&'a str),
-    Group(&'a str, Vec<Node<'a>>),
+/// The formula for `phrase`, if that is a number or a literal such as `[n] -> { ... }`.
+pub fn formula(phrase: &Phrase) -> Option<String> {
+    let is_mathematics =
+        |(role, _)| !matches!(role, Role::Keyword | Role::String | Role::Source | Role::Plain | Open(Group::List));
+    phrase.whole().pieces().all(is_mathematics).then(|| typeset(phrase.whole()))
 }
 
-use Node::{Group, Token};
-
-/// The formula for `text`, if that is a number or a literal such as `[n] -> { ... }`.
-pub fn literal(text: &str) -> Option<String> {
-    let is_literal = text.starts_with(['[', '{']) && text.ends_with('}') && !text.contains(['"', '\n']);
-    let is_number =
-        matches!(text.trim_start_matches('-'), "infty" | "NaN") || text.split('/').all(|it| it.parse::<Int>().is_ok());
-    (is_literal || is_number).then(|| typeset(&nodes(&mut tokens(text))))
+fn typeset(run: Run) -> String {
+    let parts: Vec<Run> = run.parts().collect();
+    typeset_parts(&parts)
 }
 
-fn tokens(mut text: &str) -> impl Iterator<Item = &str> {
-    std::iter::from_fn(move || {
-        let first = text.chars().next()?;
-        let goes_on = |next: char| match first {
-            '0'..='9' => next.is_ascii_digit(),
-            '<' | '>' => next == '=',
-            '-' => next == '>',
-            _ => is_name_start(first) && (is_name_start(next) || next.is_ascii_digit() || next == '\''),
-        };
-        let end = text.char_indices().skip(1).find(|&(_, next)| !goes_on(next)).map_or(text.len(), |(end, _)| end);
-        let token;
-        (token, text) = text.split_at(end);
-        Some(token)
-    })
-}
-
-fn is_name_start(character: char) -> bool {
-    character.is_alphabetic() || character == '_'
-}
-
-/// The nodes up to the next unmatched closing bracket.
-fn nodes<'a>(tokens: &mut impl Iterator<Item = &'a str>) -> Vec<Node<'a>> {
-    let mut found = Vec::new();
-    while let Some(token) = tokens.next().filter(|token| !matches!(*token, ")" | "]" | "}")) {
-        found.push(if matches!(token, "(" | "[" | "{") { Group(token, nodes(tokens)) } else { Token(token) });
-    }
-    found
-}
-
-fn typeset(mut nodes: &[Node]) -> String {
+fn typeset_parts(parts: &[Run]) -> String {
     let mut out = String::new();
-    while !nodes.is_empty() {
-        let (text, length) = match nodes {
-            _ if let Some((above, below)) = fraction(nodes) => {
-                let numerator = if let [Group("(", inside)] = above { inside } else { above };
-                (format!(r"\frac{{{}}}{{{below}}}", typeset(numerator)), above.len() + 2)
-            }
-            [Token(rounding @ ("floor" | "ceil")), Group("(", inside), ..] => {
-                (format!(r"\left\l{rounding} {} \right\r{rounding}", typeset(inside)), 2)
-            }
-            [Token(" "), Token("*"), Token(" "), Group("(", _) | Token("floor" | "ceil"), ..] => (String::new(), 3),
-            [Token("rat"), Token(":"), ..] => (r"\mathrm{rat}\colon".into(), 2),
-            [Token("^"), Token(exponent), ..] => (format!("^{{{exponent}}}"), 2),
-            [Token(name), Group("[", inside), ..] if name.starts_with(is_name_start) => {
-                (format!(r"\mathrm{{{}}}({})", name.replace('_', r"\_"), typeset(inside)), 2)
-            }
-            [Group("[", inside), ..] if is_one_coordinate(inside) => (typeset(inside), 1),
-            [Group("{", inside), ..] => (pieces(inside), 1),
-            [Group(_, inside), ..] => (format!("({})", typeset(inside)), 1),
-            [Token(token), ..] => (symbol(token), 1),
-            [] => break,
-        };
-        if out.ends_with(char::is_alphabetic) && text.starts_with(char::is_alphabetic) {
-            out.push(' ');
+    for (position, part) in parts.iter().enumerate() {
+        let role_at = |position: usize| parts.get(position).and_then(|part| part.role());
+        let (before, after) = (position.checked_sub(1).and_then(role_at), role_at(position + 1));
+        let text = part.text();
+        match part.role().unwrap_or(Role::Plain) {
+            Open(group) => out += &grouped(group, part.inside(), before == Some(TupleName)),
+            // A bracket is sign enough of a product.
+            Role::Sign(Sign::Times)
+                if matches!(after, Some(Open(Group::Parentheses | Group::Floor | Group::Ceiling))) => {}
+            Role::Sign(Sign::SuchThat) if before == Some(Role::Sign(Sign::Rational)) => out += r"\mid ",
+            Role::Sign(sign) => out += symbol(sign),
+            Role::Variable => out += &variable(text),
+            TupleName | Role::Constant => out += &format!(r"\mathrm{{{}}}", text.replace('_', r"\_")),
+            Role::Word => out.extend(["\\", text]),
+            _ => out += text,
         }
-        out += &text;
-        nodes = &nodes[length..];
     }
     out.trim().into()
 }
 
-/// The product at the start of `nodes` and the number that it is divided by, if it is.
-fn fraction<'n, 'a>(nodes: &'n [Node<'a>]) -> Option<(&'n [Node<'a>], &'a str)> {
-    let mut length = 0;
-    loop {
-        length += match &nodes[length..] {
-            [Token("/"), Token(below), ..] if length > 0 => return Some((&nodes[..length], below)),
-            [Token(" "), Token("*"), Token(" "), ..] if length > 0 => 3,
-            [Group("(", _) | Token("^"), ..] => 1,
-            [Token(word), ..] if word.starts_with(|first: char| first.is_alphanumeric() || first == '_') => 1,
-            _ => return None,
-        };
+fn grouped(group: Group, inside: Run, has_name: bool) -> String {
+    match group {
+        Group::Literal if inside.text().is_empty() => r"\emptyset".into(),
+        Group::Literal => {
+            let clauses = inside.items(&Sign::Semicolon).map(|clause| format!(r"\{{\, {} \,\}}", typeset(clause)));
+            clauses.collect::<Vec<_>>().join(r" \cup ")
+        }
+        Group::Tuple if !has_name && is_one_coordinate(inside) => typeset(inside),
+        Group::Tuple | Group::List | Group::Parentheses => format!("({})", typeset(inside)),
+        Group::Floor => format!(r"\left\lfloor {} \right\rfloor", typeset(inside)),
+        Group::Ceiling => format!(r"\left\lceil {} \right\rceil", typeset(inside)),
+        Group::Exponent => format!("^{{{}}}", inside.text()),
+        Group::Fraction => {
+            let (above, below) = match &inside.parts().collect::<Vec<_>>()[..] {
+                [sum, _over, below] if sum.role() == Some(Open(Group::Parentheses)) => (typeset(sum.inside()), *below),
+                [product @ .., _over, below] => (typeset_parts(product), *below),
+                _ => unreachable!("a fraction ends in its denominator"),
+            };
+            format!(r"\frac{{{above}}}{{{}}}", below.text())
+        }
     }
 }
 
-fn is_one_coordinate(tuple: &[Node]) -> bool {
-    !tuple.is_empty() && !tuple.iter().any(|node| matches!(node, Token("," | "->" | "=")))
+fn is_one_coordinate(tuple: Run) -> bool {
+    let divides = |part: Run| matches!(part.role(), Some(Role::Sign(Sign::Comma | Sign::Arrow | Sign::Equal)));
+    !tuple.text().is_empty() && !tuple.parts().any(divides)
 }
 
-/// What stands between braces, as a union of its pieces.
-fn pieces(inside: &[Node]) -> String {
-    let pieces = inside.split(|node| matches!(node, Token(";"))).map(|piece| match typeset(piece) {
-        text if text.is_empty() => r"\emptyset".into(),
-        text => format!(r"\{{\, {text} \,\}}"),
-    });
-    pieces.collect::<Vec<_>>().join(r" \cup ")
-}
-
-fn symbol(token: &str) -> String {
-    let command = match token {
-        "->" => "to",
-        ":" => "mid",
-        "<=" => "le",
-        ">=" => "ge",
-        "*" => "cdot",
-        "and" => "wedge",
-        "or" => "vee",
-        "mod" => "bmod",
-        "exists" | "min" | "max" | "infty" => token,
-        "true" | "false" | "NaN" => return format!(r"\mathrm{{{token}}}"),
-        _ if token.starts_with(is_name_start) => return variable(token),
-        _ => return token.into(),
-    };
-    format!("\\{command}")
+fn symbol(sign: Sign) -> &'static str {
+    match sign {
+        Sign::Arrow => r" \to ",
+        Sign::SuchThat => r" \mid ",
+        Sign::AtMost => r" \le ",
+        Sign::AtLeast => r" \ge ",
+        Sign::Times => r" \cdot ",
+        Sign::And => r" \wedge ",
+        Sign::Or => r" \vee ",
+        Sign::Mod => r" \bmod ",
+        Sign::Rational => r"\mathrm{rat}\colon ",
+        _ => sign.text(),
+    }
 }
 
 /// `i`, `i_{0}'` or `\mathit{size}`.

@@ -28,6 +28,7 @@ pub fn list(part: &Relation, limit: usize) -> Result<Points> {
 pub fn with_heading(items: &[Value]) -> (Option<Vec<String>>, &[Value]) {
     let names = |row: &Value| -> Option<Vec<String>> {
         let Value::List(cells) = row else { return None };
+        cells.first()?;
         cells.iter().map(|cell| if let Value::String(name) = cell { Some(printable(name)) } else { None }).collect()
     };
     match items {

@@ -8,7 +8,6 @@ use zpoly_sets::budget;
 use zpoly_sets::error::Result;
 use zpoly_sets::num::Int;
 
-use super::for_people::number;
 use super::listing::{fields, with_heading};
 use super::{Cell, Detail, Format, Object, Sheet, Show, json_object, sheets, written};
 use crate::eval::Value;
@@ -44,13 +43,20 @@ impl Show for Arc<[Value]> {
 
     fn written(&self, format: Format) -> Result<Option<String>> {
         let items = self.iter().map(|item| written(item, format)).collect::<Result<Vec<_>>>()?;
-        Ok(Some(if format == Format::Mlir { mlir::array(&items) } else { format!("({})", items.join(", ")) }))
+        Ok(Some(match format {
+            Format::Mlir => mlir::array(&items, self.iter().any(has_set_or_map)),
+            _ => format!("({})", items.join(", ")),
+        }))
     }
+}
+
+fn has_set_or_map(value: &Value) -> bool {
+    value.as_union().is_some() || matches!(value, Value::List(items) if items.iter().any(has_set_or_map))
 }
 
 fn is_plain(value: &Value) -> bool {
     matches!(value, Value::Integer(_) | Value::Boolean(_) | Value::String(_) | Value::Vertex(_))
-        || number(value).is_some()
+        || value.bare_number().is_some()
 }
 
 /// Whether it may be what a sweep measures.
@@ -58,12 +64,12 @@ fn is_formula(value: &Value) -> bool {
     is_plain(value) || matches!(value, Value::Polynomial(_) | Value::Fold(_))
 }
 
-/// For people, a first row of strings is the heading, and rows of several cells need no numbers.
+/// A first row of strings is the heading. Rows of several cells are numbered only for programs, and only without one.
 fn one_row_an_item(items: &[Value], spelling: Spelling) -> Result<Sheet> {
-    let (heading, items) = if spelling == Spelling::Readable { with_heading(items) } else { (None, items) };
+    let (heading, items) = with_heading(items);
     let heading = heading.unwrap_or_default();
     let width = items.iter().map(|item| fields(item).len()).max().unwrap_or(1).max(heading.len());
-    let skipped = usize::from(spelling == Spelling::Readable && width > 1);
+    let skipped = usize::from(width > 1 && (spelling == Spelling::Readable || !heading.is_empty()));
     let row = |(position, item): (usize, &Value)| {
         budget::check()?;
         let cells =

@@ -4,13 +4,14 @@
 //! |---|---|
 //! | The choice of a format, and what all values have in it | `style`, `show` |
 //! | One kind of value | `relations`, `rationals`, `functions`, `trees`, `lists`, `scop`, `sections` |
-//! | One format | `for_people`, `sheet` (tables and CSV), `html`, `json`, `latex`, `classic`, `c`, `smtlib`, `plot`, `page` |
+//! | One format | `sheet` (tables and CSV), `html`, `json`, `latex`, `classic`, `c`, `smtlib`, `plot`, `page` |
+//!
+//! The calculator's own notation is in `eval::printing`.
 //!
 //! Invariant: outside iscc's own notation, no control character of a user's text comes out as it is.
 
 mod c;
 mod classic;
-mod for_people;
 mod functions;
 mod html;
 mod json;
@@ -40,7 +41,8 @@ use show::{Show, json_object, no_form, own_sheets, sheets, written};
 pub use style::{Format, Style};
 pub use transcript::Transcript;
 
-use crate::eval::{Shape, Value};
+use crate::eval::{Manner, Shape, Value};
+use zpoly_notation::print::sink::Sink;
 pub use zpoly_notation::prose::{counted, printable};
 use zpoly_notation::readable::Spelling;
 use zpoly_sets::error::Result;
@@ -62,10 +64,19 @@ impl Style {
         })
     }
 
-    /// The notation of a value as an item of a list.
-    #[cfg(feature = "cli")]
-    pub fn item_text(self, value: &Value) -> Result<String> {
-        if self.format == Format::Readable { for_people::text(value, self.width.is_some()) } else { value.text() }
+    /// How the notation is written in this style. Only a terminal gets bare numbers.
+    pub fn manner(self) -> Manner {
+        match self.format {
+            Format::Readable => Manner { spelling: Spelling::Readable, has_bare_numbers: self.width.is_some() },
+            _ => Manner::ISL,
+        }
+    }
+
+    /// Writes a result in the notation. At a terminal, a count that is a number shows as one in isl's style too.
+    pub fn write_notation(self, out: &mut dyn Sink, value: &Value) -> Result<()> {
+        let is_lone_count = self.width.is_some() && matches!(value, Value::Polynomial(_));
+        let manner = self.manner();
+        value.write_result(out, Manner { has_bare_numbers: manner.has_bare_numbers || is_lone_count, ..manner })
     }
 }
 
@@ -79,11 +90,10 @@ pub fn render(value: &Value, style: Style) -> Result<String> {
         (_, Format::Csv) => sheet::as_csv(&sheets(value, Detail::Whole)?),
         (Value::View(_), Format::Latex) => Ok(latex::tables(&sheets(value, style.glance())?)),
         (Value::View(_), _) => Ok(sheet::as_text(&sheets(value, style.glance())?, style)),
-        (Value::Polynomial(count), Format::Isl) if let Some(number) = style.width.and(count.as_number()) => {
-            Ok(number.to_string())
+        (Value::Report(_), _) | (_, Format::Isl | Format::Readable) => {
+            let mut text = String::new();
+            style.write_notation(&mut text, value).map(|()| text)
         }
-        (Value::Report(_), _) | (_, Format::Isl) => value.result_text(),
-        (_, Format::Readable) => for_people::result(value, style.width.is_some()),
         (_, Format::Table) => match &own_sheets(value, style.glance())?[..] {
             [] => Ok(printable(&value.result_text()?)),
             sheets => Ok(sheet::as_text(sheets, style)),

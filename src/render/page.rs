@@ -6,23 +6,22 @@ pub use super::listing::used_parameters;
 pub use super::plot::as_svg as drawing;
 pub use super::plot::example::near;
 use super::scop::Findings;
-use super::{Cell, Detail, Format, Sheet, for_people, latex, printable, sheets, written};
-use crate::eval::Value;
+use super::{Cell, Detail, Format, Sheet, latex, printable, sheets, written};
+use crate::eval::{Manner, Value};
 use zpoly_notation::readable::Spelling;
 use zpoly_scop::Scop;
 use zpoly_sets::error::Result;
 
 /// The value in the readable style.
 pub fn readable(value: &Value) -> Result<String> {
-    match value {
-        Value::Report(_) | Value::Procedure(_) => value.result_text(),
-        _ => for_people::result(value, true),
-    }
+    Ok(value.phrase(Manner::FOR_PEOPLE)?.into_text())
 }
 
-/// The value as a formula in LaTeX, if it has one. `text` is its [`readable`] form.
-pub fn formula(value: &Value, text: &str) -> Option<String> {
-    latex::literal(text).or_else(|| written(value, Format::Latex).ok())
+/// The value in the readable style, and as a formula in LaTeX if it has one.
+pub fn readable_and_formula(value: &Value) -> Result<(String, Option<String>)> {
+    let phrase = value.phrase(Manner::FOR_PEOPLE)?;
+    let formula = latex::formula(&phrase).or_else(|| written(value, Format::Latex).ok());
+    Ok((phrase.into_text(), formula))
 }
 
 /// What `table` shows.

@@ -1,5 +1,7 @@
 //! Rational sets and maps in each format.
 
+use zpoly_notation::print::phrase::Depth;
+use zpoly_notation::print::sink::{Group, Role, Sign};
 use zpoly_sets::budget;
 use zpoly_sets::error::Result;
 use zpoly_sets::geometry::rational::{Rational, RationalRelation};
@@ -7,7 +9,7 @@ use zpoly_sets::set::{Conjunct, Part, Relation, Union};
 use zpoly_sets::solve::Polyhedron;
 
 use super::{Cell, Detail, Format, Object, Sheet, Show, classic, counted, json};
-use crate::eval::Value;
+use crate::eval::{Manner, Value};
 
 impl Show for Rational {
     /// One row a polyhedron.
@@ -18,10 +20,14 @@ impl Show for Rational {
                 budget::check()?;
                 let alone = part.with_disjuncts(vec![piece.clone()]);
                 let alone = Value::RationalSet(Rational::new(self.params().clone(), vec![alone]));
-                let text = Cell::spelled(&alone, detail.spelling())?.text();
-                let text = Cell::inside_braces(&text).text().replacen("rat:", "", 1);
-                let (tuple, constraints) = text.split_once(':').unwrap_or((&text, ""));
-                rows.push(vec![tuple.trim().into(), constraints.trim().into()]);
+                let phrase = alone.phrase(Manner::of(detail.spelling()))?;
+                let clause = phrase.whole().find(Group::Literal).unwrap_or(phrase.whole()).without(Sign::Rational);
+                let mut row = vec![Cell::Empty; 2];
+                for part in clause.cut_before(&[Sign::SuchThat], Depth::Outermost) {
+                    let is_condition = part.role() == Some(Role::Sign(Sign::SuchThat));
+                    row[usize::from(is_condition)] = part.without(Sign::SuchThat).text().into();
+                }
+                rows.push(row);
             }
         }
         let title = counted(rows.len(), "rational piece");

@@ -5,6 +5,8 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 use zpoly_notation::print::constraint::{Constraint, Subject, arrange, write_conjunction};
 use zpoly_notation::print::names::{Columns, Names};
+use zpoly_notation::print::phrase::Phrase;
+use zpoly_notation::print::sink::Sign;
 use zpoly_notation::readable::Spelling;
 use zpoly_notation::readable::chains::{Numbers, chains};
 use zpoly_notation::readable::condition::conjunction;
@@ -210,11 +212,11 @@ fn sorted_chains(part: &Relation, set: &Conjunct, names: &Names) -> Result<(Vec<
     let (mut phrases, mut others) = (vec![Vec::new(); part.dims() - first], Vec::new());
     for chain in chains(set, names, Numbers::Integers)? {
         match last_dims.get(chain.subject).and_then(|dim| dim.checked_sub(first)) {
-            Some(position) => phrases[position].push(chain.text()),
+            Some(position) => phrases[position].push(chain.phrase().into_text()),
             None => others.push(chain),
         }
     }
-    Ok((phrases, conjunction(others, set.existentials(), names)?.join(" and ")))
+    Ok((phrases, Phrase::joined(Sign::And, &conjunction(others, set.existentials(), names)?).into_text()))
 }
 
 /// The bounds and the stride of each variable in terms of the earlier ones, and the other constraints.

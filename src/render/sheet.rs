@@ -1,15 +1,16 @@
 //! Tables as data, and as text for a reader or for a spreadsheet.
 
 use comfy_table::{CellAlignment, ColumnConstraint, ContentArrangement, Table, Width, presets};
+use zpoly_notation::print::phrase::Run;
+use zpoly_notation::print::sink::{Group, Sign};
 use zpoly_notation::readable::Spelling;
 use zpoly_sets::budget;
 use zpoly_sets::count::Number;
 use zpoly_sets::error::{Error, Result};
 use zpoly_sets::num::Int;
 
-use super::for_people::{self, number};
 use super::{Style, counted, printable};
-use crate::eval::Value;
+use crate::eval::{Manner, Value};
 
 /// A reader gets no more rows of one table.
 const MOST_ROWS: usize = 200;
@@ -54,14 +55,24 @@ impl Cell {
     /// A count without parameters is a number here.
     pub fn spelled(value: &Value, spelling: Spelling) -> Result<Cell> {
         Ok(match value {
-            _ if let Some(number) = number(value) => number.into(),
+            _ if let Some(number) = value.bare_number() => number.into(),
             Value::String(text) => Cell::Text(text.to_string()),
-            _ if spelling == Spelling::Readable => Cell::Text(for_people::result(value, true)?),
-            _ => Cell::Text(value.result_text()?),
+            _ => {
+                let mut text = String::new();
+                value.write_result(&mut text, Manner::of(spelling))?;
+                Cell::Text(text)
+            }
         })
     }
 
-    /// The text of a literal without its parameters and braces, which a table need not repeat.
+    /// The clauses of a literal, one a line, without the parameters and braces that a table need not repeat.
+    pub fn clauses(literal: &Value, spelling: Spelling) -> Result<Cell> {
+        let phrase = literal.phrase(Manner::of(spelling))?;
+        let inside = phrase.whole().find(Group::Literal).unwrap_or(phrase.whole());
+        Ok(inside.items(&Sign::Semicolon).map(Run::text).collect::<Vec<_>>().join(";\n").trim().into())
+    }
+
+    /// The same for a literal as a file spells it.
     pub fn inside_braces(literal: &str) -> Cell {
         let inside = literal.split_once('{').and_then(|(_, rest)| rest.rsplit_once('}'));
         inside.map_or(literal, |(inside, _)| inside).trim().into()

@@ -4,11 +4,12 @@
 //! show implements [`Show`] in a file of its own, and gets a line in [`shown`].
 
 use serde_json::{Value as Json, json};
+use zpoly_notation::mlir;
 use zpoly_sets::budget;
 use zpoly_sets::error::{Error, Result};
 
-use super::{Cell, Detail, Format, Object, Sheet, Style, c, for_people, json, latex, plot, printable};
-use crate::eval::{Shape, Value};
+use super::{Cell, Detail, Format, Object, Sheet, Style, c, json, latex, plot, printable};
+use crate::eval::{Manner, Shape, Value};
 
 /// What a kind of value shows beyond its text.
 pub trait Show {
@@ -23,7 +24,7 @@ pub trait Show {
     }
 
     /// Its form in `latex`, `omega`, `polylib`, `ext-polylib`, `C` or `mlir`, if it has one. A literal needs
-    /// none for `latex`, which can typeset its text.
+    /// none for `latex`, which typesets its readable notation.
     fn written(&self, _format: Format) -> Result<Option<String>> {
         Ok(None)
     }
@@ -70,11 +71,12 @@ pub fn written(value: &Value, format: Format) -> Result<String> {
         (Value::String(text), Format::Latex) => Some(format!("\\text{{{}}}", latex::escaped(text))),
         (Value::Boolean(_), Format::Latex) => Some(format!("\\mathrm{{{}}}", value.text()?)),
         (Value::Boolean(truth), Format::Mlir) => Some(truth.to_string()),
-        (Value::String(text), Format::Mlir) => Some(format!("\"{}\"", printable(text).replace('\\', "\\\\"))),
+        (Value::String(text), Format::Mlir) => Some(mlir::string(text)),
+        (Value::Integer(number), Format::Mlir) => Some(mlir::integer(number)?),
         (Value::Fraction(it), Format::C) => Some(format!("{}.0/{}", it.numerator(), it.denominator())),
         (Value::String(text), Format::C) => Some(c::string(text)),
         (Value::Integer(_) | Value::Boolean(_) | Value::String(_), _) => Some(printable(&value.text()?)),
-        (_, Format::Latex) => latex::literal(&for_people::text(value, true)?),
+        (_, Format::Latex) => latex::formula(&value.phrase(Manner::FOR_PEOPLE)?),
         _ => None,
     };
     text.ok_or_else(|| no_form(value, format))

@@ -75,9 +75,7 @@ impl<'a> Outline<'a> {
         let mut add = |name: &str, value: Option<&Value>, notes: &str| -> Result<()> {
             let contents = match value {
                 Some(mark @ Value::String(_)) => Cell::spelled(mark, detail.spelling())?,
-                Some(literal) => {
-                    Cell::inside_braces(&Cell::spelled(literal, detail.spelling())?.text()).one_piece_a_line()
-                }
+                Some(literal) => Cell::clauses(literal, detail.spelling())?,
                 None => Cell::Empty,
             };
             rows.push(vec![format!("{}{name}", "· ".repeat(depth)).into(), contents, notes.into()]);

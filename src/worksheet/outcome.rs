@@ -84,11 +84,11 @@ fn result(shown: &Value) -> Result<Json> {
         Value::View(view) => (&*view.value, Some(view.shape)),
         _ => (shown, None),
     };
-    let text = page::readable(value)?;
+    let (text, formula) = page::readable_and_formula(value)?;
     let mut result = json!({
         "kind": value.kind().noun(),
         "isl": value.result_text()?,
-        "latex": page::formula(value, &text),
+        "latex": formula,
         "text": text,
     });
     let mut sliders = Vec::new();

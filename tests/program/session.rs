@@ -164,6 +164,70 @@ fn ctrl_c_ends_a_long_statement_and_keeps_the_variables() {
     assert_eq!(terminal.ask("kept"), "$0 := 7");
 }
 
+/// Makes `long` a string of two megabytes, which is far more than a terminal or a pipe holds.
+const LONG: &str = "kept := 7; long := \"0123456789abcdef\"; for k in 1..17 do long := long + long; end";
+
+#[test]
+fn ctrl_c_ends_the_printing_of_a_long_result() {
+    let folder = Folder::new();
+    let mut terminal = Terminal::open(&folder, &["--color", "always", "-i", "-e", LONG]);
+    for format in ["text", "json", "csv"] {
+        terminal.ask(&format!(":view {format}"));
+        terminal.press("print long; kept := 8\r");
+        terminal.wait_for("0123456789abcdef");
+        terminal.press("\x03");
+        terminal.wait_for("interrupted");
+        terminal.wait_for(READY);
+    }
+    terminal.ask(":view text");
+    assert_eq!(terminal.ask("print kept"), "\x1b[33m7\x1b[0m");
+}
+
+#[test]
+fn ctrl_c_ends_the_wait_for_a_blocked_pipe() {
+    use std::io::Read;
+
+    let folder = Folder::new();
+    folder.shell("mkfifo pipe").prints("");
+    let mut command = folder.command("sh", &["-c", "exec \"$0\" -i -e \"$1\" > pipe", PROGRAM, LONG]);
+    command.env("TERM", "xterm").env("NO_COLOR", "1");
+    let path = folder.path("pipe");
+    let opening = std::thread::spawn(|| std::fs::File::open(path).unwrap());
+    let mut terminal = Terminal(spawn_command(command, Some(PATIENCE)).unwrap());
+    let mut pipe = opening.join().unwrap();
+    terminal.wait_for(READY);
+    terminal.press("print long; kept := 8\r");
+    pipe.read_exact(&mut [0; 10]).unwrap();
+    terminal.press("\x03");
+    terminal.wait_for("error: interrupted");
+    terminal.wait_for(READY);
+    terminal.press("print kept\r:quit\r");
+    let rest = std::io::read_to_string(pipe).unwrap();
+    assert!(rest.ends_with("\n7\n") && rest.lines().count() == 2 && rest.len() < 2_000_000);
+}
+
+#[test]
+fn the_time_limit_ends_a_flood_on_a_terminal_but_spares_a_slow_pipe() {
+    let folder = Folder::new();
+    let arguments = ["--timeout", "1", "-e", LONG, "-e", "print long; print kept"];
+    let mut terminal = Terminal::start(&folder, &arguments);
+    terminal.wait_for("0123456789abcdef");
+    std::thread::sleep(std::time::Duration::from_millis(1300));
+    terminal.wait_for("error: the statement ran out of time");
+    terminal.wait_for("\n7");
+    let counted = folder.shell(&format!("zpoly --timeout 1 -e '{LONG}; print long' | (sleep 1.3; wc -c)"));
+    assert_eq!(counted.text.trim(), "2097155");
+}
+
+#[test]
+fn a_pasted_line_of_a_test_and_a_pasted_listing_run_at_once() {
+    let folder = Folder::new();
+    let mut terminal = Terminal::open(&folder, &[]);
+    assert_eq!(terminal.ask("; CHECK-NEXT:   [n] -> { S[i] : i < n };"), "$0 := [n] -> { S[i] : i < n }");
+    assert_eq!(terminal.ask("  \"domain\" : \"{ S[4] }\","), "$1 := { S[4] }");
+    assert_eq!(terminal.ask("\x1b[200~1\n2 a := 6;\n3 a * 7\n4\x1b[201~"), "$2 := 42");
+}
+
 #[test]
 fn ctrl_c_in_the_first_script_still_leads_to_the_session() {
     let folder = Folder::new();

@@ -130,12 +130,12 @@ impl Session<'_> {
         let mut table = Table::new();
         table.load_style(presets::UTF8_FULL_CONDENSED).set_header(["name", "type", "value"]);
         for (name, value) in variables {
-            let text = self
-                .console
-                .watchdog
-                .timed(|| self.console.style.item_text(value))
-                .flatten()
-                .unwrap_or_else(|error| format!("({error})"));
+            let mut text = String::new();
+            if let Err(error) =
+                self.console.watchdog.timed(|| value.write(&mut text, self.console.style.manner())).flatten()
+            {
+                text = format!("({error})");
+            }
             table.add_row([name, value.kind().noun(), &shortened(&text, room)]);
         }
         self.console.print(&table.to_string());

@@ -38,6 +38,7 @@ struct Session<'a> {
 }
 
 pub fn run(mut evaluator: Evaluator, console: &mut Console) {
+    console.flush();
     console.watchdog.forget_interrupt();
     evaluator.variables.forget_failures();
     let ended = editor(console).and_then(|editor| {
@@ -53,6 +54,7 @@ pub fn run(mut evaluator: Evaluator, console: &mut Console) {
 /// Ctrl-C ends the running statement. If that does not stop, a later one ends the program.
 /// At the prompt it is a key, and no signal.
 pub fn handle_ctrl_c(watchdog: Arc<Watchdog>) {
+    watchdog.output().is_stoppable = true;
     let mut first_press = Instant::now();
     // Without the handler, Ctrl-C just ends the program.
     let _ = ctrlc::set_handler(move || {
@@ -77,6 +79,8 @@ impl Session<'_> {
             self.remember(&input)?;
             self.console.measure();
             let flow = self.answer(&input);
+            // After Ctrl-C this does not wait for a blocked reader, so that the prompt comes back.
+            self.console.flush();
             self.console.watchdog.forget_interrupt();
             self.evaluator.variables.forget_failures();
             if flow.is_break() || self.console.flow().is_break() {
@@ -113,7 +117,6 @@ impl Session<'_> {
     }
 
     fn read_line(&mut self, prompt: &str) -> rustyline::Result<String> {
-        self.console.flush();
         let line = self.editor.readline(&(prompt, prompt.bold().to_string()));
         // A terminal without line editing sends the signal at the prompt too.
         self.console.watchdog.forget_interrupt();
@@ -123,6 +126,7 @@ impl Session<'_> {
     /// Whether the user says yes.
     fn confirms(&mut self, question: &str) -> bool {
         self.editor.set_helper(None);
+        self.console.flush();
         let answer = self.read_line(&format!("{} [y/N] ", printable(question)));
         answer.is_ok_and(|answer| matches!(&*answer.trim().to_lowercase(), "y" | "yes"))
     }

@@ -1,15 +1,13 @@
 //! Counts, sums and bounds, and the polynomials and folds that they give.
 
-use zpoly_notation::print::function::write_function;
-use zpoly_sets::count::{Fold, Piecewise, Quasi, card};
-use zpoly_sets::error::Result;
+use zpoly_sets::count::{Piecewise, card};
 use zpoly_sets::num::Ratio;
 use zpoly_sets::set::Extreme::{Greatest, Least};
 
 use super::basics::both_sides;
 use super::sets::if_empty;
 use super::{Area, Conversion};
-use crate::eval::value::{Kind, Print, Value};
+use crate::eval::value::{Kind, Value};
 
 #[rustfmt::skip]
 pub static AREA: Area = Area {
@@ -108,17 +106,3 @@ pub static ARITHMETIC: Area = Area {
             .explains(both_sides),
     ],
 };
-
-impl Print for Piecewise<Quasi> {
-    fn print(&self, out: &mut String) -> Result<()> {
-        write_function(out, self);
-        Ok(())
-    }
-}
-
-impl Print for Piecewise<Fold> {
-    fn print(&self, out: &mut String) -> Result<()> {
-        write_function(out, self);
-        Ok(())
-    }
-}

@@ -1,13 +1,12 @@
 //! The operators that stand on parametric vertices.
 
-use zpoly_notation::print::function::write_vertex;
-use zpoly_sets::count::{Coordinates, Piecewise, lattice_width, polyhedron_vertices, vertices};
+use zpoly_sets::count::{lattice_width, polyhedron_vertices, vertices};
 use zpoly_sets::error::Result;
 use zpoly_sets::geometry::rational::Rational;
 use zpoly_sets::set::Part;
 
 use super::{Area, Conversion};
-use crate::eval::value::{Kind, Print, Value};
+use crate::eval::value::{Kind, Value};
 
 #[rustfmt::skip]
 pub static AREA: Area = Area {
@@ -39,11 +38,4 @@ fn rational_vertices(set: &Rational) -> Result<Vec<Value>> {
 
 fn as_set(value: &Value) -> Result<Option<Value>> {
     Ok(if let Value::Vertex(vertex) = value { Some(Value::Set(vertex.as_set())) } else { None })
-}
-
-impl Print for Piecewise<Coordinates> {
-    fn print(&self, out: &mut String) -> Result<()> {
-        write_vertex(out, self);
-        Ok(())
-    }
 }

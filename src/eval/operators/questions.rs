@@ -2,7 +2,6 @@
 
 use std::cmp::Ordering;
 
-use zpoly_notation::print::function_map::write_function_map;
 use zpoly_notation::print::names::Names;
 use zpoly_sets::closure::transitive_closure;
 use zpoly_sets::count::{Decided, Piecewise, Quasi};
@@ -13,7 +12,7 @@ use zpoly_sets::set::{FunctionMap, Union};
 
 use super::comparisons::witness;
 use super::{Area, Conversion};
-use crate::eval::value::{Kind, Print, Value};
+use crate::eval::value::{Kind, Value};
 
 /// The table, with the rows of `where` for each comparison.
 macro_rules! area {
@@ -87,13 +86,6 @@ pub static AREA: Area = area! {
     ["where !="], is_ne, "other than", ["where { [i] -> i mod 2 } != 0", "where 0 != { [i] -> i : i >= 0 }",
         "where { [i] -> i // 2 } != { [i] -> i / 2 }", "where 1 != 1"];
 };
-
-impl Print for FunctionMap {
-    fn print(&self, out: &mut String) -> Result<()> {
-        write_function_map(out, self);
-        Ok(())
-    }
-}
 
 fn nothing() -> Piecewise<Quasi> {
     Piecewise::empty([].into())

@@ -1,6 +1,5 @@
 //! `rat:` sets and maps. Where no row here fits, such an operand stands for its integer points.
 
-use zpoly_notation::print::rational::write_rational;
 use zpoly_sets::count::card;
 use zpoly_sets::error::{Error, Result};
 use zpoly_sets::geometry::rational::{Rational, Side};
@@ -8,7 +7,6 @@ use zpoly_sets::num::Int;
 use zpoly_sets::set::{Extreme, Union};
 
 use super::Area;
-use crate::eval::value::Print;
 
 #[rustfmt::skip]
 pub static AREA: Area = Area {
@@ -179,13 +177,6 @@ impl Inside<Union> for Rational {
 impl Inside<Rational> for Union {
     fn is_inside(&self, other: &Rational) -> Result<bool> {
         self.is_subset(&other.integer_points())
-    }
-}
-
-impl Print for Rational {
-    fn print(&self, out: &mut String) -> Result<()> {
-        write_rational(out, self);
-        Ok(())
     }
 }
 

@@ -3,14 +3,14 @@
 use std::sync::Arc;
 
 use zpoly_notation::ReadError;
-use zpoly_scop::{Action, DependenceKind, Removal, Scop, summary};
+use zpoly_scop::{Action, DependenceKind, Removal, Scop};
 use zpoly_sets::error::{Error, Result};
 use zpoly_sets::num::Int;
 
 use super::Area;
 use super::transformations::objection;
 use crate::eval::traps::Trap;
-use crate::eval::value::{Print, Value};
+use crate::eval::value::Value;
 
 /// An example about `for (i = 0; i < 9; i++) A[i] = A[i - 1];`.
 macro_rules! example {
@@ -64,20 +64,6 @@ pub static AREA: Area = Area {
              "What `simplify` removed, as eight pairs of a name and a count.", example!("statistics (simplify P)")),
     ],
 };
-
-impl Print for Arc<Scop> {
-    fn print(&self, out: &mut String) -> Result<()> {
-        out.push_str(&summary(self));
-        Ok(())
-    }
-
-    fn print_result(&self, out: &mut String) -> Result<()> {
-        self.print(out)?;
-        let remarks = self.remarks.iter().flat_map(|remarks| &remarks.lines);
-        remarks.for_each(|line| out.extend(["\n  ", &zpoly_notation::prose::printable(line)]));
-        Ok(())
-    }
-}
 
 impl Value {
     /// What `read` gives for a file with these SCoPs: one, or else a list.

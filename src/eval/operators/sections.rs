@@ -2,13 +2,9 @@
 
 use std::sync::Arc;
 
-use zpoly_fortran::sections::Verdict;
-use zpoly_fortran::{read_assignment, report};
-use zpoly_notation::readable::Spelling;
-use zpoly_sets::error::Result;
+use zpoly_fortran::read_assignment;
 
 use super::Area;
-use crate::eval::value::Print;
 
 #[rustfmt::skip]
 pub static AREA: Area = Area {
@@ -33,14 +29,3 @@ pub static AREA: Area = Area {
              "needs_temporary (section \"a(1:n) = a(n:1:-1)\")"),
     ],
 };
-
-impl Print for Arc<Verdict> {
-    fn print(&self, out: &mut String) -> Result<()> {
-        out.extend(["section(\"", &self.assignment.text, "\")"]);
-        Ok(())
-    }
-
-    fn print_result(&self, out: &mut String) -> Result<()> {
-        report::write(out, self, Spelling::Isl)
-    }
-}

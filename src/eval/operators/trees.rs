@@ -1,11 +1,9 @@
 //! Schedule trees as values.
 
-use zpoly_loops::tree::Tree;
-use zpoly_notation::print::tree::{write_block, write_flow};
 use zpoly_sets::error::Result;
 
 use super::{Area, Conversion};
-use crate::eval::value::{Kind, Print, Value};
+use crate::eval::value::{Kind, Value};
 
 #[rustfmt::skip]
 pub static AREA: Area = Area {
@@ -24,15 +22,4 @@ pub static AREA: Area = Area {
 fn flattened(value: &Value) -> Result<Option<Value>> {
     let Value::Tree(tree) = value else { return Ok(None) };
     Ok(Some(Value::Map(tree.map()?)))
-}
-
-impl Print for Tree {
-    fn print(&self, out: &mut String) -> Result<()> {
-        write_flow(out, self)
-    }
-
-    /// An empty line follows the block, as in iscc.
-    fn print_result(&self, out: &mut String) -> Result<()> {
-        write_block(out, self)
-    }
 }

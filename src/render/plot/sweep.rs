@@ -13,7 +13,7 @@ use super::function::Sampled;
 use super::grid::Grid;
 use crate::eval::Value;
 use crate::render::listing::{fields, with_heading};
-use crate::render::{Cell, Spelling, for_people};
+use crate::render::{Cell, Spelling};
 
 /// The most measured columns that colours and marks tell apart.
 const MOST_SERIES: usize = 7;
@@ -70,7 +70,7 @@ pub fn sampled(items: &[Value], most_bars: usize, room: Room) -> Result<Option<S
 
 /// A count whose parameters are fixed is a number here too.
 fn number(value: &Value) -> Option<Number> {
-    value.as_number().map(Number::Finite).or_else(|| for_people::number(value))
+    value.as_number().map(Number::Finite).or_else(|| value.bare_number())
 }
 
 fn no_number(position: usize, value: &Value) -> Error {

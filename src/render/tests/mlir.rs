@@ -1,5 +1,6 @@
 use expect_test::expect;
 
+use crate::eval::{Manner, Value};
 use crate::render::Format;
 use crate::render::tests::{format, printed};
 
@@ -64,7 +65,7 @@ fn a_module_gives_its_attributes_in_order() {
         func.func @f(%n: index) attributes { note = "affine_set<\" affine_set<" } {
           affine.if affine_set<(x.y, min) : (x.y <= min)>(%n, %n) { }
         }"#;
-    let text = |union| zpoly_notation::readable::union(union).unwrap() + "\n";
+    let text = |union| Value::Set(Clone::clone(union)).phrase(Manner::FOR_PEOPLE).unwrap().into_text() + "\n";
     expect![[r#"
         [N] -> { [d0] -> [N + d0, 7] }
         { [x_y, min'] : min' >= x_y }
@@ -111,4 +112,20 @@ fn mistakes_name_their_cause() {
     "#]]
     .assert_eq(&printed(format(Format::Isl), &script));
     assert!(zpoly_notation::mlir::read(&"(".repeat(100_000)).is_err());
+}
+
+#[test]
+fn names_that_mlir_refuses_are_mended_and_read_back() {
+    let value = "[symbol, n'] -> { [floordiv, ceildiv', size, i32] : floordiv + ceildiv' + size + i32 = symbol + n' }";
+    let written = printed(format(Format::Mlir), value);
+    expect![[r#"
+        affine_set<(floordiv., ceildiv$, size, i32)[symbol., n$] : (floordiv. - symbol. - n$ + ceildiv$ + size + i32 == 0)>
+    "#]].assert_eq(&written);
+    assert_eq!(printed(format(Format::Isl), &format!("mlir \"{}\" = ({value})", written.trim_end())), "True\n");
+    expect![[r#"
+        ["affine_map", 1]
+        error: 9223372036854775808 does not fit in MLIR's 64 bits
+        error: 9223372036854775808 does not fit in MLIR's 64 bits
+    "#]]
+    .assert_eq(&printed(format(Format::Mlir), "(\"affine_map\", 1); 2^63; { [i] -> [i + 2^63] }"));
 }

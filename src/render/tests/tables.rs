@@ -220,3 +220,30 @@ fn trees_rational_sets_and_vertices_have_tables() {
     "#]],
     );
 }
+
+#[test]
+fn a_first_row_of_strings_is_the_heading_in_every_format() {
+    let sweep = "table concat(((\"T\", \"=size\"),), ((T, card { [0:T] }) for T in (2, 4)));";
+    let all = [Format::Csv, Format::Json, Format::Isl].map(|it| super::printed(super::format(it), sweep));
+    expect![[r#"
+        T,'=size
+        2,3
+        4,5
+        {"type":"table","text":"((\"T\", \"=size\"), (2, { 3 }), (4, { 5 }))","tables":[{"title":null,"columns":["T","=size"],"rows":[[2,3],[4,5]]}]}
+        ┌───┬───────┐
+        │ T ┆ =size │
+        ╞═══╪═══════╡
+        │ 2 ┆     3 │
+        │ 4 ┆     5 │
+        └───┴───────┘
+    "#]].assert_eq(&all.concat());
+    check(
+        super::format(Format::Csv),
+        "((), (1, 2))",
+        expect![[r#"
+        item,[0],[1]
+        0,,
+        1,1,2
+    "#]],
+    );
+}

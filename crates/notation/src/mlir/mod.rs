@@ -1,7 +1,8 @@
 //! MLIR's `affine_map` and `affine_set`, both ways. Its symbols are parameters.
 
+mod names;
 mod reader;
 mod writer;
 
 pub use reader::{is_mlir, read};
-pub use writer::{array, write_map, write_set};
+pub use writer::{array, integer, string, write_map, write_set};

@@ -6,6 +6,7 @@ use zpoly_sets::error::{Error, Result};
 use zpoly_sets::num::{Int, Row};
 use zpoly_sets::set::{Conjunct, Name, Relation, Space, Tuple, Union};
 
+use super::names::ours;
 use crate::mistakes::{expected, first_word, parse_checked};
 use crate::print::names::Names;
 
@@ -102,7 +103,7 @@ fn attribute(pair: &Pair) -> Result<Union> {
 
 /// Names that read back: without `$` and `.`, and with a prime where one is a keyword or would be there twice.
 fn our_names<'a>(names: impl Iterator<Item = &'a Pair<'a>>) -> Vec<Name> {
-    let variables = names.map(|name| Some(name.as_str().replace(['$', '.'], "_").into())).collect();
+    let variables = names.map(|name| Some(ours(name.as_str()).into())).collect();
     let space = Space::set(Tuple::flat(None, variables));
     let names = Names::new(&[], &space);
     (0..names.dims()).map(|column| names.get(column).into()).collect()

@@ -7,16 +7,20 @@ use zpoly_sets::num::{Int, Row};
 use zpoly_sets::set::{Conjunct, Name, Space, normal_form, without_existentials};
 use zpoly_sets::solve::FunctionPiece;
 
+use super::names::theirs;
 use crate::print::atoms::Atoms;
 use crate::print::dialect::{Dialect, Speller};
 use crate::print::names::{Names, is_invented};
+use crate::print::phrase::Phrase;
+use crate::print::sink::Role;
+use crate::prose::printable;
 
 /// The points of `disjuncts`, which lie in `space`.
 pub fn write_set(params: &[Name], space: &Space, disjuncts: &[Conjunct]) -> Result<String> {
     let writer = Writer::new(params, space);
     let sets = without_existentials(&normal_form(disjuncts)?)?;
     let sets = sets.iter().map(|set| writer.set(set)).collect::<Result<Vec<_>>>()?;
-    fitting(if sets.is_empty() { format!("affine_set<{} : (1 == 0)>", writer.header) } else { alone_or_array(sets) })
+    Ok(if sets.is_empty() { format!("affine_set<{} : (1 == 0)>", writer.header) } else { alone_or_array(sets) })
 }
 
 /// A function on `domain`. MLIR's maps are defined everywhere, so a comment has the domain of a piece.
@@ -27,28 +31,29 @@ pub fn write_map(params: &[Name], domain: &Space, pieces: &[FunctionPiece]) -> R
         let map = format!("affine_map<{} -> ({results})>", writer.header);
         Ok(if piece.domain.is_universe() { map } else { format!("{map} // where {}", writer.set(&piece.domain)?) })
     };
-    fitting(alone_or_array(pieces.iter().map(map).collect::<Result<_>>()?))
+    Ok(alone_or_array(pieces.iter().map(map).collect::<Result<_>>()?))
 }
 
 fn alone_or_array(mut attributes: Vec<String>) -> String {
-    if attributes.len() == 1 { attributes.remove(0) } else { array(&attributes) }
+    if attributes.len() == 1 { attributes.remove(0) } else { array(&attributes, !attributes.is_empty()) }
 }
 
-/// `[a, b]`, with a line for each item if they are maps or sets. A comma must not end up in a comment.
-pub fn array(items: &[String]) -> String {
-    if items.iter().any(|item| item.contains("affine_")) {
-        format!("[ {}\n]", items.join("\n, "))
-    } else {
-        format!("[{}]", items.join(", "))
-    }
+/// `[a, b]`. A map may end in a comment, so with `one_a_line` each comma starts a line.
+pub fn array(items: &[String], one_a_line: bool) -> String {
+    if one_a_line { format!("[ {}\n]", items.join("\n, ")) } else { format!("[{}]", items.join(", ")) }
 }
 
-fn fitting(text: String) -> Result<String> {
-    let words = text.split(|character: char| !character.is_ascii_alphanumeric() && character != '_');
-    match words.filter(|word| word.parse::<Int>().is_ok()).find(|number| number.parse::<i64>().is_err()) {
-        Some(number) => Err(Error::too_large(format!("{number} does not fit in MLIR's 64 bits"))),
-        None => Ok(text),
-    }
+pub fn integer(number: &Int) -> Result<String> {
+    let text = number.to_string();
+    check_fit(&text).map(|()| text)
+}
+
+fn check_fit(number: &str) -> Result<()> {
+    number.parse::<i64>().map(drop).map_err(|_| Error::too_large(format!("{number} does not fit in MLIR's 64 bits")))
+}
+
+pub fn string(text: &str) -> String {
+    format!("\"{}\"", printable(text).replace('\\', "\\\\").replace('"', "\\\"").replace('\n', "\\n"))
 }
 
 struct Writer {
@@ -58,7 +63,6 @@ struct Writer {
 }
 
 impl Writer {
-    /// MLIR allows `$` and `.` in a name and zpoly does not, so a name with one is never taken.
     fn new(params: &[Name], space: &Space) -> Writer {
         let ours = Names::new(params, space);
         let is_taken = |name: &str| (0..ours.dims()).any(|column| ours.get(column) == name);
@@ -66,8 +70,7 @@ impl Writer {
             (name, Some(position)) if is_invented(name, space, position) && !is_taken(&format!("d{position}")) => {
                 format!("d{position}")
             }
-            (word @ ("floordiv" | "ceildiv"), _) => format!("{word}."),
-            (name, _) => name.replace('\'', "$"),
+            (name, _) => theirs(name),
         };
         let names: Vec<String> = (0..ours.dims()).map(name).collect();
         let (symbols, dimensions) = names.split_at(params.len());
@@ -83,7 +86,10 @@ impl Writer {
             if may_negate && row.terms().all(|(_, coefficient)| coefficient.is_negative()) {
                 row.negate();
             }
-            Ok(Speller { names: &self.names, atoms: &atoms, dialect: Dialect::Mlir }.sum(&row))
+            let speller = Speller { names: &self.names, atoms: &atoms, dialect: Dialect::Mlir };
+            let sum = Phrase::of(|out| speller.write_sum(out, &row));
+            sum.whole().pieces().filter(|(role, _)| *role == Role::Integer).try_for_each(|(_, it)| check_fit(it))?;
+            Ok(sum.into_text())
         };
         rows.iter().map(spelled).collect()
     }

@@ -21,7 +21,7 @@ const CONSTANT: usize = 2;
 const MINUS: usize = 1;
 const REMAINDER: usize = 2;
 const QUOTIENT: usize = 6;
-/// A floor that takes back more than a variable gave, as in `4x - 15*floor(x/4)`, hides a remainder.
+/// Extra for a floor that cancels most of a variable beside it: `4x - 15*floor(x/4)` reads better with `x mod 4`.
 const HIDDEN_REMAINDER: usize = 6;
 
 /// With more floors than this nobody reads the result, and the search would be slow.
@@ -176,7 +176,7 @@ impl Atoms {
         }
     }
 
-    /// Trades variables for remainders, from the lowest digit up.
+    /// Rewrites `row` with remainders wherever one cancels a variable, starting with the smallest divisor.
     fn with_digits(&mut self, mut row: Row) -> Row {
         let mut columns = self.floors_in(&row);
         columns.order_by_key(|column| &self.floors[column - self.dims].denominator);
@@ -193,7 +193,7 @@ impl Atoms {
         row
     }
 
-    /// The floor in `column` as a floor of each finer floor, as itself, and reflected.
+    /// The spellings of the floor in `column`: as a floor of each floor with a smaller divisor, as itself, and negated.
     fn forms(&self, column: usize) -> Vec<Form> {
         let Floor { numerator, denominator } = &self.floors[column - self.dims];
         let of_finer = |(finer, index): (&Floor, usize)| {
@@ -236,7 +236,7 @@ impl Atoms {
         Rewrite { rest, factor: count, division: Division::Remainder, numerator, denominator }
     }
 
-    /// The same remainder, with a negative number only where that is much the smaller one.
+    /// `numerator` with its coefficients reduced modulo `modulus`. One is negative only where that makes it much smaller.
     fn reduced(&self, numerator: &Row, modulus: &Int) -> Row {
         let residue = |value: Int| {
             let below = value.mod_floor(modulus) - modulus;

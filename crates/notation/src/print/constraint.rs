@@ -3,7 +3,8 @@
 
 use zpoly_sets::num::{Int, Row};
 
-use super::names::{Columns, write_int, write_separated};
+use super::names::Columns;
+use super::sink::{Group, Role, Sign, Sink, join};
 
 /// What a constraint is about.
 #[derive(PartialEq)]
@@ -32,39 +33,37 @@ impl Constraint {
         *column
     }
 
-    pub fn write(&self, out: &mut String, columns: Columns) {
-        let mut write = |subject: &Subject, sign: &str, value: &Row, before: Option<&Bound>| {
-            if let Some(lower) = before {
-                columns.write_affine(out, &lower.value);
-                out.push_str(if lower.is_strict { " < " } else { " <= " });
-            }
-            subject.write(out, columns);
-            out.push_str(sign);
-            columns.write_affine(out, value);
-        };
-        match self {
-            Constraint::Equal(subject, value) => write(subject, " = ", value, None),
+    pub fn write(&self, out: &mut impl Sink, columns: Columns) {
+        let below = |bound: &Bound| if bound.is_strict { Sign::Less } else { Sign::AtMost };
+        let (subject, sign, value) = match self {
+            Constraint::Equal(subject, value) => (subject, Sign::Equal, value),
             Constraint::Between(lower, subject, Some(upper)) => {
-                write(subject, if upper.is_strict { " < " } else { " <= " }, &upper.value, lower.as_ref())
+                if let Some(lower) = lower {
+                    columns.write_affine(out, &lower.value);
+                    out.sign(below(lower));
+                }
+                (subject, below(upper), &upper.value)
             }
             Constraint::Between(Some(lower), subject, None) => {
-                write(subject, if lower.is_strict { " > " } else { " >= " }, &lower.value, None)
+                (subject, if lower.is_strict { Sign::Greater } else { Sign::AtLeast }, &lower.value)
             }
-            Constraint::Between(None, _, None) => out.push_str("true"),
-        }
+            Constraint::Between(None, _, None) => return out.put(Role::Constant, "true"),
+        };
+        subject.write(out, columns);
+        out.sign(sign);
+        columns.write_affine(out, value);
     }
 }
 
 impl Subject {
-    pub fn write(&self, out: &mut String, columns: Columns) {
+    pub fn write(&self, out: &mut impl Sink, columns: Columns) {
         match self {
             Subject::Term(coefficient, column) => columns.write_term(out, coefficient, *column),
             Subject::Remainder(column) => {
                 let floor = &columns.floors[column - columns.names.dims()];
-                out.push('(');
-                columns.write_affine(out, &floor.numerator);
-                out.push_str(") mod ");
-                write_int(out, &floor.denominator);
+                columns.write_in_parentheses(out, &floor.numerator);
+                out.sign(Sign::Mod);
+                out.integer(&floor.denominator);
             }
         }
     }
@@ -123,21 +122,30 @@ fn solve(columns: Columns, row: &Row) -> Option<(Subject, bool, Row)> {
     Some((Subject::Term(coefficient.abs(), column), is_lower, value))
 }
 
-/// Writes `a and b and exists (e0: c)`, and tells how many operands the outer `and` has.
-pub fn write_conjunction(out: &mut String, columns: Columns, constraints: &[Constraint]) -> usize {
+/// How many operands the outer `and` of [`write_conjunction`] has.
+pub(super) fn operands(columns: Columns, constraints: &[Constraint]) -> usize {
+    let plain = constraints.iter().filter(|constraint| constraint.last_column() < columns.first_existential()).count();
+    plain + usize::from(plain < constraints.len())
+}
+
+/// Writes `a and b and exists (e0: c)`.
+pub fn write_conjunction<S: Sink>(out: &mut S, columns: Columns, constraints: &[Constraint]) {
     let first = columns.first_existential();
-    let write_all = |out: &mut String, is_quantified: bool| {
+    let write_all = |out: &mut S, is_quantified: bool| {
         let chosen = constraints.iter().filter(|constraint| (constraint.last_column() >= first) == is_quantified);
-        write_separated(out, " and ", chosen, |out, constraint| constraint.write(out, columns))
+        join(out, Sign::And, chosen, |out, constraint| constraint.write(out, columns))
     };
-    let count = write_all(out, false);
+    write_all(out, false);
     let Some(last) = constraints.iter().map(Constraint::last_column).max().filter(|&last| last >= first) else {
-        return count;
+        return;
     };
-    out.push_str(if count > 0 { " and exists (" } else { "exists (" });
-    write_separated(out, ", ", first..=last, |out, column| columns.write_column(out, column));
-    out.push_str(": ");
+    if operands(columns, constraints) > 1 {
+        out.sign(Sign::And);
+    }
+    out.put(Role::Word, "exists ");
+    out.open(Group::Parentheses);
+    join(out, Sign::Comma, first..=last, |out, column| columns.write_column(out, column));
+    out.put(Role::Plain, ": ");
     write_all(out, true);
-    out.push(')');
-    count + 1
+    out.close(Group::Parentheses);
 }

@@ -4,7 +4,8 @@ use zpoly_sets::num::{Int, Row};
 use zpoly_sets::sorting::Sorting;
 
 use super::atoms::{Atom, Atoms, Division};
-use super::names::{Names, summand_sign};
+use super::names::Names;
+use super::sink::{Group, Role, Sign, Sink};
 
 #[derive(Clone, Copy)]
 pub enum Dialect<'a> {
@@ -23,11 +24,6 @@ pub struct Speller<'a> {
     pub names: &'a Names<'a>,
     pub atoms: &'a Atoms,
     pub dialect: Dialect<'a>,
-}
-
-/// Appends a summand, given its sign and its text without the sign.
-pub fn add_summand(out: &mut String, is_negative: bool, text: &str) {
-    out.extend([summand_sign(out.is_empty(), is_negative), text]);
 }
 
 pub fn positive_terms(row: &Row) -> Row {
@@ -50,6 +46,13 @@ pub fn lead_with_positive<T>(summands: &mut [(T, Int)]) {
 
 impl Speller<'_> {
     pub fn sum(self, row: &Row) -> String {
+        let mut text = String::new();
+        self.write_sum(&mut text, row);
+        text
+    }
+
+    /// The terms of `row` in the order in which they are written. The constant has no column.
+    pub fn summands(self, row: &Row) -> Vec<(Option<usize>, Int)> {
         let mut summands: Vec<_> = row.terms().map(|(column, coefficient)| (Some(column), coefficient)).collect();
         if !matches!(self.dialect, Dialect::Mlir) {
             // The digits of a number read best from the highest down.
@@ -60,82 +63,129 @@ impl Speller<'_> {
             summands.push((None, row.offset()));
         }
         lead_with_positive(&mut summands);
-        let mut out = String::new();
-        for (column, coefficient) in &summands {
-            let text = match column {
-                Some(column) if summands.len() == 1 && coefficient.is_one() => self.column(*column),
-                Some(column) => self.term(&coefficient.abs(), *column),
-                None => coefficient.abs().to_string(),
-            };
-            add_summand(&mut out, coefficient.is_negative(), &text);
+        summands
+    }
+
+    pub(crate) fn write_sum(self, out: &mut dyn Sink, row: &Row) {
+        let summands = self.summands(row);
+        for (position, (column, coefficient)) in summands.iter().enumerate() {
+            out.summand_sign(position == 0, coefficient.is_negative());
+            match column {
+                Some(column) if summands.len() == 1 && coefficient.is_one() => self.write_column(out, *column),
+                Some(column) => self.write_term(out, &coefficient.abs(), *column),
+                None => out.integer(&coefficient.abs()),
+            }
         }
-        out
+    }
+
+    pub(crate) fn write_in_parentheses(self, out: &mut dyn Sink, row: &Row) {
+        out.open(Group::Parentheses);
+        self.write_sum(out, row);
+        out.close(Group::Parentheses);
     }
 
     /// The sum, in parentheses unless it binds as tightly as a name.
-    pub fn operand(self, row: &Row) -> String {
+    pub(crate) fn write_operand(self, out: &mut dyn Sink, row: &Row) {
         match row.last() {
-            Some(column) if *row == Row::var(column) => self.factor(column),
-            _ => format!("({})", self.sum(row)),
+            Some(column) if *row == Row::var(column) && !self.is_infix(column) => self.write_column(out, column),
+            _ => self.write_in_parentheses(out, row),
         }
     }
 
-    /// A column that stands beside an operator.
-    pub fn factor(self, column: usize) -> String {
-        let is_infix = self.atoms.get(column).is_some_and(|atom| match self.dialect {
+    /// Whether the column is written as two operands with an operator between them.
+    fn is_infix(self, column: usize) -> bool {
+        self.atoms.get(column).is_some_and(|atom| match self.dialect {
             Dialect::Readable => atom.division == Division::Remainder,
             Dialect::C { natural } => atom.division == Division::Remainder || natural.contains(&atom.numerator),
             Dialect::Mlir => true,
-        });
-        if is_infix { format!("({})", self.column(column)) } else { self.column(column) }
+        })
     }
 
     /// A positive multiple of a column.
-    pub fn term(self, coefficient: &Int, column: usize) -> String {
-        let factor = self.factor(column);
-        match self.dialect {
-            _ if coefficient.is_one() => factor,
-            Dialect::Readable if self.atoms.get(column).is_none() => format!("{coefficient}{factor}"),
-            Dialect::Readable | Dialect::C { .. } => format!("{coefficient} * {factor}"),
-            Dialect::Mlir => format!("{factor} * {coefficient}"),
+    fn write_term(self, out: &mut dyn Sink, coefficient: &Int, column: usize) {
+        let is_mlir = matches!(self.dialect, Dialect::Mlir);
+        if !coefficient.is_one() && !is_mlir {
+            out.integer(coefficient);
+            if self.atoms.get(column).is_some() || !matches!(self.dialect, Dialect::Readable) {
+                out.sign(Sign::Times);
+            }
+        }
+        self.write_operand(out, &Row::var(column));
+        if !coefficient.is_one() && is_mlir {
+            out.sign(Sign::Times);
+            out.integer(coefficient);
         }
     }
 
-    pub fn column(self, column: usize) -> String {
+    fn write_column(self, out: &mut dyn Sink, column: usize) {
         match self.atoms.get(column) {
-            Some(atom) if atom.division == Division::Quotient => self.quotient(atom),
-            Some(atom) => self.remainder(atom),
-            None if column < self.names.dims() => self.names.get(column).into(),
-            None => self.names.existential(column - self.atoms.first_existential()).into(),
+            Some(atom) if atom.division == Division::Quotient => self.write_quotient(out, atom),
+            Some(atom) => self.write_remainder(out, atom),
+            None if column < self.names.dims() => out.put(Role::Variable, self.names.get(column)),
+            None => out.put(Role::Variable, &self.names.existential(column - self.atoms.first_existential())),
         }
     }
 
-    fn quotient(self, Atom { numerator, denominator, operand, .. }: &Atom) -> String {
+    fn write_quotient(self, out: &mut dyn Sink, Atom { numerator, denominator, operand, .. }: &Atom) {
+        // `floor((e + d - 1)/d)` is `ceil(e/d)`.
         let is_ceiling = operand.offset() + 1 == *denominator && operand.terms().any(|(_, it)| it.is_positive());
-        let above = |row: &Row| match row.last() {
-            Some(column) if column < self.names.dims() && row.columns().count() == 1 && row.offset().is_zero() => {
-                self.sum(row)
-            }
-            _ => self.operand(row),
-        };
+        let above = if is_ceiling { &operand.linear() } else { operand };
         match self.dialect {
-            Dialect::Readable if is_ceiling => format!("ceil({}/{denominator})", above(&operand.linear())),
-            Dialect::Readable => format!("floor({}/{denominator})", above(operand)),
-            Dialect::C { natural } if natural.contains(numerator) => {
-                format!("{} / {denominator}", self.operand(operand))
+            Dialect::Readable => {
+                let rounding = if is_ceiling { Group::Ceiling } else { Group::Floor };
+                out.open(rounding);
+                self.write_fraction(out, above, denominator);
+                out.close(rounding);
             }
-            Dialect::C { .. } => format!("floord({}, {denominator})", self.sum(operand)),
-            Dialect::Mlir if is_ceiling => format!("{} ceildiv {denominator}", self.operand(&operand.linear())),
-            Dialect::Mlir => format!("{} floordiv {denominator}", self.operand(operand)),
+            Dialect::C { natural } if natural.contains(numerator) => self.write_infix(out, operand, " / ", denominator),
+            Dialect::C { .. } => out.put(Role::Plain, &format!("floord({}, {denominator})", self.sum(operand))),
+            Dialect::Mlir => {
+                self.write_infix(out, above, if is_ceiling { " ceildiv " } else { " floordiv " }, denominator)
+            }
         }
     }
 
-    fn remainder(self, Atom { numerator, denominator, operand, .. }: &Atom) -> String {
-        let operand = self.operand(operand);
-        match self.dialect {
-            Dialect::Readable | Dialect::Mlir => format!("{operand} mod {denominator}"),
-            Dialect::C { natural } if natural.contains(numerator) => format!("{operand} % {denominator}"),
-            Dialect::C { .. } => format!("({operand} % {denominator} + {denominator}) % {denominator}"),
+    /// `-3i/4` or `(i + 1)/4`
+    fn write_fraction(self, out: &mut dyn Sink, above: &Row, below: &Int) {
+        let is_one_term = above.columns().count() == 1 && above.offset().is_zero();
+        match above.last().filter(|&column| is_one_term && column < self.names.dims()) {
+            Some(column) => {
+                out.summand_sign(true, above.sign(column) < 0);
+                out.open(Group::Fraction);
+                self.write_term(out, &above.get(column).abs(), column);
+            }
+            None => {
+                out.open(Group::Fraction);
+                self.write_operand(out, above);
+            }
         }
+        out.over(below);
+    }
+
+    fn write_remainder(self, out: &mut dyn Sink, Atom { numerator, denominator, operand, .. }: &Atom) {
+        match self.dialect {
+            Dialect::Readable | Dialect::Mlir => {
+                self.write_operand(out, operand);
+                out.sign(Sign::Mod);
+                out.integer(denominator);
+            }
+            Dialect::C { natural } if natural.contains(numerator) => self.write_infix(out, operand, " % ", denominator),
+            Dialect::C { .. } => {
+                out.open(Group::Parentheses);
+                self.write_infix(out, operand, " % ", denominator);
+                out.sign(Sign::Plus);
+                out.integer(denominator);
+                out.close(Group::Parentheses);
+                out.put(Role::Plain, " % ");
+                out.integer(denominator);
+            }
+        }
+    }
+
+    /// An operation of C or MLIR that the notation has no sign for.
+    fn write_infix(self, out: &mut dyn Sink, left: &Row, operator: &str, right: &Int) {
+        self.write_operand(out, left);
+        out.put(Role::Plain, operator);
+        out.integer(right);
     }
 }

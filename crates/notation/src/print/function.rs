@@ -2,14 +2,13 @@
 //! polynomial stands in rising powers of its last column, with polynomials in the earlier columns
 //! as coefficients, and a sum stands in parentheses.
 
-use std::fmt::Write;
-
-use zpoly_sets::count::{Coordinates, Fold, Formula, Monomial, Piece, Piecewise, Quasi};
+use zpoly_sets::count::{Coordinates, Fold, Formula, Monomial, Number, Piece, Piecewise, Quasi};
 use zpoly_sets::num::{Int, Ratio};
 use zpoly_sets::set::{Conjunct, Extreme, Space};
 
-use super::names::{Columns, Names, summand_sign};
-use super::{Clause, write_literal, write_separated, write_space, write_variables};
+use super::names::{Columns, Names};
+use super::sink::{Group, Role, Sign, Sink, join};
+use super::{Clause, write_literal, write_space, write_variables};
 
 /// A formula that has a spelling.
 pub trait Spelled: Formula {
@@ -18,10 +17,15 @@ pub trait Spelled: Formula {
         None
     }
 
-    fn write(&self, out: &mut String, names: &Names) {
-        out.extend(self.fold_name().into_iter().flat_map(|name| [name, "("]));
-        write_separated(out, ", ", self.functions(), |out, function| write_quasi(out, function, names));
-        out.extend(self.fold_name().map(|_| ")"));
+    fn write(&self, out: &mut impl Sink, names: &Names) {
+        if let Some(name) = self.fold_name() {
+            out.put(Role::Word, name);
+            out.open(Group::Parentheses);
+        }
+        join(out, Sign::Comma, self.functions(), |out, function| write_quasi(out, function, names));
+        if self.fold_name().is_some() {
+            out.close(Group::Parentheses);
+        }
     }
 }
 
@@ -33,36 +37,38 @@ impl Spelled for Fold {
     }
 }
 
-pub fn write_function<T: Spelled>(out: &mut String, function: &Piecewise<T>) {
+pub fn write_function<T: Spelled>(out: &mut impl Sink, function: &Piecewise<T>) {
     write_pieces(out, function, |out, value, space, names| {
         if !space.is_params() {
             write_variables(out, space, names);
-            out.push_str(" -> ");
+            out.sign(Sign::Arrow);
         }
         value.write(out, names);
     });
 }
 
 /// Writes `[n] -> { [(n)/2, (0)] : n >= 0 }`.
-pub fn write_vertex(out: &mut String, vertex: &Piecewise<Coordinates>) {
+pub fn write_vertex(out: &mut impl Sink, vertex: &Piecewise<Coordinates>) {
     write_pieces(out, vertex, |out, point, space, names| {
         write_space(out, space, &mut |out, position, _| {
             let coordinate = point.functions()[position].polynomial();
-            out.push('(');
-            Columns { names, floors: &[] }.write_affine(out, &coordinate.as_affine().unwrap_or_default());
-            out.push(')');
-            if !coordinate.denominator().is_one() {
-                _ = write!(out, "/{}", coordinate.denominator());
+            let is_fraction = !coordinate.denominator().is_one();
+            if is_fraction {
+                out.open(Group::Fraction);
+            }
+            Columns { names, floors: &[] }.write_in_parentheses(out, &coordinate.as_affine().unwrap_or_default());
+            if is_fraction {
+                out.over(coordinate.denominator());
             }
         });
     });
 }
 
 /// Writes a literal, in which `head` writes what each piece has before its constraints.
-fn write_pieces<T: Formula>(out: &mut String, function: &Piecewise<T>, head: impl Fn(&mut String, &T, &Space, &Names)) {
+fn write_pieces<S: Sink, T: Formula>(out: &mut S, function: &Piecewise<T>, head: impl Fn(&mut S, &T, &Space, &Names)) {
     write_literal(out, function.params(), function.parts(), |out, part| {
         let names = Names::new(function.params(), &part.space);
-        write_separated(out, "; ", &part.pieces, |out, Piece { domain, value }| {
+        join(out, Sign::Semicolon, &part.pieces, |out, Piece { domain, value }| {
             head(out, value, &part.space, &names);
             write_domain(out, domain, &names);
         });
@@ -70,14 +76,23 @@ fn write_pieces<T: Formula>(out: &mut String, function: &Piecewise<T>, head: imp
 }
 
 /// Writes ` : ` and the constraints, if there are any.
-pub fn write_domain(out: &mut String, domain: &[Conjunct], names: &Names) {
-    Clause { definitions: Vec::new(), disjuncts: domain.iter().collect() }.write_condition(out, names);
+pub fn write_domain(out: &mut impl Sink, domain: &[Conjunct], names: &Names) {
+    clause(domain).write_condition(out, names);
 }
 
-fn write_quasi(out: &mut String, function: &Quasi, names: &Names) {
+/// The constraints, if there are any.
+pub fn domain_text(domain: &[Conjunct], names: &Names) -> Option<String> {
+    clause(domain).condition(names)
+}
+
+fn clause(domain: &[Conjunct]) -> Clause<'_> {
+    Clause { definitions: Vec::new(), disjuncts: domain.iter().collect() }
+}
+
+fn write_quasi(out: &mut impl Sink, function: &Quasi, names: &Names) {
     match (function.infinity(), function.polynomial().terms()) {
-        (Some(infinity), _) => _ = write!(out, "{infinity}"),
-        (None, []) => out.push('0'),
+        (Some(infinity), _) => out.number(&Number::Infinite(infinity)),
+        (None, []) => out.integer(&Int::ZERO),
         (None, terms) => {
             let columns = Columns { names, floors: function.floors() };
             Writer { columns, denominator: function.polynomial().denominator() }.write_factor(out, terms, 0, true);
@@ -87,7 +102,8 @@ fn write_quasi(out: &mut String, function: &Quasi, names: &Names) {
 
 type Terms<'t> = &'t [(Monomial, Int)];
 
-/// Its methods take terms that share their first `depth` columns, and write them without those.
+/// Writes a polynomial in Horner-like form. A monomial lists its columns from the last to the first. The `terms` of
+/// a call agree in their first `depth` columns, which the caller writes as a common factor.
 struct Writer<'a> {
     columns: Columns<'a>,
     denominator: &'a Int,
@@ -95,37 +111,39 @@ struct Writer<'a> {
 
 impl Writer<'_> {
     /// Writes a sum in parentheses, or a product after its sign.
-    fn write_factor(&self, out: &mut String, terms: Terms, depth: usize, is_first: bool) {
+    fn write_factor(&self, out: &mut impl Sink, terms: Terms, depth: usize, is_first: bool) {
         if summands(terms, depth).nth(1).is_none() {
             return self.write_product(out, terms, depth, is_first);
         }
-        out.push_str(if is_first { "(" } else { " + (" });
+        out.summand_sign(is_first, false);
+        out.open(Group::Parentheses);
         for (index, summand) in summands(terms, depth).enumerate() {
             self.write_product(out, summand, depth, index == 0);
         }
-        out.push(')');
+        out.close(Group::Parentheses);
     }
 
     /// The terms have the same power of their next column.
-    fn write_product(&self, out: &mut String, terms: Terms, depth: usize, is_first: bool) {
+    fn write_product(&self, out: &mut impl Sink, terms: Terms, depth: usize, is_first: bool) {
         let (monomial, coefficient) = &terms[0];
         let (column, power) = leading_power(monomial, depth);
         if terms.len() > 1 || monomial.len() > depth + power {
             self.write_factor(out, terms, depth + power, is_first);
-            out.push_str(" * ");
+            out.sign(Sign::Times);
         } else {
-            out.push_str(summand_sign(is_first, coefficient.is_negative()));
+            out.summand_sign(is_first, coefficient.is_negative());
             let magnitude = Ratio::new(coefficient.abs(), self.denominator.clone());
             if column.is_none() || magnitude != Ratio::ONE {
-                _ = write!(out, "{magnitude}{}", if column.is_some() { " * " } else { "" });
+                out.ratio(&magnitude);
+                if column.is_some() {
+                    out.sign(Sign::Times);
+                }
             }
         }
         if let Some(column) = column {
             self.columns.write_column(out, column as usize);
         }
-        if power > 1 {
-            _ = write!(out, "^{power}");
-        }
+        out.exponent(power);
     }
 }
 

@@ -1,6 +1,7 @@
 //! Writes values in isl's notation, with iscc's conventions. Sets and maps are here; `function`, `function_map`,
 //! `rational` and `tree` have the other kinds, and `names` and `constraint` the parts that all share. `atoms` and
-//! `dialect` spell an expression with `mod` and `floor` as a person would.
+//! `dialect` spell an expression with `mod` and `floor` as a person would. All of them write to a `sink`: a string, or a `phrase`
+//! that keeps the structure.
 //!
 //! A set has to be in normal form, so the printer runs no solver. An equality that defines a
 //! coordinate moves into the tuple. Disjuncts whose tuples then read the same share one clause, and
@@ -11,57 +12,67 @@ pub mod constraint;
 pub mod dialect;
 pub mod function;
 pub mod function_map;
+pub mod literal;
 pub mod names;
+pub mod phrase;
 pub mod rational;
+pub mod sink;
 pub mod tree;
 
 use rustc_hash::FxHashMap;
 use zpoly_sets::num::Row;
 use zpoly_sets::set::{Conjunct, Name, Relation, Space, Tuple, Union};
 
-use constraint::{arrange, write_conjunction};
+use constraint::{arrange, operands, write_conjunction};
 pub use names::write_separated;
 use names::{Columns, Names, is_invented};
+use sink::{Group, Role, Sign, Sink, join};
 
+/// Writes a set or a map that is in normal form.
 pub fn write_union(out: &mut String, union: &Union) {
+    write_relations(out, union);
+}
+
+fn write_relations(out: &mut impl Sink, union: &Union) {
     write_literal(out, union.params(), union.parts(), |out, relation| write_relation(out, union.params(), relation));
 }
 
 /// Writes `[n] -> { piece; ... }`.
-fn write_literal<T>(
-    out: &mut String,
+fn write_literal<S: Sink, T>(
+    out: &mut S,
     params: &[Name],
     pieces: impl IntoIterator<Item = T>,
-    write: impl FnMut(&mut String, T),
+    write: impl FnMut(&mut S, T),
 ) {
     write_parameters(out, params);
-    out.push_str("{ ");
-    write_separated(out, "; ", pieces, write);
-    out.push_str(" }");
+    out.open(Group::Literal);
+    join(out, Sign::Semicolon, pieces, write);
+    out.close(Group::Literal);
 }
 
 /// Writes `[m, n] -> `, or nothing.
-pub fn write_parameters(out: &mut String, params: &[Name]) {
+pub fn write_parameters(out: &mut impl Sink, params: &[Name]) {
     if !params.is_empty() {
-        out.push('[');
-        write_separated(out, ", ", params, |out, name| out.push_str(name));
-        out.push_str("] -> ");
+        out.open(Group::Tuple);
+        join(out, Sign::Comma, params, |out, name| out.put(Role::Variable, name));
+        out.close(Group::Tuple);
+        out.sign(Sign::Arrow);
     }
 }
 
-fn write_relation(out: &mut String, params: &[Name], relation: &Relation) {
+fn write_relation(out: &mut impl Sink, params: &[Name], relation: &Relation) {
     let space = relation.space();
     let names = Names::new(params, space);
     if relation.disjuncts().is_empty() {
         write_variables(out, space, &names);
-        return out.push_str(" : false");
+        out.sign(Sign::SuchThat);
+        return out.put(Role::Constant, "false");
     }
-    write_separated(out, "; ", clauses(params.len(), relation.disjuncts()), |out, clause| {
+    join(out, Sign::Semicolon, clauses(params.len(), relation.disjuncts()), |out, clause| {
         clause.write_tuples(out, &names, space);
-        let bare = out.len();
-        clause.write_condition(out, &names);
-        if out.len() == bare && space.output().is_none() {
-            out.push_str(" : ");
+        // A set of parameters has no tuple, so only its `:` tells it from the empty set.
+        if !clause.write_condition(out, &names) && space.output().is_none() {
+            out.sign(Sign::SuchThat);
         }
     });
 }
@@ -74,17 +85,17 @@ pub fn space_text(params: &[Name], space: &Space) -> String {
 }
 
 /// Writes the tuples of `space`, with a name for each coordinate.
-fn write_variables(out: &mut String, space: &Space, names: &Names) {
+pub(crate) fn write_variables(out: &mut impl Sink, space: &Space, names: &Names) {
     let parameters = names.dims() - space.len();
-    write_space(out, space, &mut |out, position, _| out.push_str(names.get(parameters + position)));
+    write_space(out, space, &mut |out, position, _| out.put(Role::Variable, names.get(parameters + position)));
 }
 
 /// Writes the tuples of `space`. `element` writes the coordinate at a position, and is told whether
 /// the user named it.
-pub fn write_space(out: &mut String, space: &Space, element: &mut dyn FnMut(&mut String, usize, bool)) {
+pub fn write_space<S: Sink>(out: &mut S, space: &Space, element: &mut dyn FnMut(&mut S, usize, bool)) {
     let mut position = 0;
     let tuples = space.input().into_iter().chain(space.output());
-    write_separated(out, " -> ", tuples, |out, tuple| {
+    join(out, Sign::Arrow, tuples, |out, tuple| {
         let (first, variables) = (position, tuple.variables());
         write_tuple(out, tuple, &mut |out| {
             element(out, position, variables[position - first].is_some());
@@ -93,18 +104,16 @@ pub fn write_space(out: &mut String, space: &Space, element: &mut dyn FnMut(&mut
     });
 }
 
-fn write_tuple(out: &mut String, tuple: &Tuple, element: &mut dyn FnMut(&mut String)) {
+fn write_tuple<S: Sink>(out: &mut S, tuple: &Tuple, element: &mut dyn FnMut(&mut S)) {
     if let Some(name) = tuple.name() {
-        out.push_str(name);
+        out.put(Role::TupleName, name);
     }
-    out.push('[');
+    out.open(Group::Tuple);
     match tuple.halves() {
-        Some((first, second)) => {
-            write_separated(out, " -> ", [first, second], |out, half| write_tuple(out, half, element))
-        }
-        None => write_separated(out, ", ", 0..tuple.len(), |out, _| element(out)),
-    };
-    out.push(']');
+        Some((first, second)) => join(out, Sign::Arrow, [first, second], |out, half| write_tuple(out, half, element)),
+        None => join(out, Sign::Comma, 0..tuple.len(), |out, _| element(out)),
+    }
+    out.close(Group::Tuple);
 }
 
 /// Disjuncts that print under the same tuples: the text between two `;`.
@@ -136,19 +145,19 @@ pub fn clauses(parameters: usize, disjuncts: &[Conjunct]) -> Vec<Clause<'_>> {
 type Rows<'a> = [Vec<&'a Row>; 2];
 
 impl<'a> Clause<'a> {
-    pub fn write_tuples(&self, out: &mut String, names: &Names, space: &Space) {
+    pub fn write_tuples(&self, out: &mut impl Sink, names: &Names, space: &Space) {
         let parameters = names.dims() - space.len();
         write_space(out, space, &mut |out, position, is_named| {
             let column = parameters + position;
             let Some(&definition) = self.definitions.iter().find(|row| row.last() == Some(column)) else {
-                return out.push_str(names.get(column));
+                return out.put(Role::Variable, names.get(column));
             };
             let in_floor = |conjunct: &&Conjunct| conjunct.floors().iter().any(|floor| floor.numerator.uses(column));
             // A name that would be invented is left out too, so that the text is the same once read back.
             let is_shown = is_named && !is_invented(names.get(column), space, position);
             if is_shown || self.disjuncts.iter().any(in_floor) {
-                out.push_str(names.get(column));
-                out.push_str(" = ");
+                out.put(Role::Variable, names.get(column));
+                out.sign(Sign::Equal);
             }
             let mut value = -definition;
             value.take(column);
@@ -156,32 +165,48 @@ impl<'a> Clause<'a> {
         });
     }
 
-    /// Writes ` : ` and the constraints that are not in the tuples, if there are any.
-    pub fn write_condition(&self, out: &mut String, names: &Names) {
+    /// Writes ` : ` and the constraints that are not in the tuples, if there are any, and tells whether there are.
+    pub fn write_condition(&self, out: &mut impl Sink, names: &Names) -> bool {
+        self.write_constraints(out, names, Some(Sign::SuchThat))
+    }
+
+    /// The constraints that are not in the tuples, if there are any.
+    pub fn condition(&self, names: &Names) -> Option<String> {
+        let mut text = String::new();
+        self.write_constraints(&mut text, names, None).then_some(text)
+    }
+
+    fn write_constraints(&self, out: &mut impl Sink, names: &Names, before: Option<Sign>) -> bool {
         let columns = |conjunct: &'a Conjunct| Columns { names, floors: conjunct.floors() };
         let (shared, rests) = self.factored();
         let shared = arrange(columns(self.disjuncts[0]), shared[0].iter().copied(), shared[1].iter().copied());
         if shared.is_empty() && rests.is_empty() {
-            return;
+            return false;
         }
-        out.push_str(" : ");
+        if let Some(sign) = before {
+            out.sign(sign);
+        }
         write_conjunction(out, columns(self.disjuncts[0]), &shared);
         let is_factored = !shared.is_empty() && !rests.is_empty();
-        out.push_str(if is_factored { " and (" } else { "" });
-        write_separated(
-            out,
-            " or ",
-            self.disjuncts.iter().zip(rests),
-            |out, (conjunct, [equalities, inequalities])| {
-                let start = out.len();
-                if write_conjunction(out, columns(conjunct), &arrange(columns(conjunct), equalities, inequalities)) > 1
-                {
-                    out.insert(start, '(');
-                    out.push(')');
-                }
-            },
-        );
-        out.push_str(if is_factored { ")" } else { "" });
+        if is_factored {
+            out.sign(Sign::And);
+            out.open(Group::Parentheses);
+        }
+        join(out, Sign::Or, self.disjuncts.iter().zip(rests), |out, (conjunct, [equalities, inequalities])| {
+            let own = arrange(columns(conjunct), equalities, inequalities);
+            let has_and = operands(columns(conjunct), &own) > 1;
+            if has_and {
+                out.open(Group::Parentheses);
+            }
+            write_conjunction(out, columns(conjunct), &own);
+            if has_and {
+                out.close(Group::Parentheses);
+            }
+        });
+        if is_factored {
+            out.close(Group::Parentheses);
+        }
+        true
     }
 
     /// The rows that all disjuncts have, and the other rows of each. There are no others if the

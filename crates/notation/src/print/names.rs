@@ -3,13 +3,13 @@
 //! Invariant: no two columns share a name, so printed text never captures a variable.
 
 use std::borrow::Cow;
-use std::fmt::Write;
 
 use rustc_hash::FxHashMap;
 use zpoly_sets::budget;
 use zpoly_sets::num::{Int, Row};
 use zpoly_sets::set::{Floor, Name, Space};
 
+use super::sink::{Group, Role, Sign, Sink};
 use crate::words::{is_keyword, is_notation_keyword};
 
 /// Up to this many names, a search through them is faster than a table.
@@ -19,7 +19,8 @@ const FEW_NAMES: usize = 16;
 #[derive(Default)]
 pub struct Names<'a> {
     list: Vec<Cow<'a, str>>,
-    /// Only for more than a few names: each one, and how many primes made it unique when it last clashed.
+    /// The names in use, once there are more than a few. Each has the number of primes that its last duplicate
+    /// got, so that the search for the next one starts there.
     taken: FxHashMap<Cow<'a, str>, usize>,
 }
 
@@ -125,43 +126,49 @@ impl<'a> Columns<'a> {
     }
 
     /// Writes a name, or `floor((e)/d)`.
-    pub fn write_column(self, out: &mut String, column: usize) {
+    pub fn write_column(self, out: &mut impl Sink, column: usize) {
         if column < self.names.dims() {
-            out.push_str(self.names.get(column));
+            out.put(Role::Variable, self.names.get(column));
         } else if let Some(floor) = self.floor(column) {
-            out.push_str("floor((");
-            self.write_affine(out, &floor.numerator);
-            out.push_str(")/");
-            write_int(out, &floor.denominator);
-            out.push(')');
+            out.open(Group::Floor);
+            out.open(Group::Fraction);
+            self.write_in_parentheses(out, &floor.numerator);
+            out.over(&floor.denominator);
+            out.close(Group::Floor);
         } else {
-            out.push_str(&self.names.existential(column - self.first_existential()));
+            out.put(Role::Variable, &self.names.existential(column - self.first_existential()));
         }
     }
 
     /// Writes `i`, `3i` or `3*floor(...)`, for a positive coefficient.
-    pub fn write_term(self, out: &mut String, coefficient: &Int, column: usize) {
+    pub fn write_term(self, out: &mut impl Sink, coefficient: &Int, column: usize) {
         if !coefficient.is_one() {
-            write_int(out, coefficient);
+            out.integer(coefficient);
             if self.floor(column).is_some() {
-                out.push('*');
+                out.put(Role::Sign(Sign::Times), "*");
             }
         }
         self.write_column(out, column);
     }
 
     /// Writes `-1 + n - 2i`: the constant first, then the columns in order.
-    pub fn write_affine(self, out: &mut String, row: &Row) {
+    pub fn write_affine(self, out: &mut impl Sink, row: &Row) {
         let offset = row.offset();
         let mut is_first = offset.is_zero() && !row.is_constant();
         if !is_first {
-            write_int(out, &offset);
+            out.integer(&offset);
         }
         for (column, coefficient) in row.terms() {
-            out.push_str(summand_sign(is_first, coefficient.is_negative()));
+            out.summand_sign(is_first, coefficient.is_negative());
             self.write_term(out, &coefficient.abs(), column);
             is_first = false;
         }
+    }
+
+    pub(super) fn write_in_parentheses(self, out: &mut impl Sink, row: &Row) {
+        out.open(Group::Parentheses);
+        self.write_affine(out, row);
+        out.close(Group::Parentheses);
     }
 }
 
@@ -176,10 +183,7 @@ pub fn summand_sign(is_first: bool, is_negative: bool) -> &'static str {
 }
 
 pub fn write_int(out: &mut String, value: &Int) {
-    match value.to_i64() {
-        Some(digit @ 0..=9) => out.push(char::from(b'0' + digit as u8)),
-        _ => _ = write!(out, "{value}"),
-    }
+    out.integer(value);
 }
 
 /// Whether `text` can name a tuple, a variable or a parameter, and read back.
@@ -190,7 +194,7 @@ pub fn is_name(text: &str) -> bool {
         && !is_notation_keyword(text)
 }
 
-/// Writes the items with `separator` between them, and counts them.
+/// Writes the items with `separator` between them, and counts them. It is for languages other than the notation.
 pub fn write_separated<T>(
     out: &mut String,
     separator: &str,

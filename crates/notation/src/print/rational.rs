@@ -7,28 +7,30 @@ use zpoly_sets::solve::System;
 
 use super::constraint::{Bound, Constraint, arrange, write_conjunction};
 use super::names::{Columns, Names};
+use super::sink::{Role, Sign, Sink};
 use super::{write_literal, write_space};
 
-pub fn write_rational(out: &mut String, rational: &Rational) {
+pub fn write_rational(out: &mut impl Sink, rational: &Rational) {
     let pieces = rational.parts().iter().flat_map(|part| part.disjuncts().iter().map(|piece| (part.space(), piece)));
     write_literal(out, rational.params(), pieces, |out, (space, piece)| {
         write_piece(out, rational.params(), space, piece.system())
     });
 }
 
-fn write_piece(out: &mut String, params: &[Name], space: &Space, system: &System) {
+fn write_piece(out: &mut impl Sink, params: &[Name], space: &Space, system: &System) {
     let names = Names::new(params, space);
     let columns = Columns { names: &names, floors: &[] };
     let defines = |row: &&Row| row.last().is_some_and(|last| last >= params.len() && row.get(last).is_one());
     let (definitions, equalities): (Vec<&Row>, Vec<&Row>) = system.equalities.iter().partition(defines);
-    out.push_str("rat: ");
+    out.sign(Sign::Rational);
     write_space(out, space, &mut |out, position, is_named| {
         let column = params.len() + position;
         let Some(definition) = definitions.iter().find(|row| row.last() == Some(column)) else {
-            return out.push_str(names.get(column));
+            return out.put(Role::Variable, names.get(column));
         };
         if is_named {
-            out.extend([names.get(column), " = "]);
+            out.put(Role::Variable, names.get(column));
+            out.sign(Sign::Equal);
         }
         columns.write_affine(out, &(Row::var(column) - *definition));
     });
@@ -40,7 +42,7 @@ fn write_piece(out: &mut String, params: &[Name], space: &Space, system: &System
         }
     }
     if !constraints.is_empty() || space.is_params() {
-        out.push_str(" : ");
+        out.sign(Sign::SuchThat);
         write_conjunction(out, columns, &constraints);
     }
 }

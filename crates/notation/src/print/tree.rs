@@ -1,70 +1,98 @@
 //! Writes schedule trees as YAML, in the block style and in the flow style, as isl reads them.
 
 use zpoly_loops::tree::{Band, Branch, Node, Tree};
+use zpoly_sets::budget;
 use zpoly_sets::error::Result;
-use zpoly_sets::num::Row;
+use zpoly_sets::num::{Int, Row};
 use zpoly_sets::set::{Conjunct, Floor, Name, Relation, Space, Union, disjoint, joint_params, normal_form};
 
 use super::function::write_domain;
 use super::names::{Columns, Names};
-use super::{write_parameters, write_separated, write_space, write_union, write_variables};
+use super::sink::{Role, Sign, Sink, join};
+use super::{write_parameters, write_space, write_union, write_variables};
 
 /// The entries of a node.
 type Mapping = Vec<(&'static str, Entry)>;
 
 enum Entry {
+    /// With its quotes.
     Text(String),
+    /// A flag that is set.
+    One,
+    Flags(Vec<bool>),
     Child(Mapping),
     Children(Vec<Mapping>),
 }
 
 /// Writes the tree on one line.
-pub fn write_flow(out: &mut String, tree: &Tree) -> Result<()> {
+pub fn write_flow(out: &mut dyn Sink, tree: &Tree) -> Result<()> {
     flow(out, &root(tree)?);
     Ok(())
 }
 
 /// Writes the tree with a line for each entry.
-pub fn write_block(out: &mut String, tree: &Tree) -> Result<()> {
+pub fn write_block(out: &mut dyn Sink, tree: &Tree) -> Result<()> {
     block(out, &root(tree)?, 0);
     Ok(())
 }
 
-fn flow(out: &mut String, mapping: &Mapping) {
-    out.push_str("{ ");
-    write_separated(out, ", ", mapping, |out, (key, entry)| {
-        out.extend([key, ": "]);
-        match entry {
-            Entry::Text(text) => out.push_str(text),
-            Entry::Child(child) => flow(out, child),
-            Entry::Children(children) => {
-                out.push_str("[ ");
-                write_separated(out, ", ", children, flow);
-                out.push_str(" ]");
-            }
-        }
+fn flow(out: &mut dyn Sink, mapping: &Mapping) {
+    out.put(Role::Plain, "{ ");
+    join(out, Sign::Comma, mapping, |out, (key, entry)| {
+        out.put(Role::Keyword, key);
+        out.put(Role::Plain, ": ");
+        flow_entry(out, entry);
     });
-    out.push_str(" }");
+    out.put(Role::Plain, " }");
+}
+
+fn flow_entry(out: &mut dyn Sink, entry: &Entry) {
+    match entry {
+        Entry::Text(text) => out.put(Role::String, text),
+        Entry::One => out.integer(&Int::ONE),
+        Entry::Child(child) => flow(out, child),
+        Entry::Flags(flags) => {
+            out.put(Role::Plain, "[ ");
+            join(out, Sign::Comma, flags, |out, &flag| out.integer(&i64::from(flag).into()));
+            out.put(Role::Plain, " ]");
+        }
+        Entry::Children(children) => {
+            out.put(Role::Plain, "[ ");
+            join(out, Sign::Comma, children, |out, child| flow(out, child));
+            out.put(Role::Plain, " ]");
+        }
+    }
 }
 
 /// The indentation of the first line is already written. Only this style has escapes in its strings.
-fn block(out: &mut String, mapping: &Mapping, depth: usize) {
+fn block(out: &mut dyn Sink, mapping: &Mapping, depth: usize) {
     let indent = "  ".repeat(depth);
-    write_separated(out, &indent, mapping, |out, (key, entry)| match entry {
-        Entry::Text(text) => out.extend([key, ": ", &text.replace('\\', "\\\\"), "\n"]),
-        Entry::Child(child) => {
-            out.extend([key, ":\n  ", &indent]);
-            block(out, child, depth + 1);
-        }
-        Entry::Children(children) if children.is_empty() => out.extend([key, ": []\n"]),
-        Entry::Children(children) => {
-            out.extend([key, ":\n"]);
-            for child in children {
-                out.extend([&indent, "- "]);
+    for (position, (key, entry)) in mapping.iter().enumerate() {
+        budget::checkpoint();
+        out.put(Role::Plain, if position > 0 { &indent } else { "" });
+        out.put(Role::Keyword, key);
+        match entry {
+            Entry::Child(child) => {
+                out.put(Role::Plain, &format!(":\n  {indent}"));
                 block(out, child, depth + 1);
             }
+            Entry::Children(children) => {
+                out.put(Role::Plain, if children.is_empty() { ": []\n" } else { ":\n" });
+                for child in children {
+                    out.put(Role::Plain, &format!("{indent}- "));
+                    block(out, child, depth + 1);
+                }
+            }
+            _ => {
+                out.put(Role::Plain, ": ");
+                match entry {
+                    Entry::Text(text) => out.put(Role::String, &text.replace('\\', "\\\\")),
+                    _ => flow_entry(out, entry),
+                }
+                out.put(Role::Plain, "\n");
+            }
         }
-    });
+    }
 }
 
 fn root(tree: &Tree) -> Result<Mapping> {
@@ -109,11 +137,10 @@ fn band_entries(band: &Band) -> Result<Mapping> {
     }
     let mut entries = vec![("schedule", quoted(&(text + "]")))];
     if band.permutable {
-        entries.push(("permutable", Entry::Text("1".into())));
+        entries.push(("permutable", Entry::One));
     }
     if band.members.iter().any(|member| member.coincident) {
-        let flags: Vec<_> = band.members.iter().map(|member| if member.coincident { "1" } else { "0" }).collect();
-        entries.push(("coincident", Entry::Text(format!("[ {} ]", flags.join(", ")))));
+        entries.push(("coincident", Entry::Flags(band.members.iter().map(|member| member.coincident).collect())));
     }
     if !band.options.is_empty()? {
         entries.push(("options", union(&band.options)?));
@@ -153,10 +180,8 @@ fn function_pieces(params: &[Name], part: &Relation) -> Result<Vec<String>> {
             write_variables(&mut text, &domain, &names);
             text.push_str(" -> ");
             write_space(&mut text, &image, &mut |out, position, _| {
-                out.push('(');
                 let (floors, value) = with_plain_halves(&solution.domain, &solution.values[position]);
-                Columns { names: &names, floors: &floors }.write_affine(out, &value);
-                out.push(')');
+                Columns { names: &names, floors: &floors }.write_in_parentheses(out, &value);
             });
             let condition = normal_form(std::slice::from_ref(&solution.domain))?;
             if !condition.is_empty() {

@@ -12,6 +12,8 @@ use zpoly_sets::sorting::Sorting;
 use crate::print::atoms::{Atoms, Division};
 use crate::print::dialect::{Dialect, Speller, positive_terms};
 use crate::print::names::Names;
+use crate::print::phrase::Phrase;
+use crate::print::sink::{Role, Sign, Sink};
 
 /// Among fractions, `x < n` is not `x <= n - 1`.
 #[derive(Clone, Copy, PartialEq)]
@@ -20,17 +22,11 @@ pub enum Numbers {
     Fractions,
 }
 
-#[derive(Clone, Copy, PartialEq)]
-enum Sign {
-    Equal,
-    Less,
-    AtMost,
-}
-
 /// Operands in rising order, with a sign between each two.
 #[derive(Clone)]
 pub struct Chain {
-    operands: Vec<String>,
+    operands: Vec<Phrase>,
+    /// Each is `=`, `<` or `<=`.
     signs: Vec<Sign>,
     /// Whether it is written from the greater side, as in `n >= 1`.
     is_falling: bool,
@@ -47,20 +43,17 @@ impl PartialEq for Chain {
 }
 
 impl Chain {
-    pub fn text(&self) -> String {
+    pub fn phrase(&self) -> Phrase {
         if let ([low, high], true) = (&self.operands[..], self.is_falling) {
-            return format!("{high} {} {low}", if self.signs[0] == Sign::Less { ">" } else { ">=" });
+            let sign = if self.signs[0] == Sign::Less { Sign::Greater } else { Sign::AtLeast };
+            return Phrase::joined(sign, &[high.clone(), low.clone()]);
         }
-        let mut text = self.operands[0].clone();
+        let mut phrase = self.operands[0].clone();
         for (sign, operand) in self.signs.iter().zip(&self.operands[1..]) {
-            let sign = match sign {
-                Sign::Equal => " = ",
-                Sign::Less => " < ",
-                Sign::AtMost => " <= ",
-            };
-            text.extend([sign, operand]);
+            phrase.sign(*sign);
+            phrase.append(operand);
         }
-        text
+        phrase
     }
 
     /// Whether `next` goes on where this ends.
@@ -69,13 +62,13 @@ impl Chain {
         are_bounds
             && self.is_quantified == next.is_quantified
             && self.operands.last() == next.operands.first()
-            && next.operands[0].contains(char::is_alphabetic)
+            && next.operands[0].whole().pieces().any(|(role, _)| role == Role::Variable)
     }
 
     /// Whether both give plain variables the same two bounds.
     fn has_bounds_of(&self, other: &Chain) -> bool {
-        let are_names = |text: &str| {
-            text.split(", ").all(|name| name.starts_with(char::is_alphabetic) && !name.contains([' ', '(']))
+        let are_names = |operand: &Phrase| {
+            operand.whole().pieces().all(|(role, _)| matches!(role, Role::Variable | Role::Sign(Sign::Comma)))
         };
         match (&self.operands[..], &other.operands[..]) {
             ([a, x, b], [c, y, d]) => {
@@ -123,7 +116,8 @@ pub fn joined(chains: Vec<Chain>) -> Result<Vec<Chain>> {
     result.dedup_by(|later, earlier| {
         let is_alike = earlier.has_bounds_of(later);
         if is_alike {
-            earlier.operands[1].extend([", ", &later.operands[1]]);
+            earlier.operands[1].sign(Sign::Comma);
+            earlier.operands[1].append(&later.operands[1]);
         }
         is_alike
     });
@@ -139,7 +133,7 @@ struct Builder<'a> {
 }
 
 impl Builder<'_> {
-    /// Opposite rows get opposite spellings, so that they can share a chain.
+    /// The short spelling of `row`. It is the same for `row` and `-row` but for the sign, so that they can share a chain.
     fn shortened(&mut self, row: &Row) -> Row {
         let sign = Int::from(i64::from(leading_sign(row)));
         self.atoms.shortened(&row.linear().scaled(&sign)).scaled(&sign) + &row.offset()
@@ -147,7 +141,7 @@ impl Builder<'_> {
 
     fn add(&mut self, source: &Row, operands: &[Row], signs: Vec<Sign>, is_falling: bool) {
         let speller = Speller { names: self.names, atoms: &self.atoms, dialect: Dialect::Readable };
-        let operands = operands.iter().map(|operand| speller.sum(operand)).collect();
+        let operands = operands.iter().map(|operand| Phrase::of(|out| speller.write_sum(out, operand))).collect();
         let (subject, is_quantified) = (source.width() - 1, source.uses_any(self.set.existential_columns()));
         self.chains.push(Chain { operands, signs, is_falling, subject, is_quantified });
     }
@@ -204,7 +198,7 @@ impl Builder<'_> {
         Ok(())
     }
 
-    /// Puts in the middle whatever leaves the least to read.
+    /// Makes one chain `low <= middle <= high` of two rows. The middle is chosen so that the chain is easiest to read.
     fn add_pair(&mut self, source: &Row, first: &Row, second: &Row) {
         let (lower, upper) = if leading_sign(first) > 0 { (first, second) } else { (second, first) };
         let common = common_terms(lower, upper);
@@ -240,7 +234,7 @@ impl Builder<'_> {
         }
     }
 
-    /// A bound is strict if that rids it of the constant `step`.
+    /// Writes `x <= n - 1` as `x < n`. `step` is -1 for an upper bound, and 1 for a lower one.
     fn bound(&self, value: Row, step: i64) -> (Row, Sign) {
         let can_lead = value.terms().any(|(_, coefficient)| coefficient.is_positive());
         if self.numbers == Numbers::Integers && can_lead && value.offset() == step {

@@ -16,7 +16,7 @@ mod factors;
 mod polynomial;
 
 use rustc_hash::FxHashMap;
-use zpoly_sets::count::{Coordinates, Formula, Piece, Piecewise};
+use zpoly_sets::count::{Coordinates, Formula, Piece, Piecewise, Quasi};
 use zpoly_sets::error::Result;
 use zpoly_sets::geometry::rational::Rational;
 use zpoly_sets::set::{Case, Conjunct, FunctionMap, Name, Part as _, Relation, Space, Union};
@@ -24,79 +24,113 @@ use zpoly_sets::set::{Case, Conjunct, FunctionMap, Name, Part as _, Relation, Sp
 use super::print::atoms::Atoms;
 use super::print::dialect::{Dialect, Speller};
 use super::print::function::Spelled;
+use super::print::literal::Literal;
 use super::print::names::{Names, is_invented};
-use super::print::{space_text, write_parameters, write_space};
+use super::print::phrase::Phrase;
+use super::print::sink::{Group, Role, Sign, Sink, join};
+use super::print::{write_parameters, write_space, write_variables};
 use chains::Numbers;
-use condition::condition;
 use definitions::{Graph, graph};
 
-/// Which of the two styles a table or a report uses for its formulas.
+/// The two styles of the notation.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Spelling {
     Isl,
     Readable,
 }
 
-/// `[n] -> { clause; ... }`
-fn literal(params: &[Name], clauses: &[String]) -> String {
-    let mut out = String::new();
-    write_parameters(&mut out, params);
-    out + &if clauses.is_empty() { "{ }".into() } else { format!("{{ {} }}", clauses.join("; ")) }
-}
-
-fn clause(head: &str, condition: Option<String>) -> String {
-    match (head, condition) {
-        ("", condition) => format!(": {}", condition.as_deref().unwrap_or("true")),
-        (head, Some(condition)) => format!("{head} : {condition}"),
-        (head, None) => head.into(),
+pub fn phrase(value: Literal) -> Result<Phrase> {
+    match value {
+        Literal::Union(value) => union(value),
+        Literal::FunctionMap(value) => function_map(value),
+        Literal::Rational(value) => rational(value),
+        Literal::Polynomial(value) => function(value),
+        Literal::Fold(value) => function(value),
+        Literal::Vertex(value) => vertex(value),
     }
 }
 
-pub fn union(union: &Union) -> Result<String> {
+/// `[n] -> { clause; ... }`
+fn literal(params: &[Name], clauses: &[Phrase]) -> Phrase {
+    Phrase::of(|out| {
+        write_parameters(out, params);
+        out.open(Group::Literal);
+        join(out, Sign::Semicolon, clauses, Sink::append);
+        out.put(Role::Close(Group::Literal), if clauses.is_empty() { "}" } else { " }" });
+    })
+}
+
+/// `head : condition`. A set of parameters has no head, and so always shows a condition.
+fn clause(mut head: Phrase, condition: Option<Phrase>) -> Phrase {
+    if head.text().is_empty() {
+        head.put(Role::Sign(Sign::SuchThat), ": ");
+        head.append(&condition.unwrap_or_else(|| constant("true")));
+    } else if let Some(condition) = condition {
+        head.sign(Sign::SuchThat);
+        head.append(&condition);
+    }
+    head
+}
+
+fn constant(word: &str) -> Phrase {
+    Phrase::of(|out| out.put(Role::Constant, word))
+}
+
+/// `S[i, j] -> A[k]`
+fn variables(space: &Space, names: &Names) -> Phrase {
+    Phrase::of(|out| write_variables(out, space, names))
+}
+
+fn union(union: &Union) -> Result<Phrase> {
     let mut clauses = Vec::new();
-    for part in union.normal_form()?.parts() {
+    for part in union.parts() {
         clauses.append(&mut relation(union.params(), part)?);
     }
     Ok(literal(union.params(), &clauses))
 }
 
 /// Disjuncts whose tuples read the same share a clause.
-fn relation(params: &[Name], part: &Relation) -> Result<Vec<String>> {
-    if part.disjuncts().is_empty() {
-        return Ok(vec![clause(&space_text(params, part.space()), Some("false".into()))]);
-    }
+fn relation(params: &[Name], part: &Relation) -> Result<Vec<Phrase>> {
     let names = Names::new(params, part.space());
-    let (mut groups, mut places) = (Vec::<(String, Vec<Conjunct>)>::new(), FxHashMap::default());
+    if part.disjuncts().is_empty() {
+        return Ok(vec![clause(variables(part.space(), &names), Some(constant("false")))]);
+    }
+    let (mut groups, mut places) = (Vec::<(Phrase, Vec<Conjunct>)>::new(), FxHashMap::default());
     for set in part.disjuncts() {
         let graph = graph(set, params.len(), part.outputs())?;
-        let place = *places.entry(tuples(&graph, &names, part.space())).or_insert_with_key(|head| {
-            groups.push((head.clone(), Vec::new()));
-            groups.len() - 1
-        });
+        let head = tuples(&graph, &names, part.space());
+        let place = *places.entry(head.text().to_owned()).or_insert(groups.len());
+        if place == groups.len() {
+            groups.push((head, Vec::new()));
+        }
         groups[place].1.push(graph.condition);
     }
-    groups.iter().map(|(head, sets)| Ok(clause(head, condition(sets, &names, Numbers::Integers)?))).collect()
+    groups
+        .into_iter()
+        .map(|(head, sets)| Ok(clause(head, condition::phrase(&sets, &names, Numbers::Integers)?)))
+        .collect()
 }
 
-/// A coordinate with a value keeps its name only if the user chose one for it alone.
-fn tuples(graph: &Graph, names: &Names, space: &Space) -> String {
+/// A coordinate with a value shows its name too, as in `[j = 2i]`, unless zpoly invented the name or had to prime it.
+fn tuples(graph: &Graph, names: &Names, space: &Space) -> Phrase {
     let mut atoms = Atoms::new(names.dims(), graph.columns.floors(), 0);
-    let mut out = String::new();
+    let mut out = Phrase::default();
     write_space(&mut out, space, &mut |out, position, is_named| {
         let column = names.dims() - space.len() + position;
         let name = names.get(column);
-        let Some(value) = &graph.values[column] else { return out.push_str(name) };
+        let Some(value) = &graph.values[column] else { return out.put(Role::Variable, name) };
         if is_named && !is_invented(name, space, position) && !name.ends_with('\'') {
-            out.extend([name, " = "]);
+            out.put(Role::Variable, name);
+            out.sign(Sign::Equal);
         }
         let value = atoms.shortened(value);
-        *out += &Speller { names, atoms: &atoms, dialect: Dialect::Readable }.sum(&value);
+        Speller { names, atoms: &atoms, dialect: Dialect::Readable }.write_sum(out, &value);
     });
     out
 }
 
 /// A map whose outputs are all expressions.
-pub fn function_map(function: &FunctionMap) -> Result<String> {
+fn function_map(function: &FunctionMap) -> Result<Phrase> {
     let (params, mut clauses) = (function.map().params(), Vec::new());
     for (space, cases) in function.parts() {
         let Some((input, output)) = space.ends() else { continue };
@@ -104,63 +138,79 @@ pub fn function_map(function: &FunctionMap) -> Result<String> {
         let names = Names::new(params, &inputs);
         for Case { domain, formulas } in cases {
             let mut atoms = Atoms::new(names.dims(), formulas.domain.floors(), 0);
-            let mut head = space_text(params, &inputs) + " -> ";
+            let mut head = variables(&inputs, &names);
+            head.sign(Sign::Arrow);
             write_space(&mut head, &outputs, &mut |out, position, _| {
                 let value = atoms.shortened(&formulas.values[position]);
-                *out += &Speller { names: &names, atoms: &atoms, dialect: Dialect::Readable }.sum(&value);
+                Speller { names: &names, atoms: &atoms, dialect: Dialect::Readable }.write_sum(out, &value);
             });
-            clauses.push(clause(&head, condition(domain, &names, Numbers::Integers)?));
+            clauses.push(clause(head, condition::phrase(domain, &names, Numbers::Integers)?));
         }
     }
     Ok(literal(params, &clauses))
 }
 
-pub fn rational(rational: &Rational) -> Result<String> {
+fn rational(rational: &Rational) -> Result<Phrase> {
     let mut clauses = Vec::new();
     for region in rational.parts() {
         let names = Names::new(rational.params(), region.space());
-        let head = space_text(rational.params(), region.space());
         for piece in region.disjuncts() {
             let rows = [Conjunct::new(piece.dims(), piece.system().clone())];
-            clauses.push(format!("rat: {}", clause(&head, condition(&rows, &names, Numbers::Fractions)?)));
+            let condition = condition::phrase(&rows, &names, Numbers::Fractions)?;
+            clauses.push(Phrase::of(|out| {
+                out.sign(Sign::Rational);
+                out.append(&clause(variables(region.space(), &names), condition));
+            }));
         }
     }
     Ok(literal(rational.params(), &clauses))
 }
 
 /// A polynomial or a fold.
-pub fn function<T: Spelled>(function: &Piecewise<T>) -> Result<String> {
+fn function<T: Spelled>(function: &Piecewise<T>) -> Result<Phrase> {
     piecewise(function, |value, names, space| {
-        let arrow = if space.is_params() { String::new() } else { space_text(function.params(), space) + " -> " };
-        Ok(arrow + &formula(value, names)?)
+        let formula = fold(value.fold_name(), value.functions(), names)?;
+        Ok(if space.is_params() { formula } else { Phrase::joined(Sign::Arrow, &[variables(space, names), formula]) })
     })
 }
 
 /// The value of one piece.
 pub fn formula(value: &impl Spelled, names: &Names) -> Result<String> {
-    let candidates = value.functions().iter().map(|candidate| polynomial::text(candidate, names));
-    let text = candidates.collect::<Result<Vec<_>>>()?.join(", ");
-    Ok(value.fold_name().map(|name| format!("{name}({text})")).unwrap_or(text))
+    fold(value.fold_name(), value.functions(), names).map(Phrase::into_text)
 }
 
-pub fn vertex(vertex: &Piecewise<Coordinates>) -> Result<String> {
+/// `max(a, b)`, or without a name just the one candidate.
+fn fold(name: Option<&str>, candidates: &[Quasi], names: &Names) -> Result<Phrase> {
+    let candidates = Phrase::joined(Sign::Comma, &polynomials(candidates, names)?);
+    let Some(name) = name else { return Ok(candidates) };
+    Ok(Phrase::of(|out| {
+        out.put(Role::Word, name);
+        out.append(&candidates.enclosed(Group::Parentheses));
+    }))
+}
+
+fn polynomials(functions: &[Quasi], names: &Names) -> Result<Vec<Phrase>> {
+    functions.iter().map(|function| polynomial::phrase(function, names)).collect()
+}
+
+fn vertex(vertex: &Piecewise<Coordinates>) -> Result<Phrase> {
     piecewise(vertex, |point, names, space| {
-        let coordinates = point.functions().iter().map(|it| polynomial::text(it, names)).collect::<Result<Vec<_>>>()?;
-        let mut out = String::new();
-        write_space(&mut out, space, &mut |out, position, _| out.push_str(&coordinates[position]));
-        Ok(out)
+        let coordinates = polynomials(point.functions(), names)?;
+        Ok(Phrase::of(|out| write_space(out, space, &mut |out, position, _| out.append(&coordinates[position]))))
     })
 }
 
+/// A literal, in which `head` gives what each piece has before its constraints.
 fn piecewise<T: Formula>(
     function: &Piecewise<T>,
-    head: impl Fn(&T, &Names, &Space) -> Result<String>,
-) -> Result<String> {
+    head: impl Fn(&T, &Names, &Space) -> Result<Phrase>,
+) -> Result<Phrase> {
     let mut clauses = Vec::new();
     for part in function.parts() {
         let names = Names::new(function.params(), &part.space);
         for Piece { domain, value } in &part.pieces {
-            clauses.push(clause(&head(value, &names, &part.space)?, condition(domain, &names, Numbers::Integers)?));
+            let head = head(value, &names, &part.space)?;
+            clauses.push(clause(head, condition::phrase(domain, &names, Numbers::Integers)?));
         }
     }
     Ok(literal(function.params(), &clauses))

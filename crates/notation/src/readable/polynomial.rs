@@ -2,24 +2,26 @@
 
 use std::cmp::Reverse;
 
-use zpoly_sets::count::{Monomial, Polynomial, Quasi};
+use zpoly_sets::count::{Monomial, Number, Polynomial, Quasi};
 use zpoly_sets::error::Result;
 use zpoly_sets::num::{Int, Row};
 use zpoly_sets::sorting::Sorting;
 
 use super::factors::{Factors, factors};
 use crate::print::atoms::Atoms;
-use crate::print::dialect::{Dialect, Speller, add_summand, lead_with_positive};
+use crate::print::dialect::{Dialect, Speller, lead_with_positive};
 use crate::print::names::Names;
+use crate::print::phrase::Phrase;
+use crate::print::sink::{Group, Sign, Sink, join};
 
-/// Factors tell more than a sum does, so they may take so many more characters.
+/// The factored form says more, so it is chosen even if it is this many characters longer than the sum.
 const WORTH_OF_FACTORS: usize = 8;
 /// Remainders are sought only in a polynomial that is short enough to read.
 const MOST_TERMS: usize = 60;
 
-pub fn text(function: &Quasi, names: &Names) -> Result<String> {
+pub fn phrase(function: &Quasi, names: &Names) -> Result<Phrase> {
     if let Some(infinity) = function.infinity() {
-        return Ok(infinity.to_string());
+        return Ok(Phrase::of(|out| out.number(&Number::Infinite(infinity))));
     }
     let polynomial = function.polynomial();
     let mut writer = Writer { names, atoms: Atoms::new(function.dims(), function.floors(), 0) };
@@ -30,7 +32,7 @@ pub fn text(function: &Quasi, names: &Names) -> Result<String> {
     let sum = writer.with_remainders(function)?;
     let sum = writer.spelled(&sum)?;
     let product = writer.product(factors(polynomial)?);
-    Ok(product.filter(|product| product.len() <= sum.len() + WORTH_OF_FACTORS).unwrap_or(sum))
+    Ok(product.filter(|product| product.text().len() <= sum.text().len() + WORTH_OF_FACTORS).unwrap_or(sum))
 }
 
 struct Writer<'a> {
@@ -61,54 +63,51 @@ impl Writer<'_> {
     }
 
     /// `(n^2 + 3n)/2`
-    fn spelled(&self, polynomial: &Polynomial) -> Result<String> {
+    fn spelled(&self, polynomial: &Polynomial) -> Result<Phrase> {
         zpoly_sets::budget::check()?;
         let (terms, denominator) = (polynomial.terms(), polynomial.denominator());
-        let numerator = polynomial.as_affine().map_or_else(|| self.sum(terms), |row| self.speller().sum(&row));
-        Ok(match terms {
-            _ if denominator.is_one() => numerator,
-            [_] => format!("{}/{denominator}", self.sum(terms)),
-            _ => format!("({numerator})/{denominator}"),
-        })
+        if let ([(monomial, coefficient)], false) = (terms, denominator.is_one()) {
+            let above = Phrase::of(|out| self.write_multiple(out, &coefficient.abs(), &powers(monomial)));
+            return Ok(fraction(coefficient.is_negative(), &above, denominator));
+        }
+        let sum = match polynomial.as_affine() {
+            Some(row) => Phrase::of(|out| self.speller().write_sum(out, &row)),
+            None => self.sum(terms),
+        };
+        Ok(if denominator.is_one() { sum } else { fraction(false, &sum.enclosed(Group::Parentheses), denominator) })
     }
 
-    fn sum(&self, terms: &[(Monomial, Int)]) -> String {
+    fn sum(&self, terms: &[(Monomial, Int)]) -> Phrase {
         let mut terms = terms.to_vec();
         terms.order_by_cached_key(|(monomial, _)| {
             (Reverse(monomial.len()), Vec::from_iter(monomial.iter().rev().copied()))
         });
         lead_with_positive(&mut terms);
-        let mut out = String::new();
-        for (monomial, coefficient) in &terms {
-            let powers = monomial.chunk_by(|a, b| a == b).rev().map(|run| (Row::var(run[0] as usize), run.len()));
-            add_summand(
-                &mut out,
-                coefficient.is_negative(),
-                &self.multiple(&coefficient.abs(), &powers.collect::<Vec<_>>()),
-            );
+        let mut out = Phrase::default();
+        for (position, (monomial, coefficient)) in terms.iter().enumerate() {
+            out.summand_sign(position == 0, coefficient.is_negative());
+            self.write_multiple(&mut out, &coefficient.abs(), &powers(monomial));
         }
         out
     }
 
     /// A positive multiple of a product of powers.
-    fn multiple(&self, coefficient: &Int, powers: &[(Row, usize)]) -> String {
-        let power = |(base, exponent): &(Row, usize)| match exponent {
-            1 => self.speller().operand(base),
-            _ => format!("{}^{exponent}", self.speller().operand(base)),
-        };
-        let product = powers.iter().map(power).collect::<Vec<_>>().join(" * ");
-        match powers.first() {
-            None => coefficient.to_string(),
-            Some(_) if coefficient.is_one() => product,
-            Some((base, _)) if base.width() <= self.names.dims() && !product.starts_with('(') => {
-                format!("{coefficient}{product}")
+    fn write_multiple(&self, out: &mut Phrase, coefficient: &Int, powers: &[(Row, usize)]) {
+        let is_variable = |base: &Row| base.last().is_some_and(|it| it < self.names.dims() && *base == Row::var(it));
+        if powers.is_empty() || !coefficient.is_one() {
+            out.integer(coefficient);
+            if powers.first().is_some_and(|(base, _)| !is_variable(base)) {
+                out.sign(Sign::Times);
             }
-            Some(_) => format!("{coefficient} * {product}"),
         }
+        join(out, Sign::Times, powers, |out, (base, exponent)| {
+            self.speller().write_operand(out, base);
+            out.exponent(*exponent);
+        });
     }
 
     /// `n * (n + 1)/2`; `None` without a factor of degree 1.
-    fn product(&mut self, Factors { linear, rest }: Factors) -> Option<String> {
+    fn product(&mut self, Factors { linear, rest }: Factors) -> Option<Phrase> {
         let mut content = rest.terms().iter().fold(Int::ZERO, |content, (_, it)| content.gcd(it));
         if rest.terms().iter().max_by_key(|(monomial, _)| monomial.len())?.1.is_negative() {
             content = -content;
@@ -136,11 +135,29 @@ impl Writer<'_> {
             (summands.min(2), row.last(), row.magnitude(), row.offset().abs(), row.offset())
         });
         powers.first()?;
-        let mut out = String::new();
-        add_summand(&mut out, content.is_negative(), &self.multiple(&content.abs(), &powers));
+        let mut above = Phrase::of(|out| self.write_multiple(out, &content.abs(), &powers));
         if rest.degree() > 0 {
-            out += &format!(" * ({})", self.sum(&other));
+            above.sign(Sign::Times);
+            above.append(&self.sum(&other).enclosed(Group::Parentheses));
         }
-        Some(if rest.denominator().is_one() { out } else { format!("{out}/{}", rest.denominator()) })
+        Some(fraction(content.is_negative(), &above, rest.denominator()))
     }
+}
+
+/// Each column of `monomial` with its exponent.
+fn powers(monomial: &Monomial) -> Vec<(Row, usize)> {
+    monomial.chunk_by(|a, b| a == b).rev().map(|run| (Row::var(run[0] as usize), run.len())).collect()
+}
+
+/// `-above/below`, or less of it. `above` is a product.
+fn fraction(is_negative: bool, above: &Phrase, below: &Int) -> Phrase {
+    Phrase::of(|out| {
+        out.summand_sign(true, is_negative);
+        if below.is_one() {
+            return out.append(above);
+        }
+        out.open(Group::Fraction);
+        out.append(above);
+        out.over(below);
+    })
 }
