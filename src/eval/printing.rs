@@ -82,7 +82,7 @@ impl Value {
             }
             Value::Scop(scop) => {
                 self.write(out, manner)?;
-                for line in scop.remarks.iter().flat_map(|remarks| &remarks.lines) {
+                for line in scop.remarks() {
                     out.put(Role::Plain, &format!("\n  {}", printable(line)));
                 }
             }

@@ -1,4 +1,4 @@
-//! Writes a quasi-affine expression for people, for C or for MLIR.
+//! Writes a quasi-affine expression for people or for MLIR.
 
 use zpoly_sets::num::{Int, Row};
 use zpoly_sets::sorting::Sorting;
@@ -8,12 +8,9 @@ use super::names::Names;
 use super::sink::{Group, Role, Sign, Sink};
 
 #[derive(Clone, Copy)]
-pub enum Dialect<'a> {
+pub enum Dialect {
     /// `4 * (i mod 2) + floor(j/2) - 3k`, which isl reads too.
     Readable,
-    /// `4 * (i % 2) + floord(j, 2) - 3 * k`. C's `/` and `%` round towards zero, so they serve only for
-    /// these numerators, which are never negative.
-    C { natural: &'a [Row] },
     /// `(d0 mod 2) * 4 + d1 floordiv 2 - d2 * 3`
     Mlir,
 }
@@ -23,7 +20,7 @@ pub enum Dialect<'a> {
 pub struct Speller<'a> {
     pub names: &'a Names<'a>,
     pub atoms: &'a Atoms,
-    pub dialect: Dialect<'a>,
+    pub dialect: Dialect,
 }
 
 pub fn positive_terms(row: &Row) -> Row {
@@ -44,6 +41,19 @@ pub fn lead_with_positive<T>(summands: &mut [(T, Int)]) {
     }
 }
 
+/// The columns of `row` and its constant, each with its coefficient, in the order in which they are written.
+pub fn summands(row: &Row, first_atom: usize) -> Vec<(Option<usize>, Int)> {
+    let mut summands: Vec<_> = row.terms().map(|(column, coefficient)| (Some(column), coefficient)).collect();
+    // The digits of a number read best from the highest down.
+    let atoms = summands.partition_point(|(column, _)| column.is_some_and(|it| it < first_atom));
+    summands[atoms..].order_by_key(|(_, coefficient)| std::cmp::Reverse(coefficient.abs()));
+    if !row.offset().is_zero() || row.is_constant() {
+        summands.push((None, row.offset()));
+    }
+    lead_with_positive(&mut summands);
+    summands
+}
+
 impl Speller<'_> {
     pub fn sum(self, row: &Row) -> String {
         let mut text = String::new();
@@ -51,23 +61,10 @@ impl Speller<'_> {
         text
     }
 
-    /// The terms of `row` in the order in which they are written. The constant has no column.
-    pub fn summands(self, row: &Row) -> Vec<(Option<usize>, Int)> {
-        let mut summands: Vec<_> = row.terms().map(|(column, coefficient)| (Some(column), coefficient)).collect();
-        if !matches!(self.dialect, Dialect::Mlir) {
-            // The digits of a number read best from the highest down.
-            let first_atom = summands.partition_point(|(column, _)| column.is_some_and(|it| it < self.names.dims()));
-            summands[first_atom..].order_by_key(|(_, coefficient)| std::cmp::Reverse(coefficient.abs()));
-        }
-        if !row.offset().is_zero() || row.is_constant() {
-            summands.push((None, row.offset()));
-        }
-        lead_with_positive(&mut summands);
-        summands
-    }
-
     pub(crate) fn write_sum(self, out: &mut dyn Sink, row: &Row) {
-        let summands = self.summands(row);
+        // MLIR keeps the order of the columns.
+        let first_atom = if matches!(self.dialect, Dialect::Mlir) { usize::MAX } else { self.names.dims() };
+        let summands = summands(row, first_atom);
         for (position, (column, coefficient)) in summands.iter().enumerate() {
             out.summand_sign(position == 0, coefficient.is_negative());
             match column {
@@ -96,7 +93,6 @@ impl Speller<'_> {
     fn is_infix(self, column: usize) -> bool {
         self.atoms.get(column).is_some_and(|atom| match self.dialect {
             Dialect::Readable => atom.division == Division::Remainder,
-            Dialect::C { natural } => atom.division == Division::Remainder || natural.contains(&atom.numerator),
             Dialect::Mlir => true,
         })
     }
@@ -106,7 +102,7 @@ impl Speller<'_> {
         let is_mlir = matches!(self.dialect, Dialect::Mlir);
         if !coefficient.is_one() && !is_mlir {
             out.integer(coefficient);
-            if self.atoms.get(column).is_some() || !matches!(self.dialect, Dialect::Readable) {
+            if self.atoms.get(column).is_some() {
                 out.sign(Sign::Times);
             }
         }
@@ -126,7 +122,7 @@ impl Speller<'_> {
         }
     }
 
-    fn write_quotient(self, out: &mut dyn Sink, Atom { numerator, denominator, operand, .. }: &Atom) {
+    fn write_quotient(self, out: &mut dyn Sink, Atom { denominator, operand, .. }: &Atom) {
         // `floor((e + d - 1)/d)` is `ceil(e/d)`.
         let is_ceiling = operand.offset() + 1 == *denominator && operand.terms().any(|(_, it)| it.is_positive());
         let above = if is_ceiling { &operand.linear() } else { operand };
@@ -137,10 +133,10 @@ impl Speller<'_> {
                 self.write_fraction(out, above, denominator);
                 out.close(rounding);
             }
-            Dialect::C { natural } if natural.contains(numerator) => self.write_infix(out, operand, " / ", denominator),
-            Dialect::C { .. } => out.put(Role::Plain, &format!("floord({}, {denominator})", self.sum(operand))),
             Dialect::Mlir => {
-                self.write_infix(out, above, if is_ceiling { " ceildiv " } else { " floordiv " }, denominator)
+                self.write_operand(out, above);
+                out.put(Role::Plain, if is_ceiling { " ceildiv " } else { " floordiv " });
+                out.integer(denominator);
             }
         }
     }
@@ -162,30 +158,9 @@ impl Speller<'_> {
         out.over(below);
     }
 
-    fn write_remainder(self, out: &mut dyn Sink, Atom { numerator, denominator, operand, .. }: &Atom) {
-        match self.dialect {
-            Dialect::Readable | Dialect::Mlir => {
-                self.write_operand(out, operand);
-                out.sign(Sign::Mod);
-                out.integer(denominator);
-            }
-            Dialect::C { natural } if natural.contains(numerator) => self.write_infix(out, operand, " % ", denominator),
-            Dialect::C { .. } => {
-                out.open(Group::Parentheses);
-                self.write_infix(out, operand, " % ", denominator);
-                out.sign(Sign::Plus);
-                out.integer(denominator);
-                out.close(Group::Parentheses);
-                out.put(Role::Plain, " % ");
-                out.integer(denominator);
-            }
-        }
-    }
-
-    /// An operation of C or MLIR that the notation has no sign for.
-    fn write_infix(self, out: &mut dyn Sink, left: &Row, operator: &str, right: &Int) {
-        self.write_operand(out, left);
-        out.put(Role::Plain, operator);
-        out.integer(right);
+    fn write_remainder(self, out: &mut dyn Sink, Atom { denominator, operand, .. }: &Atom) {
+        self.write_operand(out, operand);
+        out.sign(Sign::Mod);
+        out.integer(denominator);
     }
 }

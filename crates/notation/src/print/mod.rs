@@ -10,6 +10,7 @@
 pub mod atoms;
 pub mod constraint;
 pub mod dialect;
+pub mod exact;
 pub mod function;
 pub mod function_map;
 pub mod literal;
@@ -24,7 +25,6 @@ use zpoly_sets::num::Row;
 use zpoly_sets::set::{Conjunct, Name, Relation, Space, Tuple, Union};
 
 use constraint::{arrange, operands, write_conjunction};
-pub use names::write_separated;
 use names::{Columns, Names, is_invented};
 use sink::{Group, Role, Sign, Sink, join};
 

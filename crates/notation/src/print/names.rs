@@ -172,16 +172,6 @@ impl<'a> Columns<'a> {
     }
 }
 
-/// What stands before a summand that is written without its sign.
-pub fn summand_sign(is_first: bool, is_negative: bool) -> &'static str {
-    match (is_first, is_negative) {
-        (true, false) => "",
-        (true, true) => "-",
-        (false, false) => " + ",
-        (false, true) => " - ",
-    }
-}
-
 pub fn write_int(out: &mut String, value: &Int) {
     out.integer(value);
 }
@@ -192,23 +182,4 @@ pub fn is_name(text: &str) -> bool {
     stem.starts_with(|first: char| first.is_ascii_alphabetic() || first == '_')
         && stem.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '_')
         && !is_notation_keyword(text)
-}
-
-/// Writes the items with `separator` between them, and counts them. It is for languages other than the notation.
-pub fn write_separated<T>(
-    out: &mut String,
-    separator: &str,
-    items: impl IntoIterator<Item = T>,
-    mut write: impl FnMut(&mut String, T),
-) -> usize {
-    let mut count = 0;
-    for item in items {
-        budget::checkpoint();
-        if count > 0 {
-            out.push_str(separator);
-        }
-        write(out, item);
-        count += 1;
-    }
-    count
 }
