@@ -2,18 +2,17 @@
 
 use std::cmp::Ordering;
 
-use zpoly_notation::print::function_map::write_function_map;
 use zpoly_notation::print::names::Names;
 use zpoly_sets::count::{Piecewise, Quasi};
 use zpoly_sets::error::Result;
 use zpoly_sets::num::Ratio;
 use zpoly_sets::set::Extreme::{Greatest, Least};
-use zpoly_sets::set::{FunctionMap, Union};
+use zpoly_sets::set::Union;
 
 use super::comparisons::witness;
 use super::geometry::flagged;
 use super::{Area, Conversion};
-use crate::eval::value::{Kind, Print, Value};
+use crate::eval::value::{Kind, Value};
 use crate::operations::{exact, function, reflexive_closure};
 
 /// The table, with the rows of `where` for each comparison.
@@ -88,13 +87,6 @@ pub static AREA: Area = area! {
     ["where !="], is_ne, "other than", ["where { [i] -> i mod 2 } != 0", "where 0 != { [i] -> i : i >= 0 }",
         "where { [i] -> i // 2 } != { [i] -> i / 2 }", "where 1 != 1"];
 };
-
-impl Print for FunctionMap {
-    fn print(&self, out: &mut String) -> Result<()> {
-        write_function_map(out, self);
-        Ok(())
-    }
-}
 
 fn nothing() -> Piecewise<Quasi> {
     Piecewise::empty([].into())

@@ -1,13 +1,11 @@
 //! `rat:` sets and maps.
 
-use zpoly_notation::print::rational::write_rational;
 use zpoly_sets::count::card;
 use zpoly_sets::error::Result;
 use zpoly_sets::geometry::rational::{Rational, Side};
 use zpoly_sets::set::{Extreme, Union};
 
 use super::Area;
-use crate::eval::value::Print;
 
 #[rustfmt::skip]
 pub static AREA: Area = Area {
@@ -195,13 +193,6 @@ impl Inside<Union> for Rational {
 impl Inside<Rational> for Union {
     fn is_inside(&self, other: &Rational) -> Result<bool> {
         self.is_subset(&other.integer_points())
-    }
-}
-
-impl Print for Rational {
-    fn print(&self, out: &mut String) -> Result<()> {
-        write_rational(out, self);
-        Ok(())
     }
 }
 

@@ -17,10 +17,6 @@ use super::formulas::{Formulas, Role, in_file};
 use crate::model::polly_record::{Instruction, Record, StatementRecord};
 use crate::model::{Access, Action, Array, Formula, Scop, Statement, name_of};
 
-pub fn is_recognised(text: &str) -> bool {
-    has_dump(&listings(text))
-}
-
 fn has_dump(listings: &[Listing]) -> bool {
     let mut lines = listings.iter().flat_map(|listing| &listing.lines);
     lines.any(|line| line.text.starts_with("Printing analysis 'Polly") || is_of_statement(&line.text))
@@ -62,7 +58,7 @@ fn heading(line: &str) -> Option<(Heading, &str)> {
 }
 
 /// Whether the line can follow a statement's name.
-fn is_of_statement(line: &str) -> bool {
+pub(super) fn is_of_statement(line: &str) -> bool {
     heading(line).is_some() || line == "Instructions {"
 }
 
