@@ -48,7 +48,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Refuses what may read an assigned array in a way that the text does not show.
-    fn check(&mut self, expr: &'a Expr<'a>, is_read: bool) -> Result<()> {
+    pub fn check(&mut self, expr: &'a Expr<'a>, is_read: bool) -> Result<()> {
         let (form, variables) = (self.values.form(expr)?, self.values.variables);
         let name = expr.name().unwrap_or_default();
         match form {

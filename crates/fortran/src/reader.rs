@@ -158,6 +158,7 @@ impl<'a> Reader<'a> {
         for counter in indices {
             check_index(counter, indices, &self.values)?;
             let range = self.values.range(counter)?;
+            counter.bounds().into_iter().try_for_each(|bound| self.check(bound, true))?;
             let index = self.values.unknowns.local(counter.name)?;
             let (extent, travelled) = (range.extent(), (&index - &range.first).scaled(&range.direction()));
             let position = self.values.unknowns.floor(&travelled, &extent.step)?;

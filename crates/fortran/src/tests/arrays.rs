@@ -254,19 +254,21 @@ impl Generator<'_> {
         // A reduction to a scalar is looked into only if it holds `a`, so its shapes have to conform here.
         let mut x = if shape.is_empty() { self.section("a", &whole) } else { self.array(&whole, depth - 1) };
         let kind = self.rng.u8(..12);
-        self.is_blunt |= kind < 5;
+        // gfortran 12 crashes on `sum` and `product` with `dim` in a `forall` that needs a temporary.
+        let [sum, product] = if self.indices > 0 { ["iparity", "iall"] } else { ["sum", "product"] };
+        self.is_blunt |= kind < 4 || self.indices > 0;
         let text = match kind {
-            0 => format!("{}({}, {dim})", pick(self.rng, &["maxval", "minval", "product", "iparity"]), x.text),
+            0 => format!("{}({}, {dim})", pick(self.rng, &["maxval", "minval", product, "iany"]), x.text),
             1 => format!("count(btest({}, 0), dim={dim})", x.text),
             2 => format!("merge(1, 0, {}(btest({}, 0), {dim}))", pick(self.rng, &["any", "all"]), x.text),
             3 => format!("maxloc({}, dim={dim})", x.text),
             4..7 => {
                 let mask = self.array(&whole, 0);
-                let text = format!("sum({}, mask=btest({}, 1), dim={dim})", x.text, mask.text);
+                let text = format!("{sum}({}, mask=btest({}, 1), dim={dim})", x.text, mask.text);
                 x = paired(String::new(), x, mask);
                 text
             }
-            _ => format!("sum({}, dim={dim})", x.text),
+            _ => format!("{sum}({}, dim={dim})", x.text),
         };
         derived(text, x, move |x, _| {
             let line = |at: &[i64]| (0..x.shape[dimension]).flat_map(|k| x.at(&inserted(at, dimension, k))).collect();

@@ -101,7 +101,13 @@ fn verdicts_agree_with_gfortran() {
     let (mut subroutines, mut calls, mut claims) = (String::new(), String::new(), Vec::new());
     for seed in 1000..1000 + STATEMENTS * rounds {
         let statement = Statement::random(&mut Rng::with_seed(seed));
-        let samples: Vec<_> = SAMPLES.into_iter().filter(|&(n, m)| statement.legality(n, m).1).collect();
+        // In a `where` inside a `forall`, gfortran 12 overwrites what a function such as `cshift` still has to read.
+        if statement.mask.is_some() && !statement.indices.is_empty() {
+            continue;
+        }
+        // gfortran's library crashes on some empty arrays.
+        let samples: Vec<_> =
+            SAMPLES.into_iter().filter(|&(n, m)| n > 0 && m > 0 && statement.legality(n, m).1).collect();
         // The compiler rejects what is wrong in every iteration, even if there are none.
         let Some(verdict) = statement.verdict().filter(|_| samples.iter().any(|&(n, m)| statement.assigns(n, m)))
         else {

@@ -2,6 +2,7 @@
 
 use std::cell::Cell as Counter;
 use std::collections::{HashMap, HashSet};
+use std::ops::Range;
 
 use fastrand::Rng;
 use zpoly_sets::testing::for_each_seed;
@@ -123,10 +124,22 @@ impl Statement {
 
     /// All accesses that may happen, in the order of the loops. There are none if shapes do not conform.
     fn events(&self, n: i64, m: i64, is_reversed: &dyn Fn(LoopName) -> bool) -> Option<Vec<Event>> {
+        self.events_of(0..self.assignments.len(), n, m, is_reversed)
+    }
+
+    /// The same for loops around only the assignments with these numbers.
+    fn events_of(
+        &self,
+        numbers: Range<usize>,
+        n: i64,
+        m: i64,
+        is_reversed: &dyn Fn(LoopName) -> bool,
+    ) -> Option<Vec<Event>> {
         let mut events = Vec::new();
         for values in self.iterations(n, m, is_reversed) {
             let mut steps = Vec::from_iter(self.mask.iter().map(|mask| (0, false, mask)));
-            for (number, (left, right)) in self.assignments.iter().enumerate() {
+            for number in numbers.clone() {
+                let (left, right) = &self.assignments[number];
                 steps.extend([(1 + number, false, right), (1 + number, true, left)]);
             }
             for nest in steps.chunks(if self.mask.is_some() { steps.len() } else { 2 }) {
@@ -171,7 +184,7 @@ fn keeps_order(events: &[Event]) -> bool {
 
 #[test]
 fn verdicts_on_rearrangements_and_constructs_agree_with_a_simulation() {
-    let seen: [Counter<usize>; 6] = Default::default();
+    let seen: [Counter<usize>; 7] = Default::default();
     for_each_seed(150, |rng| {
         let statement = Statement::random(rng);
         let verdict = statement.verdict();
@@ -194,7 +207,13 @@ fn verdicts_on_rearrangements_and_constructs_agree_with_a_simulation() {
             assert_eq!(sets.map(|values| holds(values, n, m)), [is_valid, forward, reversed, temporary], "{case}");
             let mixed: Vec<_> = verdict.mixed.iter().filter(|(_, values)| holds(values, n, m)).collect();
             assert!(mixed.iter().all(|(backwards, _)| is_right(&|name| backwards.contains(&name))), "{case}");
+            let is_separable = verdict.separate.as_ref().is_some_and(|values| holds(values, n, m));
+            let alone =
+                |number: usize, is_reversed| statement.events_of(number..number + 1, n, m, &|_| is_reversed).unwrap();
+            let in_turn = |ways: u8| keeps_order(&[alone(0, ways & 1 == 1), alone(1, ways & 2 == 2)].concat());
+            assert!(!is_separable || (0..4).any(in_turn), "{case}");
             let kinds = [
+                is_separable,
                 !conforms,
                 conforms && !is_valid,
                 forward && !reversed,
