@@ -118,11 +118,14 @@ impl<'a> Evaluator<'a> {
         let class = match class(function) {
             _ if has("elemental") && !has("impure") => Some(Class::Elemental),
             // Only with an interface can a function give an array.
-            _ if has("function") || function == "bessel_jn" || function == "bessel_yn" => Some(Class::Irregular),
+            _ if has("function") => Some(Class::Irregular),
             _ if has("external") || list.iter().any(Argument::is_triplet) => None,
+            // With two orders, they give a vector.
+            _ if ["bessel_jn", "bessel_yn"].contains(&function) => {
+                Some(if list.len() == 2 { Class::Elemental } else { Class::Irregular })
+            }
             class => class,
         };
-        let class = if function.starts_with("bessel_") && list.len() == 2 { Some(Class::Elemental) } else { class };
         let arguments = || Arguments::new(call, keywords(function));
         match class {
             None => Ok(Form::Opaque),

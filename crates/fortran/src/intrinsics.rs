@@ -6,7 +6,7 @@ use super::syntax::{Argument, Expr, Kind};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Class {
-    /// Pairs the elements of its arguments by position.
+    /// Pairs the elements of its arguments by position, or takes only scalars.
     Elemental,
     /// Reads no element.
     Inquiry,
@@ -21,13 +21,15 @@ pub enum Class {
 const CLASSES: [(Class, &str); 5] = [
     (
         Class::Elemental,
-        "abs achar acos acosh adjustl adjustr aimag aint alog alog10 amax1 amin1 amod anint asin asinh atan atan2 \
-         atanh bessel_j0 bessel_j1 bessel_y0 bessel_y1 bge bgt ble blt btest ceiling char cmplx conjg cos cosh dabs \
-         datan datan2 dble dcmplx dconjg dcos dexp dim dlog dmax1 dmin1 dprod dshiftl dshiftr dsign dsin dsqrt erf \
-         erfc erfc_scaled exp exponent float floor fraction gamma hypot iabs iachar iand ibclr ibits ibset ichar ieor \
-         ifix index int ior ishft ishftc isign isnan leadz len_trim lge lgt lle llt log log10 log_gamma logical maskl \
-         maskr max max0 merge merge_bits min min0 mod modulo nearest nint not popcnt poppar real rrspacing scale scan \
-         set_exponent shifta shiftl shiftr sign sin sinh sngl spacing sqrt tan tanh trailz verify",
+        "abs achar acos acosd acosh adjustl adjustr aimag aint alog alog10 amax0 amax1 amin0 amin1 amod anint asin \
+         asind asinh atan atan2 atan2d atand atanh bessel_j0 bessel_j1 bessel_y0 bessel_y1 bge bgt ble blt btest cabs \
+         ccos ceiling cexp char clog cmplx conjg cos cosd cosh csin csqrt dabs dacos dasin datan datan2 dble dcmplx \
+         dconjg dcos dcosh ddim dexp dfloat dim dimag dint dlog dlog10 dmax1 dmin1 dmod dnint dprod dshiftl dshiftr \
+         dsign dsin dsinh dsqrt dtan dtanh erf erfc erfc_scaled exp exponent float floor fraction gamma hypot iabs \
+         iachar iand ibclr ibits ibset ichar idim idint idnint ieor ifix index int ior ishft ishftc isign isnan leadz \
+         len_trim lge lgt lle llt log log10 log_gamma logical maskl maskr max max0 max1 merge merge_bits min min0 \
+         min1 mod modulo nearest nint not out_of_range popcnt poppar real repeat rrspacing scale scan set_exponent \
+         shifta shiftl shiftr sign sin sind sinh sngl spacing sqrt tan tand tanh trailz trim verify",
     ),
     (
         Class::Inquiry,

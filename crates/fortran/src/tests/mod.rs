@@ -1,6 +1,7 @@
 mod arrays;
 mod constructs;
 mod gfortran;
+mod rearrangements;
 mod refusals;
 mod reports;
 mod simulation;
