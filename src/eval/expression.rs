@@ -17,7 +17,7 @@ use super::value::Value;
 #[rustfmt::skip]
 const ROUNDING_OPERATORS: &[&str] = &[
     "+", "-", "*", ".", "%", "@", "()", "->", "->*", "->-", "<<", "<<=", ">>", ">>=", "^+", "after", "before", "cross",
-    "cross_range", "lattice_width", "pow", "zip", "codegen", "codegen using", "last before under", "any before under",
+    "cross_range", "pow", "codegen", "codegen using", "last before under", "any before under",
     "last any before under", "schedule", "schedule respecting minimizing", "union", "intersect", "subtract", "apply",
 ];
 

@@ -3,9 +3,12 @@
 //! In that format, the binary operators in a function went strictly from left to right. The migration says so with
 //! parentheses, and changes no line's number.
 
+use std::collections::VecDeque;
+use std::io::{self, BufRead, BufReader, Read};
+
 use zpoly_notation::precedence::{Level, level};
 use zpoly_notation::syntax::{Expr, ExprKind, Source, Span, Statement, StatementKind, Symbol};
-use zpoly_notation::{Scanner, parse_statement, resolve};
+use zpoly_notation::{Scanner, is_unfinished, parse_statement, resolve};
 use zpoly_sets::sorting::Sorting;
 
 use super::chain::is_comparison;
@@ -19,18 +22,70 @@ pub const FIRST_HEADING: &str = "# Written by `:save` in zpoly, with the checksu
 const EMPTY_RATIONALS: [(&str, &str); 2] =
     [("{ rat: [] : false }", NO_RATIONAL_SET), ("{ rat: [] -> [] : false }", NO_RATIONAL_MAP)];
 
+/// Reads a script. One in the first format comes out migrated, statement by statement, and any other as it is.
+pub struct Migrating<'r> {
+    input: BufReader<&'r mut dyn Read>,
+    /// Unknown until the heading has been read.
+    is_first_format: Option<bool>,
+    ready: VecDeque<u8>,
+}
+
+impl<'r> Migrating<'r> {
+    pub fn new(input: &'r mut dyn Read) -> Migrating<'r> {
+        Migrating { input: BufReader::new(input), is_first_format: None, ready: VecDeque::new() }
+    }
+
+    /// Reads as far as the input agrees with the heading. That is a comment, so no statement has to wait for it.
+    fn starts_with_heading(&mut self) -> io::Result<bool> {
+        for byte in FIRST_HEADING.bytes() {
+            if self.input.fill_buf()?.first() != Some(&byte) {
+                return Ok(false);
+            }
+            self.input.consume(1);
+            self.ready.push_back(byte);
+        }
+        let mut checksum = Vec::new();
+        self.input.read_until(b'\n', &mut checksum)?;
+        self.ready.extend(checksum);
+        Ok(true)
+    }
+
+    /// Reads lines until they end a statement, or the input.
+    fn next_statement(&mut self) -> io::Result<String> {
+        let mut bytes = Vec::new();
+        while self.input.read_until(b'\n', &mut bytes)? > 0 {
+            if bytes.trim_ascii_end().ends_with(b";") && !is_unfinished(&String::from_utf8_lossy(&bytes)) {
+                break;
+            }
+        }
+        Ok(String::from_utf8_lossy(&bytes).into())
+    }
+}
+
+impl Read for Migrating<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        if self.is_first_format.is_none() {
+            self.is_first_format = Some(self.starts_with_heading()?);
+            // The end of an input is read only once, as a terminal would wait for more.
+            if self.ready.is_empty() && self.input.buffer().is_empty() {
+                return Ok(0);
+            }
+        }
+        if self.ready.is_empty() && self.is_first_format == Some(true) {
+            self.ready = migrated(&self.next_statement()?).into_bytes().into();
+        } else if self.ready.is_empty() {
+            return self.input.read(buffer);
+        }
+        self.ready.read(buffer)
+    }
+}
+
 /// A statement that cannot be parsed stays as it is, and gets its error when it runs.
 pub fn migrated(script: &str) -> String {
-    let mut scanner = Scanner::over(script);
-    let trees = std::iter::from_fn(|| scanner.next_statement()).filter_map(|text| parse_statement(&text).ok());
-    let trees: Vec<_> = trees.collect();
-    let names = trees.iter().filter_map(|tree| match &tree.statement.kind {
-        StatementKind::Assign { name, .. } | StatementKind::Define { name, .. } => Some(name.clone()),
-        _ => None,
-    });
-    let (names, mut edits) = (Vec::from_iter(names), Vec::new());
-    for tree in &trees {
-        Migration { source: &tree.source, names: &names, locals: Vec::new(), edits: &mut edits }
+    let (mut scanner, mut edits) = (Scanner::over(script), Vec::new());
+    for tree in std::iter::from_fn(|| scanner.next_statement()).filter_map(|text| parse_statement(&text).ok()) {
+        let is_function = matches!(tree.statement.kind, StatementKind::Define { .. });
+        Migration { source: &tree.source, is_function, locals: Vec::new(), edits: &mut edits }
             .statement(&tree.statement);
     }
     edits.order_by_key(|(span, _)| (span.start, span.end));
@@ -44,9 +99,9 @@ pub fn migrated(script: &str) -> String {
 
 struct Migration<'a> {
     source: &'a Source,
-    /// The variables of the script.
-    names: &'a [Symbol],
-    /// Those of the present function, so far.
+    /// Outside functions, `:save` wrote no operators whose order matters. Any there were added later.
+    is_function: bool,
+    /// The variables of the function, so far.
     locals: Vec<Symbol>,
     /// Each replaces the text at its span. Those at one place keep their order.
     edits: &'a mut Vec<(Span, &'static str)>,
@@ -84,7 +139,7 @@ impl Migration<'_> {
     }
 
     fn resolved(&self, expr: &Expr) -> Option<Expr> {
-        let is_named = |word: &str| self.names.iter().chain(&self.locals).any(|name| &*name.text == word);
+        let is_named = |word: &str| self.locals.iter().any(|name| &*name.text == word);
         let is_operator = |word: &str| !rows(word).is_empty() || matches!(word, "not" | "where" | "why");
         resolve(expr, self.source, &|word| is_named(word) || !is_operator(word)).ok()
     }
@@ -119,7 +174,7 @@ impl Migration<'_> {
                 self.expression(item);
                 self.expressions(generators.iter().flat_map(|it| [&it.items].into_iter().chain(&it.filters)));
             }
-            ExprKind::Literal(_) => self.literal(expr.span),
+            ExprKind::Literal(_) if !self.is_function => self.literal(expr.span),
             _ => {}
         }
     }
@@ -130,7 +185,7 @@ impl Migration<'_> {
         self.expression(first);
         for (operator, operand) in rest {
             let own = level(&operator.text).unwrap_or(Level::Sum);
-            if previous.is_some_and(|previous| previous < own) {
+            if self.is_function && previous.is_some_and(|previous| previous < own) {
                 self.edits.push((Span::new(first.span.start, first.span.start), "("));
                 self.edits.push((Span::new(end, end), ")"));
             }

@@ -14,7 +14,7 @@ use super::failure::{At, Failure, Outcome};
 use super::files::decoded;
 use super::frontend::Frontend;
 use super::message::{Severity, Window};
-use super::migration::{FIRST_HEADING, migrated};
+use super::migration::Migrating;
 
 /// The most bytes that may arrive without a statement's end, since all of them are kept until then.
 const LONGEST_STATEMENT: usize = 1 << 26;
@@ -30,16 +30,12 @@ impl Evaluator {
         let mut input = decoded(input);
         let mut scanner = Scanner::new();
         let mut window = Window::new(script.name);
+        let mut input = Migrating::new(&mut input);
         let mut buffer = vec![0; 1 << 14];
-        let (mut pending, mut is_start) = (0, true);
+        let mut pending = 0;
         while frontend.input_is_needed().is_continue() {
             let length = input.read(&mut buffer)?;
-            let mut text = String::from_utf8_lossy(&buffer[..length]);
-            if std::mem::take(&mut is_start) && text.starts_with(FIRST_HEADING) {
-                let mut whole = buffer[..length].to_vec();
-                input.read_to_end(&mut whole)?;
-                text = migrated(&String::from_utf8_lossy(&whole)).into();
-            }
+            let text = String::from_utf8_lossy(&buffer[..length]);
             if text.contains('\0') {
                 return Err(io::Error::other("it holds a zero byte, so it is binary, or lacks its byte-order mark"));
             }

@@ -4,8 +4,9 @@
 
 use zpoly_notation::print::exact::{write_exact_function, write_exact_rational, write_exact_union};
 use zpoly_sets::budget;
-use zpoly_sets::count::{Coordinates, Piecewise};
+use zpoly_sets::count::{Coordinates, Formula, Piecewise};
 use zpoly_sets::error::Result;
+use zpoly_sets::set::Extreme;
 
 use super::value::{Shape, Value};
 
@@ -27,8 +28,12 @@ impl Value {
             Value::RationalSet(rational) | Value::RationalMap(rational) => write_exact_rational(&mut text, rational),
             Value::Polynomial(function) => write_exact_function(&mut text, function, "0"),
             Value::Fold(function) => {
-                let is_least = function.extreme() == Some(zpoly_sets::set::Extreme::Least);
+                let is_least = function.extreme() == Some(Extreme::Least);
                 write_exact_function(&mut text, function, if is_least { "min(0)" } else { "max(0)" })
+            }
+            // As a set, a vertex with a fraction would read back as its integer points alone.
+            Value::Vertex(vertex) if has_fraction(vertex) && is_rational_set(vertex) => {
+                text = self.text()?.replacen("{ ", "{ rat: ", 1).replace("; ", "; rat: ");
             }
             Value::List(items) => {
                 let items = items.iter().map(Value::exact_text).collect::<Result<Vec<_>>>()?;
@@ -82,6 +87,14 @@ impl Value {
         };
         Ok(text.replace("{  }", nothing))
     }
+}
+
+fn has_fraction(vertex: &Piecewise<Coordinates>) -> bool {
+    vertex.pieces().flat_map(|piece| piece.value.functions()).any(|it| !it.polynomial().denominator().is_one())
+}
+
+fn is_rational_set(vertex: &Piecewise<Coordinates>) -> bool {
+    vertex.pieces().flat_map(|piece| &piece.domain).all(|set| set.floors().is_empty())
 }
 
 /// A vertex has no literal, but each convex piece of it is the only vertex of a rational set.

@@ -15,7 +15,7 @@ fn fixture(name: &str) -> PathBuf {
 }
 
 /// Runs in the folder of the SCoPs that `values.iscc` reads.
-fn run(arguments: &[&str]) -> Run {
+pub fn run(arguments: &[&str]) -> Run {
     let mut command = std::process::Command::new(PROGRAM);
     command.args(arguments).current_dir(project().join("scripts/scops"));
     finish(command, b"")
@@ -77,7 +77,7 @@ fn blessed_snapshots_pass() {
 
 /// New keys may be added, and nothing else may change.
 #[track_caller]
-fn assert_extends(new: &Json, old: &Json, path: &str) {
+pub fn assert_extends(new: &Json, old: &Json, path: &str) {
     match (new, old) {
         (Json::Object(new), Json::Object(old)) => {
             for (key, old) in old {

@@ -19,6 +19,7 @@ mod programs;
 #[cfg(unix)]
 mod rewriting;
 mod scops;
+mod second_release;
 #[cfg(unix)]
 mod session;
 mod snapshots;

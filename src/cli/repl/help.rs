@@ -8,7 +8,7 @@ use crate::cli::highlight::highlight;
 use crate::help::{self, Block};
 use crate::render::Style;
 
-const KEYS: &str = "Operators apply from left to right. Tab completes, Ctrl-R searches the history, \
+const KEYS: &str = "On sets, operators apply from left to right. Tab completes, Ctrl-R searches the history, \
                     Alt-Enter opens a new line, and Ctrl-C stops a calculation.";
 
 impl Session<'_> {

@@ -67,7 +67,7 @@ pub static ARITHMETIC: Area = Area {
              "The difference.", "card [n] -> { [0:n, 0:n] } - card [n] -> { [0:n] }"),
         row!(["-"], (q: Polynomial) -> Polynomial, q.scaled(&-Ratio::ONE)?, "The negative.", "-{ [i] -> i - 1 }"),
         row!(["*"], (a: Polynomial, b: Polynomial) -> Polynomial, a.times(b)?,
-             "The product, in the spaces that both have.", "{ [i] -> i + 1 } * { [i] -> i - 1 : i > 0 }"),
+             "The product, in the spaces that both have. A function of the parameters alone is a factor in every space.", "{ [i] -> i + 1 } * { [i] -> i - 1 : i > 0 }"),
         row!(["*"], (k: Integer, q: Polynomial) -> Polynomial, q.scaled(&k.clone().into())?,
              "The multiple.", "8 * card [n] -> { A[0:n] }"),
         row!(["*"], (q: Polynomial, k: Integer) -> Polynomial, q.scaled(&k.clone().into())?,
@@ -103,8 +103,8 @@ pub static ARITHMETIC: Area = Area {
              "coalesce { [i] -> max(i, 1) : i > 0; [i] -> max(1, i) : i <= 0 }"),
         row!(["=", "=="], (a: Polynomial, b: Polynomial) -> Boolean, a.is_equal(b)?,
              "Whether they have the same values.", "{ [i] -> floor(i/2) + ceil(i/2) } = { [j] -> j }").explains(both_sides),
-        row!(["=", "=="], (a: Fold, b: Fold) -> Boolean, a.has_same_form(b)?,
-             "Whether they have the same domain and the same candidates.", "{ [i] -> max(i, 0) } = { [j] -> max(0, j) }")
+        row!(["=", "=="], (a: Fold, b: Fold) -> Boolean, a.is_provably_equal(b)?,
+             "Whether they are of one kind, and have the same domain and values.", "{ [i] -> max(i, 0) } = { [j] -> max(0, j) }")
             .explains(both_sides),
     ],
 };

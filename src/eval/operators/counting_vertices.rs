@@ -1,7 +1,7 @@
 //! The operators that stand on parametric vertices.
 
 use zpoly_notation::print::function::write_vertex;
-use zpoly_sets::count::{Coordinates, Piecewise, lattice_width, rational_vertices, vertices};
+use zpoly_sets::count::{Coordinates, Piecewise, lattice_width, rational_lattice_width, rational_vertices, vertices};
 use zpoly_sets::error::Result;
 
 use super::{Area, Conversion};
@@ -21,6 +21,8 @@ pub static AREA: Area = Area {
              "The sum, on the union of the domains.", "v := vertices { [1:2] }; v[0] + v[1]"),
         row!(["lattice_width"], (a: Set) -> Polynomial, lattice_width(a)?,
              "The least extent of its convex hull along an integer direction.", "lattice_width [n] -> { [0:n, 0:7] }"),
+        row!(["lattice_width"], (a: RationalSet) -> Polynomial, rational_lattice_width(a)?,
+             "The least extent of its convex hull along an integer direction.", "lattice_width { rat: [x] : 0 <= 2x <= 3 }"),
     ],
 };
 

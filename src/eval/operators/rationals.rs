@@ -70,6 +70,8 @@ pub static AREA: Area = Area {
              "`[a -> c] -> [b -> d]` from `a -> b` and `c -> d`.", "{ rat: A[x] -> B[x/2] } cross { rat: C[y] -> D[y/3] }"),
         row!(["cross_range"], (a: RationalMap, b: RationalMap) -> RationalMap, a.cross_range(b)?,
              "`a -> [b -> c]` from `a -> b` and `a -> c`.", "{ rat: [x] -> A[x/2] } cross_range { rat: [x] -> B[x/3] }"),
+        row!(["zip"], (m: RationalMap) -> RationalMap, m.zip(),
+             "`[a -> c] -> [b -> d]` from `[a -> b] -> [c -> d]`.", "zip { rat: [A[x] -> B[]] -> [C[x/2] -> D[]] }"),
         row!(["identity"], (s: RationalSet) -> RationalMap, s.identity()?, "`a -> a` for each point.", "identity { rat: [1/2] }"),
         row!(["domain_map"], (m: RationalMap) -> RationalMap, m.domain_map()?,
              "`[a -> b] -> a` for each pair.", "domain_map { rat: [x] -> [x/4] }"),

@@ -145,13 +145,14 @@ mod tests {
 This page is made from the operator table in `src/eval/operators/`, as is `:help NAME` in a session.
 `UPDATE_EXPECT=1 cargo test` writes it anew.
 
-Binary operators have no precedence and apply from left to right: `2 + 3 * 4` is 20. A postfix such as `^-1` or
-`(...)` binds tightest, then a prefix word, then the binary operators, and then `..`, `not`, `and` and `or`. A word operator also has a call form, such as
+A postfix such as `^-1` or `(...)` binds tightest, then a prefix word, then the binary operators, then the comparisons, and then `..`, `not`,
+`and` and `or`. Among numbers and polynomials, products come before sums: `2 + 3 * 4` is 14. With a set, a map, a boolean or a string among
+their operands, binary operators apply from left to right. A word operator also has a call form, such as
 `union(A, B)`. Operators work space by space, and skip the spaces that do not fit.
 
 If no signature takes the operands as they are, a pair such as `(closure, True)` stands for its first item, an
 empty set for an empty map or function, a tree for its map, an integer for a fraction, and a count without
-parameters for its number. Failing that, a rational set stands for its integer
+parameters for its number. Failing that, in an operator that iscc has too, a rational set stands for its integer
 points, with a warning.
 ";
 

@@ -148,3 +148,35 @@ fn an_operator_of_zpoly_does_not_round_a_rational_operand() {
         injective { rat: [x, y] -> [x] : 0 <= 2y <= 1 }; identity R; range_map (R -> R); R - R";
     expect![[r#""#]].assert_eq(&run(&[], script));
 }
+
+#[test]
+fn a_function_of_the_parameters_meets_one_of_a_tuple_at_each_point() {
+    let script = "F := { [i] -> i }; S := [n] -> { [0:n] };
+        assert F * card { [0:9] } = { [i] -> 10i };
+        assert card S * F = [n] -> { [i] -> (n + 1) * i : n >= 0 };
+        assert (where F < card S) = [n] -> { [i] : n >= 0 and i <= n or n < 0 and i < 0 };
+        assert (where F >= max(S, F)) = [n] -> { [i] : 0 <= n <= i };
+        assert empty (where F >= max({ [0:-1] }, F));";
+    assert_eq!(run(&[], script), "");
+}
+
+#[test]
+fn folds_are_compared_by_their_values() {
+    let script = "[n] -> { max(n, 3) } = [n] -> { max(n) : n > 3; max(3) : n <= 3 }; [n] -> { max(n^2, n) } = [n] -> { max(n^2) };
+        [n] -> { min(n^2, n) } = [n] -> { min(n^2) }; [n, m] -> { max(n * m, 1) } = [n, m] -> { max(n * m, 2) };
+        [n, m] -> { max(n^2 + m^2, n * m) } = [n, m] -> { max(n^2 + m^2) }";
+    expect![[r#""#]].assert_eq(&run(&[], script));
+}
+
+#[test]
+fn a_rational_set_is_not_rounded_by_its_width_or_by_a_file() {
+    let script = r#"assert lattice_width [n] -> { rat: [x] : 0 <= 2x <= n } = [n] -> { n / 2 : n >= 0 };
+        assert lattice_width { rat: [x, y] : 1 <= 3x <= 2 } = 1 / 3;
+        assert lattice_width { rat: [x, y] : x, y >= 0 and 2x + 4y <= 3 } = 3 / 4;
+        assert zip { rat: [[a] -> [b, e]] -> [[c] -> [d]] : 2e = c } = { rat: [[a] -> [c]] -> [[b, e] -> [d]] : 2e = c };"#;
+    assert_eq!(run(&[], script), "");
+    let vertex = crate::eval::operators::select("vertices", &[super::parse_literal("", "{ rat: [7/2] }").unwrap()])
+        .map(|selected| selected.map(|(row, operands)| row.apply(&operands)));
+    let text = vertex.unwrap().unwrap().unwrap().exact_text().unwrap();
+    assert_eq!(run(&[("vertex", &text)], r#"(read "vertex")[0]"#), "{ rat: [i0] : 2i0 = 7 }\n");
+}

@@ -42,7 +42,7 @@ fn no_optimum_is_no_number() {
         Zero; None; None + 1; Zero = None; Zero = 0; number None; None <= 5; floor None; sum (Zero, None);
         Least := min([n] -> { [0:n] }, F); Least; Least @ [n] -> { : -1 <= n <= 0 }; Least % [n] -> { : n > 3 };
         Least([n] -> { : n = 2 }); dom Least([n] -> { : n = -2 }); dom ([n] -> { max(n, 1) } + Least); dom (ub Least)[0];
-        Least = [n] -> { 0 : n >= 0 }; Least + F; { [0]; undefined elsewhere };
+        Least = [n] -> { 0 : n >= 0 }; F - Least; { [0]; undefined elsewhere };
         P := { [i] -> i : 0 <= i < 3; undefined elsewhere }; { [i] -> [i:i + 1] } . P; sum (0 * P); max({ [-9:1] }, -1 - P)";
     expect![[r#""#]].assert_eq(&run(&[], script));
 }

@@ -235,12 +235,12 @@ fn the_hint_for_a_count_with_parameters_works_when_it_is_followed() {
 #[test]
 fn a_loop_warns_once_and_explains_as_a_statement_does() {
     check(
-        "f(k) := 1 + k * 2; for k in 1..3 do f(k); end
+        "f(k) := { [1] } + { [(k)] } * { [2:3] }; for k in 1..3 do f(k); end
         inside(A) := A <= { [0:2] }; assert inside({ [0:3] }); assert not inside({ [1] }); why 1 < 2 and 3 < 2
         f() := do print 1; { [0] } end; E := f() * { [1] }; why E
         T := 4; why { [i] : i > T and i < 3 and i != 0 }; { [x] -> [(241 + 48x)/16] }; { rat: [1/2] }",
         expect![[r#"
-            > f(k) := 1 + k * 2; for k in 1..3 do f(k); end
+            > f(k) := { [1] } + { [(k)] } * { [2:3] }; for k in 1..3 do f(k); end
             «*» `+` is applied before `*`, as operators go from left to right (write `a + (b * c)` or `(a + b) * c` to say which you mean)
             4
             6

@@ -164,12 +164,12 @@ impl Piecewise<Quasi> {
         if self.is_partial() || other.is_partial() {
             return self.where_both_defined(other, &zero, Quasi::times);
         }
-        let mut batches = Vec::new();
-        let params = self.for_each_overlap(other, |space, domain, a, b| {
+        let ((left, right), mut batches) = (self.in_common_spaces(other)?, Vec::new());
+        let params = left.for_each_overlap(&right, |space, domain, a, b| {
             batches.push(Batch::uniform(space.clone(), &domain, &a.times(b)?)?);
             Ok(())
         })?;
-        let spaces = self.known_spaces().derived(other.known_spaces(), shared);
+        let spaces = left.known_spaces().derived(right.known_spaces(), shared);
         Ok(Piecewise::of_disjoint(params, batches)?.remembering(&spaces))
     }
 

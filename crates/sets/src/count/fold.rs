@@ -1,6 +1,5 @@
 //! Folds: the greatest or the least of several quasi-polynomials.
 
-use super::counts::agree;
 use super::partial::zero;
 use super::piece::Formula;
 use super::piecewise::Piecewise;
@@ -106,23 +105,5 @@ impl Piecewise<Fold> {
 
     pub fn scaled(&self, factor: &Ratio) -> Result<Self> {
         self.map(|fold| Ok(fold.scaled(factor)))
-    }
-
-    /// Whether both are of one kind, have the same domain, and have the same candidates everywhere.
-    pub fn has_same_form(&self, other: &Self) -> Result<bool> {
-        let mut is_same = self.extreme() == other.extreme() && self.domain().is_equal(&other.domain())?;
-        self.for_each_overlap(other, |_, domain, a, b| {
-            for (mine, theirs) in [(a, b), (b, a)] {
-                for candidate in &mine.candidates {
-                    let mut is_there = !is_same || theirs.candidates.contains(candidate);
-                    for other in &theirs.candidates {
-                        is_there = is_there || agree(candidate, other, &domain)?;
-                    }
-                    is_same &= is_there;
-                }
-            }
-            Ok(())
-        })?;
-        Ok(is_same)
     }
 }

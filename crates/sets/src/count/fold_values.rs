@@ -3,43 +3,69 @@
 //! `max(n, 3)` is `max(n)` where `n >= 3` and `max(3)` elsewhere. Two maxima are equal if no
 //! candidate of one is anywhere greater than all candidates of the other.
 
+use std::cmp::Ordering;
+
 use super::counts::agree;
+use super::threshold::passing;
+use super::vanishing::probes;
 use super::{Fold, Formula, Piecewise, Quasi};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::set::{Conjunct, Extreme};
 
 impl Piecewise<Fold> {
-    /// Never wrongly true. It is exact if the candidates differ by quasi-affine functions.
+    /// Whether both are of one kind, and have the same domain and values. It is an error if that turns on a
+    /// comparison that [`where_sign`](Piecewise::where_sign) cannot decide.
     pub fn is_provably_equal(&self, other: &Self) -> Result<bool> {
         let mut is_equal = self.extreme() == other.extreme() && self.domain().is_equal(&other.domain())?;
+        let mut is_decided = true;
         self.for_each_overlap(other, |_, domain, a, b| {
             for (fold, rival) in [(a, b), (b, a)] {
                 for candidate in fold.functions() {
                     for set in &domain {
-                        is_equal = is_equal && !may_beat(candidate, rival, set)?;
+                        if is_equal {
+                            let verdict = beats(candidate, rival, set)?;
+                            is_decided &= verdict.is_some();
+                            is_equal = verdict != Some(true);
+                        }
                     }
                 }
             }
             Ok(())
         })?;
+        if is_equal && !is_decided {
+            return Err(Error::unbounded("the folds differ in form, and their values cannot be compared exactly")
+                .with_help("bound their variables and fix their parameters, as in `F * S`"));
+        }
         Ok(is_equal)
     }
 }
 
-/// Whether `set` may have a point where `candidate` is strictly better than every candidate of `fold`.
-fn may_beat(candidate: &Quasi, fold: &Fold, set: &Conjunct) -> Result<bool> {
-    let mut winning = set.clone();
+/// Whether `set` has a point where `candidate` is strictly better than every candidate of `fold`, if that can be told.
+fn beats(candidate: &Quasi, fold: &Fold, set: &Conjunct) -> Result<Option<bool>> {
     for rival in fold.functions() {
         if agree(candidate, rival, std::slice::from_ref(set))? {
-            return Ok(false);
-        }
-        let lead =
-            if fold.extreme() == Extreme::Greatest { candidate.minus(rival)? } else { rival.minus(candidate)? };
-        if lead.infinity().is_none()
-            && let Some(numerator) = lead.within(&mut winning).as_affine()
-        {
-            winning.add_inequality(numerator - 1);
+            return Ok(Some(false));
         }
     }
-    Ok(!winning.is_empty()?)
+    let is_better = if fold.extreme() == Extreme::Greatest { Ordering::is_gt } else { Ordering::is_lt };
+    // Where it beats the rivals so far. That is a superset once a comparison is undecided.
+    let (mut winning, mut is_exact) = (vec![set.clone()], true);
+    for rival in fold.functions() {
+        let lead = candidate.minus(rival)?;
+        for set in std::mem::take(&mut winning) {
+            let ahead = passing(&lead, &set, is_better)?;
+            is_exact &= ahead.is_some();
+            winning.extend(ahead.unwrap_or(vec![set]));
+        }
+    }
+    let mut verdict = Some(false);
+    for set in winning {
+        let Some(set) = set.if_nonempty()? else { continue };
+        let wins_at = |point| candidate.number_at(point).partial_cmp(&fold.number_at(point)).is_none_or(is_better);
+        if is_exact || probes(&set).iter().any(wins_at) {
+            return Ok(Some(true));
+        }
+        verdict = None;
+    }
+    Ok(verdict)
 }

@@ -55,4 +55,4 @@ pub use quasi::{Floors, Infinity, Quasi};
 pub use summation::Route;
 pub use threshold::Decided;
 pub use vertices::{Coordinates, polyhedron_vertices, rational_vertices, vertices};
-pub use width::lattice_width;
+pub use width::{lattice_width, rational_lattice_width};

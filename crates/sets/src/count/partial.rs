@@ -7,7 +7,7 @@ use super::Quasi;
 use super::fibration::{Fibration, base_of_images};
 use super::piece::Formula;
 use super::piecewise::{Batch, Piecewise};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::num::Ratio;
 use crate::set::{Relation, Union, intersect, subtract};
 
@@ -45,17 +45,10 @@ impl<T: Formula> Piecewise<T> {
         combine: fn(&T, &T) -> Result<T>,
     ) -> Result<Self> {
         let written_out = |function: &Self, partner: &Self| {
-            if function.is_partial() {
-                return Ok(function.clone());
-            }
-            let spaces = partner.spaces();
-            if !function.parts().is_empty() && spaces.iter().all(|space| function.part(space).is_none()) {
-                return Err(Error::invalid("an optimum and a polynomial in different spaces have no value in common")
-                    .with_help("an optimum is a function of the parameters, so write the other without a tuple too"));
-            }
-            function.defined_on(&partner.domain(), zero)
+            if function.is_partial() { Ok(function.clone()) } else { function.defined_on(&partner.domain(), zero) }
         };
-        let (left, right) = (written_out(self, other)?, written_out(other, self)?);
+        let (left, right) = self.in_common_spaces(other)?;
+        let (left, right) = (written_out(&left, &right)?, written_out(&right, &left)?);
         let mut batches = Vec::from_iter(left.spaces().into_iter().map(Batch::empty));
         let params = left.for_each_overlap(&right, |space, domain, a, b| {
             batches.push(Batch::uniform(space.clone(), &domain, &combine(a, b)?)?);

@@ -1,5 +1,7 @@
 //! A piecewise function against the domain of another, or against a set.
 
+use std::borrow::Cow;
+
 use super::piece::{Formula, Piece};
 use super::piecewise::{Batch, Part, Piecewise};
 use super::{Number, Quasi};
@@ -18,6 +20,33 @@ impl<T: Formula> Part<T> {
 }
 
 impl<T: Formula> Piecewise<T> {
+    /// Both functions, where one of the parameters alone has been spread over the tuples of the other.
+    pub(super) fn in_common_spaces<'a>(&'a self, other: &'a Self) -> Result<(Cow<'a, Self>, Cow<'a, Self>)> {
+        Ok((self.spread_over(other)?, other.spread_over(self)?))
+    }
+
+    fn spread_over(&self, other: &Self) -> Result<Cow<'_, Self>> {
+        let only_space = Space::params();
+        if self.parts().iter().any(|part| part.space != only_space) || other.part(&only_space).is_some() {
+            return Ok(Cow::Borrowed(self));
+        }
+        let spaces = Vec::from_iter(other.spaces().into_iter().filter(|space| !space.is_params()));
+        if spaces.is_empty() || self.spaces().iter().any(|space| !space.is_params()) {
+            return Ok(Cow::Borrowed(self));
+        }
+        let mut batches = Vec::new();
+        for space in spaces {
+            let dims = self.params().len() + space.len();
+            for Piece { domain, value } in self.pieces() {
+                let domain = Vec::from_iter(domain.iter().map(|set| set.embedded(dims, |dim| dim)));
+                let value = value.try_map(|function| function.embedded(dims, |dim| dim))?;
+                batches.push(Batch::uniform(space.clone(), &domain, &value)?);
+            }
+            batches.push(Batch::empty(space));
+        }
+        Piecewise::tidied(self.params().clone(), batches, self.is_partial()).map(Cow::Owned)
+    }
+
     /// `combine` of both where both have a piece, and either where only it has one. It is partial if both are.
     pub fn united(&self, other: &Self, combine: impl Fn(&T, &T) -> Result<T> + Sync) -> Result<Self> {
         let params = self.params_with(other.params());

@@ -27,11 +27,12 @@ impl Piecewise<Quasi> {
     /// pieces, in the spaces of both, and a partial function passes no test there.
     /// Where the difference is NaN, only a test that asks for "not 0" passes.
     pub fn where_sign(&self, other: &Self, constant: &Ratio, test: fn(Ordering) -> bool) -> Result<Decided<Union>> {
-        let difference = self.minus(other)?;
+        let (left, right) = self.in_common_spaces(other)?;
+        let difference = left.minus(&right)?;
         let params = difference.params();
-        let mut spaces = self.known_spaces().union(&other.known_spaces()).list().to_vec();
+        let mut spaces = left.known_spaces().union(&right.known_spaces()).list().to_vec();
         // A plain 0, such as the count of an empty set, is 0 in the spaces of the other operands.
-        spaces.retain(|space| !space.is_params() || self.part(space).or(other.part(space)).is_some());
+        spaces.retain(|space| !space.is_params() || left.part(space).or(right.part(space)).is_some());
         spaces.extend(spaces.is_empty().then(Space::params));
         let mut parts = Vec::new();
         for space in spaces {

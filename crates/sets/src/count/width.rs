@@ -11,13 +11,16 @@
 use super::chambers::{Chambers, Vertex};
 use super::fibres::Layout;
 use super::overlay::Term;
+use super::piece::Formula;
 use super::piecewise::{Batch, Piecewise};
 use super::vertices::convex_hull;
+use super::vertices::rational_vertices;
 use super::{Infinity, Polynomial, Quasi};
 use crate::budget;
 use crate::error::{Error, Result};
+use crate::geometry::rational::{Rational, RationalRelation};
 use crate::num::{Int, Ratio, Row};
-use crate::set::{Conjunct, Relation, Space, Union};
+use crate::set::{Conjunct, Part, Relation, Space, Union};
 use crate::solve::{Context, Generators, System};
 
 /// The width of the convex hull of `set`, within the lattice that its equalities leave.
@@ -32,6 +35,29 @@ pub fn lattice_width(set: &Union) -> Result<Piecewise<Quasi>> {
         }
     };
     Piecewise::of_disjoint(set.params().clone(), vec![Batch { space: Space::params(), terms, may_overlap: false }])
+}
+
+/// The width of the convex hull of a rational set, for whole values of the parameters. The hull is scaled until its
+/// vertices are integer points, so that its integer points have the same hull.
+pub fn rational_lattice_width(set: &Rational) -> Result<Piecewise<Quasi>> {
+    let (hull, params) = (set.convex_hull()?, set.params().len());
+    let mut scale = Int::ONE;
+    for vertex in rational_vertices(&hull)? {
+        let coordinates = vertex.pieces().flat_map(|piece| piece.value.functions());
+        scale = coordinates.fold(scale, |scale, coordinate| scale.lcm(coordinate.polynomial().denominator()));
+    }
+    // A hull that holds a line has no vertex, but its generators have a point on each of its least faces.
+    for piece in hull.parts().iter().flat_map(RationalRelation::polyhedra) {
+        scale = piece.generators()?.vertices.iter().fold(scale, |scale, point| scale.lcm(&point.offset()));
+    }
+    let scaled = |part: &RationalRelation| {
+        let scaled_row = |row: &Row| row - row.truncated(params) + row.truncated(params).scaled(&scale);
+        let sets =
+            part.polyhedra().iter().map(|piece| Conjunct::new(piece.dims(), piece.system().map_rows(scaled_row)));
+        Relation::new(Part::space(part).clone(), params, sets.filter_map(Conjunct::simplified).collect())
+    };
+    let points = Union::new(set.params().clone(), hull.parts().iter().map(scaled).collect());
+    lattice_width(&points)?.scaled(&Ratio::new(Int::ONE, scale))
 }
 
 fn widths(part: &Relation) -> Result<Vec<Term<Quasi>>> {

@@ -135,9 +135,9 @@ impl Union {
         })?;
         Ok(match side {
             Side::Params => restricted,
-            Side::Whole => restricted.as_restriction(&left, &right, shared),
-            Side::Domain => restricted.as_restriction(&left, &right, with_domain_in),
-            Side::Range => restricted.as_restriction(&left, &right, with_range_in),
+            Side::Whole => restricted.into_restriction(&left, &right, shared),
+            Side::Domain => restricted.into_restriction(&left, &right, with_domain_in),
+            Side::Range => restricted.into_restriction(&left, &right, with_range_in),
         })
     }
 

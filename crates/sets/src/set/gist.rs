@@ -19,7 +19,7 @@ impl Union {
             return self.against(context, Side::Params, gist);
         }
         let shared = self.filter_map(|part| context.disjuncts_in(part.space()).first().map(|_| part.clone()));
-        Ok(shared.against(context, Side::Whole, gist)?.as_restriction(self, context, super::space_algebra::shared))
+        Ok(shared.against(context, Side::Whole, gist)?.into_restriction(self, context, super::space_algebra::shared))
     }
 
     /// A simpler map that is the same on the inputs in `context`, or inside a parameter set.

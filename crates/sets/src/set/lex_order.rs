@@ -42,7 +42,7 @@ impl Union {
             Ok(parts)
         };
         let parts = parallel::map(left.parts(), with_each_of_theirs)?;
-        Ok(left.with_parts(parts.into_iter().flatten()).as_pairing(&left, &right, ORDERED))
+        Ok(left.with_parts(parts.into_iter().flatten()).into_pairing(&left, &right, ORDERED))
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Conjunct, Relation, Space, Tuple, Union, space_algebra};
+use super::{Conjunct, Relation, Space, Union, space_algebra};
 use crate::num::Row;
 
 impl Relation {
@@ -91,14 +91,7 @@ impl Union {
     /// `[a -> c] -> [b -> d]` from `[a -> b] -> [c -> d]`.
     pub fn zip(&self) -> Union {
         self.reshape(space_algebra::zip, |part, space| {
-            let first_half = |tuple: Option<&Tuple>| tuple.and_then(Tuple::halves).map_or(0, |(first, _)| first.len());
-            let b = part.inputs().start + first_half(part.space().input())..part.inputs().end;
-            let c = b.end..b.end + first_half(part.space().output());
-            let place = |dim: usize| match dim {
-                dim if b.contains(&dim) => dim + c.len(),
-                dim if c.contains(&dim) => dim - b.len(),
-                dim => dim,
-            };
+            let place = space_algebra::zipped_columns(part.space(), part.params().end);
             part.map_disjuncts(space, |set| set.embedded(part.dims(), place))
         })
     }

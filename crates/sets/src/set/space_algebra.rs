@@ -104,6 +104,17 @@ pub(crate) fn zip(space: &Space) -> Option<Space> {
     Some(Space::map(pair(a, c), pair(b, d)))
 }
 
+/// Where [`zip`] moves each column of a map in `space` that has so many parameters: `b` and `c` change places.
+pub(crate) fn zipped_columns(space: &Space, params: usize) -> impl Fn(usize) -> usize + Copy + use<> {
+    let halves = |tuple: Option<&Tuple>| tuple.and_then(Tuple::halves).map_or((0, 0), |(x, y)| (x.len(), y.len()));
+    let ((a, b), (c, _)) = (halves(space.input()), halves(space.output()));
+    move |column| match column.checked_sub(params + a) {
+        Some(offset) if offset < b => column + c,
+        Some(offset) if offset < b + c => column - b,
+        _ => column,
+    }
+}
+
 /// The spaces of an intersection: those that both have. If they have none in common, as with `{ }`, it is empty in
 /// the spaces of each. The parameters alone restrict any space, and are then no space of the result.
 pub(crate) fn shared(left: &[Space], right: &[Space]) -> Vec<Space> {

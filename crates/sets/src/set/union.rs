@@ -113,7 +113,7 @@ impl<P: Part> UnionOf<P> {
     }
 
     /// Itself, as the points of `whole` that `filter` lets through. `rule` picks the spaces in which the two meet.
-    pub(crate) fn as_restriction(self, whole: &Self, filter: &Self, rule: Rule) -> Self {
+    pub(crate) fn into_restriction(self, whole: &Self, filter: &Self, rule: Rule) -> Self {
         if whole.remembered.is_obviously_empty() && self.parts.len() == whole.parts.len().max(1) {
             return Self { remembered: Spaces::default(), ..self };
         }
@@ -121,7 +121,7 @@ impl<P: Part> UnionOf<P> {
     }
 
     /// Itself, as the result of an operator that combines each space of `left` with each of `right`.
-    pub(crate) fn as_pairing(self, left: &Self, right: &Self, pairing: Pairing) -> Self {
+    pub(crate) fn into_pairing(self, left: &Self, right: &Self, pairing: Pairing) -> Self {
         if left.remembered.is_obviously_empty() && right.remembered.is_obviously_empty() {
             return self;
         }
@@ -219,7 +219,7 @@ impl<P: Part> UnionOf<P> {
             .collect();
         let combined = |&(a, b): &(&P, &P)| (pairing.space)(a.space(), b.space()).map(|space| combine(a, b, space));
         let parts = parallel::map(&pairs, |pair| combined(pair).transpose())?;
-        Ok(left.with_parts(parts.into_iter().flatten()).as_pairing(&left, &right, pairing))
+        Ok(left.with_parts(parts.into_iter().flatten()).into_pairing(&left, &right, pairing))
     }
 }
 

@@ -27,7 +27,7 @@ impl Rational {
         });
         let both = self.pairwise(other, meeting, |a, b| [(0, a.inputs()), (0, b.inputs())])?;
         let (whole, filter) = if self.is_parameter_set() { (other, self) } else { (self, other) };
-        Ok(both.as_restriction(whole, filter, space_algebra::shared))
+        Ok(both.into_restriction(whole, filter, space_algebra::shared))
     }
 
     /// The pairs that start or end in `set`. A parameter set as the domain restricts the parameters.
@@ -37,12 +37,12 @@ impl Rational {
                 let fits =
                     Pairing::of_all(|map, set| (set.is_params() || set.output() == map.input()).then(|| map.clone()));
                 let pairs = self.pairwise(set, fits, |map, _| [(0, map.inputs()), (0, 0)])?;
-                pairs.as_restriction(self, set, space_algebra::with_domain_in)
+                pairs.into_restriction(self, set, space_algebra::with_domain_in)
             }
             Side::Range => {
                 let fits = Pairing::of_all(|map, set| (set.output() == map.output()).then(|| map.clone()));
                 let pairs = self.pairwise(set, fits, |map, _| [(0, map.inputs()), (0, map.inputs())])?;
-                pairs.as_restriction(self, set, space_algebra::with_range_in)
+                pairs.into_restriction(self, set, space_algebra::with_range_in)
             }
         })
     }
@@ -111,6 +111,17 @@ impl Rational {
 
     pub fn lift(&self) -> Result<Rational> {
         self.moved(|space| Some(crate::geometry::lift::lifted_space(space, 0)), |_| (0, 0))
+    }
+
+    /// `[a -> c] -> [b -> d]` from `[a -> b] -> [c -> d]`.
+    pub fn zip(&self) -> Rational {
+        self.reshape(space_algebra::zip, |map, space| {
+            let place = space_algebra::zipped_columns(&map.space, self.params().len());
+            RationalRelation::new(
+                space,
+                map.polyhedra.iter().map(|piece| piece.embedded(piece.dims(), place)).collect(),
+            )
+        })
     }
 
     /// `a -> a`, for each point of a set.
