@@ -55,6 +55,9 @@ impl Evaluation<'_> {
     /// `read "name"`: the SCoPs in the file, or else its first literal.
     pub fn read(&self, name: Word) -> Outcome<Value> {
         let (path, file) = self.files().read_stored(name)?;
+        if let Some(verdict) = Value::of_fortran(name.text, &file.text) {
+            return verdict.at(name.span);
+        }
         if zpoly_notation::mlir::is_mlir(name.text, &file.text) {
             return Value::of_mlir(&file.text).at(name.span);
         }

@@ -4,7 +4,7 @@
 //! empty result and no error. These checks look only at spaces and names, in linear time.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use zpoly_sets::set::{Name, Space, Tuple, Union};
+use zpoly_sets::set::{Name, Relation, Space, Tuple, Union};
 
 use super::value::Value;
 
@@ -89,7 +89,14 @@ fn key(space: &Space, side: Side) -> Option<Key<'_>> {
 }
 
 fn mismatch(operands: &[Value], left_side: Side, right_side: Side) -> Option<Trap> {
-    let (left, right) = (operands[0].as_union()?.parts(), operands[1].as_union()?.parts());
+    let (left, right) = (operands[0].as_union()?, operands[1].as_union()?);
+    let trap = mismatch_of_parts(left.parts(), right.parts(), left_side, right_side)?;
+    // A space that has become empty is no misspelling.
+    mismatch_of_parts(left.with_empty_parts().parts(), right.with_empty_parts().parts(), left_side, right_side)
+        .and(Some(trap))
+}
+
+fn mismatch_of_parts(left: &[Relation], right: &[Relation], left_side: Side, right_side: Side) -> Option<Trap> {
     let left = left.iter().filter_map(|part| key(part.space(), left_side));
     let right = right.iter().filter_map(|part| key(part.space(), right_side));
     if left.clone().eq(right.clone()) {

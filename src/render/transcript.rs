@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use zpoly_sets::error::Result;
 
-use super::Style;
+use super::{Style, file_contents, render};
 use crate::eval::{Frontend, Message, Severity, Value};
 
 pub struct Transcript {
@@ -22,12 +22,12 @@ impl Transcript {
 
 impl Frontend for Transcript {
     fn show(&mut self, value: &Value, _label: Option<&str>) -> Result<()> {
-        self.printed += &(self.file_contents(value)? + "\n");
+        self.printed += &(render(value, self.style)? + "\n");
         Ok(())
     }
 
     fn file_contents(&self, value: &Value) -> Result<String> {
-        super::file_contents(value, self.style)
+        file_contents(value, self.style)
     }
 
     fn report(&mut self, message: Message) {

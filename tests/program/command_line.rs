@@ -232,19 +232,19 @@ fn no_io_forbids_files() {
 
 #[test]
 fn warnings_can_be_silenced_or_denied() {
-    let script = "1 + 2 * 3;";
-    run(&["--no-warnings"], script).prints("9\n");
+    let script = "True + True * False;";
+    run(&["--no-warnings"], script).prints("False\n");
     run(&["--deny-warnings"], script).is(
         1,
         expect![[r#"
         error: `+` is applied before `*`, as operators go from left to right
-         --> <stdin>:1:7
+         --> <stdin>:1:13
           |
-        1 | 1 + 2 * 3;
-          |       ^
+        1 | True + True * False;
+          |             ^
           |
           = help: write `a + (b * c)` or `(a + b) * c` to say which you mean
-        9
+        False
     "#]],
     );
 }
@@ -271,8 +271,8 @@ fn tuning_flags_are_accepted_and_unknown_flags_are_not() {
 fn under_the_name_iscc_it_says_nothing_but_results_and_errors() {
     let folder = Folder::new();
     std::os::unix::fs::symlink(PROGRAM, folder.path("iscc")).unwrap();
-    let iscc = |arguments| crate::finish(folder.command(folder.path("iscc"), arguments), b"1 + 2 * 3;");
-    iscc(&["--format=isl", "--barvinok-summation=box"]).prints("9\n");
+    let iscc = |arguments| crate::finish(folder.command(folder.path("iscc"), arguments), b"True + True * False;");
+    iscc(&["--format=isl", "--barvinok-summation=box"]).prints("False\n");
     iscc(&["--version"]).prints(&format!("zpoly {}\n", env!("CARGO_PKG_VERSION")));
 }
 

@@ -5,6 +5,7 @@
 #[cfg(unix)]
 mod c_traces;
 mod command_line;
+mod conventions;
 mod documentation;
 mod drawings;
 mod first_release;

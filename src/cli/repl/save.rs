@@ -72,8 +72,11 @@ fn restoring_script(variables: &Variables) -> Result<(String, Vec<&str>)> {
     // Numbered results belong to the session that made them.
     named.retain(|(name, _)| *name != "_" && !name.starts_with('$'));
     // A number is a constant in the literals after it, and any variable may hide an operator.
-    named
-        .order_by_cached_key(|&(name, value)| (value.as_number().is_some(), operator_words().any(|word| word == name)));
+    // A function that is 0 counts as a number too, but its literal may declare variables.
+    named.order_by_cached_key(|&(name, value)| {
+        let is_number = value.as_number().is_some();
+        (is_number, is_number && !has_variables(value), operator_words().any(|word| word == name))
+    });
     let (mut script, mut left_out) = (String::new(), Vec::new());
     for (name, value) in named {
         if let Value::Procedure(procedure) = value {
@@ -86,6 +89,15 @@ fn restoring_script(variables: &Variables) -> Result<(String, Vec<&str>)> {
         }
     }
     Ok((script, left_out))
+}
+
+fn has_variables(value: &Value) -> bool {
+    let spaces = match value {
+        Value::Polynomial(function) => function.spaces(),
+        Value::Fold(function) => function.spaces(),
+        _ => Vec::new(),
+    };
+    spaces.iter().any(|space| !space.is_params())
 }
 
 #[cfg(test)]

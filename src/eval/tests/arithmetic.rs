@@ -87,7 +87,27 @@ fn only_a_run_that_keeps_the_order_of_iscc_is_warned_of() {
         1 + 2 * 3; A + B = B + A; "ab" = "a" + "b"; False = True * False; 1 + 2 * ub { [i = 0:3] -> i };
         A + B * B; F + F * [n] -> { : n > 5 }; True + True * False; A <= A + B * A;
         A <= B * (B <= A); A = A + " so far"; "area: " + 2 * 3"#;
-    expect![[r#""#]].assert_eq(&run(&[], script));
+    expect![[r#"
+        7
+        True
+        True
+        True
+        7
+        «*» `+` is applied before `*`, as operators go from left to right (write `a + (b * c)` or `(a + b) * c` to say which you mean)
+        { [2] }
+        «*» `+` is applied before `*`, as operators go from left to right (write `a + (b * c)` or `(a + b) * c` to say which you mean)
+        [n] -> { 2 * n : n >= 6 }
+        «*» `+` is applied before `*`, as operators go from left to right (write `a + (b * c)` or `(a + b) * c` to say which you mean)
+        False
+        «*» `+` is applied before `*`, as operators go from left to right (write `a + (b * c)` or `(a + b) * c` to say which you mean)
+        True
+        «*» `<=` is applied before `*`, as operators go from left to right (write `a <= (b * c)` or `(a <= b) * c` to say which you mean)
+        False
+        «+» `=` is applied before `+`, as operators go from left to right (write `a = (b + c)` or `(a = b) + c` to say which you mean)
+        "True so far"
+        «*» `*` cannot take a string and an integer (`+` is applied before `*`, as operators go from left to right:
+        write `a + (b * c)` or `(a + b) * c` to say which you mean)
+    "#]].assert_eq(&run(&[], script));
 }
 
 #[test]
@@ -112,5 +132,11 @@ g(a) := where 1 + a * 2 >= a + 1 * 3 and a > 0;
 h(a) := (x + 1 * 2 for x in 1..a - 1 * 2 if not x < 1 + (a + 1 * 2));
 k(a) := do a + 1 * 2 end;
 r := [n] -> { rat: [] : false };";
-    expect![[r#""#]].assert_eq(&migrated(script));
+    expect![[r#"
+        f(a, b) := ((a * b + 1 = b) + a) * 2; # a + b * c
+        g(a) := where (1 + a) * 2 >= (a + 1) * 3 and a > 0;
+        h(a) := ((x + 1) * 2 for x in 1..(a - 1) * 2 if not (x < 1) + ((a + 1) * 2));
+        k(a) := do (a + 1) * 2 end;
+        r := [n] -> { rat: A[] -> [] }({ rat: [] });"#]]
+    .assert_eq(&migrated(script));
 }

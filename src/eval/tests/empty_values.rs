@@ -62,7 +62,13 @@ fn every_operator_gives_an_empty_result_the_spaces_of_a_full_one() {
 fn spaces_that_meet_nothing_are_not_kept() {
     let script = "complement { }; complement ({ A[0]; B[0] } * { A[i] }); complement ({ A[0] } * { });
         complement ({ A[i] -> C[]; B[i] -> C[] } * { A[i] : false }); where { A[i] -> 0; B[i] -> i } + { 0 } = 0;";
-    expect![[r#""#]].assert_eq(&run(&[], script));
+    expect![[r#"
+        «complement» this is empty and has no known space, so it has no complement (name the space, as in `{ S[i] : false }`)
+        { A[i0] : i0 > 0 or i0 < 0 }
+        { A[i0] }
+        { A[i] -> C[] }
+        { A[i]; B[i = 0] }
+    "#]].assert_eq(&run(&[], script));
 }
 
 #[test]
@@ -89,5 +95,5 @@ fn many_spaces_survive_a_long_history() {
         "W := {{ {steps} }}; D := W . W^-1; for k in 1..20 do D := D . D; end; length spaces D;
         length spaces complement (W . W^-1); E := W - W; for k in 1..1000 do E := E^-1; end; length spaces complement E"
     );
-    assert_eq!(run(&[], &script), "20\n400\n20\n");
+    assert_eq!(run(&[], &script), "20\n380\n20\n");
 }

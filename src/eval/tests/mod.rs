@@ -88,7 +88,7 @@ fn a_rational_operand_falls_back_on_its_integer_points_with_a_warning() {
     expect![[r#"
         «-» only the integer points of a rational operand count here (write `integers` before it to say so)
         { [i0] : 3 <= i0 <= 5 }
-        «zip» `zip` cannot take a rational set (`zip` takes `zip map`)
+        «zip» `zip` cannot take a rational set (`zip` takes `zip map`, `zip rational map`)
         «dom» `dom` cannot take a set (`dom` takes `dom map`, `dom SCoP`, `dom polynomial`, `dom fold`,
         `dom tree`)
     "#]]
@@ -139,14 +139,31 @@ fn cases_that_cover_all_values_are_not_printed() {
         "[m] -> { [i] : 0 <= i < 9 and (m >= 0 or m < 0) }; [m] -> { [0] : m < 0 or m = 0 or 0 < m < 5 or m > 2 };
         { [i, j] : (i < j or i >= j) and (i < 0 or i >= 0) }; { [i] : i mod 4 = 1 and (i < 5 or i >= 5) };
         { [i] : i < 0 or i > 0 }; { [i, j] : i < 0 or (i >= 0 and j > 0) }";
-    expect![[r#""#]].assert_eq(&run(&[], script));
+    expect![[r#"
+        [m] -> { [i] : 0 <= i <= 8 }
+        [m] -> { [0] }
+        { [i, j] }
+        { [i] : (i) mod 4 = 1 }
+        { [i] : i > 0 or i < 0 }
+        { [i, j] : (i >= 0 and j > 0) or i < 0 }
+    "#]]
+    .assert_eq(&run(&[], script));
 }
 
 #[test]
 fn an_operator_of_zpoly_does_not_round_a_rational_operand() {
     let script = "R := { rat: [x] : 1 <= 3x <= 2 }; max(R, { [x] -> x }); bounded R; complement R;
         injective { rat: [x, y] -> [x] : 0 <= 2y <= 1 }; identity R; range_map (R -> R); R - R";
-    expect![[r#""#]].assert_eq(&run(&[], script));
+    expect![[r#"
+        «max» `max` is not defined on rational points (write `integers` before the operand to take its integer points)
+        «bounded» `bounded` is not defined on rational points (write `integers` before the operand to take its integer points)
+        «complement» `complement` is not defined on rational points (write `integers` before the operand to take its integer points)
+        False
+        { rat: [x] -> [x' = x] : 1 <= 3x <= 2 }
+        { rat: [[x] -> [x']] -> [x'' = x'] : 1 <= 3x <= 2 and 1 <= 3x' <= 2 }
+        «-» only the integer points of a rational operand count here (write `integers` before it to say so)
+        {  }
+    "#]].assert_eq(&run(&[], script));
 }
 
 #[test]
@@ -165,7 +182,13 @@ fn folds_are_compared_by_their_values() {
     let script = "[n] -> { max(n, 3) } = [n] -> { max(n) : n > 3; max(3) : n <= 3 }; [n] -> { max(n^2, n) } = [n] -> { max(n^2) };
         [n] -> { min(n^2, n) } = [n] -> { min(n^2) }; [n, m] -> { max(n * m, 1) } = [n, m] -> { max(n * m, 2) };
         [n, m] -> { max(n^2 + m^2, n * m) } = [n, m] -> { max(n^2 + m^2) }";
-    expect![[r#""#]].assert_eq(&run(&[], script));
+    expect![[r#"
+        True
+        True
+        False
+        False
+        «=» the folds differ in form, and their values cannot be compared exactly (bound their variables and fix their parameters, as in `F * S`)
+    "#]].assert_eq(&run(&[], script));
 }
 
 #[test]

@@ -44,7 +44,30 @@ fn no_optimum_is_no_number() {
         Least([n] -> { : n = 2 }); dom Least([n] -> { : n = -2 }); dom ([n] -> { max(n, 1) } + Least); dom (ub Least)[0];
         Least = [n] -> { 0 : n >= 0 }; F - Least; { [0]; undefined elsewhere };
         P := { [i] -> i : 0 <= i < 3; undefined elsewhere }; { [i] -> [i:i + 1] } . P; sum (0 * P); max({ [-9:1] }, -1 - P)";
-    expect![[r#""#]].assert_eq(&run(&[], script));
+    expect![[r#"
+        { 0 }
+        {  }
+        {  }
+        False
+        True
+        «number» this is undefined: an empty set has no optimum (`dom` gives the values of the parameters for which there is one)
+        «<=» this is undefined: an empty set has no optimum (`dom` gives the values of the parameters for which there is one)
+        «floor» this is undefined: an empty set has no optimum (`dom` gives the values of the parameters for which there is one)
+        «sum» this is undefined: an empty set has no optimum (`dom` gives the values of the parameters for which there is one)
+        [n] -> { 0 : n >= 0 }
+        [n] -> { 0 : n = 0 }
+        [n] -> { 0 }
+        [n] -> { 0 : n = 2 }
+        [n] -> {  }
+        [n] -> {  : n >= 0 }
+        [n] -> {  : n >= 0 }
+        True
+        [n] -> { [i] -> i : n >= 0 }
+        «undefined elsewhere» only a polynomial or a fold can be `undefined elsewhere` (write its pieces first, as in `[n] -> { 0 : n > 0; undefined elsewhere }`)
+        { [i] -> 1 : i = 0; [i] -> 3 : i = 1 }
+        { 0 }
+        { -1 }
+    "#]].assert_eq(&run(&[], script));
 }
 
 #[test]
@@ -59,5 +82,14 @@ fn the_text_of_a_piecewise_affine_function_is_a_partial_function() {
         "[n] -> { n : n > 0 }",
     ];
     let read = texts.map(|text| parse_polynomial("text", text).unwrap().exact_text().unwrap() + "\n");
-    expect![[r#""#]].assert_eq(&read.concat());
+    expect![[r#"
+        [n] -> { (-1 + n) : n > 0; undefined elsewhere }
+        [n] -> { 0 : n > 0; 1/2 * n : n < 0; undefined elsewhere }
+        { S[i] -> floor((i)/2); undefined elsewhere }
+        [n] -> { n : n >= 0; 0 : n < 0; undefined elsewhere }
+        [n] -> { n; undefined elsewhere }
+        { NaN; undefined elsewhere }
+        [n] -> { n : n > 0 }
+    "#]]
+    .assert_eq(&read.concat());
 }

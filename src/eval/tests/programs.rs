@@ -242,9 +242,9 @@ fn a_loop_warns_once_and_explains_as_a_statement_does() {
         expect![[r#"
             > f(k) := { [1] } + { [(k)] } * { [2:3] }; for k in 1..3 do f(k); end
             «*» `+` is applied before `*`, as operators go from left to right (write `a + (b * c)` or `(a + b) * c` to say which you mean)
-            4
-            6
-            8
+            {  }
+            { [2] }
+            { [3] }
             > inside(A) := A <= { [0:2] }; assert inside({ [0:3] }); assert not inside({ [1] }); why 1 < 2 and 3 < 2
             «inside({ [0:3] })» assertion failed (only the left side holds { [3] })
             «not inside({ [1] })» assertion failed (every element of the left side is in the right side)

@@ -76,7 +76,9 @@ impl Piecewise<Quasi> {
 
     /// The inputs of a map, or for a set the parameters, that lead to a point at which there is no value.
     pub(super) fn leading_outside(&self, union: &Union) -> Result<Union> {
-        let outside = union.subtract_range(&self.domain())?;
+        let domain = self.domain();
+        // A set of parameter values has no range, and is matched as a whole.
+        let outside = union.subtract_range(&domain)?.subtract(&domain)?;
         Ok(outside.reshape(base_of_images, |part, base| part.project_out(part.outputs(), base)))
     }
 }

@@ -46,6 +46,7 @@ impl Batches {
     }
 
     /// The next points, of which there is at least one; `None` at the end. A failure loses no point.
+    #[allow(clippy::should_implement_trait, reason = "it can fail, and then be asked again")]
     pub fn next(&mut self) -> Result<Option<Vec<Vec<Int>>>> {
         while let Some(slab) = self.slabs.last() {
             match points(slab, BATCH)? {

@@ -21,6 +21,7 @@ struct TupleData {
     halves: Option<(Tuple, Tuple)>,
 }
 
+#[allow(clippy::len_without_is_empty, reason = "`[]` has no coordinate, but it has a point")]
 impl Tuple {
     pub fn flat(name: Option<Name>, variables: Vec<Option<Name>>) -> Tuple {
         Tuple(Arc::new(TupleData { name, variables, halves: None }))
@@ -90,6 +91,7 @@ pub struct Space {
     output: Option<Tuple>,
 }
 
+#[allow(clippy::len_without_is_empty, reason = "a space without coordinates has a point")]
 impl Space {
     pub fn params() -> Space {
         Space { input: None, output: None }
