@@ -4,6 +4,7 @@
 //! empty result and no error. These checks look only at spaces and names, in linear time.
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use zpoly_sets::count::{Piecewise, Quasi};
 use zpoly_sets::set::{Name, Relation, Space, Tuple, Union};
 
 use super::value::Value;
@@ -60,6 +61,17 @@ pub fn times_compare(operands: &[Value]) -> Option<Trap> {
         }
     }
     ranges_meet(operands)
+}
+
+/// As in iscc, the product of two counts lies in the spaces that both have, and a count without a tuple has its own.
+pub fn factors_meet(operands: &[Value]) -> Option<Trap> {
+    let [Value::Polynomial(left), Value::Polynomial(right)] = operands else { return None };
+    let is_count = |function: &Piecewise<Quasi>| !function.is_partial() && !function.parts().is_empty();
+    let are_apart = || left.parts().iter().all(|part| right.part(&part.space).is_none());
+    (is_count(left) && is_count(right) && are_apart()).then(|| Trap {
+        message: "the factors have no space in common, so their product is 0".into(),
+        help: "give both the same tuple, or make one a number with `number`",
+    })
 }
 
 /// A parameter of one operand that the other has only in another letter case.

@@ -167,7 +167,6 @@ fn a_type_error_lists_what_the_operator_takes() {
               |
             7 | S != M;
               |   ^^
-            True
         "#]],
     );
 }

@@ -1,15 +1,14 @@
 //! Counts, sums and bounds, and the polynomials and folds that they give.
 
-use zpoly_notation::print::function::write_function;
-use zpoly_sets::count::{Fold, Piecewise, Quasi, card};
-use zpoly_sets::error::Result;
+use zpoly_sets::count::{Piecewise, card};
 use zpoly_sets::num::Ratio;
 use zpoly_sets::set::Extreme::{Greatest, Least};
 
 use super::basics::both_sides;
 use super::sets::if_empty;
 use super::{Area, Conversion};
-use crate::eval::value::{Kind, Print, Value};
+use crate::eval::traps::factors_meet;
+use crate::eval::value::{Kind, Value};
 
 #[rustfmt::skip]
 pub static AREA: Area = Area {
@@ -67,7 +66,7 @@ pub static ARITHMETIC: Area = Area {
              "The difference.", "card [n] -> { [0:n, 0:n] } - card [n] -> { [0:n] }"),
         row!(["-"], (q: Polynomial) -> Polynomial, q.scaled(&-Ratio::ONE)?, "The negative.", "-{ [i] -> i - 1 }"),
         row!(["*"], (a: Polynomial, b: Polynomial) -> Polynomial, a.times(b)?,
-             "The product, in the spaces that both have. A function of the parameters alone is a factor in every space.", "{ [i] -> i + 1 } * { [i] -> i - 1 : i > 0 }"),
+             "The product, in the spaces that both have.", "{ [i] -> i + 1 } * { [i] -> i - 1 : i > 0 }").warns(factors_meet),
         row!(["*"], (k: Integer, q: Polynomial) -> Polynomial, q.scaled(&k.clone().into())?,
              "The multiple.", "8 * card [n] -> { A[0:n] }"),
         row!(["*"], (q: Polynomial, k: Integer) -> Polynomial, q.scaled(&k.clone().into())?,
@@ -108,17 +107,3 @@ pub static ARITHMETIC: Area = Area {
             .explains(both_sides),
     ],
 };
-
-impl Print for Piecewise<Quasi> {
-    fn print(&self, out: &mut String) -> Result<()> {
-        write_function(out, self);
-        Ok(())
-    }
-}
-
-impl Print for Piecewise<Fold> {
-    fn print(&self, out: &mut String) -> Result<()> {
-        write_function(out, self);
-        Ok(())
-    }
-}

@@ -3,14 +3,11 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use zpoly_fortran::sections::Verdict;
-use zpoly_fortran::{read_assignment, report};
-use zpoly_notation::readable::Spelling;
+use zpoly_fortran::read_assignment;
 use zpoly_sets::error::Result;
 
 use super::Area;
 use crate::eval::Value;
-use crate::eval::value::Print;
 
 #[rustfmt::skip]
 pub static AREA: Area = Area {
@@ -42,16 +39,5 @@ impl Value {
         let extension = Path::new(name).extension()?.to_string_lossy().to_lowercase();
         let is_fortran = ["f90", "f95", "f03", "f08", "f18"].contains(&&*extension);
         is_fortran.then(|| Ok(Value::Assignment(Arc::new(read_assignment(text)?.judge()?))))
-    }
-}
-
-impl Print for Arc<Verdict> {
-    fn print(&self, out: &mut String) -> Result<()> {
-        out.extend(["section(\"", &self.assignment.text, "\")"]);
-        Ok(())
-    }
-
-    fn print_result(&self, out: &mut String) -> Result<()> {
-        report::write(out, self, Spelling::Isl)
     }
 }

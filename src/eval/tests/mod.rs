@@ -169,12 +169,12 @@ fn an_operator_of_zpoly_does_not_round_a_rational_operand() {
 #[test]
 fn a_function_of_the_parameters_meets_one_of_a_tuple_at_each_point() {
     let script = "F := { [i] -> i }; S := [n] -> { [0:n] };
-        assert F * card { [0:9] } = { [i] -> 10i };
-        assert card S * F = [n] -> { [i] -> (n + 1) * i : n >= 0 };
+        assert max(S, F) * F = [n] -> { [i] -> n * i : n >= 0 };
         assert (where F < card S) = [n] -> { [i] : n >= 0 and i <= n or n < 0 and i < 0 };
         assert (where F >= max(S, F)) = [n] -> { [i] : 0 <= n <= i };
         assert empty (where F >= max({ [0:-1] }, F));";
     assert_eq!(run(&[], script), "");
+    assert!(run(&[], "{ [i] -> i } * card { [0:9] }").starts_with("«*» the factors have no space in common"));
 }
 
 #[test]

@@ -1,18 +1,16 @@
-//! Writes a quasi-affine expression for people, for C or for MLIR.
+//! Writes a quasi-affine expression for people or for MLIR.
 
 use zpoly_sets::num::{Int, Row};
 use zpoly_sets::sorting::Sorting;
 
 use super::atoms::{Atom, Atoms, Division};
-use super::names::{Names, summand_sign};
+use super::names::Names;
+use super::sink::{Group, Role, Sign, Sink};
 
 #[derive(Clone, Copy)]
-pub enum Dialect<'a> {
+pub enum Dialect {
     /// `4 * (i mod 2) + floor(j/2) - 3k`, which isl reads too.
     Readable,
-    /// `4 * (i % 2) + floord(j, 2) - 3 * k`. C's `/` and `%` round towards zero, so they serve only for
-    /// these numerators, which are never negative.
-    C { natural: &'a [Row] },
     /// `(d0 mod 2) * 4 + d1 floordiv 2 - d2 * 3`
     Mlir,
 }
@@ -22,12 +20,7 @@ pub enum Dialect<'a> {
 pub struct Speller<'a> {
     pub names: &'a Names<'a>,
     pub atoms: &'a Atoms,
-    pub dialect: Dialect<'a>,
-}
-
-/// Appends a summand, given its sign and its text without the sign.
-pub fn add_summand(out: &mut String, is_negative: bool, text: &str) {
-    out.extend([summand_sign(out.is_empty(), is_negative), text]);
+    pub dialect: Dialect,
 }
 
 pub fn positive_terms(row: &Row) -> Row {
@@ -48,94 +41,126 @@ pub fn lead_with_positive<T>(summands: &mut [(T, Int)]) {
     }
 }
 
+/// The columns of `row` and its constant, each with its coefficient, in the order in which they are written.
+pub fn summands(row: &Row, first_atom: usize) -> Vec<(Option<usize>, Int)> {
+    let mut summands: Vec<_> = row.terms().map(|(column, coefficient)| (Some(column), coefficient)).collect();
+    // The digits of a number read best from the highest down.
+    let atoms = summands.partition_point(|(column, _)| column.is_some_and(|it| it < first_atom));
+    summands[atoms..].order_by_key(|(_, coefficient)| std::cmp::Reverse(coefficient.abs()));
+    if !row.offset().is_zero() || row.is_constant() {
+        summands.push((None, row.offset()));
+    }
+    lead_with_positive(&mut summands);
+    summands
+}
+
 impl Speller<'_> {
     pub fn sum(self, row: &Row) -> String {
-        let mut summands: Vec<_> = row.terms().map(|(column, coefficient)| (Some(column), coefficient)).collect();
-        if !matches!(self.dialect, Dialect::Mlir) {
-            // The digits of a number read best from the highest down.
-            let first_atom = summands.partition_point(|(column, _)| column.is_some_and(|it| it < self.names.dims()));
-            summands[first_atom..].order_by_key(|(_, coefficient)| std::cmp::Reverse(coefficient.abs()));
+        let mut text = String::new();
+        self.write_sum(&mut text, row);
+        text
+    }
+
+    pub(crate) fn write_sum(self, out: &mut dyn Sink, row: &Row) {
+        // MLIR keeps the order of the columns.
+        let first_atom = if matches!(self.dialect, Dialect::Mlir) { usize::MAX } else { self.names.dims() };
+        let summands = summands(row, first_atom);
+        for (position, (column, coefficient)) in summands.iter().enumerate() {
+            out.summand_sign(position == 0, coefficient.is_negative());
+            match column {
+                Some(column) if summands.len() == 1 && coefficient.is_one() => self.write_column(out, *column),
+                Some(column) => self.write_term(out, &coefficient.abs(), *column),
+                None => out.integer(&coefficient.abs()),
+            }
         }
-        if !row.offset().is_zero() || row.is_constant() {
-            summands.push((None, row.offset()));
-        }
-        lead_with_positive(&mut summands);
-        let mut out = String::new();
-        for (column, coefficient) in &summands {
-            let text = match column {
-                Some(column) if summands.len() == 1 && coefficient.is_one() => self.column(*column),
-                Some(column) => self.term(&coefficient.abs(), *column),
-                None => coefficient.abs().to_string(),
-            };
-            add_summand(&mut out, coefficient.is_negative(), &text);
-        }
-        out
+    }
+
+    pub(crate) fn write_in_parentheses(self, out: &mut dyn Sink, row: &Row) {
+        out.open(Group::Parentheses);
+        self.write_sum(out, row);
+        out.close(Group::Parentheses);
     }
 
     /// The sum, in parentheses unless it binds as tightly as a name.
-    pub fn operand(self, row: &Row) -> String {
+    pub(crate) fn write_operand(self, out: &mut dyn Sink, row: &Row) {
         match row.last() {
-            Some(column) if *row == Row::var(column) => self.factor(column),
-            _ => format!("({})", self.sum(row)),
+            Some(column) if *row == Row::var(column) && !self.is_infix(column) => self.write_column(out, column),
+            _ => self.write_in_parentheses(out, row),
         }
     }
 
-    /// A column that stands beside an operator.
-    pub fn factor(self, column: usize) -> String {
-        let is_infix = self.atoms.get(column).is_some_and(|atom| match self.dialect {
+    /// Whether the column is written as two operands with an operator between them.
+    fn is_infix(self, column: usize) -> bool {
+        self.atoms.get(column).is_some_and(|atom| match self.dialect {
             Dialect::Readable => atom.division == Division::Remainder,
-            Dialect::C { natural } => atom.division == Division::Remainder || natural.contains(&atom.numerator),
             Dialect::Mlir => true,
-        });
-        if is_infix { format!("({})", self.column(column)) } else { self.column(column) }
+        })
     }
 
     /// A positive multiple of a column.
-    pub fn term(self, coefficient: &Int, column: usize) -> String {
-        let factor = self.factor(column);
-        match self.dialect {
-            _ if coefficient.is_one() => factor,
-            Dialect::Readable if self.atoms.get(column).is_none() => format!("{coefficient}{factor}"),
-            Dialect::Readable | Dialect::C { .. } => format!("{coefficient} * {factor}"),
-            Dialect::Mlir => format!("{factor} * {coefficient}"),
+    fn write_term(self, out: &mut dyn Sink, coefficient: &Int, column: usize) {
+        let is_mlir = matches!(self.dialect, Dialect::Mlir);
+        if !coefficient.is_one() && !is_mlir {
+            out.integer(coefficient);
+            if self.atoms.get(column).is_some() {
+                out.sign(Sign::Times);
+            }
+        }
+        self.write_operand(out, &Row::var(column));
+        if !coefficient.is_one() && is_mlir {
+            out.sign(Sign::Times);
+            out.integer(coefficient);
         }
     }
 
-    pub fn column(self, column: usize) -> String {
+    fn write_column(self, out: &mut dyn Sink, column: usize) {
         match self.atoms.get(column) {
-            Some(atom) if atom.division == Division::Quotient => self.quotient(atom),
-            Some(atom) => self.remainder(atom),
-            None if column < self.names.dims() => self.names.get(column).into(),
-            None => self.names.existential(column - self.atoms.first_existential()).into(),
+            Some(atom) if atom.division == Division::Quotient => self.write_quotient(out, atom),
+            Some(atom) => self.write_remainder(out, atom),
+            None if column < self.names.dims() => out.put(Role::Variable, self.names.get(column)),
+            None => out.put(Role::Variable, &self.names.existential(column - self.atoms.first_existential())),
         }
     }
 
-    fn quotient(self, Atom { numerator, denominator, operand, .. }: &Atom) -> String {
+    fn write_quotient(self, out: &mut dyn Sink, Atom { denominator, operand, .. }: &Atom) {
+        // `floor((e + d - 1)/d)` is `ceil(e/d)`.
         let is_ceiling = operand.offset() + 1 == *denominator && operand.terms().any(|(_, it)| it.is_positive());
-        let above = |row: &Row| match row.last() {
-            Some(column) if column < self.names.dims() && row.columns().count() == 1 && row.offset().is_zero() => {
-                self.sum(row)
-            }
-            _ => self.operand(row),
-        };
+        let above = if is_ceiling { &operand.linear() } else { operand };
         match self.dialect {
-            Dialect::Readable if is_ceiling => format!("ceil({}/{denominator})", above(&operand.linear())),
-            Dialect::Readable => format!("floor({}/{denominator})", above(operand)),
-            Dialect::C { natural } if natural.contains(numerator) => {
-                format!("{} / {denominator}", self.operand(operand))
+            Dialect::Readable => {
+                let rounding = if is_ceiling { Group::Ceiling } else { Group::Floor };
+                out.open(rounding);
+                self.write_fraction(out, above, denominator);
+                out.close(rounding);
             }
-            Dialect::C { .. } => format!("floord({}, {denominator})", self.sum(operand)),
-            Dialect::Mlir if is_ceiling => format!("{} ceildiv {denominator}", self.operand(&operand.linear())),
-            Dialect::Mlir => format!("{} floordiv {denominator}", self.operand(operand)),
+            Dialect::Mlir => {
+                self.write_operand(out, above);
+                out.put(Role::Plain, if is_ceiling { " ceildiv " } else { " floordiv " });
+                out.integer(denominator);
+            }
         }
     }
 
-    fn remainder(self, Atom { numerator, denominator, operand, .. }: &Atom) -> String {
-        let operand = self.operand(operand);
-        match self.dialect {
-            Dialect::Readable | Dialect::Mlir => format!("{operand} mod {denominator}"),
-            Dialect::C { natural } if natural.contains(numerator) => format!("{operand} % {denominator}"),
-            Dialect::C { .. } => format!("({operand} % {denominator} + {denominator}) % {denominator}"),
+    /// `-3i/4` or `(i + 1)/4`
+    fn write_fraction(self, out: &mut dyn Sink, above: &Row, below: &Int) {
+        let is_one_term = above.columns().count() == 1 && above.offset().is_zero();
+        match above.last().filter(|&column| is_one_term && column < self.names.dims()) {
+            Some(column) => {
+                out.summand_sign(true, above.sign(column) < 0);
+                out.open(Group::Fraction);
+                self.write_term(out, &above.get(column).abs(), column);
+            }
+            None => {
+                out.open(Group::Fraction);
+                self.write_operand(out, above);
+            }
         }
+        out.over(below);
+    }
+
+    fn write_remainder(self, out: &mut dyn Sink, Atom { denominator, operand, .. }: &Atom) {
+        self.write_operand(out, operand);
+        out.sign(Sign::Mod);
+        out.integer(denominator);
     }
 }
