@@ -12,7 +12,7 @@ use zpoly_sets::num::Ratio;
 use zpoly_sets::set::Union;
 
 use super::evaluation::Evaluation;
-use super::failure::{Failure, Outcome, problem};
+use super::failure::{At, Failure, Outcome, problem};
 use super::message::{Message, located};
 use super::scop_files::{in_file, scops_in};
 use super::value::Value;
