@@ -266,7 +266,7 @@ fn infinite_sets_count_as_infinite_only_where_they_have_a_point() {
 }
 
 #[test]
-fn polynomials_compare_by_value_and_folds_by_form() {
+fn polynomials_and_folds_compare_by_value() {
     check(
         "{ [i] -> floor(i/3) + floor((i + 1)/3) + floor((i + 2)/3) } = { [i] -> i };
          { [i] -> i^3 - i : -1 <= i <= 1 } = { };
@@ -279,7 +279,7 @@ fn polynomials_compare_by_value_and_folds_by_form() {
             True
             True
             False
-            False
+            True
             { [i] -> 4 : i = 4 }
             <input>:1:32: only a plain number can be compared, and this depends on parameters or variables
             True

@@ -19,6 +19,8 @@ use crate::num::{Int, Ratio, Row};
 
 /// How many cuts may be spent on reaching an integer point.
 const CUTS: usize = 40;
+/// Cuts multiply the denominators. Once one has more bits than this, further cuts are slow and seldom end.
+const DENOMINATOR_BITS: usize = 32;
 
 /// A search for the least point. To branch, clone it. After a step has found the polyhedron
 /// empty, it has no further use.
@@ -84,6 +86,9 @@ impl<'a> LeastPoint<'a> {
             else {
                 return Ok(Rounding::Integral);
             };
+            if equation.get(DENOMINATOR).bits() > DENOMINATOR_BITS {
+                break;
+            }
             let shortfall = Row::constant((-equation.offset()).mod_floor(&equation.get(DENOMINATOR)));
             let cut = gomory_cut(equation, DENOMINATOR + 1..equation.width(), &shortfall);
             if !self.pivot(cut) || !self.restore()? {
