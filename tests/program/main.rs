@@ -5,6 +5,7 @@
 #[cfg(unix)]
 mod c_traces;
 mod command_line;
+mod conventions;
 mod documentation;
 mod drawings;
 mod first_release;
@@ -20,6 +21,7 @@ mod programs;
 #[cfg(unix)]
 mod rewriting;
 mod scops;
+mod second_release;
 #[cfg(unix)]
 mod session;
 mod snapshots;

@@ -1,6 +1,6 @@
 //! The operators that stand on parametric vertices.
 
-use zpoly_sets::count::{lattice_width, rational_vertices, vertices};
+use zpoly_sets::count::{lattice_width, rational_lattice_width, rational_vertices, vertices};
 use zpoly_sets::error::Result;
 
 use super::{Area, Conversion};
@@ -20,6 +20,8 @@ pub static AREA: Area = Area {
              "The sum, on the union of the domains.", "v := vertices { [1:2] }; v[0] + v[1]"),
         row!(["lattice_width"], (a: Set) -> Polynomial, lattice_width(a)?,
              "The least extent of its convex hull along an integer direction.", "lattice_width [n] -> { [0:n, 0:7] }"),
+        row!(["lattice_width"], (a: RationalSet) -> Polynomial, rational_lattice_width(a)?,
+             "The least extent of its convex hull along an integer direction.", "lattice_width { rat: [x] : 0 <= 2x <= 3 }"),
     ],
 };
 
