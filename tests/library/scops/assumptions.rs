@@ -1,6 +1,6 @@
 //! The parameters for which a model holds.
 
-use serde_json::Value as Json;
+use serde_json::{Value as Json, json};
 use zpoly::{Format, Scop, ScopReader, Set};
 
 fn dump(contexts: &str) -> Scop {
@@ -64,4 +64,20 @@ fn flat_rows_in_c_are_assumed_to_be_no_longer_than_their_stride() {
     for scop in [scop, exported] {
         assert_eq!(scop.assumptions().unwrap().intersect(&usual).unwrap(), fitting.intersect(&usual).unwrap());
     }
+}
+
+#[test]
+fn a_numbered_statement_of_plain_jscop_may_skip_its_write() {
+    let read_first = |writer: &str| {
+        let statement = |name: &str, kind: &str, time: usize| {
+            let access = json!({ "kind": kind, "relation": format!("{{ {name}[] -> A[0] }}") });
+            let schedule = format!("{{ {name}[] -> [{time}] }}");
+            json!({ "name": name, "domain": format!("{{ {name}[] }}"), "schedule": schedule, "accesses": [access] })
+        };
+        let statements = [statement(writer, "write", 0), statement("Stmt9", "read", 1)];
+        let text = json!({ "name": "a---b", "context": "{ : }", "statements": statements }).to_string();
+        let report = ScopReader::new().parse("f.jscop", &text).unwrap()[0].report(Format::Json).unwrap();
+        serde_json::from_str::<Json>(&report).unwrap()["read_before_write"].as_str().unwrap().contains("A[0]")
+    };
+    assert!(read_first("Stmt1") && !read_first("Stmt_body"));
 }

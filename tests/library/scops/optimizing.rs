@@ -60,7 +60,9 @@ fn a_stencil_on_a_few_planes_is_tiled_in_time() {
              for (int x = 1; x < n - 1; x++)
                U[(t + 1) % 3][x] = U[t % 3][x - 1] + U[t % 3][x + 1] - U[(t - 1) % 3][x];
          }",
-        expect![""],
+        expect![[r#"
+            S_0 (line 4): tiled t, t + x by 64 x 2048; threads on a wavefront of t, t + x
+        "#]],
     );
     check(
         "void f(int steps, int n, double U[2][n][n]) {
@@ -69,7 +71,9 @@ fn a_stencil_on_a_few_planes_is_tiled_in_time() {
                for (int x = 1; x < n - 1; x++)
                  U[1 - t % 2][y][x] = U[t % 2][y - 1][x] + U[t % 2][y + 1][x] + U[t % 2][y][x - 1] + U[t % 2][y][x + 1];
          }",
-        expect![""],
+        expect![[r#"
+            S_0 (line 5): tiled t, t + y, t + x by 64 x 64 x 256; threads on a wavefront of t + y, t + x
+        "#]],
     );
 }
 
@@ -83,7 +87,9 @@ fn the_pieces_of_a_loop_that_runs_at_least_once_are_one_loop() {
     }] }"#;
     let scop = read("f.jscop", jscop);
     assert_eq!(scop.loops().unwrap(), ["Stmt.i0", "Stmt.i1"]);
-    expect![""].assert_eq(&remarks(&scop));
+    expect![[r#"
+        Stmt: reordered to i1, i0; threads on i1
+    "#]].assert_eq(&remarks(&scop));
 }
 
 #[test]
@@ -97,7 +103,10 @@ fn remarks_spell_names_as_the_source_does() {
            for (int λ = 1; λ < n; λ++) Σ[λ] += Σ[λ - 1];
            #pragma endscop
          }",
-        expect![""],
+        expect![[r#"
+            S_0, größe (line 5): privatised π; reordered to θ, max; threads on θ
+            S_2 (line 6): left as it is, because λ carries a dependence on Σ, and no legal order is better
+        "#]],
     );
 }
 

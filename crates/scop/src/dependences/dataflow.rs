@@ -17,9 +17,9 @@ use zpoly_loops::flow::{Accesses, Flow};
 use zpoly_loops::tree::padded;
 use zpoly_sets::error::{Error, Result};
 use zpoly_sets::parallel;
-use zpoly_sets::set::{Space, Tuple, Union};
+use zpoly_sets::set::{Relation, Space, Tuple, Union};
 
-use crate::model::{Access, Action, Dependence, DependenceKind, Scop, Statement, name_of, starting_in};
+use crate::model::{Access, Action, Dependence, DependenceKind, Origin, Scop, Statement, name_of, starting_in};
 
 impl Scop {
     /// The dependences of these kinds, through all arrays. They are not restricted to the context.
@@ -67,10 +67,20 @@ impl Scop {
         let mut cells = self.hoisted_cells().parts().to_vec();
         for array in self.accesses_by_array()? {
             let (sinks, may_sources) = (&array.exposed_reads()?, &Union::default());
-            let accesses = Accesses { sinks, must_sources: &array.must_writes, may_sources, schedule: &array.schedule };
+            let is_sure = |part: &&Relation| part.space().input().is_some_and(|it| !self.may_hide_condition(it));
+            let must_sources = &self.union(array.must_writes.parts().iter().filter(is_sure).cloned());
+            let accesses = Accesses { sinks, must_sources, may_sources, schedule: &array.schedule };
             cells.extend_from_slice(accesses.flow_and_unsourced()?.1.range().parts());
         }
         Ok(self.union(cells))
+    }
+
+    /// Whether a statement may be a region although nothing says so. In plain JSCoP only the name tells a
+    /// region, and by default Polly just numbers its statements.
+    fn may_hide_condition(&self, statement: &Tuple) -> bool {
+        let is_numbered = |rest: &str| rest.starts_with(|first: char| first.is_ascii_digit());
+        matches!(&self.origin, Origin::Polly(record) if !record.is_annotated)
+            && name_of(statement).strip_prefix("Stmt").is_some_and(is_numbered)
     }
 
     fn accesses_by_array(&self) -> Result<Vec<ArrayAccesses<'_>>> {

@@ -82,7 +82,6 @@ impl Scop {
         let Some(statements) = profile::all(&scop)? else {
             return unchanged("its loops are not those of its counters");
         };
-        let options = &Options { uses_threads: options.uses_threads && scop.allows_threads(), ..options.clone() };
         let graph = scop.dependence_graph()?;
         let group = Group::of(&scop, &graph, &statements)?;
         for means in [Means::RegisterTiles, Means::Tiles, Means::Order] {

@@ -7,7 +7,6 @@ use std::hash::BuildHasher;
 use fastrand::Rng;
 use rustc_hash::FxBuildHasher;
 use zpoly_loops::transform::{Loops, TileSizes, Transformation};
-use zpoly_loops::tree::Tree;
 use zpoly_notation::{LiteralValue, read_text};
 use zpoly_sets::num::Int;
 use zpoly_sets::set::Union;
