@@ -161,3 +161,11 @@ fn an_access_of_no_cell_is_allowed() {
     let questions = "empty (reads P); (dependences P)[2] = { S[i] -> S[i + 1] : 0 <= i < 3 };";
     assert_eq!(Calculator::new().run(&format!("{scop} {questions}")).unwrap(), "True\nTrue\n");
 }
+
+#[test]
+fn no_dependences_still_have_their_spaces() {
+    let text = dump(&[("a", &["R A[i]", "W B[i]"], &[])]);
+    let all_pairs = "{ Stmt_a[i] -> Stmt_a[j] }";
+    let sources = "last (writes P) before (writes P) under (map P)";
+    holds(&text, &[&format!("complement ((dependences P)[0]) = {all_pairs}"), &format!("complement (({sources})[0]) = {all_pairs}")]);
+}

@@ -64,6 +64,8 @@ impl Accesses<'_> {
         })?;
         let [last, since, unsourced] = [0, 1, 2]
             .map(|kind| Union::new(params.clone(), found.iter().flat_map(|parts| &parts[kind]).cloned().collect()));
-        Ok((Flow { last, since }, unsourced))
+        let last = last.or_spaces_between(self.must_sources, self.sinks);
+        let since = since.or_spaces_between(self.may_sources, self.sinks);
+        Ok((Flow { last, since }, unsourced.or_spaces_of(self.sinks)))
     }
 }

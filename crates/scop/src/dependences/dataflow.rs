@@ -26,7 +26,12 @@ impl Scop {
     pub fn dependences(&self, kinds: &[DependenceKind]) -> Result<Union> {
         let all = self.dependences_by_array()?;
         let chosen = all.iter().filter(|dependence| kinds.contains(&dependence.kind));
-        Ok(self.union(chosen.flat_map(|dependence| dependence.pairs.parts()).cloned()))
+        let pairs = self.union(chosen.flat_map(|dependence| dependence.pairs.parts()).cloned());
+        if !pairs.parts().is_empty() {
+            return Ok(pairs);
+        }
+        let accesses = self.accesses(&Action::ALL)?;
+        Ok(pairs.or_spaces_between(&accesses, &accesses))
     }
 
     /// All dependences. They are found once.
