@@ -19,6 +19,7 @@ mod literals;
 mod message;
 mod migration;
 pub mod operators;
+mod printing;
 mod procedure;
 mod program;
 mod scop_files;
@@ -40,6 +41,7 @@ pub use literals::{parse_literal, parse_polynomial};
 #[cfg(feature = "worksheet")]
 pub use message::Window;
 pub use message::{Message, Severity, located};
+pub use printing::Manner;
 pub use scop_files::scops_in;
 pub use suggest::{operator_words, unknown_operator, wrong_operands};
 pub use value::{Kind, Shape, Value};

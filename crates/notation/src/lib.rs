@@ -2,11 +2,12 @@
 //!
 //! | Step | Where |
 //! |---|---|
+//! | Numbered listings and FileCheck lines, as people copy them | `pasted` |
 //! | Input to statements | `scanner` |
 //! | A statement to a `syntax` tree | `parser`, on top of `grammar.pest` |
 //! | Which words are operators, and how tightly they bind | `resolve`, `precedence` |
 //! | A literal to a value | `interpret` |
-//! | A value to text | `print` in isl's style, `readable` for people, and `c_code` for loops |
+//! | A value to text | `print` in isl's style, `readable` for people, and `c` for C |
 //! | Any text to `tokens`, for colours | `tokens` |
 //! | MLIR's affine maps and sets, both ways; CuTe's layouts | `mlir`, `cute` |
 //!
@@ -14,9 +15,7 @@
 //!
 //! Programs should use the crate `zpoly`. This one may change in any release.
 
-pub mod c_code;
-pub mod c_expression;
-pub mod c_names;
+pub mod c;
 pub mod cute;
 mod grammar;
 pub mod index_map;
@@ -24,6 +23,7 @@ pub mod interpret;
 pub mod mistakes;
 pub mod mlir;
 mod parser;
+pub mod pasted;
 mod power;
 pub mod precedence;
 pub mod print;
