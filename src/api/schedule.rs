@@ -1,9 +1,12 @@
 //! Schedule trees, loop transformations and generated code.
 
+use zpoly_loops::codegen::{Input, generate};
 use zpoly_loops::transform::{Loops, TileSizes, Transformation, tile};
 use zpoly_loops::tree::Tree;
+use zpoly_notation::c::iscc_code;
 use zpoly_scop::Validity;
 use zpoly_sets::num::Int;
+use zpoly_sets::set::Union;
 
 use super::{Error, Integer, Map, Scop, Set, Value, computed};
 
@@ -124,41 +127,61 @@ impl Scop {
     }
 }
 
+/// The loops for `input`, as iscc prints them.
+fn loops_for(input: Input, context: Option<&Union>) -> zpoly_sets::error::Result<String> {
+    Ok(iscc_code(&generate(input, context)?))
+}
+
+/// Generated code with a newline after each line.
+fn code(generate: impl FnOnce() -> zpoly_sets::error::Result<String>) -> Result<String, Error> {
+    Ok(computed(generate)?.lines().flat_map(|line| [line, "\n"]).collect())
+}
+
+/// `$code` is the code for `$it` that is right within `$context`.
 macro_rules! code {
-    ($($name:ident),*) => {$(
+    ($($name:ident: |$it:ident, $context:ident| $code:expr),*) => {$(
         impl $name {
             /// Loops in C that run the instances in order. For a set that is the lexicographic order, and for
             /// a map that of the images.
             pub fn codegen(&self) -> Result<String, Error> {
-                operate!("codegen", self)?.into_lines()
+                let ($it, $context) = (&self.0, None);
+                code(|| $code)
             }
 
             /// Loops that need to be right only for the values of the parameters in `context`.
             pub fn codegen_assuming(&self, context: &Set) -> Result<String, Error> {
-                operate!("codegen assuming", self, context)?.into_lines()
+                let ($it, $context) = (&self.0, Some(&context.0));
+                code(|| $code)
             }
         }
     )*};
 }
 
-code!(Set, Map, Schedule, Scop);
+code!(
+    Set: |set, context| loops_for(Input::Set(set), context),
+    Map: |schedule, context| loops_for(Input::Map { schedule, using: None }, context),
+    Schedule: |tree, context| loops_for(Input::Tree(tree), context),
+    Scop: |scop, context| scop.code(None, context)
+);
 
 macro_rules! shaped_code {
-    ($($name:ident),*) => {$(
+    ($($name:ident: |$it:ident, $using:ident, $context:ident| $code:expr),*) => {$(
         impl $name {
             /// Loops shaped by `options`, a map from times to `separate[d]`, `atomic[d]`, `unroll[d]` and
             /// `separation_class[[d] -> [c]]`.
             pub fn codegen_using(&self, options: &Map, context: Option<&Set>) -> Result<String, Error> {
-                match context {
-                    Some(context) => operate!("codegen using assuming", self, options, context)?.into_lines(),
-                    None => operate!("codegen using", self, options)?.into_lines(),
-                }
+                let ($it, $using, $context) = (&self.0, Some(&options.0), context.map(|known| &known.0));
+                code(|| $code)
             }
         }
     )*};
 }
 
-shaped_code!(Map, Schedule, Scop);
+shaped_code!(
+    Map: |schedule, using, context| loops_for(Input::Map { schedule, using }, context),
+    Schedule: |tree, using, context| loops_for(Input::Map { schedule: &tree.bounded_map()?, using }, context),
+    Scop: |scop, using, context| scop.code(using, context)
+);
 
 macro_rules! transformations {
     ($($name:ident: $checks:literal),*) => {$(

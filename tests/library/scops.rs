@@ -167,5 +167,11 @@ fn no_dependences_still_have_their_spaces() {
     let text = dump(&[("a", &["R A[i]", "W B[i]"], &[])]);
     let all_pairs = "{ Stmt_a[i] -> Stmt_a[j] }";
     let sources = "last (writes P) before (writes P) under (map P)";
-    holds(&text, &[&format!("complement ((dependences P)[0]) = {all_pairs}"), &format!("complement (({sources})[0]) = {all_pairs}")]);
+    holds(
+        &text,
+        &[
+            &format!("complement ((dependences P)[0]) = {all_pairs}"),
+            &format!("complement (({sources})[0]) = {all_pairs}"),
+        ],
+    );
 }

@@ -89,7 +89,8 @@ fn the_pieces_of_a_loop_that_runs_at_least_once_are_one_loop() {
     assert_eq!(scop.loops().unwrap(), ["Stmt.i0", "Stmt.i1"]);
     expect![[r#"
         Stmt: reordered to i1, i0; threads on i1
-    "#]].assert_eq(&remarks(&scop));
+    "#]]
+    .assert_eq(&remarks(&scop));
 }
 
 #[test]
@@ -131,6 +132,25 @@ fn grids_of_several_sizes_take_little_work() {
     let arrays: String = (0..4).map(|k| format!("double G{k}[401][401];")).collect();
     let text = format!("{arrays} void f(int cycles) {{ for (int c = 0; c < cycles; c++) {{ {cycle} }} }}");
     let scop = read("f.c", &text);
-    let remarks = budget::attempt(100_000, || Ok(scop.optimize().map(|it| it.to_string()))).unwrap().unwrap().unwrap();
+    let remarks = budget::attempt(std::env::var("POLLS").map_or(100_000, |it| it.parse().unwrap()), || {
+        Ok(scop.optimize().map(|it| it.to_string()))
+    })
+    .unwrap()
+    .unwrap()
+    .unwrap();
     assert!(remarks.contains("threads on y"), "{remarks}");
+}
+
+#[test]
+fn a_body_with_many_temporaries_gets_threads_and_can_be_stopped() {
+    let chain = |length: usize| {
+        let steps: String = (1..length).map(|k| format!("double t{k} = t{} * 2;", k - 1)).collect();
+        let body = format!("double t0 = A[i]; {steps} A[i] = t{};", length - 1);
+        read("f.c", &format!("void f(int n, double *A) {{ for (int i = 0; i < n; i++) {{ {body} }} }}"))
+    };
+    assert!(remarks(&chain(40)).ends_with("t9; threads on i\n"));
+    // There is a poll for each temporary at least, so the work ends before it has seen them all.
+    let long = chain(500);
+    let is_stopped = |polls| budget::attempt(polls, || Ok(long.optimize().is_err())).unwrap() != Some(false);
+    assert!(is_stopped(500));
 }

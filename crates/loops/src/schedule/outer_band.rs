@@ -10,11 +10,8 @@ use super::graph::Graph;
 /// The deepest permutable band around all of `domain` that keeps the `dependences` short, as the forms of
 /// each statement. It is empty if the statements are better off in separate loops. Both have the same
 /// parameters.
-///
-/// Only loops with coefficients up to `steepest` are looked for. Steeper ones take long to find.
-pub fn outer_band(domain: &Union, dependences: &Union, steepest: i64) -> Result<Vec<(Tuple, Vec<Row>)>> {
+pub fn outer_band(domain: &Union, dependences: &Union) -> Result<Vec<(Tuple, Vec<Row>)>> {
     let mut graph = Graph::new(domain, dependences, dependences)?;
-    graph.statements.iter_mut().for_each(|statement| statement.unscheduled.limit(&steepest.into()));
     let [cluster] = &fusion::clusters(&mut graph)?[..] else { return Ok(Vec::new()) };
     let forms = |position: usize| cluster.loops.times.iter().map(|times| times[position].clone()).collect();
     Ok(graph.statements.iter().enumerate().map(|(position, it)| (it.tuple.clone(), forms(position))).collect())

@@ -52,13 +52,6 @@ impl Unscheduled {
         &self.limits
     }
 
-    /// Allows no coefficient beyond `most`.
-    pub fn limit(&mut self, most: &Int) {
-        for limit in &mut self.limits {
-            *limit = Some(limit.as_ref().map_or(most, |own| own.min(most)).clone());
-        }
-    }
-
     /// Takes account of an outer loop, whose `time` is a form on `params` parameters and the coordinates.
     pub fn add_loop(&mut self, time: &Row, params: usize) {
         self.null_space.add_form(&time.remove_columns(0..params));

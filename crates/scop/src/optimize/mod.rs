@@ -84,28 +84,36 @@ impl Scop {
         };
         let graph = scop.dependence_graph()?;
         let group = Group::of(&scop, &graph, &statements)?;
+        let mut last_cause = String::from("its bounds and dependences are too intricate");
         for means in [Means::RegisterTiles, Means::Tiles, Means::Order] {
             let attempt = || {
                 let (root, remarks) = Builder::new(options, means).build(&group)?;
                 if !remarks.has_changed {
-                    return Ok(self.kept(remarks.lines));
+                    return Ok(Ok(self.kept(remarks.lines)));
                 }
                 let checked = scop.with_checked_tree(&Tree::new(scop.domain(), root), Some("optimizing"))?;
                 let optimized = checked.with_origin(ScheduleOrigin::Optimized, remarks.lines);
-                if scop.source().is_some() {
-                    optimized.c_code(to_c::Options::default(), None)?;
-                }
-                Ok(optimized)
+                Ok(optimized.refusal_of_code()?.map_or(Ok(optimized), Err))
             };
             match budget::attempt(EFFORT, attempt) {
-                Ok(Some(optimized)) => return Ok(optimized),
+                Ok(Some(Ok(optimized))) => return Ok(optimized),
+                Ok(Some(Err(refusal))) => last_cause = refusal,
                 Ok(None) | Err(Error::TooLarge(_)) => {}
                 // Statements that are short each by itself may lie too far apart to be unrolled together.
                 Err(Error::Unbounded(_)) if means == Means::RegisterTiles => {}
                 Err(error) => return Err(error),
             }
         }
-        unchanged("its bounds and dependences are too intricate")
+        unchanged(&last_cause)
+    }
+
+    /// Why no C can be written for the present order of a SCoP from C, if none can.
+    fn refusal_of_code(&self) -> Result<Option<String>> {
+        let Some(Err(error)) = self.source().map(|_| self.c_code(to_c::Options::default(), None)) else {
+            return Ok(None);
+        };
+        let cause = error.to_string().strip_prefix(to_c::REFUSAL).map(String::from);
+        cause.map(Some).ok_or(error)
     }
 
     /// The SCoP in its present order, with `remarks` on why that stays.

@@ -14,8 +14,7 @@ const STEEPEST: i64 = 8;
 
 /// A permutable band from the scheduler, less the loops that are fixed or have large coefficients.
 pub fn skewed_band(group: &Group) -> Result<Vec<Axis>> {
-    let band =
-        budget::attempt(SEARCH, || outer_band(&group.instances(), &group.dependences(), STEEPEST))?.unwrap_or_default();
+    let band = budget::attempt(SEARCH, || outer_band(&group.instances(), &group.dependences()))?.unwrap_or_default();
     let axis = |level: usize| {
         let form = |tuple| band.iter().find(|(own, _)| own == tuple)?.1.get(level).cloned();
         let forms = group.members.iter().map(|member| form(&member.statement.tuple)).collect::<Option<Vec<Row>>>()?;
