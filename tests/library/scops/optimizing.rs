@@ -132,12 +132,7 @@ fn grids_of_several_sizes_take_little_work() {
     let arrays: String = (0..4).map(|k| format!("double G{k}[401][401];")).collect();
     let text = format!("{arrays} void f(int cycles) {{ for (int c = 0; c < cycles; c++) {{ {cycle} }} }}");
     let scop = read("f.c", &text);
-    let remarks = budget::attempt(std::env::var("POLLS").map_or(100_000, |it| it.parse().unwrap()), || {
-        Ok(scop.optimize().map(|it| it.to_string()))
-    })
-    .unwrap()
-    .unwrap()
-    .unwrap();
+    let remarks = budget::attempt(25_000, || Ok(scop.optimize().map(|it| it.to_string()))).unwrap().unwrap().unwrap();
     assert!(remarks.contains("threads on y"), "{remarks}");
 }
 
