@@ -7,14 +7,19 @@ use std::str::FromStr;
 use zpoly_notation::print::names::Names;
 use zpoly_sets::count::{self, Formula, Part, Piecewise, Quasi};
 use zpoly_sets::error as engine;
-use zpoly_sets::num::{Int, Row};
-use zpoly_sets::set::{FunctionMap, Params, Space};
+use zpoly_sets::num::{Int, Ratio, Row};
+use zpoly_sets::set::{Extreme, FunctionMap, Params, Space};
 
 use super::points::lacks_a_value;
 use super::{Error, Integer, Map, Number, Point, Set, Value, computed, infallible};
-use crate::eval::{self, operators::columns_in};
+use crate::eval;
+use crate::operations::dimensions::{rename_in_function, substitute_in_function};
+use crate::operations::{Key, Scope, exact};
 
-/// A piecewise quasi-polynomial in parameters and variables, such as a count. It is 0 outside its pieces.
+/// A piecewise quasi-polynomial in parameters and variables, such as a count or an optimum.
+///
+/// A count is 0 outside its pieces. An optimum [is partial](Self::is_partial), and so is a polynomial that is read
+/// from isl's text for an affine function, such as `[n] -> { [(n - 1)] : n > 0 }`.
 ///
 /// It has `+`, `-`, `*` and `==`, which panic where their methods would fail.
 ///
@@ -31,7 +36,7 @@ use crate::eval::{self, operators::columns_in};
 #[derive(Clone)]
 pub struct Polynomial(pub(super) Piecewise<Quasi>);
 
-/// The greatest or the least of several quasi-polynomials on each piece: a bound. It is 0 outside its pieces.
+/// The greatest or the least of several quasi-polynomials on each piece: a bound.
 ///
 /// ```
 /// let cost: zpoly::Polynomial = "[n] -> { [i] -> i * n : 0 <= i <= n }".parse()?;
@@ -62,12 +67,13 @@ macro_rules! piecewise {
         impl $name {
             /// The value for these values of the parameters and variables. Each that it depends on needs one.
             pub fn evaluate(&self, values: &[(&str, Integer)]) -> Result<Number, Error> {
-                computed(|| evaluate(&self.0, None, values)).map(Number::of)
+                computed(|| evaluate(&self.0, None, values)).map(|value| value.map_or(Number::Undefined, Number::of))
             }
 
             /// The value at a point, for these values of the parameters.
             pub fn evaluate_at(&self, point: &Point, parameters: &[(&str, Integer)]) -> Result<Number, Error> {
-                computed(|| evaluate(&self.0, Some(point), parameters)).map(Number::of)
+                computed(|| evaluate(&self.0, Some(point), parameters))
+                    .map(|value| value.map_or(Number::Undefined, Number::of))
             }
 
             /// The names of the parameters.
@@ -102,15 +108,15 @@ macro_rules! piecewise {
 
             /// The function for this value of a parameter, which is dropped.
             pub fn substitute(&self, parameter: &str, value: impl Into<Integer>) -> Result<$name, Error> {
-                operate!("substitute", self, parameter, value.into())?.try_into()
+                computed(|| substitute_in_function(&self.0, parameter, &value.into().0)).map($name)
             }
 
             /// The same with another name for a tuple, a variable or a parameter.
             pub fn rename(&self, old: &str, new: &str) -> Result<$name, Error> {
-                operate!("rename", self, old, new)?.try_into()
+                computed(|| rename_in_function(&self.0, &old.into(), &new.into())).map($name)
             }
 
-            /// The sum with a polynomial, on the union of their domains.
+            /// The sum with a polynomial. It has a value where both have one, as a count has everywhere.
             pub fn plus(&self, other: &Polynomial) -> Result<$name, Error> {
                 computed(|| self.0.plus(&other.0)).map($name)
             }
@@ -127,7 +133,7 @@ piecewise!(Polynomial);
 piecewise!(Fold);
 
 impl Polynomial {
-    /// The difference, on the union of their domains.
+    /// The difference, where both have a value.
     pub fn minus(&self, other: &Polynomial) -> Result<Polynomial, Error> {
         computed(|| self.0.minus(&other.0)).map(Polynomial)
     }
@@ -159,38 +165,67 @@ impl Polynomial {
 
     /// An upper bound over the variables of [`sum`](Self::sum), and whether it is known to be attained.
     pub fn upper_bound(&self) -> Result<(Fold, bool), Error> {
-        operate!("ub", self)?.into_pair()
+        computed(|| self.0.bound(Extreme::Greatest)).map(|(bound, is_attained)| (Fold(bound), is_attained))
     }
 
     /// A lower bound over the variables of [`sum`](Self::sum), and whether it is known to be attained.
     pub fn lower_bound(&self) -> Result<(Fold, bool), Error> {
-        operate!("lb", self)?.into_pair()
+        computed(|| self.0.bound(Extreme::Least)).map(|(bound, is_attained)| (Fold(bound), is_attained))
     }
 
     /// A polynomial without floors that is nowhere less than this one, close to it, or nowhere greater,
     /// as `side` is `Greater`, `Equal` or `Less`.
     pub fn without_floors(&self, side: Ordering) -> Result<Polynomial, Error> {
-        let operator = match side {
-            Ordering::Less => "lpoly",
-            Ordering::Equal => "poly",
-            Ordering::Greater => "upoly",
+        let extreme = match side {
+            Ordering::Less => Some(Extreme::Least),
+            Ordering::Equal => None,
+            Ordering::Greater => Some(Extreme::Greatest),
         };
-        operate!(operator, self)?.try_into()
+        computed(|| self.0.approximation(extreme)).map(Polynomial)
     }
 
     /// The points at which it is at least `other`, which is a polynomial or a number.
     pub fn where_ge(&self, other: impl Into<Value>) -> Result<Set, Error> {
-        operate!("where >=", self, other.into())?.try_into()
+        self.where_compared(other.into(), Ordering::is_ge)
     }
 
     /// The points at which it is at most `other`, which is a polynomial or a number.
     pub fn where_le(&self, other: impl Into<Value>) -> Result<Set, Error> {
-        operate!("where <=", self, other.into())?.try_into()
+        self.where_compared(other.into(), Ordering::is_le)
     }
 
     /// The points at which it is equal to `other`, which is a polynomial or a number.
     pub fn where_eq(&self, other: impl Into<Value>) -> Result<Set, Error> {
-        operate!("where =", self, other.into())?.try_into()
+        self.where_compared(other.into(), Ordering::is_eq)
+    }
+
+    /// The points at which it is greater than `other`, which is a polynomial or a number.
+    pub fn where_gt(&self, other: impl Into<Value>) -> Result<Set, Error> {
+        self.where_compared(other.into(), Ordering::is_gt)
+    }
+
+    /// The points at which it is less than `other`, which is a polynomial or a number.
+    pub fn where_lt(&self, other: impl Into<Value>) -> Result<Set, Error> {
+        self.where_compared(other.into(), Ordering::is_lt)
+    }
+
+    /// The points at which it differs from `other`, which is a polynomial or a number.
+    pub fn where_ne(&self, other: impl Into<Value>) -> Result<Set, Error> {
+        self.where_compared(other.into(), Ordering::is_ne)
+    }
+
+    /// Whether it has no value outside its pieces, like an optimum. Evaluating it there gives [`Number::Undefined`].
+    pub fn is_partial(&self) -> bool {
+        self.0.is_partial()
+    }
+
+    fn where_compared(&self, other: Value, test: fn(Ordering) -> bool) -> Result<Set, Error> {
+        let (other, level) = match other.0 {
+            eval::Value::Integer(level) => (Piecewise::empty([].into()), level.into()),
+            eval::Value::Fraction(level) => (Piecewise::empty([].into()), level),
+            _ => (Polynomial::try_from(other)?.0, Ratio::ZERO),
+        };
+        computed(|| exact(self.0.where_sign(&other, &level, test)?)).map(Set)
     }
 }
 
@@ -248,6 +283,15 @@ impl Function {
     }
 }
 
+impl FromStr for Polynomial {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Polynomial, Error> {
+        let value = computed(|| Ok(eval::parse_polynomial("<input>", text)))?;
+        Value(value.map_err(|message| Error::placed(*message))?).try_into()
+    }
+}
+
 impl FromStr for Function {
     type Err = Error;
 
@@ -261,22 +305,24 @@ fn ambiguous() -> engine::Error {
         .with_help("give a point with the name of its tuple")
 }
 
+/// `None` where a partial function has no value.
 fn evaluate<T: Formula>(
     function: &Piecewise<T>,
     point: Option<&Point>,
     values: &[(&str, Integer)],
-) -> engine::Result<count::Number> {
+) -> engine::Result<Option<count::Number>> {
     if let Some(number) = function.only_value().filter(|_| point.is_none() && values.is_empty()) {
-        return Ok(number);
+        return Ok(Some(number));
     }
     let mut parts = function.parts().iter().filter(|part| point.is_none_or(|point| point.fits(part.space.output())));
+    let has_tuple = |point: &Point| function.spaces().iter().any(|space| point.fits(space.output()));
     let part = match (parts.next(), parts.next(), point) {
         (Some(part), None, _) => part,
         (Some(_), Some(_), _) => return Err(ambiguous()),
-        (None, _, Some(point)) if point.name().is_none() && !function.parts().is_empty() => {
+        (None, _, Some(point)) if point.name().is_none() && !function.parts().is_empty() && !has_tuple(point) => {
             return Err(engine::Error::invalid(format!("the function has no tuple that `{point}` fits")));
         }
-        (None, ..) => return Ok(count::Number::Finite(Int::ZERO.into())),
+        (None, ..) => return Ok(function.value_outside()),
     };
     let matters = |dim| {
         part.pieces.iter().any(|piece| {
@@ -284,7 +330,7 @@ fn evaluate<T: Formula>(
                 || piece.value.functions().iter().any(|it| it.uses(dim))
         })
     };
-    Ok(part.number_at(&coordinates(function.params(), &part.space, point, values, matters)?))
+    Ok(function.value_at(part, &coordinates(function.params(), &part.space, point, values, matters)?))
 }
 
 /// The parameters and variables of `space` that `point` and `values` give. One that `matters` must not be missing.
@@ -302,7 +348,8 @@ fn coordinates(
         let column = match params.iter().position(|param| &**param == *name) {
             Some(column) => column,
             None => {
-                columns_in(params, vec![space], &eval::Value::String((*name).into()))?[0].expect("the space has it")
+                let variable = Scope::new(params, vec![space.clone()]).dimension(&Key::Name((*name).into()))?;
+                variable.column(space).expect("the space has it")
             }
         };
         if given[column].replace(value.0.clone()).is_some() {
@@ -319,8 +366,8 @@ fn pieces<T: Formula, F>(function: &Piecewise<T>, wrap: fn(Piecewise<T>) -> F) -
     let mut pieces = Vec::new();
     for Part { space, pieces: own } in function.parts() {
         for piece in own {
-            let batch = count::Batch::uniform(space.clone(), &piece.domain, &piece.value)?;
-            let alone = Piecewise::new(function.params().clone(), vec![batch], |value, _| Ok(value.clone()))?;
+            let part = Part { space: space.clone(), pieces: vec![piece.clone()] };
+            let alone = function.with_parts(function.params().clone(), vec![part]);
             pieces.push((Set(alone.domain()), wrap(alone)));
         }
     }

@@ -8,10 +8,12 @@ use rustc_hash::FxBuildHasher;
 use zpoly_loops::forms::whole_spaces;
 use zpoly_sets::count::card;
 use zpoly_sets::error as engine;
+use zpoly_sets::geometry::hull::{affine_hull, convex_hull};
 use zpoly_sets::num::Row;
-use zpoly_sets::set::{LexOrder, Relation, Union, least};
+use zpoly_sets::set::{Extreme, LexOrder, Relation, Union, least};
 
 use super::{Error, Number, Polynomial, computed, infallible};
+use crate::operations::exact;
 
 /// A set of integer tuples, with parameters, over any number of spaces. Cheap to clone.
 ///
@@ -119,14 +121,14 @@ macro_rules! algebra {
                 computed(|| self.0.gist(parameter_set(context)?)).map($name)
             }
 
-            /// The other elements of its spaces. It is an error if it has no space, as an empty result may not.
+            /// The other elements of its spaces. It is an error if no space is known, as for `{ }`.
             pub fn complement(&self) -> Result<$name, Error> {
-                computed(|| with_a_space(&self.0)?.complement()).map($name)
+                computed(|| self.0.complement()).map($name)
             }
 
             /// All elements of its spaces.
             pub fn universe(&self) -> Result<$name, Error> {
-                computed(|| Ok(whole_spaces(&self.0))).map($name)
+                computed(|| Ok(whole_spaces(&self.0.with_empty_parts()))).map($name)
             }
 
             /// For sets, each `[a -> b]`. For maps, `[a -> c] -> [b -> d]` from `a -> b` and `c -> d`.
@@ -146,7 +148,7 @@ macro_rules! algebra {
 
             /// One element, with values for the parameters, or none if it is empty.
             pub fn sample(&self) -> Result<$name, Error> {
-                let sample = || Ok(if self.0.is_empty()? { self.0.with_parts([]) } else { self.0.sample()? });
+                let sample = || Ok(if self.0.is_empty()? { self.0.with_parts([]).or_spaces_of(&self.0) } else { self.0.sample()? });
                 computed(sample).map($name)
             }
 
@@ -162,12 +164,12 @@ macro_rules! algebra {
 
             /// The affine hull of each space's elements, with the strides that are written as such.
             pub fn affine_hull(&self) -> Result<$name, Error> {
-                operate!("aff", self)?.try_into()
+                computed(|| affine_hull(&self.0)).map($name)
             }
 
             /// A convex polyhedron around each space's elements.
             pub fn convex_hull(&self) -> Result<$name, Error> {
-                operate!("poly", self)?.try_into()
+                computed(|| convex_hull(&self.0)).map($name)
             }
 
             /// The number of elements as a function of the parameters; for a map, the number of images of each element.
@@ -276,33 +278,25 @@ impl Set {
         self.card()?.evaluate(&[])
     }
 
-    /// The greatest value of `objective` on the set, as a function of the parameters.
+    /// The greatest value of `objective` on the set, as a partial function: for the parameters at which it has elements.
     pub fn max(&self, objective: &Polynomial) -> Result<Polynomial, Error> {
-        operate!("max", self, objective)?.try_into()
+        computed(|| exact(objective.0.optimum_over(&self.0, Extreme::Greatest)?)).map(Polynomial)
     }
 
-    /// The least value of `objective` on the set, as a function of the parameters.
+    /// The least value of `objective` on the set, as a partial function: for the parameters at which it has elements.
     pub fn min(&self, objective: &Polynomial) -> Result<Polynomial, Error> {
-        operate!("min", self, objective)?.try_into()
+        computed(|| exact(objective.0.optimum_over(&self.0, Extreme::Least)?)).map(Polynomial)
     }
 
     /// The elements at which `objective` is greatest.
     pub fn argmax(&self, objective: &Polynomial) -> Result<Set, Error> {
-        operate!("argmax", self, objective)?.try_into()
+        computed(|| exact(objective.0.optimal_points(&self.0, Extreme::Greatest)?)).map(Set)
     }
 
     /// The elements at which `objective` is least.
     pub fn argmin(&self, objective: &Polynomial) -> Result<Set, Error> {
-        operate!("argmin", self, objective)?.try_into()
+        computed(|| exact(objective.0.optimal_points(&self.0, Extreme::Least)?)).map(Set)
     }
-}
-
-fn with_a_space(union: &Union) -> engine::Result<&Union> {
-    if union.parts().is_empty() {
-        let help = "an empty result forgets its spaces; subtract it from the `universe` of a value that has them";
-        return Err(engine::Error::invalid("the value has no space, so it has no complement").with_help(help));
-    }
-    Ok(union)
 }
 
 fn parameter_set(set: &Set) -> engine::Result<&Union> {
