@@ -11,13 +11,6 @@
 //! | Storing | `saved`, `serde` |
 //! | Running | `calculator`, `limit`, `error` |
 
-/// The result of the operator of this name, for operands that convert to a [`Value`].
-macro_rules! operate {
-    ($name:expr, $($operand:expr),+) => {
-        $crate::api::Value::operate($name, [$($crate::api::Value::from($operand)),+])
-    };
-}
-
 /// A binary operator, on values and on references, that does what a method does.
 macro_rules! operator {
     ($name:ident, $Op:ident $op:ident, $Assign:ident $assign:ident, $method:ident) => {

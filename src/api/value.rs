@@ -85,11 +85,6 @@ impl Value {
         let mismatch = || Error::invalid(format!("expected {}, not {}", kind.described(), self.0.kind().described()));
         computed(|| convert(&self.0, kind))?.ok_or_else(mismatch)
     }
-
-    /// The lines of a report, such as generated code.
-    pub(super) fn into_lines(self) -> Result<String, Error> {
-        self.to_text(Format::Isl).map(|text| if text.is_empty() { text } else { text + "\n" })
-    }
 }
 
 /// Reads one literal: a set, a map, a polynomial, a tree, a number, a string, or a list of them.
