@@ -1,6 +1,8 @@
 //! What the reader knows of the C library, in place of its headers. Sizes are those of 64-bit Linux.
 
-/// Read before every file.
+use std::collections::BTreeSet;
+
+/// Read before every file. Its macros are guesses.
 pub const PRELUDE: &str = "
 #define __STDC__ 1
 #define __STDC_VERSION__ 201710L
@@ -22,7 +24,6 @@ typedef double double_t;
 typedef _Bool bool;
 typedef struct {} FILE;
 enum { false, true };
-void *memcpy(void *, const void *, size_t), *memmove(void *, const void *, size_t);
 ";
 
 const LIMITS: &str = "
@@ -49,6 +50,8 @@ const STDINT: &str = "
 #define INT64_MAX 9223372036854775807L
 #define INT64_MIN (-INT64_MAX - 1)
 #define UINT64_MAX 18446744073709551615UL
+#define UINTPTR_MAX 18446744073709551615UL
+#define INTPTR_MAX 9223372036854775807L
 #define SIZE_MAX 18446744073709551615UL
 #define INT32_C(x) x
 #define UINT32_C(x) x ## U
@@ -56,8 +59,28 @@ const STDINT: &str = "
 #define UINT64_C(x) x ## UL
 ";
 
-const ISO646: &str = "#define and &&\n#define or ||\n#define not !\n#define not_eq !=\n#define xor ^";
-const SYS_PARAM: &str = "#define MIN(a, b) ((a) < (b) ? (a) : (b))\n#define MAX(a, b) ((a) > (b) ? (a) : (b))";
+const ISO646: &str = "
+#define and &&
+#define or ||
+#define not !
+#define not_eq !=
+#define xor ^
+#define bitand &
+#define bitor |
+#define compl ~
+";
+
+const SYS_PARAM: &str = "#define MIN(a,b) (((a)<(b))?(a):(b))\n#define MAX(a,b) (((a)>(b))?(a):(b))";
+
+/// What the [`PRELUDE`] makes of a type whose width or sign differs between systems of 64 bits.
+pub fn varying_type(name: &str) -> Option<&'static str> {
+    match name {
+        "int_fast16_t" | "int_fast32_t" | "clock_t" => Some("long"),
+        "uint_fast16_t" | "uint_fast32_t" => Some("unsigned long"),
+        "wchar_t" => Some("int"),
+        _ => None,
+    }
+}
 
 /// What a system header adds to the [`PRELUDE`].
 pub fn stand_in(header: &str) -> &'static str {
@@ -66,55 +89,120 @@ pub fn stand_in(header: &str) -> &'static str {
         "stdint.h" | "inttypes.h" => STDINT,
         "iso646.h" => ISO646,
         "sys/param.h" => SYS_PARAM,
-        "complex.h" => "#define complex _Complex",
+        "stdbool.h" => "#define bool _Bool\n#define true 1\n#define false 0",
+        "complex.h" | "tgmath.h" => "#define complex _Complex",
         "stdalign.h" => "#define alignas _Alignas\n#define alignof _Alignof",
         _ => "",
     }
 }
 
-fn is_among(word: &str, list: &str) -> bool {
+pub fn is_among(word: &str, list: &str) -> bool {
     list.split_whitespace().any(|known| known == word)
 }
 
 pub fn is_system_header(name: &str) -> bool {
-    let known =
-        "assert complex ctype errno fcntl fenv float inttypes iso646 limits locale malloc math memory omp pthread
-                 sched setjmp signal stdalign stdarg stdatomic stdbool stddef stdint stdio stdlib string strings tgmath
-                 threads time unistd wchar";
-    name.starts_with("sys/") || name.strip_suffix(".h").is_some_and(|stem| is_among(stem, known))
+    let known = "alloca assert complex ctype err errno fcntl fenv float getopt inttypes iso646 limits locale malloc math
+                 memory omp pthread sched setjmp signal stdalign stdarg stdatomic stdbool stddef stdint stdio stdlib
+                 stdnoreturn string strings tgmath threads time uchar unistd wchar wctype";
+    let is_known = |stem: &str| is_among(stem, known) || stem.ends_with("intrin");
+    name.starts_with("sys/") || name.strip_suffix(".h").is_some_and(is_known)
 }
 
-/// Whether the library defines `name` as a constant whose value no bound or subscript will need.
-pub fn is_constant(name: &str) -> bool {
-    let names = "NULL EOF RAND_MAX INFINITY NAN HUGE_VAL HUGE_VALF I _Complex_I CLOCKS_PER_SEC CHAR_MIN CHAR_MAX
-                 INT8_MIN INT8_MAX UINT8_MAX INT16_MIN INT16_MAX UINT16_MAX ULLONG_MAX stdin stdout stderr
-                 M_E M_LOG2E M_LOG10E M_LN2 M_LN10 M_PI M_PI_2 M_PI_4 M_1_PI M_2_PI M_2_SQRTPI M_SQRT2 M_SQRT1_2
-                 __FILE__ __LINE__ __func__";
+/// The header that defines `name` as a constant whose value no bound or subscript will need.
+fn header_of_constant(name: &str) -> Option<&'static str> {
+    let mathematics = "INFINITY NAN HUGE_VAL HUGE_VALF M_E M_LOG2E M_LOG10E M_LN2 M_LN10 M_PI M_PI_2 M_PI_4 M_1_PI M_2_PI
+                       M_2_SQRTPI M_SQRT2 M_SQRT1_2";
     let limit = ["FLT_", "DBL_", "LDBL_"].iter().find_map(|prefix| name.strip_prefix(prefix));
-    is_among(name, names) || limit.is_some_and(|limit| is_among(limit, "MIN MAX EPSILON TRUE_MIN DIG MANT_DIG"))
+    let headers = [
+        ("math.h", mathematics),
+        ("stdio.h", "NULL EOF stdin stdout stderr"),
+        ("stdlib.h", "RAND_MAX EXIT_SUCCESS EXIT_FAILURE"),
+        ("complex.h", "I _Complex_I"),
+        ("time.h", "CLOCKS_PER_SEC"),
+        ("limits.h", "CHAR_MIN CHAR_MAX ULLONG_MAX"),
+        ("stdint.h", "INT8_MIN INT8_MAX UINT8_MAX INT16_MIN INT16_MAX UINT16_MAX"),
+    ];
+    let header = headers.into_iter().find(|(_, names)| is_among(name, names)).map(|(header, _)| header);
+    header.or(limit.filter(|limit| is_among(limit, "MIN MAX EPSILON TRUE_MIN DIG MANT_DIG")).map(|_| "float.h"))
 }
 
-/// Whether a function of the library touches nothing but its arguments. `errno` does not count.
-pub fn is_pure(name: &str) -> bool {
-    let mathematics = "acos acosh asin asinh atan atan2 atanh cbrt ceil copysign cos cosh erf erfc exp exp2 exp10 expm1
-                       fabs fdim floor fma fmax fmin fmod frexp hypot ilogb ldexp llrint llround log log10 log1p log2
-                       logb lrint lround modf nearbyint nextafter pow remainder remquo rint round scalbn sin sincos
-                       sinh sqrt tan tanh tgamma trunc j0 j1 jn y0 y1 yn
-                       cabs carg ccos cexp cimag clog conj cpow creal csin csqrt ctan";
-    let others = "abs labs llabs isfinite isinf isnan isnormal signbit fpclassify min max floord ceild
-                  memcpy memmove memset memcmp strcmp strlen popcount popcountl popcountll clz clzll ctz ctzll expect";
-    let name = name.strip_prefix("__builtin_").unwrap_or(name);
-    let in_double = name.strip_suffix(['f', 'l']).unwrap_or(name);
-    is_among(name, mathematics) || is_among(in_double, mathematics) || is_among(name, others)
+/// Whether `name` is such a constant. `I` is one only after its header, since many programs have another.
+pub fn is_constant(name: &str, headers: &BTreeSet<String>) -> bool {
+    match name {
+        "I" => headers.contains("complex.h") || headers.contains("tgmath.h"),
+        _ => header_of_constant(name).is_some() || depends_on_place(name) || is_among(name, "__FILE__ __func__"),
+    }
 }
 
-/// Whether a function of the library has an effect, but on none of the program's variables except its arguments.
-pub fn keeps_to_itself(name: &str) -> bool {
-    let names = "rand srand random drand48 lrand48 clock time putchar putc fputc getchar fflush scanf fscanf assert";
-    is_among(name, names) || only_reads(name)
+/// Whether one of `headers` defines `name` as a macro, although its stand-in does not.
+pub fn is_macro(name: &str, headers: &BTreeSet<String>) -> bool {
+    header_of_constant(name).is_some_and(|header| headers.contains(header) || name == "NULL" && !headers.is_empty())
 }
 
-/// Whether a function of the library writes through none of its arguments.
-pub fn only_reads(name: &str) -> bool {
-    is_among(name, "printf fprintf puts fputs fwrite memcmp strcmp strlen")
+/// Whether a copy of the word at another place has another value.
+pub fn depends_on_place(name: &str) -> bool {
+    matches!(name, "__LINE__" | "__COUNTER__" | "__builtin_LINE")
+}
+
+/// What a function of the library does, besides reading its arguments.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Behaviour {
+    Nothing,
+    /// It may set `errno`.
+    Mathematics,
+    /// It has a state of its own, or does input or output.
+    State,
+}
+
+/// The behaviour of a function that C reserves the name of, or that one of `headers` declares.
+pub fn behaviour(name: &str, headers: &BTreeSet<String>) -> Option<Behaviour> {
+    let exact = "ceil copysign fabs floor fmax fmin frexp modf nearbyint rint round trunc carg cimag conj creal";
+    let mathematics = "acos acosh asin asinh atan atan2 atanh cbrt cos cosh erf erfc exp exp2 expm1 fdim fma fmod hypot
+                       ilogb ldexp llrint llround log log10 log1p log2 logb lrint lround nextafter pow remainder remquo
+                       scalbn sin sinh sqrt tan tanh tgamma cabs ccos cexp clog cpow csin csqrt ctan";
+    let plain = "abs labs llabs memcpy memmove memset memcmp strcmp strlen";
+    let state = "rand srand clock time putchar putc fputc getchar fflush scanf fscanf printf fprintf puts fputs fwrite";
+    let built_in = name.strip_prefix("__builtin_");
+    let (name, is_declared_by) = (built_in.unwrap_or(name), |header| built_in.is_some() || headers.contains(header));
+    let in_any_type = |list| is_among(name, list) || name.strip_suffix(['f', 'l']).is_some_and(|it| is_among(it, list));
+    let has_mathematics = is_declared_by("math.h") || is_declared_by("tgmath.h");
+    if in_any_type(exact)
+        || is_among(name, plain)
+        || has_mathematics && is_among(name, "isfinite isinf isnan isnormal signbit fpclassify")
+        || built_in.is_some() && is_among(name, "popcount popcountl popcountll clz clzl clzll ctz ctzl ctzll expect")
+    {
+        Some(Behaviour::Nothing)
+    } else if in_any_type(mathematics) || has_mathematics && in_any_type("exp10 sincos j0 j1 jn y0 y1 yn") {
+        Some(Behaviour::Mathematics)
+    } else {
+        let is_posix = is_declared_by("stdlib.h") && is_among(name, "random drand48 lrand48");
+        (is_among(name, state) || is_posix).then_some(Behaviour::State)
+    }
+}
+
+/// Whether a function of the library may write through its argument at `position`. `printf` does so only for `%n`.
+pub fn writes_through(name: &str, position: usize) -> bool {
+    match name.strip_prefix("__builtin_").unwrap_or(name) {
+        "memcpy" | "memmove" => position == 0,
+        name => !is_among(name, "puts fputs fwrite memcmp strcmp strlen"),
+    }
+}
+
+/// Functions that no header of C declares, but that generated loops often use without a definition.
+pub fn is_customary(name: &str) -> bool {
+    matches!(name, "min" | "max" | "floord" | "ceild")
+}
+
+/// Whether a program with this identifier can see `errno`.
+pub fn shows_errno(word: &str, headers: &BTreeSet<String>) -> bool {
+    matches!(word, "errno" | "perror" | "__errno_location")
+        || headers.contains("err.h") && matches!(word, "err" | "warn" | "verr" | "vwarn")
+}
+
+/// Whether a program with this identifier or string can set or see the floating-point environment.
+pub fn touches_floating_environment(word: &str) -> bool {
+    let functions = "fesetround fesetenv fegetenv feupdateenv feholdexcept feclearexcept fetestexcept fegetexceptflag
+                     feenableexcept fesetmode FENV_ACCESS FENV_ROUND _mm_setcsr _mm_getcsr _controlfp _control87";
+    let parts = ["mxcsr", "fldcw", "fpcr", "_MM_SET_", "_MM_GET_", "_FPU_SETCW"];
+    is_among(word, functions) || parts.iter().any(|part| word.contains(part))
 }

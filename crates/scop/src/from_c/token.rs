@@ -1,5 +1,6 @@
 //! C's tokens, each with its place in the file that the user named.
 
+use std::ops::Range;
 use std::rc::Rc;
 
 use zpoly_notation::ReadError;
@@ -15,6 +16,12 @@ const PUNCTUATORS: [&str; 23] = [
     "<<=", ">>=", "...", "->", "++", "--", "<<", ">>", "<=", ">=", "==", "!=", "&&", "||", "+=", "-=", "*=", "/=",
     "%=", "&=", "|=", "^=", "##",
 ];
+
+/// Other spellings of punctuators, the longest first.
+const DIGRAPHS: [(&str, &str); 6] = [("%:%:", "##"), ("%:", "#"), ("<:", "["), (":>", "]"), ("<%", "{"), ("%>", "}")];
+
+/// Positions in the preprocessed file.
+pub type Tokens = Range<usize>;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Kind {
@@ -64,6 +71,19 @@ impl Token {
         &*self.text == text
     }
 
+    pub fn is_any(&self, texts: &[&str]) -> bool {
+        texts.contains(&&*self.text)
+    }
+
+    pub fn is_word(&self) -> bool {
+        self.kind == Kind::Word
+    }
+
+    /// 1 for a bracket that opens, -1 for one that closes, and else 0.
+    pub fn nesting(&self) -> i32 {
+        i32::from(self.is_any(&["(", "[", "{"])) - i32::from(self.is_any(&[")", "]", "}"]))
+    }
+
     /// Another token at the same place.
     pub fn replaced(&self, kind: Kind, text: &str) -> Token {
         Token { kind, text: text.into(), is_final: false, ..self.clone() }
@@ -79,6 +99,38 @@ pub fn spelling(tokens: &[Token]) -> String {
     text
 }
 
+/// The position after the bracket that closes the one at `open`, or else the number of tokens.
+pub fn after_bracket(tokens: &[Token], open: usize) -> usize {
+    let mut depth = 0;
+    let closes = |token: &Token| {
+        depth += token.nesting();
+        depth <= 0
+    };
+    tokens[open..].iter().position(closes).map_or(tokens.len(), |length| open + length + 1)
+}
+
+/// The keyword that `word` spells, as the grammar does.
+pub fn keyword(word: &str) -> Option<&str> {
+    Some(match word {
+        "auto" | "break" | "case" | "char" | "const" | "continue" | "default" | "do" | "double" | "else" | "enum"
+        | "extern" | "float" | "for" | "goto" | "if" | "inline" | "int" | "long" | "register" | "restrict"
+        | "return" | "short" | "signed" | "sizeof" | "static" | "struct" | "switch" | "typedef" | "typeof"
+        | "union" | "unsigned" | "void" | "volatile" | "while" | "asm" | "_Alignas" | "_Alignof" | "_Atomic"
+        | "_Bool" | "_Complex" | "_Thread_local" | "__int128" | "__attribute__" => word,
+        "__restrict" | "__restrict__" => "restrict",
+        "__inline" | "__inline__" | "_Noreturn" | "__extension__" => "inline",
+        "__const" | "__const__" => "const",
+        "__volatile" | "__volatile__" => "volatile",
+        "__thread" | "thread_local" => "_Thread_local",
+        "__signed" | "__signed__" => "signed",
+        "__typeof" | "__typeof__" => "typeof",
+        "__alignof" | "__alignof__" => "_Alignof",
+        "__asm" | "__asm__" => "asm",
+        "__attribute" => "__attribute__",
+        _ => return None,
+    })
+}
+
 pub fn check_count(tokens: usize, place: &Place) -> Read<()> {
     if tokens > MOST_TOKENS {
         return Err(place.error(format!("with its headers and macros the file has more than {MOST_TOKENS} tokens")));
@@ -86,30 +138,71 @@ pub fn check_count(tokens: usize, place: &Place) -> Read<()> {
     Ok(())
 }
 
+/// A text without the line ends that a `\` hides, which may stand even inside a token.
+struct Joined {
+    text: String,
+    /// For each such line end: its offset in `text`, and how many bytes are gone up to and with it.
+    splices: Vec<(usize, usize)>,
+}
+
+impl Joined {
+    /// As gcc and clang do, it allows blanks after the `\`.
+    fn of(original: &str) -> Joined {
+        let mut joined = Joined { text: String::new(), splices: Vec::new() };
+        let mut read = 0;
+        for line in original.split_inclusive('\n') {
+            let kept = line.strip_suffix('\n').and_then(|it| it.trim_end_matches([' ', '\t', '\r']).strip_suffix('\\'));
+            joined.text += kept.unwrap_or(line);
+            read += line.len();
+            joined.splices.extend(kept.map(|_| (joined.text.len(), read - joined.text.len())));
+        }
+        joined
+    }
+
+    /// The offset that a byte had, and how many line ends are gone before it.
+    fn original(&self, offset: usize) -> (usize, usize) {
+        let count = self.splices.partition_point(|&(at, _)| at <= offset);
+        (offset + self.splices[..count].last().map_or(0, |&(_, gone)| gone), count)
+    }
+}
+
 /// The tokens of each line that has any. A comment or a `\` can join lines. `place` gets a token's span and line.
 pub fn lines(text: &str, place: impl Fn(Span, usize) -> Place) -> Read<Vec<Vec<Token>>> {
+    let joined = Joined::of(text);
     let (mut lines, mut line, mut count) = (Vec::new(), Vec::new(), 0);
     let (mut offset, mut line_number, mut follows_space) = (0, 1, true);
-    while let Some(first) = text[offset..].chars().next() {
+    while let Some(first) = joined.text[offset..].chars().next() {
         budget::check()?;
-        let rest = &text[offset..];
-        let length = if first == '\n' {
-            lines.extend((!line.is_empty()).then(|| std::mem::take(&mut line)));
-            follows_space = true;
-            1
+        let rest = &joined.text[offset..];
+        let place = |length: usize| {
+            let (start, hidden_lines) = joined.original(offset);
+            place(Span::new(start, joined.original(offset + length - 1).0 + 1), line_number + hidden_lines)
+        };
+        let trigraph = || place(first.len_utf8()).error("here is a trigraph, whose meaning depends on `-std`");
+        let length = if rest.starts_with("//") {
+            let comment = rest.split('\n').next().unwrap_or(rest);
+            if comment.trim_end().ends_with("??/") {
+                return Err(trigraph());
+            }
+            comment.len()
         } else if let Some(comment) = rest.strip_prefix("/*") {
             follows_space = true;
-            let unclosed = || place(Span::new(offset, offset + 2), line_number).error("this comment is never closed");
-            comment.find("*/").ok_or_else(unclosed)? + 4
-        } else if let Some(length) = blank_length(rest, first) {
+            comment.find("*/").ok_or_else(|| place(2).error("this comment is never closed"))? + 4
+        } else if first.is_whitespace() || matches!(first, '\u{feff}' | '\u{200b}' | '\u{1a}') {
+            lines.extend((first == '\n' && !line.is_empty()).then(|| std::mem::take(&mut line)));
             follows_space = true;
-            length
+            first.len_utf8()
         } else {
-            let (kind, length) = token_at(rest, first);
-            let place = place(Span::new(offset, offset + length), line_number);
+            let digraph = DIGRAPHS.iter().find(|(digraph, _)| rest.starts_with(digraph));
+            let (kind, length) = digraph.map_or_else(|| token_at(rest, first), |it| (Kind::Punctuator, it.0.len()));
+            let text = digraph.map_or(&rest[..length], |(_, meaning)| meaning);
+            if rest.starts_with("??=") || rest.starts_with("??/") || text.contains("??/") {
+                return Err(trigraph());
+            }
+            let place = place(length);
             count += 1;
             check_count(count, &place)?;
-            line.push(Token { kind, text: rest[..length].into(), place, follows_space, is_final: false });
+            line.push(Token { kind, text: text.into(), place, follows_space, is_final: false });
             follows_space = false;
             length
         };
@@ -118,19 +211,6 @@ pub fn lines(text: &str, place: impl Fn(Span, usize) -> Place) -> Read<Vec<Vec<T
     }
     lines.extend((!line.is_empty()).then_some(line));
     Ok(lines)
-}
-
-/// The length of the blank, the `//` comment or the joined line end that `text` starts with.
-fn blank_length(text: &str, first: char) -> Option<usize> {
-    if first.is_whitespace() || matches!(first, '\u{feff}' | '\u{200b}' | '\u{1a}') {
-        return Some(first.len_utf8());
-    }
-    if text.starts_with("//") {
-        let mut ends = text.match_indices('\n').map(|(end, _)| end);
-        return Some(ends.find(|&end| !text[..end].trim_end_matches('\r').ends_with('\\')).unwrap_or(text.len()));
-    }
-    let next_line = text.strip_prefix('\\')?.trim_start_matches([' ', '\t', '\r']).strip_prefix('\n')?;
-    Some(text.len() - next_line.len())
 }
 
 /// The kind and the length of the token that `text` starts with.

@@ -1,6 +1,108 @@
-//! C's integer types, with the sizes of 64-bit Linux, and its conversions between them.
+//! C's types, with the sizes of 64-bit Linux, and its conversions between integers.
+
+use std::rc::Rc;
 
 use zpoly_sets::num::Int;
+
+use super::syntax::Expr;
+use super::token::Tokens;
+
+/// A position among the variables of the file.
+pub type VariableId = usize;
+
+#[derive(Clone, Default)]
+pub struct Type {
+    pub kind: TypeKind,
+    /// For a type that is no pointer, array or function: how to write it, without qualifiers.
+    pub spelling: Rc<str>,
+    pub is_const: bool,
+    pub is_volatile: bool,
+    pub is_restrict: bool,
+    /// The operands of the attributes that align it, each with its parentheses.
+    pub alignments: Vec<Tokens>,
+}
+
+#[derive(Clone, Default)]
+pub enum TypeKind {
+    /// One whose declaration was not seen, or not understood in full.
+    #[default]
+    Unknown,
+    Void,
+    Integer(IntegerType),
+    /// Real or complex, of so many bytes.
+    Floating(usize),
+    /// A structure or a union, by its position among those of the file.
+    Record(usize),
+    Pointer(Rc<Type>),
+    Array(Rc<Type>, Option<Rc<Expr>>),
+    Function(Rc<Type>, Vec<VariableId>),
+}
+
+/// A structure or a union.
+#[derive(Default)]
+pub struct Record {
+    pub members: Vec<Member>,
+    pub is_union: bool,
+    /// Its definition.
+    pub tokens: Tokens,
+    /// Whether it is defined, and no pointer and no unknown type is in it at any depth.
+    pub is_plain: bool,
+    pub has_volatile: bool,
+}
+
+pub struct Member {
+    /// It is empty for an anonymous structure or union.
+    pub name: Rc<str>,
+    pub of_type: Type,
+    pub is_bit_field: bool,
+}
+
+impl Type {
+    pub fn integer(&self) -> Option<IntegerType> {
+        if let TypeKind::Integer(integer) = self.kind { Some(integer) } else { None }
+    }
+
+    pub fn is_pointer(&self) -> bool {
+        matches!(self.kind, TypeKind::Pointer(_))
+    }
+
+    pub fn is_number(&self) -> bool {
+        matches!(self.kind, TypeKind::Integer(_) | TypeKind::Floating(_))
+    }
+
+    /// Whether it has a pointer after its first subscript.
+    pub fn has_row_pointers(&self) -> bool {
+        self.levels().skip(1).any(Type::is_pointer)
+    }
+
+    /// What one subscript makes of it, if it is an array or a pointer.
+    pub fn subscripted(&self) -> Option<&Type> {
+        match &self.kind {
+            TypeKind::Pointer(inner) | TypeKind::Array(inner, _) => Some(inner),
+            _ => None,
+        }
+    }
+
+    /// The type that each subscript applies to, outermost first.
+    pub fn levels(&self) -> impl Iterator<Item = &Type> {
+        std::iter::successors(Some(self), |level| level.subscripted()).filter(|level| level.subscripted().is_some())
+    }
+
+    /// What is left after all subscripts.
+    pub fn element(&self) -> &Type {
+        self.levels().last().and_then(Type::subscripted).unwrap_or(self)
+    }
+
+    /// In bytes, if it is a number or a pointer.
+    pub fn size(&self) -> Option<usize> {
+        match self.kind {
+            TypeKind::Integer(integer) => Some(integer.bits.div_ceil(8)),
+            TypeKind::Floating(size) => Some(size),
+            TypeKind::Pointer(_) => Some(8),
+            _ => None,
+        }
+    }
+}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct IntegerType {

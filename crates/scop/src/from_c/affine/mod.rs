@@ -12,5 +12,5 @@ mod value;
 
 pub use cases::{Solver, Violation};
 pub use term::{Condition, Term};
-pub use translate::{Bindings, NotAffine, Translator, constant_value, exact};
+pub use translate::{Bindings, NotAffine, Translator, bytes_of, constant_value, exact};
 pub use value::{Product, Value, as_stride};

@@ -7,10 +7,10 @@ use zpoly_sets::num::Int;
 
 use super::term::{Condition, Term};
 use super::value::Value;
-use crate::from_c::syntax::{
-    Binary, Comparison, Expr, ExprKind, Program, Stmt, StmtKind, Tokens, TypeKind, Unary, VariableId,
-};
-use crate::from_c::types::IntegerType;
+use crate::from_c::program::Program;
+use crate::from_c::syntax::{Binary, Comparison, Expr, ExprKind, Stmt, StmtKind, Unary};
+use crate::from_c::token::Tokens;
+use crate::from_c::types::{IntegerType, Type, TypeKind, VariableId};
 
 /// How many calls of the file's own functions one expression may be followed through.
 const MOST_CALLS: usize = 64;
@@ -35,6 +35,14 @@ fn not_affine(expression: &Expr, cause: &'static str) -> NotAffine {
 
 pub fn constant_value(program: &Program, expression: &Expr) -> Option<Int> {
     Translator::new(program, &Bindings::default(), 0).term(expression).ok()?.as_constant()
+}
+
+/// The size of a number or of an array of them, if it is a constant.
+pub fn bytes_of(program: &Program, of_type: &Type) -> Option<Int> {
+    match &of_type.kind {
+        TypeKind::Array(element, length) => Some(constant_value(program, length.as_ref()?)? * bytes_of(program, element)?),
+        _ => of_type.size().map(Int::from),
+    }
 }
 
 pub struct Translator<'a> {
@@ -157,10 +165,11 @@ impl<'a> Translator<'a> {
         let refusal = |cause| not_affine(whole, cause);
         if matches!(operator, Binary::ShiftLeft | Binary::ShiftRight) {
             let value = self.promoted(left)?;
-            let count = self.term(right)?.as_constant().and_then(|count| count.to_usize()).filter(|&count| count < 128);
+            let count = self.term(right)?.as_constant().and_then(|count| count.to_usize());
+            let count = count.filter(|&count| count < value.of_type.bits);
             let (power, of_type) = (Int::from(2).pow(count.ok_or(refusal("shifts by a variable"))?), value.of_type);
             return Ok(match operator {
-                Binary::ShiftLeft => value.scaled(&power),
+                Binary::ShiftLeft => value.shifted(&power),
                 _ => Value::new(exact(value, left)?.floor(power), of_type),
             });
         }
@@ -210,6 +219,7 @@ impl<'a> Translator<'a> {
         else {
             return None;
         };
+        self.program.library_behaviour(name)?;
         fn made_double(operand: &Expr) -> Option<&Expr> {
             let ExprKind::Cast(to, integer) = &operand.kind else { return None };
             matches!(to.kind, TypeKind::Floating(8)).then_some(integer)
@@ -227,7 +237,7 @@ impl<'a> Translator<'a> {
 
     /// A function that the file defines means what its body says, whatever its name.
     fn call(&self, name: &str, arguments: &[Expr], whole: &Expr) -> Affine<Value> {
-        let is_defined = self.program.functions.get(name).is_some_and(|function| function.body.is_some());
+        let is_known = self.program.library_behaviour(name).is_some() || self.program.is_customary(name);
         let refusal = not_affine(whole, "calls a function that is not known to be affine");
         let extreme = |a: &Expr, b: &Expr, of: fn(Term, Term) -> Term| {
             let (first, second) = self.balanced(a, b)?;
@@ -235,7 +245,7 @@ impl<'a> Translator<'a> {
             Ok(Value::new(of(exact(first, a)?, exact(second, b)?), of_type))
         };
         match (name, arguments) {
-            _ if is_defined => self.inlined(name, arguments).ok_or(refusal),
+            _ if !is_known => self.inlined(name, arguments).ok_or(refusal),
             ("min", [a, b]) => extreme(a, b, Term::least),
             ("max", [a, b]) => extreme(a, b, Term::greatest),
             ("floord" | "ceild", [a, b]) => Ok(Value::new(self.rounded(a, b, name == "ceild")?, IntegerType::LONG)),
@@ -244,14 +254,14 @@ impl<'a> Translator<'a> {
                 let term = exact(self.assigned(operand, of_type)?, operand)?;
                 Ok(Value::new(term.negated().greatest(term), of_type))
             }
-            ("__builtin_expect", [value, _]) => self.assigned(value, IntegerType::LONG),
+            ("__builtin_expect", [value, likely]) if self.term(likely).is_ok() => self.assigned(value, IntegerType::LONG),
             _ => Err(refusal),
         }
     }
 
     /// The result of a function whose body only chooses among `return`s of affine expressions of its parameters.
     fn inlined(&self, name: &str, arguments: &[Expr]) -> Option<Value> {
-        let function = self.program.functions.get(name).filter(|it| it.parameters.len() == arguments.len())?;
+        let (function, body) = self.program.definition(name).filter(|(it, _)| it.parameters.len() == arguments.len())?;
         self.calls_left.set(self.calls_left.get().checked_sub(1)?);
         let mut bindings = Bindings::default();
         for (&parameter, argument) in function.parameters.iter().zip(arguments) {
@@ -259,7 +269,7 @@ impl<'a> Translator<'a> {
             bindings.insert(parameter, self.assigned(argument, of_type).ok()?);
         }
         let inside = Translator { bindings: &bindings, calls_left: self.calls_left.clone(), ..*self };
-        let result = inside.returned(std::slice::from_ref(function.body.as_ref()?), function.result.integer()?);
+        let result = inside.returned(std::slice::from_ref(body), function.result.integer()?);
         self.calls_left.set(inside.calls_left.get());
         result
     }

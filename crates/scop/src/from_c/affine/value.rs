@@ -21,6 +21,8 @@ pub struct Value {
     pub of_type: IntegerType,
     /// Whether it is the C value itself, and not only congruent to it.
     is_reduced: bool,
+    /// Whether its products are taken not to wrap around in fewer than 64 bits, which remains to be checked.
+    pub may_wrap: bool,
 }
 
 /// `index` times all `strides`, which are affine in the parameters and have coprime coefficients.
@@ -33,7 +35,7 @@ pub struct Product {
 impl Value {
     /// `term` has to lie in the range of the type.
     pub fn new(term: Term, of_type: IntegerType) -> Value {
-        Value { term, products: Vec::new(), of_type, is_reduced: true }
+        Value { term, products: Vec::new(), of_type, is_reduced: true, may_wrap: false }
     }
 
     /// 1 where `condition` holds, and else 0.
@@ -43,13 +45,14 @@ impl Value {
 
     /// The result of arithmetic. If the type is signed, it cannot have overflowed.
     fn computed(term: Term, products: Vec<Product>, of_type: IntegerType) -> Value {
-        Value { term, products, of_type, is_reduced: of_type.is_signed }
+        Value { term, products, of_type, is_reduced: of_type.is_signed, may_wrap: false }
     }
 
-    /// A flattened subscript is taken not to wrap around.
     pub fn reduced(self) -> Value {
         let is_ready = self.is_reduced || !self.products.is_empty();
-        Value { term: if is_ready { self.term } else { self.term.wrapped(self.of_type) }, is_reduced: true, ..self }
+        let may_wrap = self.may_wrap || is_ready && !self.is_reduced && self.of_type.bits < 64;
+        let term = if is_ready { self.term } else { self.term.wrapped(self.of_type) };
+        Value { term, is_reduced: true, may_wrap, ..self }
     }
 
     /// The value as a subscript. Addresses wrap around as 64-bit values do, so those need no reduction.
@@ -57,7 +60,10 @@ impl Value {
         if self.of_type.bits < 64 {
             return self.reduced();
         }
-        self.term.linear.set_offset(IntegerType::LONG.wrapped(&self.term.linear.offset()));
+        let (linear, small) = (&self.term.linear, |number: &Int| IntegerType::LONG.wrapped(number));
+        self.term.linear = Row::from_terms(linear.terms().map(|(at, factor)| (at, small(&factor)))) + &small(&linear.offset());
+        self.term.atoms.iter_mut().for_each(|(factor, _)| *factor = small(factor));
+        self.term.atoms.retain(|(factor, _)| !factor.is_zero());
         self
     }
 
@@ -84,18 +90,27 @@ impl Value {
 
     /// Both have the same type.
     pub fn plus(self, other: Value) -> Option<Value> {
-        let products = [self.products, other.products].concat();
-        (products.len() <= MOST_PRODUCTS).then(|| Value::computed(self.term.plus(&other.term), products, self.of_type))
+        let (products, may_wrap) = ([self.products, other.products].concat(), self.may_wrap || other.may_wrap);
+        let sum = Value { may_wrap, ..Value::computed(self.term.plus(&other.term), products, self.of_type) };
+        (sum.products.len() <= MOST_PRODUCTS).then_some(sum)
     }
 
     pub fn scaled(self, factor: &Int) -> Value {
         let scaled = |product: Product| Product { index: product.index.times(factor), ..product };
-        Value::computed(self.term.times(factor), self.products.into_iter().map(scaled).collect(), self.of_type)
+        let products = self.products.into_iter().map(scaled).collect();
+        Value { may_wrap: self.may_wrap, ..Value::computed(self.term.times(factor), products, self.of_type) }
+    }
+
+    /// `<<`, by which gcc lets even a signed value wrap around.
+    pub fn shifted(self, power: &Int) -> Value {
+        let result = Value { is_reduced: false, ..self.scaled(power) };
+        if result.of_type.is_signed { result.reduced() } else { result }
     }
 
     /// Both have the same type. The first `params` columns are the parameters. `None` if two counters meet.
     pub fn times(self, other: Value, params: usize) -> Option<Value> {
         let mut result = Value::computed(Int::ZERO.into(), Vec::new(), self.of_type);
+        result.may_wrap = self.may_wrap || other.may_wrap;
         for a in self.summands() {
             for b in other.summands() {
                 let mut strides = [&a.strides[..], &b.strides].concat();

@@ -11,19 +11,22 @@ use zpoly_sets::budget;
 use zpoly_sets::num::Int;
 
 use super::draft::{Draft, DraftAccess, Reach};
+use super::members::Object;
 use crate::from_c::affine::Value;
-use crate::from_c::library;
-use crate::from_c::syntax::{Binary, Comparison, Expr, ExprKind, Storage, Tokens, Type, TypeKind, Unary, VariableId};
-use crate::from_c::types::IntegerType;
+use crate::from_c::program::Storage;
+use crate::from_c::syntax::{Binary, Comparison, Expr, ExprKind, Unary};
+use crate::from_c::token::Tokens;
+use crate::from_c::types::{IntegerType, Type, TypeKind, VariableId};
 use crate::model::Action;
 
 /// The memory that an expression such as `A[i][j]`, `A[i]` or `p[i].x` names.
-struct Location<'a> {
-    variable: VariableId,
+pub struct Location<'a> {
+    pub object: Object,
     subscripts: Vec<Option<Value>>,
-    of_type: &'a Type,
-    /// Whether it is a member of a structure. The model has one cell for the whole structure.
-    is_member: bool,
+    pub of_type: &'a Type,
+    pub is_member: bool,
+    /// Whether it is only a part of its cell. A union is one cell, and so is a structure for its bit-fields.
+    is_partial: bool,
 }
 
 impl<'a> Draft<'a> {
@@ -101,6 +104,7 @@ impl<'a> Draft<'a> {
                 let Ok(affine) = self.translator().condition(condition) else {
                     return Ok([reach.uncertain(), reach.uncertain()]);
                 };
+                self.modelled.push(condition.tokens.clone());
                 let (holds, fails) = self.solver.split(&affine, &reach.sets)?;
                 Ok([reach.narrowed(&holds)?, reach.narrowed(&fails)?])
             }
@@ -111,16 +115,15 @@ impl<'a> Draft<'a> {
     /// the model sees through is still read when the statement runs.
     pub fn read_scalars_in(&mut self, tokens: &Tokens, except: Option<VariableId>, reach: &Reach) {
         for variable in self.program.mentioned_in(tokens).filter(|&variable| Some(variable) != except) {
-            self.record(variable, Action::Read, Vec::new(), tokens, reach);
+            self.record(variable.into(), Action::Read, Vec::new(), tokens, reach);
         }
     }
 
     pub fn initialize(&mut self, variable: VariableId, initializer: &Expr, reach: &Reach) -> Read<()> {
         self.evaluate(initializer, reach)?;
         let declared = self.declared(variable);
-        self.check_type(&declared.of_type, &(declared.token..declared.token + 1))?;
         let action = if declared.rank() == 0 { Action::MustWrite } else { Action::MayWrite };
-        self.record(variable, action, Vec::new(), &initializer.tokens, reach);
+        self.record(variable.into(), action, Vec::new(), &initializer.tokens, reach);
         Ok(())
     }
 
@@ -134,71 +137,73 @@ impl<'a> Draft<'a> {
         Ok(())
     }
 
-    fn record_single(&mut self, location: Location, actions: &[Action], tokens: &Tokens, reach: &Reach) {
-        let Location { variable, subscripts, of_type, is_member } = location;
-        self.present().touches_volatile |= of_type.is_volatile || self.declared(variable).of_type.element().is_volatile;
+    pub fn record_single(&mut self, location: Location, actions: &[Action], tokens: &Tokens, reach: &Reach) {
         for &action in actions {
-            let action = if action == Action::MustWrite && is_member { Action::MayWrite } else { action };
-            self.record(variable, action, subscripts.clone(), tokens, reach);
+            let action = if action == Action::MustWrite && location.is_partial { Action::MayWrite } else { action };
+            self.record(location.object.clone(), action, location.subscripts.clone(), tokens, reach);
         }
     }
 
+    /// Gives the access, unless the model has no need of it.
     pub fn record(
         &mut self,
-        variable: VariableId,
+        object: Object,
         action: Action,
         subscripts: Vec<Option<Value>>,
         tokens: &Tokens,
         reach: &Reach,
-    ) {
-        let declared = self.declared(variable);
+    ) -> Option<&mut DraftAccess> {
+        let (variable, declared) = (object.variable, self.declared(object.variable));
+        self.present().touches_volatile |= self.program.has_volatile(&declared.of_type);
         let is_local_to_statement =
             declared.storage != Storage::Static && self.present().tokens.contains(&declared.token);
-        if !is_local_to_statement && !self.open_counters.contains(&variable) {
-            let action = if action == Action::MustWrite && !reach.is_certain { Action::MayWrite } else { action };
-            let (iterations, tokens) = (Rc::clone(&reach.sets), tokens.clone());
-            self.present().accesses.push(DraftAccess {
-                variable,
-                action,
-                iterations,
-                subscripts,
-                tokens,
-                is_visible: true,
-            });
+        let is_own_value = action == Action::Read && self.assigned.contains(&variable);
+        if is_local_to_statement || is_own_value || self.open_counters.contains(&variable) {
+            return None;
         }
+        let action = if action == Action::MustWrite && !reach.is_certain { Action::MayWrite } else { action };
+        let (iterations, tokens, accesses) = (Rc::clone(&reach.sets), tokens.clone(), &mut self.present().accesses);
+        accesses.push(DraftAccess { object, action, iterations, subscripts, tokens, is_visible: true });
+        accesses.last_mut()
     }
 
     /// Evaluates the subscripts in `expression`, and gives the memory that it names.
-    fn location(&mut self, expression: &Expr, reach: &Reach) -> Read<Location<'a>> {
+    pub fn location(&mut self, expression: &Expr, reach: &Reach) -> Read<Location<'a>> {
         let program = self.program;
         let refuse =
             |cause: &str| program.error(&expression.tokens, format!("{} {cause}", program.quoted(&expression.tokens)));
         match &expression.kind {
             ExprKind::Variable(variable) => {
-                let of_type = &self.declared(*variable).of_type;
+                let (object, of_type) = (Object::from(*variable), &self.declared(*variable).of_type);
                 self.check_type(of_type, &expression.tokens)?;
-                Ok(Location { variable: *variable, subscripts: Vec::new(), of_type, is_member: false })
+                Ok(Location { object, subscripts: Vec::new(), of_type, is_member: false, is_partial: false })
             }
             ExprKind::Index(array, subscript) => {
                 let mut location = self.location(array, reach)?;
-                if location.is_member && matches!(location.of_type.kind, TypeKind::Pointer(_)) {
+                if location.is_member && location.of_type.is_pointer() {
                     return Err(refuse("goes through a pointer in a structure, which could point anywhere"));
+                } else if location.is_member && self.is_open_ended(location.of_type) {
+                    self.check_open_end(&location.object, &location.subscripts, location.is_partial, expression)?;
                 }
                 location.of_type = location.of_type.subscripted().ok_or_else(|| refuse("has too many subscripts"))?;
                 let value = match subscript {
                     Some(subscript) => self.subscript(subscript, reach)?,
                     None => Some(Value::new(Int::ZERO.into(), IntegerType::INT)),
                 };
-                location.subscripts.extend((!location.is_member).then_some(value));
+                location.subscripts.extend((!location.is_partial).then_some(value));
                 Ok(location)
             }
             ExprKind::Member(record, name) => {
-                let location = self.location(record, reach)?;
-                let TypeKind::Record(number) = location.of_type.kind else { return Err(refuse("is in no structure")) };
-                let member = program.records[number].iter().find(|(member, _)| member == name);
-                let (_, of_type) = member.ok_or_else(|| refuse("is no member that zpoly knows"))?;
-                self.check_type(of_type, &expression.tokens)?;
-                Ok(Location { of_type, is_member: true, ..location })
+                let mut location = self.location(record, reach)?;
+                let way = program.member(location.of_type, name).ok_or_else(|| refuse("is no member that zpoly knows"))?;
+                location.is_partial |= self.region.contains(&self.declared(location.object.variable).token);
+                for (record, member) in way {
+                    location.is_partial |= record.is_union || member.is_bit_field;
+                    location.of_type = &member.of_type;
+                }
+                self.check_type(location.of_type, &expression.tokens)?;
+                location.object.members.extend((!location.is_partial).then(|| (location.subscripts.len(), name.clone())));
+                Ok(Location { is_member: true, ..location })
             }
             ExprKind::Undeclared => Err(self.undeclared(expression)),
             _ => Err(self.pointer_arithmetic(expression)),
@@ -208,10 +213,12 @@ impl<'a> Draft<'a> {
     /// `None` if it is not affine, and no flattened subscript either.
     fn subscript(&mut self, subscript: &Expr, reach: &Reach) -> Read<Option<Value>> {
         self.evaluate(subscript, reach)?;
-        Ok(self.translator().value(subscript).ok().map(Value::into_subscript))
+        let value = self.translator().value(subscript).ok().map(Value::into_subscript);
+        self.modelled.extend(value.is_some().then(|| subscript.tokens.clone()));
+        Ok(value)
     }
 
-    fn check_type(&self, of_type: &Type, tokens: &Tokens) -> Read<()> {
+    pub fn check_type(&self, of_type: &Type, tokens: &Tokens) -> Read<()> {
         let element = of_type.element();
         if !matches!(element.kind, TypeKind::Unknown) {
             return Ok(());
@@ -225,60 +232,12 @@ impl<'a> Draft<'a> {
         self.program.unknown(&name.tokens, format!("{} is not declared", self.program.quoted(&name.tokens)))
     }
 
-    fn pointer_arithmetic(&self, expression: &Expr) -> ReadError {
+    pub fn pointer_arithmetic(&self, expression: &Expr) -> ReadError {
         let pointer = self.program.quoted(&expression.tokens);
         let message = format!("a SCoP cannot hold pointer arithmetic, and here {pointer} is used as a pointer");
         self.program
             .problem(&expression.tokens, message)
             .with_help("reach each element by subscripts, as in `A[i]`")
             .into()
-    }
-
-    /// A scalar argument is read. An array argument may be read, and may be written unless it is `const`.
-    fn call(&mut self, name: &Rc<str>, arguments: &[Expr], reach: &Reach) -> Read<()> {
-        let function = self.program.functions.get(name);
-        let is_from_library = function.is_none_or(|function| function.body.is_none());
-        let only_reads =
-            function.is_some_and(|it| it.is_const || it.is_pure) || is_from_library && library::only_reads(name);
-        for (position, argument) in arguments.iter().enumerate() {
-            let Some(Location { variable, subscripts, of_type, .. }) = self.pointer_argument(argument, reach)? else {
-                continue;
-            };
-            let parameter = function.and_then(|function| function.parameters.get(position));
-            let is_promised = parameter
-                .is_some_and(|&it| self.declared(it).rank() > 0 && self.declared(it).of_type.element().is_const);
-            self.record(variable, Action::Read, subscripts.clone(), &argument.tokens, reach);
-            if !(only_reads || is_promised || of_type.element().is_const) {
-                self.record(variable, Action::MayWrite, subscripts, &argument.tokens, reach);
-            }
-        }
-        self.present().calls.push((name.clone(), Rc::clone(&reach.sets)));
-        Ok(())
-    }
-
-    /// Evaluates an argument. If it is a pointer, gives the memory that the callee can reach through it.
-    fn pointer_argument(&mut self, argument: &Expr, reach: &Reach) -> Read<Option<Location<'a>>> {
-        match &argument.kind {
-            ExprKind::Cast(to, operand) if to.subscripted().is_some() => {
-                // With another type, a row no longer ends where it did.
-                Ok(self
-                    .pointer_argument(operand, reach)?
-                    .map(|location| Location { subscripts: Vec::new(), ..location }))
-            }
-            // From the address of one element, a callee may go on to any other.
-            ExprKind::Address(target) => Ok(Some(Location { subscripts: Vec::new(), ..self.location(target, reach)? })),
-            ExprKind::Variable(_) | ExprKind::Index(..) | ExprKind::Member(..) => {
-                let location = self.location(argument, reach)?;
-                match location.of_type.kind {
-                    TypeKind::Pointer(_) if location.is_member => Err(self.pointer_arithmetic(argument)),
-                    TypeKind::Pointer(_) | TypeKind::Array(..) => Ok(Some(location)),
-                    _ => {
-                        self.record_single(location, &[Action::Read], &argument.tokens, reach);
-                        Ok(None)
-                    }
-                }
-            }
-            _ => self.evaluate(argument, reach).map(|()| None),
-        }
     }
 }

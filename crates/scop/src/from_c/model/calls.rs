@@ -1,140 +1,153 @@
-//! What a call does beyond its arguments.
-//!
-//! A function of the file is known by the variables and functions that its body names. Any other one is pure
-//! only if `<math.h>` or an attribute says so. Otherwise it may touch whatever it can reach.
+//! The accesses of a call: to its arguments, and to whatever else its [effects](super::effects) reach.
 
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use zpoly_notation::interpret::Read;
-use zpoly_sets::budget;
-use zpoly_sets::error::Result;
+use zpoly_sets::set::Conjunct;
 
-use super::draft::{Draft, DraftAccess};
-use crate::from_c::library;
-use crate::from_c::syntax::{Declared, Program, Storage, TypeKind, VariableId};
+use super::draft::{Draft, DraftAccess, Reach};
+use super::effects::Effects;
+use super::variables::Variables;
+use crate::from_c::syntax::{Expr, ExprKind};
+use crate::from_c::types::{TypeKind, VariableId};
 use crate::model::Action;
 
-#[derive(Default)]
-struct Effects {
-    /// Whether it has to keep its place among the other calls.
-    is_ordered: bool,
-    /// The static variables that it names, and those of them that it may change.
-    reads: BTreeSet<VariableId>,
-    writes: BTreeSet<VariableId>,
-    /// Whether it may read, or write, any memory that it can reach.
-    reads_anything: bool,
-    writes_anything: bool,
-}
-
-impl Effects {
-    /// Those of the function `name` and of all that it calls.
-    fn of(program: &Program, name: &Rc<str>) -> Result<Effects> {
-        let (mut effects, mut seen, mut open) = (Effects::default(), BTreeSet::from([name]), vec![name]);
-        while let Some(name) = open.pop() {
-            budget::check()?;
-            let function = program.functions.get(name);
-            if function.is_some_and(|function| function.is_const) {
-                continue;
-            }
-            let Some((function, body)) = function.and_then(|function| Some((function, function.body.as_ref()?))) else {
-                let is_known = library::is_pure(name) || library::keeps_to_itself(name);
-                effects.is_ordered |= !library::is_pure(name);
-                effects.reads_anything |= !is_known;
-                effects.writes_anything |= !is_known && !function.is_some_and(|function| function.is_pure);
-                continue;
-            };
-            let changed = program.changed_in(&body.tokens);
-            for variable in program.mentioned_in(&body.tokens).chain(function.parameters.iter().copied()) {
-                effects.note(program, variable, changed.contains(&variable));
-            }
-            open.extend(
-                program.calls.range(body.tokens.clone()).map(|(_, callee)| callee).filter(|it| seen.insert(it)),
-            );
-        }
-        Ok(effects)
-    }
-
-    /// Takes account of a variable that a function names.
-    fn note(&mut self, program: &Program, variable: VariableId, is_changed: bool) {
-        let declared = &program.variables[variable];
-        let element = declared.of_type.element();
-        let is_static = declared.storage == Storage::Static;
-        if is_static && declared.is_pointer() || holds_pointers(program, declared) {
-            (self.is_ordered, self.reads_anything, self.writes_anything) = (true, true, true);
-        } else if is_static && (!element.is_const || element.is_volatile) {
-            self.is_ordered = true;
-            self.reads.insert(variable);
-            if is_changed || declared.rank() > 0 || element.size().is_none() {
-                self.writes.insert(variable);
-            }
-        }
-    }
-}
-
-/// Whether it is or points to a structure with a pointer in it, which could lead anywhere.
-fn holds_pointers(program: &Program, declared: &Declared) -> bool {
-    match declared.of_type.element().kind {
-        TypeKind::Record(number) => program.records[number].iter().any(|(_, member)| {
-            member.levels().any(|level| matches!(level.kind, TypeKind::Pointer(_))) || member.element().size().is_none()
-        }),
-        TypeKind::Unknown => true,
-        _ => false,
-    }
+/// How a statement has to keep its place among those with effects that no array shows.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Order {
+    Free,
+    /// It has none, but may not move past one that has.
+    BetweenEffects,
+    HasEffects,
 }
 
 impl Draft<'_> {
-    /// Gives each statement the accesses that its calls may make to `variables`, of which `parameters` are
-    /// the parameters. Tells for each statement whether it has to keep its order with the other such ones.
-    pub fn add_effects(&mut self, variables: &[VariableId], parameters: &[VariableId]) -> Read<Vec<bool>> {
-        let mut ordered = Vec::new();
-        for position in 0..self.statements.len() {
-            let tokens = self.statements[position].tokens.clone();
-            let mut is_ordered = self.statements[position].touches_volatile;
-            for (name, iterations) in std::mem::take(&mut self.statements[position].calls) {
-                let effects = Effects::of(self.program, &name)?;
-                is_ordered |= effects.is_ordered;
-                for &variable in variables {
-                    let declared = self.declared(variable);
-                    let (is_exposed, may_alias) =
-                        (self.is_exposed(declared), declared.is_pointer() && !declared.of_type.is_restrict);
-                    for (action, named, anything) in [
-                        (Action::Read, &effects.reads, effects.reads_anything),
-                        (Action::MayWrite, &effects.writes, effects.writes_anything),
-                    ] {
-                        let is_visible = named.contains(&variable);
-                        let is_possible = is_visible || anything && is_exposed || may_alias && !named.is_empty();
-                        let is_constant = declared.of_type.element().is_const && !declared.is_pointer();
-                        let is_control = self.is_counter(variable) || parameters.contains(&variable);
-                        if !is_possible || action == Action::MayWrite && is_constant {
-                            continue;
-                        } else if !is_control {
-                            let (iterations, tokens, subscripts) = (iterations.clone(), tokens.clone(), Vec::new());
-                            let access = DraftAccess { variable, action, iterations, subscripts, tokens, is_visible };
-                            self.statements[position].accesses.push(access);
-                        } else if action == Action::MayWrite && is_visible {
-                            let message = format!("`{name}` changes `{}`, on which the loops depend", declared.name);
-                            return Err(self.program.error(&tokens, message));
-                        } else if action == Action::MayWrite || self.is_counter(variable) {
-                            self.note_obstacle(
-                                tokens.start,
-                                &format!("a function that is called here can reach `{}`", declared.name),
-                            );
-                        }
+    /// A scalar argument is read. From a pointer, even to one row or cell, a callee may reach the whole variable.
+    pub fn call(&mut self, name: &Rc<str>, arguments: &[Expr], reach: &Reach) -> Read<()> {
+        let effects = self.unit.effects_of(name)?;
+        // With `NDEBUG`, the operand of `assert` is not evaluated.
+        let reach = &if &**name == "assert" { reach.uncertain() } else { reach.clone() };
+        for (position, argument) in arguments.iter().enumerate() {
+            let Some(variable) = self.pointer_argument(argument, reach)? else { continue };
+            let declared = self.declared(variable);
+            let is_constant = !declared.is_pointer() && declared.of_type.element().is_const;
+            self.record(variable.into(), Action::Read, Vec::new(), &argument.tokens, reach);
+            if !is_constant && self.unit.writes_through(name, position, &mut BTreeSet::new()) {
+                self.record(variable.into(), Action::MayWrite, Vec::new(), &argument.tokens, reach);
+            }
+            self.leaked.extend(effects.writes_anything.then_some(variable));
+        }
+        self.present().calls.push((name.clone(), Rc::clone(&reach.sets)));
+        Ok(())
+    }
+
+    /// Evaluates an argument. If it is a pointer, gives the variable whose memory it leads into.
+    fn pointer_argument(&mut self, argument: &Expr, reach: &Reach) -> Read<Option<VariableId>> {
+        match &argument.kind {
+            ExprKind::Cast(to, operand) if to.subscripted().is_some() => {
+                for level in to.levels() {
+                    let TypeKind::Array(_, Some(size)) = &level.kind else { continue };
+                    self.evaluate(size, &reach.uncertain())?;
+                }
+                // An integer that is made a pointer could lead anywhere.
+                let is_null = matches!(&operand.kind, ExprKind::Integer(zero, _) if zero.is_zero());
+                match self.pointer_argument(operand, reach)? {
+                    None if !is_null && !matches!(operand.kind, ExprKind::Literal) => Err(self.pointer_arithmetic(argument)),
+                    variable => Ok(variable),
+                }
+            }
+            ExprKind::Address(target) => match self.location(target, reach)? {
+                location if location.of_type.levels().any(|it| it.is_pointer()) => Err(self.pointer_arithmetic(argument)),
+                location => Ok(Some(location.object.variable)),
+            },
+            ExprKind::Variable(_) | ExprKind::Index(..) | ExprKind::Member(..) => {
+                let location = self.location(argument, reach)?;
+                match location.of_type.kind {
+                    TypeKind::Pointer(_) if location.is_member => Err(self.pointer_arithmetic(argument)),
+                    TypeKind::Pointer(_) | TypeKind::Array(..) => Ok(Some(location.object.variable)),
+                    _ => {
+                        self.record_single(location, &[Action::Read], &argument.tokens, reach);
+                        Ok(None)
                     }
                 }
             }
-            ordered.push(is_ordered);
+            _ => self.evaluate(argument, reach).map(|()| None),
         }
-        Ok(ordered)
     }
 
-    /// Whether a function can reach the variable's memory without being given it.
-    fn is_exposed(&self, declared: &Declared) -> bool {
-        if declared.is_pointer() {
-            return !declared.of_type.is_restrict;
+    /// Gives each statement the accesses that its calls may make to `variables`, of which `parameters` are
+    /// the parameters, and tells how it has to keep its order.
+    pub fn add_effects(&mut self, variables: &Variables, parameters: &[VariableId]) -> Read<Vec<Order>> {
+        let mut all: Vec<Vec<Rc<Effects>>> = Vec::new();
+        for position in 0..self.statements.len() {
+            let mut own = Vec::new();
+            for (name, iterations) in self.statements[position].calls.clone() {
+                let effects = self.unit.effects_of(&name)?;
+                if effects.reads_anything || !effects.reads.is_empty() {
+                    self.add_accesses(position, (&name, &effects), &iterations, variables, parameters)?;
+                }
+                own.push(effects);
+            }
+            all.push(own);
         }
-        let has_address = declared.is_address_taken || declared.rank() > 0;
-        declared.storage == Storage::Static || has_address && declared.is_mentioned_outside(&self.region)
+        // Calls can also meet in a variable that the region does not name.
+        let has_writer = all.iter().flatten().any(|it| it.writes_anything || !it.writes.is_empty());
+        let is_ordered = |it: &Rc<Effects>| it.is_ordered || it.is_barrier || has_writer && (it.reads_anything || !it.reads.is_empty());
+        let others = if all.iter().flatten().any(|it| it.is_barrier) { Order::BetweenEffects } else { Order::Free };
+        let ordered = self.statements.iter().zip(&all).map(|(it, own)| it.touches_volatile || own.iter().any(is_ordered));
+        Ok(ordered.map(|has_effects| if has_effects { Order::HasEffects } else { others }).collect())
+    }
+
+    fn add_accesses(
+        &mut self,
+        position: usize,
+        (name, effects): (&str, &Effects),
+        iterations: &Rc<[Conjunct]>,
+        variables: &Variables,
+        parameters: &[VariableId],
+    ) -> Read<()> {
+        let tokens = self.statements[position].tokens.clone();
+        let callee = if name.is_empty() { "a function that is called here".into() } else { format!("`{name}`") };
+        for object in &variables.all {
+            let (variable, declared) = (object.variable, self.declared(object.variable));
+            let may_alias = declared.is_pointer() && !declared.is_restricted();
+            let is_exposed = may_alias || self.is_reachable(variable) && self.is_in_scope(variable, position);
+            let is_constant = declared.of_type.element().is_const && !declared.is_pointer();
+            let is_control = self.is_counter(variable) || parameters.contains(&variable);
+            for (action, named, anything) in [
+                (Action::Read, &effects.reads, effects.reads_anything),
+                (Action::MayWrite, &effects.writes, effects.writes_anything),
+            ] {
+                let (is_visible, writes) = (named.contains(&variable), action == Action::MayWrite);
+                if !(is_visible || anything && is_exposed || may_alias && !named.is_empty()) || writes && is_constant {
+                    continue;
+                }
+                if writes && declared.is_pointer() && (is_visible || anything) && self.may_be_redirected(variable) {
+                    self.note_untestable(tokens.start, format!("{callee} does not change the pointer `{}`", declared.name));
+                }
+                if !is_control {
+                    let (object, iterations, tokens) = (object.clone(), iterations.clone(), tokens.clone());
+                    let access = DraftAccess { object, action, iterations, subscripts: Vec::new(), tokens, is_visible };
+                    self.statements[position].accesses.push(access);
+                } else if writes && is_visible {
+                    let message = format!("{callee} changes `{}`, on which the loops depend", declared.name);
+                    return Err(self.program.error(&tokens, message));
+                } else if writes {
+                    self.note_untestable(tokens.start, format!("{callee} does not change `{}`", declared.name));
+                } else if self.is_counter(variable) {
+                    self.note_obstacle(tokens.start, &format!("{callee} can read the counter `{}`", declared.name));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether the variable exists when the statement at `position` runs.
+    fn is_in_scope(&self, variable: VariableId, position: usize) -> bool {
+        let statement = &self.statements[position];
+        self.locals.get(&variable).is_none_or(|around| {
+            self.declared(variable).token < statement.tokens.start && around.is_none_or(|it| statement.loops.contains(&it))
+        })
     }
 }

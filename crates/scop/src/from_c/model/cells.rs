@@ -5,9 +5,11 @@ use zpoly_sets::num::{Int, Row};
 use zpoly_sets::set::Conjunct;
 
 use super::draft::{Draft, DraftAccess};
+use super::members::Object;
 use crate::from_c::affine::Term;
-use crate::from_c::syntax::{Expr, TypeKind, VariableId};
+use crate::from_c::syntax::Expr;
 use crate::from_c::token::spelling;
+use crate::from_c::types::TypeKind;
 
 /// The dimensions that a variable has in the SCoP.
 pub struct Shape {
@@ -26,16 +28,22 @@ pub struct Dimension {
 }
 
 impl Draft<'_> {
-    /// Finds the shape of a variable. The subscripts of a flattened array are split on the way.
-    pub fn shape(&mut self, variable: VariableId) -> Result<Shape> {
-        let declared = self.declared(variable);
-        let dimension = |kind: &TypeKind| match kind {
-            // A parameter that has been moved no longer starts where its declaration says.
-            TypeKind::Array(_, Some(size)) if !(declared.is_pointer() && declared.is_changed) => self.dimension(size),
-            _ => Dimension::default(),
-        };
-        let mut dimensions: Vec<_> = declared.of_type.levels().map(|level| dimension(&level.kind)).collect();
-        let sizes = if dimensions.len() == 1 { self.split_rows(variable)? } else { None };
+    /// Finds the shape of an object. The subscripts of a flattened array are split on the way.
+    pub fn shape(&mut self, object: &Object) -> Result<Shape> {
+        let (levels, _) = self.levels(object);
+        let mut dimensions = Vec::new();
+        for (level, is_bounded) in levels {
+            dimensions.push(match &level.kind {
+                TypeKind::Array(_, Some(size)) if is_bounded => self.dimension(size),
+                // A parameter's first size binds nothing, and is only shown.
+                TypeKind::Array(_, Some(size)) if dimensions.is_empty() && object.members.is_empty() => {
+                    Dimension { text: self.dimension(size).text, ..Dimension::default() }
+                }
+                _ => Dimension::default(),
+            });
+        }
+        let is_flat = dimensions.len() == 1 && self.declared(object.variable).rank() == 1;
+        let sizes = if is_flat { self.split_rows(object)? } else { None };
         if let Some(sizes) = &sizes {
             dimensions[0] = Dimension { starts_at_zero: dimensions[0].starts_at_zero, size: None, text: None };
             let inner =
@@ -46,7 +54,7 @@ impl Draft<'_> {
     }
 
     fn dimension(&self, size: &Expr) -> Dimension {
-        let is_fixed = self.program.is_unchanging(size);
+        let is_fixed = self.place.is_unchanging(self.program, size);
         let term =
             self.translator().value(size).ok().filter(|value| is_fixed && value.products.is_empty()).map(|it| it.term);
         let row = term.as_ref().and_then(Term::as_linear).filter(|row| row.width() <= self.parameters.len());
@@ -78,6 +86,9 @@ impl Draft<'_> {
                         sets.push(case);
                     }
                     continue;
+                }
+                if dimension.size.is_some() {
+                    self.modelled.extend(self.declared(access.object.variable).declarations.iter().cloned());
                 }
                 if dimension.starts_at_zero {
                     set.add_inequality(cell.clone());

@@ -1,7 +1,7 @@
 //! The walk over statements.
 //!
 //! An affine `if` only narrows the iterations of its branches. Any other `if` becomes one statement,
-//! together with all that is inside it.
+//! together with all that is inside it. So does other control flow that depends on data: see `hidden`.
 
 use std::rc::Rc;
 
@@ -10,21 +10,23 @@ use zpoly_sets::budget;
 use zpoly_sets::set::Conjunct;
 
 use super::draft::{Draft, DraftStatement, Item, Reach};
-use super::unit::Region;
-use crate::from_c::syntax::{Expr, ExprKind, Stmt, StmtKind, Storage, Tokens, TypeKind, VariableId};
+use crate::from_c::program::Storage;
+use crate::from_c::syntax::{Expr, ExprKind, Stmt, StmtKind};
+use crate::from_c::token::Tokens;
+use crate::from_c::types::{Type, TypeKind, VariableId};
 
 impl Draft<'_> {
-    pub fn walk(&mut self, region: &Region) -> Read<Vec<Item>> {
-        self.check_jumps(region)?;
+    pub fn walk(&mut self) -> Read<Vec<Item>> {
+        self.check_jumps()?;
         let mut items = Vec::new();
         let everywhere = Reach { sets: [Conjunct::universe(self.dims)].into(), is_certain: true };
-        self.sequence(region.statements, everywhere, &mut items)?;
+        self.sequence(self.place.statements, everywhere, &mut items)?;
         Ok(items)
     }
 
     /// Refuses a `goto` from outside into the region.
-    fn check_jumps(&self, region: &Region) -> Read<()> {
-        for (&token, label) in self.program.jumps.range(region.body.tokens.clone()) {
+    fn check_jumps(&self) -> Read<()> {
+        for (&token, label) in self.program.jumps.range(self.place.surroundings.body.tokens.clone()) {
             let tokens = &self.program.tokens[self.region.clone()];
             if tokens.windows(2).any(|pair| pair[0].text == *label && pair[1].is(":")) && !self.region.contains(&token)
             {
@@ -55,28 +57,39 @@ impl Draft<'_> {
             StmtKind::If(condition, then, otherwise) => {
                 after = self.branch(condition, [Some(then), otherwise.as_deref()], &tokens, reach, items)?;
             }
-            StmtKind::For(header) => self.for_loop(header, &tokens, &reach, items)?,
+            StmtKind::For(header) => self.for_loop(header, statement, &reach, items)?,
+            StmtKind::While(..) | StmtKind::Switch(..) if self.may_hide(statement) => {
+                self.hide(statement, &reach, items)?;
+            }
+            StmtKind::Case(inner) if self.keeps_break => _ = self.statement(inner, reach, items)?,
             StmtKind::Expression(expression) => {
                 self.in_statement(&tokens, &reach, items, |draft| draft.evaluate(expression, &reach))?;
             }
             StmtKind::Declaration(variables) => {
-                if variables.is_empty() {
+                let declares_type = |token: usize| self.program.tokens[token].is_any(&["{", "typedef"]);
+                let first = variables.first().map_or(tokens.end, |(variable, _)| self.declared(*variable).token);
+                if !self.is_in_statement && (variables.is_empty() || (tokens.start..first).any(declares_type)) {
                     self.note_obstacle(tokens.start, "the region declares a type or a function");
                 }
                 for (variable, initializer) in variables {
                     self.declaration(*variable, initializer.as_ref(), &reach, items)?;
                 }
             }
+            StmtKind::Continue if self.keeps_continue => {}
+            StmtKind::Break if self.keeps_break => {}
             StmtKind::Continue if self.is_in_statement => return Err(refuse("a `continue` that depends on data")),
             StmtKind::Continue if self.open_loops.is_empty() => return Err(refuse("a `continue` of a loop around it")),
             StmtKind::Continue => after = reach.narrowed(&[])?,
             StmtKind::Return(_) => return Err(refuse("a `return`")),
-            StmtKind::Refused(what, _) => return Err(refuse(what)),
+            StmtKind::Break => return Err(refuse("a `break`")),
+            StmtKind::Switch(..) => return Err(refuse("a `switch`")),
+            StmtKind::Case(_) => return Err(refuse("a `case` label")),
+            StmtKind::Refused(what) | StmtKind::While(what, ..) => return Err(refuse(what)),
             StmtKind::Unparsed => return Err(self.unit.unparsed(statement)),
         }
         // A label names the statement that it stands before, even if braces or a condition come between.
         if let (Some(&label), [only]) = (statement.labels.last(), &mut self.statements[first_new..])
-            && !matches!(statement.kind, StmtKind::For(_))
+            && (!matches!(statement.kind, StmtKind::For(_)) || only.tokens == tokens)
         {
             only.label.get_or_insert_with(|| self.program.tokens[label].text.clone());
         }
@@ -84,7 +97,7 @@ impl Draft<'_> {
     }
 
     /// Runs `walk` inside a new statement, unless the walk is inside one already.
-    fn in_statement(
+    pub fn in_statement(
         &mut self,
         tokens: &Tokens,
         reach: &Reach,
@@ -104,6 +117,7 @@ impl Draft<'_> {
             domain: Rc::clone(&reach.sets),
             accesses: Vec::new(),
             is_region: false,
+            continues: false,
             calls: Vec::new(),
             touches_volatile: false,
         });
@@ -131,6 +145,7 @@ impl Draft<'_> {
             })?;
             return Ok(reach);
         };
+        self.modelled.push(condition.tokens.clone());
         let (holds, fails) = self.solver.split(&affine, &reach.sets)?;
         let (mut after, mut is_unchanged) = (Vec::new(), true);
         for (branch, sets) in branches.into_iter().zip([holds, fails]) {
@@ -156,12 +171,14 @@ impl Draft<'_> {
     ) -> Read<()> {
         let declared = self.declared(variable);
         let name = declared.token..declared.token + 1;
-        if declared.of_type.levels().any(|level| matches!(level.kind, TypeKind::Pointer(_))) {
+        if declared.of_type.levels().any(Type::is_pointer) {
             return Err(self
                 .program
                 .error(&name, format!("a SCoP cannot declare a pointer, such as `{}`", declared.name)));
         }
+        self.check_type(&declared.of_type, &name)?;
         self.check_sizes(variable, reach)?;
+        self.declarators.insert(declared.token);
         if declared.storage == Storage::Static {
             self.note_obstacle(
                 declared.token,
@@ -188,6 +205,7 @@ impl Draft<'_> {
             && let Ok(value) = self.translator().assigned(initializer, of_type)
         {
             self.bindings.insert(variable, value);
+            self.modelled.push(initializer.tokens.clone());
         }
         Ok(())
     }

@@ -11,14 +11,21 @@ use zpoly_sets::error::Result;
 use zpoly_sets::num::{Int, Row};
 use zpoly_sets::set::{Conjunct, coalesce};
 
+use super::members::Object;
 use super::unit::{Region, Unit};
 use crate::from_c::affine::{Bindings, NotAffine, Solver, Translator, Value};
-use crate::from_c::syntax::{Declared, Program, Stmt, Tokens, TypeKind, VariableId};
+use crate::from_c::program::{Declared, Program};
+use crate::from_c::syntax::Stmt;
+use crate::from_c::token::Tokens;
+use crate::from_c::types::VariableId;
 use crate::model::Action;
+use crate::source::Premise;
 
 pub struct Draft<'a> {
     pub unit: &'a Unit,
     pub program: &'a Program,
+    pub place: Region<'a>,
+    /// The tokens of that.
     pub region: Tokens,
     /// The variables of the first columns: the integers that the region reads and never changes.
     pub parameters: Vec<VariableId>,
@@ -35,8 +42,20 @@ pub struct Draft<'a> {
     pub open_counters: Vec<VariableId>,
     /// Whether the walk is inside the last statement.
     pub is_in_statement: bool,
+    /// Whether `continue`, and whether `break`, would stay inside that statement.
+    pub keeps_continue: bool,
+    pub keeps_break: bool,
+    /// The scalars that a hidden loop around the present place has started by assigning to.
+    pub assigned: Vec<VariableId>,
     /// For each variable that is declared in the region and outside its statements, the loop around it.
     pub locals: BTreeMap<VariableId, Option<usize>>,
+    /// The tokens of the names in all declarations of the region.
+    pub declarators: BTreeSet<usize>,
+    /// The variables to which a callee may have kept a pointer.
+    pub leaked: BTreeSet<VariableId>,
+    /// The tokens whose values, and not only whose accesses, are in the model.
+    pub modelled: Vec<Tokens>,
+    pub premises: Vec<Premise>,
     /// The first reason why the region cannot be rewritten.
     pub obstacle: Option<String>,
 }
@@ -63,6 +82,8 @@ pub struct DraftStatement {
     pub accesses: Vec<DraftAccess>,
     /// Whether it hides control flow that depends on data.
     pub is_region: bool,
+    /// Whether it is the body of a loop, and has a `continue` of that loop.
+    pub continues: bool,
     /// The functions that it calls, each with the iterations in which it may.
     pub calls: Vec<(Rc<str>, Rc<[Conjunct]>)>,
     pub touches_volatile: bool,
@@ -70,7 +91,7 @@ pub struct DraftStatement {
 
 #[derive(Clone)]
 pub struct DraftAccess {
-    pub variable: VariableId,
+    pub object: Object,
     pub action: Action,
     /// The iterations in which it may happen.
     pub iterations: Rc<[Conjunct]>,
@@ -130,26 +151,11 @@ pub fn selected(set: &Conjunct, kept: &[usize]) -> Option<Conjunct> {
     set.embedded(set.dims(), place).project_out(kept.len()..set.dims()).simplified()
 }
 
-/// The variables that a region names, and those that give its arrays their sizes.
-pub fn relevant_variables(program: &Program, region: &Tokens) -> BTreeSet<VariableId> {
-    let mut variables: BTreeSet<_> = program.mentioned_in(region).collect();
-    for variable in variables.clone() {
-        for level in program.variables[variable].of_type.levels() {
-            if let TypeKind::Array(_, Some(size)) = &level.kind
-                && program.is_unchanging(size)
-            {
-                variables.extend(program.mentioned_in(&size.tokens));
-            }
-        }
-    }
-    variables
-}
-
 impl<'a> Draft<'a> {
-    pub fn new(unit: &'a Unit, region: &Region) -> Draft<'a> {
+    pub fn new(unit: &'a Unit, region: Region<'a>) -> Draft<'a> {
         let (program, tokens) = (&unit.program, region.tokens());
         let changed = program.changed_in(&tokens);
-        let mentioned = relevant_variables(program, &tokens);
+        let mentioned = region.relevant_variables(program);
         let (mut parameters, mut types, mut bindings) = (Vec::new(), Vec::new(), Bindings::default());
         for &variable in mentioned.difference(&changed) {
             let Declared { of_type, constant, token, .. } = &program.variables[variable];
@@ -168,13 +174,21 @@ impl<'a> Draft<'a> {
             parameters,
             bindings,
             solver: Solver::new(types, unit.corners, tokens.start),
+            place: region,
             region: tokens,
             loops: Vec::new(),
             statements: Vec::new(),
             open_loops: Vec::new(),
             open_counters: Vec::new(),
             is_in_statement: false,
+            keeps_continue: false,
+            keeps_break: false,
+            assigned: Vec::new(),
             locals: BTreeMap::new(),
+            declarators: BTreeSet::new(),
+            leaked: BTreeSet::new(),
+            modelled: Vec::new(),
+            premises: Vec::new(),
             obstacle: None,
         }
     }
@@ -199,6 +213,12 @@ impl<'a> Draft<'a> {
     /// Notes that the region cannot be rewritten.
     pub fn note_obstacle(&mut self, token: usize, cause: &str) {
         self.obstacle.get_or_insert_with(|| format!("line {}: {cause}", self.unit.line(token)));
+    }
+
+    /// Notes that the model rests on something that no code can test.
+    pub fn note_untestable(&mut self, token: usize, words: String) {
+        self.note_obstacle(token, &format!("the model assumes that {words}, which the new code could not test"));
+        self.premises.push(Premise { words, test: None });
     }
 
     /// The error for `what`, which has to be affine.

@@ -3,6 +3,7 @@
 //! The *candidates* are the start value and every step after it. The loop runs those that come before the
 //! first one for which its condition fails. So `i < n && i != 5` ends at 5, although it holds again at 6.
 
+use zpoly_notation::ReadError;
 use zpoly_notation::interpret::Read;
 use zpoly_sets::error::Result;
 use zpoly_sets::num::{Int, Row};
@@ -11,8 +12,9 @@ use zpoly_sets::set::{Conjunct, intersect, is_subset, subtract};
 use super::draft::{Draft, DraftLoop, Item, Reach, tidy};
 use crate::from_c::affine::{Condition, Term, Value, Violation, exact};
 use crate::from_c::options::Corners;
-use crate::from_c::syntax::{Binary, Comparison, Expr, ExprKind, For, StmtKind, Storage, Tokens, VariableId};
-use crate::from_c::types::IntegerType;
+use crate::from_c::syntax::{Binary, Comparison, Expr, ExprKind, For, Stmt, StmtKind};
+use crate::from_c::token::Tokens;
+use crate::from_c::types::{IntegerType, VariableId};
 use crate::model::Action;
 
 /// What the header of a loop says.
@@ -24,6 +26,8 @@ struct Header {
     start: Term,
     condition: Condition,
     step: Int,
+    /// Whether a step past the end of the counter's type wraps around. Otherwise it is undefined.
+    can_wrap: bool,
     /// Whether it is `i-- > 0`, which steps in its condition and so ends at -1 or at the greatest unsigned value.
     is_countdown: bool,
 }
@@ -36,14 +40,30 @@ impl Header {
 }
 
 impl Draft<'_> {
-    pub fn for_loop(&mut self, source: &For, tokens: &Tokens, reach: &Reach, items: &mut Vec<Item>) -> Read<()> {
+    pub fn for_loop(&mut self, source: &For, whole: &Stmt, reach: &Reach, items: &mut Vec<Item>) -> Read<()> {
+        let (tokens, known_exclusions) = (whole.unlabelled(), self.solver.exclusions.len());
         let place = tokens.start..source.body.tokens.start;
-        let header = self.header(source, &place)?;
-        let iterations = self.iterations(&header, &reach.sets, &place)?;
+        let jumps = source.body.has_break() || self.is_in_statement && source.body.has_continue();
+        if jumps && self.may_hide(whole) {
+            return self.hide(whole, reach, items);
+        }
+        let header = self.header(source, &place);
+        let (iterations, header) = match header.and_then(|it| Ok((self.iterations(&it, &reach.sets, &place)?, it))) {
+            Err(ReadError::Problem(_)) if self.may_hide(whole) => {
+                self.solver.exclusions.truncate(known_exclusions);
+                if let Some((counter, _)) = start_of(source) {
+                    self.bindings.remove(&counter);
+                }
+                return self.hide(whole, reach, items);
+            }
+            outcome => outcome?,
+        };
+        self.modelled.push(place.clone());
+        self.declarators.insert(self.declared(header.counter).token);
         let inside = Reach { sets: iterations.into(), is_certain: reach.is_certain };
         if self.is_in_statement {
             // The loop is hidden in a statement, for which its counter is one more scalar.
-            self.record(header.counter, Action::MayWrite, Vec::new(), &place, reach);
+            self.record(header.counter.into(), Action::MayWrite, Vec::new(), &place, reach);
             self.read_scalars_in(&place, Some(header.counter), reach);
         } else {
             if matches!(source.start.kind, StmtKind::Declaration(_)) {
@@ -57,19 +77,13 @@ impl Draft<'_> {
         }
         self.open_counters.push(header.counter);
         let mut body = Vec::new();
-        self.statement(&source.body, inside, &mut body)?;
+        self.with_jumps([false, false], |draft| draft.body(&source.body, inside, &mut body))?;
         self.open_counters.pop();
         self.bindings.remove(&header.counter);
         if let Some(number) = self.open_loops.pop_if(|_| !self.is_in_statement) {
             items.extend((!body.is_empty()).then_some(Item::Loop(number, body)));
         }
         Ok(())
-    }
-
-    /// Whether code outside the region can read the variable.
-    pub fn is_visible_outside(&self, variable: VariableId) -> bool {
-        let declared = self.declared(variable);
-        declared.storage == Storage::Static || declared.is_pointer() || declared.is_mentioned_outside(&self.region)
     }
 
     /// Reads the header, and binds the counter.
@@ -80,7 +94,8 @@ impl Draft<'_> {
         })?;
         let declared = self.declared(counter);
         let name = &declared.name;
-        let Some(of_type) = declared.of_type.integer().filter(|it| it.bits > 1 && !declared.of_type.is_volatile) else {
+        let is_plain = |of_type: &IntegerType| of_type.bits > 1 && !declared.of_type.is_volatile;
+        let Some(of_type) = declared.of_type.integer().filter(is_plain) else {
             return Err(program.unknown(&source.start.tokens, format!("the counter `{name}` is no plain integer")));
         };
         let mut changes = program.changes.range(source.body.tokens.clone());
@@ -96,10 +111,10 @@ impl Draft<'_> {
         let Some(condition) = &source.condition else {
             return Err(program.error(place, format!("the loop over `{name}` has no condition")));
         };
-        let is_countdown = source.step.is_none() && is_countdown(condition, counter);
-        let (condition, step) = if is_countdown {
+        let is_countdown = source.step.is_none() && is_countdown(condition, counter, of_type);
+        let (condition, (step, step_type)) = if is_countdown {
             start = start.minus(&Int::ONE.into());
-            (Condition::at_least_zero(Row::var(column).into()), -Int::ONE)
+            (Condition::at_least_zero(Row::var(column).into()), (-Int::ONE, of_type))
         } else {
             let what = format!("the condition of the loop over `{name}`");
             let condition =
@@ -112,27 +127,30 @@ impl Draft<'_> {
                     format!("the loop has to step its counter by a constant, as in `{name}++` or `{name} -= 2`"),
                 )
             };
-            (condition, step.filter(|step| !step.is_zero()).ok_or_else(no_step)?)
+            (condition, step.filter(|(step, _)| !step.is_zero()).ok_or_else(no_step)?)
         };
-        Ok(Header { counter, of_type, column, start, condition, step, is_countdown })
+        let can_wrap = of_type.can_wrap() || of_type.common(step_type) != of_type;
+        Ok(Header { counter, of_type, column, start, condition, step, can_wrap, is_countdown })
     }
 
-    /// What `step` adds to the counter, if that is all it does.
-    fn step_of(&self, step: &Expr, counter: VariableId, column: usize) -> Option<Int> {
-        let is_counter = |target: &Expr| matches!(target.kind, ExprKind::Variable(variable) if variable == counter);
-        // Whether the sum wraps around is checked with the iterations.
-        let unreduced =
-            |value: &Expr| Some(self.translator().value(value).ok().filter(|it| it.products.is_empty())?.term);
-        match &step.kind {
-            ExprKind::Step { target, amount, .. } if is_counter(target) => Some(Int::from(*amount)),
-            ExprKind::Assign(operator, target, value) if is_counter(target) => match operator {
-                Some(Binary::Add) => self.translator().term(value).ok()?.as_constant(),
-                Some(Binary::Subtract) => self.translator().term(value).ok()?.negated().as_constant(),
-                None => unreduced(value)?.minus(&Row::var(column).into()).as_constant(),
-                _ => None,
-            },
-            _ => None,
-        }
+    /// What `step` adds to the counter, if that is all it does, and the type of that amount.
+    fn step_of(&self, step: &Expr, counter: VariableId, column: usize) -> Option<(Int, IntegerType)> {
+        let (ExprKind::Step { target, .. } | ExprKind::Assign(_, target, _)) = &step.kind else { return None };
+        matches!(target.kind, ExprKind::Variable(variable) if variable == counter).then_some(())?;
+        let (operator, value) = match &step.kind {
+            ExprKind::Step { amount, .. } => return Some((Int::from(*amount), IntegerType::INT)),
+            ExprKind::Assign(operator, _, value) => (operator, self.translator().value(value).ok()?),
+            _ => return None,
+        };
+        let (of_type, own) = (value.of_type, self.declared(counter).of_type.integer()?);
+        let amount = match operator {
+            Some(Binary::Add) => value.exact()?,
+            Some(Binary::Subtract) => value.exact()?.negated(),
+            // Whether the sum wraps around is checked with the iterations.
+            None if value.products.is_empty() && of_type.bits >= own.bits => value.term.minus(&Row::var(column).into()),
+            _ => return None,
+        };
+        Some((amount.as_constant()?, of_type))
     }
 
     /// The iterations of the loop, where `outer` are those of the loops around it.
@@ -159,13 +177,20 @@ impl Draft<'_> {
         if !is_subset(&intersect(&iterations, &past_failure)?, &[])? {
             iterations = tidy(&subtract(&iterations, &past_failure)?)?;
         }
-        if header.of_type.can_wrap() && !header.is_countdown {
+        if header.can_wrap && !header.is_countdown {
             let next = Row::var(*column) + step;
             let beyond =
                 if step.is_positive() { -next + &header.of_type.greatest() } else { next - &header.of_type.least() };
+            let cause = format!("the counter `{name}` wraps around");
             for set in &iterations {
-                if !self.solver.rules_out(set, beyond.complement(), &format!("the counter `{name}` wraps around"))? {
-                    return Err(may_wrap());
+                if !self.solver.rules_out(set, beyond.complement(), &cause)? {
+                    // A narrow counter may do for some typical parameters, though not for all.
+                    let mut wrong = vec![set.clone()];
+                    wrong[0].add_inequality(beyond.complement());
+                    if self.unit.corners == Corners::Cover || !self.solver.leaves_typical(&wrong)? {
+                        return Err(may_wrap());
+                    }
+                    self.solver.exclude(wrong, false, &cause);
                 }
             }
         }
@@ -230,7 +255,7 @@ impl Draft<'_> {
 }
 
 /// The counter, and the value that it starts with.
-fn start_of(source: &For) -> Option<(VariableId, &Expr)> {
+pub fn start_of(source: &For) -> Option<(VariableId, &Expr)> {
     match &source.start.kind {
         StmtKind::Declaration(variables) => match &variables[..] {
             [(counter, Some(start))] => Some((*counter, start)),
@@ -244,12 +269,17 @@ fn start_of(source: &For) -> Option<(VariableId, &Expr)> {
     }
 }
 
-/// Whether `condition` is `counter-- > 0`.
-fn is_countdown(condition: &Expr, counter: VariableId) -> bool {
-    let ExprKind::Binary(Binary::Compare(Comparison::Greater), left, right) = &condition.kind else { return false };
-    let ExprKind::Step { target, amount: -1, is_postfix: true } = &left.kind else { return false };
+/// Whether `condition` is `counter-- > 0`. For an unsigned counter, `counter--` and `counter-- != 0` say the same.
+fn is_countdown(condition: &Expr, counter: VariableId, of_type: IntegerType) -> bool {
+    let is_zero = |it: &Expr| matches!(&it.kind, ExprKind::Integer(zero, own) if zero.is_zero() && (own.is_signed || !of_type.is_signed));
+    let decrement = match &condition.kind {
+        ExprKind::Binary(Binary::Compare(Comparison::Greater), left, right) if is_zero(right) => left,
+        _ if of_type.is_signed => return false,
+        ExprKind::Binary(Binary::Compare(Comparison::NotEqual), left, right) if is_zero(right) => left,
+        _ => condition,
+    };
+    let ExprKind::Step { target, amount: -1, is_postfix: true } = &decrement.kind else { return false };
     matches!(target.kind, ExprKind::Variable(variable) if variable == counter)
-        && matches!(&right.kind, ExprKind::Integer(zero, of_type) if zero.is_zero() && of_type.is_signed)
 }
 
 /// The points that differ from one of `sets` only in `column`, in the way that `relate` demands of the old

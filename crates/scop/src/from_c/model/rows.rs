@@ -13,9 +13,9 @@ use zpoly_sets::set::Conjunct;
 use zpoly_sets::sorting::Sorting;
 
 use super::draft::{Draft, DraftAccess};
+use super::members::Object;
 use crate::from_c::affine::{Condition, Product, Term, Value, Violation, as_stride};
 use crate::from_c::options::Corners;
-use crate::from_c::syntax::VariableId;
 use crate::from_c::types::IntegerType;
 
 /// How many rows an inner subscript may be off, as in `A[i * n + j - n]`.
@@ -23,8 +23,8 @@ const CARRIES: [i64; 5] = [0, 1, -1, 2, -2];
 
 impl Draft<'_> {
     /// Splits the subscripts of the accesses to a one-dimensional array if it can, and gives the inner sizes.
-    pub fn split_rows(&mut self, array: VariableId) -> Result<Option<Vec<Row>>> {
-        let is_affine = |access: &&DraftAccess| access.variable == array && matches!(access.subscripts[..], [Some(_)]);
+    pub fn split_rows(&mut self, array: &Object) -> Result<Option<Vec<Row>>> {
+        let is_affine = |access: &&DraftAccess| access.object == *array && matches!(access.subscripts[..], [Some(_)]);
         let accesses: Vec<DraftAccess> =
             self.statements.iter().flat_map(|it| &it.accesses).filter(is_affine).cloned().collect();
         let values = || accesses.iter().flat_map(|access| access.subscripts.iter().flatten());
@@ -37,7 +37,12 @@ impl Draft<'_> {
             self.solver.token = access.tokens.start;
             let subscripts = by_dimension(value, &sizes, self.parameters.len());
             match subscripts.map(|it| self.within_rows(it, &sizes, access)).transpose()?.flatten() {
-                Some(subscripts) => split.push(subscripts),
+                Some(subscripts) => {
+                    if value.may_wrap {
+                        self.exclude_wrapping(&subscripts[0], &sizes, access)?;
+                    }
+                    split.push(subscripts);
+                }
                 None => {
                     self.solver.exclusions.truncate(known_exclusions);
                     return Ok(None);
@@ -50,6 +55,18 @@ impl Draft<'_> {
             access.subscripts = subscripts.into_iter().map(|term| Some(Value::new(term, IntegerType::LONG))).collect();
         }
         Ok(Some(sizes))
+    }
+
+    /// Assumes that the first subscript and the sizes are so small that the offset fits into 31 bits.
+    fn exclude_wrapping(&mut self, first: &Term, sizes: &[Row], access: &DraftAccess) -> Result<()> {
+        let limit = Term::from(Int::from(2).pow(31 / (sizes.len() + 1)));
+        let mut fits = Condition::at_least_zero(first.clone());
+        for factor in sizes.iter().cloned().map(Term::from).chain([first.plus(&Int::ONE.into())]) {
+            fits = fits.and(Condition::at_least_zero(limit.minus(&factor)));
+        }
+        let (_, outside) = self.solver.split(&fits, &access.iterations)?;
+        self.solver.exclude(outside, true, "an offset may wrap around");
+        Ok(())
     }
 
     /// The same offset with each inner subscript within its size; `None` if that cannot be had.
@@ -84,7 +101,7 @@ impl Draft<'_> {
         }
         for (carry, outside) in attempts.into_iter().filter(|_| self.unit.corners == Corners::Exclude) {
             if self.solver.leaves_typical(&outside)? {
-                let cause = format!("the rows of `{}` overlap", self.declared(access.variable).name);
+                let cause = format!("the rows of `{}` overlap", self.declared(access.object.variable).name);
                 self.solver.exclude(outside, false, &cause);
                 return Ok(Some(carry));
             }

@@ -7,7 +7,7 @@ use zpoly_sets::num::{Int, Row};
 use zpoly_sets::set::{Params, Relation, Space, Tuple, Union};
 
 use super::draft::{Draft, Item, selected};
-use crate::from_c::syntax::VariableId;
+use crate::from_c::types::VariableId;
 
 /// Builds the tree: a band of one member for each loop, and a sequence where several items follow each other.
 pub struct TreeBuilder<'a> {

@@ -6,8 +6,12 @@ use pest::iterators::Pair;
 use rustc_hash::FxHashMap;
 use zpoly_sets::num::Int;
 
-use super::words::{Words, keyword};
-use crate::from_c::syntax::{Program, Tokens, Type, VariableId};
+use super::assumed::Assumed;
+use super::words::Words;
+use crate::from_c::program::{Declared, Program, Storage};
+use crate::from_c::skim;
+use crate::from_c::token::{Tokens, keyword};
+use crate::from_c::types::{Type, VariableId};
 
 #[derive(pest_derive::Parser)]
 #[grammar = "from_c/parse/c.pest"]
@@ -20,9 +24,10 @@ pub type Node<'a> = Pair<'a, Rule>;
 pub enum Binding {
     Variable(VariableId),
     Function,
-    Type(Type),
-    /// A member of an enumeration, with its value if that is known.
-    Enumerator(Option<Int>),
+    /// With the tokens that define it.
+    Type(Type, Tokens),
+    /// A member of an enumeration, with its value if that is known, and the tokens that decide on it.
+    Enumerator(Option<Int>, Tokens),
 }
 
 pub struct Builder<'a> {
@@ -34,11 +39,16 @@ pub struct Builder<'a> {
     pub scopes: Vec<FxHashMap<Rc<str>, Binding>>,
     /// An upper bound on the depth of the expression that is being built.
     pub depth: usize,
+    /// The last token that the grammar has taken for a type although it is none, or the other way round.
+    pub misread: Option<usize>,
+    /// In a bare loop nest, what its undeclared names are taken to be.
+    pub assumed: FxHashMap<Rc<str>, Assumed>,
 }
 
 impl<'a> Builder<'a> {
     pub fn new(program: Program, words: &'a Words) -> Builder<'a> {
-        Builder { program, words, offset: 0, scopes: vec![FxHashMap::default()], depth: 0 }
+        let (scopes, assumed) = (vec![FxHashMap::default()], FxHashMap::default());
+        Builder { program, words, offset: 0, scopes, depth: 0, misread: None, assumed }
     }
 
     pub fn tokens(&self, node: &Node) -> Tokens {
@@ -57,6 +67,13 @@ impl<'a> Builder<'a> {
     }
 
     pub fn bind(&mut self, name: Rc<str>, binding: Binding) {
+        match self.lookup(&name) {
+            Some(Binding::Type(..)) => _ = self.program.ambiguous_types.insert(name.clone()),
+            Some(&Binding::Variable(outer)) if !matches!(binding, Binding::Variable(same) if same == outer) => {
+                self.program.variables[outer].is_hidden = true;
+            }
+            _ => {}
+        }
         self.scopes.last_mut().expect("the file's scope never ends").insert(name, binding);
     }
 
@@ -65,6 +82,11 @@ impl<'a> Builder<'a> {
         let built = build(self);
         self.scopes.pop();
         built
+    }
+
+    pub fn add_variable(&mut self, declared: Declared) -> VariableId {
+        self.program.variables.push(declared);
+        self.program.variables.len() - 1
     }
 
     pub fn note_mention(&mut self, token: usize, variable: VariableId) {
@@ -87,7 +109,23 @@ impl<'a> Builder<'a> {
             if let Some(&Binding::Variable(variable)) = self.lookup(&self.program.tokens[token].text) {
                 self.note_mention(token, variable);
                 self.note_change(token, variable, true);
+                self.program.usages.remove(&token);
+            } else if self.program.tokens[token].is("goto") {
+                self.program.jumps.insert(token + 1, self.program.tokens[token + 1].text.clone());
             }
+        }
+    }
+
+    /// The same for a whole statement. If it may be a declaration, what it may declare is unknown from then on.
+    pub fn note_unparsed(&mut self, tokens: &Tokens) {
+        self.note_unknown(tokens);
+        for position in skim::declared_names(&self.program.tokens[tokens.clone()]) {
+            let token = tokens.start + position;
+            let name = self.program.tokens[token].text.clone();
+            self.program.functions.entry(name.clone()).or_default().is_obscure = true;
+            let unknown = Declared { name: name.clone(), storage: Storage::Static, token, ..Declared::default() };
+            let variable = self.add_variable(unknown);
+            self.bind(name, Binding::Variable(variable));
         }
     }
 }

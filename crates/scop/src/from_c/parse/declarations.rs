@@ -1,39 +1,64 @@
-//! Builds types, and declares variables, functions and type names.
+//! Declares variables, functions and type names.
+//!
+//! What is not understood in full, such as an attribute, makes the type unknown.
 
 use std::rc::Rc;
 
-use zpoly_sets::num::Int;
-
 use super::builder::{Binding, Builder, Node, Rule, child, children};
+use super::specifiers::{Attributes, Specifiers, basic_type, has};
 use crate::from_c::affine::constant_value;
-use crate::from_c::syntax::{Declared, Expr, ExprKind, Storage, Type, TypeKind, VariableId};
-use crate::from_c::token::Kind;
-use crate::from_c::types::IntegerType;
+use crate::from_c::program::{Declared, Storage};
+use crate::from_c::syntax::{Expr, ExprKind};
+use crate::from_c::token::{Kind, Tokens};
+use crate::from_c::types::{IntegerType, Type, TypeKind, VariableId};
 
 /// A type with more pointers and dimensions than this is taken to be unknown.
 const MOST_LEVELS: usize = 64;
 
-/// The words before the declarators.
-struct Specifiers {
-    base: Type,
-    /// `static`, `typedef` and the like, and the words inside attributes.
-    words: Vec<Rc<str>>,
-}
-
-fn has(words: &[Rc<str>], word: &str) -> bool {
-    words.iter().any(|known| &**known == word)
-}
-
-/// The token of the declared name, unless there is none, and its type.
-type Declarator = (Option<usize>, Type);
-
 impl Builder<'_> {
     pub fn function(&mut self, node: Node) {
+        let tokens = self.tokens(&node);
         let [specifiers, declarator, block] = children(node);
         let specifiers = self.specifiers(specifiers);
-        let (Some(token), of_type) = self.declarator(declarator.clone(), specifiers.base.clone()) else { return };
-        let TypeKind::Function(result, parameters) = of_type.kind else { return };
-        let name = self.declare_function(token, &result, &parameters, &specifiers, &declarator);
+        match self.declared_type(declarator, &specifiers) {
+            (Some(token), Type { kind: TypeKind::Function(result, parameters), .. }, attributes) => {
+                let name = self.declare_function(token, tokens, &specifiers.words, &attributes);
+                self.define_function(name, (*result).clone(), parameters, block);
+            }
+            _ => self.note_unparsed(&tokens),
+        }
+    }
+
+    /// A definition that declares its parameters after their list. One that it leaves out is an `int`.
+    pub fn old_function(&mut self, node: Node) {
+        let (tokens, int) = (self.tokens(&node), basic_type(&["int".into()]));
+        let specifiers = child(&node, Rule::specifiers).map(|specifiers| self.specifiers(specifiers));
+        let (Some(head), Some(block)) = (child(&node, Rule::old_head), child(&node, Rule::block)) else { return };
+        let names = head.clone().into_inner().filter(|it| it.as_rule() == Rule::name);
+        let names: Vec<usize> = names.map(|name| self.tokens(&name).start).collect();
+        let (result, words, attributes) =
+            specifiers.map_or((int.clone(), Vec::new(), Attributes::default()), |it| (it.base, it.words, it.attributes));
+        let name = self.declare_function(names[0], tokens.clone(), &words, &attributes);
+        let parameters = self.in_scope(|builder| {
+            node.into_inner().filter(|it| it.as_rule() == Rule::declaration).for_each(|it| _ = builder.declaration(it));
+            let mut parameter = |&token: &usize| {
+                let variable = match builder.scopes.last().and_then(|it| it.get(&builder.program.tokens[token].text)) {
+                    Some(&Binding::Variable(variable)) => variable,
+                    _ => builder.declare_variable(token, int.clone(), Storage::Parameter, false),
+                };
+                let head = tokens.start..builder.tokens(&block).start;
+                let declared = &mut builder.program.variables[variable];
+                declared.storage = Storage::Parameter;
+                declared.declarations.push(head);
+                variable
+            };
+            names[1..].iter().map(&mut parameter).collect()
+        });
+        let result = if child(&head, Rule::pointer).is_some() { Type::default() } else { result };
+        self.define_function(name, result, parameters, block);
+    }
+
+    fn define_function(&mut self, name: Rc<str>, result: Type, parameters: Vec<VariableId>, block: Node) {
         let body = self.in_scope(|builder| {
             for &parameter in &parameters {
                 builder.bind(builder.program.variables[parameter].name.clone(), Binding::Variable(parameter));
@@ -41,61 +66,49 @@ impl Builder<'_> {
             builder.block(block)
         });
         let function = self.program.functions.entry(name).or_default();
-        (function.parameters, function.body) = (parameters, Some(body));
+        function.is_obscure |= function.body.is_some();
+        (function.result, function.parameters, function.body) = (result, parameters, Some(body));
     }
 
-    fn declare_function(
-        &mut self,
-        token: usize,
-        result: &Type,
-        parameters: &[VariableId],
-        specifiers: &Specifiers,
-        declarator: &Node,
-    ) -> Rc<str> {
+    fn declare_function(&mut self, token: usize, tokens: Tokens, words: &[Rc<str>], attributes: &Attributes) -> Rc<str> {
         let name = self.program.tokens[token].text.clone();
-        let words = [specifiers.words.clone(), self.attribute_words(declarator)].concat();
         let function = self.program.functions.entry(name.clone()).or_default();
-        function.is_const |= has(&words, "__const__");
-        function.is_pure |= has(&words, "__pure__");
-        function.result = result.clone();
-        if function.body.is_none() && !parameters.is_empty() {
-            function.parameters = parameters.to_vec();
-        }
+        function.is_const |= has(&attributes.names, "const");
+        function.is_pure |= has(&attributes.names, "pure");
+        function.is_static |= has(words, "static");
+        function.is_obscure |= !attributes.are_understood();
+        function.declarations.push(tokens);
         self.bind(name.clone(), Binding::Function);
         name
     }
 
-    /// The words in the attributes among the children of `node`, each spelt `__word__`.
-    fn attribute_words(&self, node: &Node) -> Vec<Rc<str>> {
-        let attributes = node.clone().into_inner().filter(|child| child.as_rule() == Rule::attribute);
-        let tokens = attributes.flat_map(|attribute| &self.program.tokens[self.tokens(&attribute)]);
-        tokens.map(|token| format!("__{}__", token.text.trim_matches('_')).into()).collect()
-    }
-
     /// Declares all that `node` does, and gives the variables with their initialisers.
     pub fn declaration(&mut self, node: Node) -> Vec<(VariableId, Option<Expr>)> {
-        let mut parts = node.into_inner();
+        let (whole, mut parts) = (self.tokens(&node), node.into_inner());
         let specifiers = self.specifiers(parts.next().expect("a declaration starts with its specifiers"));
-        let mut variables = Vec::new();
+        let (words, mut variables) = (&specifiers.words, Vec::new());
         for declared in parts {
             let [declarator] = children(declared.clone());
-            let (Some(token), of_type) = self.declarator(declarator.clone(), specifiers.base.clone()) else { continue };
-            if has(&specifiers.words, "typedef") {
+            let own = self.tokens(&declarator);
+            let (Some(token), of_type, attributes) = self.declared_type(declarator, &specifiers) else { continue };
+            if has(words, "typedef") {
+                // A copy of a constant variable has to be assigned to.
                 let name = self.program.tokens[token].text.clone();
                 let spelling = if of_type.is_const { of_type.spelling.clone() } else { name.clone() };
-                // A vector type has more bytes than its elements.
-                let is_vector = has(&self.attribute_words(&declarator), "__vector_size__");
-                let kind = if is_vector { TypeKind::Unknown } else { of_type.kind };
-                self.bind(name, Binding::Type(Type { spelling, kind, ..of_type }));
-            } else if let TypeKind::Function(result, parameters) = &of_type.kind {
-                self.declare_function(token, result, parameters, &specifiers, &declarator);
+                self.bind(name, Binding::Type(Type { spelling, ..of_type }, whole.clone()));
+            } else if let TypeKind::Function(result, _) = &of_type.kind {
+                let name = self.declare_function(token, whole.clone(), words, &attributes);
+                self.program.functions.entry(name).or_default().result = (**result).clone();
             } else {
-                let is_global = self.scopes.len() == 1 || has(&specifiers.words, "extern");
-                let storage =
-                    if is_global || has(&specifiers.words, "static") { Storage::Static } else { Storage::Local };
+                let is_global = self.scopes.len() == 1 || has(words, "extern");
+                let storage = if is_global || has(words, "static") { Storage::Static } else { Storage::Local };
                 let variable = self.declare_variable(token, of_type, storage, is_global);
                 let initializer = child(&declared, Rule::assignment).or_else(|| child(&declared, Rule::list));
-                let initializer = initializer.map(|node| self.expression(node));
+                let initializer = initializer.map(|node| self.full_expression(node));
+                let known = &mut self.program.variables[variable];
+                known.is_thread_local |= has(words, "_Thread_local");
+                known.is_register = has(words, "register");
+                known.declarations.extend([specifiers.tokens.clone(), own]);
                 self.note_constant(variable, initializer.as_ref());
                 self.note_length(variable, initializer.as_ref());
                 variables.push((variable, initializer));
@@ -109,47 +122,30 @@ impl Builder<'_> {
         let name = self.program.tokens[token].text.clone();
         let variable = match self.scopes[0].get(&name) {
             Some(&Binding::Variable(known)) if is_global => {
-                if !matches!(of_type.kind, TypeKind::Array(_, None)) {
-                    self.program.variables[known].of_type = of_type;
+                let old = &mut self.program.variables[known].of_type;
+                if !matches!(of_type.kind, TypeKind::Array(_, None)) && !matches!(old.kind, TypeKind::Unknown) {
+                    *old = of_type;
                 }
                 known
             }
-            _ => {
-                let shadows = if let Some(&Binding::Variable(outer)) = self.lookup(&name) { Some(outer) } else { None };
-                if let Some(outer) = shadows {
-                    self.program.variables[outer].is_hidden = true;
-                }
-                let (mentioned, is_changed, is_address_taken, constant, is_hidden) = Default::default();
-                let name = name.clone();
-                let declared = Declared {
-                    name,
-                    of_type,
-                    storage,
-                    token,
-                    mentioned,
-                    is_changed,
-                    is_address_taken,
-                    constant,
-                    shadows,
-                    is_hidden,
-                };
-                self.program.variables.push(declared);
-                self.program.variables.len() - 1
-            }
+            _ => self.add_variable(Declared { name: name.clone(), of_type, storage, token, ..Declared::default() }),
         };
+        self.bind(name.clone(), Binding::Variable(variable));
         if is_global {
-            self.scopes[0].insert(name.clone(), Binding::Variable(variable));
+            self.scopes[0].insert(name, Binding::Variable(variable));
         }
-        self.bind(name, Binding::Variable(variable));
         variable
     }
 
     fn note_constant(&mut self, variable: VariableId, initializer: Option<&Expr>) {
         let of_type = &self.program.variables[variable].of_type;
         if let Some(integer) = of_type.integer().filter(|it| of_type.is_const && !of_type.is_volatile && it.bits > 1)
-            && let Some(value) = initializer.and_then(|initializer| constant_value(&self.program, initializer))
+            && let Some(initializer) = initializer
+            && let Some(value) = constant_value(&self.program, initializer)
         {
-            self.program.variables[variable].constant = Some(integer.wrapped(&value));
+            let declared = &mut self.program.variables[variable];
+            declared.constant = Some(integer.wrapped(&value));
+            declared.declarations.push(initializer.tokens.start - 1..initializer.tokens.end + 1);
         }
     }
 
@@ -162,6 +158,7 @@ impl Builder<'_> {
         {
             let kind = ExprKind::Integer(items.len().into(), IntegerType::INT);
             *length = Some(Rc::new(Expr { kind, tokens: tokens.start..tokens.start }));
+            self.program.variables[variable].declarations.push(tokens.clone());
         }
     }
 
@@ -170,109 +167,54 @@ impl Builder<'_> {
         self.typed(typed).1
     }
 
-    fn typed(&mut self, typed: Node) -> Declarator {
+    fn typed(&mut self, typed: Node) -> (Option<usize>, Type, Attributes) {
         let [specifiers, declarator] = children(typed);
-        let base = self.specifiers(specifiers).base;
-        self.declarator(declarator, base)
+        let specifiers = self.specifiers(specifiers);
+        self.declared_type(declarator, &specifiers)
     }
 
-    fn specifiers(&mut self, node: Node) -> Specifiers {
-        let (mut words, mut basic, mut base) = (self.attribute_words(&node), Vec::new(), None);
-        for part in node.into_inner() {
-            let word = self.word(&part);
-            match part.as_rule() {
-                Rule::qualifier => words.push(word),
-                Rule::basic => basic.push(word),
-                Rule::attribute => {}
-                Rule::record => base = Some(self.record(part)),
-                Rule::enumeration => base = Some(self.enumeration(part)),
-                _ => match self.lookup(&word) {
-                    Some(Binding::Type(named)) => base = Some(named.clone()),
-                    _ => base = Some(Type { spelling: word, ..Type::default() }),
-                },
-            }
+    /// The token of the declared name unless there is none, its type, and all its attributes.
+    pub fn declared_type(&mut self, declarator: Node, specifiers: &Specifiers) -> (Option<usize>, Type, Attributes) {
+        let mut attributes = specifiers.attributes.clone();
+        let (token, mut of_type) = self.declarator(declarator, specifiers.base.clone(), &mut attributes);
+        of_type.alignments.extend(attributes.alignments.iter().cloned());
+        if !attributes.are_understood() && !matches!(of_type.kind, TypeKind::Function(..)) {
+            let spelling = format!("{} with {}", of_type.element().spelling, attributes.names.join(", "));
+            of_type = Type { spelling: spelling.into(), ..Type::default() };
         }
-        let base = match base {
-            Some(base) if basic.is_empty() => base,
-            Some(_) => Type::default(),
-            None => basic_type(&basic),
-        };
-        Specifiers { base: qualified(base, &words), words }
-    }
-
-    fn record(&mut self, node: Node) -> Type {
-        let tag = child(&node, Rule::name).map(|name| Rc::from(format!("{} {}", self.word(&node), self.word(&name))));
-        let members = child(&node, Rule::members);
-        // A definition completes a type of its own scope. A mere mention can be of any scope.
-        let known = tag.as_ref().and_then(|tag| match members {
-            Some(_) => self.scopes.last()?.get(tag),
-            None => self.lookup(tag),
-        });
-        let record = match known {
-            Some(Binding::Type(known)) => known.clone(),
-            _ => {
-                self.program.records.push(Vec::new());
-                let kind = TypeKind::Record(self.program.records.len() - 1);
-                Type { kind, spelling: tag.clone().unwrap_or_else(|| "struct".into()), ..Type::default() }
-            }
-        };
-        if let Some(tag) = tag {
-            self.bind(tag, Binding::Type(record.clone()));
-        }
-        let TypeKind::Record(number) = record.kind else { return record };
-        for declaration in members.into_iter().flat_map(Node::into_inner) {
-            let mut parts = declaration.into_inner();
-            let Some(base) = parts.next().map(|specifiers| self.specifiers(specifiers).base) else { continue };
-            for [declarator] in parts.map(children) {
-                if let (Some(token), of_type) = self.declarator(declarator, base.clone()) {
-                    self.program.records[number].push((self.program.tokens[token].text.clone(), of_type));
-                }
-            }
-        }
-        record
-    }
-
-    fn enumeration(&mut self, node: Node) -> Type {
-        let mut value = Some(Int::ZERO);
-        for enumerator in node.into_inner().filter(|child| child.as_rule() == Rule::enumerator) {
-            if let Some(given) = child(&enumerator, Rule::assignment) {
-                let given = self.expression(given);
-                value = constant_value(&self.program, &given);
-            }
-            self.bind(self.word(&enumerator), Binding::Enumerator(value.clone()));
-            value = value.map(|value| value + Int::ONE);
-        }
-        basic_type(&["int".into()])
+        (token, of_type, attributes)
     }
 
     /// C reads a declarator from the outside in: pointers first, then the suffixes from the right, then
     /// what stands in parentheses.
-    fn declarator(&mut self, node: Node, mut of_type: Type) -> Declarator {
+    fn declarator(&mut self, node: Node, mut of_type: Type, attributes: &mut Attributes) -> (Option<usize>, Type) {
         let parts: Vec<Node> = node.into_inner().collect();
-        if parts.len() + of_type.levels().count() > MOST_LEVELS {
-            return (
-                parts.iter().find(|part| part.as_rule() == Rule::name).map(|it| self.tokens(it).start),
-                Type::default(),
-            );
-        }
         let of_rule =
             |rules: &'static [Rule]| parts.iter().filter(move |part| rules.contains(&part.as_rule())).cloned();
+        let inside_pointers = of_rule(&[Rule::pointer]).flat_map(Node::into_inner);
+        for attribute in inside_pointers.chain(parts.iter().cloned()).filter(|it| it.as_rule() == Rule::attribute) {
+            self.add_attribute(&attribute, attributes);
+        }
         for part in of_rule(&[Rule::pointer]).chain(of_rule(&[Rule::dimension, Rule::parameters]).rev()) {
             let qualifiers = part.clone().into_inner().filter(|child| child.as_rule() == Rule::qualifier);
             let qualifiers: Vec<_> = qualifiers.map(|qualifier| self.word(&qualifier)).collect();
-            let inner = Rc::new(of_type);
+            if has(&qualifiers, "_Atomic") || of_type.levels().count() == MOST_LEVELS {
+                of_type = Type::default();
+            }
+            let (alignments, inner) = (of_type.alignments.clone(), Rc::new(of_type));
             let kind = match part.as_rule() {
                 Rule::pointer => TypeKind::Pointer(inner),
                 Rule::dimension => {
-                    TypeKind::Array(inner, child(&part, Rule::assignment).map(|size| Rc::new(self.expression(size))))
+                    let size = child(&part, Rule::assignment).map(|size| Rc::new(self.full_expression(size)));
+                    TypeKind::Array(inner, size)
                 }
                 _ => TypeKind::Function(inner, self.in_scope(|builder| builder.parameters(part))),
             };
             let [is_const, is_volatile, is_restrict] = ["const", "volatile", "restrict"].map(|it| has(&qualifiers, it));
-            of_type = Type { kind, is_const, is_volatile, is_restrict, ..Type::default() };
+            of_type = Type { kind, is_const, is_volatile, is_restrict, alignments, ..Type::default() };
         }
         match of_rule(&[Rule::name, Rule::declarator]).next() {
-            Some(inner) if inner.as_rule() == Rule::declarator => self.declarator(inner, of_type),
+            Some(inner) if inner.as_rule() == Rule::declarator => self.declarator(inner, of_type, attributes),
             name => (name.map(|name| self.tokens(&name).start), of_type),
         }
     }
@@ -281,40 +223,16 @@ impl Builder<'_> {
         let mut parameters = Vec::new();
         for typed in node.into_inner() {
             // One without a name is named after the `,` or `)` that follows it.
-            let end = self.tokens(&typed).end;
-            let (name, of_type) = self.typed(typed);
+            let tokens = self.tokens(&typed);
+            let (name, of_type, _) = self.typed(typed);
             if !matches!(of_type.kind, TypeKind::Void) {
-                parameters.push(self.declare_variable(name.unwrap_or(end), of_type, Storage::Parameter, false));
+                let variable = self.declare_variable(name.unwrap_or(tokens.end), of_type, Storage::Parameter, false);
+                let declared = &mut self.program.variables[variable];
+                declared.is_register = self.program.tokens[tokens.clone()].iter().any(|token| token.is("register"));
+                declared.declarations.push(tokens);
+                parameters.push(variable);
             }
         }
         parameters
     }
-}
-
-/// `of_type` with the qualifiers among `words`. Those of an array belong to its elements.
-fn qualified(mut of_type: Type, words: &[Rc<str>]) -> Type {
-    of_type.is_restrict |= has(words, "restrict");
-    if let TypeKind::Array(element, _) = &mut of_type.kind {
-        *element = Rc::new(qualified((**element).clone(), words));
-    } else {
-        of_type.is_const |= has(words, "const");
-        of_type.is_volatile |= has(words, "volatile");
-    }
-    of_type
-}
-
-/// The type that keywords such as `unsigned long` make.
-fn basic_type(words: &[Rc<str>]) -> Type {
-    let has = |word: &str| has(words, word);
-    let kind = if has("void") {
-        TypeKind::Void
-    } else if has("float") || has("double") || has("_Complex") {
-        let size = [("float", 4), ("long", 16)].into_iter().find(|(word, _)| has(word)).map_or(8, |(_, size)| size);
-        TypeKind::Floating(if has("_Complex") { 2 * size } else { size })
-    } else {
-        let widths = [("_Bool", 1), ("char", 8), ("short", 16), ("long", 64), ("__int128", 128)];
-        let bits = widths.into_iter().find(|(word, _)| has(word)).map_or(32, |(_, bits)| bits);
-        TypeKind::Integer(IntegerType { bits, is_signed: !has("unsigned") && bits > 1 })
-    };
-    Type { kind, spelling: words.join(" ").into(), ..Type::default() }
 }

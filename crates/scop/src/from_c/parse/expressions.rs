@@ -1,17 +1,19 @@
 //! Builds expressions.
 
 use std::cell::RefCell;
+use std::rc::Rc;
 use std::sync::LazyLock;
 
 use pest::pratt_parser::{Assoc, Op, PrattParser};
-use zpoly_sets::num::Int;
 
 use super::builder::{Binding, Builder, Node, Rule, children};
 use super::literals::integer;
-use crate::from_c::affine::constant_value;
+use crate::from_c::affine::bytes_of;
 use crate::from_c::library;
-use crate::from_c::syntax::{Binary, Comparison, Expr, ExprKind, Tokens, Type, TypeKind, Unary};
-use crate::from_c::types::IntegerType;
+use crate::from_c::program::{Definition, Usage};
+use crate::from_c::syntax::{Binary, Comparison, Expr, ExprKind, Unary};
+use crate::from_c::token::Tokens;
+use crate::from_c::types::{IntegerType, Type, TypeKind};
 
 /// How many operands and operators may stand in an expression and the parentheses around it.
 const LONGEST_EXPRESSION: usize = 4000;
@@ -29,8 +31,14 @@ static PRECEDENCE: LazyLock<PrattParser<Rule>> = LazyLock::new(|| {
 });
 
 impl Builder<'_> {
-    /// From an `expression`, an `assignment` or a `list`.
-    pub fn expression(&mut self, node: Node) -> Expr {
+    /// An expression that is no part of another, from an `expression`, an `assignment` or a `list`.
+    pub fn full_expression(&mut self, node: Node) -> Expr {
+        let expression = self.expression(node);
+        self.note_usages(&expression, Some(Usage::Read));
+        expression
+    }
+
+    fn expression(&mut self, node: Node) -> Expr {
         let tokens = self.tokens(&node);
         if node.as_rule() == Rule::list {
             return Expr {
@@ -63,24 +71,15 @@ impl Builder<'_> {
                 integer(&word).map_or(ExprKind::Literal, |(value, of_type)| ExprKind::Integer(value, of_type))
             }
             Rule::string => ExprKind::Literal,
-            Rule::variable => match self.lookup(&word).cloned() {
-                Some(Binding::Variable(variable)) => {
-                    self.note_mention(tokens.start, variable);
-                    ExprKind::Variable(variable)
-                }
-                Some(Binding::Enumerator(Some(value))) => ExprKind::Integer(value, IntegerType::INT),
-                Some(Binding::Function) => {
-                    // Whoever gets the function may call it.
-                    self.program.calls.insert(tokens.start, word);
-                    ExprKind::Literal
-                }
-                None if !library::is_constant(&word) => ExprKind::Undeclared,
-                _ => ExprKind::Literal,
-            },
+            Rule::variable => self.name(word, tokens.start),
             Rule::size_of_type => {
                 let [typed] = children(node);
                 let of_type = self.type_of(typed);
-                self.size_of(Some(&of_type).filter(|_| &*word == "sizeof"))
+                if self.program.mentioned_in(&tokens).next().is_some() {
+                    ExprKind::Refused("the size of a type that depends on a variable")
+                } else {
+                    self.size_of(Some(&of_type).filter(|_| &*word == "sizeof"))
+                }
             }
             rule => {
                 self.note_unknown(&tokens);
@@ -88,6 +87,29 @@ impl Builder<'_> {
             }
         };
         Expr { kind, tokens }
+    }
+
+    fn name(&mut self, word: Rc<str>, token: usize) -> ExprKind {
+        self.assume(&word);
+        match self.lookup(&word).cloned() {
+            Some(Binding::Variable(variable)) => {
+                self.note_mention(token, variable);
+                return ExprKind::Variable(variable);
+            }
+            Some(Binding::Enumerator(value, definition)) => {
+                self.program.references.insert(token, Definition::Tokens(definition));
+                return value.map_or(ExprKind::Literal, |value| ExprKind::Integer(value, IntegerType::INT));
+            }
+            // Whoever gets the function may call it.
+            Some(Binding::Function) => _ = self.program.calls.insert(token, word),
+            Some(Binding::Type(..)) => self.misread = Some(token),
+            None if library::is_constant(&word, &self.program.system_headers) => {}
+            None => {
+                self.program.undeclared.insert(token);
+                return ExprKind::Undeclared;
+            }
+        }
+        ExprKind::Literal
     }
 
     fn prefix(&mut self, operator: Node, operand: Expr) -> Expr {
@@ -106,7 +128,7 @@ impl Builder<'_> {
                 self.note_target(&operand, true);
                 ExprKind::Address(operand)
             }
-            "sizeof" => self.size_of(self.declared_type(&operand)),
+            "sizeof" => self.size_of_value(&operand),
             step => self.step(operand, step, false),
         };
         Expr { kind, tokens }
@@ -135,9 +157,11 @@ impl Builder<'_> {
     fn call(&mut self, callee: &Expr, arguments: Node, tokens: &Tokens) -> ExprKind {
         let arguments = arguments.into_inner().map(|argument| self.expression(argument)).collect();
         let name = match &callee.kind {
-            // Parentheses may stand around the name.
             ExprKind::Literal | ExprKind::Undeclared => {
-                Some(self.program.tokens[callee.tokens.start + callee.tokens.len() / 2].text.clone())
+                // Parentheses may stand around the name.
+                let token = callee.tokens.start + callee.tokens.len() / 2;
+                self.program.undeclared.remove(&token);
+                Some(self.program.tokens[token].text.clone())
             }
             ExprKind::Variable(_) => Some("".into()),
             ExprKind::Index(pointer, None) if matches!(pointer.kind, ExprKind::Variable(_)) => Some("".into()),
@@ -178,34 +202,30 @@ impl Builder<'_> {
         }
     }
 
-    /// The type of a variable or of one of its elements.
-    fn declared_type(&self, expression: &Expr) -> Option<&Type> {
-        match &expression.kind {
-            ExprKind::Variable(variable) => {
-                // An array parameter is a pointer.
-                Some(&self.program.variables[*variable]).filter(|it| !it.is_pointer()).map(|it| &it.of_type)
-            }
-            ExprKind::Index(array, _) => match array.kind {
-                ExprKind::Variable(variable) => self.program.variables[variable].of_type.subscripted(),
-                _ => self.declared_type(array)?.subscripted(),
-            },
-            _ => None,
+    /// `sizeof` evaluates its operand only if that is an array of variable length.
+    fn size_of_value(&mut self, operand: &Expr) -> ExprKind {
+        let (program, tokens) = (&self.program, &operand.tokens);
+        let is_active = program.calls.range(tokens.clone()).next().is_some()
+            || program.tokens[tokens.clone()].iter().any(|token| token.is_any(&["++", "--"]) || token.text.ends_with('='));
+        if is_active {
+            self.note_unknown(tokens);
+            return ExprKind::Refused("a `sizeof` of an expression with effects");
         }
+        // An array parameter is a pointer.
+        let is_pointer = matches!(operand.kind, ExprKind::Variable(it) if program.variables[it].is_pointer());
+        let size = self.size_of(program.type_of(operand).filter(|_| !is_pointer));
+        for (&token, _) in self.program.mentions.range(tokens.clone()) {
+            self.program.usages.insert(token, Usage::Read);
+        }
+        size
     }
 
     /// What `sizeof` gives. If the size is not known, it is still a constant.
     fn size_of(&self, of_type: Option<&Type>) -> ExprKind {
-        let size = of_type.and_then(|of_type| self.bytes(of_type));
+        // That of `long double` differs too much between machines.
+        let is_known = |it: &&Type| !matches!(it.element().kind, TypeKind::Floating(16..));
+        let size = of_type.filter(is_known).and_then(|of_type| bytes_of(&self.program, of_type));
         size.map_or(ExprKind::Literal, |size| ExprKind::Integer(size, IntegerType::SIZE))
-    }
-
-    fn bytes(&self, of_type: &Type) -> Option<Int> {
-        match &of_type.kind {
-            TypeKind::Array(element, length) => {
-                Some(constant_value(&self.program, length.as_ref()?)? * self.bytes(element)?)
-            }
-            _ => of_type.size().map(Int::from),
-        }
     }
 }
 

@@ -9,19 +9,22 @@ impl Builder<'_> {
         Stmt { tokens: self.tokens(&node), kind: self.kind(node), labels: Vec::new() }
     }
 
-    fn statement(&mut self, node: Node) -> Stmt {
+    pub fn statement(&mut self, node: Node) -> Stmt {
         let tokens = self.tokens(&node);
         let mut parts: Vec<Node> = node.into_inner().collect();
-        let kind = self.kind(parts.pop().expect("labels stand before a statement"));
-        if parts.iter().any(|part| part.as_rule() == Rule::case) {
-            let inner = Stmt { kind, tokens: tokens.clone(), labels: Vec::new() };
-            return Stmt {
-                kind: StmtKind::Refused("a `case` label", Some(Box::new(inner))),
-                tokens,
-                labels: Vec::new(),
-            };
+        let own = parts.pop().expect("labels stand before a statement");
+        let own_tokens = parts.last().map_or(tokens.start, |label| self.tokens(label).end)..tokens.end;
+        let mut kind = self.kind(own);
+        if self.misread.take_if(|token| own_tokens.contains(token)).is_some() {
+            self.note_unparsed(&own_tokens);
+            kind = StmtKind::Unparsed;
         }
-        Stmt { kind, tokens, labels: parts.iter().map(|label| self.tokens(label).start).collect() }
+        let labels = |parts: &[Node]| parts.iter().map(|label| self.tokens(label).start).collect();
+        let Some(case) = parts.iter().rposition(|part| part.as_rule() == Rule::case) else {
+            return Stmt { kind, tokens, labels: labels(&parts) };
+        };
+        let inner = Stmt { kind, tokens: self.tokens(&parts[case]).end..tokens.end, labels: labels(&parts[case + 1..]) };
+        Stmt { kind: StmtKind::Case(Box::new(inner)), tokens, labels: Vec::new() }
     }
 
     fn kind(&mut self, node: Node) -> StmtKind {
@@ -30,12 +33,12 @@ impl Builder<'_> {
                 StmtKind::Block(self.in_scope(|builder| node.into_inner().map(|it| builder.statement(it)).collect()))
             }
             Rule::empty => StmtKind::Block(Vec::new()),
-            Rule::expression => StmtKind::Expression(self.expression(node)),
+            Rule::expression => StmtKind::Expression(self.full_expression(node)),
             Rule::declaration => StmtKind::Declaration(self.declaration(node)),
             Rule::if_else => {
                 let otherwise = node.clone().into_inner().nth(2);
                 let [condition, then] = children(node);
-                let (condition, then) = (self.expression(condition), Box::new(self.statement(then)));
+                let (condition, then) = (self.full_expression(condition), Box::new(self.statement(then)));
                 StmtKind::If(condition, then, otherwise.map(|otherwise| Box::new(self.statement(otherwise))))
             }
             Rule::for_loop => self.in_scope(|builder| {
@@ -47,13 +50,15 @@ impl Builder<'_> {
             Rule::do_loop => self.do_loop(node),
             rule @ (Rule::while_loop | Rule::switch) => {
                 let [condition, body] = children(node);
-                self.expression(condition);
-                let what = if rule == Rule::switch { "a `switch`" } else { "a `while` loop" };
-                StmtKind::Refused(what, Some(Box::new(self.statement(body))))
+                let (condition, body) = (self.full_expression(condition), Box::new(self.statement(body)));
+                match rule {
+                    Rule::switch => StmtKind::Switch(condition, body),
+                    _ => StmtKind::While("a `while` loop", condition, body),
+                }
             }
             Rule::jump => self.jump(node),
             _ => {
-                self.note_unknown(&self.tokens(&node));
+                self.note_unparsed(&self.tokens(&node));
                 StmtKind::Unparsed
             }
         }
@@ -61,29 +66,29 @@ impl Builder<'_> {
 
     /// The expression in `node`, if it has one.
     fn optional(&mut self, node: Node) -> Option<Expr> {
-        node.into_inner().next().map(|expression| self.expression(expression))
+        node.into_inner().next().map(|expression| self.full_expression(expression))
     }
 
-    /// Macros wrap their statements in `do { ... } while (0)`, which is a block unless a `continue` ends it.
+    /// Macros wrap their statements in `do { ... } while (0)`, which is a block unless a jump ends it.
     fn do_loop(&mut self, node: Node) -> StmtKind {
         let [body, condition] = children(node);
-        let (body, condition) = (self.statement(body), self.expression(condition));
+        let (body, condition) = (self.statement(body), self.full_expression(condition));
         let runs_once = constant_value(&self.program, &condition).is_some_and(|value| value.is_zero());
-        if runs_once && !self.program.tokens[body.tokens.clone()].iter().any(|token| token.is("continue")) {
+        if runs_once && !body.has_continue() && !body.has_break() {
             return StmtKind::Block(vec![body]);
         }
-        StmtKind::Refused("a `do` loop", Some(Box::new(body)))
+        StmtKind::While("a `do` loop", condition, Box::new(body))
     }
 
     fn jump(&mut self, node: Node) -> StmtKind {
         match &*self.word(&node) {
             "continue" => StmtKind::Continue,
             "return" => StmtKind::Return(self.optional(node)),
-            "break" => StmtKind::Refused("a `break`", None),
+            "break" => StmtKind::Break,
             _ => {
                 let label = self.tokens(&node).start + 1;
                 self.program.jumps.insert(label, self.program.tokens[label].text.clone());
-                StmtKind::Refused("a `goto`", None)
+                StmtKind::Refused("a `goto`")
             }
         }
     }

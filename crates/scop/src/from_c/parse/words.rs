@@ -5,30 +5,10 @@ use zpoly_notation::ReadError;
 use zpoly_notation::interpret::Read;
 use zpoly_sets::budget;
 
-use crate::from_c::token::{Kind, Token};
+use crate::from_c::token::{Kind, Token, keyword};
 
 /// How deep brackets and statements may nest. Each `else if` counts as a level.
 const DEEPEST_NESTING: usize = 256;
-
-/// The keyword that `word` spells, as the grammar does.
-pub fn keyword(word: &str) -> Option<&str> {
-    Some(match word {
-        "auto" | "break" | "case" | "char" | "const" | "continue" | "default" | "do" | "double" | "else" | "enum"
-        | "extern" | "float" | "for" | "goto" | "if" | "inline" | "int" | "long" | "register" | "restrict"
-        | "return" | "short" | "signed" | "sizeof" | "static" | "struct" | "switch" | "typedef" | "typeof"
-        | "union" | "unsigned" | "void" | "volatile" | "while" | "asm" | "_Alignas" | "_Alignof" | "_Bool"
-        | "_Complex" | "__int128" | "__attribute__" => word,
-        "__restrict" | "__restrict__" => "restrict",
-        "__inline" | "__inline__" | "_Noreturn" | "__extension__" => "inline",
-        "__const" | "__const__" => "const",
-        "__volatile__" | "_Atomic" | "_Thread_local" | "__thread" => "volatile",
-        "__signed__" => "signed",
-        "__typeof" | "__typeof__" => "typeof",
-        "__asm" | "__asm__" => "asm",
-        "__attribute" => "__attribute__",
-        _ => return None,
-    })
-}
 
 #[derive(Default)]
 pub struct Words {
@@ -40,11 +20,17 @@ pub struct Words {
 impl Words {
     pub fn of(tokens: &[Token]) -> Read<Words> {
         check_nesting(tokens)?;
-        let (mut words, mut types) = (Words::default(), FxHashSet::default());
+        // The names of types, and the same in order with the depth of the braces around each.
+        let (mut words, mut types, mut scoped, mut depth) = (Words::default(), FxHashSet::default(), Vec::new(), 0);
         for (position, token) in tokens.iter().enumerate() {
             budget::check()?;
+            depth += i32::from(token.is("{")) - i32::from(token.is("}"));
+            while let Some((_, name)) = scoped.pop_if(|(own, _)| *own > depth) {
+                types.remove(name);
+            }
             if token.is("typedef") {
-                types.extend(typedef_names(&tokens[position + 1..]));
+                let names = typedef_names(&tokens[position + 1..]).into_iter().filter(|name| types.insert(*name));
+                scoped.extend(names.map(|name| (depth, name)));
             }
             words.starts.push(words.text.len());
             words.text += match token.kind {
@@ -67,12 +53,13 @@ impl Words {
 
 /// The names that a `typedef` declares. `tokens` start after that keyword.
 ///
-/// The grammar has to know them, since `(a) - b` is a cast if `a` is a type.
+/// The grammar has to know them, since `(a) - b` is a cast if `a` is a type. Where this is wrong, as for a variable
+/// that hides a type, the builder notices.
 fn typedef_names(tokens: &[Token]) -> Vec<&str> {
     let (mut names, mut depth) = (Vec::new(), 0);
     for (position, pair) in tokens.windows(2).enumerate() {
         let (token, next) = (&pair[0], &pair[1]);
-        depth += i32::from(opens(token)) - i32::from(closed_by(token).is_some());
+        depth += token.nesting();
         if depth < 0 || depth == 0 && (token.is(";") || token.is("typedef")) {
             break;
         }
@@ -87,10 +74,6 @@ fn typedef_names(tokens: &[Token]) -> Vec<&str> {
     names
 }
 
-fn opens(token: &Token) -> bool {
-    matches!(&*token.text, "(" | "[" | "{")
-}
-
 /// The bracket that `token` closes.
 fn closed_by(token: &Token) -> Option<&'static str> {
     [("(", ")"), ("[", "]"), ("{", "}")].into_iter().find(|(_, close)| token.is(close)).map(|(open, _)| open)
@@ -102,7 +85,7 @@ fn check_nesting(tokens: &[Token]) -> Read<()> {
     let mut open: Vec<(&Token, usize)> = Vec::new();
     let mut depth = 0;
     for (position, token) in tokens.iter().enumerate() {
-        if opens(token) {
+        if token.nesting() > 0 {
             open.push((token, depth));
             depth += 1;
         } else if let Some(opener) = closed_by(token) {

@@ -3,6 +3,7 @@
 //! Every token of an expansion gets the place of the whole use of the macro, so that a statement's
 //! tokens tell which part of the file it was written as.
 
+use std::ops::Range;
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
@@ -15,11 +16,20 @@ use crate::from_c::token::{Kind, Place, Token, check_count, lines, spelling};
 /// How deep the uses of macros may nest in each other's arguments.
 const DEEPEST_ARGUMENT: usize = 200;
 
-struct Macro {
+pub struct Macro {
     /// `None` if it takes no parentheses. The name for `...` comes last.
     parameters: Option<Vec<Rc<str>>>,
     is_variadic: bool,
-    body: Vec<Token>,
+    pub body: Vec<Token>,
+}
+
+/// A use of a macro in the text itself, and not in another's expansion.
+pub struct Use {
+    pub written: Vec<Token>,
+    /// The positions of its expansion in the result.
+    pub result: Range<usize>,
+    /// The macros that it has taken, its own first.
+    pub macros: Vec<Rc<str>>,
 }
 
 #[derive(Default)]
@@ -27,6 +37,8 @@ pub struct Macros {
     defined: FxHashMap<Rc<str>, Rc<Macro>>,
     /// Those whose expansion is being read. They do not expand again.
     active: Vec<Rc<str>>,
+    /// Those that the present [`Use`] has taken.
+    taken: Vec<Rc<str>>,
     tokens_made: usize,
     depth: usize,
 }
@@ -40,17 +52,9 @@ enum Pending {
     End,
 }
 
-impl Macros {
-    pub fn is_defined(&self, name: &str) -> bool {
-        self.defined.contains_key(name)
-    }
-
-    pub fn undefine(&mut self, name: &str) {
-        self.defined.remove(name);
-    }
-
-    /// `tokens` are those after `#define`, which stands at `place`.
-    pub fn define(&mut self, tokens: &[Token], place: &Place) -> Read<()> {
+impl Macro {
+    /// A macro with its name. `tokens` are those after `#define`, which stands at `place`.
+    pub fn read(tokens: &[Token], place: &Place) -> Read<(Rc<str>, Rc<Macro>)> {
         let Some((name, mut body)) = tokens.split_first().filter(|(name, _)| name.kind == Kind::Word) else {
             return Err(place.error("a macro needs a name"));
         };
@@ -69,8 +73,21 @@ impl Macros {
             }
             (parameters, body) = (Some(names), &body[end + 1..]);
         }
-        self.defined.insert(name.text.clone(), Rc::new(Macro { parameters, is_variadic, body: body.to_vec() }));
-        Ok(())
+        Ok((name.text.clone(), Rc::new(Macro { parameters, is_variadic, body: body.to_vec() })))
+    }
+}
+
+impl Macros {
+    pub fn get(&self, name: &str) -> Option<&Rc<Macro>> {
+        self.defined.get(name)
+    }
+
+    /// Gives the definition that it had.
+    pub fn set(&mut self, name: &Rc<str>, definition: Option<Rc<Macro>>) -> Option<Rc<Macro>> {
+        match definition {
+            Some(definition) => self.defined.insert(name.clone(), definition),
+            None => self.defined.remove(name),
+        }
     }
 
     /// Counts `count` more tokens against the limit.
@@ -79,11 +96,27 @@ impl Macros {
         check_count(self.tokens_made, place)
     }
 
-    pub fn expand(&mut self, tokens: Vec<Token>) -> Read<Vec<Token>> {
-        let mut input: Input = tokens.into_iter().rev().map(Pending::Token).collect();
-        let mut output = Vec::new();
-        while let Some(name) = self.next(&mut input) {
+    pub fn expand(&mut self, tokens: &[Token]) -> Read<(Vec<Token>, Vec<Use>)> {
+        let mut input: Input = tokens.iter().rev().cloned().map(Pending::Token).collect();
+        let (mut output, mut uses) = (Vec::new(), Vec::new());
+        // An empty expansion hands the blank before it on to the next token.
+        let mut has_blank = false;
+        let (mut read, mut made, outer_macros) = (0, 0, self.active.len());
+        loop {
             budget::check()?;
+            while input.pop_if(|next| matches!(next, Pending::End)).is_some() {
+                self.active.pop();
+            }
+            if self.depth == 0 && self.active.len() == outer_macros {
+                let end = tokens.len() - input.len();
+                if !self.taken.is_empty() {
+                    let (written, macros) = (tokens[read..end].to_vec(), std::mem::take(&mut self.taken));
+                    uses.push(Use { written, result: made..output.len(), macros });
+                }
+                (read, made) = (end, output.len());
+            }
+            let Some(mut name) = self.next(&mut input) else { return Ok((output, uses)) };
+            name.follows_space |= std::mem::take(&mut has_blank);
             let is_called = || {
                 let mut tokens = input.iter().rev().filter(|next| !matches!(next, Pending::End));
                 matches!(tokens.next(), Some(Pending::Token(next)) if next.is("("))
@@ -93,18 +126,21 @@ impl Macros {
                 output.push(name);
                 continue;
             };
+            if !self.taken.contains(&name.text) {
+                self.taken.push(name.text.clone());
+            }
             let mut place = name.place.clone();
             let arguments = self.arguments(&name, &definition, &mut input, &mut place)?;
             let mut expansion = self.substitute(&definition, &arguments, &place)?;
             expansion.iter_mut().for_each(|token| token.place = place.clone());
-            if let Some(first) = expansion.first_mut() {
-                first.follows_space = name.follows_space;
+            match expansion.first_mut() {
+                Some(first) => first.follows_space = name.follows_space,
+                None => has_blank = name.follows_space,
             }
             self.active.push(name.text);
             input.push(Pending::End);
             input.extend(expansion.into_iter().rev().map(Pending::Token));
         }
-        Ok(output)
     }
 
     fn next(&mut self, input: &mut Input) -> Option<Token> {
@@ -183,7 +219,7 @@ impl Macros {
             }
             if !std::mem::take(&mut is_pasted) {
                 operand = result.len();
-            } else if definition.is_variadic && result.last().is_some_and(|last| last.is(",")) {
+            } else if definition.is_variadic && result.len() > operand && result[result.len() - 1].is(",") {
                 // In GNU C, `, ## __VA_ARGS__` drops the comma if no argument follows.
                 result.pop_if(|_| piece.is_empty());
             } else if result.len() > operand && !piece.is_empty() {
@@ -201,9 +237,9 @@ impl Macros {
         }
         self.charge(argument.len(), place)?;
         self.depth += 1;
-        let expanded = self.expand(argument.to_vec());
+        let expanded = self.expand(argument);
         self.depth -= 1;
-        expanded
+        Ok(expanded?.0)
     }
 }
 

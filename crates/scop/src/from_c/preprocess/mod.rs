@@ -1,63 +1,89 @@
-//! The C preprocessor: headers, conditions and macros.
+//! The C preprocessor.
 //!
-//! It is our own for two reasons. No compiler has to be present, and each token keeps its place in
-//! the user's file, so that a statement can be written back as it was typed. System headers are not
-//! read; [`library`](super::library) stands in for them.
+//! It is our own for three reasons. No compiler has to be present. Each token keeps its place in the user's file,
+//! so that a statement can be written back as it was typed. And it tells what it had to guess. System headers
+//! are not read; [`library`](super::library) stands in for them.
+//!
+//! | Job | Where |
+//! |---|---|
+//! | Each kind of directive | `macros`, `conditions`, `headers`, `pragmas` |
+//! | Which macros are certain | `certainty` |
+//! | The places that rest on a guess | `doubts` |
 
+mod certainty;
+mod conditions;
+mod doubts;
+mod headers;
 mod macros;
+mod pragmas;
+
+pub use certainty::words_in;
+pub use doubts::{Doubt, Doubts, Outcome, Subject};
+pub use pragmas::Pragma;
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::io;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
+use rustc_hash::FxHashMap;
 use zpoly_notation::interpret::Read;
 use zpoly_notation::syntax::Span;
+use zpoly_sets::budget;
+use zpoly_sets::sorting::Sorting;
 
 use super::library;
 use super::options::ReadFile;
-use super::parse::condition_holds;
 use super::token::{Kind, Place, Token, lines, spelling};
 use crate::source::Options;
-use macros::Macros;
-
-/// How deep headers may include each other.
-const DEEPEST_HEADER: usize = 200;
+use certainty::Certainty;
+use conditions::{Conditional, start_with_guard};
+use headers::HeaderName;
+use macros::{Macro, Macros};
 
 #[derive(Default)]
 pub struct Preprocessed {
     pub tokens: Vec<Token>,
-    /// Those of the main file, in order.
-    pub directives: Vec<Directive>,
+    /// The lines of the main file that start with `#`, in order.
+    pub directives: Vec<Span>,
+    /// In the order of their tokens.
+    pub pragmas: Vec<Pragma>,
+    pub doubts: Doubts,
+    /// For each `#line` of the main file: where it ends, and the number that it gives the next line.
+    pub renumberings: Vec<(usize, usize)>,
+    /// The words and the strings in all branches.
     pub identifiers: BTreeSet<String>,
+    pub strings: BTreeSet<Rc<str>>,
     /// The headers that were read, each with its text.
     pub headers: BTreeMap<PathBuf, String>,
+    pub system_headers: BTreeSet<String>,
     /// The headers in `<...>` that were not found, and are not known to be the system's.
     pub missing_headers: Vec<String>,
 }
 
-/// A line that starts with `#`.
-pub struct Directive {
-    pub span: Span,
-    /// If it is a `#pragma`: its text, and how many tokens come before it.
-    pub pragma: Option<(String, usize)>,
-}
-
-/// An `#if` whose `#endif` is still to come.
-struct Conditional {
-    place: Place,
-    /// Whether the present branch is read.
-    is_active: bool,
-    /// Whether no later branch will be.
-    is_decided: bool,
+/// Whose text is being read.
+#[derive(Clone, Copy, PartialEq)]
+enum Origin {
+    User,
+    /// A stand-in for a system header.
+    Library,
+    /// Its own macros and those of `-D`, which may be others when the file is compiled.
+    Compiler,
 }
 
 struct Preprocessor<'a> {
     options: &'a Options,
     read_file: ReadFile<'a>,
     macros: Macros,
+    certainty: Certainty,
+    /// What `#pragma push_macro` has kept.
+    pushed: FxHashMap<Rc<str>, Vec<Option<Rc<Macro>>>>,
+    open: Vec<Conditional>,
     /// The tokens since the last directive that could change their meaning. They are not expanded yet.
     pending: Vec<Token>,
+    /// How many parentheses are open among them.
+    open_parentheses: i32,
+    /// The doubts that end somewhere among them.
+    unended: Vec<Doubt>,
     /// The headers with `#pragma once`, by their text, since many paths lead to one file.
     read_once: Vec<String>,
     depth: usize,
@@ -65,213 +91,175 @@ struct Preprocessor<'a> {
 }
 
 pub fn preprocess(path: &Path, text: &str, options: &Options, read_file: ReadFile) -> Read<Preprocessed> {
-    let (macros, pending, read_once, output) = Default::default();
-    let mut preprocessor = Preprocessor { options, read_file, macros, pending, read_once, depth: 0, output };
-    preprocessor.header(Path::new("<built in>"), library::PRELUDE, Span::default())?;
+    let (macros, certainty, pushed, open, pending, open_parentheses, unended, read_once, depth, output) =
+        Default::default();
+    let mut preprocessor = Preprocessor {
+        options, read_file, macros, certainty, pushed, open, pending, open_parentheses, unended, read_once, depth, output,
+    };
+    preprocessor.header(Path::new("<built in>"), library::PRELUDE, Span::default(), Origin::Compiler)?;
+    preprocessor.flush()?;
     for definition in &options.defines {
         let (name, value) = definition.split_once('=').unwrap_or((definition, "1"));
-        preprocessor.header(Path::new(&format!("-D{name}")), &format!("#define {name} {value}"), Span::default())?;
+        let (path, text) = (format!("-D{name}"), format!("#define {name} {value}"));
+        preprocessor.header(Path::new(&path), &text, Span::default(), Origin::Compiler)?;
     }
-    preprocessor.file(path, text, |span, _| Place { span, header: None })?;
+    preprocessor.file(path, text, Origin::User, &|span, _| Place { span, header: None })?;
     preprocessor.flush()?;
+    preprocessor.output.pragmas.order_by_key(|pragma| pragma.token);
     Ok(preprocessor.output)
 }
 
 impl Preprocessor<'_> {
     /// `span` is that of the `#include` in the main file.
-    fn header(&mut self, path: &Path, text: &str, span: Span) -> Read<()> {
+    fn header(&mut self, path: &Path, text: &str, span: Span, origin: Origin) -> Read<()> {
         let name: Rc<str> = path.to_string_lossy().into();
-        self.file(path, text, |_, line| Place { span, header: Some((name.clone(), line)) })
+        self.file(path, text, origin, &|_, line| Place { span, header: Some((name.clone(), line)) })
     }
 
-    fn file(&mut self, path: &Path, text: &str, place: impl Fn(Span, usize) -> Place) -> Read<()> {
-        let mut open: Vec<Conditional> = Vec::new();
-        for line in lines(text, place)? {
+    fn file(&mut self, path: &Path, text: &str, origin: Origin, place: &dyn Fn(Span, usize) -> Place) -> Read<()> {
+        let (lines, outer) = (lines(text, place)?, self.open.len());
+        for (number, line) in lines.iter().enumerate() {
+            budget::check()?;
             self.macros.charge(line.len(), &line[0].place)?;
-            self.note_identifiers(&line);
-            let is_active = open.last().is_none_or(|conditional| conditional.is_active);
+            let word = line.get(1).filter(|_| line[0].is("#")).map_or("", |word| &*word.text);
+            self.note_identifiers(if word == "include" { &[] } else { line });
             if !line[0].is("#") {
-                self.pending.extend(line.into_iter().filter(|_| is_active));
+                self.text_line(line);
                 continue;
             }
             let place = Place { span: line[0].place.span.to(line[line.len() - 1].place.span), ..line[0].place.clone() };
-            let (word, rest) = line.get(1).map_or(("", &[][..]), |word| (&*word.text, &line[2..]));
-            let mut pragma = None;
-            if !self.conditional(word, rest, &place, path, &mut open)? && is_active {
-                self.flush()?;
-                match (word, rest.first()) {
-                    ("define", _) => self.macros.define(rest, &place)?,
-                    ("undef", Some(name)) => self.macros.undefine(&name.text),
-                    ("include", _) => self.include(rest, &place, path)?,
-                    ("error", _) => return Err(place.error(format!("the file says `#error {}`", spelling(rest)))),
-                    ("pragma", Some(once)) if once.is("once") => self.read_once.push(text.into()),
-                    ("pragma", Some(_)) => pragma = Some((spelling(rest), self.output.tokens.len())),
-                    ("" | "pragma" | "line" | "warning" | "ident", _) => {}
-                    _ if line[1].kind == Kind::Number => {}
-                    _ => return Err(place.error(format!("`#{word}` is no directive that zpoly knows"))),
+            self.output.directives.extend(place.header.is_none().then_some(place.span));
+            let skipping = self.open.iter().find(|conditional| !conditional.is_active);
+            match word {
+                "" => {}
+                "if" | "ifdef" | "ifndef" => {
+                    let is_guard = place.header.is_some() && start_with_guard(&lines[number..]);
+                    self.open_conditional(line, is_guard, &place, path)?;
                 }
-            }
-            if place.header.is_none() {
-                self.output.directives.push(Directive { span: place.span, pragma });
+                "elif" | "elifdef" | "elifndef" | "else" | "endif" if self.open.len() == outer => {
+                    return Err(place.error(format!("this `#{word}` has no `#if`")));
+                }
+                "elif" | "elifdef" | "elifndef" | "else" => self.next_branch(line, &place, path)?,
+                "endif" => self.close_conditional()?,
+                _ if skipping.is_some_and(|it| it.is_guess) => self.skipped_directive(word, &line[2..], &place)?,
+                _ if skipping.is_some() => {}
+                "pragma" if line.get(2).is_some_and(|it| it.is("once")) => self.read_once.push(text.into()),
+                _ => self.directive(&line[1..], &place, path, origin)?,
             }
         }
-        open.pop().map_or(Ok(()), |conditional| Err(conditional.place.error("this `#if` has no `#endif`")))
+        self.open.get(outer).map_or(Ok(()), |conditional| Err(conditional.place.error("this `#if` has no `#endif`")))
+    }
+
+    fn text_line(&mut self, line: &[Token]) {
+        match self.open.iter_mut().find(|conditional| !conditional.is_active) {
+            None => {
+                self.open_parentheses += line.iter().map(|it| i32::from(it.is("(")) - i32::from(it.is(")"))).sum::<i32>();
+                self.pending.extend_from_slice(line);
+            }
+            Some(skipping) if skipping.is_guess => {
+                skipping.skipped.extend_from_slice(line);
+                let first = std::mem::replace(&mut skipping.first_pragma, self.output.pragmas.len());
+                self.output.pragmas[first..].iter_mut().for_each(|pragma| pragma.is_about_skipped_text = true);
+            }
+            Some(_) => {}
+        }
+    }
+
+    /// `tokens` are those after the `#`.
+    fn directive(&mut self, tokens: &[Token], place: &Place, path: &Path, origin: Origin) -> Read<()> {
+        self.flush()?;
+        let (word, rest) = (&*tokens[0].text, &tokens[1..]);
+        match (word, rest.first()) {
+            ("define", _) => {
+                let (name, definition) = Macro::read(rest, place)?;
+                self.set_macro(&name, Some(definition), origin);
+            }
+            ("undef", Some(name)) => self.set_macro(&name.text, None, origin),
+            ("include", _) => self.include(rest, place, path)?,
+            ("error", _) => return Err(place.error(format!("the file says `#error {}`", spelling(rest)))),
+            ("pragma", _) => self.pragma(rest, place, false)?,
+            ("warning" | "ident", _) => {}
+            ("line", _) => self.renumber(rest, place)?,
+            _ if tokens[0].kind == Kind::Number => self.renumber(tokens, place)?,
+            _ => return Err(place.error(format!("`#{word}` is no directive that zpoly knows"))),
+        }
+        Ok(())
+    }
+
+    fn renumber(&mut self, operand: &[Token], place: &Place) -> Read<()> {
+        let number = self.macros.expand(operand)?.0.first().and_then(|number| number.text.parse::<u32>().ok());
+        let number = number.ok_or_else(|| place.error("`#line` needs a number"))?;
+        self.output.renumberings.extend(place.header.is_none().then_some((place.span.end, number as usize)));
+        Ok(())
+    }
+
+    /// A directive in a branch that the compiler may take.
+    fn skipped_directive(&mut self, word: &str, rest: &[Token], place: &Place) -> Read<()> {
+        match (word, rest.first()) {
+            ("define" | "undef", Some(name)) => {
+                let definition = Macro::read(rest, place).ok().filter(|_| word == "define");
+                self.note_alternative(&name.text, definition.map(|(_, definition)| definition));
+            }
+            ("include" | "include_next" | "import", _) => {
+                let is_system = HeaderName::of(rest).is_some_and(|header| library::is_system_header(&header.name));
+                self.note_unread_header(is_system);
+                let skipping = self.open.iter_mut().find(|conditional| !conditional.is_active);
+                skipping.into_iter().for_each(|skipping| skipping.has_unread_header |= !is_system);
+            }
+            ("pragma", _) => self.pragma(rest, place, true)?,
+            _ => {}
+        }
+        Ok(())
     }
 
     fn note_identifiers(&mut self, tokens: &[Token]) {
-        for word in tokens.iter().filter(|token| token.kind == Kind::Word) {
-            if !self.output.identifiers.contains(&*word.text) {
-                self.output.identifiers.insert(word.text.to_string());
+        for token in tokens {
+            if token.is_word() && !self.output.identifiers.contains(&*token.text) {
+                self.output.identifiers.insert(token.text.to_string());
+            } else if token.kind == Kind::String {
+                self.output.strings.insert(token.text.clone());
             }
         }
     }
 
-    /// Expands the pending tokens into the output. `_Pragma("...")` counts as a directive.
+    /// The arguments of a macro may go on after a condition. Tells whether no token is pending any more.
+    fn flush_unless_in_parentheses(&mut self) -> Read<bool> {
+        if self.open_parentheses <= 0 {
+            self.flush()?;
+        }
+        Ok(self.pending.is_empty())
+    }
+
+    /// Expands the pending tokens into the output.
     fn flush(&mut self) -> Read<()> {
-        let tokens = self.macros.expand(std::mem::take(&mut self.pending))?;
+        let (tokens, uses) = self.macros.expand(&std::mem::take(&mut self.pending))?;
+        self.open_parentheses = 0;
         self.note_identifiers(&tokens);
-        let mut rest = &tokens[..];
-        while let Some(first) = rest.split_off_first() {
-            match rest {
-                [open, text, close, after @ ..] if first.is("_Pragma") && open.is("(") && close.is(")") => {
-                    let pragma = Some((text.text.trim_matches(['"', ' ']).into(), self.output.tokens.len()));
-                    let directive = Directive { span: first.place.span.to(close.place.span), pragma };
-                    self.output.directives.extend(first.place.header.is_none().then_some(directive));
-                    rest = after;
+        // Where each token has gone in the output, which lacks the `_Pragma`s.
+        let mut positions = Vec::new();
+        while let Some(first) = tokens.get(positions.len()) {
+            let position = self.output.tokens.len();
+            match &tokens[positions.len() + 1..] {
+                [open, text, close, ..] if first.is("_Pragma") && open.is("(") && close.is(")") => {
+                    let place = Place { span: first.place.span.to(close.place.span), ..first.place.clone() };
+                    self.pragma_operator(text, &place)?;
+                    positions.extend([position; 4]);
                 }
-                _ => self.output.tokens.push(first.clone()),
+                _ => {
+                    self.output.tokens.push(first.clone());
+                    self.note_name(position)?;
+                    positions.push(position);
+                }
             }
+        }
+        positions.push(self.output.tokens.len());
+        for used in uses {
+            let (result, placed) = (used.result.clone(), positions[used.result.start]..positions[used.result.end]);
+            self.note_use(used, &tokens[result], placed)?;
+        }
+        for doubt in std::mem::take(&mut self.unended) {
+            self.output.doubts.add(Doubt { tokens: doubt.tokens.start..self.output.tokens.len(), ..doubt });
         }
         Ok(())
-    }
-
-    /// Handles `#if` and its kin. Tells whether `word` is one of them.
-    fn conditional(
-        &mut self,
-        word: &str,
-        rest: &[Token],
-        place: &Place,
-        path: &Path,
-        open: &mut Vec<Conditional>,
-    ) -> Read<bool> {
-        match word {
-            "if" | "ifdef" | "ifndef" => {
-                let is_decided = open.last().is_some_and(|outer| !outer.is_active);
-                open.push(Conditional { place: place.clone(), is_active: false, is_decided });
-            }
-            "elif" | "elifdef" | "elifndef" | "else" | "endif" => {}
-            _ => return Ok(false),
-        }
-        let mut conditional = open.pop().ok_or_else(|| place.error(format!("this `#{word}` has no `#if`")))?;
-        if word != "endif" {
-            let is_defined = rest.first().is_some_and(|name| self.macros.is_defined(&name.text));
-            conditional.is_active = !conditional.is_decided
-                && match word {
-                    "ifdef" | "elifdef" => is_defined,
-                    "ifndef" | "elifndef" => !is_defined,
-                    "else" => true,
-                    _ => self.holds(rest, place, path)?,
-                };
-            conditional.is_decided |= conditional.is_active;
-            open.push(conditional);
-        }
-        Ok(true)
-    }
-
-    /// The value of the condition of an `#if`.
-    fn holds(&mut self, condition: &[Token], place: &Place, path: &Path) -> Read<bool> {
-        // A macro's expansion may ask further questions.
-        let answered = self.answer_questions(condition, path);
-        let expanded = self.macros.expand(answered)?;
-        let mut tokens = self.answer_questions(&expanded, path);
-        for name in tokens.iter_mut().filter(|token| token.kind == Kind::Word) {
-            *name = name.replaced(Kind::Number, "0");
-        }
-        condition_holds(tokens)?.ok_or_else(|| place.error("this condition is no integer constant"))
-    }
-
-    /// `tokens` with 1 or 0 for `defined X`, `__has_include(X)` and the like.
-    fn answer_questions(&self, mut tokens: &[Token], path: &Path) -> Vec<Token> {
-        let mut answered = Vec::new();
-        while let Some(first) = tokens.split_off_first() {
-            if !first.is("defined") && !first.text.starts_with("__has_") {
-                answered.push(first.clone());
-                continue;
-            }
-            let close = tokens.iter().position(|token| token.is(")")).filter(|_| tokens[0].is("("));
-            let (operand, rest) = match close {
-                Some(close) => (&tokens[1..close], &tokens[close + 1..]),
-                None => tokens.split_at(tokens.len().min(1)),
-            };
-            let answer = match &*first.text {
-                "defined" => self.macros.is_defined(&spelling(operand)),
-                "__has_include" => HeaderName::of(operand).is_some_and(|header| {
-                    library::is_system_header(&header.name) || matches!(self.find(&header, path), Ok(Some(_)))
-                }),
-                _ => false,
-            };
-            answered.push(first.replaced(Kind::Number, if answer { "1" } else { "0" }));
-            tokens = rest;
-        }
-        answered
-    }
-
-    fn include(&mut self, operand: &[Token], place: &Place, includer: &Path) -> Read<()> {
-        let header = match HeaderName::of(operand) {
-            None => HeaderName::of(&self.macros.expand(operand.to_vec())?),
-            header => header,
-        };
-        let header = header.ok_or_else(|| place.error("`#include` needs a name in `\"...\"` or `<...>`"))?;
-        let (name, found) = (&header.name, self.find(&header, includer));
-        let found = found.map_err(|error| place.error(format!("cannot read the header `{name}`: {}", error.kind())))?;
-        let Some((path, text)) = found else {
-            if library::is_system_header(name) {
-                return self.header(Path::new(name), library::stand_in(name), place.span);
-            } else if header.is_quoted {
-                let problem = place.problem(format!("cannot find the header `{name}`"));
-                return Err(problem.with_help("name its folder with `-I`").into());
-            }
-            self.output.missing_headers.push(header.name);
-            return Ok(());
-        };
-        if self.depth == DEEPEST_HEADER {
-            return Err(place.error(format!("headers include each other more than {DEEPEST_HEADER} deep")));
-        }
-        if !self.read_once.contains(&text) {
-            self.depth += 1;
-            self.header(&path, &text, place.span)?;
-            self.depth -= 1;
-        }
-        self.output.headers.insert(path, text);
-        Ok(())
-    }
-
-    /// The path and the text of a header. One in quotes is first looked for beside the file that includes it.
-    fn find(&self, header: &HeaderName, includer: &Path) -> io::Result<Option<(PathBuf, String)>> {
-        let beside = includer.parent().filter(|_| header.is_quoted);
-        for folder in beside.into_iter().chain(self.options.include_folders.iter().map(PathBuf::as_path)) {
-            let path = folder.join(&header.name);
-            match (self.read_file)(&path) {
-                Ok(text) => return Ok(Some((path, text))),
-                Err(error) if matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) => {}
-                Err(error) => return Err(error),
-            }
-        }
-        Ok(None)
-    }
-}
-
-struct HeaderName {
-    name: String,
-    /// Whether it stands in `"..."`, and not in `<...>`.
-    is_quoted: bool,
-}
-
-impl HeaderName {
-    fn of(tokens: &[Token]) -> Option<HeaderName> {
-        let text = spelling(tokens);
-        let (rest, is_quoted) =
-            text.strip_prefix('"').map(|rest| (rest, true)).or(text.strip_prefix('<').zip(Some(false)))?;
-        Some(HeaderName { name: rest.split_once(if is_quoted { '"' } else { '>' })?.0.into(), is_quoted })
     }
 }
