@@ -12,12 +12,14 @@ use zpoly_loops::tree::Tree;
 use zpoly_sets::num::Int;
 use zpoly_sets::set::Union;
 
-/// A compiler's `-I` and `-D`.
+/// How to read a file. The first two are a compiler's `-I` and `-D`.
 #[derive(Clone, Default)]
 pub struct Options {
     pub include_folders: Vec<PathBuf>,
     /// Each is `NAME` or `NAME=VALUE`.
     pub defines: Vec<String>,
+    /// If there are any, only the loops of these functions are read.
+    pub functions: Vec<String>,
 }
 
 /// A C file, which its regions share.

@@ -3,22 +3,27 @@
 //! | Step | Where |
 //! |---|---|
 //! | Text to tokens, with headers and macros | `token`, `preprocess`, and `library` for the system's headers |
-//! | Tokens to a `syntax` tree | `parse` |
-//! | Which statements make a SCoP | `regions` |
-//! | Bounds, conditions and subscripts to sets | `affine`, with `types` |
+//! | Tokens to a `program`, with its `syntax` and `types` | `parse`, and `skim` for what is not parsed |
+//! | Which statements make a SCoP | `regions`, and `nests` if the file does not say |
+//! | Bounds, conditions and subscripts to sets | `affine` |
 //! | A region to a SCoP | `model` |
 //!
-//! A wrong model is a wrong answer, so whatever is not understood is an error with its place and cause.
+//! A wrong model is a wrong answer. So the model rests only on what has been understood in full, and on premises
+//! that rewritten code tests. Anything else is given the worst meaning that it could have, or is an error with its
+//! place and cause.
 //!
 //! S. Verdoolaege, T. Grosser, "Polyhedral extraction tool", IMPACT 2012.
 
 mod affine;
 mod library;
 mod model;
+mod nests;
 mod options;
 mod parse;
 mod preprocess;
+mod program;
 mod regions;
+mod skim;
 mod syntax;
 #[cfg(test)]
 mod tests;
@@ -29,11 +34,15 @@ use std::path::Path;
 use std::sync::Arc;
 
 pub use super::source::Options;
+pub use nests::Skipped;
 pub use options::{Corners, ReadFile};
 
 use super::model::Scop;
 use super::source::File;
+use model::{ThreadState, Unit};
+use program::Program;
 use zpoly_notation::interpret::Read;
+use zpoly_sets::sorting::Sorting;
 
 /// Whether a file is C, by its name or else by its pragma.
 pub fn is_recognised(file_name: &str, text: &str) -> bool {
@@ -52,21 +61,60 @@ pub struct Input<'a> {
     pub read_file: ReadFile<'a>,
 }
 
-/// The SCoP of each region, at least one. A problem's span is in the text of the file.
-pub fn read(input: &Input, corners: Corners) -> Read<Vec<Scop>> {
-    let preprocessed = preprocess::preprocess(input.path, input.text, input.options, input.read_file)?;
-    let program =
-        syntax::Program { missing_headers: preprocessed.missing_headers, ..parse::parse(preprocessed.tokens)? };
+/// What a file holds.
+#[derive(Default)]
+pub struct Reading {
+    /// At least one, in the order of the text.
+    pub scops: Vec<Scop>,
+    /// The loops that zpoly has looked at by itself, and cannot model.
+    pub skipped: Vec<Skipped>,
+    /// Whether pragmas mark the regions.
+    pub is_marked: bool,
+}
+
+/// A problem's span is in the text of the file.
+pub fn read(input: &Input, corners: Corners) -> Read<Reading> {
+    regions::all(&unit(input, corners)?)
+}
+
+/// The region that has so many statements, of which the first starts at the byte `start` or after it.
+pub fn read_at(input: &Input, start: usize, statements: usize) -> Read<Scop> {
+    regions::at(&unit(input, Corners::Exclude)?, start, statements)
+}
+
+fn unit(input: &Input, corners: Corners) -> Read<Unit> {
+    let text = preprocess::preprocess(input.path, input.text, input.options, input.read_file)?;
+    let thread_state = ThreadState::of(&text);
+    let marks = text.pragmas.iter().filter(|it| it.text == "scop" && !it.is_skipped).map(|it| it.token);
+    let (tokens, system_headers, missing_headers) = (text.tokens, text.system_headers, text.missing_headers);
+    let unparsed = Program { tokens, system_headers, missing_headers, ..Program::default() };
+    let program = parse::parse(unparsed, &marks.collect::<Vec<_>>())?;
+    let mut definitions = Vec::new();
+    for (name, function) in &program.functions {
+        let end = function.body.as_ref().map(|body| body.tokens.end);
+        definitions.extend(function.declarations.iter().find(|it| Some(it.end) == end).map(|it| (name.clone(), it.clone())));
+    }
+    definitions.order_by_key(|(_, tokens)| tokens.start);
     let file = Arc::new(File {
         name: input.path.to_string_lossy().into(),
         bytes: input.bytes.into(),
         text: input.text.into(),
-        headers: preprocessed.headers,
+        headers: text.headers,
         options: input.options.clone(),
-        counts_lines: preprocessed.identifiers.contains("__LINE__"),
-        identifiers: preprocessed.identifiers,
+        counts_lines: ["__LINE__", "__builtin_LINE"].iter().any(|word| text.identifiers.contains(*word)),
+        identifiers: text.identifiers,
     });
-    let line_starts = [0].into_iter().chain(input.text.match_indices('\n').map(|(end, _)| end + 1)).collect();
-    let unit = model::Unit { program, directives: preprocessed.directives, file, line_starts, corners };
-    regions::scops(&unit)
+    Ok(Unit {
+        program,
+        directives: text.directives,
+        pragmas: text.pragmas,
+        doubts: text.doubts,
+        renumberings: text.renumberings,
+        thread_state,
+        definitions,
+        effects: Default::default(),
+        file,
+        line_starts: [0].into_iter().chain(input.text.match_indices('\n').map(|(end, _)| end + 1)).collect(),
+        corners,
+    })
 }

@@ -16,12 +16,14 @@ use zpoly_sets::num::Row;
 use zpoly_sets::set::{Conjunct, Params, Relation, Space, Tuple, Union};
 use zpoly_sets::sorting::Sorting;
 
+use super::calls::Order;
 use super::draft::{Draft, DraftAccess, Item, selected};
+use super::members::Object;
 use super::schedule::TreeBuilder;
-use super::unit::Region;
 use super::variables::{Namer, Variables};
 use crate::formula::Formula;
-use crate::from_c::syntax::VariableId;
+use crate::from_c::preprocess::Subject;
+use crate::from_c::types::VariableId;
 use crate::model::{Access, Action, Array, Origin, Scop, Statement, name_of};
 use crate::source::{Assumption, Role, SIDE_EFFECTS, Source, SourceLoop, SourceStatement, Variable};
 
@@ -49,7 +51,7 @@ impl Parameters {
 }
 
 impl Draft<'_> {
-    pub fn assemble(&mut self, region: &Region, items: &[Item]) -> Read<Scop> {
+    pub fn assemble(&mut self, items: &[Item]) -> Read<Scop> {
         let variables = self.variables()?;
         let mut touches = vec![];
         for number in 0..self.statements.len() {
@@ -57,7 +59,9 @@ impl Draft<'_> {
         }
         let parameters = self.used_parameters(&touches, &variables);
         let fixed: Vec<VariableId> = parameters.columns.iter().map(|&column| self.parameters[column]).collect();
-        let ordered = self.add_effects(&variables.all, &fixed)?;
+        let orders = self.add_effects(&variables, &fixed)?;
+        let controls: BTreeSet<_> = fixed.iter().copied().chain(self.loops.iter().map(|it| it.counter)).collect();
+        let controls: Vec<_> = controls.into_iter().filter(|&it| self.unit.thread_state.is_local(self.declared(it))).collect();
         let (tuples, mut statements, mut texts) = (self.tuples(&variables), Vec::new(), Vec::new());
         let mut builder = TreeBuilder { draft: self, params: &parameters.names, tuples: &tuples, bands: Vec::new() };
         let unbounded = Tree::new(builder.filter(items), builder.node(items, 0));
@@ -66,29 +70,30 @@ impl Draft<'_> {
 
         for (number, mut touches) in touches.into_iter().enumerate() {
             touches.extend(self.touches(number, touches.len(), &variables)?);
-            touches.retain(|touch| !fixed.contains(&touch.access.variable));
+            touches.retain(|touch| !fixed.contains(&touch.access.object.variable));
             let (mut statement, visible) =
                 self.statement_of(number, &tuples[number], touches, &parameters, &variables)?;
             statement.schedule = Some(Formula::of(&times.maps_from(&tuples[number]))?);
-            if ordered[number] {
-                statement.accesses.extend(side_effects(&tuples[number], &parameters.names)?);
-            }
+            statement.accesses.extend(side_effects(&tuples[number], orders[number], &parameters.names)?);
             statements.push(statement);
-            texts.push(self.source_statement(number, visible, &variables, &loops));
+            texts.push(self.source_statement(number, visible, &variables, &loops, &controls)?);
         }
 
-        let describe = |&variable: &VariableId| {
-            self.describe(variable, &variables, region, (&parameters.names, &parameters.columns), &loops)
-        };
-        let described: Vec<Variable> = variables.all.iter().map(describe).collect::<Result<_>>()?;
+        let describe = |at| self.describe(at, &variables, (&parameters.names, &parameters.columns), &loops);
+        let mut described: Vec<Variable> = (0..variables.all.len()).map(describe).collect::<Result<_>>()?;
+        let arrays = self.arrays(&variables, &described);
+        let range = self.check_text();
+        self.check_names(&variables, &described);
+        let overlaps = self.overlaps(&variables, &mut described)?;
+        let premises = self.find_premises(&variables)?;
         let (context, assumptions) = self.context(&parameters)?;
         let line = self.unit.line(self.region.start);
         let file_name = Path::new(&self.unit.file.name).file_name().unwrap_or_default().to_string_lossy();
         let mut scop = Scop {
             name: format!("{file_name}:{line}"),
-            function: Some(region.function.into()),
+            function: self.place.surroundings.name.map(String::from),
             context,
-            arrays: described.iter().filter_map(array).collect(),
+            arrays,
             statements,
             ..Scop::empty()
         };
@@ -96,9 +101,9 @@ impl Draft<'_> {
         scop.tree = Some(tree.clone());
         scop.origin = Origin::C(Arc::new(Source {
             file: self.unit.file.clone(),
-            range: self.region_bytes(),
             line,
-            last_line: self.unit.line(self.region.end - 1),
+            last_line: self.unit.presumed_line(range.end.max(1) - 1),
+            range,
             indentation: self.indentation(),
             tree,
             loops: bands
@@ -107,9 +112,9 @@ impl Draft<'_> {
                 .collect(),
             statements: texts,
             variables: described,
-            overlaps: self.overlaps(&variables),
+            overlaps,
             assumptions,
-            premises: Vec::new(),
+            premises,
             obstacle: self.obstacle.take(),
         }));
         Ok(scop)
@@ -121,7 +126,7 @@ impl Draft<'_> {
         let accesses = self.statements[statement].accesses[first..].to_vec();
         for mut access in accesses {
             budget::check()?;
-            let shape = &variables.shapes[&access.variable];
+            let shape = &variables.shapes[variables.index(&access.object)];
             let subscripts = || (0..shape.dimensions.len()).map(|position| access.affine_subscript(position));
             let is_bare =
                 Rc::ptr_eq(&access.iterations, &domain) && subscripts().flatten().all(|term| term.atoms.is_empty());
@@ -144,11 +149,11 @@ impl Draft<'_> {
             used.extend(set.flattened().rows().flat_map(Row::columns));
         }
         let flattened =
-            variables.shapes.values().filter(|shape| shape.is_flattened).flat_map(|shape| &shape.dimensions);
+            variables.shapes.iter().filter(|shape| shape.is_flattened).flat_map(|shape| &shape.dimensions);
         used.extend(flattened.flat_map(|dimension| &dimension.size).flat_map(Row::columns));
         let columns: Vec<usize> = used.range(..self.parameters.len()).copied().collect();
         Parameters {
-            names: columns.iter().map(|&it| variables.names[&self.parameters[it]].as_str().into()).collect(),
+            names: columns.iter().map(|&it| variables.name(self.parameters[it]).into()).collect(),
             columns,
         }
     }
@@ -164,7 +169,7 @@ impl Draft<'_> {
         let labels: Vec<_> =
             (0..self.statements.len()).map(|number| label(number).map(|label| namer.name(label))).collect();
         let tuple = |(number, label): (usize, Option<String>)| {
-            let counter = |&around: &usize| Some(variables.names[&self.loops[around].counter].as_str().into());
+            let counter = |&around: &usize| Some(variables.name(self.loops[around].counter).into());
             let name = label.unwrap_or_else(|| namer.name(&format!("S_{number}")));
             Tuple::flat(Some(name.into()), self.statements[number].loops.iter().map(counter).collect())
         };
@@ -186,8 +191,9 @@ impl Draft<'_> {
         let (mut accesses, mut visible) = (Vec::<Access>::new(), 0);
         touches.order_by_key(|touch| !touch.access.is_visible);
         for Touch { access, cells, is_bare } in touches {
-            let rank = variables.shapes[&access.variable].dimensions.len();
-            let array = Tuple::flat(Some(variables.names[&access.variable].as_str().into()), vec![None; rank]);
+            let position = variables.index(&access.object);
+            let rank = variables.shapes[position].dimensions.len();
+            let array = Tuple::flat(Some(variables.names[position].as_str().into()), vec![None; rank]);
             let coordinates = counters.clone().chain(self.dims..self.dims + rank);
             let mut relation = parameters.union(Space::map(tuple.clone(), array), &cells, coordinates);
             if !is_bare {
@@ -208,33 +214,40 @@ impl Draft<'_> {
         ))
     }
 
-    /// `loops` are those that have statements.
+    /// `loops` are those that have statements, and `controls` the thread-local parameters and counters.
     fn source_statement(
-        &self,
+        &mut self,
         number: usize,
         visible: usize,
         variables: &Variables,
         loops: &[usize],
-    ) -> SourceStatement {
-        let statement = &self.statements[number];
-        let mentioned = self.program.mentioned_in(&statement.tokens);
-        let mentions: BTreeSet<_> =
-            mentioned.chain(statement.declares).filter_map(|it| variables.position(it)).collect();
-        SourceStatement {
+        controls: &[VariableId],
+    ) -> Result<SourceStatement> {
+        let (text, statement) = (self.text(number), &self.statements[number]);
+        let doubts = self.unit.doubts.touching(&statement.tokens);
+        let may_differ = doubts.iter().any(|it| matches!(it.subject, Subject::Expansion { is_certain: false, .. }));
+        let counters = statement.loops.iter().map(|&around| self.loops[around].counter).filter(|_| may_differ);
+        let is_named = |local: &VariableId| doubts.iter().any(|it| it.unseen.words.contains(&self.declared(*local).name));
+        let locals = self.locals.keys().copied().take_while(|_| may_differ).filter(is_named);
+        let locals = locals.filter(|&local| self.is_in_scope(local, number) && !self.is_counter(local));
+        let mentioned = self.program.mentioned_in(&statement.tokens).chain(statement.declares);
+        let mentions: BTreeSet<_> = mentioned.chain(counters).chain(locals).flat_map(|it| variables.positions(it)).collect();
+        Ok(SourceStatement {
             line: self.unit.line(statement.tokens.start),
             loops: statement.loops.iter().filter_map(|around| loops.binary_search(around).ok()).collect(),
-            text: self.text(statement),
+            text,
             mentions: mentions.into_iter().collect(),
-            other_names: (statement.tokens.clone())
-                .filter(|token| self.program.mentions.get(token).is_none_or(|&it| variables.position(it).is_none()))
-                .map(|token| self.program.tokens[token].text.to_string())
-                .collect(),
+            other_names: self.other_names(statement, variables),
             visible_accesses: visible,
-            obstacle_to_threads: ["threadprivate", "fesetround", "fesetenv"]
-                .into_iter()
-                .find(|word| self.unit.file.identifiers.contains(*word))
-                .map(|word| format!("the file uses `{word}`")),
-        }
+            obstacle_to_threads: self.obstacle_to_threads(statement, controls)?,
+        })
+    }
+
+    /// An array of structures is left out if only its members are accessed.
+    fn arrays(&self, variables: &Variables, described: &[Variable]) -> Vec<Array> {
+        let touched: BTreeSet<_> = self.statements.iter().flat_map(|it| &it.accesses).map(|it| &it.object).collect();
+        let is_listed = |object: &Object| touched.contains(object) || variables.positions(object.variable).len() == 1;
+        described.iter().zip(&variables.all).filter(|(_, object)| is_listed(object)).filter_map(|(it, _)| array(it)).collect()
     }
 
     fn source_loop(&self, number: usize, position: usize, variables: &Variables, loops: &[usize]) -> SourceLoop {
@@ -274,12 +287,16 @@ impl Draft<'_> {
     }
 }
 
-/// The read and the write that keep a statement in order with the others that have effects.
-fn side_effects(statement: &Tuple, params: &Params) -> Result<[Access; 2]> {
+/// The accesses that keep a statement in order with those that have effects.
+fn side_effects(statement: &Tuple, order: Order, params: &Params) -> Result<Vec<Access>> {
+    let actions: &[Action] = match order {
+        Order::Free => return Ok(Vec::new()),
+        Order::BetweenEffects => &[Action::Read],
+        Order::HasEffects => &[Action::Read, Action::MustWrite],
+    };
     let space = Space::map(statement.clone(), Tuple::flat(Some(SIDE_EFFECTS.into()), Vec::new()));
     let relation = Formula::of(&Union::new(params.clone(), vec![Relation::universe(space, params.len())]))?;
-    Ok([Action::Read, Action::MustWrite]
-        .map(|action| Access { is_scalar: false, ..Access::new(action, relation.clone()) }))
+    Ok(actions.iter().map(|&action| Access { is_scalar: false, ..Access::new(action, relation.clone()) }).collect())
 }
 
 fn array(variable: &Variable) -> Option<Array> {

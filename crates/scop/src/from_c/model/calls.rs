@@ -144,7 +144,7 @@ impl Draft<'_> {
     }
 
     /// Whether the variable exists when the statement at `position` runs.
-    fn is_in_scope(&self, variable: VariableId, position: usize) -> bool {
+    pub fn is_in_scope(&self, variable: VariableId, position: usize) -> bool {
         let statement = &self.statements[position];
         self.locals.get(&variable).is_none_or(|around| {
             self.declared(variable).token < statement.tokens.start && around.is_none_or(|it| statement.loops.contains(&it))

@@ -77,8 +77,11 @@ impl Draft<'_> {
             }
             StmtKind::Continue if self.keeps_continue => {}
             StmtKind::Break if self.keeps_break => {}
-            StmtKind::Continue if self.is_in_statement => return Err(refuse("a `continue` that depends on data")),
             StmtKind::Continue if self.open_loops.is_empty() => return Err(refuse("a `continue` of a loop around it")),
+            StmtKind::Continue if self.is_in_statement => {
+                self.has_met_data_continue = true;
+                return Err(refuse("a `continue` that depends on data"));
+            }
             StmtKind::Continue => after = reach.narrowed(&[])?,
             StmtKind::Return(_) => return Err(refuse("a `return`")),
             StmtKind::Break => return Err(refuse("a `break`")),

@@ -45,6 +45,8 @@ pub struct Draft<'a> {
     /// Whether `continue`, and whether `break`, would stay inside that statement.
     pub keeps_continue: bool,
     pub keeps_break: bool,
+    /// Whether the walk has just failed at a `continue` that would leave its statement.
+    pub has_met_data_continue: bool,
     /// The scalars that a hidden loop around the present place has started by assigning to.
     pub assigned: Vec<VariableId>,
     /// For each variable that is declared in the region and outside its statements, the loop around it.
@@ -183,6 +185,7 @@ impl<'a> Draft<'a> {
             is_in_statement: false,
             keeps_continue: false,
             keeps_break: false,
+            has_met_data_continue: false,
             assigned: Vec::new(),
             locals: BTreeMap::new(),
             declarators: BTreeSet::new(),

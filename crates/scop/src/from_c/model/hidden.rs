@@ -43,31 +43,25 @@ impl Draft<'_> {
 
     /// Walks the body of a loop. If it has a `continue` that depends on data, all of it becomes one statement.
     pub fn body(&mut self, body: &Stmt, reach: Reach, items: &mut Vec<Item>) -> Read<()> {
-        if !self.continues_on_data(body, false) {
-            return self.statement(body, reach, items).map(|_| ());
+        let before = (self.statements.len(), self.loops.len(), self.open_loops.len(), self.open_counters.len());
+        let (exclusions, obstacle) = (self.solver.exclusions.len(), self.obstacle.clone());
+        let outcome = self.statement(body, reach.clone(), items);
+        if !std::mem::take(&mut self.has_met_data_continue) {
+            return outcome.map(|_| ());
         }
+        // Take back what the walk has found in the body.
+        self.statements.truncate(before.0);
+        self.loops.truncate(before.1);
+        self.open_loops.truncate(before.2);
+        self.open_counters.truncate(before.3);
+        self.solver.exclusions.truncate(exclusions);
+        self.locals.retain(|&local, _| !body.tokens.contains(&self.program.variables[local].token));
+        (self.obstacle, self.is_in_statement) = (obstacle, false);
+        items.clear();
         self.in_statement(&body.tokens, &reach, items, |draft| {
             (draft.present().is_region, draft.present().continues) = (true, true);
             draft.with_jumps([true, false], |draft| draft.statement(body, reach.uncertain(), &mut Vec::new()).map(|_| ()))
         })
-    }
-
-    /// Whether `statement` has a `continue` under a `switch`, or under an `if` that reads memory or no integer.
-    fn continues_on_data(&self, statement: &Stmt, is_under_data: bool) -> bool {
-        let is_data = |variable| {
-            let declared = self.declared(variable);
-            let is_named_value = self.region.contains(&declared.token) && !declared.is_changed;
-            !self.bindings.contains_key(&variable) && !(is_named_value && declared.of_type.integer().is_some())
-        };
-        let is_under_data = is_under_data
-            || match &statement.kind {
-                StmtKind::If(condition, ..) => {
-                    self.translator().condition(condition).is_err() && self.program.mentioned_in(&condition.tokens).any(is_data)
-                }
-                kind => matches!(kind, StmtKind::Switch(..)),
-            };
-        let mut inner = statement.parts().into_iter().flatten().filter(|_| !statement.is_loop());
-        is_under_data && statement.has_continue() || inner.any(|it| self.continues_on_data(it, is_under_data))
     }
 
     /// Runs `walk` where `continue`, and where `break`, stays inside the present statement or not.
