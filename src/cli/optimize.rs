@@ -11,9 +11,9 @@ use zpoly_sets::host;
 
 use super::arguments::OptimizeRequest;
 use super::console::Console;
-use super::scop_file::{name_of, with_file};
+use super::scop_file::{name_of, skipped_line, with_file};
 use crate::eval::files::{StoredText, cause};
-use crate::eval::scops_in;
+use crate::eval::reading_of;
 use crate::render::printable;
 
 /// The new file, and the lines that say what was done.
@@ -42,8 +42,11 @@ fn optimized(file: &StoredText, request: &OptimizeRequest, c_options: &from_c::O
         let problem = Problem::new(Span::default(), "this is no C file, JSCoP file or dump of SCoPs");
         Err(problem.with_help("a C file ends in `.c` or has a `#pragma scop`").into())
     };
-    let scops = scops_in(Path::new(&*name_of(&request.file)), file, c_options).unwrap_or_else(unknown)?;
-    Ok(rewritten(&scops, request)?)
+    let name = name_of(&request.file);
+    let reading = reading_of(Path::new(&*name), file, c_options).unwrap_or_else(unknown)?;
+    let mut outcome = rewritten(&reading.scops, request)?;
+    outcome.remarks.extend(reading.skipped.iter().map(|skipped| skipped_line(&name, skipped)));
+    Ok(outcome)
 }
 
 fn rewritten(scops: &[Scop], request: &OptimizeRequest) -> Result<Outcome, Error> {
@@ -64,7 +67,7 @@ fn rewritten(scops: &[Scop], request: &OptimizeRequest) -> Result<Outcome, Error
     for scop in &scops {
         let function = scop.function.as_ref().map(|it| format!(" in {it}")).unwrap_or_default();
         remarks.push(format!("{}{function}:", scop.name));
-        remarks.extend(scop.remarks.iter().flat_map(|remarks| &remarks.lines).map(|line| format!("  {line}")));
+        remarks.extend(scop.remarks().iter().map(|line| format!("  {line}")));
     }
     Ok(Outcome { contents, remarks })
 }

@@ -7,15 +7,27 @@ use std::path::Path;
 use indicatif::ProgressBar;
 use zpoly_notation::interpret::Read;
 use zpoly_notation::syntax::Span;
+use zpoly_scop::from_c::Skipped;
 
 use super::console::Console;
 use super::scripts::STDIN;
 use crate::eval::files::{StoredText, read_all, read_stored};
 use crate::eval::{Frontend, located, problem};
+use crate::render::printable;
 
 /// What messages call the file. `-` is standard input.
 pub fn name_of(path: &Path) -> Cow<'_, str> {
     if path.as_os_str() == "-" { STDIN.into() } else { path.to_string_lossy() }
+}
+
+/// Such as "k.c:7 in solve: not modelled: line 9: a SCoP cannot hold a `goto`".
+pub fn skipped_line(name: &str, skipped: &Skipped) -> String {
+    let Skipped { function, line, cause, cause_line } = skipped;
+    let file = Path::new(name).file_name().unwrap_or_default().to_string_lossy();
+    let function = function.as_ref().map(|it| format!(" in {it}")).unwrap_or_default();
+    let place = if cause_line == line { String::new() } else { format!("line {cause_line}: ") };
+    let help = cause.help.as_ref().map(|help| format!(" ({help})")).unwrap_or_default();
+    printable(&format!("{file}:{line}{function}: not modelled: {place}{}{help}", cause.message)).to_string()
 }
 
 /// What `work` makes of the file, under the limits of one statement. `None` after reporting a failure.

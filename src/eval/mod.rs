@@ -36,7 +36,7 @@ pub use literals::parse_literal;
 #[cfg(feature = "worksheet")]
 pub use message::Window;
 pub use message::{Message, Severity, located};
-pub use scop_files::scops_in;
+pub use scop_files::{reading_of, scops_in};
 pub use suggest::{operator_words, unknown_operator, wrong_operands};
 pub use value::{Kind, Shape, Value};
 #[cfg(feature = "worksheet")]

@@ -17,7 +17,7 @@ use crate::from_c::program::Declared;
 use crate::from_c::token::{Kind, keyword};
 use crate::from_c::types::{Type, VariableId};
 use crate::model::Action;
-use crate::names::{is_readable, readable};
+use crate::model::names::{is_readable, readable};
 use crate::source::{Role, Scope, Variable};
 
 /// Gives each thing a name that the notation can read and that no other has.

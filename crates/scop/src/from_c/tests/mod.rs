@@ -34,11 +34,11 @@ fn read_with(text: &str, defines: &[&str], corners: Corners) -> Result<Vec<Scop>
         let header = HEADERS.iter().find(|(name, _)| Path::new(name) == path);
         header.map(|(_, text)| text.to_string()).ok_or(io::Error::from(io::ErrorKind::NotFound))
     };
-    let options =
-        Options { include_folders: vec!["tools".into()], defines: defines.iter().map(|it| it.to_string()).collect() };
+    let defines = defines.iter().map(|it| it.to_string()).collect();
+    let options = Options { include_folders: vec!["tools".into()], defines, functions: Vec::new() };
     let input =
         Input { path: Path::new("k.c"), bytes: text.as_bytes(), text, options: &options, read_file: &read_file };
-    super::read(&input, corners).map_err(|error| {
+    super::read(&input, corners).map(|reading| reading.scops).map_err(|error| {
         let ReadError::Problem(problem) = error else { panic!("{text} gives no place") };
         let help = problem.help.map(|help| format!(" ({help})")).unwrap_or_default();
         format!("{}: {}{help}", text[..problem.span.start].split('\n').count(), problem.message)
