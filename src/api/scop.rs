@@ -100,7 +100,11 @@ impl ScopReader {
         let (name, span) = (path.to_string_lossy(), Span::default());
         let unreadable = |error| Error::of_problem(cannot("read", Word { text: &name, span }, &error));
         let file = computed(|| Ok(contents()))?.map_err(unreadable)?;
-        let options = from_c::Options { include_folders: self.include_folders.clone(), defines: self.defines.clone(), ..Default::default() };
+        let options = from_c::Options {
+            include_folders: self.include_folders.clone(),
+            defines: self.defines.clone(),
+            ..Default::default()
+        };
         let problem = match computed(|| Ok(scops_in(path, &file, &options)))? {
             Some(Ok(scops)) => return Ok(scops.into_iter().map(|scop| Scop(scop.into())).collect()),
             Some(Err(error)) => problem(error, span),

@@ -52,10 +52,11 @@ pub fn parse_file(files: Files, operands: &[Value], span: Span) -> Outcome<Value
     };
     let name = Word { text: name, span };
     let (path, file) = files.read_stored(name)?;
-    let Reading { mut scops, is_marked, .. } = c_scops(&path, &file, files.c_options, Corners::Cover).map_err(|error| match error {
-        ReadError::Problem(problem) => in_file(name, &file.text, problem),
-        ReadError::Engine(error) => placed(error, span),
-    })?;
+    let Reading { mut scops, is_marked, .. } =
+        c_scops(&path, &file, files.c_options, Corners::Cover).map_err(|error| match error {
+            ReadError::Problem(problem) => in_file(name, &file.text, problem),
+            ReadError::Engine(error) => placed(error, span),
+        })?;
     if !is_marked {
         // As iscc does, it takes the largest region of the first function.
         let size = |scop: &Scop| scop.statements.len() + scop.source().map_or(0, |source| source.loops.len());

@@ -101,7 +101,8 @@ pub fn is_among(word: &str, list: &str) -> bool {
 }
 
 pub fn is_system_header(name: &str) -> bool {
-    let known = "alloca assert complex ctype err errno fcntl fenv float getopt inttypes iso646 limits locale malloc math
+    let known =
+        "alloca assert complex ctype err errno fcntl fenv float getopt inttypes iso646 limits locale malloc math
                  memory omp pthread sched setjmp signal stdalign stdarg stdatomic stdbool stddef stdint stdio stdlib
                  stdnoreturn string strings tgmath threads time uchar unistd wchar wctype";
     let is_known = |stem: &str| is_among(stem, known) || stem.ends_with("intrin");
@@ -110,7 +111,8 @@ pub fn is_system_header(name: &str) -> bool {
 
 /// The header that defines `name` as a constant whose value no bound or subscript will need.
 fn header_of_constant(name: &str) -> Option<&'static str> {
-    let mathematics = "INFINITY NAN HUGE_VAL HUGE_VALF M_E M_LOG2E M_LOG10E M_LN2 M_LN10 M_PI M_PI_2 M_PI_4 M_1_PI M_2_PI
+    let mathematics =
+        "INFINITY NAN HUGE_VAL HUGE_VALF M_E M_LOG2E M_LOG10E M_LN2 M_LN10 M_PI M_PI_2 M_PI_4 M_1_PI M_2_PI
                        M_2_SQRTPI M_SQRT2 M_SQRT1_2";
     let limit = ["FLT_", "DBL_", "LDBL_"].iter().find_map(|prefix| name.strip_prefix(prefix));
     let headers = [

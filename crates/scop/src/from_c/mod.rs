@@ -92,7 +92,8 @@ fn unit(input: &Input, corners: Corners) -> Read<Unit> {
     let mut definitions = Vec::new();
     for (name, function) in &program.functions {
         let end = function.body.as_ref().map(|body| body.tokens.end);
-        definitions.extend(function.declarations.iter().find(|it| Some(it.end) == end).map(|it| (name.clone(), it.clone())));
+        definitions
+            .extend(function.declarations.iter().find(|it| Some(it.end) == end).map(|it| (name.clone(), it.clone())));
     }
     definitions.order_by_key(|(_, tokens)| tokens.start);
     let file = Arc::new(File {

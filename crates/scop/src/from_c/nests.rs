@@ -42,11 +42,18 @@ pub fn add_nests(unit: &Unit, surroundings: &Surroundings, reading: &mut Reading
 pub fn add_unparsed(unit: &Unit, reading: &mut Reading) {
     let program = &unit.program;
     for tokens in &program.unparsed {
-        let is_own_loop = |&token: &usize| program.tokens[token].is("for") && program.tokens[token].place.header.is_none();
+        let is_own_loop =
+            |&token: &usize| program.tokens[token].is("for") && program.tokens[token].place.header.is_none();
         let Some(token) = tokens.clone().find(is_own_loop) else { continue };
-        let problem = program.problem(&(tokens.start..tokens.start + 1), "zpoly cannot read the declaration of this function");
+        let problem =
+            program.problem(&(tokens.start..tokens.start + 1), "zpoly cannot read the declaration of this function");
         let cause = Problem { help: program.missing_header_help(), ..problem };
-        reading.skipped.push(Skipped { function: None, line: unit.line(token), cause, cause_line: unit.line(tokens.start) });
+        reading.skipped.push(Skipped {
+            function: None,
+            line: unit.line(token),
+            cause,
+            cause_line: unit.line(tokens.start),
+        });
     }
 }
 
@@ -132,15 +139,24 @@ impl<'a> Search<'a> {
 
     /// A loop is not listed for the same cause as the one around it.
     fn skip(&mut self, statement: &Stmt, cause: Problem) {
-        let is_loop = statement.is_loop() || matches!(statement.kind, StmtKind::Unparsed) && self.may_hold_loop(statement);
+        let is_loop =
+            statement.is_loop() || matches!(statement.kind, StmtKind::Unparsed) && self.may_hold_loop(statement);
         if is_loop && self.reading.skipped.last().is_none_or(|last| last.cause != cause) {
             let (line, cause_line) = (self.unit.line(statement.tokens.start), self.unit.line_at(cause.span.start));
-            self.reading.skipped.push(Skipped { function: self.surroundings.name.map(String::from), line, cause, cause_line });
+            self.reading.skipped.push(Skipped {
+                function: self.surroundings.name.map(String::from),
+                line,
+                cause,
+                cause_line,
+            });
         }
     }
 
     fn attempt(&self, statements: &'a [Stmt]) -> Read<Result<Scop, Problem>> {
-        attempt(self.unit, Region { surroundings: self.surroundings, enclosing: &self.enclosing, statements, is_marked: false })
+        attempt(
+            self.unit,
+            Region { surroundings: self.surroundings, enclosing: &self.enclosing, statements, is_marked: false },
+        )
     }
 }
 

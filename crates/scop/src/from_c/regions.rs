@@ -18,7 +18,8 @@ type Holder<'a> = (Option<&'a str>, usize, &'a Stmt);
 
 fn holders(unit: &Unit) -> Vec<Holder<'_>> {
     let own = unit.definitions.iter().filter(|(_, tokens)| unit.program.tokens[tokens.end - 1].place.header.is_none());
-    let functions = own.filter_map(|(name, tokens)| Some((Some(&**name), tokens.start, unit.program.functions[name].body.as_ref()?)));
+    let functions = own
+        .filter_map(|(name, tokens)| Some((Some(&**name), tokens.start, unit.program.functions[name].body.as_ref()?)));
     functions.chain(unit.program.bare.iter().map(|body| (None, body.tokens.start, body))).collect()
 }
 
@@ -30,7 +31,8 @@ fn holds((name, _, body): &Holder, tokens: &Tokens) -> bool {
 pub fn all(unit: &Unit) -> Read<Reading> {
     let (holders, wanted, mut marked) = (holders(unit), &unit.file.options.functions, marked_tokens(unit)?);
     if let Some(name) = wanted.iter().find(|name| !holders.iter().any(|it| it.0 == Some(name))) {
-        let problem = Problem::new(Span::default(), format!("this file defines no function `{name}` that zpoly can read"));
+        let problem =
+            Problem::new(Span::default(), format!("this file defines no function `{name}` that zpoly can read"));
         return Err(Problem { help: unit.program.missing_header_help(), ..problem }.into());
     }
     let mut reading = Reading { is_marked: !marked.is_empty(), ..Reading::default() };
@@ -110,7 +112,9 @@ fn marked_region(unit: &Unit, surroundings: &Surroundings, tokens: &Tokens, prag
     // A statement that does not parse may have swallowed one of the pragmas.
     match statements.iter().chain(enclosing.last().copied()).find(|it| matches!(it.kind, StmtKind::Unparsed)) {
         Some(statement) => Err(unit.unparsed(statement)),
-        None => Err(Problem::new(pragma, "this `#pragma scop` and its `#pragma endscop` are not in the same block").into()),
+        None => {
+            Err(Problem::new(pragma, "this `#pragma scop` and its `#pragma endscop` are not in the same block").into())
+        }
     }
 }
 
@@ -119,9 +123,12 @@ pub fn at(unit: &Unit, start: usize, count: usize) -> Read<Scop> {
     let missing = || Problem::new(Span::default(), "the file has no region with these statements");
     let token = unit.program.tokens.iter().position(|it| it.place.header.is_none() && it.place.span.start >= start);
     let token = token.ok_or_else(missing)?;
-    let (name, first, body) = holders(unit).into_iter().find(|it| holds(it, &(token..token + 1))).ok_or_else(missing)?;
+    let (name, first, body) =
+        holders(unit).into_iter().find(|it| holds(it, &(token..token + 1))).ok_or_else(missing)?;
     let surroundings = &Surroundings::new(unit, name, first, body)?;
-    if let Some((tokens, pragma)) = marked_tokens(unit)?.into_iter().find(|(tokens, _)| (token..=token + 2).contains(&tokens.start)) {
+    if let Some((tokens, pragma)) =
+        marked_tokens(unit)?.into_iter().find(|(tokens, _)| (token..=token + 2).contains(&tokens.start))
+    {
         return marked_region(unit, surroundings, &tokens, pragma);
     }
     let (enclosing, rest) = descend(body, token);

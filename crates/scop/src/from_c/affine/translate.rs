@@ -40,7 +40,9 @@ pub fn constant_value(program: &Program, expression: &Expr) -> Option<Int> {
 /// The size of a number or of an array of them, if it is a constant.
 pub fn bytes_of(program: &Program, of_type: &Type) -> Option<Int> {
     match &of_type.kind {
-        TypeKind::Array(element, length) => Some(constant_value(program, length.as_ref()?)? * bytes_of(program, element)?),
+        TypeKind::Array(element, length) => {
+            Some(constant_value(program, length.as_ref()?)? * bytes_of(program, element)?)
+        }
         _ => of_type.size().map(Int::from),
     }
 }
@@ -254,14 +256,17 @@ impl<'a> Translator<'a> {
                 let term = exact(self.assigned(operand, of_type)?, operand)?;
                 Ok(Value::new(term.negated().greatest(term), of_type))
             }
-            ("__builtin_expect", [value, likely]) if self.term(likely).is_ok() => self.assigned(value, IntegerType::LONG),
+            ("__builtin_expect", [value, likely]) if self.term(likely).is_ok() => {
+                self.assigned(value, IntegerType::LONG)
+            }
             _ => Err(refusal),
         }
     }
 
     /// The result of a function whose body only chooses among `return`s of affine expressions of its parameters.
     fn inlined(&self, name: &str, arguments: &[Expr]) -> Option<Value> {
-        let (function, body) = self.program.definition(name).filter(|(it, _)| it.parameters.len() == arguments.len())?;
+        let (function, body) =
+            self.program.definition(name).filter(|(it, _)| it.parameters.len() == arguments.len())?;
         self.calls_left.set(self.calls_left.get().checked_sub(1)?);
         let mut bindings = Bindings::default();
         for (&parameter, argument) in function.parameters.iter().zip(arguments) {

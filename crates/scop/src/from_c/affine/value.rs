@@ -61,7 +61,8 @@ impl Value {
             return self.reduced();
         }
         let (linear, small) = (&self.term.linear, |number: &Int| IntegerType::LONG.wrapped(number));
-        self.term.linear = Row::from_terms(linear.terms().map(|(at, factor)| (at, small(&factor)))) + &small(&linear.offset());
+        self.term.linear =
+            Row::from_terms(linear.terms().map(|(at, factor)| (at, small(&factor)))) + &small(&linear.offset());
         self.term.atoms.iter_mut().for_each(|(factor, _)| *factor = small(factor));
         self.term.atoms.retain(|(factor, _)| !factor.is_zero());
         self

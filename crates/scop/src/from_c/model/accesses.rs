@@ -195,14 +195,18 @@ impl<'a> Draft<'a> {
             }
             ExprKind::Member(record, name) => {
                 let mut location = self.location(record, reach)?;
-                let way = program.member(location.of_type, name).ok_or_else(|| refuse("is no member that zpoly knows"))?;
+                let way =
+                    program.member(location.of_type, name).ok_or_else(|| refuse("is no member that zpoly knows"))?;
                 location.is_partial |= self.region.contains(&self.declared(location.object.variable).token);
                 for (record, member) in way {
                     location.is_partial |= record.is_union || member.is_bit_field;
                     location.of_type = &member.of_type;
                 }
                 self.check_type(location.of_type, &expression.tokens)?;
-                location.object.members.extend((!location.is_partial).then(|| (location.subscripts.len(), name.clone())));
+                location
+                    .object
+                    .members
+                    .extend((!location.is_partial).then(|| (location.subscripts.len(), name.clone())));
                 Ok(Location { is_member: true, ..location })
             }
             ExprKind::Undeclared => Err(self.undeclared(expression)),

@@ -59,7 +59,8 @@ impl Draft<'_> {
         let fixed: Vec<VariableId> = parameters.columns.iter().map(|&column| self.parameters[column]).collect();
         let orders = self.add_effects(&variables, &fixed)?;
         let controls: BTreeSet<_> = fixed.iter().copied().chain(self.loops.iter().map(|it| it.counter)).collect();
-        let controls: Vec<_> = controls.into_iter().filter(|&it| self.unit.thread_state.is_local(self.declared(it))).collect();
+        let controls: Vec<_> =
+            controls.into_iter().filter(|&it| self.unit.thread_state.is_local(self.declared(it))).collect();
         let (tuples, mut statements, mut texts) = (self.tuples(&variables), Vec::new(), Vec::new());
         let mut builder = TreeBuilder { draft: self, params: &parameters.names, tuples: &tuples, bands: Vec::new() };
         let root = builder.node(items);
@@ -138,14 +139,10 @@ impl Draft<'_> {
         for set in domains.chain(cells).chain(exits).chain(excluded) {
             used.extend(set.flattened().rows().flat_map(Row::columns));
         }
-        let flattened =
-            variables.shapes.iter().filter(|shape| shape.is_flattened).flat_map(|shape| &shape.dimensions);
+        let flattened = variables.shapes.iter().filter(|shape| shape.is_flattened).flat_map(|shape| &shape.dimensions);
         used.extend(flattened.flat_map(|dimension| &dimension.size).flat_map(Row::columns));
         let columns: Vec<usize> = used.range(..self.parameters.len()).copied().collect();
-        Parameters {
-            names: columns.iter().map(|&it| variables.name(self.parameters[it]).into()).collect(),
-            columns,
-        }
+        Parameters { names: columns.iter().map(|&it| variables.name(self.parameters[it]).into()).collect(), columns }
     }
 
     /// Statements are named by their labels, and else numbered. The coordinates are named after the counters.
@@ -217,11 +214,13 @@ impl Draft<'_> {
         let doubts = self.unit.doubts.touching(&statement.tokens);
         let may_differ = doubts.iter().any(|it| matches!(it.subject, Subject::Expansion { is_certain: false, .. }));
         let counters = statement.loops.iter().map(|&around| self.loops[around].counter).filter(|_| may_differ);
-        let is_named = |local: &VariableId| doubts.iter().any(|it| it.unseen.words.contains(&self.declared(*local).name));
+        let is_named =
+            |local: &VariableId| doubts.iter().any(|it| it.unseen.words.contains(&self.declared(*local).name));
         let locals = self.locals.keys().copied().take_while(|_| may_differ).filter(is_named);
         let locals = locals.filter(|&local| self.is_in_scope(local, number) && !self.is_counter(local));
         let mentioned = self.program.mentioned_in(&statement.tokens).chain(statement.declares);
-        let mentions: BTreeSet<_> = mentioned.chain(counters).chain(locals).flat_map(|it| variables.positions(it)).collect();
+        let mentions: BTreeSet<_> =
+            mentioned.chain(counters).chain(locals).flat_map(|it| variables.positions(it)).collect();
         Ok(SourceStatement {
             line: self.unit.line(statement.tokens.start),
             loops: statement.loops.iter().filter_map(|around| loops.binary_search(around).ok()).collect(),
@@ -237,7 +236,12 @@ impl Draft<'_> {
     fn arrays(&self, variables: &Variables, described: &[Variable]) -> Vec<Array> {
         let touched: BTreeSet<_> = self.statements.iter().flat_map(|it| &it.accesses).map(|it| &it.object).collect();
         let is_listed = |object: &Object| touched.contains(object) || variables.positions(object.variable).len() == 1;
-        described.iter().zip(&variables.all).filter(|(_, object)| is_listed(object)).filter_map(|(it, _)| array(it)).collect()
+        described
+            .iter()
+            .zip(&variables.all)
+            .filter(|(_, object)| is_listed(object))
+            .filter_map(|(it, _)| array(it))
+            .collect()
     }
 
     fn source_loop(&self, number: usize, variables: &Variables, loops: &[usize]) -> SourceLoop {

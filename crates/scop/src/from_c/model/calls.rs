@@ -53,12 +53,16 @@ impl Draft<'_> {
                 // An integer that is made a pointer could lead anywhere.
                 let is_null = matches!(&operand.kind, ExprKind::Integer(zero, _) if zero.is_zero());
                 match self.pointer_argument(operand, reach)? {
-                    None if !is_null && !matches!(operand.kind, ExprKind::Literal) => Err(self.pointer_arithmetic(argument)),
+                    None if !is_null && !matches!(operand.kind, ExprKind::Literal) => {
+                        Err(self.pointer_arithmetic(argument))
+                    }
                     variable => Ok(variable),
                 }
             }
             ExprKind::Address(target) => match self.location(target, reach)? {
-                location if location.of_type.levels().any(|it| it.is_pointer()) => Err(self.pointer_arithmetic(argument)),
+                location if location.of_type.levels().any(|it| it.is_pointer()) => {
+                    Err(self.pointer_arithmetic(argument))
+                }
                 location => Ok(Some(location.object.variable)),
             },
             ExprKind::Variable(_) | ExprKind::Index(..) | ExprKind::Member(..) => {
@@ -93,9 +97,12 @@ impl Draft<'_> {
         }
         // Calls can also meet in a variable that the region does not name.
         let has_writer = all.iter().flatten().any(|it| it.writes_anything || !it.writes.is_empty());
-        let is_ordered = |it: &Rc<Effects>| it.is_ordered || it.is_barrier || has_writer && (it.reads_anything || !it.reads.is_empty());
+        let is_ordered = |it: &Rc<Effects>| {
+            it.is_ordered || it.is_barrier || has_writer && (it.reads_anything || !it.reads.is_empty())
+        };
         let others = if all.iter().flatten().any(|it| it.is_barrier) { Order::BetweenEffects } else { Order::Free };
-        let ordered = self.statements.iter().zip(&all).map(|(it, own)| it.touches_volatile || own.iter().any(is_ordered));
+        let ordered =
+            self.statements.iter().zip(&all).map(|(it, own)| it.touches_volatile || own.iter().any(is_ordered));
         Ok(ordered.map(|has_effects| if has_effects { Order::HasEffects } else { others }).collect())
     }
 
@@ -124,7 +131,10 @@ impl Draft<'_> {
                     continue;
                 }
                 if writes && declared.is_pointer() && (is_visible || anything) && self.may_be_redirected(variable) {
-                    self.note_untestable(tokens.start, format!("{callee} does not change the pointer `{}`", declared.name));
+                    self.note_untestable(
+                        tokens.start,
+                        format!("{callee} does not change the pointer `{}`", declared.name),
+                    );
                 }
                 if !is_control {
                     let (object, iterations, tokens) = (object.clone(), iterations.clone(), tokens.clone());
@@ -147,7 +157,8 @@ impl Draft<'_> {
     pub fn is_in_scope(&self, variable: VariableId, position: usize) -> bool {
         let statement = &self.statements[position];
         self.locals.get(&variable).is_none_or(|around| {
-            self.declared(variable).token < statement.tokens.start && around.is_none_or(|it| statement.loops.contains(&it))
+            self.declared(variable).token < statement.tokens.start
+                && around.is_none_or(|it| statement.loops.contains(&it))
         })
     }
 }

@@ -67,7 +67,9 @@ impl Unit {
             };
             let tokens = self.definition_around(body.tokens.start).unwrap_or(&body.tokens);
             self.note_body(function, tokens, &mut effects);
-            open.extend(self.program.calls.range(tokens.clone()).map(|(_, callee)| callee).filter(|it| seen.insert(it)));
+            open.extend(
+                self.program.calls.range(tokens.clone()).map(|(_, callee)| callee).filter(|it| seen.insert(it)),
+            );
         }
         Ok(self.effects.borrow_mut().entry(name.clone()).or_insert(Rc::new(effects)).clone())
     }
@@ -100,7 +102,8 @@ impl Unit {
     fn note_body(&self, function: &Function, tokens: &Tokens, effects: &mut Effects) {
         let program = &self.program;
         let mut pragmas = self.pragmas_at(tokens.start + 1, tokens.end - 1);
-        let has_team = pragmas.any(|it| (it.words.contains("omp") || it.words.contains("acc")) && it.text != "omp simd");
+        let has_team =
+            pragmas.any(|it| (it.words.contains("omp") || it.words.contains("acc")) && it.text != "omp simd");
         if has_team || program.undeclared.range(tokens.clone()).next().is_some() {
             effects.do_anything();
         }

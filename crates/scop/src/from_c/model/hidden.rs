@@ -28,7 +28,9 @@ impl Draft<'_> {
                     draft.assigned.extend(start_of(header).map(|(counter, _)| counter));
                     ([header.condition.as_ref(), header.step.as_ref()], &header.body)
                 }
-                StmtKind::While(_, condition, body) | StmtKind::Switch(condition, body) => ([Some(condition), None], &**body),
+                StmtKind::While(_, condition, body) | StmtKind::Switch(condition, body) => {
+                    ([Some(condition), None], &**body)
+                }
                 _ => ([None, None], statement),
             };
             for expression in expressions.into_iter().flatten() {
@@ -60,7 +62,9 @@ impl Draft<'_> {
         items.clear();
         self.in_statement(&body.tokens, &reach, items, |draft| {
             (draft.present().is_region, draft.present().continues) = (true, true);
-            draft.with_jumps([true, false], |draft| draft.statement(body, reach.uncertain(), &mut Vec::new()).map(|_| ()))
+            draft.with_jumps([true, false], |draft| {
+                draft.statement(body, reach.uncertain(), &mut Vec::new()).map(|_| ())
+            })
         })
     }
 

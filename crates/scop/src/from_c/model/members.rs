@@ -31,12 +31,15 @@ impl<'a> Draft<'a> {
     /// Gives each member that the region names the accesses to the structures around it.
     pub fn spread_to_members(&mut self) -> BTreeSet<Object> {
         let accesses = self.statements.iter().flat_map(|statement| &statement.accesses);
-        let named: BTreeSet<Object> = accesses.map(|it| it.object.clone()).filter(|it| !it.members.is_empty()).collect();
+        let named: BTreeSet<Object> =
+            accesses.map(|it| it.object.clone()).filter(|it| !it.members.is_empty()).collect();
         for statement in &mut self.statements {
             let mut spread = Vec::new();
             for access in &statement.accesses {
                 let Object { variable, members } = &access.object;
-                let inner = named.range(&access.object..).take_while(|it| it.variable == *variable && it.members.starts_with(members));
+                let inner = named
+                    .range(&access.object..)
+                    .take_while(|it| it.variable == *variable && it.members.starts_with(members));
                 let inner = inner.filter(|it| it.members.len() > members.len());
                 spread.extend(inner.map(|object| DraftAccess { object: object.clone(), ..access.clone() }));
             }
@@ -79,7 +82,8 @@ impl<'a> Draft<'a> {
         whole: &Expr,
     ) -> Read<()> {
         let declared = self.declared(object.variable);
-        let is_first = |it: &Option<Value>| it.as_ref().is_some_and(|it| it.products.is_empty() && it.term == Int::ZERO.into());
+        let is_first =
+            |it: &Option<Value>| it.as_ref().is_some_and(|it| it.products.is_empty() && it.term == Int::ZERO.into());
         let mut mentions = self.program.mentions.range(self.region.clone()).filter(|(_, it)| **it == object.variable);
         let has_others = mentions.any(|(&token, _)| self.program.tokens[token + 1].is("["));
         if declared.is_pointer() && (is_partial || has_others || !subscripts.iter().all(is_first)) {

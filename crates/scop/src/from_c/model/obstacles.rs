@@ -38,10 +38,14 @@ impl Draft<'_> {
             let words = &doubt.unseen.words;
             let is_before = doubt.unseen.is_unbounded && doubt.tokens.end == region.start;
             let cause = match doubt.subject {
-                _ if words.contains("__COUNTER__") || words.contains("__LINE__") && doubt.tokens.end > region.start && !doubt.governs(&region) => {
+                _ if words.contains("__COUNTER__")
+                    || words.contains("__LINE__") && doubt.tokens.end > region.start && !doubt.governs(&region) =>
+                {
                     "a macro may depend on its place"
                 }
-                _ if doubt.governs(&region) && unit.file.counts_lines => "the lines after this `#if` could get other numbers",
+                _ if doubt.governs(&region) && unit.file.counts_lines => {
+                    "the lines after this `#if` could get other numbers"
+                }
                 Subject::Branches { .. } if is_before && self.place.statements.len() == 1 => continue,
                 _ if is_before || doubt.tokens.start == region.end && words.contains("else") => {
                     "the compiler may see other text next to the region"

@@ -33,7 +33,8 @@ impl Draft<'_> {
         let writes = accesses().filter(|access| access.action != Action::Read).map(|access| access.object.clone());
         let written: BTreeSet<Object> = writes.chain(self.loops.iter().map(|around| around.counter.into())).collect();
         let has_data_writes = accesses().any(|access| access.action != Action::Read);
-        let is_used = |(_, it): &(usize, &Object)| touched.contains(it) || self.declared(it.variable).of_type.is_number();
+        let is_used =
+            |(_, it): &(usize, &Object)| touched.contains(it) || self.declared(it.variable).of_type.is_number();
         let used: Vec<(usize, &Object)> = variables.all.iter().enumerate().filter(is_used).collect();
         let mut pairs = Vec::new();
         for &(first, a) in &used {

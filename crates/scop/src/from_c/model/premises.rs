@@ -68,7 +68,9 @@ impl Draft<'_> {
             let is_plain = if is_int {
                 format!("__builtin_types_compatible_p(const __typeof__({name}) *, const int *)")
             } else {
-                format!("({is_number}) && !__builtin_types_compatible_p(__typeof__({cell}) *, volatile __typeof__({cell}) *)")
+                format!(
+                    "({is_number}) && !__builtin_types_compatible_p(__typeof__({cell}) *, volatile __typeof__({cell}) *)"
+                )
             };
             let kind = match declared.rank() {
                 0 if is_int => "an `int`".into(),
@@ -149,7 +151,9 @@ impl Search<'_, '_> {
             return self.open.extend(declared.declarations.iter().cloned());
         }
         let mut doubts = declared.declarations.iter().flat_map(|tokens| draft.unit.doubts.touching(tokens));
-        if doubts.any(|it| !it.governs(&draft.region) && !matches!(it.subject, Subject::Expansion { is_certain: true, .. })) {
+        if doubts
+            .any(|it| !it.governs(&draft.region) && !matches!(it.subject, Subject::Expansion { is_certain: true, .. }))
+        {
             let (cell, element) = (first_cell(declared, declared.rank()), &of_type.element().spelling);
             let test = format!("__builtin_types_compatible_p(const __typeof__({cell}) *, const {element} *)");
             let words = format!("`{}{}` is a `{element}`", declared.name, "[]".repeat(declared.rank()));
@@ -166,7 +170,8 @@ impl Search<'_, '_> {
             // A macro could name the caller's own variables.
             if function.is_none() || !program.missing_headers.is_empty() {
                 let Outcome { condition, .. } = Outcome::of_name(name, false);
-                self.draft.note_premise(format!("`{name}` is no macro"), Test::Preprocessor(condition.unwrap_or_default()));
+                self.draft
+                    .note_premise(format!("`{name}` is no macro"), Test::Preprocessor(condition.unwrap_or_default()));
             }
             // The worst has been assumed of a barrier that touches anything.
             let effects = unit.effects_of(name)?;
@@ -222,11 +227,14 @@ impl Search<'_, '_> {
             Subject::Expansion { written, expansion, is_number, is_from_library, .. } => {
                 let value = if expansion.is_empty() { "empty".into() } else { format!("`{expansion}`") };
                 let (words, or_number) = (format!("`{written}` is {value}"), *is_number && self.need == Need::Accesses);
-                note(words, Some(if *is_from_library {
-                    Test::Preprocessor(format!("({written}) == ({expansion})"))
-                } else {
-                    Test::Spelling { written: written.clone(), expansion: expansion.clone(), or_number }
-                }));
+                note(
+                    words,
+                    Some(if *is_from_library {
+                        Test::Preprocessor(format!("({written}) == ({expansion})"))
+                    } else {
+                        Test::Spelling { written: written.clone(), expansion: expansion.clone(), or_number }
+                    }),
+                );
             }
         }
     }

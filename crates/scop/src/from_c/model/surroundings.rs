@@ -68,7 +68,8 @@ impl<'a> Surroundings<'a> {
             };
             unbounded.extend(is_needed.then_some(doubt));
         }
-        let is_unknown = |name: &str| !program.functions.contains_key(name) && program.library_behaviour(name).is_none();
+        let is_unknown =
+            |name: &str| !program.functions.contains_key(name) && program.library_behaviour(name).is_none();
         let has_unknown_names = program.undeclared.range(tokens.clone()).next().is_some()
             || program.calls.range(tokens.clone()).any(|(_, name)| is_unknown(name));
         Ok(Surroundings {
@@ -93,7 +94,8 @@ fn lifetimes(unit: &Unit, body: &Stmt) -> Result<FxHashMap<VariableId, Vec<Lifet
     let mut found: FxHashMap<VariableId, (Vec<Lifetime>, Vec<usize>)> = FxHashMap::default();
     for (&token, &variable) in program.mentions.range(body.tokens.clone()) {
         budget::check()?;
-        let (all, open) = found.entry(variable).or_insert_with(|| (vec![Lifetime { tokens: 0..usize::MAX, uses: None }], vec![0]));
+        let (all, open) =
+            found.entry(variable).or_insert_with(|| (vec![Lifetime { tokens: 0..usize::MAX, uses: None }], vec![0]));
         while open.pop_if(|last| all[*last].tokens.end <= token).is_some() {}
         if let Some(&end) = starts.get(&token) {
             open.push(all.len());
@@ -186,12 +188,15 @@ impl Draft<'_> {
     pub fn is_visible_outside(&self, variable: VariableId) -> bool {
         let (declared, region) = (self.declared(variable), &self.region);
         if region.contains(&declared.token) {
-            let declares_it = |it: &Stmt| matches!(it.kind, StmtKind::Declaration(_)) && it.tokens.contains(&declared.token);
+            let declares_it =
+                |it: &Stmt| matches!(it.kind, StmtKind::Declaration(_)) && it.tokens.contains(&declared.token);
             let is_used = declared.is_mentioned_outside(region) || self.place.has_unseen_use(self.program, variable);
             return (is_used || self.leaked.contains(&variable)) && self.place.statements.iter().any(declares_it);
         }
         let sees_region = |it: &Lifetime| {
-            it.tokens.start < region.end && region.start < it.tokens.end && it.uses.as_ref().is_some_and(|uses| leaves(uses, region))
+            it.tokens.start < region.end
+                && region.start < it.tokens.end
+                && it.uses.as_ref().is_some_and(|uses| leaves(uses, region))
         };
         let surroundings = self.place.surroundings;
         declared.is_pointer()

@@ -22,7 +22,9 @@ impl Draft<'_> {
     /// Where the first directive among `bytes` starts.
     pub fn directive_in(&self, bytes: &Range<usize>) -> Option<usize> {
         let all = &self.unit.directives;
-        all.get(all.partition_point(|span| span.start < bytes.start)).map(|span| span.start).filter(|&at| at < bytes.end)
+        all.get(all.partition_point(|span| span.start < bytes.start))
+            .map(|span| span.start)
+            .filter(|&at| at < bytes.end)
     }
 
     /// The statement as written and without labels. If it has no text of its own, its macros are expanded.

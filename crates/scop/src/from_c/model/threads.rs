@@ -34,7 +34,8 @@ impl ThreadState {
         let mut words = file.identifiers.iter().map(String::as_str).chain(pragma_words.map(|word| &**word));
         let lists = file.pragmas.iter().filter(|pragma| pragma.words.contains("threadprivate"));
         ThreadState {
-            shows_errno: file.identifiers.iter().any(|it| library::shows_errno(it, &file.system_headers)) || has_conversion('m'),
+            shows_errno: file.identifiers.iter().any(|it| library::shows_errno(it, &file.system_headers))
+                || has_conversion('m'),
             counts_printed: has_conversion('n'),
             floating_environment: words.find(|word| library::touches_floating_environment(word)).map(String::from),
             private_names: lists.flat_map(|pragma| pragma.words.iter().cloned()).collect(),

@@ -82,7 +82,11 @@ impl Draft<'_> {
             budget::check()?;
             let own = self.declared(object.variable).name.to_string();
             let wanted = object.members.iter().fold(own, |name, (_, member)| format!("{name}_{member}"));
-            names.push(if self.is_counter(object.variable) { readable(&wanted, |_| false) } else { namer.name(&wanted) });
+            names.push(if self.is_counter(object.variable) {
+                readable(&wanted, |_| false)
+            } else {
+                namer.name(&wanted)
+            });
             shapes.push(self.shape(object)?);
         }
         self.check_counters()?;

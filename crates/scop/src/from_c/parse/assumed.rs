@@ -62,7 +62,8 @@ impl Builder<'_> {
             let kind = if level == 0 { TypeKind::Pointer(inner) } else { TypeKind::Array(inner, None) };
             of_type = Type { kind, ..Type::default() };
         }
-        let variable = self.add_variable(Declared { name: name.clone(), of_type, is_assumed: true, ..Declared::default() });
+        let variable =
+            self.add_variable(Declared { name: name.clone(), of_type, is_assumed: true, ..Declared::default() });
         self.scopes[0].insert(name.clone(), Binding::Variable(variable));
     }
 }

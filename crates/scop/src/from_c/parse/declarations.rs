@@ -36,8 +36,8 @@ impl Builder<'_> {
         let (Some(head), Some(block)) = (child(&node, Rule::old_head), child(&node, Rule::block)) else { return };
         let names = head.clone().into_inner().filter(|it| it.as_rule() == Rule::name);
         let names: Vec<usize> = names.map(|name| self.tokens(&name).start).collect();
-        let (result, words, attributes) =
-            specifiers.map_or((int.clone(), Vec::new(), Attributes::default()), |it| (it.base, it.words, it.attributes));
+        let (result, words, attributes) = specifiers
+            .map_or((int.clone(), Vec::new(), Attributes::default()), |it| (it.base, it.words, it.attributes));
         let name = self.declare_function(names[0], tokens.clone(), &words, &attributes);
         let parameters = self.in_scope(|builder| {
             node.into_inner().filter(|it| it.as_rule() == Rule::declaration).for_each(|it| _ = builder.declaration(it));
@@ -70,7 +70,13 @@ impl Builder<'_> {
         (function.result, function.parameters, function.body) = (result, parameters, Some(body));
     }
 
-    fn declare_function(&mut self, token: usize, tokens: Tokens, words: &[Rc<str>], attributes: &Attributes) -> Rc<str> {
+    fn declare_function(
+        &mut self,
+        token: usize,
+        tokens: Tokens,
+        words: &[Rc<str>],
+        attributes: &Attributes,
+    ) -> Rc<str> {
         let name = self.program.tokens[token].text.clone();
         let function = self.program.functions.entry(name.clone()).or_default();
         function.is_const |= has(&attributes.names, "const");

@@ -206,7 +206,9 @@ impl Builder<'_> {
     fn size_of_value(&mut self, operand: &Expr) -> ExprKind {
         let (program, tokens) = (&self.program, &operand.tokens);
         let is_active = program.calls.range(tokens.clone()).next().is_some()
-            || program.tokens[tokens.clone()].iter().any(|token| token.is_any(&["++", "--"]) || token.text.ends_with('='));
+            || program.tokens[tokens.clone()]
+                .iter()
+                .any(|token| token.is_any(&["++", "--"]) || token.text.ends_with('='));
         if is_active {
             self.note_unknown(tokens);
             return ExprKind::Refused("a `sizeof` of an expression with effects");

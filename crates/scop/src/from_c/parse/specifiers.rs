@@ -12,7 +12,8 @@ use crate::from_c::token::{Tokens, after_bracket, keyword};
 use crate::from_c::types::{IntegerType, Member, Record, Type, TypeKind};
 
 /// Attributes that change neither what a variable holds and where, nor which code a call runs.
-const HARMLESS_ATTRIBUTES: &str = "aligned always_inline artificial cold const deprecated flatten format hot leaf malloc
+const HARMLESS_ATTRIBUTES: &str =
+    "aligned always_inline artificial cold const deprecated flatten format hot leaf malloc
     maybe_unused no_instrument_function noclone noinline noipa nonnull noreturn nothrow optimize packed pure section
     target unused used visibility warn_unused_result";
 
@@ -111,7 +112,8 @@ impl Builder<'_> {
             _ => {
                 self.program.records.push(Record::default());
                 let kind = TypeKind::Record(self.program.records.len() - 1);
-                let of_type = Type { kind, spelling: tag.clone().unwrap_or_else(|| self.word(&node)), ..Type::default() };
+                let of_type =
+                    Type { kind, spelling: tag.clone().unwrap_or_else(|| self.word(&node)), ..Type::default() };
                 tag.into_iter().for_each(|tag| self.bind(tag, Binding::Type(of_type.clone(), tokens.clone())));
                 of_type
             }
@@ -120,7 +122,10 @@ impl Builder<'_> {
         self.program.references.insert(tokens.start, Definition::Record(number));
         let Some(members) = members else { return of_type };
         let mut attributes = Attributes::default();
-        node.clone().into_inner().filter(|it| it.as_rule() == Rule::attribute).for_each(|it| self.add_attribute(&it, &mut attributes));
+        node.clone()
+            .into_inner()
+            .filter(|it| it.as_rule() == Rule::attribute)
+            .for_each(|it| self.add_attribute(&it, &mut attributes));
         let is_union = &*self.word(&node) == "union";
         let members = self.members(members, number).filter(|_| attributes.are_understood());
         self.program.records[number] = match members {
@@ -142,9 +147,11 @@ impl Builder<'_> {
             let mut parts = declaration.into_inner();
             let specifiers = self.specifiers(parts.next().filter(|it| it.as_rule() == Rule::specifiers)?);
             for declared in parts {
-                let ([declarator], is_bit_field) = (children(declared.clone()), child(&declared, Rule::bit_width).is_some());
+                let ([declarator], is_bit_field) =
+                    (children(declared.clone()), child(&declared, Rule::bit_width).is_some());
                 let (token, of_type, _) = self.declared_type(declarator, &specifiers);
-                let is_anonymous = matches!(of_type.kind, TypeKind::Record(it) if it > number) && keyword(&of_type.spelling).is_some();
+                let is_anonymous =
+                    matches!(of_type.kind, TypeKind::Record(it) if it > number) && keyword(&of_type.spelling).is_some();
                 let name = token.map(|token| self.program.tokens[token].text.clone());
                 let name = name.or(is_anonymous.then(|| "".into()));
                 members.extend(name.map(|name| Member { name, of_type, is_bit_field }));
@@ -172,7 +179,8 @@ impl Builder<'_> {
             value = value.map(|value| value + Int::ONE);
         }
         let is_signed = values.iter().flatten().any(Int::is_negative);
-        let is_packed = self.program.tokens.get(tokens.end).is_some_and(|it| keyword(&it.text) == Some("__attribute__"));
+        let is_packed =
+            self.program.tokens.get(tokens.end).is_some_and(|it| keyword(&it.text) == Some("__attribute__"));
         let is_known = !is_packed && values.iter().all(Option::is_some);
         let kind = if is_known { TypeKind::Integer(IntegerType { bits: 32, is_signed }) } else { TypeKind::Unknown };
         let of_type = Type { kind, spelling, ..Type::default() };

@@ -23,7 +23,8 @@ impl Builder<'_> {
         let Some(case) = parts.iter().rposition(|part| part.as_rule() == Rule::case) else {
             return Stmt { kind, tokens, labels: labels(&parts) };
         };
-        let inner = Stmt { kind, tokens: self.tokens(&parts[case]).end..tokens.end, labels: labels(&parts[case + 1..]) };
+        let inner =
+            Stmt { kind, tokens: self.tokens(&parts[case]).end..tokens.end, labels: labels(&parts[case + 1..]) };
         Stmt { kind: StmtKind::Case(Box::new(inner)), tokens, labels: Vec::new() }
     }
 

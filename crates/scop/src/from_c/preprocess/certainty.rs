@@ -97,7 +97,10 @@ impl Preprocessor<'_> {
     pub(super) fn note_name(&mut self, position: usize) -> Read<()> {
         let token = self.output.tokens[position].clone();
         let has_others = self.certainty.alternatives.get(&token.text).is_some_and(|others| !others.is_empty());
-        if has_others && self.macros.get(&token.text).is_none() && !library::is_macro(&token.text, &self.output.system_headers) {
+        if has_others
+            && self.macros.get(&token.text).is_none()
+            && !library::is_macro(&token.text, &self.output.system_headers)
+        {
             let unseen = self.unseen(std::slice::from_ref(&token))?;
             self.note_unseen_pragma(&unseen, &token.place, position);
             let (tokens, time) = (position..position + 1, self.output.doubts.now());

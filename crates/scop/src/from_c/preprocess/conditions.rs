@@ -5,9 +5,9 @@ use std::rc::Rc;
 
 use zpoly_notation::interpret::Read;
 
-use super::{Pragma, Preprocessor};
 use super::doubts::{Doubt, Outcome, Subject};
 use super::headers::HeaderName;
+use super::{Pragma, Preprocessor};
 use crate::from_c::parse::condition_holds;
 use crate::from_c::token::{Kind, Place, Token, after_bracket, spelling};
 use crate::from_c::{library, skim};
@@ -174,7 +174,13 @@ impl Preprocessor<'_> {
     }
 
     /// `tokens` with 1 or 0 for `defined X` and `__has_include(X)`. Once they are expanded, any other name is 0.
-    fn answer_questions(&mut self, tokens: &[Token], is_expanded: bool, path: &Path, inquiry: &mut Inquiry) -> Vec<Token> {
+    fn answer_questions(
+        &mut self,
+        tokens: &[Token],
+        is_expanded: bool,
+        path: &Path,
+        inquiry: &mut Inquiry,
+    ) -> Vec<Token> {
         let (mut answered, mut at) = (Vec::new(), 0);
         while let Some(first) = tokens.get(at) {
             at += 1;

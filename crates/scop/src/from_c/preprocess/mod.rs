@@ -94,7 +94,18 @@ pub fn preprocess(path: &Path, text: &str, options: &Options, read_file: ReadFil
     let (macros, certainty, pushed, open, pending, open_parentheses, unended, read_once, depth, output) =
         Default::default();
     let mut preprocessor = Preprocessor {
-        options, read_file, macros, certainty, pushed, open, pending, open_parentheses, unended, read_once, depth, output,
+        options,
+        read_file,
+        macros,
+        certainty,
+        pushed,
+        open,
+        pending,
+        open_parentheses,
+        unended,
+        read_once,
+        depth,
+        output,
     };
     preprocessor.header(Path::new("<built in>"), library::PRELUDE, Span::default(), Origin::Compiler)?;
     preprocessor.flush()?;
@@ -153,7 +164,8 @@ impl Preprocessor<'_> {
     fn text_line(&mut self, line: &[Token]) {
         match self.open.iter_mut().find(|conditional| !conditional.is_active) {
             None => {
-                self.open_parentheses += line.iter().map(|it| i32::from(it.is("(")) - i32::from(it.is(")"))).sum::<i32>();
+                self.open_parentheses +=
+                    line.iter().map(|it| i32::from(it.is("(")) - i32::from(it.is(")"))).sum::<i32>();
                 self.pending.extend_from_slice(line);
             }
             Some(skipping) if skipping.is_guess => {

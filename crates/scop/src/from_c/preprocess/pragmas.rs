@@ -34,8 +34,18 @@ impl Pragma {
     /// Whether it may say something about the statement after it.
     pub fn binds_statement(&self) -> bool {
         let free = [
-            "STDC ", "GCC diagnostic", "clang diagnostic", "message", "warning", "mark", "region", "endregion",
-            "omp barrier", "omp flush", "omp taskwait", "omp threadprivate",
+            "STDC ",
+            "GCC diagnostic",
+            "clang diagnostic",
+            "message",
+            "warning",
+            "mark",
+            "region",
+            "endregion",
+            "omp barrier",
+            "omp flush",
+            "omp taskwait",
+            "omp threadprivate",
         ];
         !self.is_marker() && !self.is_about_skipped_text && !free.iter().any(|start| self.text.starts_with(start))
     }
