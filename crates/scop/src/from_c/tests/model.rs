@@ -109,20 +109,22 @@ fn unsigned_arithmetic_wraps_around() {
         "size_t n, double *x",
         &bodies,
         expect![[r#"
-        S_0[i] : 0 <= i <= -2 + n
-          read x[1 + i]
-          write x[i]
-        S_0[i] : 0 < i <= -2 + n
-          write x[i]
-        assumes : n > 0 (line 3: an integer wraps around)
-        S_0[i] : 0 < i <= 3
-          write x[i]
-        S_0[i] : 0 <= i < n
-          write x[i]
-        3: the counter `i` may wrap around
-        3: the counter `i` may wrap around
-        3: the counter `i` may wrap around
-    "#]],
+            S_0[i] : 0 <= i <= -2 + n
+              read x[1 + i]
+              write x[i]
+            S_0[i] : 0 < i <= -2 + n
+              write x[i]
+            assumes : n > 0 (line 3: an integer wraps around)
+            S_0[i] : 0 < i <= 3
+              write x[i]
+            S_0[i] : 0 <= i < n
+              write x[i]
+            3: the counter `i` may wrap around
+            S_0[i] : 0 <= i < n
+              write x[i]
+            assumes : n <= 255 (line 3: the counter `i` wraps around)
+            3: the counter `i` may wrap around
+        "#]],
     );
     check_as(
         Corners::Cover,
@@ -162,6 +164,7 @@ fn a_loop_ends_where_its_condition_first_fails() {
               write end[]
             S_1[t, i] : (t) mod 4 = 0 and (i) mod 2 = 0 and t >= 0 and t <= i < n and i <= 3 + t
               write x[i]
+            obstacle at line 3: the model assumes that `min`, which nothing defines, has its usual meaning, which the new code could not test
             S_0[i] : m <= 4i < n
               write x[i]
             S_0[i] : 0 <= i < n and (i > m or i < m)
@@ -208,7 +211,8 @@ fn calls_touch_their_arguments_and_what_they_can_reach() {
               may-write at[o0]
               write x[0]
             S_0[i] : 0 <= i < n
-              read A[i, o1] : 0 <= o1 < m
+              read A[o0, o1] : 0 <= o1 < m
+              may-write A[o0, o1] : 0 <= o1 < m
               read x[o0]
               may-write x[o0]
               write G[i]
@@ -233,7 +237,7 @@ fn calls_touch_their_arguments_and_what_they_can_reach() {
             S_0[i] : 0 <= i < size
               hidden read __side_effects[]
               hidden write __side_effects[]
-            obstacle at line 3: a function that is called here can reach `size`
+            obstacle at line 3: the model assumes that `unknown` does not change `size`, which the new code could not test
         "#]],
     );
 }
@@ -251,26 +255,26 @@ fn members_pointers_and_reserved_names() {
         "int max, point *p, double *min, double **rows",
         &bodies,
         expect![[r#"
-        S_0[i] : 0 <= i < max_
-          read p[0]
-          read min_[0]
-          read rows[i, 0]
-          read port[]
-          may-write p[i]
-          hidden read __side_effects[]
-          hidden write __side_effects[]
-        obstacle at line 3: the rows of `rows` are reached through pointers, and may overlap
-        S_0[]
-          write t[]
-        S_1[]
-          read t[]
-          write min_[0]
-        S_2[]
-          write t_1[]
-        S_3[]
-          read t_1[]
-          may-write min_[0]
-        3: `p->next[0]` goes through a pointer in a structure, which could point anywhere
-    "#]],
+            S_0[i] : 0 <= i < max_
+              read p_v[0, i]
+              read min_[0]
+              read rows[i, 0]
+              read port[]
+              write p_v[i, 1]
+              hidden read __side_effects[]
+              hidden write __side_effects[]
+            obstacle at line 3: the model assumes that the rows of `rows`, which pointers lead to, overlap nothing, which the new code could not test
+            S_0[]
+              write t[]
+            S_1[]
+              read t[]
+              write min_[0]
+            S_2[]
+              write t_1[]
+            S_3[]
+              read t_1[]
+              may-write min_[0]
+            3: `p->next[0]` goes through a pointer in a structure, which could point anywhere
+        "#]],
     );
 }

@@ -77,10 +77,25 @@ fn without_pragmas_the_region_is_the_largest_run_of_the_first_function_with_one(
         Corners::Exclude,
         &[text.into(), inner.into()],
         expect![[r#"
+            First[i] : 0 <= i < n
+              write x[i]
             Before[]
               write x[0]
             Nest[i, j] : 0 <= i < n and 0 <= j < m
               read x[i]
+              write x[i]
+            Inner[i] : 0 <= i < n
+              read x[i]
+              write x[i]
+            S_0[i] : 0 <= i <= 8
+              write x[i]
+            S_1[i] : 0 <= i <= 8
+              write x[i]
+            S_2[i] : 0 <= i <= 8
+              write x[i]
+            S_3[i] : 0 <= i <= 8
+              write x[i]
+            S_4[i] : 0 <= i <= 8
               write x[i]
             S_0[i] : 0 <= i < n
               write x[i]
@@ -122,8 +137,7 @@ int f(int n, double *p, double *restrict q, const double *r) {
         source.overlaps.iter().map(|&(a, b)| format!("{} ~ {}", source.variables[a].name, source.variables[b].name)),
     );
     expect![[r#"
-        #pragma omp parallel for
-          for (i = n; i > 0; i -= 2) {
+        for (i = n; i > 0; i -= 2) {
             double t = r[i] /* first */ + 1, u;
             for (j = 0; j < i; j++) { BOTH(p[j], q[j]); }
             if (t > 0) Keep: G[i] = u = t;
