@@ -206,26 +206,3 @@ impl Source {
         statements.into_iter().find_map(|position| self.statements[position].obstacle_to_threads.as_deref())
     }
 }
-
-impl Variable {
-    /// The C expression for the cell with these subscripts, which are C expressions too.
-    pub fn cell(&self, subscripts: &[String]) -> String {
-        match subscripts.split_first() {
-            Some((first, rest)) if self.is_flattened => {
-                let inner = self.sizes.iter().skip(1).flatten().zip(rest);
-                let offset =
-                    inner.fold(first.clone(), |outer, (size, index)| format!("({outer}) * ({size}) + ({index})"));
-                format!("{}[{offset}]", self.c_name)
-            }
-            _ => {
-                let mut cell = self.c_name.clone();
-                for position in 0..=subscripts.len() {
-                    let members = self.members.iter().filter(|(after, _)| *after == position);
-                    cell.extend(members.map(|(_, member)| format!(".{member}")));
-                    cell.extend(subscripts.get(position).map(|index| format!("[{index}]")));
-                }
-                cell
-            }
-        }
-    }
-}

@@ -190,6 +190,14 @@ pub fn writes_through(name: &str, position: usize) -> bool {
     }
 }
 
+/// Whether the system's headers leave a function of the library a function, and make no macro of it.
+pub fn is_never_macro(name: &str, headers: &BTreeSet<String>) -> bool {
+    let is_generic = name.starts_with("is") || name.starts_with("__") || is_among(name, "signbit fpclassify");
+    let is_mathematics =
+        behaviour(name, headers) != Some(Behaviour::State) && !name.starts_with("mem") && !name.starts_with("str");
+    is_mathematics && !is_generic && !headers.contains("tgmath.h")
+}
+
 /// Functions that no header of C declares, but that generated loops often use without a definition.
 pub fn is_customary(name: &str) -> bool {
     matches!(name, "min" | "max" | "floord" | "ceild")

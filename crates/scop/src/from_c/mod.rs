@@ -87,7 +87,8 @@ fn unit(input: &Input, corners: Corners) -> Read<Unit> {
     let thread_state = ThreadState::of(&text);
     let marks = text.pragmas.iter().filter(|it| it.text == "scop" && !it.is_skipped).map(|it| it.token);
     let (tokens, system_headers, missing_headers) = (text.tokens, text.system_headers, text.missing_headers);
-    let unparsed = Program { tokens, system_headers, missing_headers, ..Program::default() };
+    let has_unread_headers = text.has_unread_headers;
+    let unparsed = Program { has_unread_headers, tokens, system_headers, missing_headers, ..Program::default() };
     let program = parse::parse(unparsed, &marks.collect::<Vec<_>>())?;
     let mut definitions = Vec::new();
     for (name, function) in &program.functions {
@@ -102,7 +103,8 @@ fn unit(input: &Input, corners: Corners) -> Read<Unit> {
         text: input.text.into(),
         headers: text.headers,
         options: input.options.clone(),
-        counts_lines: ["__LINE__", "__builtin_LINE"].iter().any(|word| text.identifiers.contains(*word)),
+        counts_lines: has_unread_headers
+            || text.identifiers.iter().any(|it| it == "assert" || library::depends_on_place(it)),
         identifiers: text.identifiers,
     });
     Ok(Unit {

@@ -44,6 +44,8 @@ pub struct Program {
     pub system_headers: BTreeSet<String>,
     /// The headers that were not found, which may be why a name is unknown.
     pub missing_headers: Vec<String>,
+    /// Whether the compiler may read a header that zpoly has not, and that is not the system's.
+    pub has_unread_headers: bool,
 }
 
 #[derive(Clone)]
@@ -176,10 +178,18 @@ impl Program {
         Some((function, function.body.as_ref()?))
     }
 
-    /// What `name` does, if it is a function of the library. A prototype of the file does not change that.
+    /// What `name` does, if it is a function of the library. A prototype of the file has to fit.
     pub fn library_behaviour(&self, name: &str) -> Option<Behaviour> {
-        let is_own = |function: &Function| function.body.is_some() || function.is_static || function.is_obscure;
-        library::behaviour(name, &self.system_headers).filter(|_| !self.functions.get(name).is_some_and(is_own))
+        let behaviour = library::behaviour(name, &self.system_headers)?;
+        let is_mathematics = behaviour == Behaviour::Mathematics;
+        let is_foreign = match self.functions.get(name) {
+            Some(own) if own.body.is_some() || own.is_static || own.is_obscure => true,
+            Some(own) if is_mathematics => !matches!(own.result.kind, TypeKind::Floating(_)),
+            Some(own) => matches!(own.result.kind, TypeKind::Void),
+            // Without `<math.h>`, a missing header is free to define it.
+            None => is_mathematics && !self.missing_headers.is_empty() && !self.system_headers.contains("math.h"),
+        };
+        (!is_foreign).then_some(behaviour)
     }
 
     /// Whether `name` is `min` or the like, and nothing says what that is.

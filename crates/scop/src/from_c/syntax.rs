@@ -111,8 +111,8 @@ pub enum StmtKind {
     /// A `while` or a `do` loop, with what to call it, its condition and its body.
     While(&'static str, Expr, Box<Stmt>),
     Switch(Expr, Box<Stmt>),
-    /// The statement after a `case` or a `default` label.
-    Case(Box<Stmt>),
+    /// Labels of which the last is a `case` or a `default`. In a block they count as a statement of their own.
+    Case,
     Continue,
     Break,
     Return(Option<Expr>),
@@ -137,7 +137,7 @@ impl Stmt {
             StmtKind::Block(statements) => vec![statements],
             StmtKind::If(_, then, otherwise) => [&**then].into_iter().chain(otherwise.as_deref()).map(one).collect(),
             StmtKind::For(header) => vec![one(&header.body)],
-            StmtKind::While(_, _, body) | StmtKind::Switch(_, body) | StmtKind::Case(body) => vec![one(body)],
+            StmtKind::While(_, _, body) | StmtKind::Switch(_, body) => vec![one(body)],
             _ => Vec::new(),
         }
     }

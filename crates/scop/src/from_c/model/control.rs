@@ -10,10 +10,14 @@ use zpoly_sets::budget;
 use zpoly_sets::set::Conjunct;
 
 use super::draft::{Draft, DraftStatement, Item, Reach};
+use super::effects::fits_in;
 use crate::from_c::program::Storage;
 use crate::from_c::syntax::{Expr, ExprKind, Stmt, StmtKind};
 use crate::from_c::token::Tokens;
 use crate::from_c::types::{Type, TypeKind, VariableId};
+
+/// The most bytes of a variable that is declared inside a statement, of whose text there may be many copies.
+const LARGEST_HIDDEN: usize = 2048;
 
 impl Draft<'_> {
     pub fn walk(&mut self) -> Read<Vec<Item>> {
@@ -61,7 +65,6 @@ impl Draft<'_> {
             StmtKind::While(..) | StmtKind::Switch(..) if self.may_hide(statement) => {
                 self.hide(statement, &reach, items)?;
             }
-            StmtKind::Case(inner) if self.keeps_break => _ = self.statement(inner, reach, items)?,
             StmtKind::Expression(expression) => {
                 self.in_statement(&tokens, &reach, items, |draft| draft.evaluate(expression, &reach))?;
             }
@@ -86,7 +89,7 @@ impl Draft<'_> {
             StmtKind::Return(_) => return Err(refuse("a `return`")),
             StmtKind::Break => return Err(refuse("a `break`")),
             StmtKind::Switch(..) => return Err(refuse("a `switch`")),
-            StmtKind::Case(_) => return Err(refuse("a `case` label")),
+            StmtKind::Case => return Err(refuse("a `case` label")),
             StmtKind::Refused(what) | StmtKind::While(what, ..) => return Err(refuse(what)),
             StmtKind::Unparsed => return Err(self.unit.unparsed(statement)),
         }
@@ -193,6 +196,9 @@ impl Draft<'_> {
         let is_own_statement = !self.is_in_statement;
         if is_own_statement {
             self.locals.insert(variable, self.open_loops.last().copied());
+        }
+        if !is_own_statement && !fits_in(self.program, &declared.of_type, LARGEST_HIDDEN) {
+            self.note_obstacle(declared.token, &format!("copies of `{}` may overflow the stack", declared.name));
         }
         let Some(initializer) = initializer else { return Ok(()) };
         self.in_statement(&initializer.tokens, reach, items, |draft| draft.initialize(variable, initializer, reach))?;

@@ -8,14 +8,13 @@ use std::rc::Rc;
 
 use zpoly_sets::budget;
 use zpoly_sets::error::Result;
-use zpoly_sets::num::Int;
 
 use super::unit::Unit;
-use crate::from_c::affine::bytes_of;
+use crate::from_c::affine::constant_value;
 use crate::from_c::library::{self, Behaviour};
-use crate::from_c::program::{Function, Storage, Usage};
+use crate::from_c::program::{Function, Program, Storage, Usage};
 use crate::from_c::token::Tokens;
-use crate::from_c::types::VariableId;
+use crate::from_c::types::{Type, TypeKind, VariableId};
 
 /// A thread's stack may have no room for a local array of more bytes.
 const LARGEST_FRAME: usize = 1 << 16;
@@ -49,6 +48,22 @@ impl Effects {
     fn do_anything(&mut self) {
         self.touch_anything();
         self.is_barrier = true;
+    }
+}
+
+/// Whether a variable of this type surely has no more than so many bytes, padding aside.
+pub fn fits_in(program: &Program, of_type: &Type, bytes: usize) -> bool {
+    match &of_type.kind {
+        TypeKind::Array(element, length) => {
+            let length = length.as_ref().and_then(|length| constant_value(program, length)?.to_usize());
+            length.is_some_and(|length| fits_in(program, element, bytes / length.max(1)))
+        }
+        TypeKind::Record(number) => {
+            let members = &program.records[*number].members;
+            bytes > members.len()
+                && members.iter().all(|it| fits_in(program, &it.of_type, bytes / members.len().max(2)))
+        }
+        _ => of_type.size().is_none_or(|size| size <= bytes),
     }
 }
 
@@ -123,8 +138,8 @@ impl Unit {
             if self.thread_state.is_local(declared) {
                 effects.bind_to_thread(format!("touches the thread-local `{name}`"));
             }
-            if is_own && !declared.is_pointer() && declared.rank() > 0 {
-                if bytes_of(program, of_type).is_none_or(|bytes| bytes > Int::from(LARGEST_FRAME)) {
+            if is_own && !declared.is_pointer() {
+                if !fits_in(program, of_type, LARGEST_FRAME) {
                     effects.bind_to_thread(format!("may need more room for `{name}` than a thread's stack has"));
                 }
             } else if !is_own && (declared.is_pointer() || !of_type.element().is_const) {

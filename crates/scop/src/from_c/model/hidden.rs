@@ -37,7 +37,16 @@ impl Draft<'_> {
                 draft.evaluate(expression, &perhaps)?;
             }
             let jumps = [statement.is_loop() || draft.keeps_continue, true];
-            draft.with_jumps(jumps, |draft| draft.statement(body, perhaps, &mut Vec::new()).map(|_| ()))?;
+            let statements = match (&statement.kind, &body.kind) {
+                (StmtKind::Switch(..), StmtKind::Block(statements)) => {
+                    statements.iter().filter(|it| !matches!(it.kind, StmtKind::Case)).collect()
+                }
+                _ => vec![body],
+            };
+            for inner in statements {
+                draft
+                    .with_jumps(jumps, |draft| draft.statement(inner, perhaps.clone(), &mut Vec::new()).map(|_| ()))?;
+            }
             draft.assigned.truncate(known);
             Ok(())
         })

@@ -28,7 +28,7 @@ struct Header {
     step: Int,
     /// Whether a step past the end of the counter's type wraps around. Otherwise it is undefined.
     can_wrap: bool,
-    /// Whether it is `i-- > 0`, which steps in its condition and so ends at -1 or at the greatest unsigned value.
+    /// Whether it steps down by one to -1, which an unsigned counter holds as its greatest value. `i-- > 0` does.
     is_countdown: bool,
 }
 
@@ -47,7 +47,7 @@ impl Draft<'_> {
         if jumps && self.may_hide(whole) {
             return self.hide(whole, reach, items);
         }
-        let header = self.header(source, &place);
+        let header = self.header(source, &place).and_then(|header| self.ended_by_wrapping(header, &reach.sets));
         let (iterations, header) = match header.and_then(|it| Ok((self.iterations(&it, &reach.sets, &place)?, it))) {
             Err(ReadError::Problem(_)) if self.may_hide(whole) => {
                 self.solver.exclusions.truncate(known_exclusions);
@@ -131,6 +131,23 @@ impl Draft<'_> {
         };
         let can_wrap = of_type.can_wrap() || of_type.common(step_type) != of_type;
         Ok(Header { counter, of_type, column, start, condition, step, can_wrap, is_countdown })
+    }
+
+    /// In `for (size_t i = n - 1; i < n; i--)`, the step from 0 to the greatest value ends the loop.
+    fn ended_by_wrapping(&mut self, mut header: Header, outer: &[Conjunct]) -> Read<Header> {
+        if header.of_type.is_signed || header.is_countdown || header.step != -Int::ONE {
+            return Ok(header);
+        }
+        let mut wrapped = outer.to_vec();
+        wrapped.iter_mut().for_each(|set| set.add_equality(Row::var(header.column) - &header.of_type.greatest()));
+        let known = self.solver.exclusions.len();
+        let (passes, _) = self.solver.split(&header.condition, &wrapped)?;
+        if self.solver.exclusions.len() == known && self.solver.violation(&passes)? == Violation::Never {
+            header.condition = Condition::at_least_zero(Row::var(header.column).into()).and(header.condition);
+            header.is_countdown = true;
+        }
+        self.solver.exclusions.truncate(known);
+        Ok(header)
     }
 
     /// What `step` adds to the counter, if that is all it does, and the type of that amount.
@@ -250,7 +267,10 @@ impl Draft<'_> {
         if !header.is_countdown || header.of_type.is_signed {
             return Ok(exits);
         }
-        Ok(image(&exits, header.column, |set, _, new| set.add_equality(new - &header.of_type.greatest())))
+        Ok(image(&exits, header.column, |set, old, new| {
+            let turns = set.floor_of(old.clone(), header.of_type.modulus());
+            set.add_equality(new - old + turns.scaled(&header.of_type.modulus()));
+        }))
     }
 }
 

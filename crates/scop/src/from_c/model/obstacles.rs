@@ -5,6 +5,7 @@
 
 use std::collections::BTreeSet;
 use std::ops::Range;
+use std::rc::Rc;
 
 use super::draft::Draft;
 use super::variables::Variables;
@@ -31,8 +32,12 @@ impl Draft<'_> {
         if self.bytes_of(&region).is_none() {
             self.note_obstacle(region.start, "a macro or a header holds a part of the region");
         }
-        if let Some(token) = region.clone().find(|&token| library::depends_on_place(&self.program.tokens[token].text)) {
-            self.note_obstacle(token, &format!("`{}` would get another value", self.program.tokens[token].text));
+        let shows_place = |word: &str| word == "assert" || library::depends_on_place(word);
+        if let Some(token) = region.clone().find(|&token| shows_place(&self.program.tokens[token].text)) {
+            self.note_obstacle(
+                token,
+                &format!("`{}` depends on its place in the file", self.program.tokens[token].text),
+            );
         }
         for doubt in unit.doubts.touching(&region) {
             let words = &doubt.unseen.words;
@@ -43,7 +48,7 @@ impl Draft<'_> {
                 {
                     "a macro may depend on its place"
                 }
-                _ if doubt.governs(&region) && unit.file.counts_lines => {
+                _ if doubt.governs(&region) && unit.file.identifiers.contains("__LINE__") => {
                     "the lines after this `#if` could get other numbers"
                 }
                 Subject::Branches { .. } if is_before && self.place.statements.len() == 1 => continue,
@@ -77,6 +82,13 @@ impl Draft<'_> {
         let keywords = types.iter().map(|word| &**word).filter(|word| keyword(word).is_some());
         if let Some(name) = names.chain(keywords).find(|name| self.unit.doubts.is_macro(name, start)) {
             self.note_obstacle(start, &format!("`{name}` is also a macro"));
+        }
+        let mut aliases =
+            self.unit.pragmas.iter().filter(|it| it.text.starts_with("weak") || it.text.starts_with("redefine"));
+        let is_named = |word: &&Rc<str>| self.region.clone().any(|token| program.tokens[token].text == **word);
+        if let Some(name) = aliases.find_map(|pragma| pragma.words.iter().filter(|it| &***it != "weak").find(is_named))
+        {
+            self.note_untestable(start, format!("`{name}`, which a pragma gives another name, is a thing of its own"));
         }
         let own: BTreeSet<&str> = self.locals.keys().map(|&local| &*program.variables[local].name).collect();
         let is_declared_here = |variable: usize| self.region.contains(&program.variables[variable].token);

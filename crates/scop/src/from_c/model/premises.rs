@@ -16,7 +16,7 @@ use super::variables::Variables;
 use crate::from_c::library;
 use crate::from_c::preprocess::{Doubt, Outcome, Subject};
 use crate::from_c::program::{Declared, Definition, Storage};
-use crate::from_c::token::{Kind, Tokens};
+use crate::from_c::token::{Kind, Tokens, after_bracket};
 use crate::from_c::types::VariableId;
 use crate::source::{Premise, Test};
 
@@ -45,12 +45,35 @@ impl Draft<'_> {
         search.run(vec![region])?;
         search.draft.place.surroundings.unbounded.iter().for_each(|doubt| search.doubt(doubt));
         self.note_assumed(variables);
+        self.note_possible_declarations(variables);
         let mut known = FxHashSet::default();
         Ok(std::mem::take(&mut self.premises).into_iter().filter(|it| known.insert(it.words.clone())).collect())
     }
 
     fn note_premise(&mut self, words: String, test: Test) {
         self.premises.push(Premise { words, test: Some(test) });
+    }
+
+    fn note_no_macro(&mut self, name: &str) {
+        self.note_premise(format!("`{name}` is no macro"), Test::Preprocessor(format!("!defined {name}")));
+    }
+
+    /// A macro of a missing header that gets a global variable's name may declare another of that name.
+    fn note_possible_declarations(&mut self, variables: &Variables) {
+        let program = self.program;
+        for &token in self
+            .place
+            .surroundings
+            .unknown_calls
+            .iter()
+            .take_while(|&&token| token < self.region.start)
+            .collect::<Vec<_>>()
+        {
+            let mut named = program.mentioned_in(&(token..after_bracket(&program.tokens, token + 1)));
+            if named.any(|it| program.variables[it].storage == Storage::Static && variables.position(it).is_some()) {
+                self.note_no_macro(&program.calls[&token]);
+            }
+        }
     }
 
     /// The premises about the variables of a bare loop nest.
@@ -121,7 +144,9 @@ impl Search<'_, '_> {
         let is_local = variable.is_some_and(|it| program.variables[it].storage != Storage::Static);
         for doubt in unit.doubts.declaring(&program.tokens[token].text) {
             let around = unit.definition_around(doubt.tokens.start);
-            if around.map_or(!is_local, |function| function.contains(&token)) && doubt.tokens.start <= token {
+            if around.map_or(!is_local, |function| function.contains(&token))
+                && (doubt.tokens.start <= token || program.calls.contains_key(&token))
+            {
                 self.doubt(doubt);
             }
         }
@@ -166,12 +191,14 @@ impl Search<'_, '_> {
         let function = program.functions.get(name);
         if program.is_customary(name) {
             self.draft.note_untestable(token, format!("`{name}`, which nothing defines, has its usual meaning"));
-        } else if program.library_behaviour(name).is_none() && !name.is_empty() && &**name != "assert" {
+        } else if program.library_behaviour(name).is_some() {
+            if program.has_unread_headers && library::is_never_macro(name, &program.system_headers) {
+                self.draft.note_no_macro(name);
+            }
+        } else if !name.is_empty() && &**name != "assert" {
             // A macro could name the caller's own variables.
-            if function.is_none() || !program.missing_headers.is_empty() {
-                let Outcome { condition, .. } = Outcome::of_name(name, false);
-                self.draft
-                    .note_premise(format!("`{name}` is no macro"), Test::Preprocessor(condition.unwrap_or_default()));
+            if function.is_none() || program.has_unread_headers {
+                self.draft.note_no_macro(name);
             }
             // The worst has been assumed of a barrier that touches anything.
             let effects = unit.effects_of(name)?;
@@ -207,6 +234,19 @@ impl Search<'_, '_> {
     }
 
     fn doubt(&mut self, doubt: &Doubt) {
+        // Under another definition, the new code may not even compile. Only `#if` can guard against that.
+        let risks = ["return", "goto", "break", "continue", "struct", "union", "_Complex"];
+        if matches!(doubt.subject, Subject::Expansion { .. })
+            && (self.need == Need::Values
+                || doubt.tokens.start >= self.draft.region.start && doubt.tokens.end <= self.draft.region.end)
+            && risks.iter().any(|word| doubt.unseen.words.contains(*word))
+        {
+            let doubts = &self.draft.unit.doubts;
+            let can_test = |it: &&Doubt| doubts.can_be_tested_at(it, self.draft.region.start);
+            let conditions: Vec<_> =
+                doubt.macros.iter().flat_map(|name| doubts.defining(name)).filter(can_test).collect();
+            conditions.into_iter().for_each(|condition| self.doubt(condition));
+        }
         let draft = &mut *self.draft;
         let (region, start) = (draft.region.clone(), draft.region.start);
         let is_testable = draft.unit.doubts.can_be_tested_at(doubt, start);

@@ -26,6 +26,8 @@ pub struct Surroundings<'a> {
     unseen: FxHashMap<&'a str, Tokens>,
     /// Whether a name in it may be a macro of a missing header, which could name any variable.
     has_unknown_macros: bool,
+    /// The tokens of the calls that may be uses of such macros.
+    pub unknown_calls: Vec<usize>,
     /// The stretches in which each variable is mentioned.
     lifetimes: FxHashMap<VariableId, Vec<Lifetime>>,
 }
@@ -70,8 +72,12 @@ impl<'a> Surroundings<'a> {
         }
         let is_unknown =
             |name: &str| !program.functions.contains_key(name) && program.library_behaviour(name).is_none();
-        let has_unknown_names = program.undeclared.range(tokens.clone()).next().is_some()
-            || program.calls.range(tokens.clone()).any(|(_, name)| is_unknown(name));
+        let calls = program
+            .calls
+            .range(tokens.clone())
+            .filter(|(_, name)| is_unknown(name) && !program.missing_headers.is_empty());
+        let calls: Vec<(&usize, _)> = calls.collect();
+        let has_unknown_names = program.undeclared.range(tokens.clone()).next().is_some() || !calls.is_empty();
         Ok(Surroundings {
             name,
             body,
@@ -79,6 +85,7 @@ impl<'a> Surroundings<'a> {
             unbounded,
             unseen: unseen.into_iter().filter_map(|(word, hull)| Some((word, hull?))).collect(),
             has_unknown_macros: has_unknown_names && !program.missing_headers.is_empty(),
+            unknown_calls: calls.into_iter().filter(|(_, name)| !name.is_empty()).map(|(&token, _)| token).collect(),
             lifetimes: lifetimes(unit, body)?,
         })
     }
@@ -167,10 +174,16 @@ impl Region<'_> {
         variables
     }
 
-    /// Whether it may run more than once in one call of its function.
-    pub fn may_run_again(&self, program: &Program) -> bool {
-        self.enclosing.iter().any(|outer| outer.is_loop())
-            || program.jumps.range(self.surroundings.body.tokens.clone()).next().is_some()
+    /// Whether it may run again, and then read what it has left in the variable.
+    pub fn may_read_again(&self, program: &Program, variable: VariableId) -> bool {
+        let (region, surroundings) = (self.tokens(), self.surroundings);
+        let repeats = self.enclosing.iter().any(|outer| outer.is_loop())
+            || program.jumps.range(surroundings.body.tokens.clone()).next().is_some();
+        let enters = |it: &Lifetime| {
+            it.tokens.start < region.start
+                && it.uses.as_ref().is_some_and(|uses| uses.start < region.end && region.start < uses.end)
+        };
+        repeats && surroundings.lifetimes.get(&variable).is_some_and(|all| all.iter().any(enters))
     }
 }
 

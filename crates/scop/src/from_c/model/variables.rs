@@ -14,7 +14,7 @@ use super::members::Object;
 use crate::from_c::affine::bytes_of;
 use crate::from_c::preprocess::Subject;
 use crate::from_c::program::Declared;
-use crate::from_c::token::{Kind, keyword};
+use crate::from_c::token::{Kind, Tokens, keyword};
 use crate::from_c::types::{Type, VariableId};
 use crate::model::Action;
 use crate::model::names::{is_readable, readable};
@@ -135,8 +135,9 @@ impl Draft<'_> {
                 innermost.map_or(Scope::Region, Scope::Loop)
             }
         };
-        // If the region runs again, it can see what it left itself.
-        let is_kept = scope == Scope::Outside && matches!(role, Role::Data) && self.place.may_run_again(self.program);
+
+        let is_kept =
+            scope == Scope::Outside && matches!(role, Role::Data) && self.place.may_read_again(self.program, variable);
         let is_volatile = self.program.has_volatile(&declared.of_type);
         let is_live_out = is_seen || scope == Scope::Outside && (is_kept || is_volatile);
         let (element_type, alignment) = (self.spelling(variable, element, is_seen), self.alignment(declared));
@@ -145,7 +146,14 @@ impl Draft<'_> {
             && shape.dimensions.iter().all(|dimension| dimension.text.is_some())
             && element_type.is_some()
             && alignment.is_some();
-        let is_handed_out = is_seen && (declared.is_register || self.leaked.contains(&variable));
+        // One that outlives the region is declared before any premise is tested, and is then assigned to.
+        let names_others = |tokens: &Tokens| {
+            self.program.mentioned_in(tokens).next().is_some()
+                || self.program.references.range(tokens.clone()).next().is_some()
+        };
+        let has_doubtful_size = declared.rank() > 0 && declared.declarations.iter().any(names_others);
+        let is_handed_out = is_seen
+            && (declared.is_register || element.is_const || has_doubtful_size || self.leaked.contains(&variable));
         if scope != Scope::Outside && (!can_be_copied || is_handed_out) {
             self.note_obstacle(declared.token, &format!("`{}` cannot be declared at another place", declared.name));
         } else if !matches!(role, Role::Data) && element.size() > Some(8) {

@@ -1,8 +1,21 @@
 //! Builds statements.
 
+use zpoly_sets::budget;
+
 use super::builder::{Builder, Node, Rule, children};
 use crate::from_c::affine::constant_value;
 use crate::from_c::syntax::{Expr, For, Stmt, StmtKind};
+use crate::from_c::token::{after_bracket, keyword};
+
+/// A statement after a `case` as two, so that it can start a region with those after it.
+fn beside_its_case(statement: Stmt) -> Vec<Stmt> {
+    let is_own_case =
+        |first: &Stmt| matches!(first.kind, StmtKind::Case) && first.tokens.start == statement.tokens.start;
+    match statement.kind {
+        StmtKind::Block(both) if both.first().is_some_and(is_own_case) => both,
+        kind => vec![Stmt { kind, ..statement }],
+    }
+}
 
 impl Builder<'_> {
     pub fn block(&mut self, node: Node) -> Stmt {
@@ -10,12 +23,23 @@ impl Builder<'_> {
     }
 
     pub fn statement(&mut self, node: Node) -> Stmt {
+        budget::checkpoint();
         let tokens = self.tokens(&node);
         let mut parts: Vec<Node> = node.into_inner().collect();
         let own = parts.pop().expect("labels stand before a statement");
         let own_tokens = parts.last().map_or(tokens.start, |label| self.tokens(label).end)..tokens.end;
         let mut kind = self.kind(own);
-        if self.misread.take_if(|token| own_tokens.contains(token)).is_some() {
+        // `real (*rows)[8] = A;` is a declaration, although it parses as a call if `real` is unknown.
+        let words = &self.program.tokens[own_tokens.clone()];
+        let is_declarator = words.len() > 3
+            && words[1].is("(")
+            && words[2].is("*")
+            && words[0].is_word()
+            && keyword(&words[0].text).is_none()
+            && words.get(after_bracket(words, 1)).is_some_and(|next| next.is_any(&["[", "=", "("]));
+        if self.misread.take_if(|token| own_tokens.contains(token)).is_some()
+            || is_declarator && self.lookup(&words[0].text).is_none()
+        {
             self.note_unparsed(&own_tokens);
             kind = StmtKind::Unparsed;
         }
@@ -25,13 +49,16 @@ impl Builder<'_> {
         };
         let inner =
             Stmt { kind, tokens: self.tokens(&parts[case]).end..tokens.end, labels: labels(&parts[case + 1..]) };
-        Stmt { kind: StmtKind::Case(Box::new(inner)), tokens, labels: Vec::new() }
+        let case = Stmt { kind: StmtKind::Case, tokens: tokens.start..inner.tokens.start, labels: Vec::new() };
+        Stmt { kind: StmtKind::Block(vec![case, inner]), tokens, labels: Vec::new() }
     }
 
     fn kind(&mut self, node: Node) -> StmtKind {
         match node.as_rule() {
             Rule::block => {
-                StmtKind::Block(self.in_scope(|builder| node.into_inner().map(|it| builder.statement(it)).collect()))
+                let statements: Vec<Stmt> =
+                    self.in_scope(|builder| node.into_inner().map(|it| builder.statement(it)).collect());
+                StmtKind::Block(statements.into_iter().flat_map(beside_its_case).collect())
             }
             Rule::empty => StmtKind::Block(Vec::new()),
             Rule::expression => StmtKind::Expression(self.full_expression(node)),

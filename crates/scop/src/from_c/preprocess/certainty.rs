@@ -26,6 +26,7 @@ pub struct Certainty {
 impl Preprocessor<'_> {
     /// `#define` or `#undef` in a branch that is taken.
     pub(super) fn set_macro(&mut self, name: &Rc<str>, definition: Option<Rc<Macro>>, origin: Origin) {
+        self.note_dependent(name);
         let change = if definition.is_some() { Change::Define } else { Change::Undefine };
         self.output.doubts.note_change(name, change, self.output.tokens.len());
         let (previous, is_guess) = (self.macros.set(name, definition), self.is_under_guess());
@@ -45,6 +46,7 @@ impl Preprocessor<'_> {
 
     /// `#define` or `#undef` that the compiler may see, although zpoly skips it.
     pub(super) fn note_alternative(&mut self, name: &Rc<str>, definition: Option<Rc<Macro>>) {
+        self.note_dependent(name);
         self.output.doubts.note_change(name, Change::Skipped, self.output.tokens.len());
         self.certainty.certain.remove(name);
         self.certainty.alternatives.entry(name.clone()).or_default().extend(definition);
@@ -52,6 +54,7 @@ impl Preprocessor<'_> {
 
     /// A system header may define what is not defined. Any other may also change what is.
     pub(super) fn note_unread_header(&mut self, is_system: bool) {
+        self.output.has_unread_headers |= !is_system;
         let macros = &self.macros;
         self.certainty.certain.retain(|name| is_system && macros.get(name).is_some());
     }

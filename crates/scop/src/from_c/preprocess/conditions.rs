@@ -24,6 +24,8 @@ pub struct Conditional {
     pub is_guess: bool,
     outcomes: Vec<Outcome>,
     macros: Vec<Rc<str>>,
+    /// The macros that its branches define.
+    defined: Vec<Rc<str>>,
     /// The numbers of tokens and of changes of macros before it.
     start: usize,
     time: usize,
@@ -52,6 +54,11 @@ struct Inquiry {
 impl Preprocessor<'_> {
     pub(super) fn is_under_guess(&self) -> bool {
         self.open.iter().any(|conditional| conditional.is_guess)
+    }
+
+    /// Notes that the definition of a macro depends on the open guesses.
+    pub(super) fn note_dependent(&mut self, name: &Rc<str>) {
+        self.open.iter_mut().filter(|it| it.is_guess).for_each(|it| it.defined.push(name.clone()));
     }
 
     /// Handles `#if`, `#ifdef` or `#ifndef`. The guard of a header is no guess: nobody else defines its macro.
@@ -143,7 +150,8 @@ impl Preprocessor<'_> {
         let mut unseen = self.unseen(&it.skipped)?;
         unseen.is_unbounded |= !are_whole || it.has_unread_header || has_stray_pragma;
         self.note_unseen_pragma(&unseen, &it.place, tokens.start);
-        let subject = Subject::Branches { outcomes: it.outcomes, are_whole, is_exact: it.is_exact };
+        let subject =
+            Subject::Branches { defined: it.defined, outcomes: it.outcomes, are_whole, is_exact: it.is_exact };
         let doubt = Doubt { tokens, subject, macros: it.macros, time: it.time, unseen };
         if self.pending.is_empty() {
             self.output.doubts.add(doubt);
@@ -220,6 +228,11 @@ pub fn start_with_guard(lines: &[Vec<Token>]) -> bool {
     let is_short = next[0].is("#") && next.get(1).is_some_and(|word| word.is_any(&["endif", "else", "elif"]));
     define.is("define")
         && [format!("#ifndef{}", name.text), format!("#if!defined{}", name.text)].contains(&test)
-        && (value.is_empty() || spelling(value) == "1" && name.text.trim_end_matches('_').ends_with("_H"))
+        && (value.is_empty() || spelling(value) == "1")
+        && name
+            .text
+            .to_uppercase()
+            .split('_')
+            .any(|part| matches!(part, "H" | "HPP" | "INC" | "INCLUDED" | "HEADER" | "GUARD"))
         && !is_short
 }

@@ -24,6 +24,8 @@ pub enum Subject {
     /// An `#if` with its branches. `tokens` are those of the branch that was taken.
     Branches {
         outcomes: Vec<Outcome>,
+        /// The macros that its branches define.
+        defined: Vec<Rc<str>>,
         /// Whether each branch holds whole statements. If not, it changes the text next to it too.
         are_whole: bool,
         /// Among the arguments of a macro or a call, `tokens` are more than the branch has.
@@ -139,6 +141,13 @@ impl Doubts {
     /// Those in whose place the compiler may see a declaration of `name`.
     pub fn declaring(&self, name: &str) -> impl Iterator<Item = &Doubt> {
         self.declaring.get(name).into_iter().flatten().map(|doubt| &**doubt)
+    }
+
+    /// The conditions that choose among the definitions of the macro `name`.
+    pub fn defining<'a>(&'a self, name: &'a Rc<str>) -> impl Iterator<Item = &'a Doubt> {
+        let defines =
+            move |doubt: &&Doubt| matches!(&doubt.subject, Subject::Branches { defined, .. } if defined.contains(name));
+        self.branches.iter().map(|doubt| &**doubt).filter(defines)
     }
 
     /// Whether its macros are before `token` what they were at its own place.

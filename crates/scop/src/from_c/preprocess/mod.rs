@@ -58,6 +58,8 @@ pub struct Preprocessed {
     pub system_headers: BTreeSet<String>,
     /// The headers in `<...>` that were not found, and are not known to be the system's.
     pub missing_headers: Vec<String>,
+    /// Whether there is one of those, or a skipped branch includes any header but the system's.
+    pub has_unread_headers: bool,
 }
 
 /// Whose text is being read.
