@@ -1,4 +1,4 @@
-//! The model of generated C against the trace of the compiled program. Without `cc` there is nothing to test.
+//! The model of generated C against the trace of the compiled program.
 
 use std::process::Command;
 
@@ -144,8 +144,5 @@ fn compare(seed: u64) {
 
 #[test]
 fn the_model_has_the_writes_that_the_compiled_program_makes() {
-    if Command::new("cc").arg("--version").output().is_err() {
-        return eprintln!("skipped: this needs cc");
-    }
     (0..std::env::var("ZPOLY_ROUNDS").map_or(1, |rounds| rounds.parse().unwrap())).for_each(compare);
 }

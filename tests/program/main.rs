@@ -23,6 +23,7 @@ mod scops;
 mod session;
 mod snapshots;
 mod transformations;
+mod whole_c_files;
 
 use std::fs;
 use std::io::{Read, Write};

@@ -7,7 +7,6 @@ fn what_is_not_understood_gets_its_line_and_cause() {
     let bodies = [
         "while (n > 0) x[0] = 1;",
         "for (int i = 0; i < n; i++) {\n if (x[i] > 0)\n break; }",
-        "for (int i = 0; i < n; i++) if (x[i] > 0) continue;",
         "goto end; end: x[0] = 1;",
         "return;",
         "for (int i = 0; i < n; i++) *(x + i) = 0;",

@@ -6,6 +6,7 @@ use expect_test::expect;
 use super::{Corners, Options, check_as, describe, kernel, read_with};
 use crate::from_c::preprocess::preprocess;
 use crate::from_c::token::spelling;
+use crate::from_c::{Input, read_at};
 use crate::source::{Role, Scope};
 use crate::{Formula, Scop};
 
@@ -61,7 +62,7 @@ fn macros_expand_by_the_rules_of_the_standard() {
 }
 
 #[test]
-fn without_pragmas_the_region_is_the_largest_run_of_the_first_function_with_one() {
+fn without_pragmas_each_run_of_nests_is_a_region() {
     let text = "int twice(int x) { return 2 * x; }
         void f(int n, double *x) {
           for (int i = 0; i < n; i++) First: x[i] = 0;
@@ -110,7 +111,6 @@ double G[9];
 int f(int n, double *p, double *restrict q, const double *r) {
   int i, j = 7;
 #pragma scop
-  #pragma omp parallel for
   for (i = n; i > 0; i -= 2) {
     double t = r[i] /* first */ + 1, u;
     for (j = 0; j < i; j++) { BOTH(p[j], q[j]); }
@@ -177,4 +177,23 @@ fn a_saved_scop_keeps_its_source_and_its_tree() {
         assert_eq!(describe(&copy), describe(&scop));
         assert_eq!(copy.saved(), scop.saved());
     }
+}
+
+#[test]
+fn a_region_is_found_again_by_its_start_and_its_number_of_statements() {
+    let text = "void f(int n, double *x) {
+        x[0] = 1;
+        #pragma omp parallel for
+        for (int i = 0; i < n; i++) x[i] = 0;
+        puts(\"between\");
+        for (int i = 0; i < n; i++) { x[i] += 1; x[i] *= 2; }
+        x[1] = 2;
+    }";
+    let (options, no_file) = (Options::default(), |_: &Path| Err(io::ErrorKind::NotFound.into()));
+    let input = Input { path: Path::new("k.c"), bytes: text.as_bytes(), text, options: &options, read_file: &no_file };
+    let lines = |statements| {
+        let scop = read_at(&input, text.find("#pragma").unwrap(), statements).ok()?;
+        Some(scop.source()?.statements.iter().map(|statement| statement.line).collect::<Vec<_>>())
+    };
+    assert_eq!([1, 3, 4, 9].map(lines), [Some(vec![4]), None, Some(vec![4, 5, 6, 6]), None]);
 }
