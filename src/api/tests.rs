@@ -70,7 +70,7 @@ fn dimensions_are_those_of_plain_loops() {
         let number = |value: Option<&i64>| value.map_or(Number::Undefined, |&value| Number::Integer(value.into()));
         assert_eq!(set.dim_min_val("j").unwrap(), number(columns.first()));
         assert_eq!(set.dim_max_val(0).unwrap(), number(rows.last()));
-        assert_eq!(set.dim_max("j").unwrap().evaluate(&[]).unwrap(), *columns.last().unwrap_or(&0));
+        assert_eq!(set.dim_max("j").unwrap().evaluate(&[]).unwrap(), number(columns.last()));
         assert_eq!(points(&set.project_onto(["j"]).unwrap()).concat(), Vec::from_iter(columns.clone()));
         let freed = set.eliminate(["i"]).unwrap().fix("i", 99).unwrap();
         assert_eq!(points(&freed), Vec::from_iter(columns.iter().map(|&j| vec![99, j])));
@@ -108,9 +108,36 @@ fn evaluation_names_what_is_missing_or_unknown() {
 }
 
 #[test]
-fn an_empty_result_has_no_complement() {
-    assert!((set("{ [0] }") & set("{ [1] }")).complement().unwrap_err().help().unwrap().contains("universe"));
-    assert_eq!(set("{ [i] : i > 0 }").complement().unwrap(), set("{ [i] : i <= 0 }"));
+fn an_empty_result_keeps_its_space_through_each_operation_on_dimensions() -> Result<(), Error> {
+    let nothing = set("[n] -> { S[i, j] : i < 0 }") & set("{ S[i, j] : i > 0 }");
+    let cases = [
+        (nothing.clone(), "S[i, j]"),
+        (nothing.project_out(["j"])?, "S[i]"),
+        (nothing.project_onto([1])?, "S[j]"),
+        (nothing.eliminate(["i"])?.fix("j", 1)?.substitute("n", 1)?.sample()?.flatten()?, "S[i, j]"),
+        (nothing.rename("S", "T")?.as_variable("n")?, "T[i, j, n]"),
+        (nothing.as_parameter("i")?.with_variable("k")?.with_tuple_name(None)?, "[j, k]"),
+        (nothing.to_saved()?.parse()?, "S[i, j]"),
+    ];
+    for (empty, space) in cases {
+        assert_eq!(empty.spaces()?.iter().map(Space::to_string).collect::<Vec<_>>(), [space]);
+        assert_eq!([&empty.complement()?, &empty.universe()?], [&set(&format!("{{ {space} }}")); 2]);
+    }
+    assert!(nothing.project_out(["k"]).is_err() && Set::default().complement().is_err());
+    Ok(())
+}
+
+#[test]
+fn an_optimum_has_no_value_where_its_set_is_empty() -> Result<(), Error> {
+    let least = set("[n] -> { [i] : 0 <= i < n }").dim_min("i")?;
+    let at = |function: &Polynomial, n: i64| function.evaluate(&[("n", n.into())]).unwrap();
+    let [(domain, piece)] = &least.pieces()?[..] else { panic!("{least}") };
+    assert_eq!([domain, &least.domain()?, &least.where_le(5)?], [&set("[n] -> { : n > 0 }"); 3]);
+    for function in [piece, &least.to_saved()?.parse()?, &"[n] -> { [(0)] : n > 0 }".parse()?] {
+        let raised = function.plus(&"{ 1 }".parse()?)?;
+        assert!(at(function, 1) == 0 && at(&raised, 1) == 1 && at(&raised, 0) == Number::Undefined);
+    }
+    Ok(())
 }
 
 #[test]
@@ -162,6 +189,14 @@ fn serde_stores_the_text() {
     assert_eq!(json, r#"["[n] -> { [i] : 0 <= i < n }","{  }","[n] -> { n : n > 0 }"]"#);
     assert_eq!(serde_json::from_str::<(Set, Map, Polynomial)>(&json).unwrap(), values);
     assert!(serde_json::from_str::<Set>("\"{ [i] : i < n }\"").unwrap_err().to_string().contains("`n`"));
+
+    let nothing = &values.0 - &values.0;
+    let list = Value::list([nothing.clone().into(), "a \"text\"".into(), nothing.dim_min(0).unwrap().into()]).unwrap();
+    let json = serde_json::to_string(&(&nothing, &nothing.spaces().unwrap()[0], &list)).unwrap();
+    let (nothing, space, restored): (Set, Space, Value) = serde_json::from_str(&json).unwrap();
+    assert_eq!((nothing.complement().unwrap(), &*space.to_string()), (set("{ [i] }"), "[i]"));
+    assert_eq!(restored.to_saved().unwrap(), list.to_saved().unwrap());
+    assert!(Polynomial::try_from(restored.items().unwrap().remove(2)).unwrap().is_partial());
 }
 
 #[test]
@@ -170,8 +205,8 @@ fn values_and_calculators_cross_threads() {
         std::thread::spawn(move || value).join().unwrap()
     }
     let mut calculator = shared(Calculator::without_files());
-    calculator.define_set("S", &shared("{ [2] }".parse().unwrap()));
-    calculator.define_map("M", &shared("{ [i] -> [3i] }".parse().unwrap()));
+    calculator.define("S", shared(set("{ [2] }")));
+    calculator.define("M", shared("{ [i] -> [3i] }".parse::<Map>().unwrap()));
     assert_eq!(calculator.run("M(S) = { [6] }").unwrap(), "True\n");
     assert!(shared(calculator.run("read \"x\"").unwrap_err()).to_string().contains("files are turned off"));
 }

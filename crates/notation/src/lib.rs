@@ -2,6 +2,7 @@
 //!
 //! | Step | Where |
 //! |---|---|
+//! | Numbered listings and FileCheck lines, as people copy them | `pasted` |
 //! | Input to statements | `scanner` |
 //! | A statement to a `syntax` tree | `parser`, on top of `grammar.pest` |
 //! | Which words are operators, and how tightly they bind | `resolve`, `precedence` |
@@ -22,6 +23,7 @@ pub mod interpret;
 pub mod mistakes;
 pub mod mlir;
 mod parser;
+pub mod pasted;
 mod power;
 pub mod precedence;
 pub mod print;
