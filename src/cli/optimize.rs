@@ -5,13 +5,13 @@ use std::path::Path;
 
 use zpoly_notation::interpret::Read;
 use zpoly_notation::syntax::{Problem, Span};
-use zpoly_scop::{Scop, from_c, optimize, to_c};
+use zpoly_scop::{from_c, optimize, to_c};
 use zpoly_sets::error::Error;
 use zpoly_sets::host;
 
 use super::arguments::OptimizeRequest;
 use super::console::Console;
-use super::scop_file::{name_of, skipped_line, with_file};
+use super::scop_file::{each_region, name_of, place_of, with_file};
 use crate::eval::files::{StoredText, cause};
 use crate::eval::reading_of;
 use crate::render::printable;
@@ -44,15 +44,13 @@ fn optimized(file: &StoredText, request: &OptimizeRequest, c_options: &from_c::O
     };
     let name = name_of(&request.file);
     let reading = reading_of(Path::new(&*name), file, c_options).unwrap_or_else(unknown)?;
-    let mut outcome = rewritten(&reading.scops, request)?;
-    outcome.remarks.extend(reading.skipped.iter().map(|skipped| skipped_line(&name, skipped)));
-    Ok(outcome)
+    Ok(rewritten(&name, &reading, request)?)
 }
 
-fn rewritten(scops: &[Scop], request: &OptimizeRequest) -> Result<Outcome, Error> {
+fn rewritten(name: &str, reading: &from_c::Reading, request: &OptimizeRequest) -> Result<Outcome, Error> {
     let uses_threads = !request.no_openmp;
     let options = optimize::Options { tile_size: request.tile.map(|size| i64::from(size.get()).into()), uses_threads };
-    let scops = scops.iter().map(|scop| scop.optimized(&options)).collect::<Result<Vec<_>, _>>()?;
+    let (scops, left_out) = each_region(name, reading, |scop| scop.optimized(&options))?;
     let contents = match &scops[..] {
         all if all.iter().all(|scop| scop.source().is_some()) => {
             to_c::rewritten_file(&all.iter().collect::<Vec<_>>(), to_c::Options { uses_openmp: uses_threads })?
@@ -65,9 +63,9 @@ fn rewritten(scops: &[Scop], request: &OptimizeRequest) -> Result<Outcome, Error
     };
     let mut remarks = Vec::new();
     for scop in &scops {
-        let function = scop.function.as_ref().map(|it| format!(" in {it}")).unwrap_or_default();
-        remarks.push(format!("{}{function}:", scop.name));
+        remarks.push(format!("{}:", place_of(scop)));
         remarks.extend(scop.remarks().iter().map(|line| format!("  {line}")));
     }
+    remarks.extend(left_out);
     Ok(Outcome { contents, remarks })
 }

@@ -8,7 +8,7 @@ use zpoly_notation::syntax::{Problem, Span};
 use zpoly_scop::from_c;
 
 use super::console::Console;
-use super::scop_file::{name_of, skipped_line, with_file};
+use super::scop_file::{each_region, name_of, with_file};
 use crate::eval::files::StoredText;
 use crate::eval::reading_of;
 use crate::render::{Format, Style, printable, scop_report};
@@ -52,8 +52,7 @@ fn reports(name: &str, file: &StoredText, options: &from_c::Options, style: Styl
         Err(Problem::new(Span::default(), cause).with_help(help).into())
     };
     let reading = reading_of(Path::new(name), file, options).unwrap_or_else(unknown)?;
-    let reports = reading.scops.iter().map(|scop| scop_report(name, scop, style)).collect::<Result<_, _>>()?;
-    Ok((reports, reading.skipped.iter().map(|skipped| skipped_line(name, skipped)).collect()))
+    Ok(each_region(name, &reading, |scop| scop_report(name, scop, style))?)
 }
 
 /// Draws on standard error, and only if that is a terminal.

@@ -115,6 +115,8 @@ pub struct SourceStatement {
     /// How many of its accesses show in the source. Those after them stand for what its calls might
     /// do, and include the accesses to [`SIDE_EFFECTS`].
     pub visible_accesses: usize,
+    /// Whether one of its calls may set `errno`.
+    pub may_set_errno: bool,
     /// Why it has to run on the thread that reaches the region, such as a thread-local variable.
     pub obstacle_to_threads: Option<String>,
 }

@@ -155,7 +155,7 @@ impl<'a> Search<'a> {
     fn attempt(&self, statements: &'a [Stmt]) -> Read<Result<Scop, Problem>> {
         attempt(
             self.unit,
-            Region { surroundings: self.surroundings, enclosing: &self.enclosing, statements, is_marked: false },
+            Region { surroundings: self.surroundings, enclosing: &self.enclosing, statements, mark: None },
         )
     }
 }

@@ -107,7 +107,7 @@ fn marked_region(unit: &Unit, surroundings: &Surroundings, tokens: &Tokens, prag
     let count = rest.partition_point(|statement| statement.tokens.start < tokens.end);
     let statements = &rest[..count];
     if statements.last().is_some_and(|last| last.tokens.end == tokens.end) {
-        return model(unit, Region { surroundings, enclosing: &enclosing, statements, is_marked: true });
+        return model(unit, Region { surroundings, enclosing: &enclosing, statements, mark: Some(tokens.start) });
     }
     // A statement that does not parse may have swallowed one of the pragmas.
     match statements.iter().chain(enclosing.last().copied()).find(|it| matches!(it.kind, StmtKind::Unparsed)) {
@@ -133,7 +133,7 @@ pub fn at(unit: &Unit, start: usize, count: usize) -> Read<Scop> {
     }
     let (enclosing, rest) = descend(body, token);
     let of_length = |length: usize| {
-        let region = Region { surroundings, enclosing: &enclosing, statements: &rest[..length], is_marked: false };
+        let region = Region { surroundings, enclosing: &enclosing, statements: &rest[..length], mark: None };
         attempt(unit, region).map(Result::ok)
     };
     let is_too_short = |length| Ok(of_length(length)?.is_some_and(|scop| scop.statements.len() < count));

@@ -5,14 +5,14 @@ use super::token::{Token, after_bracket, keyword};
 const STARTS_OF_STATEMENTS: [&str; 13] =
     ["if", "else", "for", "while", "do", "switch", "case", "default", "return", "goto", "break", "continue", "sizeof"];
 
+pub fn has_matching_brackets(tokens: &[Token]) -> bool {
+    let deeper = |depth: i32, token: &Token| Some(depth + token.nesting()).filter(|&depth| depth >= 0);
+    tokens.iter().try_fold(0, deeper) == Some(0)
+}
+
 /// Whether they are whole statements or declarations, as far as brackets and the last token show.
 pub fn are_whole(tokens: &[Token]) -> bool {
-    let mut depths = tokens.iter().scan(0, |depth, token| {
-        *depth += token.nesting();
-        Some(*depth)
-    });
-    depths.all(|depth| depth >= 0)
-        && tokens.iter().map(Token::nesting).sum::<i32>() == 0
+    has_matching_brackets(tokens)
         && tokens.first().is_none_or(|first| !first.is("else"))
         && tokens.last().is_none_or(|last| last.is_any(&[";", "}"]))
 }

@@ -211,6 +211,8 @@ impl Draft<'_> {
         controls: &[VariableId],
     ) -> Result<SourceStatement> {
         let (text, statement) = (self.text(number), &self.statements[number]);
+        let effects: Vec<_> =
+            statement.calls.iter().map(|(name, _)| self.unit.effects_of(name)).collect::<Result<_>>()?;
         let doubts = self.unit.doubts.touching(&statement.tokens);
         let may_differ = doubts.iter().any(|it| matches!(it.subject, Subject::Expansion { is_certain: false, .. }));
         let counters = statement.loops.iter().map(|&around| self.loops[around].counter).filter(|_| may_differ);
@@ -228,6 +230,7 @@ impl Draft<'_> {
             mentions: mentions.into_iter().collect(),
             other_names: self.other_names(statement, variables),
             visible_accesses: visible,
+            may_set_errno: effects.iter().any(|it| it.may_set_errno),
             obstacle_to_threads: self.obstacle_to_threads(statement, controls)?,
         })
     }

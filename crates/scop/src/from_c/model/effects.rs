@@ -31,6 +31,7 @@ pub struct Effects {
     /// Whether it may read, or write, any memory that it can reach.
     pub reads_anything: bool,
     pub writes_anything: bool,
+    pub may_set_errno: bool,
     /// Why it may do something else on another thread, as the rest of a sentence about the function.
     pub bond_to_thread: Option<String>,
 }
@@ -92,7 +93,10 @@ impl Unit {
     /// Takes account of a function whose body is not in sight.
     fn note_foreign(&self, name: &str, effects: &mut Effects) {
         let function = self.program.functions.get(name).filter(|it| !it.is_obscure && it.result.is_number());
-        match self.program.library_behaviour(name) {
+        let behaviour = self.program.library_behaviour(name);
+        // A function that an attribute vouches for may still call the library.
+        effects.may_set_errno |= behaviour != Some(Behaviour::Nothing);
+        match behaviour {
             Some(Behaviour::Mathematics) if self.thread_state.shows_errno => {
                 effects.is_ordered = true;
                 effects.bind_to_thread("may set `errno`, which the program can see");

@@ -14,7 +14,7 @@ impl Draft<'_> {
     /// Where zpoly chooses the region, it rather takes a nest inside `statement` than hides it.
     pub fn may_hide(&self, statement: &Stmt) -> bool {
         let holds_nest = statement.parts().into_iter().flatten().any(|inner| inner.loop_depth() >= 2);
-        self.is_in_statement || !self.open_loops.is_empty() && (self.place.is_marked || !holds_nest)
+        self.is_in_statement || !self.open_loops.is_empty() && (self.place.mark.is_some() || !holds_nest)
     }
 
     /// Makes one statement of a loop or a `switch`.

@@ -66,7 +66,8 @@ impl Draft<'_> {
     fn pragma_in_the_way(&self, bytes: &Range<usize>) -> Option<&Pragma> {
         let (unit, region) = (self.unit, &self.region);
         let first = self.place.statements[0].unlabelled().start;
-        let mut near = unit.pragmas_at(region.start, region.end).filter(|pragma| !pragma.is_marker());
+        let mut near =
+            unit.pragmas_at(self.place.statements[0].tokens.start, region.end).filter(|pragma| !pragma.is_marker());
         let own = near.find(|it| bytes.contains(&it.place.span.start) || it.token <= first && it.binds_statement());
         let starts = self.place.enclosing.iter().flat_map(|outer| [outer.tokens.start, outer.unlabelled().start]);
         let mut outer = starts.chain([self.place.surroundings.start]).flat_map(|token| unit.pragmas_at(token, token));

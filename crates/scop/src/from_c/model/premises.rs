@@ -263,16 +263,19 @@ impl Search<'_, '_> {
                 let Outcome { words, condition } = Outcome::of_name(&doubt.macros[0], false);
                 note(words, condition.map(Test::Preprocessor));
             }
-            Subject::Expansion { is_certain: true, .. } if self.need == Need::Accesses || !is_testable => {}
-            Subject::Expansion { written, expansion, is_number, is_from_library, .. } => {
+            Subject::Expansion { is_certain: true, is_quotable, .. }
+                if self.need == Need::Accesses || !is_testable || !is_quotable => {}
+            Subject::Expansion { written, expansion, is_number, is_quotable, is_from_library, .. } => {
                 let value = if expansion.is_empty() { "empty".into() } else { format!("`{expansion}`") };
                 let (words, or_number) = (format!("`{written}` is {value}"), *is_number && self.need == Need::Accesses);
                 note(
                     words,
-                    Some(if *is_from_library {
-                        Test::Preprocessor(format!("({written}) == ({expansion})"))
-                    } else {
-                        Test::Spelling { written: written.clone(), expansion: expansion.clone(), or_number }
+                    is_quotable.then(|| {
+                        if *is_from_library {
+                            Test::Preprocessor(format!("({written}) == ({expansion})"))
+                        } else {
+                            Test::Spelling { written: written.clone(), expansion: expansion.clone(), or_number }
+                        }
                     }),
                 );
             }

@@ -43,13 +43,13 @@ pub struct Region<'a> {
     /// The statements around it, outermost first.
     pub enclosing: &'a [&'a Stmt],
     pub statements: &'a [Stmt],
-    /// Whether the user has chosen it.
-    pub is_marked: bool,
+    /// The token after its `#pragma scop`, if the user has chosen it. Labels may stand before that pragma.
+    pub mark: Option<usize>,
 }
 
 impl Region<'_> {
     pub fn tokens(&self) -> Tokens {
-        self.statements[0].tokens.start..self.statements[self.statements.len() - 1].tokens.end
+        self.mark.unwrap_or(self.statements[0].tokens.start)..self.statements[self.statements.len() - 1].tokens.end
     }
 }
 

@@ -83,7 +83,9 @@ impl Preprocessor<'_> {
             unseen = self.unseen(&used.written)?;
         }
         unseen.is_unbounded |= used.macros.iter().any(|name| overridable.contains(name));
+        let is_quotable = has_matching_parentheses(result) && !result.iter().any(|it| it.is("__COUNTER__"));
         let subject = Subject::Expansion {
+            is_quotable,
             written: spelling(&used.written),
             expansion: spelling(result),
             is_number: matches!(result, [only] if only.kind == Kind::Number),
@@ -117,8 +119,8 @@ impl Preprocessor<'_> {
         let (mut unseen, mut open, mut macro_declares) = (Unseen::default(), vec![tokens], false);
         while let Some(text) = open.pop() {
             budget::check()?;
-            unseen.is_unbounded |= text.iter().any(|token| token.is_any(&["##", "goto", "case"]))
-                || text.iter().map(Token::nesting).sum::<i32>() != 0;
+            unseen.is_unbounded |=
+                text.iter().any(|token| token.is_any(&["##", "goto", "case"])) || !skim::has_matching_brackets(text);
             for (position, token) in text.iter().enumerate() {
                 if token.kind == Kind::String && position >= 2 && text[position - 2].is("_Pragma") {
                     unseen.words.extend(words_in(&token.text));
@@ -141,6 +143,10 @@ impl Preprocessor<'_> {
         };
         Ok(unseen)
     }
+}
+
+fn has_matching_parentheses(tokens: &[Token]) -> bool {
+    skim::has_matching_brackets(&tokens.iter().filter(|it| it.is_any(&["(", ")"])).cloned().collect::<Vec<_>>())
 }
 
 /// The words in the text of a pragma.

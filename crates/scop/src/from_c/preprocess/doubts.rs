@@ -37,6 +37,8 @@ pub enum Subject {
         written: String,
         expansion: String,
         is_number: bool,
+        /// Whether both texts can be the argument of a macro, without an effect.
+        is_quotable: bool,
         /// Only an edit of the file can change it.
         is_certain: bool,
         /// It is a number from a system header, which spells it in its own way.

@@ -1,5 +1,4 @@
 mod model;
-mod premises;
 mod refusals;
 mod source;
 

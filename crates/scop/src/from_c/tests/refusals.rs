@@ -41,8 +41,6 @@ fn what_is_not_understood_gets_its_line_and_cause() {
         expect![[r#"
             3: a SCoP cannot hold a `while` loop
             5: a SCoP cannot hold a `break`
-            S_0[i] : 0 <= i < n
-              read x[i]
             3: a SCoP cannot hold a `goto`
             3: a SCoP cannot hold a `return`
             3: a SCoP cannot hold pointer arithmetic, and here `(x + i)` is used as a pointer (reach each element by subscripts, as in `A[i]`)
