@@ -139,6 +139,10 @@ pub struct Options {
     #[arg(short = 'D', global = true, value_name = "NAME[=VALUE]")]
     pub defines: Vec<String>,
 
+    /// Read only the loops of this function of a C file; may be repeated
+    #[arg(long = "function", global = true, value_name = "NAME", value_delimiter = ',')]
+    pub functions: Vec<String>,
+
     /// Count warnings as errors
     #[arg(long, global = true, conflicts_with = "no_warnings")]
     pub deny_warnings: bool,
@@ -179,7 +183,8 @@ impl Options {
     }
 
     pub fn c_options(&self) -> from_c::Options {
-        from_c::Options { include_folders: self.include_folders.clone(), defines: self.defines.clone() }
+        let (include_folders, defines) = (self.include_folders.clone(), self.defines.clone());
+        from_c::Options { include_folders, defines, functions: self.functions.clone() }
     }
 }
 

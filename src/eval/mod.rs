@@ -42,7 +42,7 @@ pub use literals::{parse_literal, parse_polynomial};
 pub use message::Window;
 pub use message::{Message, Severity, located};
 pub use printing::Manner;
-pub use scop_files::scops_in;
+pub use scop_files::{reading_of, scops_in};
 pub use suggest::{operator_words, unknown_operator, wrong_operands};
 pub use value::{Kind, Shape, Value};
 #[cfg(feature = "worksheet")]

@@ -5,7 +5,7 @@ use std::path::Path;
 use zpoly_notation::ReadError;
 use zpoly_notation::interpret::Read;
 use zpoly_notation::syntax::{Problem, Span, Word};
-use zpoly_scop::from_c::{self, Corners, Options};
+use zpoly_scop::from_c::{self, Corners, Options, Reading};
 use zpoly_scop::{Action, Scop, polly, to_c};
 use zpoly_sets::error::Result;
 
@@ -16,13 +16,19 @@ use super::value::Value;
 
 /// The SCoPs in one of Polly's files or in a file of C, at least one; `None` if it is neither.
 pub fn scops_in(path: &Path, file: &StoredText, options: &Options) -> Option<Read<Vec<Scop>>> {
+    Some(reading_of(path, file, options)?.map(|reading| reading.scops))
+}
+
+/// The same, with the loops that cannot be modelled.
+pub fn reading_of(path: &Path, file: &StoredText, options: &Options) -> Option<Read<Reading>> {
     let name = path.to_string_lossy();
     let as_c = || from_c::is_recognised(&name, &file.text).then(|| c_scops(path, file, options, Corners::Exclude));
-    polly::read(&name, &file.text).or_else(as_c)
+    let from_polly = polly::read(&name, &file.text);
+    from_polly.map(|scops| Ok(Reading { scops: scops?, ..Reading::default() })).or_else(as_c)
 }
 
 /// The SCoP of each region in a file of C. Its headers come from the host.
-fn c_scops(path: &Path, file: &StoredText, options: &Options, corners: Corners) -> Read<Vec<Scop>> {
+fn c_scops(path: &Path, file: &StoredText, options: &Options, corners: Corners) -> Read<Reading> {
     from_c::read(&from_c::Input { path, bytes: &file.bytes, text: &file.text, options, read_file: &read_text }, corners)
 }
 
@@ -46,10 +52,18 @@ pub fn parse_file(files: Files, operands: &[Value], span: Span) -> Outcome<Value
     };
     let name = Word { text: name, span };
     let (path, file) = files.read_stored(name)?;
-    let scops = c_scops(&path, &file, files.c_options, Corners::Cover).map_err(|error| match error {
-        ReadError::Problem(problem) => in_file(name, &file.text, problem),
-        ReadError::Engine(error) => placed(error, span),
-    })?;
+    let Reading { mut scops, is_marked, .. } =
+        c_scops(&path, &file, files.c_options, Corners::Cover).map_err(|error| match error {
+            ReadError::Problem(problem) => in_file(name, &file.text, problem),
+            ReadError::Engine(error) => placed(error, span),
+        })?;
+    if !is_marked {
+        // As iscc does, it takes the largest region of the first function.
+        let size = |scop: &Scop| scop.statements.len() + scop.source().map_or(0, |source| source.loops.len());
+        let function = scops[0].function.clone();
+        let own = scops.into_iter().filter(|scop| scop.function == function);
+        scops = own.rev().max_by_key(size).into_iter().collect();
+    }
     scops.iter().map(five_parts).collect::<Result<_>>().map(Value::one_or_list).at(span)
 }
 

@@ -26,6 +26,7 @@ mod second_release;
 mod session;
 mod snapshots;
 mod transformations;
+mod whole_c_files;
 
 use std::fs;
 use std::io::{Read, Write};

@@ -16,7 +16,7 @@ use zpoly_notation::print::tree::write_block;
 use zpoly_notation::syntax::{Problem, Span};
 use zpoly_sets::error::{Error, Result};
 
-use crate::from_c::{self, Corners, Input, Options};
+use crate::from_c::{self, Input, Options};
 use crate::model::{Origin, ScheduleOrigin, Scop, Statement};
 use crate::polly::read_jscop;
 use crate::source::Source;
@@ -98,12 +98,12 @@ impl Scop {
 
     /// The region of the saved C that has the statements of this model.
     fn reread(&self, saved: &Json) -> Read<Scop> {
-        let is_same = |region: &Scop| {
-            let [ours, theirs] = [region, self].map(|scop| scop.statements.iter().map(Statement::tuple));
-            region.source().is_some_and(|source| saved["start"] == source.range.start) && ours.eq(theirs)
-        };
-        let mismatch = || Problem::new(Span::default(), "the saved C has no region with these statements");
-        Ok(regions(saved)?.into_iter().find(is_same).ok_or_else(mismatch)?)
+        let region = region(saved, self.statements.len())?;
+        let [ours, theirs] = [&region, self].map(|scop| scop.statements.iter().map(Statement::tuple));
+        if !ours.eq(theirs) {
+            return Err(Problem::new(Span::default(), "the saved C has no region with these statements").into());
+        }
+        Ok(region)
     }
 }
 
@@ -138,12 +138,13 @@ fn source_json(source: &Source) -> Json {
     })
 }
 
-/// The regions of the file that [`source_json`] has described.
-fn regions(saved: &Json) -> Read<Vec<Scop>> {
+/// The region that [`source_json`] has described, which has so many statements.
+fn region(saved: &Json, statements: usize) -> Read<Scop> {
     let list = |key: &str| saved[key].as_array().into_iter().flatten();
     let options = Options {
         include_folders: list("folders").filter_map(Json::as_str).map(PathBuf::from).collect(),
         defines: list("defines").filter_map(Json::as_str).map(String::from).collect(),
+        functions: Vec::new(),
     };
     let read_file = |path: &Path| {
         let text = saved["headers"][&*path.to_string_lossy()].as_str();
@@ -152,8 +153,7 @@ fn regions(saved: &Json) -> Read<Vec<Scop>> {
     let (path, text) = (saved["name"].as_str().unwrap_or_default(), saved["text"].as_str().unwrap_or_default());
     let bytes: Vec<u8> = list("bytes").filter_map(|byte| u8::try_from(byte.as_u64()?).ok()).collect();
     let bytes = if bytes.is_empty() { text.as_bytes() } else { &bytes };
-    from_c::read(
-        &Input { path: Path::new(path), bytes, text, options: &options, read_file: &read_file },
-        Corners::Exclude,
-    )
+    let start = saved["start"].as_u64().and_then(|start| usize::try_from(start).ok()).unwrap_or(usize::MAX);
+    let input = Input { path: Path::new(path), bytes, text, options: &options, read_file: &read_file };
+    from_c::read_at(&input, start, statements)
 }

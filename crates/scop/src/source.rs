@@ -11,12 +11,14 @@ use std::sync::Arc;
 use zpoly_sets::num::Int;
 use zpoly_sets::set::Union;
 
-/// A compiler's `-I` and `-D`.
+/// How to read a file. The first two are a compiler's `-I` and `-D`.
 #[derive(Clone, Default)]
 pub struct Options {
     pub include_folders: Vec<PathBuf>,
     /// Each is `NAME` or `NAME=VALUE`.
     pub defines: Vec<String>,
+    /// If there are any, only the loops of these functions are read.
+    pub functions: Vec<String>,
 }
 
 /// A C file, which its regions share.
@@ -113,6 +115,8 @@ pub struct SourceStatement {
     /// How many of its accesses show in the source. Those after them stand for what its calls might
     /// do, and include the accesses to [`SIDE_EFFECTS`].
     pub visible_accesses: usize,
+    /// Whether one of its calls may set `errno`.
+    pub may_set_errno: bool,
     /// Why it has to run on the thread that reaches the region, such as a thread-local variable.
     pub obstacle_to_threads: Option<String>,
 }
@@ -202,28 +206,5 @@ impl Source {
     /// Why a loop around the statements at these positions cannot get threads, whatever its dependences.
     pub fn obstacle_to_threads(&self, statements: impl IntoIterator<Item = usize>) -> Option<&str> {
         statements.into_iter().find_map(|position| self.statements[position].obstacle_to_threads.as_deref())
-    }
-}
-
-impl Variable {
-    /// The C expression for the cell with these subscripts, which are C expressions too.
-    pub fn cell(&self, subscripts: &[String]) -> String {
-        match subscripts.split_first() {
-            Some((first, rest)) if self.is_flattened => {
-                let inner = self.sizes.iter().skip(1).flatten().zip(rest);
-                let offset =
-                    inner.fold(first.clone(), |outer, (size, index)| format!("({outer}) * ({size}) + ({index})"));
-                format!("{}[{offset}]", self.c_name)
-            }
-            _ => {
-                let mut cell = self.c_name.clone();
-                for position in 0..=subscripts.len() {
-                    let members = self.members.iter().filter(|(after, _)| *after == position);
-                    cell.extend(members.map(|(_, member)| format!(".{member}")));
-                    cell.extend(subscripts.get(position).map(|index| format!("[{index}]")));
-                }
-                cell
-            }
-        }
     }
 }

@@ -34,6 +34,8 @@ pub fn assumption_rows(source: &Source) -> Result<Vec<Vec<Cell>>> {
     for [first, second] in overlaps(source) {
         rows.push(vec![format!("{first} and {second} do not overlap").into(), "there are more dependences".into()]);
     }
+    let premises = source.premises.iter().map(|premise| premise.words.replace('`', ""));
+    rows.extend(premises.map(|words| vec![words.into(), "the model may be another".into()]));
     Ok(rows)
 }
 
@@ -57,6 +59,7 @@ pub fn add_to_json(report: &mut Json, scop: &Scop, source: &Source, loops: &[Opt
     let assumption =
         |it: &Assumption| Ok(json!({ "condition": Formula::of(&it.condition)?.text, "otherwise": it.reason }));
     report["assumptions"] = source.assumptions.iter().map(assumption).collect::<Result<_>>()?;
+    report["premises"] = source.premises.iter().map(|premise| json!(premise.words.replace('`', ""))).collect();
     report["may_overlap"] = overlaps(source).map(|pair| json!(pair)).collect();
     Ok(())
 }

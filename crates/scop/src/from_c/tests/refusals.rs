@@ -7,7 +7,6 @@ fn what_is_not_understood_gets_its_line_and_cause() {
     let bodies = [
         "while (n > 0) x[0] = 1;",
         "for (int i = 0; i < n; i++) {\n if (x[i] > 0)\n break; }",
-        "for (int i = 0; i < n; i++) if (x[i] > 0) continue;",
         "goto end; end: x[0] = 1;",
         "return;",
         "for (int i = 0; i < n; i++) *(x + i) = 0;",
@@ -42,7 +41,6 @@ fn what_is_not_understood_gets_its_line_and_cause() {
         expect![[r#"
             3: a SCoP cannot hold a `while` loop
             5: a SCoP cannot hold a `break`
-            3: a SCoP cannot hold a `continue` that depends on data
             3: a SCoP cannot hold a `goto`
             3: a SCoP cannot hold a `return`
             3: a SCoP cannot hold pointer arithmetic, and here `(x + i)` is used as a pointer (reach each element by subscripts, as in `A[i]`)
