@@ -52,6 +52,31 @@ pub const FEATURES: &[Feature] = &[
         )],
     ),
     feature(
+        "array-outlives-region",
+        &[
+            File(
+                "#if @if\n\
+                 #define LENGTH$ 4\n\
+                 #else\n\
+                 #define LENGTH$ 2\n\
+                 #endif\n\
+                 enum { COUNT$ = LENGTH$ };\n\
+                 typedef @T vector$[LENGTH$];",
+            ),
+            After(
+                "@scop\n\
+                 @G[0][0] += 1;\n\
+                 «@T kept$[COUNT$]¦@T kept$[LENGTH$]¦vector$ kept$»;\n\
+                 kept$[1] = 3;\n\
+                 for (int c = 0; c < n; c++)\n\
+                 for (int r = 0; r < n; r++)\n\
+                 @G[r][c] += 1;\n\
+                 @endscop\n\
+                 @show(kept$[1] + sizeof kept$);",
+            ),
+        ],
+    ),
+    feature(
         "callee-leaves",
         &[
             Include("setjmp.h"),

@@ -120,6 +120,54 @@ pub const FEATURES: &[Feature] = &[
         ],
     ),
     feature(
+        "macro-that-jumps",
+        &[
+            File(
+                "#if @if\n\
+                 #define CHECK$(x) if ((x) < 0) «return¦continue¦break»\n\
+                 #else\n\
+                 #define CHECK$(x) (void)0\n\
+                 #endif",
+            ),
+            Inner("CHECK$(@c);"),
+        ],
+    ),
+    feature(
+        "macro-for-structure",
+        &[
+            File(
+                "struct pair$ { @T x, y; };\n\
+                 #if @if\n\
+                 #define TYPE$ struct pair$\n\
+                 #define PART$(t) t.x\n\
+                 #else\n\
+                 #define TYPE$ @T\n\
+                 #define PART$(t) t\n\
+                 #endif",
+            ),
+            Inner("TYPE$ t$;\nPART$(t$) = @x;\n@w = PART$(t$) / 2;"),
+        ],
+    ),
+    feature(
+        "hidden-declaration",
+        &[
+            Include("hidden_config.h"),
+            File("static @T other$[@D][@D];"),
+            Before("CONFIG_VIEW(@T, other$, @D, @G);"),
+            Value("other$[@i][@j]"),
+        ],
+    ),
+    feature(
+        "hidden-library-macro",
+        &[
+            Include("hidden_config.h"),
+            File("static double noted$(double x) { @hash = @hash * 31 + (long)x; return @hash % 7; }"),
+            Flag("-DCONFIG_NOTED=noted$"),
+            Inner("@w = cbrt(@x);"),
+            Alone,
+        ],
+    ),
+    feature(
         "self-naming-function",
         &[
             File(

@@ -106,6 +106,10 @@ pub const FEATURES: &[Feature] = &[
         ],
     ),
     feature(
+        "large-array-in-statement",
+        &[Inner("if (@x > 3) {\n@T large$[3000000 / sizeof(@T)];\nlarge$[1] = @x;\n@w = large$[1];\n}"), Alone],
+    ),
+    feature(
         "aligned-array",
         &[
             File("static int misaligned$(const void *p) { return (unsigned long)p % 256 != 0; }"),

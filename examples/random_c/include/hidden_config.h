@@ -3,3 +3,7 @@
 #define CONFIG_OFFSET 1
 #define CONFIG_INDEX unsigned
 #define CONFIG_NEXT(i) ((i) + 1)
+#define CONFIG_VIEW(type, name, length, array) type (*name)[length] = array
+#ifdef CONFIG_NOTED
+#define cbrt(x) CONFIG_NOTED(x)
+#endif
