@@ -227,9 +227,10 @@ methods! { Scop:
     fn to_jscop() -> String;
 }
 
-fn reader(define: Option<Each<String>>, include: Option<Each<PathBuf>>) -> ScopReader {
+fn reader(define: Option<Each<String>>, include: Option<Each<PathBuf>>, function: Option<Each<String>>) -> ScopReader {
     let reader = Each::or_none(define).into_iter().fold(ScopReader::new(), ScopReader::define);
-    Each::or_none(include).into_iter().fold(reader, ScopReader::include)
+    let reader = Each::or_none(include).into_iter().fold(reader, ScopReader::include);
+    Each::or_none(function).into_iter().fold(reader, ScopReader::function)
 }
 
 #[pymethods]
@@ -240,53 +241,58 @@ impl Scop {
     }
 
     /// The SCoPs in a file of C or from Polly. `define` and `include` are a compiler's `-D` and `-I`.
+    /// `function` names the functions of C to read; by default all are.
     #[staticmethod]
-    #[pyo3(signature = (path, *, define = None, include = None))]
+    #[pyo3(signature = (path, *, define = None, include = None, function = None))]
     fn read_all(
         py: Python<'_>,
         path: PathBuf,
         define: Option<Each<String>>,
         include: Option<Each<PathBuf>>,
+        function: Option<Each<String>>,
     ) -> PyResult<Vec<Scop>> {
-        compute(py, || reader(define, include).read(path)).map(Wraps::wrap)
+        compute(py, || reader(define, include, function).read(path)).map(Wraps::wrap)
     }
 
     /// Like `read_all`, for a file that has one SCoP.
     #[staticmethod]
-    #[pyo3(signature = (path, *, define = None, include = None))]
+    #[pyo3(signature = (path, *, define = None, include = None, function = None))]
     fn read(
         py: Python<'_>,
         path: PathBuf,
         define: Option<Each<String>>,
         include: Option<Each<PathBuf>>,
+        function: Option<Each<String>>,
     ) -> PyResult<Scop> {
-        only(Scop::read_all(py, path, define, include)?, "SCoPs", "read_all")
+        only(Scop::read_all(py, path, define, include, function)?, "SCoPs", "read_all")
     }
 
     /// Like `read_all`, for the text of a file. It is C unless `name` says otherwise, as in "kernel.jscop".
     #[staticmethod]
-    #[pyo3(signature = (text, *, name = "input.c", define = None, include = None))]
+    #[pyo3(signature = (text, *, name = "input.c", define = None, include = None, function = None))]
     fn parse_all(
         py: Python<'_>,
         text: &str,
         name: &str,
         define: Option<Each<String>>,
         include: Option<Each<PathBuf>>,
+        function: Option<Each<String>>,
     ) -> PyResult<Vec<Scop>> {
-        compute(py, || reader(define, include).parse(name, text)).map(Wraps::wrap)
+        compute(py, || reader(define, include, function).parse(name, text)).map(Wraps::wrap)
     }
 
     /// Like `parse_all`, for a text that has one SCoP.
     #[staticmethod]
-    #[pyo3(signature = (text, *, name = "input.c", define = None, include = None))]
+    #[pyo3(signature = (text, *, name = "input.c", define = None, include = None, function = None))]
     fn parse(
         py: Python<'_>,
         text: &str,
         name: &str,
         define: Option<Each<String>>,
         include: Option<Each<PathBuf>>,
+        function: Option<Each<String>>,
     ) -> PyResult<Scop> {
-        only(Scop::parse_all(py, text, name, define, include)?, "SCoPs", "parse_all")
+        only(Scop::parse_all(py, text, name, define, include, function)?, "SCoPs", "parse_all")
     }
 
     /// The name of its region, such as "kernel.c:12".

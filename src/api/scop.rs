@@ -66,6 +66,7 @@ pub struct Dependences {
 pub struct ScopReader {
     defines: Vec<String>,
     include_folders: Vec<PathBuf>,
+    functions: Vec<String>,
 }
 
 impl ScopReader {
@@ -86,6 +87,12 @@ impl ScopReader {
         self
     }
 
+    /// Picks a function of C, as `--function` does. If none is picked, all are read.
+    pub fn function(mut self, name: impl Into<String>) -> ScopReader {
+        self.functions.push(name.into());
+        self
+    }
+
     /// The SCoPs in a file, of which there is at least one.
     pub fn read(&self, path: impl AsRef<Path>) -> Result<Vec<Scop>, Error> {
         self.scops(path.as_ref(), || read_stored(path.as_ref()))
@@ -103,7 +110,7 @@ impl ScopReader {
         let options = from_c::Options {
             include_folders: self.include_folders.clone(),
             defines: self.defines.clone(),
-            ..Default::default()
+            functions: self.functions.clone(),
         };
         let problem = match computed(|| Ok(scops_in(path, &file, &options)))? {
             Some(Ok(scops)) => return Ok(scops.into_iter().map(|scop| Scop(scop.into())).collect()),

@@ -5,7 +5,7 @@ mod saved;
 
 use expect_test::expect;
 use fastrand::Rng;
-use zpoly::Calculator;
+use zpoly::{Calculator, ScopReader};
 
 use crate::polly::{HORNER, SUMS, dump, holds, run};
 
@@ -174,4 +174,15 @@ fn no_dependences_still_have_their_spaces() {
             &format!("complement (({sources})[0]) = {all_pairs}"),
         ],
     );
+}
+
+#[test]
+fn a_reader_picks_functions() {
+    let function = |name: &str| format!("void {name}(int n, int *A) {{ for (int i = 0; i < n; i++) A[i] = 0; }}\n");
+    let text = ["a", "b", "c"].map(function).concat();
+    let names = |reader: ScopReader| -> Vec<String> {
+        reader.parse("f.c", &text).unwrap().iter().map(|scop| scop.name().into()).collect()
+    };
+    assert_eq!(names(ScopReader::new()), ["f.c:1", "f.c:2", "f.c:3"]);
+    assert_eq!(names(ScopReader::new().function("c").function("a")), ["f.c:1", "f.c:3"]);
 }
