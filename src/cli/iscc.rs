@@ -3,7 +3,7 @@
 use std::ffi::{OsStr, OsString};
 use std::path::Path;
 
-/// Without their optional prefixes. Those that end in `=` take a value.
+/// The names of the flags, without their optional prefixes. Those that end in `=` take a value.
 const TUNING_FLAGS: &str = "\
     approximation-method= ast-always-print-block ast-build-allow-else ast-build-allow-or \
     ast-build-atomic-upper-bound ast-build-detect-min-max ast-build-exploit-nested-bounds \

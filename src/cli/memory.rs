@@ -4,9 +4,9 @@ use std::time::Instant;
 
 use sysinfo::{Pid, ProcessRefreshKind, ProcessesToUpdate, System};
 
-/// What a statement may add after another was stopped and the allocator kept its memory.
+/// The allocator may keep the memory of a statement that was stopped. Later statements may use this much on top of it.
 const SLACK: u64 = 4 << 20;
-/// A default limit, which is half of the memory at hand, is taken to be above this.
+/// The default limit is half of the memory at hand, and is assumed to be at least this.
 const LITTLE: u64 = 24 << 20;
 
 #[derive(Default)]
@@ -20,7 +20,7 @@ pub struct MemoryLimit {
     /// The usage after that statement, for as long as it stays above the limit.
     retained: u64,
     /// The usage when it was first found far above the limit, for as long as it stays there.
-    /// Statements that are too short to be checked can bring it there.
+    /// That can happen through many statements that each end before their first check.
     exhausted_at: Option<u64>,
 }
 

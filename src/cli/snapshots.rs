@@ -91,7 +91,7 @@ fn collect_scripts(path: &Path, scripts: &mut Vec<PathBuf>) -> io::Result<()> {
 
 struct Passed {
     is_blessed: bool,
-    /// How many the script gave, as its snapshot expects.
+    /// How many errors the script gave, which its snapshot expects.
     errors: usize,
     /// How many results are other spellings of those in the snapshot.
     respelt: usize,

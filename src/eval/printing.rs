@@ -13,6 +13,7 @@ use zpoly_scop::summary;
 use zpoly_sets::budget;
 use zpoly_sets::count::Number;
 use zpoly_sets::error::Result;
+use zpoly_sets::set::Union;
 
 use super::value::{Shape, Value};
 
@@ -105,7 +106,7 @@ impl Value {
             Value::String(text) => write_string(out, text)?,
             Value::List(items) => write_list(out, items, manner)?,
             Value::Procedure(function) => out.put(Role::Source, &function.name),
-            Value::Set(union) | Value::Map(union) => write_literal(out, Literal::Union(&union.normal_form()?), manner)?,
+            Value::Set(union) | Value::Map(union) => write_union(out, union, manner)?,
             Value::FunctionMap(function) => write_literal(out, Literal::FunctionMap(function), manner)?,
             Value::RationalSet(set) | Value::RationalMap(set) => write_literal(out, Literal::Rational(set), manner)?,
             Value::Polynomial(function) => write_literal(out, Literal::Polynomial(function), manner)?,
@@ -121,6 +122,17 @@ impl Value {
             }
         }
         Ok(())
+    }
+}
+
+/// An empty set prints as `{ }` even if it was written `{ S[i] : false }`, as it is in a saved script.
+fn write_union(out: &mut dyn Sink, union: &Union, manner: Manner) -> Result<()> {
+    let normal = union.normal_form()?;
+    match normal.parts() {
+        [only] if only.disjuncts().is_empty() => {
+            write_literal(out, Literal::Union(&normal.with_parts([only.clone()])), manner)
+        }
+        _ => write_literal(out, Literal::Union(&normal), manner),
     }
 }
 

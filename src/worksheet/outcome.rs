@@ -7,7 +7,7 @@ use zpoly_sets::error::Result;
 use super::messages::message;
 use super::parameters::{Parameter, has_figure, parameters};
 use crate::eval::{Frontend, Message, Shape, Value};
-use crate::render::{Style, page, render};
+use crate::render::{Style, page};
 
 /// A loop may print more results than a page can hold. The rest are only counted.
 const MOST_RESULTS: usize = 200;

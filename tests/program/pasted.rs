@@ -120,6 +120,7 @@ fn a_line_of_a_test_or_of_jscop_gives_its_value() {
 // CHECK: Execution Context: [n] -> {  : n > 0 }
 ; RUN: opt %{flags} < %s
 ; CHECK: Statements {
+; CHECK: # -> { [5] }
          "domain" : "[n] -> { S[i] : i < n }",
          "name": "S",
          "schedule" : "{ S[i] -> [i] }"
@@ -135,28 +136,29 @@ fn a_line_of_a_test_or_of_jscop_gives_its_value() {
         [n] -> { S[i] : 0 <= i < n }
         { S[i] -> A[0] }
         [n] -> {  : n > 0 }
+        { [5] }
         [n] -> { S[i] : i < n }
         "S"
         { S[i] -> [i] }
         2
         error: this is a pattern of FileCheck, and no value
-          --> <stdin>:11:23
+          --> <stdin>:12:23
            |
-        11 | ; CHECK: { S[i] : i < {{.*}} };
+        12 | ; CHECK: { S[i] : i < {{.*}} };
            |                       ^^
            |
            = help: put in the text that the pattern stands for
         error: `k` is not declared
-          --> <stdin>:12:23
+          --> <stdin>:13:23
            |
-        12 | ; CHECK: { S[i] : i < k };
+        13 | ; CHECK: { S[i] : i < k };
            |                       ^
            |
            = help: write `[k] ->` before the literal for a parameter, or `exists k :` for an unknown
         error: this `{` is never closed
-          --> <stdin>:13:10
+          --> <stdin>:14:10
            |
-        13 | ; CHECK: { S[i] : i <
+        14 | ; CHECK: { S[i] : i <
            |          ^
            |
            = help: add `}` after the last constraint

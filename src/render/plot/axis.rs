@@ -10,7 +10,7 @@ use zpoly_sets::sorting::Sorting;
 pub struct Room {
     pub columns: usize,
     pub rows: usize,
-    /// What has this room, for a message.
+    /// The kind of picture, as a message calls it.
     pub medium: &'static str,
 }
 

@@ -12,7 +12,7 @@ use super::shapes::{self, Legend, Position, label, path, polyline, rectangle, te
 /// The longest bar, in characters.
 const LONGEST_BAR: usize = 50;
 const EIGHTHS: [&str; 8] = ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"];
-/// Of the plotted area in a drawing.
+/// The size of the plotted area in a drawing.
 const HEIGHT: f64 = 280.0;
 const NARROWEST: f64 = 420.0;
 const TOP: f64 = 44.0;
@@ -25,7 +25,7 @@ pub struct Series {
 }
 
 pub struct Chart {
-    /// That of the variable.
+    /// The name of the variable.
     pub name: String,
     /// The variable's values. Each series has a value for each.
     pub labels: Vec<String>,

@@ -46,7 +46,7 @@ impl Frame {
         self.pitch / WIDEST_PITCH
     }
 
-    /// That of a mark.
+    /// The radius of a point's mark.
     pub fn radius(&self) -> f64 {
         (4.0 * self.scale().sqrt()).min(0.24 * self.pitch).max(0.6)
     }

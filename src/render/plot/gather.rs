@@ -129,7 +129,7 @@ fn is_tile(tuple: &Tuple) -> bool {
     tuple.name().is_some_and(|name| name.eq_ignore_ascii_case("tile"))
 }
 
-/// The map with each end kept to `sets`, where they have that end's space.
+/// The map with its domain and its range intersected with `sets`, for each of them whose space `sets` has.
 fn within(mut map: Union, sets: &Union) -> Result<Union> {
     let space = map.parts()[0].space().clone();
     let has = |end: Option<&Tuple>| end.is_some_and(|tuple| sets.part(&Space::set(tuple.clone())).is_some());
@@ -142,7 +142,7 @@ fn within(mut map: Union, sets: &Union) -> Result<Union> {
     map.normal_form()
 }
 
-/// The tuples whose points stand in the picture. A tile is none.
+/// The tuples whose points are drawn. The `tile[...]` that a tiling maps to is not among them.
 fn drawn_tuples(space: &Space) -> impl Iterator<Item = &Tuple> {
     space.input().into_iter().chain(space.output().filter(|output| space.input().is_none() || !is_tile(output)))
 }

@@ -31,7 +31,7 @@ pub struct Grid {
     pub rows: Axis,
     pub columns: Axis,
     pub cells: BTreeMap<Spot, Number>,
-    /// Whether the values may be mere names, such as the numbers of banks.
+    /// Whether the values may be labels rather than amounts, as the numbers of memory banks are.
     may_be_names: bool,
     pub caption: Option<String>,
 }

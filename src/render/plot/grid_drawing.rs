@@ -60,7 +60,7 @@ struct Page<'a> {
     grid: &'a Grid,
     scale: &'a Scale,
     corner: shapes::Position,
-    /// Of one cell.
+    /// The size of one cell.
     size: (f64, f64),
 }
 

@@ -47,7 +47,7 @@ impl Colour {
         format!("#{:02x}{:02x}{:02x}", self.0[0], self.0[1], self.0[2])
     }
 
-    /// `text` on this colour, or on the nearest in the cube of 216 that terminals have.
+    /// `text` with this colour as its background, rounded to the 216 colours that terminals have.
     pub fn behind(self, text: &str) -> String {
         let [red, green, blue] = self.0.map(|channel| channel.saturating_sub(35) / 40);
         let ink = if self.is_dark() { 231 } else { 16 };

@@ -26,7 +26,7 @@ pub struct Layer<'a> {
     pub boundaries: &'a [Vec<Constraint>],
     /// The tuple of its points, unless they are the pairs of a map.
     tuple: Option<Tuple>,
-    /// Whether it only holds what maps need and no set has.
+    /// Whether its points are in no set, and are drawn only because an arrow or a tile needs them.
     is_implied: bool,
 }
 

@@ -204,7 +204,7 @@ impl Page {
         shapes::arrows(index, arrows, self.pitch / WIDEST_PITCH).set("opacity", 0.75)
     }
 
-    /// Takes them from the back to the front.
+    /// The points have to be sorted from the back to the front, so that near ones cover far ones.
     fn dots(&self, dots: &[(Spot, Dot)], is_small: bool) -> Group {
         let colour = |dot: &Dot| match &dot.tile {
             Some((tile, _)) => Colour::nth(*tile, 0.45).hex(),

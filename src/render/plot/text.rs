@@ -107,7 +107,7 @@ impl Canvas {
         );
     }
 
-    /// Covers what is there. Where the new glyphs differ among themselves, the spot is shared.
+    /// Draws over what is there. Where two of the new glyphs differ at one spot, that gets a glyph for both.
     fn put_over(&mut self, glyphs: impl Iterator<Item = (Spot, Glyph)>) {
         let mut new = BTreeMap::new();
         for (spot, glyph) in glyphs {

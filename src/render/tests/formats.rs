@@ -23,7 +23,7 @@ fn latex() {
             \{\, (i \to \mathrm{B\_x}(j)) \to (i + j, \left\lfloor \frac{i}{2} \right\rfloor) \,\}
             \mathit{size\_2} \to \{\, \mid \mathit{size\_2} \ge 1 \wedge \mathit{size\_2} \bmod 4 \le 1 \,\}
             \{\, i \,\}
-            \{\, i \mid \mathrm{false} \,\}
+            \emptyset
             \emptyset
             \{\, \mathrm{A}(i) \mid i \ge 1 \,\} \cup \{\, \mathrm{B}(j) \mid j < 0 \,\}
             (5, \mathrm{True}, \text{a})

@@ -96,10 +96,19 @@ fn rising_lines(text: &str) -> Vec<Line<'_>> {
     lines
 }
 
-/// A title is no statement, and it opens no literal or comment, inside which a line could start with anything.
+/// A title is no statement, and it opens no bracket, literal or comment for the next lines to stand in.
 fn is_title(line: &str) -> bool {
     let opens_literal = line.contains('{') || line.contains('<') && line.contains('[');
-    !opens_literal && !line.contains(';') && !line.contains(":=") && !line.contains("/*") && !line.ends_with('\\')
+    !opens_literal
+        && !opens_bracket(line)
+        && !line.contains(';')
+        && !line.contains(":=")
+        && !line.contains("/*")
+        && !line.ends_with('\\')
+}
+
+fn opens_bracket(line: &str) -> bool {
+    line.matches(['(', '[']).count() > line.matches([')', ']']).count()
 }
 
 /// Whether the lines would be a mistake in any file that zpoly reads, if their numbers were part of it.
@@ -109,8 +118,8 @@ fn cannot_be_clean(lines: &[Line]) -> bool {
     if integer_lines >= 3 || (1..lines.len()).contains(&integer_lines) {
         return true;
     }
-    // Inside a literal, `2i` and `0:9` are right.
-    let last_outside = lines.iter().position(|line| line.rest.contains(['{', '<', '\\']));
+    // Inside a literal, `2i` and `0:9` are right, and inside a bracket `3) + 1` is.
+    let last_outside = lines.iter().position(|line| line.rest.contains(['{', '<', '\\']) || opens_bracket(line.rest));
     lines.iter().take(last_outside.map_or(usize::MAX, |last| last + 1)).any(is_no_calculation)
 }
 

@@ -56,6 +56,8 @@ fn a_clean_file_whose_lines_start_with_rising_numbers_is_left_alone() {
         "for k in\n1..3 do\n2 end;\n3;\n",
         "/* Steps:\n1. read\n2. add\n3. write */\n",
         "1,\n2,\n3,\n",
+        "length (0,\n1,\n2,\n3) + 1;\n",
+        "1 + length (\n2,\n3) + 1;\n",
         "L1 := 1;\nL2:= 2;\nL3 := 3;\n",
         "1 warning generated.\nPrinting analysis\nFunction: f\n",
         "5\n6\n7\n",

@@ -36,7 +36,7 @@ pub fn write_block(out: &mut dyn Sink, tree: &Tree) -> Result<()> {
     Ok(())
 }
 
-fn flow(out: &mut dyn Sink, mapping: &Mapping) {
+fn flow(out: &mut (dyn Sink + '_), mapping: &Mapping) {
     out.put(Role::Plain, "{ ");
     join(out, Sign::Comma, mapping, |out, (key, entry)| {
         out.put(Role::Keyword, key);
@@ -58,7 +58,7 @@ fn flow_entry(out: &mut dyn Sink, entry: &Entry) {
         }
         Entry::Children(children) => {
             out.put(Role::Plain, "[ ");
-            join(out, Sign::Comma, children, |out, child| flow(out, child));
+            join(out, Sign::Comma, children, flow);
             out.put(Role::Plain, " ]");
         }
     }

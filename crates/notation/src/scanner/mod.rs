@@ -39,7 +39,7 @@ pub struct Scanner {
     complete: bool,
     /// Whether a line of a FileCheck test or of JSCoP is a statement. In a file of data, it is not.
     takes_quoted_lines: bool,
-    /// Whether the latest input is most likely just more of a long token.
+    /// Whether scanning is put off, since the latest input is most likely just more of a long token.
     is_waiting: bool,
     state: State,
 }

@@ -69,7 +69,7 @@ fn member_value(rest: &str) -> Option<Span> {
 /// From the parameters before the first `{` to the last `}`. A line such as `Statements {` has no literal.
 fn literal_in(rest: &str) -> Option<Span> {
     let brace = rest.find('{').filter(|&brace| !rest[brace + 1..].trim().is_empty())?;
-    let parameters = rest[..brace].trim_end().strip_suffix("->").map(|before| before.rfind('[').unwrap_or(0));
+    let parameters = rest[..brace].trim_end().strip_suffix("->").and_then(|before| before.rfind('['));
     let end = rest.rfind('}').filter(|&last| last > brace).map_or(rest.len(), |last| last + 1);
     Some(Span::new(parameters.unwrap_or(brace), end))
 }

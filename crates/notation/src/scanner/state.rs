@@ -77,7 +77,8 @@ impl State {
         cut.unwrap_or(Cut { end, resume: end })
     }
 
-    /// A mistake in a block spoils all of it, so that none of its statements runs by itself.
+    /// Inside a block, a cut ends only the inner statement. So a mistake there fails the whole block, and none of its
+    /// statements runs by itself.
     pub fn unless_in_block(&mut self, cut: Cut) -> Option<Cut> {
         if !self.blocks.is_inside() {
             return Some(cut);
