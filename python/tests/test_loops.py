@@ -21,6 +21,7 @@ def test_a_scop_checks_its_transformations():
     flow, _, _ = scop.dependences()
     assert flow.deltas().project_out("n") == Set("{ S[0, 1] }")
     assert scop.parallel_loops() == ["S.j"]
+    assert Set("[n] -> { : 0 < n < 100 }") <= scop.assumptions()
     swapped = scop.interchange("j", "i")
     assert swapped.loops() == ["S.i", "S.j"]
     assert scop.is_legal(swapped.schedule())

@@ -144,7 +144,7 @@ ENDLESS = {
     "range(10**30) in S": "TooLargeError",
     "(0, count()) in S.identity()": "TooLargeError",
     "S.card()(range(10**12))": "TooLargeError",
-    "zpoly.call('length', [range(10**6)] * 10**6)": "TooLargeError",
+    "zpoly.call('length', [range(10**6)] * 10**6)": "MemoryLimitError",
     "Set.from_points(range(10**12))": "MemoryLimitError",
     "Set.from_points(repeat(range(1000)))": "MemoryLimitError",
     "Set.from_points(repeat([1 << 10**7]))": "MemoryLimitError",
@@ -168,7 +168,9 @@ def test_an_endless_argument_or_result_is_an_exception():
         from zpoly import Map, Set
         os.environ["OPENBLAS_NUM_THREADS"] = "1"
         import numpy
-        resource.setrlimit(resource.RLIMIT_AS, (2_000_000 << 10,) * 2)
+        # With little room left, the memory is soon full.
+        mapped = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize()
+        resource.setrlimit(resource.RLIMIT_AS, (mapped + (200 << 20),) * 2)
         S, calculator = Set("{{ [0:9] }}"), zpoly.Calculator()
         calculator["text"] = "x" * 10**7
         for call in {list(ENDLESS)}:

@@ -52,7 +52,7 @@ def test_threads_take_turns_at_a_calculator():
     def work(k):
         calculator[f"own{k}"] = k
         return calculator.evaluate(
-            f"before := total; for i in 1..200 do total := total + 1; end; total - before + own{k}"
+            f"start := total; for i in 1..200 do total := total + 1; end; total - start + own{k}"
         )
 
     with ThreadPoolExecutor(4) as pool:
