@@ -4,7 +4,8 @@
 //! empty result and no error. These checks look only at spaces and names, in linear time.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use zpoly_sets::set::{Name, Space, Tuple, Union};
+use zpoly_sets::count::{Piecewise, Quasi};
+use zpoly_sets::set::{Name, Relation, Space, Tuple, Union};
 
 use super::value::Value;
 
@@ -62,6 +63,17 @@ pub fn times_compare(operands: &[Value]) -> Option<Trap> {
     ranges_meet(operands)
 }
 
+/// As in iscc, the product of two counts lies in the spaces that both have, and a count without a tuple has its own.
+pub fn factors_meet(operands: &[Value]) -> Option<Trap> {
+    let [Value::Polynomial(left), Value::Polynomial(right)] = operands else { return None };
+    let is_count = |function: &Piecewise<Quasi>| !function.is_partial() && !function.parts().is_empty();
+    let are_apart = || left.parts().iter().all(|part| right.part(&part.space).is_none());
+    (is_count(left) && is_count(right) && are_apart()).then(|| Trap {
+        message: "the factors have no space in common, so their product is 0".into(),
+        help: "give both the same tuple, or make one a number with `number`",
+    })
+}
+
 /// A parameter of one operand that the other has only in another letter case.
 pub fn parameter_case(left: &Union, right: &Union) -> Option<Trap> {
     let (left, right): (&[Name], &[Name]) = (left.params(), right.params());
@@ -89,7 +101,14 @@ fn key(space: &Space, side: Side) -> Option<Key<'_>> {
 }
 
 fn mismatch(operands: &[Value], left_side: Side, right_side: Side) -> Option<Trap> {
-    let (left, right) = (operands[0].as_union()?.parts(), operands[1].as_union()?.parts());
+    let (left, right) = (operands[0].as_union()?, operands[1].as_union()?);
+    let trap = mismatch_of_parts(left.parts(), right.parts(), left_side, right_side)?;
+    // A space that has become empty is no misspelling.
+    mismatch_of_parts(left.with_empty_parts().parts(), right.with_empty_parts().parts(), left_side, right_side)
+        .and(Some(trap))
+}
+
+fn mismatch_of_parts(left: &[Relation], right: &[Relation], left_side: Side, right_side: Side) -> Option<Trap> {
     let left = left.iter().filter_map(|part| key(part.space(), left_side));
     let right = right.iter().filter_map(|part| key(part.space(), right_side));
     if left.clone().eq(right.clone()) {

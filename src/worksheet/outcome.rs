@@ -7,7 +7,7 @@ use zpoly_sets::error::Result;
 use super::messages::message;
 use super::parameters::{Parameter, has_figure, parameters};
 use crate::eval::{Frontend, Message, Shape, Value};
-use crate::render::{Style, page, render};
+use crate::render::{Style, page};
 
 /// A loop may print more results than a page can hold. The rest are only counted.
 const MOST_RESULTS: usize = 200;
@@ -84,11 +84,11 @@ fn result(shown: &Value) -> Result<Json> {
         Value::View(view) => (&*view.value, Some(view.shape)),
         _ => (shown, None),
     };
-    let text = page::readable(value)?;
+    let (text, formula) = page::readable_and_formula(value)?;
     let mut result = json!({
         "kind": value.kind().noun(),
         "isl": value.result_text()?,
-        "latex": page::formula(value, &text),
+        "latex": formula,
         "text": text,
     });
     let mut sliders = Vec::new();

@@ -5,6 +5,7 @@
 #[cfg(unix)]
 mod c_traces;
 mod command_line;
+mod conventions;
 mod documentation;
 mod drawings;
 mod first_release;
@@ -13,12 +14,14 @@ mod generated_c;
 mod limits;
 mod messages;
 mod mutations;
+mod pasted;
 #[cfg(unix)]
 mod polly;
 mod programs;
 #[cfg(unix)]
 mod rewriting;
 mod scops;
+mod second_release;
 #[cfg(unix)]
 mod session;
 mod snapshots;

@@ -1,11 +1,10 @@
 //! The operators that stand on parametric vertices.
 
-use zpoly_notation::print::function::write_vertex;
-use zpoly_sets::count::{Coordinates, Piecewise, lattice_width, rational_vertices, vertices};
+use zpoly_sets::count::{lattice_width, rational_lattice_width, rational_vertices, vertices};
 use zpoly_sets::error::Result;
 
 use super::{Area, Conversion};
-use crate::eval::value::{Kind, Print, Value};
+use crate::eval::value::{Kind, Value};
 
 #[rustfmt::skip]
 pub static AREA: Area = Area {
@@ -21,16 +20,11 @@ pub static AREA: Area = Area {
              "The sum, on the union of the domains.", "v := vertices { [1:2] }; v[0] + v[1]"),
         row!(["lattice_width"], (a: Set) -> Polynomial, lattice_width(a)?,
              "The least extent of its convex hull along an integer direction.", "lattice_width [n] -> { [0:n, 0:7] }"),
+        row!(["lattice_width"], (a: RationalSet) -> Polynomial, rational_lattice_width(a)?,
+             "The least extent of its convex hull along an integer direction.", "lattice_width { rat: [x] : 0 <= 2x <= 3 }"),
     ],
 };
 
 fn as_set(value: &Value) -> Result<Option<Value>> {
     Ok(if let Value::Vertex(vertex) = value { Some(Value::Set(vertex.as_set())) } else { None })
-}
-
-impl Print for Piecewise<Coordinates> {
-    fn print(&self, out: &mut String) -> Result<()> {
-        write_vertex(out, self);
-        Ok(())
-    }
 }

@@ -1,13 +1,11 @@
 //! `rat:` sets and maps.
 
-use zpoly_notation::print::rational::write_rational;
 use zpoly_sets::count::card;
 use zpoly_sets::error::Result;
 use zpoly_sets::geometry::rational::{Rational, Side};
 use zpoly_sets::set::{Extreme, Union};
 
 use super::Area;
-use crate::eval::value::Print;
 
 #[rustfmt::skip]
 pub static AREA: Area = Area {
@@ -70,6 +68,8 @@ pub static AREA: Area = Area {
              "`[a -> c] -> [b -> d]` from `a -> b` and `c -> d`.", "{ rat: A[x] -> B[x/2] } cross { rat: C[y] -> D[y/3] }"),
         row!(["cross_range"], (a: RationalMap, b: RationalMap) -> RationalMap, a.cross_range(b)?,
              "`a -> [b -> c]` from `a -> b` and `a -> c`.", "{ rat: [x] -> A[x/2] } cross_range { rat: [x] -> B[x/3] }"),
+        row!(["zip"], (m: RationalMap) -> RationalMap, m.zip(),
+             "`[a -> c] -> [b -> d]` from `[a -> b] -> [c -> d]`.", "zip { rat: [A[x] -> B[]] -> [C[x/2] -> D[]] }"),
         row!(["identity"], (s: RationalSet) -> RationalMap, s.identity()?, "`a -> a` for each point.", "identity { rat: [1/2] }"),
         row!(["domain_map"], (m: RationalMap) -> RationalMap, m.domain_map()?,
              "`[a -> b] -> a` for each pair.", "domain_map { rat: [x] -> [x/4] }"),
@@ -195,13 +195,6 @@ impl Inside<Union> for Rational {
 impl Inside<Rational> for Union {
     fn is_inside(&self, other: &Rational) -> Result<bool> {
         self.is_subset(&other.integer_points())
-    }
-}
-
-impl Print for Rational {
-    fn print(&self, out: &mut String) -> Result<()> {
-        write_rational(out, self);
-        Ok(())
     }
 }
 
