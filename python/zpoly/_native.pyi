@@ -996,24 +996,25 @@ class Scop:
         Marks the loop `coincident`, which gives it threads in C.
         """
     @staticmethod
-    def parse(text: str, *, name: str = "input.c", define: Iterable[str] | None = None, include: Iterable[str | PathLike[str]] | None = None) -> Scop:
+    def parse(text: str, *, name: str = "input.c", define: Iterable[str] | None = None, include: Iterable[str | PathLike[str]] | None = None, function: Iterable[str] | None = None) -> Scop:
         """
         Like `parse_all`, for a text that has one SCoP.
         """
     @staticmethod
-    def parse_all(text: str, *, name: str = "input.c", define: Iterable[str] | None = None, include: Iterable[str | PathLike[str]] | None = None) -> list[Scop]:
+    def parse_all(text: str, *, name: str = "input.c", define: Iterable[str] | None = None, include: Iterable[str | PathLike[str]] | None = None, function: Iterable[str] | None = None) -> list[Scop]:
         """
         Like `read_all`, for the text of a file. It is C unless `name` says otherwise, as in "kernel.jscop".
         """
     @staticmethod
-    def read(path: str | PathLike[str], *, define: Iterable[str] | None = None, include: Iterable[str | PathLike[str]] | None = None) -> Scop:
+    def read(path: str | PathLike[str], *, define: Iterable[str] | None = None, include: Iterable[str | PathLike[str]] | None = None, function: Iterable[str] | None = None) -> Scop:
         """
         Like `read_all`, for a file that has one SCoP.
         """
     @staticmethod
-    def read_all(path: str | PathLike[str], *, define: Iterable[str] | None = None, include: Iterable[str | PathLike[str]] | None = None) -> list[Scop]:
+    def read_all(path: str | PathLike[str], *, define: Iterable[str] | None = None, include: Iterable[str | PathLike[str]] | None = None, function: Iterable[str] | None = None) -> list[Scop]:
         """
         The SCoPs in a file of C or from Polly. `define` and `include` are a compiler's `-D` and `-I`.
+        `function` names the functions of C to read; by default all are.
         """
     def reads(self, /) -> Map:
         """
