@@ -16,13 +16,16 @@ class Calculator:
     Runs statements in the calculator's language, and keeps their variables, which are its items.
 
     It stops at the first error, and issues a `ScriptWarning` for what is rarely meant. With `files=False`,
-    `read`, `write` and `source` are errors. One thread at a time may use it.
+    `read`, `write` and `source` are errors. Threads that share it take turns.
     """
     def __contains__(self, name: str, /) -> bool: ...
     def __getitem__(self, name: str, /) -> Any: ...
     def __iter__(self, /) -> Iterator[str]: ...
     def __new__(cls, /, *, files: bool = True) -> Calculator: ...
+    def __reduce__(self, /) -> "tuple[Any, ...]": ...
     def __setitem__(self, name: str, value: object, /) -> None: ...
+    @staticmethod
+    def _from_saved(files: bool, variables: Iterable[tuple[str, str]]) -> Calculator: ...
     def changed_keys(self, /) -> list[str]:
         """
         The names of the variables that have been bound since the last run began.
@@ -34,6 +37,8 @@ class Calculator:
     def for_each_result(self, /, statements: str, show: "Any") -> None:
         """
         Runs the statements, and then calls `show` with each value that they have shown, even if one has failed.
+
+        `show` cannot use the calculator, whose variables have moved on since that value.
         """
     def help(self, /, topic: str = "") -> str:
         """
@@ -53,11 +58,16 @@ class Constraint:
     """
     An affine form that is 0, or at least 0. A floor or a remainder is an existential, such as `e0`.
     """
+    def __copy__(self, /) -> Constraint: ...
+    def __deepcopy__(self, _memo: "object", /) -> Constraint: ...
     def __eq__(self, value: object, /) -> bool: ...
     def __hash__(self, /) -> int: ...
     def __ne__(self, value: object, /) -> bool: ...
+    def __reduce__(self, /) -> "tuple[Any, ...]": ...
     def __repr__(self, /) -> str: ...
     def __str__(self, /) -> str: ...
+    @staticmethod
+    def _from_saved(columns: Iterable[str], row: Iterable[SupportsIndex], is_equality: bool) -> Constraint: ...
     @property
     def columns(self, /) -> list[str]:
         """
@@ -92,10 +102,12 @@ class Fold:
         """
     def __copy__(self, /) -> Fold: ...
     def __deepcopy__(self, _memo: "object", /) -> Fold: ...
+    def __eq__(self, other: object, /) -> bool: ...
     def __float__(self, /) -> float: ...
+    def __hash__(self, /) -> int: ...
     def __int__(self, /) -> int: ...
     def __new__(cls, /, text: str) -> Fold: ...
-    def __reduce__(self, /) -> tuple[type, tuple[str]]: ...
+    def __reduce__(self, /) -> "tuple[Any, ...]": ...
     def __repr__(self, /) -> str: ...
     def __str__(self, /) -> str: ...
     def _repr_latex_(self, /) -> str | None: ...
@@ -168,7 +180,7 @@ class Function:
     def __eq__(self, other: object, /) -> bool: ...
     def __hash__(self, /) -> int: ...
     def __new__(cls, /, text: str) -> Function: ...
-    def __reduce__(self, /) -> tuple[type, tuple[str]]: ...
+    def __reduce__(self, /) -> "tuple[Any, ...]": ...
     def __repr__(self, /) -> str: ...
     def __str__(self, /) -> str: ...
     def _repr_latex_(self, /) -> str | None: ...
@@ -195,11 +207,15 @@ class Limit:
     """
     A limit on the calls inside `with Limit(...)`. Limits nest, and belong to the thread or the asyncio task.
 
-    A call raises `TimeLimitError` once `seconds` have passed since the limit was made.
+    A call raises `TimeLimitError` once `seconds` have passed since the limit was made. A pickled copy has the
+    same deadline, by the clock of the machine that loads it, and is cancelled apart from the original.
     """
     def __enter__(self, /) -> Limit: ...
     def __exit__(self, /, *_exception: "object") -> None: ...
     def __new__(cls, /, seconds: SupportsFloat | SupportsIndex | None = None) -> Limit: ...
+    def __reduce__(self, /) -> "tuple[Any, ...]": ...
+    @staticmethod
+    def _from_saved(deadline: SupportsFloat | SupportsIndex | None, is_cancelled: bool) -> Limit: ...
     def cancel(self, /) -> None:
         """
         Makes the calls under this limit raise `CancelledError`, now or later. Any thread may do so.
@@ -236,7 +252,7 @@ class Map:
     def __lt__(self, other: object, /) -> bool: ...
     def __new__(cls, /, text: str) -> Map: ...
     def __or__(self, other: object, /) -> Map: ...
-    def __reduce__(self, /) -> tuple[type, tuple[str]]: ...
+    def __reduce__(self, /) -> "tuple[Any, ...]": ...
     def __repr__(self, /) -> str: ...
     def __str__(self, /) -> str: ...
     def __sub__(self, other: object, /) -> Map: ...
@@ -297,7 +313,7 @@ class Map:
         """
     def complement(self, /) -> Map:
         """
-        The other elements of its spaces. An empty result may have forgotten them, which is an error here.
+        The other elements of its spaces. It is an error if no space is known, as for `{ }`.
         """
     def convex_hull(self, /) -> Map:
         """
@@ -369,7 +385,7 @@ class Map:
         """
     def get_constraints(self, /) -> list[Constraint]:
         """
-        Its constraints in normal form. It has to have one disjunct.
+        Its constraints in normal form. It has to have at most one disjunct, and with none it has `1 = 0`.
         """
     def get_map_list(self, /) -> list[Map]:
         """
@@ -377,11 +393,11 @@ class Map:
         """
     def get_space(self, /) -> Space:
         """
-        Its space. It has to have one.
+        Its space. It has to have one, or only one that has an element.
         """
     def get_spaces(self, /) -> list[Space]:
         """
-        The spaces that it is written in. An operation may keep or drop one that has no element.
+        Its spaces, also those in which it has no element.
         """
     def get_var_names(self, /) -> list[str]:
         """
@@ -621,7 +637,14 @@ class Plot:
     """
     A picture. A notebook shows it as SVG, and a terminal in characters.
     """
+    def __copy__(self, /) -> Plot: ...
+    def __deepcopy__(self, _memo: "object", /) -> Plot: ...
+    def __eq__(self, other: object, /) -> bool: ...
+    def __hash__(self, /) -> int: ...
+    def __reduce__(self, /) -> "tuple[Any, ...]": ...
     def __repr__(self, /) -> str: ...
+    @staticmethod
+    def _from_saved(text: str) -> Plot: ...
     def _repr_svg_(self, /) -> str: ...
     def save(self, /, path: str | PathLike[str]) -> None:
         """
@@ -644,7 +667,10 @@ class PointIterator:
 @final
 class Polynomial:
     """
-    A piecewise quasi-polynomial in parameters and variables, such as a count. It is 0 outside its pieces.
+    A piecewise quasi-polynomial in parameters and variables, such as a count or an optimum.
+
+    A count is 0 outside its pieces. An optimum is partial, like islpy's `PwAff`, whose text it also reads: outside
+    its pieces it has no value.
 
     Call it for its value: `count(n=10)`. It has `+`, `-`, `*`, `/` and `==`, with others and with numbers.
     """
@@ -663,7 +689,7 @@ class Polynomial:
     def __neg__(self, /) -> Polynomial: ...
     def __new__(cls, /, text: str) -> Polynomial: ...
     def __radd__(self, other: object, /) -> Polynomial: ...
-    def __reduce__(self, /) -> tuple[type, tuple[str]]: ...
+    def __reduce__(self, /) -> "tuple[Any, ...]": ...
     def __repr__(self, /) -> str: ...
     def __rmul__(self, other: object, /) -> Polynomial: ...
     def __rsub__(self, other: object, /) -> Polynomial: ...
@@ -679,7 +705,7 @@ class Polynomial:
         """
         The union of its pieces.
         """
-    def eq_set(self, /, other: Polynomial | SupportsIndex | Fraction) -> Set:
+    def eq_set(self, /, other: Polynomial | SupportsIndex | Fraction | str) -> Set:
         """
         The points at which it is equal to `other`.
         """
@@ -692,7 +718,7 @@ class Polynomial:
         The text in a format: "isl", "readable", "table", "json", "csv", "latex", "omega", "polylib",
         "ext-polylib", "c", "mlir" or "smtlib".
         """
-    def ge_set(self, /, other: Polynomial | SupportsIndex | Fraction) -> Set:
+    def ge_set(self, /, other: Polynomial | SupportsIndex | Fraction | str) -> Set:
         """
         The points at which it is at least `other`.
         """
@@ -703,6 +729,10 @@ class Polynomial:
     def gist(self, /, context: Set | str) -> Polynomial:
         """
         A simpler function that agrees with this one on this domain, or for these values of the parameters.
+        """
+    def gt_set(self, /, other: Polynomial | SupportsIndex | Fraction | str) -> Set:
+        """
+        The points at which it is greater than `other`.
         """
     def intersect_domain(self, /, set: Set | str) -> Polynomial:
         """
@@ -716,13 +746,25 @@ class Polynomial:
         """
         Whether both have the same values.
         """
-    def le_set(self, /, other: Polynomial | SupportsIndex | Fraction) -> Set:
+    def is_partial(self, /) -> bool:
+        """
+        Whether it has no value outside its pieces, like an optimum. Calling it there gives `math.nan`.
+        """
+    def le_set(self, /, other: Polynomial | SupportsIndex | Fraction | str) -> Set:
         """
         The points at which it is at most `other`.
         """
     def lower_bound(self, /) -> tuple[Fold, bool]:
         """
         A lower bound over the variables of `sum`, and whether it is known to be attained.
+        """
+    def lt_set(self, /, other: Polynomial | SupportsIndex | Fraction | str) -> Set:
+        """
+        The points at which it is less than `other`.
+        """
+    def ne_set(self, /, other: Polynomial | SupportsIndex | Fraction | str) -> Set:
+        """
+        The points at which it differs from `other`.
         """
     @property
     def parameters(self, /) -> list[str]:
@@ -775,8 +817,10 @@ class Schedule:
     """
     def __copy__(self, /) -> Schedule: ...
     def __deepcopy__(self, _memo: "object", /) -> Schedule: ...
+    def __eq__(self, other: object, /) -> bool: ...
+    def __hash__(self, /) -> int: ...
     def __new__(cls, /, text: str) -> Schedule: ...
-    def __reduce__(self, /) -> tuple[type, tuple[str]]: ...
+    def __reduce__(self, /) -> "tuple[Any, ...]": ...
     def __repr__(self, /) -> str: ...
     def __str__(self, /) -> str: ...
     def codegen(self, /, *, context: Set | str | None = None, options: Map | str | None = None) -> str:
@@ -867,12 +911,18 @@ class Scop:
     """
     def __copy__(self, /) -> Scop: ...
     def __deepcopy__(self, _memo: "object", /) -> Scop: ...
+    def __eq__(self, other: object, /) -> bool: ...
+    def __hash__(self, /) -> int: ...
     def __new__(cls, /, schedule: Map | str, reads: Map | str, writes: Map | str) -> Scop: ...
     def __reduce__(self, /) -> tuple[Any, tuple[str]]: ...
     def __repr__(self, /) -> str: ...
     def __str__(self, /) -> str: ...
     @staticmethod
     def _from_saved(text: str) -> Scop: ...
+    def assumptions(self, /) -> Set:
+        """
+        The parameters for which it describes its program.
+        """
     def codegen(self, /, *, context: Set | str | None = None, options: Map | str | None = None) -> str:
         """
         Loops in C that run each instance at its time, for the parameters in `context`.
@@ -946,24 +996,25 @@ class Scop:
         Marks the loop `coincident`, which gives it threads in C.
         """
     @staticmethod
-    def parse(text: str, *, name: str = "input.c", define: Iterable[str] | None = None, include: Iterable[str | PathLike[str]] | None = None) -> Scop:
+    def parse(text: str, *, name: str = "input.c", define: Iterable[str] | None = None, include: Iterable[str | PathLike[str]] | None = None, function: Iterable[str] | None = None) -> Scop:
         """
         Like `parse_all`, for a text that has one SCoP.
         """
     @staticmethod
-    def parse_all(text: str, *, name: str = "input.c", define: Iterable[str] | None = None, include: Iterable[str | PathLike[str]] | None = None) -> list[Scop]:
+    def parse_all(text: str, *, name: str = "input.c", define: Iterable[str] | None = None, include: Iterable[str | PathLike[str]] | None = None, function: Iterable[str] | None = None) -> list[Scop]:
         """
         Like `read_all`, for the text of a file. It is C unless `name` says otherwise, as in "kernel.jscop".
         """
     @staticmethod
-    def read(path: str | PathLike[str], *, define: Iterable[str] | None = None, include: Iterable[str | PathLike[str]] | None = None) -> Scop:
+    def read(path: str | PathLike[str], *, define: Iterable[str] | None = None, include: Iterable[str | PathLike[str]] | None = None, function: Iterable[str] | None = None) -> Scop:
         """
         Like `read_all`, for a file that has one SCoP.
         """
     @staticmethod
-    def read_all(path: str | PathLike[str], *, define: Iterable[str] | None = None, include: Iterable[str | PathLike[str]] | None = None) -> list[Scop]:
+    def read_all(path: str | PathLike[str], *, define: Iterable[str] | None = None, include: Iterable[str | PathLike[str]] | None = None, function: Iterable[str] | None = None) -> list[Scop]:
         """
         The SCoPs in a file of C or from Polly. `define` and `include` are a compiler's `-D` and `-I`.
+        `function` names the functions of C to read; by default all are.
         """
     def reads(self, /) -> Map:
         """
@@ -1067,7 +1118,7 @@ class Set:
     def __lt__(self, other: object, /) -> bool: ...
     def __new__(cls, /, text: str) -> Set: ...
     def __or__(self, other: object, /) -> Set: ...
-    def __reduce__(self, /) -> tuple[type, tuple[str]]: ...
+    def __reduce__(self, /) -> "tuple[Any, ...]": ...
     def __repr__(self, /) -> str: ...
     def __str__(self, /) -> str: ...
     def __sub__(self, other: object, /) -> Set: ...
@@ -1126,7 +1177,7 @@ class Set:
         """
     def complement(self, /) -> Set:
         """
-        The other elements of its spaces. An empty result may have forgotten them, which is an error here.
+        The other elements of its spaces. It is an error if no space is known, as for `{ }`.
         """
     def compute_schedule(self, /, validity: Map | str | None = None, proximity: Map | str | None = None) -> Schedule:
         """
@@ -1143,7 +1194,7 @@ class Set:
         """
     def dim_max(self, /, variable: str | int) -> Polynomial:
         """
-        The greatest value of a variable, as a function of the parameters. It is 0 where the set is empty.
+        The greatest value of a variable, as a partial function: for the parameters at which the set is not empty.
         """
     def dim_max_val(self, /, dimension: str | int) -> int | Fraction | float:
         """
@@ -1151,7 +1202,7 @@ class Set:
         """
     def dim_min(self, /, variable: str | int) -> Polynomial:
         """
-        The least value of a variable, as a function of the parameters. It is 0 where the set is empty.
+        The least value of a variable, as a partial function: for the parameters at which the set is not empty.
         """
     def dim_min_val(self, /, dimension: str | int) -> int | Fraction | float:
         """
@@ -1193,7 +1244,7 @@ class Set:
         """
     def get_constraints(self, /) -> list[Constraint]:
         """
-        Its constraints in normal form. It has to have one disjunct.
+        Its constraints in normal form. It has to have at most one disjunct, and with none it has `1 = 0`.
         """
     def get_set_list(self, /) -> list[Set]:
         """
@@ -1201,11 +1252,11 @@ class Set:
         """
     def get_space(self, /) -> Space:
         """
-        Its space. It has to have one.
+        Its space. It has to have one, or only one that has an element.
         """
     def get_spaces(self, /) -> list[Space]:
         """
-        The spaces that it is written in. An operation may keep or drop one that has no element.
+        Its spaces, also those in which it has no element.
         """
     def get_tuple_name(self, /) -> str | None:
         """
@@ -1285,11 +1336,11 @@ class Set:
         """
     def max(self, /, objective: Polynomial | str) -> Polynomial:
         """
-        The greatest value of `objective` on the set, as a function of the parameters.
+        The greatest value of `objective` on the set, for the parameters at which that is not empty.
         """
     def min(self, /, objective: Polynomial | str) -> Polynomial:
         """
-        The least value of `objective` on the set, as a function of the parameters.
+        The least value of `objective` on the set, for the parameters at which that is not empty.
         """
     @property
     def parameters(self, /) -> list[str]:
@@ -1372,10 +1423,15 @@ class Space:
     """
     The tuple of a set, or the two tuples of a map. The names of variables do not count in a comparison.
     """
+    def __copy__(self, /) -> Space: ...
+    def __deepcopy__(self, _memo: "object", /) -> Space: ...
     def __eq__(self, other: object, /) -> bool: ...
     def __hash__(self, /) -> int: ...
+    def __reduce__(self, /) -> "tuple[Any, ...]": ...
     def __repr__(self, /) -> str: ...
     def __str__(self, /) -> str: ...
+    @staticmethod
+    def _from_saved(text: str) -> Space: ...
     def domain(self, /) -> Space:
         """
         The space in which a map, or a nested pair, starts.
@@ -1400,7 +1456,14 @@ class Table:
     """
     The points or the pieces of a value. A notebook shows them as HTML, and a terminal in characters.
     """
+    def __copy__(self, /) -> Table: ...
+    def __deepcopy__(self, _memo: "object", /) -> Table: ...
+    def __eq__(self, other: object, /) -> bool: ...
+    def __hash__(self, /) -> int: ...
+    def __reduce__(self, /) -> "tuple[Any, ...]": ...
     def __repr__(self, /) -> str: ...
+    @staticmethod
+    def _from_saved(text: str) -> Table: ...
     def _repr_html_(self, /) -> str: ...
     @property
     def html(self, /) -> str:
@@ -1417,8 +1480,13 @@ class Value:
     """
     def __copy__(self, /) -> Value: ...
     def __deepcopy__(self, _memo: "object", /) -> Value: ...
+    def __eq__(self, other: object, /) -> bool: ...
+    def __hash__(self, /) -> int: ...
+    def __reduce__(self, /) -> "tuple[Any, ...]": ...
     def __repr__(self, /) -> str: ...
     def __str__(self, /) -> str: ...
+    @staticmethod
+    def _from_saved(text: str) -> Value: ...
     def _repr_latex_(self, /) -> str | None: ...
     def format(self, /, name: str) -> str:
         """
