@@ -8,9 +8,9 @@ use zpoly_notation::syntax::{Problem, Span};
 use zpoly_scop::from_c;
 
 use super::console::Console;
-use super::scop_file::{name_of, with_file};
+use super::scop_file::{each_region, name_of, with_file};
 use crate::eval::files::StoredText;
-use crate::eval::scops_in;
+use crate::eval::reading_of;
 use crate::render::{Format, Style, printable, scop_report};
 
 pub fn report_on(paths: &[PathBuf], options: &from_c::Options, console: &mut Console) {
@@ -22,10 +22,17 @@ pub fn report_on(paths: &[PathBuf], options: &from_c::Options, console: &mut Con
     for (position, path) in paths.iter().enumerate() {
         let (name, style) = (name_of(path), console.style);
         let progress = (paths.len() > 1).then(|| progress(position, paths.len(), &name));
-        let reports = with_file(path, progress, console, |file| reports(&name, file, options, style));
-        for report in reports.into_iter().flatten() {
+        let outcome = with_file(path, progress, console, |file| reports(&name, file, options, style));
+        let (reports, skipped) = outcome.unwrap_or_default();
+        for report in reports {
             let is_tight = std::mem::take(&mut is_first) || style.format == Format::Json;
             console.print(&format!("{}{report}", if is_tight { "" } else { "\n" }));
+        }
+        // A program that reads the reports expects nothing else among them.
+        match style.format {
+            _ if skipped.is_empty() => {}
+            Format::Json | Format::Csv => skipped.iter().for_each(|line| console.note(line)),
+            _ => console.print(&format!("\n{}", skipped.join("\n"))),
         }
         if console.flow().is_break() {
             return;
@@ -33,7 +40,8 @@ pub fn report_on(paths: &[PathBuf], options: &from_c::Options, console: &mut Con
     }
 }
 
-fn reports(name: &str, file: &StoredText, options: &from_c::Options, style: Style) -> Read<Vec<String>> {
+/// The report on each SCoP, and a line on each loop that is in none.
+fn reports(name: &str, file: &StoredText, options: &from_c::Options, style: Style) -> Read<(Vec<String>, Vec<String>)> {
     let unknown = || {
         let help = "a C file ends in `.c` or has a `#pragma scop`; Polly writes the others with `-polly-export-jscop` and `-polly-print-scops`";
         let cause = if file.text.trim().is_empty() {
@@ -43,8 +51,8 @@ fn reports(name: &str, file: &StoredText, options: &from_c::Options, style: Styl
         };
         Err(Problem::new(Span::default(), cause).with_help(help).into())
     };
-    let scops = scops_in(Path::new(name), file, options).unwrap_or_else(unknown)?;
-    scops.iter().map(|scop| Ok(scop_report(name, scop, style)?)).collect()
+    let reading = reading_of(Path::new(name), file, options).unwrap_or_else(unknown)?;
+    Ok(each_region(name, &reading, |scop| scop_report(name, scop, style))?)
 }
 
 /// Draws on standard error, and only if that is a terminal.

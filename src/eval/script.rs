@@ -11,9 +11,10 @@ use zpoly_sets::error::ErrorKind;
 
 use super::evaluation::{Echo, Evaluation, Evaluator, Origin, Script};
 use super::failure::{At, Failure, Outcome};
-use super::files::decoded;
+use super::files::script_text;
 use super::frontend::Frontend;
 use super::message::{Severity, Window};
+use super::migration::Migrating;
 
 /// The most bytes that may arrive without a statement's end, since all of them are kept until then.
 const LONGEST_STATEMENT: usize = 1 << 26;
@@ -26,9 +27,10 @@ impl Evaluator {
         input: &mut dyn Read,
         frontend: &mut dyn Frontend,
     ) -> io::Result<ControlFlow<()>> {
-        let mut input = decoded(input);
+        let mut input = script_text(input);
         let mut scanner = Scanner::new();
         let mut window = Window::new(script.name);
+        let mut input = Migrating::new(&mut input);
         let mut buffer = vec![0; 1 << 14];
         let mut pending = 0;
         while frontend.input_is_needed().is_continue() {

@@ -1,7 +1,7 @@
 //! Piecewise quasi-polynomials, folds and vertices in each format.
 
 use serde_json::{Value as Json, json};
-use zpoly_notation::print::function::{Spelled, write_domain};
+use zpoly_notation::print::function::{Spelled, domain_text};
 use zpoly_notation::print::names::Names;
 use zpoly_notation::readable::chains::Numbers;
 use zpoly_notation::readable::condition::condition;
@@ -29,6 +29,7 @@ impl<T: Scalar> Show for Piecewise<T> {
     }
 
     fn describe(&self, object: &mut Object) -> Result<()> {
+        object.extend(self.is_partial().then(|| ("partial".into(), true.into())));
         describe_pieces(
             self,
             object,
@@ -40,6 +41,7 @@ impl<T: Scalar> Show for Piecewise<T> {
         match format {
             Format::C => c::function(self).map(Some),
             // Its text, `{ }`, would be typeset as the empty set.
+            Format::Latex if self.is_undefined() => Ok(Some(r"\text{undefined}".into())),
             Format::Latex if self.parts().is_empty() => Ok(Some("0".into())),
             _ => Ok(None),
         }
@@ -96,8 +98,8 @@ fn value_sheet<T: Spelled>(function: &Piecewise<T>, mut room: usize) -> Result<O
         listed.push(found.into_iter().map(|(point, _)| point).collect());
     }
     if function.params().is_empty() && function.parts().iter().all(|part| part.space.is_params()) {
-        let zero = function.parts().is_empty().then_some(Cell::Integer(Int::ZERO));
-        return Ok(Some(Sheet::new(["value"], vec![values.into_iter().chain(zero).collect()])));
+        let outside = || function.value_outside().map_or("undefined".into(), Cell::from);
+        return Ok(Some(Sheet::new(["value"], vec![vec![values.pop().unwrap_or_else(outside)]])));
     }
     let mut sheet = point_sheet(&function.domain(), listed)?;
     sheet.columns.push("value".into());
@@ -117,11 +119,7 @@ fn piece_sheet<T: Spelled>(function: &Piecewise<T>, style: Spelling) -> Result<S
                 Spelling::Readable => {
                     (readable::formula(value, &names)?, condition(domain, &names, Numbers::Integers)?)
                 }
-                Spelling::Isl => {
-                    let mut condition = String::new();
-                    write_domain(&mut condition, domain, &names);
-                    (spelling(value, &names), condition.strip_prefix(" : ").map(String::from))
-                }
+                Spelling::Isl => (spelling(value, &names), domain_text(domain, &names)),
             };
             let cells = [space_text(function.params(), &part.space), formula, condition.unwrap_or("true".into())];
             rows.push(cells.into_iter().skip(skipped).map(Cell::from).collect());

@@ -1,6 +1,11 @@
+mod agreement;
+mod assumptions;
+mod optimizing;
+mod saved;
+
 use expect_test::expect;
 use fastrand::Rng;
-use zpoly::Calculator;
+use zpoly::{Calculator, ScopReader};
 
 use crate::polly::{HORNER, SUMS, dump, holds, run};
 
@@ -155,4 +160,29 @@ fn an_access_of_no_cell_is_allowed() {
         "P := scop({ S[i] -> [i] : 0 <= i < 4 }, { S[i] -> A[i] : false }, { S[i] -> B[0]; S[i] -> C[i] : 1 < 0 });";
     let questions = "empty (reads P); (dependences P)[2] = { S[i] -> S[i + 1] : 0 <= i < 3 };";
     assert_eq!(Calculator::new().run(&format!("{scop} {questions}")).unwrap(), "True\nTrue\n");
+}
+
+#[test]
+fn no_dependences_still_have_their_spaces() {
+    let text = dump(&[("a", &["R A[i]", "W B[i]"], &[])]);
+    let all_pairs = "{ Stmt_a[i] -> Stmt_a[j] }";
+    let sources = "last (writes P) before (writes P) under (map P)";
+    holds(
+        &text,
+        &[
+            &format!("complement ((dependences P)[0]) = {all_pairs}"),
+            &format!("complement (({sources})[0]) = {all_pairs}"),
+        ],
+    );
+}
+
+#[test]
+fn a_reader_picks_functions() {
+    let function = |name: &str| format!("void {name}(int n, int *A) {{ for (int i = 0; i < n; i++) A[i] = 0; }}\n");
+    let text = ["a", "b", "c"].map(function).concat();
+    let names = |reader: ScopReader| -> Vec<String> {
+        reader.parse("f.c", &text).unwrap().iter().map(|scop| scop.name().into()).collect()
+    };
+    assert_eq!(names(ScopReader::new()), ["f.c:1", "f.c:2", "f.c:3"]);
+    assert_eq!(names(ScopReader::new().function("c").function("a")), ["f.c:1", "f.c:3"]);
 }

@@ -55,11 +55,11 @@ mod transformations;
 mod trees;
 
 pub use comparisons::witness;
-pub use dimensions::{columns, columns_in};
 #[cfg(feature = "cli")]
 pub use dispatch::equal;
 pub use dispatch::{convert, rows, select};
 pub use lists::elements;
+pub use numbers::require_defined;
 pub use reference::{STATEMENTS, rows_about};
 pub use signature::{Area, Conversion, Explanation, Signature};
 

@@ -70,7 +70,7 @@ impl<'a> OptimumSearch<'a> {
 /// Candidates among which is the least point of `set` for each input.
 fn candidates(set: &Conjunct, outputs: usize) -> Result<Vec<Candidates>> {
     let inputs = set.dims() - outputs;
-    // The inverse of a layout can be read off, where integer programming would not see the digits.
+    // The inverse of a memory layout can be read off its `floor` and `mod` terms, which integer programming would miss.
     if set.floors().iter().any(|floor| floor.numerator.uses_any(inputs..set.dims()))
         && let Some(FunctionPiece { domain, values }) = set.as_function(outputs)
     {
