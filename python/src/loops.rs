@@ -11,6 +11,7 @@ use zpoly::{Format, ScopReader};
 use crate::call::{compute, write_file};
 use crate::classes::{Map, Schedule, Scop, Set};
 use crate::convert::{Argument, Each, FormatName, Int, Key, MapLike, SetLike, Wraps, only};
+use crate::errors::InputError;
 
 /// A schedule, as a tree or as a map.
 pub enum Order {
@@ -304,7 +305,8 @@ impl Scop {
     /// The C file that it was read from, with its region and those of the `others` written anew.
     #[pyo3(signature = (*others: "Scop", openmp = true))]
     fn to_c(&self, py: Python<'_>, others: Vec<Py<Scop>>, openmp: bool) -> PyResult<String> {
-        Ok(String::from_utf8_lossy(&self.rewritten(py, &others, openmp)?).into())
+        let unreadable = |_| InputError::new_err("the file is not in UTF-8, so only `write_c` can keep its bytes");
+        String::from_utf8(self.rewritten(py, &others, openmp)?).map_err(unreadable)
     }
 
     /// Writes what `to_c` gives, in the encoding of the original. If that fails, the old file stays.

@@ -6,7 +6,7 @@ from fractions import Fraction
 import pytest
 
 import zpoly
-from zpoly import Calculator, Map, Scop, Set
+from zpoly import Calculator, InputError, Map, Scop, Set
 
 SUMS = """void sums(int n, double A[n][n]) {
   for (int j = 0; j < N; j++)
@@ -36,7 +36,10 @@ def test_a_scop_checks_its_transformations():
 def test_a_rewritten_file_keeps_its_encoding_and_its_line_ends(tmp_path):
     source = tmp_path / "sums.c"
     source.write_bytes(("// \xe9\n" + SUMS).replace("\n", "\r\n").encode("latin-1"))
-    Scop.read(source, define=["N=n"]).optimize().write_c(source)
+    faster = Scop.read(source, define=["N=n"]).optimize()
+    with pytest.raises(InputError, match="write_c"):
+        faster.to_c()
+    faster.write_c(source)
     assert source.read_bytes().startswith(b"// \xe9\r\n")
     assert b"#pragma omp parallel" in source.read_bytes()
     assert "#pragma" not in Scop.parse(SUMS, define=["N=n"]).optimize(threads=False).to_c(openmp=False)

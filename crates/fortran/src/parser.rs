@@ -5,7 +5,7 @@ use pest::iterators::Pairs;
 use zpoly_notation::mistakes::{expected, parse_checked};
 use zpoly_sets::error::{Error, Result};
 
-use super::syntax::{Argument, Block, Counter, Declaration, Entity, Expr, Kind, Program, Statement};
+use super::syntax::{Argument, Block, Counter, Declaration, Entity, Expr, Kind, Program, Executable};
 
 #[derive(pest_derive::Parser)]
 #[grammar = "src/grammar.pest"]
@@ -60,10 +60,10 @@ fn misplaced(line: &Pair) -> Error {
 }
 
 /// The statement that starts with `line`. A construct takes the rest of itself from `lines`.
-fn statement<'a>(line: Pair<'a>, lines: &mut Pairs<'a, Rule>, depth: usize) -> Result<Statement<'a>> {
+fn statement<'a>(line: Pair<'a>, lines: &mut Pairs<'a, Rule>, depth: usize) -> Result<Executable<'a>> {
     let (end, word) = match line.as_rule() {
         Rule::assignment => {
-            return Ok(Statement::Assignment(expression(first_part(&line)), expression(last_part(&line))));
+            return Ok(Executable::Assignment(expression(first_part(&line)), expression(last_part(&line))));
         }
         Rule::forall => (Rule::end_forall, "forall"),
         Rule::where_ => (Rule::end_where, "where"),
@@ -91,10 +91,10 @@ fn statement<'a>(line: Pair<'a>, lines: &mut Pairs<'a, Rule>, depth: usize) -> R
         }
     }
     if end == Rule::end_forall {
-        return Ok(Statement::Forall(line.into_inner().filter(is(Rule::index)).map(counter).collect(), block));
+        return Ok(Executable::Forall(line.into_inner().filter(is(Rule::index)).map(counter).collect(), block));
     }
     blocks.push(block);
-    Ok(Statement::Where(blocks))
+    Ok(Executable::Where(blocks))
 }
 
 /// The error that `pair` stands for, if it is a mistake.

@@ -10,7 +10,7 @@ use crate::declarations::{Type, Variables, declare_it};
 use crate::evaluator::{Binding, Evaluator};
 use crate::model::{Access, Assignment, Condition, Conformity, Extent, Loop, LoopName, Operand, Place};
 use crate::operands::Frame;
-use crate::syntax::{Block, Counter, Expr, Kind, Statement, tidy};
+use crate::syntax::{Block, Counter, Expr, Kind, Executable, tidy};
 use crate::{lines, parser};
 
 pub fn read_assignment(text: &str) -> Result<Assignment> {
@@ -22,7 +22,7 @@ pub fn read_assignment(text: &str) -> Result<Assignment> {
     let mut reader = Reader { values, operands, conformities, accesses, step: 0, own_element: None };
     program.statement.targets().into_iter().try_for_each(|left| reader.check_target(left))?;
     let reallocation = match &program.statement {
-        Statement::Assignment(left @ Expr { kind: Kind::Name(name), .. }, right)
+        Executable::Assignment(left @ Expr { kind: Kind::Name(name), .. }, right)
             if variables.has(name, "allocatable") =>
         {
             Some(reader.reallocating(left, right)?)
@@ -71,14 +71,14 @@ impl<'a> Reader<'a> {
     }
 
     /// Inside a `where`, there is a `sweep` already.
-    fn statement(&mut self, statement: &'a Statement<'a>, place: &Place, sweep: Option<&Sweep<'a>>) -> Result<()> {
+    fn statement(&mut self, statement: &'a Executable<'a>, place: &Place, sweep: Option<&Sweep<'a>>) -> Result<()> {
         match (statement, sweep) {
-            (Statement::Forall(indices, block), None) => self.forall(indices, block, place),
-            (Statement::Forall(indices, _), Some(_)) => {
+            (Executable::Forall(indices, block), None) => self.forall(indices, block, place),
+            (Executable::Forall(indices, _), Some(_)) => {
                 Err(Error::invalid(format!("the `forall` over `{}` cannot stand in a `where`", indices[0].text)))
             }
-            (Statement::Where(blocks), Some(sweep)) => self.masked(blocks, place, sweep),
-            (Statement::Assignment(left, right), Some(sweep)) => {
+            (Executable::Where(blocks), Some(sweep)) => self.masked(blocks, place, sweep),
+            (Executable::Assignment(left, right), Some(sweep)) => {
                 self.pair_with(left, &sweep.frame, &sweep.outside)?;
                 if self.values.rank(left)? != sweep.position.len() {
                     return Err(no_array_in_where(left));
@@ -89,7 +89,7 @@ impl<'a> Reader<'a> {
             (_, None) => {
                 let Some(&left) = statement.targets().first() else { return Ok(()) };
                 let frame = Frame { expr: left, shape: self.values.shape(left)? };
-                if frame.shape.is_empty() && matches!(statement, Statement::Where(_)) {
+                if frame.shape.is_empty() && matches!(statement, Executable::Where(_)) {
                     return Err(no_array_in_where(left));
                 }
                 let (position, inside) = self.loops_over(&frame.shape, place)?;

@@ -6,7 +6,7 @@ pub struct Program<'a> {
     pub declarations: Vec<Declaration<'a>>,
     /// What `implicit` statements say: a range of first letters in lower case, and its type, if it has one.
     pub typings: Vec<([u8; 2], Option<String>)>,
-    pub statement: Statement<'a>,
+    pub statement: Executable<'a>,
 }
 
 #[derive(Default)]
@@ -27,7 +27,7 @@ pub struct Entity<'a> {
     pub value: Option<Expr<'a>>,
 }
 
-pub enum Statement<'a> {
+pub enum Executable<'a> {
     Assignment(Expr<'a>, Expr<'a>),
     /// The indices, and the mask with the body.
     Forall(Vec<Counter<'a>>, Block<'a>),
@@ -37,7 +37,7 @@ pub enum Statement<'a> {
 
 pub struct Block<'a> {
     pub mask: Option<Expr<'a>>,
-    pub body: Vec<Statement<'a>>,
+    pub body: Vec<Executable<'a>>,
 }
 
 /// `i = first:limit:step` in a `forall`, or `i = first, limit, step` in an implied do.
@@ -81,32 +81,32 @@ pub enum Argument<'a> {
     Triplet(Box<[Option<Expr<'a>>; 3]>),
 }
 
-impl<'a> Statement<'a> {
+impl<'a> Executable<'a> {
     fn blocks(&self) -> &[Block<'a>] {
         match self {
-            Statement::Assignment(..) => &[],
-            Statement::Forall(_, block) => std::slice::from_ref(block),
-            Statement::Where(blocks) => blocks,
+            Executable::Assignment(..) => &[],
+            Executable::Forall(_, block) => std::slice::from_ref(block),
+            Executable::Where(blocks) => blocks,
         }
     }
 
     /// The left side of each assignment in it.
     pub fn targets(&self) -> Vec<&Expr<'a>> {
         match self {
-            Statement::Assignment(left, _) => vec![left],
-            _ => self.blocks().iter().flat_map(|block| &block.body).flat_map(Statement::targets).collect(),
+            Executable::Assignment(left, _) => vec![left],
+            _ => self.blocks().iter().flat_map(|block| &block.body).flat_map(Executable::targets).collect(),
         }
     }
 
     /// Its sides, bounds and masks, and those of the statements in it.
     pub fn expressions(&self) -> Vec<&Expr<'a>> {
         let mut expressions = match self {
-            Statement::Assignment(left, right) => vec![left, right],
-            Statement::Forall(indices, _) => indices.iter().flat_map(Counter::bounds).collect(),
-            Statement::Where(_) => Vec::new(),
+            Executable::Assignment(left, right) => vec![left, right],
+            Executable::Forall(indices, _) => indices.iter().flat_map(Counter::bounds).collect(),
+            Executable::Where(_) => Vec::new(),
         };
         for block in self.blocks() {
-            expressions.extend(block.mask.iter().chain(block.body.iter().flat_map(Statement::expressions)));
+            expressions.extend(block.mask.iter().chain(block.body.iter().flat_map(Executable::expressions)));
         }
         expressions
     }
