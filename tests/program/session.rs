@@ -209,10 +209,13 @@ fn ctrl_c_ends_the_wait_for_a_blocked_pipe() {
 #[test]
 fn the_time_limit_ends_a_flood_on_a_terminal_but_spares_a_slow_pipe() {
     let folder = Folder::new();
-    let arguments = ["--timeout", "1", "-e", LONG, "-e", "print long; print kept"];
+    let arguments = ["--timeout", "1", "-e", LONG, "-e", "print (long, long, long); print kept"];
     let mut terminal = Terminal::start(&folder, &arguments);
     terminal.wait_for("0123456789abcdef");
+    // Ctrl-S holds the terminal's output, and Ctrl-Q lets it go on.
+    terminal.press("\x13");
     std::thread::sleep(std::time::Duration::from_millis(1300));
+    terminal.press("\x11");
     terminal.wait_for("error: the statement ran out of time");
     terminal.wait_for("\n7");
     let counted = folder.shell(&format!("zpoly --timeout 1 -e '{LONG}; print long' | (sleep 1.3; wc -c)"));

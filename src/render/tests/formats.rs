@@ -118,12 +118,12 @@ fn functions() {
         card { [0:9] }; card { [i] : i > 0 }; card { [i] : false };";
     let shown = [Format::C, Format::Latex, Format::Table].map(|form| printed(format(form), script)).concat();
     expect![[r#"
-        ((-8 + n >= 0 && -1 + i >= 0) || (-n + 2 * floord(n, 2) == 0 && 7 - n >= 0 && -1 + i >= 0)) ? ((i * i * n + 2 * floord(i, 2))/2) : (-3 - i >= 0) ? (-3) : 0
+        ((-8 + n >= 0 && -1 + i >= 0) || (-n + 2 * floord(n, 2) == 0 && 7 - n >= 0 && -1 + i >= 0)) ? ((i * i * n + 2 * floord(i, 2))/2.0L) : (-3 - i >= 0) ? (-3) : 0
         (-1 + n >= 0) ? (max(n, 2 * n * n)) : 0
         error: the format `C` holds one space, and this value has 2
           help: pick one, as in `X * { A[i] }`
         10
-        INFINITY
+        (long double)INFINITY
         0
         n \to \{\, i \to \frac{n \cdot i^{2} + 2\left\lfloor \frac{i}{2} \right\rfloor}{2} \mid i \ge 1 \wedge (n \ge 8 \vee (n \le 7 \wedge n \bmod 2 = 0)) \,\} \cup \{\, i \to -3 \mid i \le -3 \,\}
         n \to \{\, \max(n, 2n^{2}) \mid n \ge 1 \,\}

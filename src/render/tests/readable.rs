@@ -51,7 +51,7 @@ fn constraints_form_chains_without_negative_terms() {
             [n] -> { [i] : exists (e0 : i <= 3e0 <= n + i and 5e0 <= 2i <= n + 5e0) }
             [n] -> { : n >= 1 }
             [n] -> { : true }
-            { [i] : false }
+            { }
             { rat: [x, y] : 1 <= 2x <= 3 and y >= x + 1 }
         "#]],
     );
