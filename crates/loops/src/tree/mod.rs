@@ -15,7 +15,7 @@ pub use walk::{Guards, Place, Visit};
 use std::sync::Arc;
 
 use zpoly_sets::error::{Error, Result};
-use zpoly_sets::num::{Int, Row};
+use zpoly_sets::num::Row;
 use zpoly_sets::set::{Conjunct, Name, Relation, Space, Tuple, Union};
 
 use crate::forms::whole_spaces;
@@ -199,15 +199,15 @@ pub fn padded(times: &Union) -> Union {
 
 /// As [`padded`], to a given `length`.
 pub fn padded_to(times: &Union, length: usize) -> Union {
-    times.filter_map(|part| with_constants(part, length - part.outputs().len(), &Int::ZERO))
+    times.filter_map(|part| with_zeros(part, length - part.outputs().len()))
 }
 
-/// The map with `count` further outputs that equal `value`.
-pub fn with_constants(part: &Relation, count: usize, value: &Int) -> Option<Relation> {
+/// The map with `count` further outputs that are 0.
+fn with_zeros(part: &Relation, count: usize) -> Option<Relation> {
     let space = Space::map(part.space().input()?.clone(), time(part.outputs().len() + count));
     let extend = |set: &Conjunct| {
         let mut longer = set.embedded(part.dims() + count, |dim| dim);
-        (part.dims()..part.dims() + count).for_each(|dim| longer.add_equality(Row::var(dim) - value));
+        (part.dims()..part.dims() + count).for_each(|dim| longer.add_equality(Row::var(dim)));
         longer
     };
     Some(part.map_disjuncts(space, extend))
