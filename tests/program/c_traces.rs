@@ -1,7 +1,5 @@
 //! The model of generated C against the trace of the compiled program.
 
-use std::process::Command;
-
 use fastrand::Rng;
 
 use crate::Folder;

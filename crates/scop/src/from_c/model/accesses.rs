@@ -227,8 +227,11 @@ impl<'a> Draft<'a> {
         if !matches!(element.kind, TypeKind::Unknown) {
             return Ok(());
         }
-        let message =
-            format!("{} has the type `{}`, which zpoly does not know", self.program.quoted(tokens), element.spelling);
+        let name = self.program.quoted(tokens);
+        let message = match &*element.spelling {
+            "" => format!("{name} has a declaration that zpoly cannot read"),
+            spelling => format!("{name} has the type `{spelling}`, which zpoly does not know"),
+        };
         Err(self.program.unknown(tokens, message))
     }
 

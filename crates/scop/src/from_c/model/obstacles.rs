@@ -10,9 +10,9 @@ use std::rc::Rc;
 use super::draft::Draft;
 use super::variables::Variables;
 use crate::from_c::library;
-use crate::from_c::preprocess::{Pragma, Subject, words_in};
+use crate::from_c::preprocess::{Doubt, Pragma, Subject, words_in};
 use crate::from_c::token::keyword;
-use crate::source::Variable;
+use crate::source::{Scope, Variable};
 
 impl Draft<'_> {
     /// Gives the bytes of the region.
@@ -62,6 +62,27 @@ impl Draft<'_> {
         bytes
     }
 
+    /// Even the original loops move into a block, after the declarations of the variables that outlive the region.
+    /// So no other definition of a macro may declare a name for the code after it, or use one of those names.
+    fn check_other_definitions(&mut self, described: &[Variable]) {
+        let surviving: Vec<&str> =
+            described.iter().filter(|it| it.scope != Scope::Outside && it.is_live_out).map(|it| &*it.c_name).collect();
+        let (region, statements) = (self.region.clone(), self.place.statements);
+        let is_in_the_way = |doubt: &&Doubt| {
+            let Doubt { tokens, unseen, .. } = doubt;
+            let is_outermost = statements.binary_search_by_key(&tokens.start, |it| it.tokens.start).is_ok();
+            let may_declare = !unseen.declared.is_empty() || unseen.is_unbounded && tokens.is_empty();
+            !doubt.governs(&region)
+                && (is_outermost && may_declare || surviving.iter().any(|name| unseen.words.contains(*name)))
+        };
+        if let Some(doubt) = self.unit.doubts.touching(&region).into_iter().find(is_in_the_way) {
+            self.note_obstacle(
+                doubt.tokens.start.min(region.end - 1),
+                "another definition of a macro may declare or use a name that would move",
+            );
+        }
+    }
+
     /// One in the region or just before it, or one of OpenMP or OpenACC about a statement around it.
     fn pragma_in_the_way(&self, bytes: &Range<usize>) -> Option<&Pragma> {
         let (unit, region) = (self.unit, &self.region);
@@ -76,6 +97,7 @@ impl Draft<'_> {
 
     /// The new code names and declares the variables at the start of the region, and must mean the same by them.
     pub fn check_names(&mut self, variables: &Variables, described: &[Variable]) {
+        self.check_other_definitions(described);
         let (program, start) = (self.program, self.region.start);
         let types = described.iter().flat_map(|it| words_in(&it.element_type)).collect::<BTreeSet<_>>();
         let names = described.iter().map(|it| &*it.c_name).chain(["long", "if", "else", "for", "sizeof"]);

@@ -78,7 +78,7 @@ impl Draft<'_> {
     fn pointer_itself(&self, variable: VariableId) -> Variable {
         let c_name = self.declared(variable).name.to_string();
         Variable {
-            name: format!("&{c_name}"),
+            name: format!("{c_name}_itself"),
             element_type: format!("__typeof__({c_name})"),
             c_name,
             role: Role::Data,

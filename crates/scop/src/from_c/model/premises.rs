@@ -71,7 +71,7 @@ impl Draft<'_> {
         {
             let mut named = program.mentioned_in(&(token..after_bracket(&program.tokens, token + 1)));
             if named.any(|it| program.variables[it].storage == Storage::Static && variables.position(it).is_some()) {
-                self.note_no_macro(&program.calls[&token]);
+                self.note_no_macro(&program.tokens[token].text);
             }
         }
     }

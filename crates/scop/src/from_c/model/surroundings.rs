@@ -11,7 +11,7 @@ use super::unit::{Region, Unit};
 use crate::from_c::preprocess::{Doubt, Subject};
 use crate::from_c::program::{Program, Storage};
 use crate::from_c::syntax::{Expr, ExprKind, Stmt, StmtKind};
-use crate::from_c::token::Tokens;
+use crate::from_c::token::{Tokens, keyword};
 use crate::from_c::types::{TypeKind, VariableId};
 
 /// A function, or the statements of a bare loop nest.
@@ -77,6 +77,12 @@ impl<'a> Surroundings<'a> {
             .range(tokens.clone())
             .filter(|(_, name)| is_unknown(name) && !program.missing_headers.is_empty());
         let calls: Vec<(&usize, _)> = calls.collect();
+        let is_called = |token: usize| {
+            let name = &program.tokens[token];
+            name.is_word()
+                && keyword(&name.text).is_none()
+                && program.tokens.get(token + 1).is_some_and(|next| next.is("("))
+        };
         let has_unknown_names = program.undeclared.range(tokens.clone()).next().is_some() || !calls.is_empty();
         Ok(Surroundings {
             name,
@@ -85,7 +91,7 @@ impl<'a> Surroundings<'a> {
             unbounded,
             unseen: unseen.into_iter().filter_map(|(word, hull)| Some((word, hull?))).collect(),
             has_unknown_macros: has_unknown_names && !program.missing_headers.is_empty(),
-            unknown_calls: calls.into_iter().filter(|(_, name)| !name.is_empty()).map(|(&token, _)| token).collect(),
+            unknown_calls: calls.into_iter().map(|(&token, _)| token).filter(|&token| is_called(token)).collect(),
             lifetimes: lifetimes(unit, body)?,
         })
     }

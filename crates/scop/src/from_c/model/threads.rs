@@ -60,7 +60,9 @@ impl Draft<'_> {
             return Ok(Some(format!("line {line} depends on the thread-local `{}`", declared.name)));
         }
         for (name, _) in &statement.calls {
-            if let Some(cause) = &self.unit.effects_of(name)?.bond_to_thread {
+            let effects = self.unit.effects_of(name)?;
+            let reads_counter = effects.reads.iter().any(|&variable| self.is_counter(variable));
+            if let Some(cause) = effects.bond_to_thread.as_deref().or(reads_counter.then_some("reads a counter")) {
                 let callee = if name.is_empty() { "a function".into() } else { format!("`{name}`") };
                 return Ok(Some(format!("line {line} calls {callee}, which {cause}")));
             }

@@ -73,7 +73,10 @@ impl Preprocessor<'_> {
         let Certainty { certain, alternatives, overridable, from_library } = &self.certainty;
         let is_certain = used.macros.iter().all(|name| certain.contains(name));
         let has_library = used.macros.iter().any(|name| from_library.contains(name));
-        let is_arithmetic = result.iter().any(|it| it.kind == Kind::Number) && !result.iter().any(Token::is_word);
+        let is_floating =
+            |it: &Token| it.text.contains('.') || !it.text.starts_with("0x") && it.text.contains(['e', 'E']);
+        let is_arithmetic =
+            result.iter().any(|it| it.kind == Kind::Number) && !result.iter().any(|it| it.is_word() || is_floating(it));
         // Only a certain macro that stands for a value or a type is worth a test.
         if is_certain && (used.written.len() > 1 || result.is_empty() || has_library && !is_arithmetic) {
             return Ok(());

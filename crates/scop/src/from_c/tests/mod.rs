@@ -1,4 +1,5 @@
 mod model;
+mod premises;
 mod refusals;
 mod source;
 

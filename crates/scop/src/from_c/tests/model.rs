@@ -280,3 +280,142 @@ fn members_pointers_and_reserved_names() {
         "#]],
     );
 }
+
+#[test]
+fn an_inner_loop_that_depends_on_data_is_one_statement() {
+    let bodies = [
+        "int p; for (int i = 0; i < n; i++) for (p = at[i]; p < at[i + 1]; p++) A[i][0] += x[p];",
+        "for (int i = 0; i < n; i++) for (int j = 0; j < m; j++) { if (A[i][j] < 0) break; x[i] += 1; }",
+        "for (int i = 0; i < n; i++) while (x[i] > 1) x[i] /= 2;",
+        "for (int i = 0; i < n; i++) switch (at[i]) { case 0: x[i] = 0; break; default: A[i][0] = 1; }",
+        "for (int i = 0; i < n; i++) { int k = at[i]; if (k < 0) continue; x[i] = k; }",
+    ];
+    check(
+        "",
+        ARRAYS,
+        &bodies,
+        expect![[r#"
+        S_0[i] : 0 <= i < n
+          read at[i]
+          write p[]
+          read at[1 + i]
+          may-write p[]
+          read x[o0]
+          read A[i, 0]
+          may-write A[i, 0]
+        S_0[i] : 0 <= i < n
+          read A[i, o1] : 0 <= o1 < m
+          read x[i]
+          may-write x[i]
+        S_0[i] : 0 <= i < n
+          read x[i]
+          may-write x[i]
+        S_0[i] : 0 <= i < n
+          read at[i]
+          may-write x[i]
+          may-write A[i, 0]
+        S_0[i] : 0 <= i < n
+          read at[i]
+          may-write x[i]
+    "#]],
+    );
+}
+
+#[test]
+fn members_are_cells_of_their_own_unless_they_share_memory() {
+    let before =
+        "struct cell { float m, v; union { int a, b; }; unsigned on : 1; } B[9]; struct row { int n; float d[]; };";
+    let bodies = [
+        "B[1].v = B[0].m;",
+        "B[1].v = 0; B[2] = B[1];",
+        "B[1].a = B[1].on + B[1].m;",
+        "r->d[7] = r->n;",
+        "r[1].d[7] = 0;",
+    ];
+    check(
+        before,
+        "struct row *restrict r",
+        &bodies,
+        expect![[r#"
+        S_0[]
+          read B_m[0]
+          write B_v[1]
+        S_0[]
+          write B_v[1]
+        S_1[]
+          read B[1]
+          write B[2]
+          read B_v[1]
+          write B_v[2]
+        S_0[]
+          read B[1]
+          read B_m[1]
+          may-write B[1]
+          may-write B_m[1]
+        S_0[]
+          read r_n[0]
+          write r_d[0, 7]
+        3: `r[1].d[7]` may go on past the end of its structure
+    "#]],
+    );
+}
+
+#[test]
+fn a_callee_is_known_by_all_of_its_body() {
+    let before = "double G[9]; void log(int); \
+                  static double first(double *p) { return p[0]; } static double second(double *p) { return first(&p[1]); } \
+                  static void bump(const double *p) { *(double *) p += 1; } \
+                  static double at_address(long a) { return *(double *) a; } static double table(int i) { return G[i]; }";
+    let bodies = ["x[0] = second(A[1]);", "bump(x);", "G[0] = at_address(8);", "x[0] = table(1);", "log(1); x[0] = 0;"];
+    check(
+        before,
+        ARRAYS,
+        &bodies,
+        expect![[r#"
+        S_0[]
+          read A[o0, o1] : 0 <= o1 < m
+          write x[0]
+        S_0[]
+          read x[o0]
+          may-write x[o0]
+        S_0[]
+          write G[0]
+          hidden read G[o0] : 0 <= o0 <= 8
+          hidden may-write G[o0] : 0 <= o0 <= 8
+          hidden read __side_effects[]
+          hidden write __side_effects[]
+        S_0[]
+          write x[0]
+        S_0[]
+          hidden read __side_effects[]
+          hidden write __side_effects[]
+        S_1[]
+          write x[0]
+          hidden read __side_effects[]
+    "#]],
+    );
+}
+
+#[test]
+fn conversions_and_shifts_have_the_values_that_c_gives_them() {
+    let bodies = [
+        "for (int i = 0; i < 16; i++) if (i << 28 >> 28 >= 0) x[i] = 0;",
+        "for (int i = 0; i < 9; i++) if (i - s < 5) x[i] = 0;",
+        "for (int i = 5; i > 0; i += -1u) x[i] = 0;",
+        "for (int i = 0; i < 9; i++) x[9 + i * -1ul] = 0;",
+    ];
+    check(
+        "enum side { LEFT, RIGHT };",
+        "enum side s, double *x",
+        &bodies,
+        expect![[r#"
+        S_0[i] : 0 <= i <= 7
+          write x[i]
+        S_0[i] : 0 <= i <= 8 and (s <= i <= 4 + s or i <= -4294967292 + s)
+          write x[i]
+        3: the counter `i` may wrap around
+        S_0[i] : 0 <= i <= 8
+          write x[9 - i]
+    "#]],
+    );
+}

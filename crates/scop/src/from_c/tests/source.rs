@@ -142,10 +142,10 @@ int f(int n, double *p, double *restrict q, const double *r) {
             for (j = 0; j < i; j++) { BOTH(p[j], q[j]); }
             if (t > 0) Keep: G[i] = u = t;
           }
-        line 8 in [0]: t = r[i] /* first */ + 1;
-        line 9 in [0, 1]: p [ j ] = 0 ;
-        line 9 in [0, 1]: q [ j ] = 1 ;
-        line 10 in [0]: if (t > 0) G[i] = u = t;
+        line 7 in [0]: t = r[i] /* first */ + 1;
+        line 8 in [0, 1]: p [ j ] = 0 ;
+        line 8 in [0, 1]: q [ j ] = 1 ;
+        line 9 in [0]: if (t > 0) G[i] = u = t;
         G private=false live=true
         n private=false live=false
         p private=false live=true
