@@ -19,9 +19,9 @@ use zpoly_sets::solve::FunctionPiece;
 
 use super::style::{Format, several_spaces};
 
-/// `(condition) ? (value) : ... : 0`
+/// `(condition) ? (value) : ... : 0`, or `NAN` at the end for a function that is undefined there.
 pub fn function<T: Spelled>(function: &Piecewise<T>) -> Result<String> {
-    let mut otherwise = Expression::number(0);
+    let mut otherwise = if function.is_partial() { no_number("NAN") } else { Expression::number(0) };
     let part = match function.parts() {
         [] => return Ok(otherwise.to_string()),
         [only] => only,

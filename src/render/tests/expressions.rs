@@ -137,3 +137,13 @@ fn the_result_of_function_has_each_form() {
         [i, j] -> [o0]: 4 points, 4 values from 0 to 3
     "#]].assert_eq(&(forms.map(|form| printed(format(form), function)).concat() + &plot));
 }
+
+#[test]
+fn c_divides_integers_only_where_nothing_is_cut_off() {
+    check(
+        format(Format::C),
+        "{ [i] -> i/2 }; { [i] -> i/2 : i mod 2 = 0 }; { [i] -> (i^2 + i)/2 }; { [i] -> (i^2 + 1)/2 : i mod 3 = 1 };
+         min [n] -> { [i] -> i : n <= i <= 5 };",
+        expect![""],
+    );
+}

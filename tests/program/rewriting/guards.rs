@@ -142,3 +142,47 @@ void f(int n, double A[restrict n][n], double B[restrict n][n]) {
 }";
     check_with(&[], kernel, "f(n, A, B);", &["P"]);
 }
+
+#[test]
+fn another_file_may_read_errno_and_set_the_rounding_mode() {
+    let kernel = "#include <math.h>
+#define max(a, b) ((a) > (b) ? (a) : (b))
+int taken_error(void);
+void round_upward(void);
+void f(int n, double A[restrict n][n]) {
+#pragma scop
+  for (int i = 0; i < n; i++)
+    for (int j = 0; j < n; j++)
+      A[i][j] = A[i][j] / 3 + (sqrt(n - 2 - i) > 1);
+#pragma endscop
+}";
+    let folder = Folder::new();
+    let other = "#include <errno.h>\n#include <fenv.h>
+int taken_error(void) { int error = errno; errno = 0; return error; }
+void round_upward(void) { fesetround(FE_UPWARD); }";
+    folder.write("other.c", other);
+    folder.write("kernel.c", program(kernel, r#"if (n == 70) round_upward(); f(n, A); printf("%d ", taken_error());"#));
+    let (expected, _) = output(&folder, "kernel.c", &["other.c"]);
+    for script in ["P", "optimize P"] {
+        let code = written(&folder, script);
+        assert!(code.contains("omp parallel"), "{code}");
+        assert_eq!(output(&folder, "new.c", &["other.c", "-fopenmp"]), (expected.clone(), 0), "{code}");
+    }
+}
+
+#[test]
+fn the_file_may_give_other_meanings_to_the_words_of_the_new_code() {
+    let nest = "(int n, double A[restrict n][n]) {
+#pragma scop
+  for (int j = 0; j < n; j++) for (int i = 0; i < n; i++) A[i][j] += STEP;
+#pragma endscop
+}";
+    for start in
+        ["#define extern static\n#define STEP 1", "int omp_get_max_threads = 2;\n#define STEP omp_get_max_threads"]
+    {
+        let folder = Folder::new();
+        folder.write("kernel.c", program(&format!("{start}\nvoid f{nest}"), "f(n, A);"));
+        let code = written(&folder, "optimize P");
+        assert_eq!(output(&folder, "new.c", &["-fopenmp"]).0, output(&folder, "kernel.c", &[]).0, "{code}");
+    }
+}

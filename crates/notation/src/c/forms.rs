@@ -10,7 +10,7 @@ use crate::print::names::Names;
 
 /// The numerator of `polynomial`, given the expression of each of its columns.
 pub fn polynomial(polynomial: &Polynomial, columns: &[Expression]) -> Expression {
-    Expression::sum(polynomial.terms().into_iter().map(|(monomial, coefficient)| {
+    Expression::sum(polynomial.terms().iter().map(|(monomial, coefficient)| {
         (coefficient.clone(), monomial.iter().map(|&column| columns[column as usize].clone()))
     }))
 }

@@ -140,7 +140,7 @@ fn allocation(
         (size, allocated) = (stride.clone(), allocated.infix(Infix::Plus, alignment()));
     }
     code.push(variables("long long", [(bytes.clone(), size)]));
-    let threads = buffer.is_per_thread.then(|| Expression::Word(names.of_macro(Macro::ThreadCount)));
+    let threads = buffer.is_per_thread.then(|| names.use_of(Macro::ThreadCount));
     for count in buffer.axes.iter().map(|axis| axis.count.clone()).chain(threads) {
         let room = Expression::number(LARGEST_BUFFER).infix(Infix::Divide, bytes.clone());
         code.push(names.unsafe_if(count.clone().infix(Infix::Greater, room)));

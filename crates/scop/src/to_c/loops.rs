@@ -1,16 +1,16 @@
 //! The generated loops around the source's statements.
 
 use zpoly_loops::codegen::program::{AstNode, Comparison, Condition, Loop, Sum, Term};
-use zpoly_loops::transform::TreeLoop;
 use zpoly_notation::c::{BlockItem, Declaration, Expression, For, Infix, Vocabulary};
 use zpoly_sets::budget;
 use zpoly_sets::error::{Error, Result};
 use zpoly_sets::num::Int;
 
-use super::names::{Macro, Names, constants, openmp};
+use super::names::{Macro, Names, constants};
 use super::narrow::Narrow;
 use super::plan::{Call, Plan};
 use super::storage::{Place, Temporary, declaration, is_number};
+use super::threads::on_threads;
 use super::work::test_for_threads;
 use crate::model::Action;
 
@@ -105,17 +105,12 @@ impl Writer<'_> {
         let threaded = self.plan.position_of(nest).filter(|&at| self.plan.pragmas[at].threads && !self.has_threads);
         let Some(position) = threaded else { return self.for_loop(nest, None) };
         let place = &self.plan.loops.all()[position];
-        // Tiles differ in size, and each is worth the cost of being handed out.
-        let has_strips = |it: &TreeLoop| place.encloses(it) && !it.is_affine();
-        let is_tile = !place.is_affine() && self.plan.loops.all().iter().any(has_strips);
-        let schedule = is_tile.then(|| Expression::call("schedule", [Expression::word("dynamic")]));
-        let pragma = openmp(["parallel", "for"].map(Expression::word).into_iter().chain(schedule));
-        let on_threads = Writer { has_threads: true, threaded, ..self.clone() }.for_loop(nest, Some(pragma))?;
+        let inner = Writer { has_threads: true, threaded, ..self.clone() };
+        let on_threads = on_threads(self.plan, self.names, place, &|pragma| inner.for_loop(nest, Some(pragma)))?;
         if !self.plan.scop.schedule_origin().is_by_optimizer() {
             return Ok(on_threads);
         }
-        let several =
-            Expression::Word(self.names.of_macro(Macro::ThreadCount)).infix(Infix::Greater, Expression::number(1));
+        let several = self.names.use_of(Macro::ThreadCount).infix(Infix::Greater, Expression::number(1));
         let test = test_for_threads(place, self.names)?
             .into_iter()
             .fold(several, |several, enough| enough.infix(Infix::And, several));
@@ -136,10 +131,7 @@ impl Writer<'_> {
         let is_confined = |temporary: &Temporary| position.is_some_and(|at| temporary.confining.contains(&at));
         let mut body = Vec::new();
         if pragma.is_some() && plan.buffers().any(|(temporary, _)| is_confined(temporary)) {
-            body.push(constants([(
-                self.names.thread.clone(),
-                Expression::Word(self.names.of_macro(Macro::ThreadNumber)),
-            )]));
+            body.push(constants([(self.names.thread.clone(), self.names.use_of(Macro::ThreadNumber))]));
         }
         if position.is_some() {
             body.extend(inner.declare_temporaries(&nest.body, position)?);
@@ -152,7 +144,7 @@ impl Writer<'_> {
             && pragma.is_none()
             && position.is_some_and(|at| plan.pragmas[at].vectors)
             && !plan.temporaries.iter().any(|temporary| is_confined(temporary) && is_in_memory(temporary));
-        let hint = has_hint.then(|| Expression::Word(self.names.of_macro(Macro::Independent)));
+        let hint = has_hint.then(|| self.names.use_of(Macro::Independent));
         Ok(match &narrow {
             Some(narrow) => self.narrow_loop(narrow, &nest.step, pragma, hint, body),
             None => self.wide_loop(nest, condition, pragma, hint, body),

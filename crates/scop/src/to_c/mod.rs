@@ -4,11 +4,11 @@
 //! |---|---|
 //! | What each loop and each call of the generated program stands for | `plan` |
 //! | Where the copies of temporaries live | `storage`, and `buffers` for those on the heap |
-//! | The loops | `loops`, with `narrow` and `work` |
+//! | The loops | `loops`, with `narrow`, `threads` and `work` |
 //! | A statement, with its counters and temporaries | `instance` |
 //! | Tests that the compiler sees what the reader saw | `premises` |
 //! | Tests that the model holds for this run | `parameters` and `overlaps` |
-//! | Added names and macros | `names` |
+//! | Added names and macros | `names`, `macros` |
 //! | How large the added arithmetic gets | `magnitude` |
 //! | The tests, the new loops and the original ones as one block | `region` |
 //! | The file around the regions | `splice` |
@@ -20,6 +20,7 @@
 mod buffers;
 mod instance;
 mod loops;
+mod macros;
 mod magnitude;
 mod names;
 mod narrow;
@@ -30,6 +31,7 @@ mod premises;
 mod region;
 mod splice;
 mod storage;
+mod threads;
 mod work;
 
 pub use splice::rewritten_file;
@@ -41,7 +43,7 @@ use zpoly_sets::set::Union;
 
 use super::model::Scop;
 use super::source::Source;
-use region::Destination;
+use plan::Destination;
 
 /// What the message starts with if no C can be written for a region.
 pub(crate) const REFUSAL: &str = "the region cannot be rewritten, because ";

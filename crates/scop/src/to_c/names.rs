@@ -1,4 +1,4 @@
-//! The names and macros that the new code adds, and generated code in those names.
+//! The names that the new code adds, and generated code in those names.
 //!
 //! No added name is in the file or in the headers that were read. A flag or another header may still make one a
 //! macro, so the new code is compiled only if none is. What has to be outside that test starts with `zpoly_`.
@@ -42,6 +42,8 @@ pub enum Macro {
     /// How many threads a loop would get.
     ThreadCount,
     ThreadNumber,
+    /// `errno`, without its header.
+    Errno,
     /// Its arguments as a string, with their macros expanded.
     Expansion,
 }
@@ -61,8 +63,24 @@ impl Words {
     }
 }
 
-/// The words of OpenMP's pragmas, in which macros are expanded too.
-const PRAGMA_WORDS: [&str; 5] = ["omp", "parallel", "schedule", "dynamic", "reduction"];
+/// The keywords of the new code, and the words of its pragmas, in which macros are expanded too.
+const FIXED_WORDS: [&str; 15] = [
+    "char",
+    "const",
+    "double",
+    "extern",
+    "int",
+    "long",
+    "void",
+    "volatile",
+    "dynamic",
+    "nowait",
+    "num_threads",
+    "omp",
+    "parallel",
+    "reduction",
+    "schedule",
+];
 
 impl<'a> Names<'a> {
     pub fn new(source: &'a Source) -> Names<'a> {
@@ -112,7 +130,7 @@ impl<'a> Names<'a> {
         Expression::Word(self.reserved_name(stem))
     }
 
-    fn reserved_name(&self, stem: &str) -> Name {
+    pub fn reserved_name(&self, stem: &str) -> Name {
         format!("{}{stem}", self.reserved_prefix).into()
     }
 
@@ -137,11 +155,16 @@ impl<'a> Names<'a> {
         Expression::word(format!("{}{number}", self.iterator_prefix))
     }
 
+    pub fn use_of(&self, which: Macro) -> Expression {
+        Expression::Word(self.of_macro(which))
+    }
+
     pub fn of_macro(&self, which: Macro) -> Name {
         self.reserved_name(match which {
             Macro::Independent => "independent",
             Macro::ThreadCount => "thread_count",
             Macro::ThreadNumber => "thread_number",
+            Macro::Errno => "errno",
             Macro::Expansion => "expansion",
         })
     }
@@ -200,79 +223,15 @@ impl<'a> Names<'a> {
     /// What has to hold for the preprocessor, so that code with these `words` compiles and means what it says.
     pub fn conditions(&self, words: &Words) -> Vec<Expression> {
         let version = Expression::word("__STDC_VERSION__").infix(Infix::AtLeast, Expression::word("199901L"));
-        let is_ours =
-            |word: &&Name| self.added.contains(&***word) || self.is_iterator(word) || PRAGMA_WORDS.contains(&&***word);
-        let free = words.0.iter().filter(is_ours).map(|word| defined(word).prefixed(Prefix::Not));
+        let is_ours = |word: &&str| self.added.contains(*word) || self.is_iterator(word) || FIXED_WORDS.contains(word);
+        let ours: BTreeSet<&str> = words.0.iter().flat_map(|word| word.split(' ')).filter(is_ours).collect();
+        let free = ours.into_iter().map(|word| defined(word).prefixed(Prefix::Not));
         [defined("__GNUC__"), version].into_iter().chain(free).collect()
     }
-
-    /// `code`, which has these `words`, between the definitions of its macros and their ends.
-    pub fn with_macros(&self, code: Vec<BlockItem>, words: &Words) -> Vec<BlockItem> {
-        let (mut items, mut macros) = (Vec::new(), Vec::new());
-        let mut is_used = |name: &Name| words.0.contains(name).then(|| macros.push(name.clone())).is_some();
-        let [a, b] = ["a", "b"].map(|name| move || Expression::word(name).parenthesized());
-        let choice = |test, then, otherwise| Expression::Choice(vec![[test, then]], Box::new(otherwise));
-        let below = a().infix(Infix::Minus, b()).infix(Infix::Plus, Expression::number(1));
-        let is_natural = a().infix(Infix::AtLeast, Expression::number(0));
-        let bodies = [
-            choice(is_natural, a().infix(Infix::Divide, b()), below.infix(Infix::Divide, b())),
-            choice(a().infix(Infix::Less, b()), a(), b()),
-            choice(a().infix(Infix::Greater, b()), a(), b()),
-        ];
-        for (name, body) in HELPERS.map(|helper| self.reserved_name(helper)).into_iter().zip(bodies) {
-            if is_used(&name) {
-                let head = Expression::call(name, ["a", "b"].map(Expression::word));
-                items.push(BlockItem::Define(head, Some(body.parenthesized())));
-            }
-        }
-        let (independent, expansion) = (self.of_macro(Macro::Independent), self.of_macro(Macro::Expansion));
-        if is_used(&independent) {
-            // clang's pragmas of this kind give a warning wherever it does not vectorise after all.
-            let define = |body| vec![BlockItem::Define(Expression::Word(independent.clone()), body)];
-            items.push(BlockItem::Conditional {
-                test: defined("__clang__").prefixed(Prefix::Not),
-                then: define(Some(Expression::call("_Pragma", [Expression::string("GCC ivdep")]))),
-                otherwise: define(None),
-            });
-        }
-        let (mut with_openmp, mut without) = (Vec::new(), Vec::new());
-        let functions =
-            [(Macro::ThreadCount, "omp_get_max_threads", 1), (Macro::ThreadNumber, "omp_get_thread_num", 0)];
-        for (name, function, alone) in functions.map(|(which, function, alone)| (self.of_macro(which), function, alone))
-        {
-            if is_used(&name) {
-                let prototype = Expression::call(function, [Expression::word("void")]);
-                with_openmp.push(Declaration::single(Expression::word("extern int"), prototype, None).into());
-                with_openmp
-                    .push(BlockItem::Define(Expression::word(name.clone()), Some(Expression::call(function, []))));
-                without.push(BlockItem::Define(Expression::word(name), Some(Expression::number(alone))));
-            }
-        }
-        if !without.is_empty() {
-            items.push(BlockItem::Conditional { test: defined("_OPENMP"), then: with_openmp, otherwise: without });
-        }
-        if is_used(&expansion) {
-            // `#` sees its operand as written, so the macros in it are expanded one call earlier.
-            let (quoted, head) =
-                (self.reserved_name("quoted"), |name| Expression::call(name, [Expression::word("...")]));
-            items.push(BlockItem::Define(head(quoted.clone()), Some(Expression::word("#__VA_ARGS__"))));
-            let body = Expression::call(quoted.clone(), [Expression::word("__VA_ARGS__")]);
-            items.push(BlockItem::Define(head(expansion), Some(body)));
-            macros.push(quoted);
-        }
-        let ends = macros.into_iter().map(|name| BlockItem::Directive("undef", vec![Expression::Word(name)]));
-        items.into_iter().chain(code).chain(ends).collect()
-    }
 }
 
-fn defined(name: &str) -> Expression {
+pub fn defined(name: &str) -> Expression {
     Expression::word(name).prefixed(Prefix::Defined)
-}
-
-/// `#pragma omp` and these words, for a compiler that knows OpenMP.
-pub fn openmp(words: impl IntoIterator<Item = Expression>) -> BlockItem {
-    let pragma = BlockItem::Directive("pragma", [Expression::word("omp")].into_iter().chain(words).collect());
-    BlockItem::Conditional { test: defined("_OPENMP"), then: vec![pragma], otherwise: Vec::new() }
 }
 
 /// `const long long a = 1, b = 2;`

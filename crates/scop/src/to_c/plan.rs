@@ -15,12 +15,22 @@ use zpoly_sets::set::{Space, Tuple, Union};
 use super::buffers::Buffer;
 use super::names::Names;
 use super::storage::{Place, Temporary, temporaries};
+use super::threads::has_own_openmp;
 use crate::model::{Access, Scop, name_of};
 use crate::source::Source;
+
+#[derive(Clone, Copy)]
+pub enum Destination<'a> {
+    /// The code is shown, and needs to be right only for these parameters.
+    Screen { assuming: Option<&'a Union> },
+    /// It goes into the file, which may be compiled with any compiler and any flags.
+    File,
+}
 
 pub struct Plan<'a> {
     pub scop: &'a Scop,
     pub source: &'a Source,
+    pub is_for_file: bool,
     pub program: Program,
     pub loops: Loops,
     /// One for each of `loops`.
@@ -54,11 +64,12 @@ impl<'a> Plan<'a> {
         scop: &'a Scop,
         source: &'a Source,
         uses_openmp: bool,
-        assuming: Option<&Union>,
+        destination: Destination,
         names: &mut Names,
     ) -> Result<Plan<'a>> {
         let (validity, origin, tree) = (scop.validity()?, scop.schedule_origin(), scop.separated_tree()?);
         let (loops, mut pragmas) = (Loops::of(&tree)?, Vec::new());
+        let uses_openmp = uses_openmp && !has_own_openmp(&source.file);
         let has_chosen = origin.is_by_optimizer() || loops.all().iter().any(|place| place.member.coincident);
         for place in loops.all() {
             let statements = place.statements().filter_map(|tuple| scop.position_of(tuple));
@@ -74,13 +85,17 @@ impl<'a> Plan<'a> {
         let (mut root, mut renamer) = ((*tree.root).clone(), Renamer { scop, loops: loops.all(), sites: Vec::new() });
         renamer.rename(&mut root, &whole_spaces(&tree.domain), &[])?;
         let (tree, sites) = (Tree::new(tree.domain, root), renamer.sites);
+        let (is_for_file, assuming) = match destination {
+            Destination::Screen { assuming } => (false, assuming),
+            Destination::File => (true, None),
+        };
         let known = scop.context_with(assuming)?;
         let input = if temporaries.is_empty() { Input::Tree(&tree) } else { Input::WholeIterations(&tree) };
         let program = generate(input, Some(&known))?;
         if let Some(name) = program.params.iter().find(|name| !scop.params().contains(name)) {
             return Err(Error::invalid(format!("`{name}` is no parameter of the SCoP")));
         }
-        Ok(Plan { scop, source, program, loops, pragmas, sites, temporaries })
+        Ok(Plan { scop, source, is_for_file, program, loops, pragmas, sites, temporaries })
     }
 
     /// The call that `statement` is, if it is one.

@@ -2,8 +2,9 @@
 
 use zpoly_notation::c::{BlockItem, Declaration, Expression, Infix, Prefix};
 
-use super::names::{Macro, Names, openmp};
+use super::names::{Macro, Names};
 use super::plan::Plan;
+use super::threads::openmp;
 use crate::source::{Source, Test};
 
 fn all(source: &Source) -> impl Iterator<Item = &Test> {
@@ -55,6 +56,6 @@ pub fn thread_tests(plan: &Plan, names: &mut Names) -> Vec<BlockItem> {
     let Some(are_same) = Expression::joined(Infix::And, comparisons) else { return Vec::new() };
     let reduction = Expression::call("reduction", [Expression::word(format!("&& : {}", names.is_safe()))]);
     code.extend([openmp([Expression::word("parallel"), reduction]), names.unsafe_if(are_same.prefixed(Prefix::Not))]);
-    let count = Expression::Word(names.of_macro(Macro::ThreadCount));
+    let count = names.use_of(Macro::ThreadCount);
     vec![BlockItem::when(count.infix(Infix::Greater, Expression::number(1)), code)]
 }

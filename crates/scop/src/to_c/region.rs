@@ -19,21 +19,12 @@
 
 use zpoly_notation::c::{BlockItem, Declaration, Expression, Infix, Prefix};
 use zpoly_sets::error::Result;
-use zpoly_sets::set::Union;
 
 use super::names::{Names, Words};
-use super::plan::Plan;
-use super::{Options, buffers, loops, overlaps, parameters, premises, refusal, storage};
+use super::plan::{Destination, Plan};
+use super::{Options, buffers, loops, macros, overlaps, parameters, premises, refusal, storage};
 use crate::model::Scop;
 use crate::source::{Role, Scope, Source, Variable};
-
-#[derive(Clone, Copy)]
-pub enum Destination<'a> {
-    /// The code is shown, and needs to be right only for these parameters.
-    Screen { assuming: Option<&'a Union> },
-    /// It goes into the file, which may be compiled with any compiler and any flags.
-    File,
-}
 
 pub fn write(scop: &Scop, options: Options, destination: Destination) -> Result<Vec<BlockItem>> {
     let source = scop.source_to_rewrite()?;
@@ -41,15 +32,13 @@ pub fn write(scop: &Scop, options: Options, destination: Destination) -> Result<
         return Err(refusal(&obstacle));
     }
     let (scop, mut names) = (scop.privatized()?, Names::new(source));
-    let assuming = if let Destination::Screen { assuming } = destination { assuming } else { None };
-    let plan = Plan::new(&scop, source, options.uses_openmp, assuming, &mut names)?;
+    let plan = Plan::new(&scop, source, options.uses_openmp, destination, &mut names)?;
     let (code, has_tests) = tested_loops(&plan, &mut names)?;
     let words = Words::of(&code);
-    let mut code = names.with_macros(code, &words);
-    let mut conditions = premises::conditions(source);
-    if matches!(destination, Destination::File) {
-        conditions.splice(0..0, names.conditions(&words));
-    }
+    let [definitions, ends] = macros::definitions(&names, &words);
+    let mut code: Vec<BlockItem> = definitions.into_iter().chain(code).chain(ends).collect();
+    let mut conditions = if plan.is_for_file { names.conditions(&Words::of(&code)) } else { Vec::new() };
+    conditions.extend(premises::conditions(source));
     let surviving: Vec<&Variable> = storage::surviving(source).collect();
     let flag = |value: i64| Declaration::single(word("int"), names.is_safe(), Some(Expression::number(value))).into();
     let otherwise = |names: &Names| BlockItem::when(names.is_safe().prefixed(Prefix::Not), original(source, names));

@@ -9,7 +9,8 @@ use zpoly_sets::error::{Error, Result};
 use zpoly_sets::sorting::Sorting;
 
 use super::Options;
-use super::region::{self, Destination};
+use super::plan::Destination;
+use super::region;
 use crate::model::{ScheduleOrigin, Scop};
 use crate::source::{File, Source};
 
