@@ -12,7 +12,7 @@ use zpoly_sets::num::Ratio;
 use zpoly_sets::set::Union;
 
 use super::evaluation::Evaluation;
-use super::failure::{Failure, Outcome, problem};
+use super::failure::{At, Failure, Outcome, problem};
 use super::message::{Message, located};
 use super::scop_files::{in_file, scops_in};
 use super::value::Value;
@@ -55,6 +55,9 @@ impl Evaluation<'_> {
     /// `read "name"`: the SCoPs in the file, or else its first literal.
     pub fn read(&self, name: Word) -> Outcome<Value> {
         let (path, file) = self.files().read_stored(name)?;
+        if let Some(verdict) = Value::of_fortran(name.text, &file.text) {
+            return verdict.at(name.span);
+        }
         if let Some(value) = Value::of_foreign_file(name, &file.text) {
             return value;
         }

@@ -5,6 +5,7 @@
 #[cfg(unix)]
 mod c_traces;
 mod command_line;
+mod conventions;
 mod documentation;
 mod drawings;
 mod first_release;
@@ -20,10 +21,12 @@ mod programs;
 #[cfg(unix)]
 mod rewriting;
 mod scops;
+mod second_release;
 #[cfg(unix)]
 mod session;
 mod snapshots;
 mod transformations;
+mod whole_c_files;
 
 use std::fs;
 use std::io::{Read, Write};

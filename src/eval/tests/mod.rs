@@ -88,7 +88,7 @@ fn a_rational_operand_falls_back_on_its_integer_points_with_a_warning() {
     expect![[r#"
         «-» only the integer points of a rational operand count here (write `integers` before it to say so)
         { [i0] : 3 <= i0 <= 5 }
-        «zip» `zip` cannot take a rational set (`zip` takes `zip map`)
+        «zip» `zip` cannot take a rational set (`zip` takes `zip map`, `zip rational map`)
         «dom» `dom` cannot take a set (`dom` takes `dom map`, `dom SCoP`, `dom polynomial`, `dom fold`,
         `dom tree`)
     "#]]
@@ -139,12 +139,67 @@ fn cases_that_cover_all_values_are_not_printed() {
         "[m] -> { [i] : 0 <= i < 9 and (m >= 0 or m < 0) }; [m] -> { [0] : m < 0 or m = 0 or 0 < m < 5 or m > 2 };
         { [i, j] : (i < j or i >= j) and (i < 0 or i >= 0) }; { [i] : i mod 4 = 1 and (i < 5 or i >= 5) };
         { [i] : i < 0 or i > 0 }; { [i, j] : i < 0 or (i >= 0 and j > 0) }";
-    expect![[r#""#]].assert_eq(&run(&[], script));
+    expect![[r#"
+        [m] -> { [i] : 0 <= i <= 8 }
+        [m] -> { [0] }
+        { [i, j] }
+        { [i] : (i) mod 4 = 1 }
+        { [i] : i > 0 or i < 0 }
+        { [i, j] : (i >= 0 and j > 0) or i < 0 }
+    "#]]
+    .assert_eq(&run(&[], script));
 }
 
 #[test]
 fn an_operator_of_zpoly_does_not_round_a_rational_operand() {
     let script = "R := { rat: [x] : 1 <= 3x <= 2 }; max(R, { [x] -> x }); bounded R; complement R;
         injective { rat: [x, y] -> [x] : 0 <= 2y <= 1 }; identity R; range_map (R -> R); R - R";
-    expect![[r#""#]].assert_eq(&run(&[], script));
+    expect![[r#"
+        «max» `max` is not defined on rational points (write `integers` before the operand to take its integer points)
+        «bounded» `bounded` is not defined on rational points (write `integers` before the operand to take its integer points)
+        «complement» `complement` is not defined on rational points (write `integers` before the operand to take its integer points)
+        False
+        { rat: [x] -> [x' = x] : 1 <= 3x <= 2 }
+        { rat: [[x] -> [x']] -> [x'' = x'] : 1 <= 3x <= 2 and 1 <= 3x' <= 2 }
+        «-» only the integer points of a rational operand count here (write `integers` before it to say so)
+        {  }
+    "#]].assert_eq(&run(&[], script));
+}
+
+#[test]
+fn a_function_of_the_parameters_meets_one_of_a_tuple_at_each_point() {
+    let script = "F := { [i] -> i }; S := [n] -> { [0:n] };
+        assert max(S, F) * F = [n] -> { [i] -> n * i : n >= 0 };
+        assert (where F < card S) = [n] -> { [i] : n >= 0 and i <= n or n < 0 and i < 0 };
+        assert (where F >= max(S, F)) = [n] -> { [i] : 0 <= n <= i };
+        assert empty (where F >= max({ [0:-1] }, F));";
+    assert_eq!(run(&[], script), "");
+    assert!(run(&[], "{ [i] -> i } * card { [0:9] }").starts_with("«*» the factors have no space in common"));
+}
+
+#[test]
+fn folds_are_compared_by_their_values() {
+    let script = "[n] -> { max(n, 3) } = [n] -> { max(n) : n > 3; max(3) : n <= 3 }; [n] -> { max(n^2, n) } = [n] -> { max(n^2) };
+        [n] -> { min(n^2, n) } = [n] -> { min(n^2) }; [n, m] -> { max(n * m, 1) } = [n, m] -> { max(n * m, 2) };
+        [n, m] -> { max(n^2 + m^2, n * m) } = [n, m] -> { max(n^2 + m^2) }";
+    expect![[r#"
+        True
+        True
+        False
+        False
+        «=» the folds differ in form, and their values cannot be compared exactly (bound their variables and fix their parameters, as in `F * S`)
+    "#]].assert_eq(&run(&[], script));
+}
+
+#[test]
+fn a_rational_set_is_not_rounded_by_its_width_or_by_a_file() {
+    let script = r#"assert lattice_width [n] -> { rat: [x] : 0 <= 2x <= n } = [n] -> { n / 2 : n >= 0 };
+        assert lattice_width { rat: [x, y] : 1 <= 3x <= 2 } = 1 / 3;
+        assert lattice_width { rat: [x, y] : x, y >= 0 and 2x + 4y <= 3 } = 3 / 4;
+        assert zip { rat: [[a] -> [b, e]] -> [[c] -> [d]] : 2e = c } = { rat: [[a] -> [c]] -> [[b, e] -> [d]] : 2e = c };"#;
+    assert_eq!(run(&[], script), "");
+    let vertex = crate::eval::operators::select("vertices", &[super::parse_literal("", "{ rat: [7/2] }").unwrap()])
+        .map(|selected| selected.map(|(row, operands)| row.apply(&operands)));
+    let text = vertex.unwrap().unwrap().unwrap().exact_text().unwrap();
+    assert_eq!(run(&[("vertex", &text)], r#"(read "vertex")[0]"#), "{ rat: [i0] : 2i0 = 7 }\n");
 }

@@ -60,7 +60,9 @@ fn a_stencil_on_a_few_planes_is_tiled_in_time() {
              for (int x = 1; x < n - 1; x++)
                U[(t + 1) % 3][x] = U[t % 3][x - 1] + U[t % 3][x + 1] - U[(t - 1) % 3][x];
          }",
-        expect![""],
+        expect![[r#"
+            S_0 (line 4): tiled t, t + x by 64 x 2048; threads on a wavefront of t, t + x
+        "#]],
     );
     check(
         "void f(int steps, int n, double U[2][n][n]) {
@@ -69,7 +71,9 @@ fn a_stencil_on_a_few_planes_is_tiled_in_time() {
                for (int x = 1; x < n - 1; x++)
                  U[1 - t % 2][y][x] = U[t % 2][y - 1][x] + U[t % 2][y + 1][x] + U[t % 2][y][x - 1] + U[t % 2][y][x + 1];
          }",
-        expect![""],
+        expect![[r#"
+            S_0 (line 5): tiled t, t + y, t + x by 64 x 64 x 256; threads on a wavefront of t + y, t + x
+        "#]],
     );
 }
 
@@ -83,7 +87,10 @@ fn the_pieces_of_a_loop_that_runs_at_least_once_are_one_loop() {
     }] }"#;
     let scop = read("f.jscop", jscop);
     assert_eq!(scop.loops().unwrap(), ["Stmt.i0", "Stmt.i1"]);
-    expect![""].assert_eq(&remarks(&scop));
+    expect![[r#"
+        Stmt: reordered to i1, i0; threads on i1
+    "#]]
+    .assert_eq(&remarks(&scop));
 }
 
 #[test]
@@ -97,7 +104,10 @@ fn remarks_spell_names_as_the_source_does() {
            for (int λ = 1; λ < n; λ++) Σ[λ] += Σ[λ - 1];
            #pragma endscop
          }",
-        expect![""],
+        expect![[r#"
+            S_0, größe (line 5): privatised π; reordered to θ, max; threads on θ
+            S_2 (line 6): left as it is, because λ carries a dependence on Σ, and no legal order is better
+        "#]],
     );
 }
 
@@ -122,6 +132,20 @@ fn grids_of_several_sizes_take_little_work() {
     let arrays: String = (0..4).map(|k| format!("double G{k}[401][401];")).collect();
     let text = format!("{arrays} void f(int cycles) {{ for (int c = 0; c < cycles; c++) {{ {cycle} }} }}");
     let scop = read("f.c", &text);
-    let remarks = budget::attempt(100_000, || Ok(scop.optimize().map(|it| it.to_string()))).unwrap().unwrap().unwrap();
+    let remarks = budget::attempt(25_000, || Ok(scop.optimize().map(|it| it.to_string()))).unwrap().unwrap().unwrap();
     assert!(remarks.contains("threads on y"), "{remarks}");
+}
+
+#[test]
+fn a_body_with_many_temporaries_gets_threads_and_can_be_stopped() {
+    let chain = |length: usize| {
+        let steps: String = (1..length).map(|k| format!("double t{k} = t{} * 2;", k - 1)).collect();
+        let body = format!("double t0 = A[i]; {steps} A[i] = t{};", length - 1);
+        read("f.c", &format!("void f(int n, double *A) {{ for (int i = 0; i < n; i++) {{ {body} }} }}"))
+    };
+    assert!(remarks(&chain(40)).ends_with("t9; threads on i\n"));
+    // There is a poll for each temporary at least, so the work ends before it has seen them all.
+    let long = chain(500);
+    let is_stopped = |polls| budget::attempt(polls, || Ok(long.optimize().is_err())).unwrap() != Some(false);
+    assert!(is_stopped(500));
 }
