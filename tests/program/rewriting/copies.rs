@@ -1,9 +1,8 @@
 //! Private copies of temporaries mean what their variables meant.
 
-use super::{SANITIZED, check, check_with};
+use super::{Folder, SANITIZED, check, check_with, output, program, written};
 
 #[test]
-#[ignore = "the reader does not give these facts yet"]
 fn arrays_keep_their_size_alignment_and_address() {
     let kernel = "#include <stdint.h>
 #include <string.h>
@@ -113,4 +112,33 @@ void f(int n, double A[restrict n][n], const struct point *restrict p) {
 #pragma endscop
 }";
     check(kernel, "f(n, A, B);", &[r#"fuse(P, "S.i", "T.x")"#, r#"distribute(P, "S.i")"#]);
+}
+
+#[test]
+fn no_more_threads_run_than_have_copies() {
+    let kernel = "#ifdef _OPENMP
+#include <omp.h>
+#else
+void omp_set_num_threads(int count) { (void)count; }
+#endif
+static unsigned char *image;
+void f(int n, double A[restrict 400][400]) {
+#pragma scop
+  omp_set_num_threads(n / 10 + 1);
+  for (int i = 0; i < n; i++) {
+    double T[400];
+    for (int j = 0; j < n; j++) T[j] = A[i][j];
+    for (int j = 0; j < n; j++) A[i][j] += T[n - 1 - j];
+  }
+#pragma endscop
+#pragma scop
+  for (int j = 0; j < n; j++)
+    for (int i = 0; i < n; i++) image[i * 80 + j] += i;
+#pragma endscop
+}";
+    let folder = Folder::new();
+    folder.write("kernel.c", program(kernel, "image = B; f(n, A);"));
+    let code = written(&folder, "P");
+    let printed = output(&folder, "new.c", &[SANITIZED, &["-fopenmp"]].concat());
+    assert_eq!(printed, output(&folder, "kernel.c", &[]), "{code}");
 }

@@ -55,7 +55,6 @@ void f(int n, int on, double (*to)[400], double (*from)[400]) {
 }
 
 #[test]
-#[ignore = "the reader does not give these facts yet"]
 fn overlap_tests_cover_members_counters_and_parameters() {
     let kernel = "struct vector { long length; double cells[]; };
 int i, j, size;
@@ -86,7 +85,6 @@ static void parameters(int *p, double A[restrict 400][400]) {
 }
 
 #[test]
-#[ignore = "the reader does not give these facts yet"]
 fn other_flags_give_the_original_loops() {
     let kernel = "#ifndef N
 #define N 30
@@ -120,7 +118,6 @@ void f(double A[restrict 400][400]) {
 }
 
 #[test]
-#[ignore = "the reader does not give these facts yet"]
 fn the_state_of_a_thread_rules_out_threads() {
     let kernel = "#include <errno.h>
 #include <math.h>

@@ -5,7 +5,6 @@ use expect_test::expect;
 use super::{Folder, check, finish};
 
 #[test]
-#[ignore = "the reader does not give these facts yet"]
 fn regions_fit_wherever_a_statement_can_stand() {
     let nest = "for (int j = 0; j < n; j++) for (int i = 0; i < n; i++) A[i][j] = A[i][j] / 2 + i;";
     let region = format!("\n#pragma scop\n{nest}\n#pragma endscop\n");

@@ -92,6 +92,9 @@ fn element_type(variable: &Variable) -> Expression {
 /// Code that allocates each buffer if the new loops may run, and clears their flag if it cannot.
 pub fn allocations(plan: &Plan, names: &mut Names) -> Result<Vec<BlockItem>> {
     let (mut code, bytes) = (Vec::new(), names.fresh("bytes"));
+    if plan.has_copies_per_thread() {
+        code.push(variables("const int", [(names.reserved("threads"), names.use_of(Macro::ThreadCount))]));
+    }
     for (temporary, buffer) in plan.buffers() {
         let (zero, one) = (|| Expression::number(0), || Expression::number(1));
         code.push(variables("void", [(buffer.memory.clone().prefixed(Prefix::Pointer), zero())]));
@@ -140,7 +143,7 @@ fn allocation(
         (size, allocated) = (stride.clone(), allocated.infix(Infix::Plus, alignment()));
     }
     code.push(variables("long long", [(bytes.clone(), size)]));
-    let threads = buffer.is_per_thread.then(|| names.use_of(Macro::ThreadCount));
+    let threads = buffer.is_per_thread.then(|| names.reserved("threads"));
     for count in buffer.axes.iter().map(|axis| axis.count.clone()).chain(threads) {
         let room = Expression::number(LARGEST_BUFFER).infix(Infix::Divide, bytes.clone());
         code.push(names.unsafe_if(count.clone().infix(Infix::Greater, room)));

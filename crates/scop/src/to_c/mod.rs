@@ -93,12 +93,6 @@ impl Scop {
         self.source().ok_or_else(unknown)
     }
 
-    /// Whether another thread would compute the same. It has its own rounding mode and `threadprivate` variables.
-    pub(super) fn allows_threads(&self) -> bool {
-        let words = ["threadprivate", "fesetround", "fesetenv"];
-        self.source().is_none_or(|source| !words.iter().any(|word| source.file.identifiers.contains(*word)))
-    }
-
     /// Why the region cannot be given other loops, whichever they are.
     pub(super) fn obstacle_to_rewriting(&self) -> Result<Option<String>> {
         let Some(source) = self.source() else { return Ok(None) };

@@ -48,7 +48,7 @@ pub fn tests(scop: &Scop, source: &Source, names: &mut Names) -> Result<Vec<Bloc
     for (position, extremes) in all_extremes(scop, source)? {
         let variable = &source.variables[position];
         let Some([least, greatest]) = extremes.filter(|_| variable.has_address) else { continue };
-        let [start, end] = ["start", "end"].map(|end| names.fresh(&format!("{}_{end}", variable.name)));
+        let [start, end] = ["start", "end"].map(|end| names.fresh(&format!("{}_{end}", variable.c_name)));
         code.push(variables(ADDRESS, [&start, &end].map(|name| (name.clone(), Expression::number(0)))));
         code.extend(
             names

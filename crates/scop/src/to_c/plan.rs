@@ -74,7 +74,6 @@ impl<'a> Plan<'a> {
         for place in loops.all() {
             let statements = place.statements().filter_map(|tuple| scop.position_of(tuple));
             let threads = uses_openmp
-                && scop.allows_threads()
                 && (place.member.coincident || !has_chosen)
                 && source.obstacle_to_threads(statements).is_none();
             let vectors = !origin.is_as_written() && place.is_affine();
@@ -139,6 +138,10 @@ impl<'a> Plan<'a> {
             }
         }
         Ok(self.accesses(temporary, statement).next().is_some())
+    }
+
+    pub fn has_copies_per_thread(&self) -> bool {
+        self.buffers().any(|(_, buffer)| buffer.is_per_thread)
     }
 
     pub fn buffers(&self) -> impl Iterator<Item = (&Temporary, &Buffer)> {

@@ -28,7 +28,9 @@ pub fn tests(source: &Source, names: &Names) -> Vec<BlockItem> {
     let failure = |test: &Test| match test {
         Test::Expression(text) => Some(written(text).prefixed(Prefix::Not)),
         Test::Spelling { written, expansion, or_number } => {
-            let differs = Expression::call("__builtin_strcmp", [expanded(written), expanded(expansion)]);
+            // A name that is to stand for itself must be no macro.
+            let expected = if written == expansion { Expression::string(written) } else { expanded(expansion) };
+            let differs = Expression::call("__builtin_strcmp", [expanded(written), expected]);
             let is_no_number = or_number.then(|| is_number(expanded(written)).prefixed(Prefix::Not));
             Expression::joined(Infix::And, [differs].into_iter().chain(is_no_number))
         }

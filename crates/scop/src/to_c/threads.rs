@@ -43,12 +43,16 @@ pub fn on_threads(
     let has_strips = |it: &TreeLoop| place.encloses(it) && !it.is_affine();
     let is_tile = !place.is_affine() && plan.loops.all().iter().any(has_strips);
     let schedule = is_tile.then(|| Expression::call("schedule", [word("dynamic")]));
-    // The loops of `optimize` are behind a test of the count already.
-    let needs_count = (plan.is_for_file || plan.buffers().any(|(_, buffer)| buffer.is_per_thread))
-        && !plan.scop.schedule_origin().is_by_optimizer();
-    let count = needs_count.then(|| Expression::call("num_threads", [names.use_of(Macro::ThreadCount)]));
+    let count = names.use_of(Macro::ThreadCount);
+    let count = match plan.has_copies_per_thread() {
+        // A call in the region may have raised the count since the copies were made.
+        true => Some(Expression::call(names.reserved_name("min"), [names.reserved("threads"), count])),
+        // The loops of `optimize` are behind a test of the count already.
+        false => (plan.is_for_file && !plan.scop.schedule_origin().is_by_optimizer()).then_some(count),
+    };
+    let count = count.map(|count| Expression::call("num_threads", [count]));
     let mut statements = place.statements().filter_map(|tuple| plan.scop.position_of(tuple));
-    if !(plan.is_for_file && statements.any(|at| !plan.source.statements[at].other_names.is_empty())) {
+    if !statements.any(|at| plan.source.statements[at].may_set_errno) {
         return write(openmp([word("parallel"), word("for")].into_iter().chain(schedule).chain(count)));
     }
     let (errno, zero) = (|| names.use_of(Macro::Errno), || Expression::number(0));
