@@ -116,11 +116,7 @@ void f(int n, double A[restrict n][n], const struct point *restrict p) {
 
 #[test]
 fn no_more_threads_run_than_have_copies() {
-    let kernel = "#ifdef _OPENMP
-#include <omp.h>
-#else
-void omp_set_num_threads(int count) { (void)count; }
-#endif
+    let kernel = "#include <omp.h>
 static unsigned char *image;
 void f(int n, double A[restrict 400][400]) {
 #pragma scop
@@ -140,5 +136,5 @@ void f(int n, double A[restrict 400][400]) {
     folder.write("kernel.c", program(kernel, "image = B; f(n, A);"));
     let code = written(&folder, "P");
     let printed = output(&folder, "new.c", &[SANITIZED, &["-fopenmp"]].concat());
-    assert_eq!(printed, output(&folder, "kernel.c", &[]), "{code}");
+    assert_eq!(printed, output(&folder, "kernel.c", &["-fopenmp"]), "{code}");
 }
