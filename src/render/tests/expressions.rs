@@ -143,7 +143,13 @@ fn c_divides_integers_only_where_nothing_is_cut_off() {
     check(
         format(Format::C),
         "{ [i] -> i/2 }; { [i] -> i/2 : i mod 2 = 0 }; { [i] -> (i^2 + i)/2 }; { [i] -> (i^2 + 1)/2 : i mod 3 = 1 };
-         min [n] -> { [i] -> i : n <= i <= 5 };",
-        expect![""],
+         min([n] -> { [i] : n <= i <= 5 }, [n] -> { [i] -> i });",
+        expect![[r#"
+            (i)/2.0L
+            (-i + 2 * floord(i, 2) == 0) ? ((i)/2) : 0
+            (i + i * i)/2
+            (1 - i + 3 * floord(i, 3) == 0) ? ((1 + i * i)/2.0L) : 0
+            (5 - n >= 0) ? (n) : (long double)NAN
+        "#]],
     );
 }
