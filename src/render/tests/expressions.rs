@@ -137,3 +137,19 @@ fn the_result_of_function_has_each_form() {
         [i, j] -> [o0]: 4 points, 4 values from 0 to 3
     "#]].assert_eq(&(forms.map(|form| printed(format(form), function)).concat() + &plot));
 }
+
+#[test]
+fn c_divides_integers_only_where_nothing_is_cut_off() {
+    check(
+        format(Format::C),
+        "{ [i] -> i/2 }; { [i] -> i/2 : i mod 2 = 0 }; { [i] -> (i^2 + i)/2 }; { [i] -> (i^2 + 1)/2 : i mod 3 = 1 };
+         min([n] -> { [i] : n <= i <= 5 }, [n] -> { [i] -> i });",
+        expect![[r#"
+            (i)/2.0L
+            (-i + 2 * floord(i, 2) == 0) ? ((i)/2) : 0
+            (i + i * i)/2
+            (1 - i + 3 * floord(i, 3) == 0) ? ((1 + i * i)/2.0L) : 0
+            (5 - n >= 0) ? (n) : (long double)NAN
+        "#]],
+    );
+}

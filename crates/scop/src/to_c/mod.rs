@@ -4,11 +4,11 @@
 //! |---|---|
 //! | What each loop and each call of the generated program stands for | `plan` |
 //! | Where the copies of temporaries live | `storage`, and `buffers` for those on the heap |
-//! | The loops | `loops`, with `narrow` and `work` |
+//! | The loops | `loops`, with `narrow`, `threads` and `work` |
 //! | A statement, with its counters and temporaries | `instance` |
 //! | Tests that the compiler sees what the reader saw | `premises` |
 //! | Tests that the model holds for this run | `parameters` and `overlaps` |
-//! | Added names and macros | `names` |
+//! | Added names and macros | `names`, `macros` |
 //! | How large the added arithmetic gets | `magnitude` |
 //! | The tests, the new loops and the original ones as one block | `region` |
 //! | The file around the regions | `splice` |
@@ -20,6 +20,7 @@
 mod buffers;
 mod instance;
 mod loops;
+mod macros;
 mod magnitude;
 mod names;
 mod narrow;
@@ -30,6 +31,7 @@ mod premises;
 mod region;
 mod splice;
 mod storage;
+mod threads;
 mod work;
 
 pub use splice::rewritten_file;
@@ -41,7 +43,7 @@ use zpoly_sets::set::Union;
 
 use super::model::Scop;
 use super::source::Source;
-use region::Destination;
+use plan::Destination;
 
 /// What the message starts with if no C can be written for a region.
 pub(crate) const REFUSAL: &str = "the region cannot be rewritten, because ";
@@ -89,12 +91,6 @@ impl Scop {
     fn source_to_rewrite(&self) -> Result<&Source> {
         let unknown = || Error::invalid("the SCoP was not read from C, so the text of its statements is unknown");
         self.source().ok_or_else(unknown)
-    }
-
-    /// Whether another thread would compute the same. It has its own rounding mode and `threadprivate` variables.
-    pub(super) fn allows_threads(&self) -> bool {
-        let words = ["threadprivate", "fesetround", "fesetenv"];
-        self.source().is_none_or(|source| !words.iter().any(|word| source.file.identifiers.contains(*word)))
     }
 
     /// Why the region cannot be given other loops, whichever they are.
