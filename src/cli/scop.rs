@@ -11,7 +11,7 @@ use super::console::Console;
 use super::scop_file::{each_region, name_of, with_file};
 use crate::eval::files::StoredText;
 use crate::eval::reading_of;
-use crate::render::{Format, Style, printable, scop_report};
+use crate::render::{Format, Style, printable, scop_report_with_skipped};
 
 pub fn report_on(paths: &[PathBuf], options: &from_c::Options, console: &mut Console) {
     if !matches!(console.style.format, Format::Isl | Format::Table | Format::Json | Format::Csv) {
@@ -52,7 +52,10 @@ fn reports(name: &str, file: &StoredText, options: &from_c::Options, style: Styl
         Err(Problem::new(Span::default(), cause).with_help(help).into())
     };
     let reading = reading_of(Path::new(name), file, options).unwrap_or_else(unknown)?;
-    Ok(each_region(name, &reading, |scop| scop_report(name, scop, style))?)
+    // The first report of a file lists the loops that are left out.
+    let unlisted = std::cell::Cell::new(&reading.skipped[..]);
+    let report = |scop: &_| scop_report_with_skipped(name, scop, unlisted.get(), style).inspect(|_| unlisted.set(&[]));
+    Ok(each_region(name, &reading, report)?)
 }
 
 /// Draws on standard error, and only if that is a terminal.

@@ -36,6 +36,8 @@ mod trees;
 
 use json::Object;
 pub use scop::scop_report;
+#[cfg(feature = "cli")]
+pub use scop::scop_report_with_skipped;
 use sheet::{Cell, Detail, Sheet};
 use show::{Show, json_object, no_form, own_sheets, sheets, written};
 pub use style::{Format, Style};

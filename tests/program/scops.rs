@@ -177,3 +177,21 @@ fn c_is_read_with_its_headers_and_definitions_however_it_is_saved() {
     );
     assert!(folder.run(&["--no-io"], "parse_file \"two.c\";").text.contains("turned off by `--no-io`"));
 }
+
+#[test]
+fn the_first_report_of_a_file_lists_the_loops_that_are_not_modelled() {
+    let folder = Folder::new();
+    folder.write(
+        "k.c",
+        "void a(int n, int *A) { for (int i = 0; i < n; i++) A[i] = 0; }
+         void b(int n, int *A) { for (int i = 1; i < n; i *= 2) A[i] = 0; }
+         void c(int n, int *A) { for (int i = 0; i < n; i++) A[i] = 1; }",
+    );
+    let text = folder.run(&["scop", "--format", "json", "k.c"], "").text;
+    let reports = text.lines().filter(|line| line.starts_with('{'));
+    let places = |report: &str| -> Json {
+        let report: Json = serde_json::from_str(report).unwrap();
+        report["not_modelled"].as_array().unwrap().iter().map(|it| json!([it["function"], it["line"]])).collect()
+    };
+    assert_eq!(reports.map(places).collect::<Json>(), json!([[["b", 2]], []]));
+}

@@ -9,6 +9,8 @@ use std::sync::Arc;
 #[cfg(feature = "worksheet")]
 pub use report::Findings;
 pub use report::scop_report;
+#[cfg(feature = "cli")]
+pub use report::scop_report_with_skipped;
 
 use super::{Cell, Detail, Object, Sheet, Show};
 use zpoly_scop::{Access, Formula, Removal, Scop, Statement};

@@ -1,6 +1,7 @@
 //! What `zpoly scop` finds out about a SCoP, and the tables that say it.
 
 use zpoly_notation::print::function::write_function;
+use zpoly_scop::from_c::Skipped;
 use zpoly_scop::{Distances, Formula, Loop, Scop, Size, Sizes, name_of, summary};
 use zpoly_sets::error::{Error, Result};
 use zpoly_sets::set::{Relation, Tuple, Union};
@@ -11,9 +12,14 @@ use crate::render::{Cell, Format, Sheet, Style, json, printable, sheet};
 
 /// The report, without the last newline.
 pub fn scop_report(file: &str, scop: &Scop, style: Style) -> Result<String> {
+    scop_report_with_skipped(file, scop, &[], style)
+}
+
+/// The same, but its JSON also lists these loops of the file, which are in no SCoP.
+pub fn scop_report_with_skipped(file: &str, scop: &Scop, skipped: &[Skipped], style: Style) -> Result<String> {
     let findings = Findings::of(scop)?;
     match style.format {
-        Format::Json => Ok(json::on_one_line(&findings.json(file)?)),
+        Format::Json => Ok(json::on_one_line(&findings.json(file, skipped)?)),
         Format::Csv => {
             let facts = [file, &scop.name, scop.function.as_deref().unwrap_or_default(), &scop.context.text];
             let mut sheets =

@@ -1,6 +1,7 @@
 //! The report on a SCoP as one JSON object. `docs/scops.md` lists the keys.
 
 use serde_json::{Value as Json, json};
+use zpoly_scop::from_c::Skipped;
 use zpoly_scop::{Access, Distances, Formula, Loop, Removal, Size, Statement, name_of};
 use zpoly_sets::error::Result;
 use zpoly_sets::set::Tuple;
@@ -10,7 +11,7 @@ use super::source::add_to_json;
 use super::{removed, with_times};
 
 impl Findings<'_> {
-    pub(super) fn json(&self, file: &str) -> Result<Json> {
+    pub(super) fn json(&self, file: &str, skipped: &[Skipped]) -> Result<Json> {
         let (scop, record, nest) = (self.scop, self.scop.polly_record(), self.nest.as_ref().ok());
         let dependences =
             nest.map(|nest| nest.dependences.iter().map(|it| self.dependence_json(it)).collect::<Result<Json>>());
@@ -36,6 +37,7 @@ impl Findings<'_> {
         if let Some(source) = scop.source() {
             let loops: Vec<_> = nest.iter().flat_map(|nest| &nest.loops).map(|around| around.source).collect();
             add_to_json(&mut report, scop, source, &loops)?;
+            report["not_modelled"] = skipped.iter().map(skipped_json).collect();
         }
         Ok(report)
     }
@@ -73,6 +75,10 @@ impl Findings<'_> {
             "left_out": self.scop.simplification_limit().map(|(limit, _)| limit),
         })
     }
+}
+
+fn skipped_json(Skipped { function, line, cause, cause_line }: &Skipped) -> Json {
+    json!({ "function": function, "line": line, "cause": cause.message, "cause_line": cause_line })
 }
 
 fn loop_json(around: &Loop) -> Json {
