@@ -4,7 +4,7 @@ use zpoly_loops::forms::function;
 use zpoly_loops::tree::{Band, Branch, Member, Node, time};
 use zpoly_sets::error::Result;
 use zpoly_sets::num::{Int, Row};
-use zpoly_sets::set::{Params, Relation, Space, Tuple, Union};
+use zpoly_sets::set::{Params, Relation, Space, Tuple, Union, is_subset};
 
 use super::draft::{Draft, Item, selected};
 use crate::from_c::types::VariableId;
@@ -70,8 +70,18 @@ impl Draft<'_> {
         let first = self.parameters.len();
         let length = 2 * (self.dims - first);
         let columns: Vec<usize> = kept.iter().copied().chain(self.dims..=self.dims + length).collect();
-        let mut timed = Vec::new();
-        for around in self.loops.iter().filter(|around| around.counter == counter) {
+        // From the last nest backwards. One that runs only for parameters for which a later one does is left out.
+        let (mut timed, mut later, mut own, mut nest) = (Vec::new(), Vec::new(), Vec::new(), None);
+        for (number, around) in self.loops.iter().enumerate().rev().filter(|(_, around)| around.counter == counter) {
+            let outermost = around.outer.first().copied().unwrap_or(number);
+            if nest.replace(outermost) != Some(outermost) {
+                later.append(&mut own);
+            }
+            let reached: Vec<_> = around.exits.iter().filter_map(|exit| selected(exit, kept)).collect();
+            if is_subset(&reached, &later)? {
+                continue;
+            }
+            own.extend(reached);
             let mut rows = Vec::new();
             for (depth, outer) in around.outer.iter().map(|&outer| &self.loops[outer]).enumerate() {
                 rows.extend([Row::constant(outer.token.into()), forwards(first + depth, &outer.step)]);
