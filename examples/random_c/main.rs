@@ -29,7 +29,7 @@ use run::{Compiler, Judge, Verdict};
 use tally::Tally;
 
 /// So many programs in a row have the same compiler, and are compiled together.
-const BATCH: u32 = 25;
+const BATCH: u32 = 40;
 
 /// Compares random C programs with what `zpoly optimize` makes of them.
 #[derive(Parser)]

@@ -112,7 +112,7 @@ fn features_of_kernels(rng: &mut Rng) -> Vec<Vec<&'static Feature>> {
     }
     // A program that is compiled alone costs several times as much, so most of them are dropped.
     match kernels.iter().flatten().find(|feature| feature.is_alone()) {
-        Some(&feature) if chance(rng, 40) => return vec![vec![feature]],
+        Some(&feature) if chance(rng, 25) => return vec![vec![feature]],
         _ => kernels.iter_mut().for_each(|features| features.retain(|feature| !feature.is_alone())),
     }
     kernels

@@ -84,7 +84,7 @@ impl<'a> Judge<'a> {
         Ok(match finished.code() {
             Some(0) if !has_crashed => (self.read(&rewritten)? == program.text).then_some(Verdict::LeftAlone),
             Some(1) if !has_crashed => Some(Verdict::LeftAlone),
-            _ => Some(Verdict::Failed(format!("zpoly crashes: {}", finished.complaint()))),
+            _ => Some(Verdict::Failed(format!("zpoly fails: {}", finished.complaint()))),
         })
     }
 
