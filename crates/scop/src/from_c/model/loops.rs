@@ -201,10 +201,12 @@ impl Draft<'_> {
             let cause = format!("the counter `{name}` wraps around");
             for set in &iterations {
                 if !self.solver.rules_out(set, beyond.complement(), &cause)? {
-                    // A narrow counter may do for some typical parameters, though not for all.
+                    // A narrow counter may do for some typical parameters, though not for all. That takes a plain
+                    // start: one that wraps itself gives a condition which is slow to find and useless to test.
+                    let may_assume = self.unit.corners == Corners::Exclude && header.start.atoms.is_empty();
                     let mut wrong = vec![set.clone()];
                     wrong[0].add_inequality(beyond.complement());
-                    if self.unit.corners == Corners::Cover || !self.solver.leaves_typical(&wrong)? {
+                    if !may_assume || !self.solver.leaves_typical(&wrong)? {
                         return Err(may_wrap());
                     }
                     self.solver.exclude(wrong, false, &cause);

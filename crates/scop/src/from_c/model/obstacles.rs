@@ -48,7 +48,7 @@ impl Draft<'_> {
                 {
                     "a macro may depend on its place"
                 }
-                _ if doubt.governs(&region) && unit.file.identifiers.contains("__LINE__") => {
+                _ if doubt.governs(&region) && unit.file.counts_lines => {
                     "the lines after this `#if` could get other numbers"
                 }
                 Subject::Branches { .. } if is_before && self.place.statements.len() == 1 => continue,
