@@ -2,8 +2,9 @@
 
 use zpoly_notation::c::{BlockItem, Declaration, Expression, Infix, Prefix};
 
-use super::names::{Macro, Names, openmp};
+use super::names::{Macro, Names};
 use super::plan::Plan;
+use super::threads::openmp;
 use crate::source::{Source, Test};
 
 fn all(source: &Source) -> impl Iterator<Item = &Test> {
@@ -27,7 +28,9 @@ pub fn tests(source: &Source, names: &Names) -> Vec<BlockItem> {
     let failure = |test: &Test| match test {
         Test::Expression(text) => Some(written(text).prefixed(Prefix::Not)),
         Test::Spelling { written, expansion, or_number } => {
-            let differs = Expression::call("__builtin_strcmp", [expanded(written), expanded(expansion)]);
+            // A name that is to stand for itself must be no macro.
+            let expected = if written == expansion { Expression::string(written) } else { expanded(expansion) };
+            let differs = Expression::call("__builtin_strcmp", [expanded(written), expected]);
             let is_no_number = or_number.then(|| is_number(expanded(written)).prefixed(Prefix::Not));
             Expression::joined(Infix::And, [differs].into_iter().chain(is_no_number))
         }
@@ -55,6 +58,6 @@ pub fn thread_tests(plan: &Plan, names: &mut Names) -> Vec<BlockItem> {
     let Some(are_same) = Expression::joined(Infix::And, comparisons) else { return Vec::new() };
     let reduction = Expression::call("reduction", [Expression::word(format!("&& : {}", names.is_safe()))]);
     code.extend([openmp([Expression::word("parallel"), reduction]), names.unsafe_if(are_same.prefixed(Prefix::Not))]);
-    let count = Expression::Word(names.of_macro(Macro::ThreadCount));
+    let count = names.use_of(Macro::ThreadCount);
     vec![BlockItem::when(count.infix(Infix::Greater, Expression::number(1)), code)]
 }
