@@ -138,3 +138,21 @@ void f(int n, double A[restrict 400][400]) {
     let printed = output(&folder, "new.c", &[SANITIZED, &["-fopenmp"]].concat());
     assert_eq!(printed, output(&folder, "kernel.c", &["-fopenmp"]), "{code}");
 }
+
+#[test]
+fn a_declaration_does_not_move_above_a_macro_that_may_name_another() {
+    let kernel = "double s = 5;
+#ifdef OTHER
+#define TERM s
+#else
+#define TERM 1
+#endif
+void f(int n, double A[restrict n][n]) {
+#pragma scop
+  for (int j = 0; j < n; j++) for (int i = 0; i < n; i++) A[i][j] += TERM;
+  double s = 2;
+#pragma endscop
+  printf(\"%g\", s);
+}";
+    check_with(&["-DOTHER"], kernel, "f(n, A);", &[]);
+}

@@ -1,6 +1,7 @@
 //! Names from a program that the notation cannot read, such as `max` or `n$x`.
 
 use zpoly_notation::read_text;
+use zpoly_sets::budget;
 
 /// Whether `name` has only the letters that the notation allows.
 pub fn is_plain(name: &str) -> bool {
@@ -24,7 +25,8 @@ pub fn readable(name: &str, is_taken: impl Fn(&str) -> bool) -> String {
             _ => spelling.push_str(&format!("_{:x}", u32::from(letter))),
         }
     }
-    while !is_readable(&spelling) || is_taken(&spelling) {
+    // Once the budget has run out nothing reads, and the caller's next poll fails too.
+    while (!is_readable(&spelling) && budget::check().is_ok()) || is_taken(&spelling) {
         spelling.push('_');
     }
     spelling

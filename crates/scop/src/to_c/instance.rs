@@ -10,6 +10,7 @@ use zpoly_sets::error::Result;
 use zpoly_sets::num::Int;
 
 use super::loops::Writer;
+use super::names::has_word;
 use super::plan::Call;
 use super::refusal;
 use super::storage::{Place, Temporary, declaration, is_number};
@@ -39,11 +40,7 @@ impl Writer<'_> {
             let (name, value) = (Expression::word(&*counter.c_name), self.counter_value(value, counter));
             if value == name {
                 continue;
-            } else if !statement
-                .text
-                .split(|it: char| !it.is_alphanumeric() && it != '_')
-                .any(|it| it == counter.c_name)
-            {
+            } else if !has_word(&statement.text, &counter.c_name) {
                 // Only a macro can use it, and with other flags that may not.
                 around.before.push(BlockItem::Expression(name.clone().cast("void")));
             }

@@ -244,3 +244,8 @@ pub fn variables(of_type: &str, values: impl IntoIterator<Item = (Expression, Ex
     let declarators = values.into_iter().map(|(name, value)| (name, Some(value))).collect();
     Declaration { specifiers: vec![Expression::word(of_type)], declarators }.into()
 }
+
+/// Whether some text of the user's has this identifier.
+pub fn has_word(text: &str, word: &str) -> bool {
+    text.split(|letter: char| !letter.is_alphanumeric() && !"_$".contains(letter)).any(|own| own == word)
+}

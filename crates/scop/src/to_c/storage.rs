@@ -18,7 +18,7 @@ use zpoly_sets::set::{Relation, Space, Union};
 use zpoly_sets::sorting::Sorting;
 
 use super::buffers::Buffer;
-use super::names::Names;
+use super::names::{Names, has_word};
 use super::plan::{Plan, Pragmas};
 use crate::model::{Scop, name_of};
 use crate::source::{Role, Scope, Source, Variable};
@@ -82,6 +82,12 @@ pub fn obstacle(source: &Source) -> Option<String> {
     surviving(source).find_map(|Variable { c_name, sizes, bytes, .. }| {
         if source.variables.iter().any(|other| other.c_name == *c_name && other.scope == Scope::Outside) {
             return Some(format!("the region uses `{c_name}` and then declares another"));
+        }
+        // Its declaration moves up, so it would hide an older variable from a macro that has another definition.
+        let mut earlier =
+            source.file.headers.values().map(|text| &**text).chain([&source.file.text[..source.range.start]]);
+        if !source.premises.is_empty() && earlier.any(|text| has_word(text, c_name)) {
+            return Some(format!("a macro may name another `{c_name}` before the region declares its own"));
         }
         // The original loops declare it a second time.
         let is_large = !sizes.is_empty() && bytes.as_ref().is_none_or(|bytes| *bytes > LARGEST_ON_STACK);
