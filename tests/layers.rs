@@ -38,7 +38,7 @@ fn assert_layers(folder: &str, layers: &str) {
 
 #[test]
 fn the_engine_points_one_way() {
-    let layers = "error host budget parallel sorting digraph fallible num solve set count geometry closure testing";
+    let layers = "error host budget parallel sorting digraph fallible num solve set geometry count closure testing";
     assert_layers("crates/sets/src", layers);
 }
 

@@ -8,8 +8,8 @@
 //! | [`num`] | Exact integers, fractions and rows; lattice reduction |
 //! | [`solve`] | One conjunction: the Omega test, simplex, integer search, parametric lexmin |
 //! | [`set`] | Spaces, relations and unions; their algebra and their normal form |
-//! | [`count`] | Quasi-polynomials, counts, sums and bounds |
 //! | [`geometry`] | Hulls, rational sets and Farkas's lemma |
+//! | [`count`] | Quasi-polynomials, counts, sums and bounds |
 //! | [`closure`] | Transitive closures |
 //! | [`testing`] | Random sets and their points by brute force, for the tests of all crates |
 //!

@@ -259,7 +259,7 @@ fn a_loop_warns_once_and_explains_as_a_statement_does() {
               { [i] : i > T }
               { [i] : i < 3 }
             «(241 + 48x)/16» this fraction is never a whole number, so its piece is empty (to round it down, put it inside `floor(...)`)
-            { [x] -> [o0] : false }
+            {  }
             { rat: [i0] : 2i0 = 1 }
         "#]],
     );

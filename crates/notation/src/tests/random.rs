@@ -81,12 +81,16 @@ fn a_formula_holds_exactly_its_points_and_prints_back() {
 
 #[test]
 fn damaged_text_gets_a_problem_inside_the_text() {
+    std::thread::scope(|threads| (2..4).for_each(|seed| _ = threads.spawn(move || damage_text(seed))));
+}
+
+fn damage_text(seed: u64) {
     let source = "[n] -> < A[i = 0:n:2, *] -> [[j] -> B[]] : exists (e : 2e ≤ min(i, j) mod 3) or i, j << 1, (n : n > 0) >;\n\
         X := last W(S)^-1[0] before \"r\" under { \"k\": [ a, { b: 1 } ] } union 1 3\n0 1 -9\n; # end\n\
         f(a) := do for k in 1..a do if k < L[k] then (j for j in a if j) else -k end; end end;";
     let characters: Vec<char> = source.chars().collect();
-    let mut rng = Rng::with_seed(2);
-    for _ in 0..5000 {
+    let mut rng = Rng::with_seed(seed);
+    for _ in 0..2500 {
         let mut damaged = characters.clone();
         for _ in 0..rng.usize(1..4) {
             let at = rng.usize(..damaged.len());

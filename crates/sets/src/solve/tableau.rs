@@ -79,6 +79,12 @@ pub(super) enum Role {
     Necessary,
 }
 
+impl Default for Tableau {
+    fn default() -> Tableau {
+        Tableau::new()
+    }
+}
+
 impl Tableau {
     /// The whole space.
     pub fn new() -> Tableau {
