@@ -5,6 +5,8 @@
 //! `expression`, `chain`, `calls`, `program`, `threshold` and `literals`, and those of `why` in `explain` and `conflict`.
 //! `stored` gives the text of a `value` that reads back without loss.
 
+#[cfg(feature = "cli")]
+mod as_expression;
 mod calls;
 mod chain;
 mod conflict;
@@ -42,7 +44,9 @@ pub use literals::{parse_literal, parse_polynomial};
 pub use message::Window;
 pub use message::{Message, Severity, located};
 pub use printing::Manner;
-pub use scop_files::{reading_of, scops_in};
+#[cfg(feature = "cli")]
+pub use scop_files::reading_of;
+pub use scop_files::scops_in;
 pub use suggest::{operator_words, unknown_operator, wrong_operands};
 pub use value::{Kind, Shape, Value};
 #[cfg(feature = "worksheet")]

@@ -8,7 +8,7 @@ use zpoly_sets::count::{Coordinates, Formula, Piecewise};
 use zpoly_sets::error::Result;
 use zpoly_sets::set::Extreme;
 
-use super::value::{Shape, Value};
+use super::value::Value;
 
 /// No literal is rational without having a space, but these operations on spaces that do not meet are.
 pub(super) const NO_RATIONAL_SET: &str = "{ rat: A[] -> [] }({ rat: [] })";
@@ -51,42 +51,6 @@ impl Value {
             _ => self.exact_text(),
         }
     }
-
-    /// An expression on one line that gives this value, if the language has one.
-    pub fn as_expression(&self) -> Result<Option<String>> {
-        Ok(match self {
-            Value::Report(_) | Value::Procedure(_) => None,
-            // A string has no escapes.
-            Value::String(text) if text.contains(['"', '\n']) => None,
-            Value::Scop(scop) => Some(format!("scop \"{}\"", scop.saved()?)),
-            Value::Assignment(verdict) => Some(format!("section \"{}\"", verdict.assignment.text)),
-            Value::Vertex(vertex) => vertex_lists(vertex)?.map(|lists| lists.join("[0] + ") + "[0]"),
-            Value::FunctionMap(function) => {
-                Some(format!("function({})", Value::Map(function.map().clone()).as_typed_literal()?))
-            }
-            Value::View(view) => {
-                let word = if view.shape == Shape::Table { "table" } else { "plot" };
-                view.value.as_expression()?.map(|operand| format!("{word}({operand})"))
-            }
-            Value::List(items) => {
-                let items = items.iter().map(Value::as_expression).collect::<Result<Option<Vec<_>>>>()?;
-                items.map(|items| format!("({}{})", items.join(", "), if items.len() == 1 { "," } else { "" }))
-            }
-            _ => Some(self.as_typed_literal()?),
-        })
-    }
-
-    /// The exact text, unless that is an empty pair of braces, which would read back as a set.
-    fn as_typed_literal(&self) -> Result<String> {
-        let text = self.exact_text()?;
-        let nothing = match self {
-            Value::Map(_) => "{ }^-1",
-            Value::RationalSet(_) => NO_RATIONAL_SET,
-            Value::RationalMap(_) => NO_RATIONAL_MAP,
-            _ => return Ok(text),
-        };
-        Ok(text.replace("{  }", nothing))
-    }
 }
 
 fn has_fraction(vertex: &Piecewise<Coordinates>) -> bool {
@@ -95,13 +59,4 @@ fn has_fraction(vertex: &Piecewise<Coordinates>) -> bool {
 
 fn is_rational_set(vertex: &Piecewise<Coordinates>) -> bool {
     vertex.pieces().flat_map(|piece| &piece.domain).all(|set| set.floors().is_empty())
-}
-
-/// A vertex has no literal, but each convex piece of it is the only vertex of a rational set.
-fn vertex_lists(vertex: &Piecewise<Coordinates>) -> Result<Option<Vec<String>>> {
-    let are_convex = vertex.pieces().all(|piece| matches!(&piece.domain[..], [only] if only.floors().is_empty()));
-    let text = Value::Vertex(vertex.clone()).text()?;
-    let (parameters, pieces) = text.trim_end_matches('}').split_once('{').unwrap_or_default();
-    let list = |piece: &str| format!("(vertices {parameters}{{ rat: {} }})", piece.trim());
-    Ok(are_convex.then(|| pieces.split(';').map(list).collect()))
 }

@@ -5,7 +5,7 @@ use pest::iterators::Pairs;
 use zpoly_notation::mistakes::{expected, parse_checked};
 use zpoly_sets::error::{Error, Result};
 
-use super::syntax::{Argument, Block, Counter, Declaration, Entity, Expr, Kind, Program, Executable};
+use super::syntax::{Argument, Block, Counter, Declaration, Entity, Executable, Expr, Kind, Program};
 
 #[derive(pest_derive::Parser)]
 #[grammar = "src/grammar.pest"]

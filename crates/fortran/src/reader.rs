@@ -10,7 +10,7 @@ use crate::declarations::{Type, Variables, declare_it};
 use crate::evaluator::{Binding, Evaluator};
 use crate::model::{Access, Assignment, Condition, Conformity, Extent, Loop, LoopName, Operand, Place};
 use crate::operands::Frame;
-use crate::syntax::{Block, Counter, Expr, Kind, Executable, tidy};
+use crate::syntax::{Block, Counter, Executable, Expr, Kind, tidy};
 use crate::{lines, parser};
 
 pub fn read_assignment(text: &str) -> Result<Assignment> {
