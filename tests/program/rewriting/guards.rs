@@ -168,6 +168,31 @@ void round_upward(void) { fesetround(FE_UPWARD); }";
 }
 
 #[test]
+fn starting_threads_leaves_errno_as_it_was() {
+    let kernel = "#include <errno.h>
+void f(int n, double A[restrict n][n]) {
+#pragma scop
+  for (int j = 0; j < n; j++) for (int i = 0; i < n; i++) A[i][j] += 1;
+#pragma endscop
+}";
+    let runtime = "#include <errno.h>
+int omp_get_max_threads(void) { errno = ENOENT; return 3; }
+void __real_GOMP_parallel(void (*work)(void *), void *data, unsigned threads, unsigned flags);
+void __wrap_GOMP_parallel(void (*work)(void *), void *data, unsigned threads, unsigned flags) {
+  __real_GOMP_parallel(work, data, threads, flags);
+  errno = EAGAIN;
+}";
+    let folder = Folder::new();
+    folder.write("runtime.c", runtime);
+    folder.write("kernel.c", program(kernel, r#"errno = n; f(n, A); printf("%d ", errno);"#));
+    let (expected, _) = output(&folder, "kernel.c", &[]);
+    let code = written(&folder, "optimize P");
+    assert!(code.contains("omp parallel"), "{code}");
+    let flags = ["runtime.c", "-fopenmp", "-Wl,--wrap=GOMP_parallel"];
+    assert_eq!(output(&folder, "new.c", &flags), (expected, 0), "{code}");
+}
+
+#[test]
 fn the_file_may_give_other_meanings_to_the_words_of_the_new_code() {
     let nest = "(int n, double A[restrict n][n]) {
 #pragma scop

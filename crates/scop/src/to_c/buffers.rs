@@ -156,7 +156,8 @@ fn allocation(
         true => Expression::call("__builtin_calloc", [allocated, one()]),
         false => Expression::call("__builtin_malloc", [allocated]),
     };
-    code.push(BlockItem::when(names.is_safe(), vec![BlockItem::assignment(buffer.memory.clone(), call)]));
+    let allocate = plan.keeping_errno(names, vec![BlockItem::assignment(buffer.memory.clone(), call)]);
+    code.push(BlockItem::when(names.is_safe(), allocate));
     code.push(names.unsafe_if(buffer.memory.clone().prefixed(Prefix::Not)));
     Ok(code)
 }
@@ -183,7 +184,7 @@ pub fn views(plan: &Plan, names: &Names) -> Vec<BlockItem> {
     code
 }
 
-pub fn releases(plan: &Plan) -> Vec<BlockItem> {
+pub fn releases(plan: &Plan, names: &Names) -> Vec<BlockItem> {
     let release = |buffer: &Buffer| BlockItem::Expression(Expression::call("__builtin_free", [buffer.memory.clone()]));
-    plan.buffers().map(|(_, buffer)| release(buffer)).collect()
+    plan.keeping_errno(names, plan.buffers().map(|(_, buffer)| release(buffer)).collect())
 }

@@ -15,10 +15,13 @@ pub fn definitions(names: &Names, words: &Words) -> [Vec<BlockItem>; 2] {
         all.push((name, BlockItem::Define(head, Some(body.parenthesized()))));
     }
     all.push((names.of_macro(Macro::Independent), independent(names)));
-    for which in [Macro::ThreadCount, Macro::ThreadNumber, Macro::Errno] {
+    for which in [Macro::Errno, Macro::ThreadCount, Macro::ThreadNumber] {
         all.push((names.of_macro(which), threads::definition(which, names)));
     }
-    all.retain(|(name, _)| words.has(&Expression::Word(name.clone())));
+    // Asking for the number of threads keeps `errno`.
+    let is_implied =
+        |name: &Name| *name == names.of_macro(Macro::Errno) && words.has(&names.use_of(Macro::ThreadCount));
+    all.retain(|(name, _)| words.has(&Expression::Word(name.clone())) || is_implied(name));
     if words.has(&names.use_of(Macro::Expansion)) {
         // `#` sees its operand as written, so the macros in it are expanded one call earlier.
         let quoted = names.reserved_name("quoted");

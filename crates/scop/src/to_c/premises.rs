@@ -59,5 +59,5 @@ pub fn thread_tests(plan: &Plan, names: &mut Names) -> Vec<BlockItem> {
     let reduction = Expression::call("reduction", [Expression::word(format!("&& : {}", names.is_safe()))]);
     code.extend([openmp([Expression::word("parallel"), reduction]), names.unsafe_if(are_same.prefixed(Prefix::Not))]);
     let count = names.use_of(Macro::ThreadCount);
-    vec![BlockItem::when(count.infix(Infix::Greater, Expression::number(1)), code)]
+    vec![BlockItem::when(count.infix(Infix::Greater, Expression::number(1)), plan.keeping_errno(names, code))]
 }

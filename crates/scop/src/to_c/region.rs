@@ -85,7 +85,7 @@ fn tested_loops(plan: &Plan, names: &mut Names) -> Result<(Vec<BlockItem>, bool)
         true => new_code,
         false => tests.into_iter().chain([BlockItem::when(names.is_safe(), new_code)]).collect(),
     };
-    code.extend(buffers::releases(plan));
+    code.extend(buffers::releases(plan, names));
     code.splice(0..0, names.parameter_copies(&Words::of(&code)));
     if premises.is_empty() {
         return Ok((code, has_tests));

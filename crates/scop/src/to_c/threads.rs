@@ -53,7 +53,8 @@ pub fn on_threads(
     let count = count.map(|count| Expression::call("num_threads", [count]));
     let mut statements = place.statements().filter_map(|tuple| plan.scop.position_of(tuple));
     if !statements.any(|at| plan.source.statements[at].may_set_errno) {
-        return write(openmp([word("parallel"), word("for")].into_iter().chain(schedule).chain(count)));
+        let threaded = write(openmp([word("parallel"), word("for")].into_iter().chain(schedule).chain(count)))?;
+        return Ok(plan.keeping_errno(names, threaded));
     }
     let (errno, zero) = (|| names.use_of(Macro::Errno), || Expression::number(0));
     let [error, old_error] = ["error", "old_error"].map(|stem| names.reserved(stem));
@@ -69,6 +70,20 @@ pub fn on_threads(
     ])
 }
 
+impl Plan<'_> {
+    /// Calls of the C library or of OpenMP that the program must not notice. Code for reading does without the care.
+    pub fn keeping_errno(&self, names: &Names, calls: Vec<BlockItem>) -> Vec<BlockItem> {
+        if self.is_for_file && !calls.is_empty() { vec![keeping_errno(names, calls)] } else { calls }
+    }
+}
+
+/// A library may set `errno` even in a call that succeeds, as LLVM's OpenMP does when it starts.
+fn keeping_errno(names: &Names, calls: Vec<BlockItem>) -> BlockItem {
+    let (errno, old_error) = (names.use_of(Macro::Errno), names.reserved("old_error"));
+    let saved = variables("int", [(old_error.clone(), errno.clone())]);
+    BlockItem::Block([saved].into_iter().chain(calls).chain([BlockItem::assignment(errno, old_error)]).collect())
+}
+
 /// The definition of one of the macros for threads.
 pub fn definition(which: Macro, names: &Names) -> BlockItem {
     let define = |body| BlockItem::Define(names.use_of(which), Some(body));
@@ -81,24 +96,29 @@ pub fn definition(which: Macro, names: &Names) -> BlockItem {
             let location = prototype(function("__errno_location").prefixed(Prefix::Pointer));
             let errno = call("__errno_location").prefixed(Prefix::Pointer).parenthesized();
             let unseen = Expression::Braces(vec![Expression::number(0)]).cast("int");
-            (defined("__GLIBC__"), vec![location, define(errno)], unseen)
+            let (then, otherwise) = (vec![location, define(errno)], vec![define(unseen)]);
+            let without_header = BlockItem::Conditional { test: defined("__GLIBC__"), then, otherwise };
+            (defined("errno"), vec![define(word("errno"))], without_header)
         }
         Macro::ThreadNumber => {
-            (has_openmp, vec![prototype(function(NUMBER)), define(call(NUMBER))], Expression::number(0))
+            (has_openmp, vec![prototype(function(NUMBER)), define(call(NUMBER))], define(Expression::number(0)))
         }
         _ => {
             let (probe, rounds_as_usual) = rounding_test(names);
-            let count = Expression::Choice(vec![[rounds_as_usual, call(COUNT)]], Box::new(Expression::number(1)));
+            let most = names.reserved("most_threads");
+            let asked = keeping_errno(names, vec![BlockItem::assignment(most.clone(), call(COUNT))]);
+            let count = Expression::Choice(vec![[rounds_as_usual, most.clone()]], Box::new(Expression::number(1)));
             // With `-ffast-math` all threads flush to zero, and no bits are promised.
             let choice = BlockItem::Conditional {
                 test: defined("__FAST_MATH__"),
-                then: vec![define(call(COUNT))],
+                then: vec![define(most.clone())],
                 otherwise: vec![probe, define(count.parenthesized())],
             };
-            (has_openmp, vec![prototype(function(COUNT)), choice], Expression::number(1))
+            let declared = variables("int", [(most, Expression::number(1))]);
+            (has_openmp, vec![prototype(function(COUNT)), declared, asked, choice], define(Expression::number(1)))
         }
     };
-    BlockItem::Conditional { test, then, otherwise: vec![define(otherwise)] }
+    BlockItem::Conditional { test, then, otherwise: vec![otherwise] }
 }
 
 /// A declaration, and a test that this thread rounds to nearest and does not flush small numbers to zero.
