@@ -181,10 +181,13 @@ pub fn scop(trial: &mut Trial) -> Verdict {
             trial.expect_truth(&format!("legal({}, {})", conflicts.text, other.text), is_legal)
         }
         2 => {
-            let parts = format!("(map {name}, reads {name}, writes {name}, may_writes {name}, context {name})");
+            let parts = format!(
+                "(map {name}, reads {name}, writes {name}, may_writes {name}, context {name}, assumptions {name})"
+            );
             let nothing = order.unary("", |_| Points::new());
-            let expected = [order, reads, writes, &nothing, &order.unary("", |_| [Element::Parameters].into())];
-            let found: [_; 5] = trial.ask(&parts)?.items()?;
+            let always = order.unary("", |_| [Element::Parameters].into());
+            let expected = [order, reads, writes, &nothing, &always, &always];
+            let found: [_; 6] = trial.ask(&parts)?.items()?;
             found.iter().zip(expected).try_for_each(|(found, expected)| trial.check_points(found, expected))
         }
         _ => {
