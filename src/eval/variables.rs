@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use zpoly_notation::syntax::{Expr, Source};
+use zpoly_notation::syntax::{Expr, ExprKind, Source, Span};
 use zpoly_sets::sorting::Sorting;
 
 use super::value::Value;
@@ -17,6 +17,8 @@ pub struct Variables {
     results: usize,
     /// Each binding notes the round in which it was made.
     round: usize,
+    /// How many definitions have been kept.
+    definitions: usize,
     frame: Frame,
     journal: Option<Journal>,
 }
@@ -32,6 +34,8 @@ pub struct Journal {
 struct Binding {
     value: Value,
     definition: Option<Arc<Definition>>,
+    /// Where the literal stands that gave the value. `explain` quotes its constraints.
+    literal: Option<(Arc<Source>, Span)>,
     round: usize,
 }
 
@@ -42,6 +46,8 @@ pub struct Definition {
     pub source: Arc<Source>,
     /// The variables that it mentions, as they were then.
     pub scope: Locals,
+    /// A later definition has a greater number.
+    number: usize,
 }
 
 /// Names with their values. The later of two equal names hides the earlier.
@@ -69,6 +75,22 @@ impl Variables {
 
     pub fn definition(&self, name: &str) -> Option<Arc<Definition>> {
         self.bindings.get(name).filter(|_| self.local(name).is_none())?.definition.clone()
+    }
+
+    /// The local variables with which `definition` means what it meant. One that still has the definition that it
+    /// had then is left out, so that this can be followed in turn.
+    pub fn scope_of(&self, definition: &Definition) -> Locals {
+        let is_unchanged = |name: &str| {
+            let own = self.bindings.get(name).and_then(|binding| binding.definition.as_ref());
+            own.is_some_and(|own| own.number < definition.number)
+        };
+        definition.scope.iter().filter(|(name, _)| !is_unchanged(name)).cloned().collect()
+    }
+
+    /// The text of the literal that the session's variable was given, if it was given one.
+    pub fn literal(&self, name: &str) -> Option<&str> {
+        let (source, span) = self.bindings.get(name)?.literal.as_ref()?;
+        Some(source.slice(*span))
     }
 
     pub fn locals(&self) -> &Locals {
@@ -139,7 +161,7 @@ impl Variables {
     }
 
     pub fn set(&mut self, name: &str, value: Value) {
-        self.bind(name, Binding { value, definition: None, round: self.round });
+        self.bind(name, Binding { value, definition: None, literal: None, round: self.round });
     }
 
     /// Binds `name` to `value`, which `expr` gave.
@@ -148,9 +170,11 @@ impl Variables {
             value.as_union().is_some_and(|union| union.parts().iter().all(|part| part.disjuncts().is_empty()));
         let definition = (is_blank && !self.frame.is_function).then(|| {
             let scope = self.mentioned_in(source.slice(expr.span));
-            Arc::new(Definition { expr: expr.clone(), source: source.clone(), scope })
+            self.definitions += 1;
+            Arc::new(Definition { expr: expr.clone(), source: source.clone(), scope, number: self.definitions })
         });
-        self.bind(name, Binding { value, definition, round: self.round });
+        let literal = matches!(*expr.kind, ExprKind::Literal(_)).then(|| (source.clone(), expr.span));
+        self.bind(name, Binding { value, definition, literal, round: self.round });
     }
 
     /// The variables whose names occur in `text`. One too many does no harm.
