@@ -1,5 +1,7 @@
 //! Counts, sums and bounds against enumeration.
 
+mod formulas;
+
 use std::cell::Cell;
 
 use expect_test::{Expect, expect};

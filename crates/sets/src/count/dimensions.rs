@@ -1,9 +1,9 @@
-//! Single dimensions of piecewise functions: fixing a parameter, renaming, and a variable as a function.
+//! Single dimensions of piecewise functions: fixing one or all, renaming, and a variable as a function.
 
 use super::piece::Formula;
 use super::piecewise::{Batch, Part, Piecewise};
-use super::{Polynomial, Quasi};
-use crate::error::Result;
+use super::{Number, Polynomial, Quasi};
+use crate::error::{Error, Result};
 use crate::num::{Int, Row};
 use crate::set::{Conjunct, Params, Space, Tuple, params_without};
 use crate::sorting::Sorting;
@@ -28,6 +28,29 @@ impl<T: Formula> Piecewise<T> {
             })
         };
         self.rebuilt(params.clone(), self.parts().iter().map(batch).collect::<Result<_>>()?)
+    }
+
+    /// The value for these parameters, in their order, and then for these coordinates of its one tuple.
+    /// It is `None` where there is no value.
+    pub fn value_for(&self, arguments: &[Int]) -> Result<Option<Number>> {
+        let everywhere = self.everywhere();
+        let [relation] = everywhere.parts() else {
+            return Err(Error::invalid("the function has several tuples, so numbers alone do not name a point")
+                .with_help("give the point as a set, as in `Q @ { A[1, 2] }`"));
+        };
+        if arguments.len() != relation.dims() {
+            let variables = relation.space().output().map_or(&[][..], Tuple::variables);
+            let params = self.params().iter().map(|name| &**name);
+            let names: Vec<&str> = params.chain(variables.iter().map(|name| name.as_deref().unwrap_or("_"))).collect();
+            let wanted = match names.len() {
+                0 => "no number".to_string(),
+                1 => format!("1 number, for ({})", names[0]),
+                count => format!("{count} numbers, for ({})", names.join(", ")),
+            };
+            return Err(Error::invalid(format!("the function takes {wanted}, but got {}", arguments.len())));
+        }
+        let point = Row::from_coefficients(arguments.iter().cloned());
+        Ok(self.part(relation.space()).map_or(self.value_outside(), |part| self.value_at(part, &point)))
     }
 
     /// The same columns under other names; `None` if two spaces would become one.

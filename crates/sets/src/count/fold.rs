@@ -60,6 +60,12 @@ fn mixed_kinds() -> Error {
     Error::invalid("one fold cannot mix `min` and `max`")
 }
 
+impl From<Quasi> for Fold {
+    fn from(only: Quasi) -> Fold {
+        Fold::new(Extreme::Greatest, vec![only])
+    }
+}
+
 impl Formula for Fold {
     fn functions(&self) -> &[Quasi] {
         &self.candidates

@@ -41,7 +41,7 @@ impl Piecewise<Fold> {
 }
 
 /// Whether `set` has a point where `candidate` is strictly better than every candidate of `fold`, if that can be told.
-fn beats(candidate: &Quasi, fold: &Fold, set: &Conjunct) -> Result<Option<bool>> {
+pub(super) fn beats(candidate: &Quasi, fold: &Fold, set: &Conjunct) -> Result<Option<bool>> {
     for rival in fold.functions() {
         if agree(candidate, rival, std::slice::from_ref(set))? {
             return Ok(Some(false));

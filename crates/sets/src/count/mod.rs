@@ -3,7 +3,8 @@
 //! | Job | Files |
 //! |---|---|
 //! | Values | `number`, `polynomial`, `quasi`, and `fold` with `fold_values` |
-//! | Piecewise functions | `piece`, `piecewise`, `partial`, `restriction`, `dimensions` |
+//! | Quotients, `degree` and `leading` | `quotient` with `divisibility`, `quotients`, `growth` |
+//! | Piecewise functions | `piece`, `piecewise`, `partial`, `restriction`, `dimensions`, `substitution` |
 //! | Few and short pieces | `overlay`, `tidy`, `shorten`, `vanishing` |
 //! | What sums and bounds run over | `fibration`, `fibres`, `chambers` |
 //! | `card` and `sum` | `counts`, `listing`, `summation` with `bernoulli`, and `barvinok` with `cone` and `todd` |
@@ -21,10 +22,12 @@ mod chambers;
 mod cone;
 mod counts;
 mod dimensions;
+mod divisibility;
 mod fibration;
 mod fibres;
 mod fold;
 mod fold_values;
+mod growth;
 mod listing;
 mod number;
 mod optimum;
@@ -34,9 +37,12 @@ mod piece;
 mod piecewise;
 mod polynomial;
 mod quasi;
+mod quotient;
+mod quotients;
 mod restriction;
 mod roots;
 mod shorten;
+mod substitution;
 mod summation;
 mod threshold;
 mod tidy;
@@ -52,6 +58,7 @@ pub use piece::{Formula, Piece};
 pub use piecewise::{Batch, Part, Piecewise};
 pub use polynomial::{MAX_DEGREE, Monomial, Polynomial};
 pub use quasi::{Floors, Infinity, Quasi};
+pub use quotient::Quotient;
 pub use summation::Route;
 pub use threshold::Decided;
 pub use vertices::{Coordinates, polyhedron_vertices, rational_vertices, vertices};

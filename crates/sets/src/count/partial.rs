@@ -6,10 +6,10 @@
 use super::Quasi;
 use super::fibration::{Fibration, base_of_images};
 use super::piece::Formula;
-use super::piecewise::{Batch, Piecewise};
+use super::piecewise::{Batch, Part, Piecewise};
 use crate::error::Result;
 use crate::num::Ratio;
-use crate::set::{Relation, Union, intersect, subtract};
+use crate::set::{Relation, Space, Union, intersect, subtract};
 
 /// Makes the formula 0 in so many dimensions.
 type Zero<'a, T> = &'a dyn Fn(usize) -> T;
@@ -19,8 +19,25 @@ pub(super) fn zero(dims: usize) -> Quasi {
 }
 
 impl<T: Formula> Piecewise<T> {
+    /// All points of its spaces, or if it has none, all values of the parameters.
+    pub(super) fn everywhere(&self) -> Union {
+        let mut spaces = self.spaces();
+        // A plain 0 that was added to it leaves the space of the parameters behind.
+        spaces.retain(|space| !space.is_params() || self.part(space).is_some());
+        spaces.extend(spaces.is_empty().then(Space::params));
+        let universes = spaces.into_iter().map(|space| Relation::universe(space, self.params().len()));
+        Union::new(self.params().clone(), universes.collect())
+    }
+
+    /// The count that is `value` of each piece there, and 0 elsewhere.
+    pub(super) fn zero_elsewhere(&self, value: fn(&T) -> Result<Quasi>) -> Result<Piecewise<Quasi>> {
+        let batch = |part: &Part<T>| part.batch(|piece| Ok((piece.domain.clone(), value(&piece.value)?)));
+        let batches = self.parts().iter().map(batch).collect::<Result<_>>()?;
+        Ok(Piecewise::of_disjoint(self.params().clone(), batches)?.remembering(self.remembered()))
+    }
+
     /// The partial function that has these values on `set`.
-    fn defined_on(&self, set: &Union, zero: Zero<T>) -> Result<Self> {
+    pub(super) fn defined_on(&self, set: &Union, zero: Zero<T>) -> Result<Self> {
         let params = self.params_with(set.params());
         let (function, set) = (self.with_params(&params)?, set.with_params(&params));
         let mut batches = Vec::new();

@@ -1,5 +1,6 @@
 //! One piece of a piecewise function: a formula on a domain.
 
+use super::shorten::shortest_on;
 use super::{Number, Quasi};
 use crate::error::Result;
 use crate::num::Row;
@@ -17,8 +18,17 @@ pub trait Formula: Clone + Send + Sync {
         None
     }
 
+    fn has_value_at(&self, _point: &Row) -> bool {
+        true
+    }
+
     fn number_at(&self, point: &Row) -> Number {
         self.functions()[0].number_at(point)
+    }
+
+    /// The same values on `domain`, which is coalesced, in a short form; `None` if it has no value there.
+    fn shortest_piece(&self, domain: Vec<Conjunct>) -> Result<Option<Piece<Self>>> {
+        Ok(Some(Piece { value: self.try_map(|function| shortest_on(function, &domain))?, domain }))
     }
 
     fn try_map(&self, change: impl Fn(&Quasi) -> Result<Quasi>) -> Result<Self> {

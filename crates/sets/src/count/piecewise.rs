@@ -218,7 +218,8 @@ impl<T: Formula> Piecewise<T> {
 
     /// The value at a point of one of its parts, unless it is undefined there.
     pub fn value_at(&self, part: &Part<T>, point: &Row) -> Option<Number> {
-        part.piece_at(point).map(|piece| piece.value.number_at(point)).or_else(|| self.value_outside())
+        let Some(Piece { value, .. }) = part.piece_at(point) else { return self.value_outside() };
+        value.has_value_at(point).then(|| value.number_at(point))
     }
 
     /// The value outside its pieces.

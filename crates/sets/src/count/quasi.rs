@@ -222,7 +222,11 @@ impl Quasi {
 
     /// The function of `dims` dimensions that has `image(d)` in the place of each dimension `d`.
     pub fn composed(&self, dims: usize, image: impl Fn(usize) -> Row) -> Result<Quasi> {
-        let mut floors = Floors::new(dims);
+        self.composed_among(Floors::new(dims), image)
+    }
+
+    /// Like [`composed`](Self::composed), for images that may use these `floors`.
+    pub(super) fn composed_among(&self, mut floors: Floors, image: impl Fn(usize) -> Row) -> Result<Quasi> {
         let polynomial = floors.import(&self.floors, &self.polynomial, image)?;
         Ok(Quasi { infinity: self.infinity, ..Quasi::new(&floors, polynomial) })
     }

@@ -133,8 +133,9 @@ impl<T: Formula> Piecewise<T> {
             for point in part.restriction(&points) {
                 for piece in &part.pieces {
                     let domain = normal_form(&intersect(&piece.domain, std::slice::from_ref(&point))?)?;
-                    if !domain.is_empty() {
-                        let value = on_point(&piece.value, &point)?;
+                    if !domain.is_empty()
+                        && let Some(value) = on_point(&piece.value, &point)?
+                    {
                         pieces.extend((self.is_partial() || !value.is_zero()).then_some(Piece { domain, value }));
                     }
                 }
@@ -145,19 +146,19 @@ impl<T: Formula> Piecewise<T> {
     }
 }
 
-/// The value with the dimensions that `point` fixes put in.
-fn on_point<T: Formula>(value: &T, point: &Conjunct) -> Result<Quasi> {
+/// The value with the dimensions that `point` fixes put in, if there is one.
+fn on_point<T: Formula>(value: &T, point: &Conjunct) -> Result<Option<Quasi>> {
     let value = value
         .try_map(|function| point.equalities().iter().try_fold(function.clone(), |f, row| f.on_hyperplane(row)))?;
     match value.functions() {
-        [only] => Ok(only.clone()),
+        [only] => Ok(Some(only.clone())),
         all if all.iter().all(|function| function.polynomial().width() == 0) => {
-            Ok(match value.number_at(&Row::zero()) {
+            Ok(value.has_value_at(&Row::zero()).then(|| match value.number_at(&Row::zero()) {
                 Number::Finite(number) => Quasi::constant(point.dims(), number),
                 Number::Infinite(infinity) => Quasi::infinite(point.dims(), infinity),
-            })
+            }))
         }
-        _ => Err(Error::invalid("the value of the fold depends on something that the set leaves open")
+        _ => Err(Error::invalid("the value depends on something that the set leaves open")
             .with_help("fix every parameter and variable")),
     }
 }

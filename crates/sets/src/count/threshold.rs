@@ -22,11 +22,14 @@ const FEW_DISJUNCTS: usize = 64;
 /// and has no end.
 pub type Decided<T> = Result<T, Piecewise<Quasi>>;
 
+/// Which signs are wanted, such as [`Ordering::is_ge`] for "0 or more".
+pub type SignTest = fn(Ordering) -> bool;
+
 impl Piecewise<Quasi> {
     /// The points at which the sign of `self - other - constant` passes `test`. A count is 0 outside its
     /// pieces, in the spaces of both, and a partial function passes no test there.
     /// Where the difference is NaN, only a test that asks for "not 0" passes.
-    pub fn where_sign(&self, other: &Self, constant: &Ratio, test: fn(Ordering) -> bool) -> Result<Decided<Union>> {
+    pub fn where_sign(&self, other: &Self, constant: &Ratio, test: SignTest) -> Result<Decided<Union>> {
         let (left, right) = self.in_common_spaces(other)?;
         let difference = left.minus(&right)?;
         let params = difference.params();
@@ -66,7 +69,7 @@ pub(super) fn tidied(disjuncts: Vec<Conjunct>) -> Result<Vec<Conjunct>> {
 }
 
 /// The part of `set` in which the sign of `function` passes `test`; `None` if that cannot be decided.
-pub(super) fn passing(function: &Quasi, set: &Conjunct, test: fn(Ordering) -> bool) -> Result<Option<Vec<Conjunct>>> {
+pub(super) fn passing(function: &Quasi, set: &Conjunct, test: SignTest) -> Result<Option<Vec<Conjunct>>> {
     let signs = [Ordering::Less, Ordering::Equal, Ordering::Greater].map(test);
     if let Some(infinity) = function.infinity() {
         let passes = match infinity {

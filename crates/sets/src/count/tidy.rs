@@ -8,7 +8,6 @@ use rustc_hash::FxHashMap;
 
 use super::overlay::Term;
 use super::piece::{Formula, Piece};
-use super::shorten::shortest_on;
 use super::vanishing::{obviously_vanishes, probes};
 use super::{Polynomial, Quasi};
 use crate::budget;
@@ -37,10 +36,9 @@ pub fn tidy<T: Formula>(terms: Vec<Term<T>>, keeps_zeros: bool) -> Result<Vec<Pi
     }
     let (mut pieces, mut is_changed) = (Vec::new(), false);
     for Piece { domain, value } in join_agreeing(by_value(inhabited), keeps_zeros)? {
-        let domain = coalesce(&domain)?;
-        let shortest = value.try_map(|function| shortest_on(function, &domain))?;
-        is_changed |= shortest.functions() != value.functions();
-        pieces.push(Piece { domain, value: shortest });
+        let Some(shortest) = value.shortest_piece(coalesce(&domain)?)? else { continue };
+        is_changed |= shortest.value.functions() != value.functions();
+        pieces.push(shortest);
     }
     let count = pieces.len();
     let mut pieces = by_value(pieces);
