@@ -48,7 +48,7 @@ pub use loops::Loops;
 pub use obvious::Bounds;
 pub use points::{Points, points};
 pub use polyhedron::Polyhedron;
-pub use shadow::is_tightest;
+pub use shadow::{Shadow, dark_shadow, is_tightest, real_shadow, splinters};
 pub use system::{System, euclid_step};
 pub use tableau::Tableau;
 pub use test_set::MoveSearch;

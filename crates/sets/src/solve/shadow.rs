@@ -12,7 +12,7 @@ use crate::num::{Int, Row};
 
 /// How the inequalities bound one variable.
 #[derive(Clone, Copy)]
-pub(super) struct Shadow {
+pub struct Shadow {
     pub column: usize,
     pub lower: usize,
     pub upper: usize,
@@ -51,7 +51,7 @@ pub(super) fn is_wide_slab(low: &Row, high: &Row, column: usize) -> bool {
 }
 
 /// Replaces `rows` by their real shadow, and returns the rows that bounded the variable.
-pub(super) fn real_shadow(rows: &mut Vec<Row>, column: usize) -> Vec<Row> {
+pub fn real_shadow(rows: &mut Vec<Row>, column: usize) -> Vec<Row> {
     eliminate(rows, column, |low, high| {
         let mut row = low.clone();
         row.eliminate(column, high);
@@ -60,7 +60,7 @@ pub(super) fn real_shadow(rows: &mut Vec<Row>, column: usize) -> Vec<Row> {
 }
 
 /// Replaces `rows` by their dark shadow, and returns the rows that bounded the variable.
-pub(super) fn dark_shadow(rows: &mut Vec<Row>, column: usize) -> Vec<Row> {
+pub fn dark_shadow(rows: &mut Vec<Row>, column: usize) -> Vec<Row> {
     eliminate(rows, column, |low, high| {
         let (a, b) = (low.get(column), -high.get(column));
         let mut row = low.clone();
@@ -79,7 +79,7 @@ fn eliminate(rows: &mut Vec<Row>, column: usize, pair: impl Fn(&Row, &Row) -> Ro
 
 /// Equalities, one of which holds at each integer point that the dark shadow misses.
 /// `None` if there are more than `limit`.
-pub(super) fn splinters(rows: &[Row], column: usize, limit: usize) -> Option<Vec<Row>> {
+pub fn splinters(rows: &[Row], column: usize, limit: usize) -> Option<Vec<Row>> {
     let along = |sign: i32| {
         let steepest = rows.iter().filter(|row| row.sign(column) == -sign).map(|row| row.get(column).abs()).max()?;
         let mut found = Vec::new();
