@@ -3,7 +3,8 @@
 //! | To | Use |
 //! |---|---|
 //! | Calculate with sets and relations | [`Set`], [`Map`], and their [`Point`]s and [`Disjunct`]s |
-//! | Count, and evaluate the counts | [`Polynomial`], [`Fold`], [`Function`] |
+//! | Count, and evaluate the counts | [`Polynomial`], [`Fold`], [`Quotient`], [`Function`], [`Affine`] |
+//! | Get a proof, step by step | [`Calculator::explain`], [`Explanation`], [`Proof`] |
 //! | Analyse and transform loop nests | [`Schedule`], [`Scop`] |
 //! | Run statements, or any operator by its name | [`Calculator`], [`Value`] |
 //! | Limit the time of a call, or cancel it | [`Limit`] |
@@ -34,8 +35,9 @@ mod render;
 pub mod worksheet;
 
 pub use api::{
-    Calculator, Constraint, Dependences, Dimension, Disjunct, Error, Fold, Function, Integer, Limit, Map, Number,
-    Order, Pairs, Point, Points, Polynomial, Schedule, Scop, ScopReader, Set, Space, Tuple, Value, Warning, with_host,
+    Affine, Calculator, Constraint, Dependences, Dimension, Disjunct, Error, Explanation, Fold, Function, Integer,
+    Limit, Map, Number, Order, Pairs, Point, Points, Polynomial, Proof, ProofStep, Quotient, Schedule, Scop,
+    ScopReader, Set, Space, Tuple, Value, Warning, with_host,
 };
 // For the project's own programs, and no part of the API.
 #[cfg(feature = "cli")]

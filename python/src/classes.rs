@@ -32,13 +32,30 @@ pub struct Constraint(pub zpoly::Constraint);
 /// A count is 0 outside its pieces. An optimum is partial, like islpy's `PwAff`, whose text it also reads: outside
 /// its pieces it has no value.
 ///
-/// Call it for its value: `count(n=10)`. It has `+`, `-`, `*`, `/` and `==`, with others and with numbers.
+/// Call it for its value: `count(n=10)`, or with NumPy arrays for an array of values. It has `+`, `-`, `*`, `/` and `==`,
+/// with others and with numbers, and `sympy.sympify` takes it.
 #[pyclass(frozen, module = "zpoly")]
 pub struct Polynomial(pub zpoly::Polynomial);
 
 /// The greatest or the least of several quasi-polynomials on each piece: a bound. Call it for its value.
 #[pyclass(frozen, module = "zpoly")]
 pub struct Fold(pub zpoly::Fold);
+
+/// One count over another, in lowest terms. It has no value where the divisor is 0.
+///
+/// `work / data` makes one, unless the divisor cancels. It is called, and goes to SymPy, as a `Polynomial` does.
+#[pyclass(frozen, module = "zpoly")]
+pub struct Quotient(pub zpoly::Quotient);
+
+/// A sum of parameters, variables and floors of such sums, like islpy's `Aff`. It has a value everywhere.
+///
+/// It has `+` and `-`, and `*`, `//` and `%` with integers. `<`, `<=`, `>` and `>=` give the `Set` on which they hold.
+#[pyclass(frozen, module = "zpoly")]
+pub struct Affine(pub zpoly::Affine);
+
+/// The steps behind the verdict of a test, or those of a projection, as `explain` gives them.
+#[pyclass(frozen, module = "zpoly")]
+pub struct Explanation(pub zpoly::Explanation);
 
 /// A single-valued map in which each output is an expression. Call it for the image of a point.
 #[pyclass(frozen, module = "zpoly")]

@@ -9,7 +9,7 @@ use pyo3::{IntoPyObjectExt, PyTypeInfo, intern, type_hint_identifier as hint, ty
 use zpoly::{Dimension, Format, Integer};
 
 use crate::call::compute;
-use crate::classes::{Fold, Function, Map, Polynomial, Schedule, Scop, Set, Space};
+use crate::classes::{Affine, Fold, Function, Map, Polynomial, Quotient, Schedule, Scop, Set, Space};
 use crate::errors::{InputError, TooLargeError};
 use crate::memory::{copying, push, reserve, text_bytes};
 
@@ -42,6 +42,7 @@ macro_rules! wraps {
 
 wraps!(Set(zpoly::Set), Map(zpoly::Map), Polynomial(zpoly::Polynomial), Fold(zpoly::Fold), Function(zpoly::Function));
 wraps!(Schedule(zpoly::Schedule), Scop(zpoly::Scop), Space(zpoly::Space), Number(zpoly::Number), Int(Integer));
+wraps!(Quotient(zpoly::Quotient), Affine(zpoly::Affine));
 
 macro_rules! plain {
     ($($type:ty),*) => {$(
@@ -53,7 +54,7 @@ macro_rules! plain {
     )*};
 }
 
-plain!(bool, u64, String);
+plain!(bool, i64, u64, String);
 
 impl<T, W: Wraps<T>> Wraps<Vec<T>> for Vec<W> {
     fn wrap(items: Vec<T>) -> Vec<W> {

@@ -1,10 +1,32 @@
 //! Single parameters and variables of a set or a map.
 
 use pyo3::prelude::*;
+use pyo3::types::{PyDict, PyString};
 
 use crate::call::compute;
-use crate::classes::{Fold, Map, Polynomial, Set};
-use crate::convert::{Argument, Int, Key, Named, Number, named, strings};
+use crate::classes::{Affine, Fold, Map, Polynomial, Quotient, Set};
+use crate::convert::{Argument, Int, Key, Number, PolynomialLike, strings};
+
+/// The new value of a parameter.
+enum Replacement {
+    Integer(zpoly::Integer),
+    Affine(zpoly::Polynomial),
+}
+
+impl FromPyObject<'_, '_> for Replacement {
+    type Error = PyErr;
+
+    fn extract(object: Borrowed<'_, '_, PyAny>) -> PyResult<Replacement> {
+        if let Ok(affine) = object.cast::<Affine>() {
+            let affine = &affine.get().0;
+            compute(object.py(), || affine.to_polynomial()).map(Replacement::Affine)
+        } else if object.is_instance_of::<Polynomial>() || object.is_instance_of::<PyString>() {
+            object.extract().map(|polynomial: PolynomialLike| Replacement::Affine(polynomial.get().clone()))
+        } else {
+            object.extract().map(|Int(integer)| Replacement::Integer(integer))
+        }
+    }
+}
 
 /// What all values with parameters have.
 macro_rules! parameters {
@@ -16,11 +38,16 @@ macro_rules! parameters {
 
         #[pymethods]
         impl $Class {
-            /// The value for these values of parameters, which are dropped: `substitute(n=10)`.
-            #[pyo3(signature = (**values: "SupportsIndex"))]
-            fn substitute(&self, py: Python<'_>, values: Option<Named>) -> PyResult<$Class> {
-                let mut values = named(values.as_ref()).into_iter();
-                compute(py, || values.try_fold(self.0.clone(), |it, (name, value)| it.substitute(name, value))).map($Class)
+            /// The value for these values of parameters, one after another: `substitute(n=10)`. A value may also be an
+            /// affine expression in other parameters, or its text: `substitute(n="[m] -> { 2m + 1 }")`.
+            #[pyo3(signature = (**values: "SupportsIndex | Affine | Polynomial | str"))]
+            fn substitute(&self, py: Python<'_>, values: Option<&Bound<'_, PyDict>>) -> PyResult<$Class> {
+                let values: Vec<(String, Replacement)> = values.map_or(Ok(Vec::new()), |it| it.items().extract())?;
+                let step = |it: zpoly::$Class, (name, value): &(String, Replacement)| match value {
+                    Replacement::Integer(integer) => it.substitute(name, integer),
+                    Replacement::Affine(affine) => it.substitute_affine(name, affine),
+                };
+                compute(py, || values.iter().try_fold(self.0.clone(), step)).map($Class)
             }
 
             /// The names of the parameters.
@@ -32,7 +59,7 @@ macro_rules! parameters {
     )*};
 }
 
-parameters!(Set, Map, Polynomial, Fold);
+parameters!(Set, Map, Polynomial, Fold, Quotient);
 
 macro_rules! dimensions {
     ($($Class:ident),*) => {$(

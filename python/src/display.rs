@@ -7,7 +7,7 @@ use pyo3::types::PyString;
 use zpoly::{ErrorKind, Format};
 
 use crate::call::{compute, write_file};
-use crate::classes::{Fold, Function, Map, Plot, Polynomial, Schedule, Scop, Set, Table, Value};
+use crate::classes::{Explanation, Fold, Function, Map, Plot, Polynomial, Quotient, Schedule, Scop, Set, Table, Value};
 use crate::convert::FormatName;
 use crate::errors::InputError;
 use crate::values::Any;
@@ -101,7 +101,7 @@ macro_rules! shown {
     )*};
 }
 
-shown!(Set, Map, Polynomial, Fold, Function, Schedule, Scop, Value);
+shown!(Set, Map, Polynomial, Fold, Quotient, Explanation, Function, Schedule, Scop, Value);
 
 macro_rules! mathematics {
     ($($Class:ident),*) => {$(
@@ -119,7 +119,7 @@ macro_rules! mathematics {
     )*};
 }
 
-mathematics!(Set, Map, Polynomial, Fold, Function, Value);
+mathematics!(Set, Map, Polynomial, Fold, Quotient, Explanation, Function, Value);
 
 /// The classes whose text reads back.
 macro_rules! literals {
@@ -138,7 +138,7 @@ macro_rules! literals {
     )*};
 }
 
-literals!(Set, Map, Polynomial, Fold, Function, Schedule);
+literals!(Set, Map, Polynomial, Fold, Quotient, Function, Schedule);
 
 methods! { Scop:
     fn __repr__() -> String = |it| it.to_text(Format::Isl);

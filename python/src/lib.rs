@@ -8,7 +8,7 @@
 //! | Memory for arguments and results; objects that change | `memory`, `turns` |
 //! | The classes of values | `classes` |
 //! | Arguments and results | `convert`, `points`, `values` |
-//! | The methods, by topic | `equality`, `relations`, `dimensions`, `constraints`, `functions`, `loops`, `display`, `calculator`, `pickles` |
+//! | The methods, by topic | `equality`, `relations`, `dimensions`, `constraints`, `functions`, `affine`, `explanations`, `loops`, `display`, `calculator`, `pickles` |
 //!
 //! The doc comments of the classes are their docstrings, and `zpoly/_native.pyi` is made from them.
 
@@ -38,6 +38,7 @@ macro_rules! library_call {
     }};
 }
 
+mod affine;
 mod calculator;
 mod call;
 mod classes;
@@ -47,6 +48,7 @@ mod dimensions;
 mod display;
 mod equality;
 mod errors;
+mod explanations;
 mod functions;
 mod limit;
 mod loops;
@@ -70,9 +72,14 @@ mod _native {
     #[pymodule_export]
     use super::calculator::{Calculator, call};
     #[pymodule_export]
-    use super::classes::{Constraint, Fold, Function, Map, Plot, Polynomial, Schedule, Scop, Set, Space, Table, Value};
+    use super::classes::{
+        Affine, Constraint, Explanation, Fold, Function, Map, Plot, Polynomial, Quotient, Schedule, Scop, Set, Space,
+        Table, Value,
+    };
     #[pymodule_export]
     use super::display::{plot, table};
+    #[pymodule_export]
+    use super::explanations::explain;
     #[pymodule_export]
     use super::limit::Limit;
     #[pymodule_export]

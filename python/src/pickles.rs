@@ -8,7 +8,10 @@ use pyo3::types::PyTuple;
 
 use crate::calculator::Calculator;
 use crate::call::compute;
-use crate::classes::{Constraint, Fold, Function, Map, Plot, Polynomial, Schedule, Scop, Set, Space, Table, Value};
+use crate::classes::{
+    Affine, Constraint, Explanation, Fold, Function, Map, Plot, Polynomial, Quotient, Schedule, Scop, Set, Space,
+    Table, Value,
+};
 use crate::convert::{Each, Int, strs};
 use crate::limit::Limit;
 
@@ -36,7 +39,15 @@ macro_rules! literals {
     )*};
 }
 
-literals!(Set, Map, Polynomial, Fold, Function, Schedule);
+literals!(Set, Map, Polynomial, Fold, Quotient, Function, Schedule);
+
+#[pymethods]
+impl Affine {
+    #[pyo3(signature = () -> "tuple[Any, ...]")]
+    fn __reduce__<'py>(&self, py: Python<'py>) -> Recipe<'py> {
+        Ok((py.get_type::<Affine>().into_any(), (compute(py, || Ok(self.0.to_string()))?,).into_pyobject(py)?))
+    }
+}
 
 /// The classes around any value of the calculator.
 macro_rules! values {
@@ -151,3 +162,4 @@ macro_rules! unchanging {
 }
 
 unchanging!(Set, Map, Polynomial, Fold, Function, Schedule, Scop, Value, Space, Constraint, Plot, Table);
+unchanging!(Quotient, Affine, Explanation);

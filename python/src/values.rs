@@ -6,7 +6,9 @@ use pyo3::types::{PyBool, PyList, PyRange, PyString, PyTuple};
 use pyo3::{IntoPyObjectExt, type_hint_identifier as hint};
 
 use crate::call::compute;
-use crate::classes::{Fold, Function, Map, Plot, Polynomial, Schedule, Scop, Set, Table, Value};
+use crate::classes::{
+    Affine, Explanation, Fold, Function, Map, Plot, Polynomial, Quotient, Schedule, Scop, Set, Table, Value,
+};
 use crate::convert::{Int, Number, Wraps, expected, fraction_class, into_python};
 use crate::errors::{InputError, TooLargeError, exception};
 use crate::memory::{copying, push, reserve};
@@ -51,7 +53,7 @@ fn value_of(object: &Bound<'_, PyAny>, depth: usize, room: &mut usize) -> PyResu
             }
         )*};
     }
-    classes!(Set, Map, Polynomial, Fold, Function, Schedule, Scop, Value, Plot, Table);
+    classes!(Set, Map, Polynomial, Fold, Quotient, Affine, Explanation, Function, Schedule, Scop, Value, Plot, Table);
     let py = object.py();
     if let Ok(truth) = object.cast::<PyBool>() {
         Ok(truth.is_true().into())
@@ -101,6 +103,8 @@ fn object_of(py: Python<'_>, value: zpoly::Value) -> PyResult<Bound<'_, PyAny>> 
         "map of expressions" => Function(typed(py, value)?).into_bound_py_any(py),
         "polynomial" => Polynomial(typed(py, value)?).into_bound_py_any(py),
         "fold" => Fold(typed(py, value)?).into_bound_py_any(py),
+        "quotient" => Quotient(typed(py, value)?).into_bound_py_any(py),
+        "explanation" => Explanation(typed(py, value)?).into_bound_py_any(py),
         "tree" => Schedule(typed(py, value)?).into_bound_py_any(py),
         "SCoP" => Scop(typed(py, value)?).into_bound_py_any(py),
         "view" if value.is_plot() => Plot::of(py, value)?.into_bound_py_any(py),

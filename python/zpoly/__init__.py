@@ -24,14 +24,17 @@ from zpoly._errors import (
     UnboundedError,
 )
 from zpoly._native import (
+    Affine,
     Calculator,
     Constraint,
+    Explanation,
     Fold,
     Function,
     Limit,
     Map,
     Plot,
     Polynomial,
+    Quotient,
     Schedule,
     Scop,
     Set,
@@ -39,6 +42,7 @@ from zpoly._native import (
     Table,
     Value,
     call,
+    explain,
     plot,
     table,
 )
@@ -50,10 +54,12 @@ if TYPE_CHECKING:
 __version__: str = _native.VERSION
 
 __all__ = [
+    "Affine",
     "Calculator",
     "CancelledError",
     "Constraint",
     "Error",
+    "Explanation",
     "FileError",
     "Fold",
     "Function",
@@ -66,6 +72,7 @@ __all__ = [
     "Plot",
     "Point",
     "Polynomial",
+    "Quotient",
     "Schedule",
     "Scop",
     "ScriptWarning",
@@ -77,6 +84,7 @@ __all__ = [
     "UnboundedError",
     "Value",
     "call",
+    "explain",
     "plot",
     "table",
 ]

@@ -11,7 +11,7 @@ from IPython.core.interactiveshell import InteractiveShell
 from IPython.display import display
 
 from zpoly._errors import Error, ScriptWarning
-from zpoly._native import Calculator, Fold, Function, Map, Plot, Polynomial, Set, Table, Value, call
+from zpoly._native import Calculator, Explanation, Fold, Function, Map, Plot, Polynomial, Quotient, Set, Table, Value, call
 
 _NAME = re.compile(r"[^\W\d]\w*'*")
 
@@ -62,7 +62,7 @@ class Cells:
 
 
 def _show(result: object) -> None:
-    if isinstance(result, Set | Map | Polynomial | Fold | Function | Value | Plot | Table):
+    if isinstance(result, Set | Map | Polynomial | Fold | Quotient | Function | Explanation | Value | Plot | Table):
         display(result)  # type: ignore[no-untyped-call]
     elif isinstance(result, tuple) and any(isinstance(item, Set | Map | Polynomial | Fold) for item in result):
         for item in result:

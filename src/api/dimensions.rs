@@ -6,6 +6,7 @@ use zpoly_sets::num::{Int, Row};
 use zpoly_sets::set::{self, Conjunct, Least, Union};
 
 use super::{Error, Integer, Map, Number, Polynomial, Set, computed};
+use crate::operations::formulas::substitute_affine;
 use crate::operations::{Key, Scope, checked_name, dimensions};
 
 /// A parameter or a variable by the name that it is printed with, or a variable of a set by its
@@ -51,7 +52,7 @@ impl Dimension<'_> {
         }
     }
 
-    fn find_in(self, union: &Union) -> engine::Result<set::Dimension> {
+    pub(super) fn find_in(self, union: &Union) -> engine::Result<set::Dimension> {
         Scope::of(union).dimension(&self.key())
     }
 }
@@ -127,6 +128,11 @@ macro_rules! dimensions {
             /// The elements for this value of a parameter, which is dropped.
             pub fn substitute(&self, parameter: &str, value: impl Into<Integer>) -> Result<$name, Error> {
                 computed(|| dimensions::substitute(&self.0, parameter, &value.into().0)).map($name)
+            }
+
+            /// The elements for an affine value of a parameter, whose place the parameters of that value take.
+            pub fn substitute_affine(&self, parameter: &str, value: &Polynomial) -> Result<$name, Error> {
+                computed(|| substitute_affine(&self.0, parameter, &value.0)).map($name)
             }
 
             /// The same with another name for a tuple, a variable or a parameter.

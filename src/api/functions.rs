@@ -11,9 +11,10 @@ use zpoly_sets::num::{Int, Ratio, Row};
 use zpoly_sets::set::{Extreme, FunctionMap, Params, Space};
 
 use super::points::lacks_a_value;
-use super::{Error, Integer, Map, Number, Point, Set, Value, computed, infallible};
+use super::{Error, Integer, Map, Number, Point, Quotient, Set, Value, computed, infallible};
 use crate::eval;
 use crate::operations::dimensions::{rename_in_function, substitute_in_function};
+use crate::operations::formulas::substitute_affine_in_function;
 use crate::operations::{Key, Scope, exact};
 
 /// A piecewise quasi-polynomial in parameters and variables, such as a count or an optimum.
@@ -61,7 +62,7 @@ pub struct Fold(pub(super) Piecewise<count::Fold>);
 #[derive(Clone)]
 pub struct Function(pub(super) FunctionMap);
 
-/// What polynomials and folds have in common.
+/// What polynomials, folds and quotients have in common.
 macro_rules! piecewise {
     ($name:ident) => {
         impl $name {
@@ -74,6 +75,31 @@ macro_rules! piecewise {
             pub fn evaluate_at(&self, point: &Point, parameters: &[(&str, Integer)]) -> Result<Number, Error> {
                 computed(|| evaluate(&self.0, Some(point), parameters))
                     .map(|value| value.map_or(Number::Undefined, Number::of))
+            }
+
+            /// The value for these values of the parameters in their order, and then of the variables.
+            pub fn evaluate_in_order(
+                &self,
+                values: impl IntoIterator<Item = impl Into<Integer>>,
+            ) -> Result<Number, Error> {
+                let values: Vec<Int> = values.into_iter().map(|value| value.into().0).collect();
+                computed(|| self.0.value_for(&values)).map(|value| value.map_or(Number::Undefined, Number::of))
+            }
+
+            /// The highest total degree of any piece, where `floor(n/4)` has degree 1 and a remainder degree 0.
+            /// `None` if it is 0 wherever it has a value.
+            pub fn degree(&self) -> Result<Option<i64>, Error> {
+                computed(|| self.0.degree())
+            }
+
+            /// The terms of highest degree of each piece. `floor(n/4)` counts as `n/4`.
+            pub fn leading(&self) -> Result<$name, Error> {
+                computed(|| self.0.leading()).map($name)
+            }
+
+            /// Whether it has a tuple, and so depends on more than its parameters.
+            pub fn has_variables(&self) -> bool {
+                self.0.spaces().iter().any(|space| !space.is_params())
             }
 
             /// The names of the parameters.
@@ -111,11 +137,27 @@ macro_rules! piecewise {
                 computed(|| substitute_in_function(&self.0, parameter, &value.into().0)).map($name)
             }
 
+            /// The function for an affine value of a parameter, whose place the parameters of that value take.
+            pub fn substitute_affine(&self, parameter: &str, value: &Polynomial) -> Result<$name, Error> {
+                computed(|| substitute_affine_in_function(&self.0, parameter, &value.0)).map($name)
+            }
+
             /// The same with another name for a tuple, a variable or a parameter.
             pub fn rename(&self, old: &str, new: &str) -> Result<$name, Error> {
                 computed(|| rename_in_function(&self.0, &old.into(), &new.into())).map($name)
             }
+        }
+    };
+}
 
+piecewise!(Polynomial);
+piecewise!(Fold);
+piecewise!(Quotient);
+
+/// What only polynomials and folds have.
+macro_rules! sums {
+    ($name:ident) => {
+        impl $name {
             /// The sum with a polynomial. It has a value where both have one, as a count has everywhere.
             pub fn plus(&self, other: &Polynomial) -> Result<$name, Error> {
                 computed(|| self.0.plus(&other.0)).map($name)
@@ -129,8 +171,8 @@ macro_rules! piecewise {
     };
 }
 
-piecewise!(Polynomial);
-piecewise!(Fold);
+sums!(Polynomial);
+sums!(Fold);
 
 impl Polynomial {
     /// The difference, where both have a value.
@@ -212,6 +254,23 @@ impl Polynomial {
     /// The points at which it differs from `other`, which is a polynomial or a number.
     pub fn where_ne(&self, other: impl Into<Value>) -> Result<Set, Error> {
         self.where_compared(other.into(), Ordering::is_ne)
+    }
+
+    /// The greater of the two where both have a value, and elsewhere the one that has.
+    pub fn union_max(&self, other: &Polynomial) -> Result<Polynomial, Error> {
+        self.preferring(other, [self.where_ge(other)?, self.where_lt(other)?])
+    }
+
+    /// The lesser of the two where both have a value, and elsewhere the one that has.
+    pub fn union_min(&self, other: &Polynomial) -> Result<Polynomial, Error> {
+        self.preferring(other, [self.where_le(other)?, self.where_gt(other)?])
+    }
+
+    /// Each of the two gives way on the set on which the other wins.
+    fn preferring(&self, other: &Polynomial, [own_wins, other_wins]: [Set; 2]) -> Result<Polynomial, Error> {
+        let rest = |function: &Piecewise<Quasi>, lost: &Set| function.restricted(&function.domain().subtract(&lost.0)?);
+        computed(|| rest(&self.0, &other_wins)?.united(&rest(&other.0, &own_wins)?, |own, _| Ok(own.clone())))
+            .map(Polynomial)
     }
 
     /// Whether it has no value outside its pieces, like an optimum. Evaluating it there gives [`Number::Undefined`].

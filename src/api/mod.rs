@@ -7,7 +7,7 @@
 //! | Job | Files |
 //! |---|---|
 //! | Sets and maps | `relations`, `maps`, `dimensions`, `points`, `constraints`, `spaces` |
-//! | Other values | `numbers`, `functions`, `schedule`, `scop`, and `value` for any of them |
+//! | Other values | `numbers`, `functions`, `quotient`, `affine`, `explanation`, `schedule`, `scop`, and `value` for any of them |
 //! | Storing | `saved`, `serde` |
 //! | Running | `calculator`, `limit`, `error` |
 
@@ -38,15 +38,18 @@ macro_rules! operator {
     };
 }
 
+mod affine;
 mod calculator;
 mod constraints;
 mod dimensions;
 mod error;
+mod explanation;
 mod functions;
 mod limit;
 mod maps;
 mod numbers;
 mod points;
+mod quotient;
 mod relations;
 mod saved;
 mod schedule;
@@ -58,14 +61,17 @@ mod spaces;
 mod tests;
 mod value;
 
+pub use affine::Affine;
 pub use calculator::Calculator;
 pub use constraints::{Constraint, Disjunct};
 pub use dimensions::Dimension;
 pub use error::{Error, Warning};
+pub use explanation::{Explanation, Proof, ProofStep};
 pub use functions::{Fold, Function, Polynomial};
 pub use limit::{Limit, with_host};
 pub use numbers::{Integer, Number};
 pub use points::{Pairs, Point, Points};
+pub use quotient::Quotient;
 pub use relations::{Map, Set};
 pub use schedule::{Order, Schedule};
 pub use scop::{Dependences, Scop, ScopReader};

@@ -4,11 +4,12 @@ use std::fmt;
 use std::str::FromStr;
 
 use dashu_int::IBig;
+use zpoly_notation::prose::decimal;
 use zpoly_sets::count::{self, Infinity};
 use zpoly_sets::error as engine;
 use zpoly_sets::num::{Int, Ratio};
 
-use super::{Error, unlimited};
+use super::{Error, computed, unlimited};
 
 /// An integer of any size. It converts from and to the primitive ones, text and bytes.
 ///
@@ -130,6 +131,18 @@ impl Number {
     /// The integer that it is, if it is one.
     pub fn as_integer(&self) -> Option<&Integer> {
         if let Number::Integer(integer) = self { Some(integer) } else { None }
+    }
+
+    /// Its text, rounded to so many decimal places. Halves go away from zero. It is an error if it is not finite.
+    pub fn to_decimal(&self, places: usize) -> Result<String, Error> {
+        let number = match self {
+            Number::Integer(integer) => integer.0.clone().into(),
+            Number::Fraction(numerator, denominator) if denominator.0.is_positive() => {
+                Ratio::new(numerator.0.clone(), denominator.0.clone())
+            }
+            _ => return Err(Error::invalid(format!("{self} has no decimal"))),
+        };
+        computed(|| decimal(&number, &places.into()))
     }
 
     pub(super) fn of(number: count::Number) -> Number {

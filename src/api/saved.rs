@@ -10,7 +10,7 @@ use zpoly_sets::error as engine;
 use zpoly_sets::num::Ratio;
 use zpoly_sets::set::{Conjunct, Params, Relation, Space, Union};
 
-use super::{Calculator, Error, Fold, Function, Map, Polynomial, Schedule, Scop, Set, Value, computed};
+use super::{Calculator, Error, Fold, Function, Map, Polynomial, Quotient, Schedule, Scop, Set, Value, computed};
 use crate::eval::{self, Kind, Shape};
 use crate::render::Format;
 
@@ -26,7 +26,7 @@ macro_rules! literals {
     )*};
 }
 
-literals!(Set, Map, Polynomial, Fold, Function);
+literals!(Set, Map, Polynomial, Fold, Quotient, Function);
 
 impl Schedule {
     /// A text that `parse` turns into the same tree.
@@ -36,7 +36,7 @@ impl Schedule {
 }
 
 /// The kinds that are saved as a literal, by their keys.
-const LITERALS: [(&str, Kind); 10] = [
+const LITERALS: [(&str, Kind); 11] = [
     ("integer", Kind::Integer),
     ("fraction", Kind::Fraction),
     ("boolean", Kind::Boolean),
@@ -44,6 +44,7 @@ const LITERALS: [(&str, Kind); 10] = [
     ("map", Kind::Map),
     ("polynomial", Kind::Polynomial),
     ("fold", Kind::Fold),
+    ("quotient", Kind::Quotient),
     ("tree", Kind::Tree),
     ("rational_set", Kind::RationalSet),
     ("rational_map", Kind::RationalMap),
@@ -51,7 +52,7 @@ const LITERALS: [(&str, Kind); 10] = [
 const VIEWS: [(&str, Shape); 3] = [("table", Shape::Table), ("plot", Shape::Plot), ("drawing", Shape::Drawing)];
 
 impl Value {
-    /// A text that holds the value, whatever its kind.
+    /// A text that holds the value, whatever its kind, but for an explanation.
     ///
     /// ```
     /// use zpoly::{Calculator, Value};
@@ -100,6 +101,11 @@ fn save(value: &eval::Value, nodes: &mut Vec<Json>) -> engine::Result<()> {
             json!([VIEWS.iter().find(|(_, shape)| *shape == view.shape).expect("all shapes are listed").0, null])
         }
         eval::Value::String(text) => json!(["string", **text]),
+        eval::Value::Explanation(_) => {
+            return Err(
+                engine::Error::invalid("an explanation cannot be saved").with_help("keep its text, or its JSON")
+            );
+        }
         eval::Value::Report(report) => json!(["report", *report.0]),
         eval::Value::Procedure(procedure) => json!(["function", procedure.definition(&procedure.name)]),
         eval::Value::Assignment(verdict) => json!(["section", verdict.assignment.text]),

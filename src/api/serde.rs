@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
 
-use super::{Fold, Function, Integer, Map, Polynomial, Schedule, Scop, Set, Space, Value};
+use super::{Affine, Fold, Function, Integer, Map, Polynomial, Quotient, Schedule, Scop, Set, Space, Value};
 
 macro_rules! as_text {
     ($($name:ident),* => $write:expr, $read:expr) => {$(
@@ -21,7 +21,7 @@ macro_rules! as_text {
     )*};
 }
 
-as_text!(Set, Map, Polynomial, Fold, Function, Schedule => |value| value.to_saved(), str::parse);
-as_text!(Integer, Space => |value| Ok(value.to_string()), str::parse);
+as_text!(Set, Map, Polynomial, Fold, Quotient, Function, Schedule => |value| value.to_saved(), str::parse);
+as_text!(Affine, Integer, Space => |value| Ok(value.to_string()), str::parse);
 as_text!(Scop => Scop::to_saved, Scop::from_saved);
 as_text!(Value => Value::to_saved, Value::from_saved);

@@ -5,7 +5,10 @@ use std::str::FromStr;
 
 use zpoly_notation::syntax::{Span, Word};
 
-use super::{Error, Fold, Function, Integer, Map, Number, Polynomial, Schedule, Scop, Set, computed, unlimited};
+use super::{
+    Error, Explanation, Fold, Function, Integer, Map, Number, Polynomial, Quotient, Schedule, Scop, Set, computed,
+    unlimited,
+};
 use crate::eval::operators::{convert, rows, select};
 use crate::eval::{self, Evaluator, Kind, Shape, parse_literal, unknown_operator, wrong_operands};
 use crate::render::{Format, Style, html_tables, render};
@@ -144,7 +147,7 @@ macro_rules! wrappers {
 }
 
 wrappers!(Integer: Integer, Set: Set, Map: Map, Polynomial: Polynomial, Fold: Fold, Function: FunctionMap);
-wrappers!(Schedule: Tree, Scop: Scop);
+wrappers!(Quotient: Quotient, Schedule: Tree, Scop: Scop, Explanation: Explanation);
 
 macro_rules! printed {
     ($($name:ident),*) => {$(
@@ -169,7 +172,7 @@ macro_rules! printed {
     )*};
 }
 
-printed!(Set, Map, Polynomial, Fold, Function, Schedule, Scop);
+printed!(Set, Map, Polynomial, Fold, Quotient, Function, Schedule, Scop, Explanation);
 
 macro_rules! literals {
     ($($name:ident),*) => {$(

@@ -10,7 +10,7 @@ impl Value {
     /// An expression on one line that gives this value, if the language has one.
     pub fn as_expression(&self) -> Result<Option<String>> {
         Ok(match self {
-            Value::Report(_) | Value::Procedure(_) => None,
+            Value::Report(_) | Value::Explanation(_) | Value::Procedure(_) => None,
             // A string has no escapes.
             Value::String(text) if text.contains(['"', '\n']) => None,
             Value::Scop(scop) => Some(format!("scop \"{}\"", scop.saved()?)),

@@ -52,6 +52,15 @@ impl Evaluation<'_> {
                 let image = self.apply(Word { text: "()", span }, &operands, span);
                 image.map(Some).map_err(|failure| self.with_space_hint(failure, callee, &operands[0]))
             }
+            _ if matches!(
+                applied.flagged().unwrap_or(&applied).kind(),
+                Kind::Polynomial | Kind::Fold | Kind::Quotient
+            ) =>
+            {
+                let function = applied.flagged().unwrap_or(&applied).clone();
+                let operands = [function, self.evaluate(&Expr::new(ExprKind::List(arguments.to_vec()), span))?];
+                self.apply(Word { text: "evaluate", span }, &operands, span).map(Some)
+            }
             _ => Err(Problem::new(span, format!("a value applies to one argument, not {}", arguments.len())).into()),
         }
     }

@@ -141,7 +141,8 @@ impl Evaluation<'_> {
 }
 
 fn is_numeric(value: &Value) -> bool {
-    matches!(value.flagged().unwrap_or(value).kind(), Kind::Integer | Kind::Fraction | Kind::Polynomial | Kind::Fold)
+    let kind = value.flagged().unwrap_or(value).kind();
+    matches!(kind, Kind::Integer | Kind::Fraction | Kind::Polynomial | Kind::Fold | Kind::Quotient)
 }
 
 /// How many `steps` belong to the right side of a comparison. As in iscc, `A <= B * (B <= A)` and `A = B + " so far"`

@@ -43,7 +43,7 @@ impl Evaluation<'_> {
     }
 
     /// Runs `work` on a tree of `source` that has been evaluated before, with the variables `locals`.
-    fn replay<T>(&mut self, source: &Arc<Source>, locals: Locals, work: impl FnOnce(&mut Evaluation) -> T) -> T {
+    pub fn replay<T>(&mut self, source: &Arc<Source>, locals: Locals, work: impl FnOnce(&mut Evaluation) -> T) -> T {
         let outer = self.evaluator.variables.enter_function(locals);
         let origin = Origin { source, ..self.origin };
         let outcome = work(&mut Evaluation { is_replay: true, ..self.inner(origin) });
@@ -52,9 +52,15 @@ impl Evaluation<'_> {
     }
 
     /// What `work` makes of the expression that gave `name` its empty value.
-    fn in_definition<T>(&mut self, name: &str, work: impl FnOnce(&mut Evaluation, &Expr) -> Outcome<T>) -> Option<T> {
+    pub fn in_definition<T>(
+        &mut self,
+        name: &str,
+        work: impl FnOnce(&mut Evaluation, &Expr) -> Outcome<T>,
+    ) -> Option<T> {
         let definition = self.variables().definition(name)?;
-        self.replay(&definition.source, definition.scope.clone(), |again| work(again, &definition.expr).ok())
+        self.replay(&definition.source, self.variables().scope_of(&definition), |again| {
+            work(again, &definition.expr).ok()
+        })
     }
 
     fn reason(&mut self, expr: &Expr) -> Outcome<String> {

@@ -11,7 +11,7 @@ use super::operators;
 use super::scop_files::parse_file;
 use super::suggest::{bare_tuple, unknown_infix, unknown_operator, unknown_variable, wrong_operands};
 use super::traps::{Trap, parameter_case};
-use super::value::Value;
+use super::value::{Shape, Value};
 
 /// The operators of iscc that can meet a rational operand without having a row for it. Scripts rely on their results.
 #[rustfmt::skip]
@@ -106,6 +106,8 @@ impl Evaluation<'_> {
     fn prefix(&mut self, operator: Word, operand: &Expr, span: Span) -> Outcome<Value> {
         match operator.text {
             "why" => self.why(operand),
+            "explain" => self.explain(operand),
+            "plot" => Ok(Value::View(self.plotted(operand)?.view(Shape::Plot))),
             "not" => self.not(operand),
             "where" => self.where_holds(operand),
             _ if let Some(problem) = unknown_infix(operator, operand, self.variables()) => Err(problem.into()),

@@ -14,6 +14,7 @@ use zpoly_sets::set::Union;
 use super::evaluation::Evaluation;
 use super::failure::{At, Failure, Outcome, problem};
 use super::message::{Message, located};
+use super::operators::simplest;
 use super::scop_files::{in_file, scops_in};
 use super::value::Value;
 
@@ -144,6 +145,14 @@ fn written_value(expr: &Expr, context: &mut Context) -> Read<Value> {
                 && b.is_positive() =>
         {
             Ratio::new(a.clone(), b.clone()).into()
+        }
+        ExprKind::Chain { first, rest }
+            if let [(sign, second)] = &rest[..]
+                && &*sign.text == "/"
+                && let Value::Polynomial(numerator) = written_value(first, context)?
+                && let Value::Polynomial(denominator) = written_value(second, context)? =>
+        {
+            simplest(numerator.over(&denominator)?)?
         }
         _ => return Err(no_literal(expr.span).into()),
     })

@@ -140,7 +140,7 @@ impl Migration<'_> {
 
     fn resolved(&self, expr: &Expr) -> Option<Expr> {
         let is_named = |word: &str| self.locals.iter().any(|name| &*name.text == word);
-        let is_operator = |word: &str| !rows(word).is_empty() || matches!(word, "not" | "where" | "why");
+        let is_operator = |word: &str| !rows(word).is_empty() || matches!(word, "explain" | "not" | "where" | "why");
         resolve(expr, self.source, &|word| is_named(word) || !is_operator(word)).ok()
     }
 

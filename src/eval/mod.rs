@@ -2,7 +2,7 @@
 //!
 //! An [`Evaluator`] runs scripts, and hands each result and each message to a [`Frontend`]. It
 //! knows nothing of the terminal. An `evaluation` is one statement at work, and has its rules in `statement`,
-//! `expression`, `chain`, `calls`, `program`, `threshold` and `literals`, and those of `why` in `explain` and `conflict`.
+//! `expression`, `chain`, `calls`, `program`, `threshold` and `literals`, and those of `why` in `why` and `conflict`, and those of `explain` in `explain`.
 //! `stored` gives the text of a `value` that reads back without loss.
 
 #[cfg(feature = "cli")]
@@ -35,6 +35,7 @@ mod threshold;
 mod traps;
 mod value;
 mod variables;
+mod why;
 
 pub use evaluation::{Evaluator, Script};
 pub use failure::problem;

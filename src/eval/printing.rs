@@ -111,10 +111,20 @@ impl Value {
             Value::RationalSet(set) | Value::RationalMap(set) => write_literal(out, Literal::Rational(set), manner)?,
             Value::Polynomial(function) => write_literal(out, Literal::Polynomial(function), manner)?,
             Value::Fold(function) => write_literal(out, Literal::Fold(function), manner)?,
+            // Without the parentheses, `read` would stop after the first literal.
+            Value::Quotient(quotient) => {
+                for (part, after) in [(quotient.numerator()?, " / "), (quotient.denominator()?, "")] {
+                    out.open(Group::Parentheses);
+                    write_literal(out, Literal::Polynomial(&part), manner)?;
+                    out.close(Group::Parentheses);
+                    out.put(Role::Plain, after);
+                }
+            }
             Value::Vertex(vertex) => write_literal(out, Literal::Vertex(vertex), manner)?,
             Value::Tree(tree) => write_flow(out, tree)?,
             Value::Scop(scop) => out.put(Role::Plain, &summary(scop)),
             Value::Assignment(verdict) => out.put(Role::Source, &format!("section(\"{}\")", verdict.assignment.text)),
+            Value::Explanation(explanation) => out.put(Role::Plain, &explanation.text_lines(usize::MAX).join("\n")),
             Value::Report(report) => out.put(Role::Plain, report.0.trim_end_matches('\n')),
             Value::View(view) => {
                 out.put(Role::Keyword, if view.shape == Shape::Table { "table " } else { "plot " });

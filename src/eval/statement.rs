@@ -76,7 +76,9 @@ impl Evaluation<'_> {
         };
         self.show_warnings();
         match (value, echo) {
-            (Some(value), Echo::Number) if !matches!(value, Value::Report(_) | Value::View(_)) => {
+            (Some(value), Echo::Number)
+                if !matches!(value, Value::Report(_) | Value::Explanation(_) | Value::View(_)) =>
+            {
                 self.show(&value, Some(&self.variables().next_result()), expr.span)?;
                 self.evaluator.variables.add_result(value, expr, self.origin.source);
             }
@@ -104,7 +106,7 @@ impl Evaluation<'_> {
         if operator.text != "plot" {
             return Err(Problem::new(operator.span, format!("`{}` takes no file name", operator.text)).into());
         }
-        Ok(Value::View(self.evaluate(operand)?.view(Shape::Drawing)))
+        Ok(Value::View(self.plotted(operand)?.view(Shape::Drawing)))
     }
 
     fn show(&mut self, value: &Value, label: Option<&str>, span: Span) -> Outcome<()> {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use zpoly_loops::tree::Tree;
 use zpoly_scop::Scop;
-use zpoly_sets::count::{Coordinates, Fold, Number, Piecewise, Quasi};
+use zpoly_sets::count::{Coordinates, Fold, Number, Piecewise, Quasi, Quotient};
 use zpoly_sets::error::{Error, Result};
 use zpoly_sets::geometry::rational::Rational;
 use zpoly_sets::num::{Int, Ratio};
@@ -75,6 +75,7 @@ values! {
     FunctionMap(FunctionMap), "map of expressions", "map";
     Polynomial(Piecewise<Quasi>), "polynomial", "piecewise quasipolynomial";
     Fold(Piecewise<Fold>), "fold", "piecewise quasipolynomial fold";
+    Quotient(Piecewise<Quotient>), "quotient", "quotient";
     Tree(Tree), "tree", "schedule";
     RationalSet(Rational), "rational set", "set";
     RationalMap(Rational), "rational map", "map";
@@ -83,11 +84,12 @@ values! {
     Scop(Arc<Scop>), "SCoP", "scop";
 
     Assignment(Arc<zpoly_fortran::sections::Verdict>), "assignment", "assignment";
+    Explanation(Arc<zpoly_proofs::Explanation>), "explanation", "explanation";
     Report(Report), "report", "report";
     View(View), "view", "view";
 }
 
-/// Lines of text that are shown as they are, such as an explanation or generated code.
+/// Lines of text that are shown as they are, such as the answer of `why` or generated code.
 #[derive(Clone)]
 pub struct Report(pub Arc<str>);
 

@@ -5,6 +5,7 @@
 
 pub mod dataflow;
 pub mod dimensions;
+pub mod formulas;
 mod questions;
 mod scope;
 #[cfg(test)]

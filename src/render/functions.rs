@@ -25,7 +25,12 @@ impl Scalar for Fold {}
 
 impl<T: Scalar> Show for Piecewise<T> {
     fn sheets(&self, detail: Detail) -> Result<Vec<Sheet>> {
-        Ok(vec![value_sheet(self, most_points(detail))?.map_or_else(|| piece_sheet(self, detail.spelling()), Ok)?])
+        let formula = |value: &T, names: &Names| match detail.spelling() {
+            Spelling::Readable => readable::formula(value, names),
+            Spelling::Isl => Ok(spelling(value, names)),
+        };
+        let values = value_sheet(self, most_points(detail))?;
+        Ok(vec![values.map_or_else(|| piece_sheet(self, detail.spelling(), &formula), Ok)?])
     }
 
     fn describe(&self, object: &mut Object) -> Result<()> {
@@ -55,7 +60,7 @@ impl Show for Piecewise<Coordinates> {
 }
 
 /// Adds the `parameters`, and the `pieces`, each with its `domain` and the keys of its value.
-fn describe_pieces<T: Formula>(
+pub fn describe_pieces<T: Formula>(
     function: &Piecewise<T>,
     object: &mut Object,
     keys: impl Fn(&T, &Names) -> Json,
@@ -81,7 +86,7 @@ fn spelling(value: &impl Spelled, names: &Names) -> String {
 }
 
 /// One row a point of the domain, with the value there; `None` if there are more than `room`.
-fn value_sheet<T: Spelled>(function: &Piecewise<T>, mut room: usize) -> Result<Option<Sheet>> {
+pub fn value_sheet<T: Formula>(function: &Piecewise<T>, mut room: usize) -> Result<Option<Sheet>> {
     let (mut listed, mut values) = (Vec::new(), Vec::new());
     for part in function.parts() {
         let mut found: Vec<(Vec<Int>, &T)> = Vec::new();
@@ -108,20 +113,26 @@ fn value_sheet<T: Spelled>(function: &Piecewise<T>, mut room: usize) -> Result<O
 }
 
 /// One row a piece.
-fn piece_sheet<T: Spelled>(function: &Piecewise<T>, style: Spelling) -> Result<Sheet> {
+pub fn piece_sheet<T: Formula>(
+    function: &Piecewise<T>,
+    style: Spelling,
+    formula: &dyn Fn(&T, &Names) -> Result<String>,
+) -> Result<Sheet> {
     let skipped = usize::from(function.parts().iter().all(|part| part.space.is_params()));
     let mut rows = Vec::new();
     for part in function.parts() {
         let names = Names::new(function.params(), &part.space);
         for Piece { domain, value } in &part.pieces {
             budget::check()?;
-            let (formula, condition) = match style {
-                Spelling::Readable => {
-                    (readable::formula(value, &names)?, condition(domain, &names, Numbers::Integers)?)
-                }
-                Spelling::Isl => (spelling(value, &names), domain_text(domain, &names)),
+            let condition = match style {
+                Spelling::Readable => condition(domain, &names, Numbers::Integers)?,
+                Spelling::Isl => domain_text(domain, &names),
             };
-            let cells = [space_text(function.params(), &part.space), formula, condition.unwrap_or("true".into())];
+            let cells = [
+                space_text(function.params(), &part.space),
+                formula(value, &names)?,
+                condition.unwrap_or("true".into()),
+            ];
             rows.push(cells.into_iter().skip(skipped).map(Cell::from).collect());
         }
     }
@@ -133,7 +144,7 @@ fn polynomials(formula: &impl Formula) -> Json {
     formula.functions().iter().map(polynomial).collect()
 }
 
-fn polynomial(function: &Quasi) -> Json {
+pub fn polynomial(function: &Quasi) -> Json {
     let width = function.dims() + function.floors().len();
     let terms = function.polynomial().terms().iter().map(|(monomial, coefficient)| {
         let power = |column: usize| monomial.iter().filter(|&&factor| factor as usize == column).count();

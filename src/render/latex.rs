@@ -16,7 +16,8 @@ pub fn formula(phrase: &Phrase) -> Option<String> {
     phrase.whole().pieces().all(is_mathematics).then(|| typeset(phrase.whole()))
 }
 
-fn typeset(run: Run) -> String {
+/// Text without a structure is set as words.
+pub fn typeset(run: Run) -> String {
     let parts: Vec<Run> = run.parts().collect();
     typeset_parts(&parts)
 }
@@ -34,8 +35,10 @@ fn typeset_parts(parts: &[Run]) -> String {
                 if matches!(after, Some(Open(Group::Parentheses | Group::Floor | Group::Ceiling))) => {}
             Role::Sign(Sign::SuchThat) if before == Some(Role::Sign(Sign::Rational)) => out += r"\mid ",
             Role::Sign(sign) => out += symbol(sign),
+            Role::Plain if !text.is_empty() => out += &format!(r"\text{{{}}}", escaped(text)),
             Role::Variable => out += &variable(text),
             TupleName | Role::Constant => out += &format!(r"\mathrm{{{}}}", text.replace('_', r"\_")),
+            Role::Word if text == "xor" => out += r"\operatorname{xor}",
             Role::Word => out.extend(["\\", text]),
             _ => out += text,
         }

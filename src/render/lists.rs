@@ -61,7 +61,7 @@ fn is_plain(value: &Value) -> bool {
 
 /// Whether it may be what a sweep measures.
 fn is_formula(value: &Value) -> bool {
-    is_plain(value) || matches!(value, Value::Polynomial(_) | Value::Fold(_))
+    is_plain(value) || matches!(value, Value::Polynomial(_) | Value::Fold(_) | Value::Quotient(_))
 }
 
 /// A first row of strings is the heading. Rows of several cells are numbered only for programs, and only without one.

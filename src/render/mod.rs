@@ -3,7 +3,7 @@
 //! | Job | Files |
 //! |---|---|
 //! | The choice of a format, and what all values have in it | `style`, `show` |
-//! | One kind of value | `relations`, `rationals`, `functions`, `trees`, `lists`, `scop`, `sections` |
+//! | One kind of value | `relations`, `rationals`, `functions`, `quotients`, `trees`, `lists`, `explanations`, `scop`, `sections` |
 //! | One format | `sheet` (tables and CSV), `html`, `json`, `latex`, `classic`, `c`, `smtlib`, `plot`, `page` |
 //!
 //! The calculator's own notation is in `eval::printing`.
@@ -12,6 +12,7 @@
 
 mod c;
 mod classic;
+mod explanations;
 mod functions;
 mod html;
 mod json;
@@ -21,6 +22,7 @@ mod lists;
 #[cfg(feature = "worksheet")]
 pub mod page;
 mod plot;
+mod quotients;
 mod rationals;
 mod relations;
 mod scop;
@@ -44,7 +46,8 @@ pub use style::{Format, Style};
 pub use transcript::Transcript;
 
 use crate::eval::{Manner, Shape, Value};
-use zpoly_notation::print::sink::Sink;
+use zpoly_notation::print::sink::{Role, Sink};
+use zpoly_notation::prose::approximation;
 pub use zpoly_notation::prose::{counted, printable};
 use zpoly_notation::readable::Spelling;
 use zpoly_sets::error::Result;
@@ -54,7 +57,10 @@ impl Style {
     #[cfg(feature = "cli")]
     pub fn gives_notation(self, value: &Value) -> bool {
         matches!(self.format, Format::Isl | Format::Readable)
-            && !matches!(value, Value::View(_) | Value::Report(_) | Value::Scop(_) | Value::Assignment(_))
+            && !matches!(
+                value,
+                Value::View(_) | Value::Report(_) | Value::Explanation(_) | Value::Scop(_) | Value::Assignment(_)
+            )
     }
 
     /// Tables are in the readable style wherever only people read them.
@@ -74,11 +80,17 @@ impl Style {
         }
     }
 
-    /// Writes a result in the notation. At a terminal, a count that is a number shows as one in isl's style too.
+    /// Writes a result in the notation. At a terminal, a count that is a number shows as one in isl's style too,
+    /// and a comment beside a fraction has its decimal.
     pub fn write_notation(self, out: &mut dyn Sink, value: &Value) -> Result<()> {
         let is_lone_count = self.width.is_some() && matches!(value, Value::Polynomial(_));
         let manner = self.manner();
-        value.write_result(out, Manner { has_bare_numbers: manner.has_bare_numbers || is_lone_count, ..manner })
+        value.write_result(out, Manner { has_bare_numbers: manner.has_bare_numbers || is_lone_count, ..manner })?;
+        if let (Value::Fraction(fraction), Some(_)) = (value, self.width) {
+            let (digits, is_exact) = approximation(fraction);
+            out.put(Role::Source, &format!("  # {}{digits}", if is_exact { "" } else { "about " }));
+        }
+        Ok(())
     }
 }
 
@@ -92,6 +104,9 @@ pub fn render(value: &Value, style: Style) -> Result<String> {
         (_, Format::Csv) => sheet::as_csv(&sheets(value, Detail::Whole)?),
         (Value::View(_), Format::Latex) => Ok(latex::tables(&sheets(value, style.glance())?)),
         (Value::View(_), _) => Ok(sheet::as_text(&sheets(value, style.glance())?, style)),
+        (Value::Explanation(explanation), Format::Isl | Format::Readable) if let Some(width) = style.width => {
+            Ok(explanations::at_a_glance(explanation, width))
+        }
         (Value::Report(_), _) | (_, Format::Isl | Format::Readable) => {
             let mut text = String::new();
             style.write_notation(&mut text, value).map(|()| text)

@@ -37,11 +37,13 @@ fn shown(value: &Value) -> Option<&dyn Show> {
         Value::List(items) => items,
         Value::Polynomial(function) => function,
         Value::Fold(function) => function,
+        Value::Quotient(quotient) => quotient,
         Value::Vertex(vertex) => vertex,
         Value::RationalSet(rational) | Value::RationalMap(rational) => rational,
         Value::Tree(tree) => tree,
         Value::Scop(scop) => scop,
         Value::Assignment(verdict) => &**verdict,
+        Value::Explanation(explanation) => &**explanation,
         _ => return None,
     })
 }

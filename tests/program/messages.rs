@@ -154,7 +154,8 @@ fn a_type_error_lists_what_the_operator_takes() {
               | ^^^^
               |
               = help: application takes `map(set)`, `map(map)`, `polynomial(set)`, `polynomial(map)`,
-                      `fold(set)`, `fold(map)`
+                      `fold(set)`, `fold(map)`, `polynomial(integer)`, `fold(integer)`,
+                      `quotient(integer)`
             error: `union` cannot take a set, a set and a set
              --> <stdin>:6:1
               |

@@ -35,7 +35,7 @@ impl Binding {
     fn of_prefix(operator: &str) -> Binding {
         match operator {
             // These take the whole rest.
-            "plot" | "table" | "typeof" | "vertices" | "where" | "why" => Binding::Or,
+            "explain" | "plot" | "table" | "typeof" | "vertices" | "where" | "why" => Binding::Or,
             "not" => Binding::Not,
             _ => Binding::Prefix,
         }

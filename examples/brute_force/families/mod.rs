@@ -3,6 +3,7 @@
 mod counting;
 mod dataflow;
 mod dimensions;
+mod formulas;
 mod geometry;
 mod loops;
 mod notations;
@@ -40,6 +41,7 @@ pub static FAMILIES: &[Family] = &[
     family("sums", 3, counting::sum),
     family("polynomials", 3, counting::arithmetic),
     family("bounds", 2, counting::bound),
+    family("formulas", 1, formulas::quotient),
     family("dataflow", 4, dataflow::sources),
     family("scops", 1, dataflow::scop),
     family("schedules", 1, loops::schedule),

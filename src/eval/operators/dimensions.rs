@@ -103,7 +103,7 @@ pub static AREA: Area = Area {
     ],
 };
 
-fn key(value: &Value) -> Result<Key> {
+pub fn key(value: &Value) -> Result<Key> {
     match value {
         Value::String(name) => Ok(Key::Name(name.clone())),
         Value::Integer(position) => Ok(Key::Position(position.clone())),

@@ -36,6 +36,7 @@ mod counting_numbers;
 mod counting_vertices;
 mod dataflow;
 mod dimensions;
+mod formulas;
 mod geometry;
 mod inspection;
 mod lists;
@@ -55,9 +56,11 @@ mod transformations;
 mod trees;
 
 pub use comparisons::witness;
+pub use dimensions::key;
 #[cfg(feature = "cli")]
 pub use dispatch::equal;
 pub use dispatch::{convert, rows, select};
+pub use formulas::simplest;
 pub use lists::elements;
 pub use numbers::require_defined;
 pub use reference::{STATEMENTS, rows_about};
@@ -75,6 +78,7 @@ pub static AREAS: &[&Area] = &[
     &counting::AREA,
     &counting::ARITHMETIC,
     &counting_numbers::AREA,
+    &formulas::AREA,
     &trees::AREA,
     &scheduling::AREA,
     &transformations::QUESTIONS,
@@ -89,6 +93,7 @@ pub static AREAS: &[&Area] = &[
     // Rows that take any value come last.
     &basics::AREA,
     &numbers::AREA,
+    &formulas::QUOTIENTS,
     &lists::AREA,
     &inspection::AREA,
 ];

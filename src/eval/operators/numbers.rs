@@ -77,6 +77,7 @@ pub fn number(value: &Value) -> Result<Ratio> {
     value.as_number().ok_or_else(|| match value.flagged().unwrap_or(value) {
         Value::Polynomial(count) if count.only_value().is_none() => not_plain(value),
         Value::Fold(bound) if bound.only_value().is_none() => not_plain(value),
+        Value::Quotient(_) => not_plain(value),
         Value::Polynomial(_) | Value::Fold(_) => Error::unbounded("this is not a finite number"),
         other => Error::invalid(format!("{} is not a number", other.kind().described())),
     })

@@ -202,8 +202,8 @@ fn wrong_values_are_named() {
             «1..10^7» the list is too large (a list may nest 200 deep and hold 1000000 items in all)
             «//» division by zero
             «mod» division by zero
-            «(0 / 1)^(1 / 2)» `^` cannot take an integer and a fraction (`^` takes `map^integer`, `integer^integer`, `fraction^integer`)
-            «2.5» numbers have no decimal point (write a fraction, as in `5/2`)
+            «(0 / 1)^(1 / 2)» `^` cannot take an integer and a fraction (`^` takes `map^integer`, `integer^integer`, `fraction^integer`, `quotient^integer`)
+            5/2
             «max» an empty list has no least or greatest item
             «min» a set is not a number
             > coordinates { [0:1] }; coordinates { }; number { [0] }; number card { [0:] }; where 3

@@ -59,6 +59,11 @@ impl Axis {
         })
     }
 
+    /// Where a value between the places stands, if those are a step of 1 apart.
+    pub fn fractional_place(&self, value: &Ratio) -> f64 {
+        approximately(&(value - &Ratio::from(self.first.clone())))
+    }
+
     pub fn value(&self, place: usize) -> Int {
         self.listed.get(place).cloned().unwrap_or_else(|| &self.first + &self.step * Int::from(place))
     }

@@ -45,6 +45,11 @@ impl HalfSpace {
     /// The plane of a drawing in two dimensions.
     pub const PAGE: HalfSpace = HalfSpace { normal: [0.0, 0.0, 1.0], offset: 0.0 };
 
+    /// Whether it holds somewhere within `reach` of `point`, along each axis.
+    pub fn holds_near(&self, point: Vector, reach: Vector) -> bool {
+        self.at(point) + dot(self.normal.map(f64::abs), reach) >= -TOLERANCE
+    }
+
     fn at(&self, point: Vector) -> f64 {
         dot(self.normal, point) + self.offset
     }

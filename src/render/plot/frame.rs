@@ -6,6 +6,8 @@ use super::shapes::{LETTER, LONGEST_SIDE, Position};
 
 /// From one lattice point to the next, unless the plot is large. Strips always have so much room.
 const WIDEST_PITCH: f64 = 36.0;
+/// The same where a polygon lies between the points.
+const PITCH_FOR_REGIONS: f64 = 144.0;
 /// Between the axes and the outermost points. The names of constraints stand there.
 pub const MARGIN: f64 = 32.0;
 
@@ -21,7 +23,9 @@ pub struct Frame {
 impl Frame {
     pub fn around(scene: &Scene) -> Frame {
         let Scene { x, y, strips, .. } = scene;
-        let pitch = (LONGEST_SIDE / x.count.max(y.count).max(1) as f64).min(WIDEST_PITCH);
+        let count = x.count.max(y.count).max(1) as f64;
+        let roomy = if scene.has_regions() { (0.6 * LONGEST_SIDE / count).min(PITCH_FOR_REGIONS) } else { 0.0 };
+        let pitch = (LONGEST_SIDE / count).min(WIDEST_PITCH).max(roomy);
         let left = 16.0 + LETTER * strips.iter().map(String::len).fold(y.label_width(), usize::max) as f64;
         let mut frame = Frame { left, right: 0.0, top: 40.0, bottom: 0.0, pitch, strips: strips.len() };
         let (right, top) = frame.at((x.count.saturating_sub(1), scene.rows().saturating_sub(1)));
@@ -43,7 +47,7 @@ impl Frame {
 
     /// 1 for a small plot, and less for a large one.
     pub fn scale(&self) -> f64 {
-        self.pitch / WIDEST_PITCH
+        (self.pitch / WIDEST_PITCH).min(1.0)
     }
 
     /// The radius of a point's mark.

@@ -5,11 +5,14 @@ use std::collections::BTreeMap;
 use zpoly_notation::print::names::Names;
 use zpoly_notation::readable::chains::Numbers;
 use zpoly_notation::readable::condition::condition;
+use zpoly_proofs::{Subject, is_small_polygon};
 use zpoly_sets::error::{Error, Result};
+use zpoly_sets::geometry::rational::Rational;
 use zpoly_sets::num::{Int, Row};
 use zpoly_sets::set::{Conjunct, Name, Points, Relation, Space, Tuple, Union, points};
 
 use super::example::fixing;
+use super::region::Extent;
 use crate::eval::Value;
 use crate::render::listing::{list, space_text, used_parameters};
 
@@ -40,6 +43,10 @@ pub struct Part {
     pub points: Vec<Vec<Int>>,
     /// For each disjunct of a set, its constraints that have no floors.
     pub boundaries: Vec<Vec<Constraint>>,
+    /// For a rational set, the extent of each polyhedron.
+    pub extents: Vec<Extent>,
+    /// Further points that the axes have to reach.
+    pub lattice_corners: Vec<Vec<Int>>,
 }
 
 /// `row >= 0`, on the coordinates alone.
@@ -66,8 +73,9 @@ pub struct Contents {
 }
 
 pub fn gather(value: &Value, depth: Depth) -> Result<Contents> {
-    let mut unions = Vec::new();
-    collect(value, &mut unions)?;
+    let mut subjects = Vec::new();
+    collect(value, &mut subjects)?;
+    let unions = subjects.iter().map(integer_points).collect::<Result<Vec<_>>>()?;
     let spaces = || unions.iter().flat_map(Union::parts).map(Relation::space);
     let are_graphs = spaces().all(|space| {
         space.ends().is_some_and(|(input, output)| input.len() == 1 && output.len() == 1 && !is_tile(output))
@@ -98,24 +106,53 @@ pub fn gather(value: &Value, depth: Depth) -> Result<Contents> {
             if spaces().filter(|&space| space == part.space()).count() > 1 {
                 label = format!("{label}, item {position}");
             }
-            let alone = union.with_parts([part.clone()]);
+            let alone = Union::new(union.params().clone(), vec![part.clone()]);
             match contents.add(&alone, role, &label) {
                 Err(Error::Invalid(_) | Error::Unbounded(_) | Error::TooLarge(_)) if role != Role::Points => {
                     contents.add(&within(alone, &sets)?, role, &label)?
                 }
                 outcome => outcome?,
             }
+            if let Subject::Region(region) = &subjects[position]
+                && let Some(polyhedra) = region.part(part.space())
+            {
+                contents.add_region(region.params(), polyhedra)?;
+            }
         }
     }
     Ok(contents)
 }
 
-fn collect(value: &Value, unions: &mut Vec<Union>) -> Result<()> {
+/// The points that are drawn of a subject. Each of its spaces has a part, even without a point.
+fn integer_points(subject: &Subject) -> Result<Union> {
+    let (points, spaces) = match subject {
+        Subject::Points(points) => (points.normal_form()?, points.spaces()),
+        Subject::Region(region) => (region.integer_points().normal_form()?, region.spaces()),
+    };
+    let params = points.params();
+    let part = |space: Space| Relation::new(space.clone(), params.len(), points.disjuncts_in(&space).to_vec());
+    Ok(Union::new(params.clone(), spaces.into_iter().map(part).collect()))
+}
+
+fn collect(value: &Value, subjects: &mut Vec<Subject>) -> Result<()> {
     match value.flagged().unwrap_or(value) {
-        value if let Some(union) = value.as_union() => {
-            unions.push(union.normal_form()?.filter_map(|part| (!part.disjuncts().is_empty()).then(|| part.clone())))
+        // A polygon shows why a set has no point.
+        Value::Set(set)
+            if set.is_empty()?
+                && let Ok(region) = Rational::with_constraints_of(set)
+                && is_small_polygon(&region)? =>
+        {
+            subjects.push(Subject::Region(region))
         }
-        Value::List(items) => items.iter().try_for_each(|item| collect(item, unions))?,
+        value if let Some(union) = value.as_union() => {
+            let normal = union.normal_form()?;
+            subjects
+                .push(Subject::Points(normal.filter_map(|part| (!part.disjuncts().is_empty()).then(|| part.clone()))))
+        }
+        Value::RationalSet(region) | Value::RationalMap(region) => subjects
+            .push(Subject::Region(region.filter_map(|part| (!part.polyhedra().is_empty()).then(|| part.clone())))),
+        Value::Explanation(explanation) => subjects.extend(explanation.subjects()?),
+        Value::List(items) => items.iter().try_for_each(|item| collect(item, subjects))?,
         other => {
             let help =
                 "`plot` takes a set, a map, a list of them such as `(domain, dependences)`, a polynomial or a sweep";
@@ -202,12 +239,20 @@ impl Contents {
         let has_outline =
             part.space().input().is_none() && variables.len() > 1 && part.disjuncts().len() <= MOST_OUTLINES;
         let outlined = part.disjuncts().iter().filter(|_| has_outline);
-        let boundaries = outlined.map(|set| self.boundary(set, union.params(), &names)).collect::<Result<_>>()?;
-        self.parts.push(Part { role, space: part.space().clone(), label: label.into(), variables, points, boundaries });
+        let boundaries =
+            outlined.map(|set| self.boundary(set, union.params(), &names, Numbers::Integers)).collect::<Result<_>>()?;
+        let (space, label, extents, lattice_corners) = (part.space().clone(), label.into(), Vec::new(), Vec::new());
+        self.parts.push(Part { role, space, label, variables, points, boundaries, extents, lattice_corners });
         Ok(())
     }
 
-    fn boundary(&self, set: &Conjunct, params: &[Name], names: &Names) -> Result<Vec<Constraint>> {
+    pub(super) fn boundary(
+        &self,
+        set: &Conjunct,
+        params: &[Name],
+        names: &Names,
+        numbers: Numbers,
+    ) -> Result<Vec<Constraint>> {
         let values =
             Row::from_coefficients(params.iter().map(|it| self.parameters.get(it).cloned().unwrap_or_default()));
         let on_coordinates = |row: &Row| row.remove_columns(0..params.len()) + &row.linear().at(&values);
@@ -221,8 +266,7 @@ impl Contents {
             } else {
                 alone.add_inequality(row.clone());
             }
-            constraints
-                .push(Constraint { row: on_coordinates(row), text: condition(&[alone], names, Numbers::Integers)? });
+            constraints.push(Constraint { row: on_coordinates(row), text: condition(&[alone], names, numbers)? });
             constraints.extend(is_equality.then(|| Constraint { row: -on_coordinates(row), text: None }));
         }
         Ok(constraints)
@@ -244,16 +288,19 @@ impl Contents {
                 _ => open.push((column, &**name)),
             }
         }
-        let names: Vec<&str> = open.iter().map(|(_, name)| *name).collect();
-        let (cause, fix) = match names[..] {
-            [] => return Ok(fixed),
-            [name] => (format!("the parameter `{name}` has no single value"), "fix it"),
-            _ => (format!("the parameters `{}` have no single values", names.join("`, `")), "fix them"),
-        };
-        let (list, values) = (names.join(", "), fixing(part.disjuncts(), &open)?);
-        let help = format!("{fix}, as in `plot (X * [{list}] -> {{ : {values} }})`");
-        Err(Error::invalid(format!("{cause}, so there is no one picture")).with_help(help))
+        if open.is_empty() { Ok(fixed) } else { Err(not_fixed(part.disjuncts(), &open)?) }
     }
+}
+
+/// The error for `open` parameters, with values for them that leave one of `sets` a point.
+pub fn not_fixed(sets: &[Conjunct], open: &[(usize, &str)]) -> Result<Error> {
+    let names: Vec<&str> = open.iter().map(|(_, name)| *name).collect();
+    let (cause, fix) = match names[..] {
+        [name] => (format!("the parameter `{name}` has no single value"), "fix it"),
+        _ => (format!("the parameters `{}` have no single values", names.join("`, `")), "fix them"),
+    };
+    let help = format!("{fix}, as in `plot (X * [{}] -> {{ : {} }})`", names.join(", "), fixing(sets, open)?);
+    Ok(Error::invalid(format!("{cause}, so there is no one picture")).with_help(help))
 }
 
 /// An error whose help shows how to cut a window out of `space`.

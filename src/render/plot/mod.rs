@@ -2,7 +2,7 @@
 //!
 //! | Value | Its data | Its picture |
 //! |---|---|---|
-//! | Sets and maps of one or two dimensions | `gather`, then `scene` | `text`; `drawing` with `frame`, `outlines` and `tiles` |
+//! | Sets and maps of one or two dimensions | `gather` with `region`, then `scene` | `text`; `drawing` with `frame`, `outlines` and `tiles` |
 //! | Those of three | `gather` | `solid` |
 //! | A function of one variable, a sweep | `function`, `sweep` | `chart` |
 //! | A function of two | `gather`, `function`, `sweep` | `grid`, `grid_drawing` |
@@ -21,6 +21,7 @@ mod grid;
 mod grid_drawing;
 mod outlines;
 mod palette;
+mod region;
 mod scene;
 mod shapes;
 mod solid;
@@ -67,11 +68,12 @@ pub fn as_svg(value: &Value) -> Result<String> {
     }
 }
 
-/// The numbers of a polynomial, a fold or a sweep; `None` for another value.
+/// The numbers of a polynomial, a fold, a quotient or a sweep; `None` for another value.
 fn sampled(value: &Value, most_bars: usize, room: Room) -> Result<Option<Sampled>> {
     match value.flagged().unwrap_or(value) {
         Value::Polynomial(function) => function::sampled(function, most_bars, room).map(Some),
         Value::Fold(function) => function::sampled(function, most_bars, room).map(Some),
+        Value::Quotient(function) => function::sampled(function, most_bars, room).map(Some),
         Value::List(items) => sweep::sampled(items, most_bars, room),
         _ => Ok(None),
     }

@@ -1,4 +1,5 @@
 //! Draws the constraints that bound each set of two dimensions, and writes each along its edge.
+//! A rational set of one dimension gets bars.
 
 use svg::Node;
 use svg::node::element::Group;
@@ -24,14 +25,26 @@ pub fn outlines(scene: &Scene, frame: &Frame) -> Result<Group> {
     for (index, layer) in scene.layers.iter().enumerate() {
         let colour = mark_colour(index);
         let mut lines = Group::new().set("stroke", colour).set("stroke-opacity", 0.6).set("stroke-linecap", "round");
+        let opacity = if layer.extents.is_empty() { 0.08 } else { 0.16 };
         let mut texts = Group::new().set("fill", colour);
-        for constraints in layer.boundaries {
+        // An interval is a bar along its strip, and a single point a bar without length.
+        for extent in
+            layer.extents.iter().filter(|it| layer.strip.is_some() || it.iter().all(|ends| ends[0] == ends[1]))
+        {
+            let end = |side: usize| {
+                let place = |dim: usize| extent.get(dim).map_or(0.0, |ends| axes[dim].fractional_place(&ends[side]));
+                let (x, y) = frame.in_plane([place(0), place(1), 0.0]);
+                (x, layer.strip.map_or(y, |row| frame.at((0, row)).1))
+            };
+            lines.append(path(polyline(&[end(0), end(1)])).set("stroke-width", 5).set("stroke-opacity", 0.35));
+        }
+        for constraints in layer.boundaries.iter().filter(|_| layer.strip.is_none()) {
             budget::check()?;
             let own: Vec<HalfSpace> = constraints.iter().map(|it| HalfSpace::of(it, &axes)).collect();
             let sides = [&own[..], &window].concat();
             let corners = polygon(&sides);
             if !corners.is_empty() && scene.tilings.is_empty() {
-                all.append(path(line(&corners) + "Z").set("fill", colour).set("fill-opacity", 0.08));
+                all.append(path(line(&corners) + "Z").set("fill", colour).set("fill-opacity", opacity));
             }
             for (constraint, side) in constraints.iter().zip(&own) {
                 let (Some(text), Some(ends)) = (&constraint.text, edge(side, &HalfSpace::PAGE, &sides)) else {

@@ -14,6 +14,7 @@ use zpoly_sets::sorting::Sorting;
 
 use super::axis::{Axis, Room};
 use super::gather::{Constraint, Contents, Part, Role, too_large};
+use super::region::Extent;
 use crate::render::listing::space_text;
 
 /// A column, and a row counted from the bottom.
@@ -24,6 +25,10 @@ pub struct Layer<'a> {
     pub label: String,
     pub spots: BTreeSet<Spot>,
     pub boundaries: &'a [Vec<Constraint>],
+    /// Those of a rational set.
+    pub extents: &'a [Extent],
+    /// Its row, if it has one dimension.
+    pub strip: Option<usize>,
     /// The tuple of its points, unless they are the pairs of a map.
     tuple: Option<Tuple>,
     /// Whether its points are in no set, and are drawn only because an arrow or a tile needs them.
@@ -119,8 +124,9 @@ impl<'a> Scene<'a> {
         match part.role {
             Role::Points => {
                 let spots = part.points.iter().map(|point| self.spot(tuple, point)).collect();
-                let (label, boundaries) = (part.label.clone(), &part.boundaries);
-                self.layers.push(Layer { label, spots, boundaries, tuple: tuple.cloned(), is_implied: false });
+                let Part { label, boundaries, extents, .. } = part;
+                let (label, strip, tuple) = (label.clone(), self.strip(tuple), tuple.cloned());
+                self.layers.push(Layer { label, spots, boundaries, extents, strip, tuple, is_implied: false });
             }
             Role::Arrows => {
                 let both = |point: &Vec<Int>| [0, 1].map(|end| self.end(ends[end].0, &point[ends[end].1.clone()]));
@@ -137,10 +143,19 @@ impl<'a> Scene<'a> {
         }
     }
 
+    fn strip(&self, tuple: Option<&Tuple>) -> Option<usize> {
+        self.strip_tuples.iter().position(|strip| Some(strip) == tuple)
+    }
+
+    /// Whether it has a rational set, whose shape needs room between the lattice points.
+    pub fn has_regions(&self) -> bool {
+        self.layers.iter().any(|layer| !layer.extents.is_empty())
+    }
+
     fn spot(&self, tuple: Option<&Tuple>, point: &[Int]) -> Spot {
         let row = match point.get(1) {
             Some(y) => self.strips.len() + self.y.place(y),
-            None => self.strip_tuples.iter().take_while(|&strip| Some(strip) != tuple).count(),
+            None => self.strip(tuple).expect("each space of one dimension has a strip"),
         };
         (self.x.place(&point[0]), row)
     }
@@ -158,6 +173,8 @@ impl<'a> Scene<'a> {
                 label,
                 spots: BTreeSet::new(),
                 boundaries: &[],
+                extents: &[],
+                strip: self.strip(tuple),
                 tuple: tuple.cloned(),
                 is_implied: true,
             });
@@ -196,7 +213,9 @@ fn axis(contents: &Contents, coordinate: usize, room: usize, noun: &str, medium:
 
 /// The axis through one coordinate of each of these parts. `noun` and `medium` word the refusal.
 pub fn axis_of(name: String, sources: &[(&Part, usize)], room: usize, noun: &str, medium: &str) -> Result<Axis> {
-    let values = sources.iter().flat_map(|&(part, column)| part.points.iter().map(move |point| &point[column]));
+    let values = sources
+        .iter()
+        .flat_map(|&(part, column)| part.points.iter().chain(&part.lattice_corners).map(move |point| &point[column]));
     Axis::through(name, values, room).map_err(|needed| {
         let cause = format!("the plot needs {needed} {noun}, and {medium} has room for {room}");
         too_large(&cause, &[], &sources[0].0.space)

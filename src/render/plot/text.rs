@@ -10,6 +10,7 @@ use zpoly_sets::num::Int;
 use zpoly_sets::set::Tuple;
 
 use super::axis::Room;
+use super::boundary::HalfSpace;
 use super::scene::{Arrows, Scene, Spot, point_text};
 use crate::render::{Style, counted};
 
@@ -17,6 +18,11 @@ const MARKS: &str = "●■▲◆★▼○□△◇☆▽ABCDEFGHIJKLMNOPQRSTUVW
 const TILE_MARKS: &str = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
 const SHARED: Glyph = Glyph('◉', None);
 const LATTICE: Glyph = Glyph('·', Some(2));
+const SHADE: char = '░';
+/// The columns and the lines from one spot to the next where a polygon lies between them, if there is room.
+const PITCHES_FOR_REGIONS: [(usize, usize); 3] = [(16, 6), (10, 4), (5, 2)];
+/// There is room up to so many lines.
+const TALLEST_REGION: usize = 30;
 /// Blue, red, green, magenta, yellow and cyan.
 const COLOURS: [u8; 6] = [94, 31, 32, 35, 33, 36];
 /// By the sign of the step up, from the top, and of the step to the right.
@@ -58,7 +64,7 @@ struct Canvas {
 }
 
 pub fn draw(scene: &Scene, style: Style) -> String {
-    if scene.layers.is_empty() {
+    if scene.x.count == 0 {
         return "There are no points to plot.".into();
     }
     let row_labels: Vec<String> =
@@ -68,7 +74,13 @@ pub fn draw(scene: &Scene, style: Style) -> String {
     let room = width.saturating_sub(margin + 4 + scene.x.label_width());
     let pitches: &[usize] = if scene.arrows.is_empty() { &[3, 2] } else { &[4, 2] };
     let pitch = pitches.iter().copied().find(|pitch| pitch * (scene.x.count - 1) <= room).unwrap_or(2);
-    let mut canvas = Canvas { glyphs: BTreeMap::new(), pitch: (pitch, if scene.arrows.is_empty() { 1 } else { 2 }) };
+    let fits = |(across, up): &(usize, usize)| {
+        scene.has_regions() && across * (scene.x.count - 1) <= room && up * (scene.rows() - 1) <= TALLEST_REGION
+    };
+    let (pitch, lines) =
+        PITCHES_FOR_REGIONS.into_iter().find(fits).unwrap_or((pitch, 1 + usize::from(!scene.arrows.is_empty())));
+    let mut canvas = Canvas { glyphs: BTreeMap::new(), pitch: (pitch, lines) };
+    canvas.put_regions(scene);
     canvas.put_points(scene);
     canvas.put_arrows(scene);
 
@@ -92,6 +104,34 @@ pub fn draw(scene: &Scene, style: Style) -> String {
 impl Canvas {
     fn place(&self, (column, row): Spot) -> (usize, usize) {
         (row * self.pitch.1, column * self.pitch.0)
+    }
+
+    /// Shades the characters whose middles lie in a polyhedron, or if it is too thin for that, those that it crosses.
+    fn put_regions(&mut self, scene: &Scene) {
+        let (axes, (across, up)) = ([&scene.x, &scene.y], self.pitch);
+        let size = [1.0 / across as f64, 1.0 / up as f64, 0.0];
+        for (index, layer) in scene.layers.iter().enumerate().filter(|(_, layer)| !layer.extents.is_empty()) {
+            let (first, last) = layer.strip.map_or((scene.strips.len(), scene.rows() - 1), |row| (row, row));
+            let columns = || 0..=(scene.x.count - 1) * across;
+            let places: Vec<_> =
+                (first * up..=last * up).flat_map(|line| columns().map(move |it| (line, it))).collect();
+            for constraints in layer.boundaries {
+                let sides: Vec<HalfSpace> = constraints.iter().map(|it| HalfSpace::of(it, &axes)).collect();
+                let within = |share: f64| {
+                    let is_inside = |&&(line, column): &&(usize, usize)| {
+                        let middle = [column as f64 * size[0], (line - first * up) as f64 * size[1], 0.0];
+                        sides.iter().all(|side| side.holds_near(middle, size.map(|length| share * length)))
+                    };
+                    places
+                        .iter()
+                        .filter(is_inside)
+                        .map(|&place| (place, Glyph(SHADE, colour(index))))
+                        .collect::<Vec<_>>()
+                };
+                let (inside, crossed) = (within(0.0), within(0.49));
+                self.glyphs.extend(if 3 * inside.len() < crossed.len() { crossed } else { inside });
+            }
+        }
     }
 
     fn put_points(&mut self, scene: &Scene) {
@@ -179,6 +219,7 @@ fn legend(scene: &Scene, canvas: &Canvas, style: Style) -> Vec<String> {
         let mark = if is_covered { " ".into() } else { Glyph::nth(MARKS, index).text(style) };
         lines.push(format!("{mark} {}: {}", layer.label, counted(layer.spots.len(), "point")));
     }
+    lines.extend(scene.has_regions().then(|| format!("{SHADE} the rational points")));
     for tiling in &scene.tilings {
         let mark = Glyph::nth(TILE_MARKS, 0).text(style);
         lines.push(format!("{mark} {}: {}, one letter each", tiling.label, counted(tiling.tiles.len(), "tile")));

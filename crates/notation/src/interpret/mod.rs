@@ -18,6 +18,7 @@ mod quantity;
 mod rational;
 mod scope;
 mod tree;
+pub mod written;
 
 pub use block_yaml::read_block_tree;
 pub use context::{Context, LiteralValue, Read, ReadError, without_script};

@@ -1,8 +1,11 @@
 //! Builds the calculator's expressions: first a flat run of items, which `resolve` then gives its shape.
 
+use zpoly_sets::num::Int;
+
 use super::builder::{Builder, Parsed, after_keyword, optional, required};
 use super::statement::is_complete;
 use crate::grammar::{Pair, Pairs, Rule};
+use crate::power::power;
 use crate::resolve::resolve_neutrally;
 use crate::syntax::{Expr, ExprKind, Item, Postfix, Problem, Span, Symbol, Yaml, YamlKind};
 use crate::words::ascii_spelling;
@@ -33,14 +36,32 @@ impl Builder<'_> {
                 }
                 _ => items.push(self.item(pair)?),
             }
-            if let [.., Item::Operand(whole), Item::Word(point), Item::Operand(fraction)] = &items[..]
-                && let (ExprKind::Integer(_), ".", ExprKind::Integer(_)) = (&*whole.kind, &*point.text, &*fraction.kind)
+            if let [.., Item::Operand(whole), Item::Word(point), Item::Operand(places)] = &items[..]
+                && let (ExprKind::Integer(_), ".", ExprKind::Integer(_)) = (&*whole.kind, &*point.text, &*places.kind)
             {
-                let problem = Problem::new(whole.span.to(fraction.span), "numbers have no decimal point");
-                return Err(problem.with_help("write a fraction, as in `5/2`"));
+                let fraction = self.decimal(whole.span.to(places.span))?;
+                items.truncate(items.len() - 3);
+                items.push(Item::Operand(fraction));
             }
         }
         Ok(())
+    }
+
+    /// `0.25` is the group `(25 / 100)`. The grammar has read it as two constants, of which the second may have an exponent.
+    fn decimal(&self, span: Span) -> Parsed<Expr> {
+        let text = self.source.slice(span);
+        let (whole, rest) = text.split_once('.').unwrap_or_default();
+        let (places, exponent) = rest.split_once('^').map_or((rest, "1"), |(a, b)| (a.trim_end(), b.trim_start()));
+        let (Ok(digits), Ok(exponent)) = (format!("{whole}{places}").parse::<Int>(), exponent.parse::<Int>()) else {
+            let problem = Problem::new(span, "this is no decimal number");
+            return Err(problem.with_help("it has digits on both sides of its point, and an exponent is an integer"));
+        };
+        let integer =
+            |base, exponent: &Int| power(base, exponent, span).map(|it| Expr::new(ExprKind::Integer(it), span));
+        let ten = Int::from(10);
+        let divisor = integer(&ten, &(Int::from(places.len()) * &exponent))?;
+        let rest = vec![(Symbol { text: "/".into(), span }, divisor)];
+        Ok(Expr::new(ExprKind::Chain { first: integer(&digits, &exponent)?, rest }, span))
     }
 
     fn item(&mut self, pair: Pair) -> Parsed<Item> {

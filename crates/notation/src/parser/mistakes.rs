@@ -180,7 +180,9 @@ impl<'a> Scene<'a> {
         let (found, in_literal) = (self.found.text, self.previous.in_literal);
         if found == "." && self.previous.class == Class::Number && self.previous.end() == self.found.start && in_literal
         {
-            return Some(self.here("numbers have no decimal point").with_help("write a fraction, as in `5/2`"));
+            return Some(
+                self.here("in a literal, numbers have no decimal point").with_help("write a fraction, as in `5/2`"),
+            );
         }
         let is_stray = match in_literal {
             true => matches!(found, "." | ".." | "{" | "@") || self.found.class == Class::String,

@@ -4,7 +4,8 @@ use super::lookahead::{Lookahead, Starved};
 use crate::words::{PROGRAM_WORDS, is_keyword, is_name_start, joins_operands};
 
 /// After most words, `< A[0]; ...` compares with an item of the list `A`. After these it opens a literal.
-const USUAL_OPERATORS: &[&str] = &["complement", "empty", "in", "integers", "plot", "simplify", "table", "why"];
+const USUAL_OPERATORS: &[&str] =
+    &["complement", "empty", "explain", "in", "integers", "plot", "simplify", "table", "why"];
 
 /// Whether a `<` after `word`, which may be a variable or an operator, opens a literal. `ahead`
 /// stands just after the `<`.

@@ -234,7 +234,7 @@ fn one_mistake_costs_one_statement() {
             «S(x)» `S` is not a function (write a tuple as `S[x]`, and a product as `S*(x)`)
             «{ x : x > 0, 1 }»
         { [x] : x < 2.5 }; { [x] : x < n 0 <= x }; { A[x], B[x] }; { A[x] B[x] }; { [x] -> [y] -> [z] }; { [min] }
-            «.» numbers have no decimal point (write a fraction, as in `5/2`)
+            «.» in a literal, numbers have no decimal point (write a fraction, as in `5/2`)
             «0» `and` or `or` is missing before `0`
             «,» pieces are separated by `;`, not by `,`
             «B» `;` or `->` is missing before this tuple
