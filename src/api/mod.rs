@@ -81,8 +81,14 @@ pub use value::Value;
 use zpoly_sets::budget;
 use zpoly_sets::host;
 
-/// Runs the engine under the thread's host.
+/// Runs the engine under the thread's host. Each method has its own copy of this, so it is small.
 fn computed<T>(work: impl FnOnce() -> zpoly_sets::error::Result<T>) -> Result<T, Error> {
+    let (mut work, mut value) = (Some(work), None);
+    run_hosted(&mut || work.take().expect("it runs once")().map(|result| value = Some(result)))?;
+    Ok(value.expect("the work has succeeded"))
+}
+
+fn run_hosted(work: &mut dyn FnMut() -> zpoly_sets::error::Result<()>) -> Result<(), Error> {
     let work = || budget::check().and_then(|()| work());
     host::run(&host::current(), || budget::catch(work)?).map_err(Error::unplaced)
 }
