@@ -1,13 +1,14 @@
 //! Quasi-affine expressions.
 
+use pyo3::exceptions::PyTypeError;
 use pyo3::inspect::PyStaticExpr;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyString};
 use pyo3::{PyTypeInfo, type_hint_union};
 
 use crate::call::compute;
-use crate::classes::{Affine, Polynomial, Set};
-use crate::convert::{INDEX, Int, Key, Number};
+use crate::classes::{Affine, Condition, Polynomial, Set};
+use crate::convert::{INDEX, Int, Key, Number, Wraps, into_python};
 use crate::errors::InputError;
 use crate::functions::as_sympy;
 
@@ -23,6 +24,26 @@ impl FromPyObject<'_, '_> for Operand {
             Ok(affine) => Ok(Operand(affine.get().0.clone())),
             Err(_) => object.extract().map(|Int(integer)| Operand(zpoly::Affine::of_integer(integer))),
         }
+    }
+}
+
+/// A set that goes to Python as a [`Condition`].
+struct Compared(zpoly::Set);
+
+impl Wraps<zpoly::Set> for Compared {
+    fn wrap(set: zpoly::Set) -> Compared {
+        Compared(set)
+    }
+}
+
+into_python!(Compared, Set::TYPE_HINT, |set, py| {
+    Bound::new(py, PyClassInitializer::from(Set(set.0)).add_subclass(Condition)).map(Bound::into_any)
+});
+
+#[pymethods]
+impl Condition {
+    fn __bool__(&self) -> PyResult<bool> {
+        Err(PyTypeError::new_err("a comparison gives a set: write `(0 <= i) & (i <= 5)`, or ask `is_empty()`"))
     }
 }
 
@@ -55,10 +76,10 @@ methods! { Affine:
     fn gt_set(other: Operand) -> Set = |it| excess(it, &other)?.where_gt(0);
     /// The points at which it is at least `other`.
     fn ge_set(other: Operand) -> Set = |it| excess(it, &other)?.where_ge(0);
-    fn __lt__(other: Operand) -> Set = |it| excess(it, &other)?.where_lt(0);
-    fn __le__(other: Operand) -> Set = |it| excess(it, &other)?.where_le(0);
-    fn __gt__(other: Operand) -> Set = |it| excess(it, &other)?.where_gt(0);
-    fn __ge__(other: Operand) -> Set = |it| excess(it, &other)?.where_ge(0);
+    fn __lt__(other: Operand) -> Compared = |it| excess(it, &other)?.where_lt(0);
+    fn __le__(other: Operand) -> Compared = |it| excess(it, &other)?.where_le(0);
+    fn __gt__(other: Operand) -> Compared = |it| excess(it, &other)?.where_gt(0);
+    fn __ge__(other: Operand) -> Compared = |it| excess(it, &other)?.where_ge(0);
     fn __eq__(other: Operand) -> bool = |it| excess(it, &other)?.where_ne(0)?.is_empty();
 
     fn __add__(other: Operand) -> Affine = |it| it.plus(&other.0);

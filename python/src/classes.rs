@@ -8,8 +8,13 @@ use crate::call::compute;
 ///
 /// It is read from isl's notation, as in `Set("[n] -> { S[i, j] : 0 <= j <= i < n }")`, and has `|`, `&`, `-`,
 /// `~`, `==`, `<=`, `in` and iteration. A method that takes a set or a map also takes its text.
-#[pyclass(frozen, module = "zpoly")]
+#[pyclass(frozen, subclass, module = "zpoly")]
 pub struct Set(pub zpoly::Set);
+
+/// The `Set` on which a comparison of affine expressions holds. It has no truth value, since Python would take
+/// `0 <= i <= 5` for `i <= 5`.
+#[pyclass(frozen, extends = Set, module = "zpoly")]
+pub struct Condition;
 
 /// A relation between integer tuples, with parameters, over any number of spaces. It never changes.
 ///

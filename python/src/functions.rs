@@ -112,17 +112,19 @@ impl FromPyObject<'_, '_> for Summand {
     }
 }
 
-/// What `function` gives for arguments among which is a NumPy array, if there is one. A lone array is a point.
+/// What `function` gives for arguments among which is a NumPy array, if there is one. A lone array is a point,
+/// unless the function `takes_one_number`.
 fn on_arrays<'py>(
     function: &Bound<'py, PyAny>,
     point: &Bound<'py, PyTuple>,
     values: Option<&Bound<'py, PyDict>>,
+    takes_one_number: bool,
 ) -> PyResult<Option<Bound<'py, PyAny>>> {
     let is_array = |it: Bound<'_, PyAny>| {
         !it.is_instance_of::<PyInt>() && it.getattr("ndim").and_then(|rank| rank.is_truthy()).unwrap_or(false)
     };
-    let has_array =
-        point.len() > 1 && point.iter().any(is_array) || values.is_some_and(|it| it.values().iter().any(is_array));
+    let has_array = (point.len() > 1 || takes_one_number) && point.iter().any(is_array)
+        || values.is_some_and(|it| it.values().iter().any(is_array));
     let evaluate = || function.py().import("zpoly._arrays")?.call_method1("evaluate", (function, point, values));
     has_array.then(evaluate).transpose()
 }
@@ -167,10 +169,12 @@ macro_rules! piecewise {
                 point: &Bound<'py, PyTuple>,
                 values: Option<&Bound<'py, PyDict>>,
             ) -> PyResult<Bound<'py, PyAny>> {
-                if let Some(array) = on_arrays(this.as_any(), point, values)? {
+                let function = &this.get().0;
+                let takes_one_number = !function.has_variables() && function.parameters().len() == 1;
+                if let Some(array) = on_arrays(this.as_any(), point, values, takes_one_number)? {
                     return Ok(array);
                 }
-                let (function, Coordinates(point)) = (&this.get().0, point.extract()?);
+                let Coordinates(point) = point.extract()?;
                 let values: Option<Named> = values.map(|values| values.extract()).transpose()?;
                 let values = named(values.as_ref());
                 let is_in_order = values.is_empty() && !function.has_variables() && !function.parameters().is_empty();

@@ -73,8 +73,8 @@ mod _native {
     use super::calculator::{Calculator, call};
     #[pymodule_export]
     use super::classes::{
-        Affine, Constraint, Explanation, Fold, Function, Map, Plot, Polynomial, Quotient, Schedule, Scop, Set, Space,
-        Table, Value,
+        Affine, Condition, Constraint, Explanation, Fold, Function, Map, Plot, Polynomial, Quotient, Schedule, Scop,
+        Set, Space, Table, Value,
     };
     #[pymodule_export]
     use super::display::{plot, table};

@@ -49,7 +49,7 @@ def test_sympy_gets_a_plain_expression_where_one_will_do():
 def test_arrays_broadcast_and_stay_exact():
     values = TRIANGLE(n=numpy.arange(5))
     assert values.dtype == numpy.int64
-    assert values.tolist() == [0, 1, 3, 6, 10]
+    assert values.tolist() == TRIANGLE(numpy.arange(5)).tolist() == [0, 1, 3, 6, 10]
     assert TRIANGLE(n=numpy.array([2**40])).tolist() == [2**39 * (2**40 + 1)]
     assert (1 / TRIANGLE)(n=numpy.array([2, 3])).tolist() == [Fraction(1, 3), Fraction(1, 6)]
     product = Polynomial("[n] -> { [i, j] -> n * i + j }")
@@ -103,6 +103,8 @@ def test_affine_expressions_make_sets():
         (i % 4).get_coefficients_by_name()
     with pytest.raises(TypeError):
         i * j
+    with pytest.raises(TypeError, match="gives a set"):
+        square & (0 <= i <= 5)
     ((_, (row, column)),) = Map("{ [k] -> [i, j] : k = 8i + j and 0 <= j < 8 }").as_function().get_pieces()
     assert (8 * row + column).get_coefficients_by_name() == {"k": 1}
 

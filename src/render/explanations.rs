@@ -42,6 +42,7 @@ impl Show for Explanation {
         };
         object.insert("verdict".into(), self.verdict.into());
         object.insert("cases".into(), self.cases.iter().map(case).collect());
+        object.insert("assumed".into(), self.assumed.clone().into());
         object.insert("witness".into(), self.witness.as_ref().map(values).into());
         Ok(())
     }

@@ -20,7 +20,10 @@ impl Show for Piecewise<Quotient> {
             let text = |part: &Quasi| {
                 readable::formula(part, names).map(|text| if text.contains(' ') { format!("({text})") } else { text })
             };
-            let mut formula = format!("{} / {}", text(quotient.numerator())?, text(quotient.denominator())?);
+            let mut formula = match text(quotient.denominator())?.as_str() {
+                "1" => readable::formula(quotient.numerator(), names)?,
+                below => format!("{} / {below}", text(quotient.numerator())?),
+            };
             for factor in quotient.cancelled() {
                 formula += &format!(", unless {} = 0", text(factor)?);
             }
@@ -60,11 +63,11 @@ impl Show for Piecewise<Quotient> {
             };
             for piece in &part.pieces {
                 let (above, below) = (sum(piece.value.numerator()), sum(piece.value.denominator()));
+                let value = if below == "1" { above } else { format!(r"\frac{{{above}}}{{{below}}}") };
                 let condition = typeset(&|out| write_domain(out, &piece.domain, &names));
                 let factors: String =
                     piece.value.cancelled().iter().map(|it| format!(r",\ {} \ne 0", sum(it))).collect();
-                pieces
-                    .push(format!(r"\left\{{\, {tuple} \frac{{{above}}}{{{below}}} {condition}{factors} \,\right\}}"));
+                pieces.push(format!(r"\left\{{\, {tuple} {value} {condition}{factors} \,\right\}}"));
             }
         }
         let parameters = typeset(&|out| write_parameters(out, self.params()));

@@ -56,6 +56,7 @@ fn a_count_is_called_with_its_parameters() {
         "Q(1/2, 1)",
         "(ub [n] -> { [i] -> i : 0 <= i <= n })(7); (card [n] -> { [n:] })(0); { [i, j] -> i / 2 + j }(1, 2)",
         "max([n] -> { [0:n] }, { [i] -> i })(-1)",
+        "2 * { [0:3] }",
         // A pair of a map and a flag is still a map.
         "{ [j] -> j }({ [i] -> [i + 1] : 0 <= i < 3 }^+)",
         // A divisor that is a plain number leaves a count a count.

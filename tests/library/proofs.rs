@@ -63,6 +63,8 @@ fn true_claims_are_proved_and_false_ones_get_a_witness() {
             "A + B >= B",
             "A = (A - B) + (A * B)",
             "M(L) <= ran M",
+            "substitute(A * B, \"n\", 2) <= substitute(coalesce A, \"n\", 2)",
+            "params (A * B) <= params A",
             "empty ((M ->- L) ->* L)",
         ];
         let truth = truths[rng.usize(..truths.len())];
@@ -268,6 +270,13 @@ fn a_variable_is_followed_only_while_its_definition_holds() {
             True: the set has no integer point.
         "#]],
     );
+}
+
+#[test]
+fn what_is_rewritten_or_taken_as_computed_is_said_to_be() {
+    check(Format::Isl, "explain empty { [i, j] : i != j and i = j }", expect![[""]]);
+    check(Format::Isl, "explain empty (lexmin { [i] : 0 < 2i < 1 } + { [i] : i < i; [i] : i < i })", expect![[""]]);
+    check(Format::Isl, "explain project({ [i, j] : i = 2j and 0 <= j <= 5 }, \"j\")", expect![[""]]);
 }
 
 #[test]

@@ -36,21 +36,37 @@ impl Evaluation<'_> {
         };
         let mut explanation = Explanation::default();
         let is_ruled_out = obligations.and_then(|it| explanation.settle(&it)).at(span)?;
-        let cause = row.explanation.map(|explain| explain(&values, verdict)).transpose().at(span)?.flatten();
-        let mut cause = printable(&cause.unwrap_or_default());
-        if verdict {
-            agreed(is_ruled_out, verdict, span)?;
-            cause += if explanation.cases.is_empty() {
-                ", as no two accesses could make one that stands in the way"
-            } else {
-                ""
-            };
-        } else if is_ruled_out {
+        let is_parallel = operator.text == "parallel";
+        let cause = match (verdict, is_ruled_out) {
+            (true, _) => agreed(is_ruled_out, true, span).and_then(|()| summary(is_parallel, &values).at(span))?,
+            (false, false) if is_parallel => "the loop carries this dependence".into(),
+            (false, false) => "the schedule breaks this dependence".into(),
             // The objection is to something other than the order.
-            explanation = Explanation::default();
-        }
-        Ok(Finding { explanation, verdict, cause })
+            (false, true) => {
+                explanation = Explanation::default();
+                row.explanation
+                    .map(|explain| explain(&values, false))
+                    .transpose()
+                    .at(span)?
+                    .flatten()
+                    .unwrap_or_default()
+            }
+        };
+        Ok(Finding { explanation, verdict, cause: printable(&cause) })
     }
+}
+
+/// What the proofs show, and what they take for granted.
+fn summary(is_parallel: bool, operands: &[Value]) -> Result<String> {
+    Ok(match operands {
+        [Value::Scop(scop), _] if is_parallel => {
+            let names: Vec<String> = scop.privatized()?.private_variables().into_iter().map(|it| it.name).collect();
+            let copies = format!(", given private copies of {}", names.join(", "));
+            format!("the loop carries no dependence{}", if names.is_empty() { "" } else { &copies })
+        }
+        [Value::Scop(_), _] => "the sink of every dependence runs after its source".into(),
+        _ => "wherever both ends of a dependence have a time, the sink runs after the source".into(),
+    })
 }
 
 /// The instances that touch one cell through two accesses, of which one writes.

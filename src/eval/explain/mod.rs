@@ -95,9 +95,9 @@ impl Evaluation<'_> {
         let verdict = self.verdict(operator, &[value], expr.span)?;
         explanation.depict(pieces.clone());
         let is_empty = explanation.settle(&[Obligation::new(String::new(), pieces)]).at(expr.span)?;
-        let cause = match explanation.cases.len() {
+        let cause = match explanation.cases.len() + explanation.assumed.len() {
             _ if !is_empty => format!("the {noun} is not empty"),
-            0 => format!("the {noun} has no piece, since no tuples match"),
+            0 => format!("the {noun} has no piece that could hold a point"),
             _ => format!("the {noun} has no integer point"),
         };
         agreed(is_empty, verdict, expr.span).map(|()| Finding { explanation, verdict, cause })

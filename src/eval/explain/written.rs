@@ -19,8 +19,22 @@ use crate::eval::failure::{At, Outcome, problem};
 use crate::eval::value::Value;
 
 /// The words among the operators that [`combined`] follows.
-const FOLLOWED: &[&str] =
-    &["after", "apply", "before", "dom", "domain", "intersect", "ran", "range", "subtract", "union"];
+const FOLLOWED: &[&str] = &[
+    "after",
+    "apply",
+    "before",
+    "coalesce",
+    "dom",
+    "domain",
+    "intersect",
+    "params",
+    "ran",
+    "range",
+    "simplify",
+    "substitute",
+    "subtract",
+    "union",
+];
 /// A longer expression is cut where a remark quotes it.
 const LONGEST_QUOTE: usize = 32;
 
@@ -100,8 +114,10 @@ impl Evaluation<'_> {
         let constant = |name: &str| self.variables().get(name)?.as_number();
         let written = written_pieces(literal, &mut Context { constant: &constant, warnings: &mut Vec::new() });
         Ok(match written.map_err(|error| problem(error, expr.span))? {
-            Some(pieces) => Written { pieces: Pieces::of_literal(union.params(), pieces), value },
-            None => Written::computed(value, "the literal"),
+            Some(pieces) => {
+                Written { pieces: Pieces::of_literal(union.params(), pieces, &|span| self.quoted(span)), value }
+            }
+            None => Written::computed(value, "the literal as zpoly simplified it"),
         })
     }
 
@@ -166,7 +182,13 @@ fn combined(operator: &str, operands: &[Written]) -> Result<Option<Pieces>> {
         {
             Ok(map.pieces.clone().inverse())
         }
+        (
+            "substitute",
+            [set, Written { value: Value::String(name), .. }, Written { value: Value::Integer(value), .. }],
+        ) if set.value.as_union().is_some() => Ok(set.pieces.clone().with_value(name, value)),
         _ if operands.iter().any(|operand| operand.value.as_union().is_none()) => return Ok(None),
+        ("coalesce" | "simplify", [a]) => Ok(a.pieces.clone()),
+        ("params", [a]) => Ok(a.pieces.clone().only(Side::Parameters)),
         ("+" | "union", [a, b]) => a.pieces.clone().union(b.pieces.clone()),
         ("*" | "intersect", [a, b]) if is_parameters(b) => a.pieces.restricted(Side::Parameters, &b.pieces),
         ("*" | "intersect", [a, b]) if is_parameters(a) && !is_map(b) => {

@@ -46,7 +46,9 @@ pub fn select<'v>(name: &str, operands: &'v [Value]) -> Result<Option<Selection<
     if let Some(row) = taking(&unflagged) {
         return Ok(Some((row, Cow::Owned(unflagged))));
     }
-    for row in rows.iter().filter(|row| has_arity(row)) {
+    // A number stands for a quotient only beside a formula.
+    let has_formula = unflagged.iter().any(|value| matches!(value, Value::Polynomial(_) | Value::Quotient(_)));
+    for row in rows.iter().filter(|row| has_arity(row) && (has_formula || !row.operands.contains(&Kind::Quotient))) {
         let converted = operands.iter().zip(row.operands).map(|(value, &kind)| convert(value, kind));
         if let Some(converted) = converted.collect::<Result<Option<Vec<_>>>>()? {
             return Ok(Some((row, Cow::Owned(converted))));

@@ -96,6 +96,8 @@ pub static QUOTIENTS: Area = quotients! {
         row!(["*"], (a: Quotient, b: Quotient) -> Any, simplest(a.times(b)?)?, "The product.", "1 / [n] -> { n } * [n] -> { n^2 }"),
         row!(["*", "intersect"], (a: Quotient, s: Set) -> Any, simplest(a.restricted(s)?)?,
              "Its values on this domain, or for these parameters.", "(1 / [n] -> { n }) * [n] -> { : n > 3 }"),
+        row!(["@"], (a: Quotient, s: Set) -> Polynomial, a.at(s)?,
+             "Its value at each point of a finite set.", "([n] -> { n } / [t] -> { t }) @ [t, n] -> { : n = 6 and t = 4 }"),
         row!(["^"], (a: Quotient, k: Integer) -> Any, simplest(a.power(k)?)?, "The power.", "[n] -> { n + 1 }^-2"),
         row!(["=", "=="], (a: Quotient, b: Quotient) -> Boolean, a.is_equal(b)?,
              "Whether they have the same values, and lack one at the same points.", "2 / [n] -> { 2n } = 1 / [n] -> { n }")

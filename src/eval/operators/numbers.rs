@@ -37,6 +37,8 @@ pub static AREA: Area = Area {
         row!(["floor"], (a: Fraction) -> Integer, a.floor(), "The number, rounded down.", "floor(7 / 2)"),
         row!(["ceil"], (a: Fraction) -> Integer, a.ceil(), "The number, rounded up.", "ceil(7 / 2)"),
         row!(["abs"], (a: Fraction) -> Fraction, a.clone().max(-a), "The absolute value.", "abs(-5)"),
+        row!(["numerator"], (a: Fraction) -> Integer, a.numerator().clone(), "The numerator, in lowest terms.", "numerator (6 / 4)"),
+        row!(["denominator"], (a: Fraction) -> Integer, a.denominator().clone(), "The denominator, which is positive.", "denominator 0.75"),
         row!(["gcd"], (a: Integer, b: Integer) -> Integer, a.gcd(b), "The greatest common divisor.", "gcd(12, 18)"),
         row!(["lcm"], (a: Integer, b: Integer) -> Integer, common_multiple(a, b)?, "The least common multiple.", "lcm(4, 6)"),
         row!(["min"], (a: Fraction, b: Fraction) -> Fraction, a.min(b).clone(), "The lesser number.", "min(3, 7 / 2)"),

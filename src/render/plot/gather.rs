@@ -73,6 +73,12 @@ pub struct Contents {
 }
 
 pub fn gather(value: &Value, depth: Depth) -> Result<Contents> {
+    let help = "a plot needs a small, bounded set: restrict it inside `explain`, as in `project(S * [n] -> { : n = 8 }, \"j\")`";
+    contents_of(value, depth)
+        .map_err(|error| if matches!(value, Value::Explanation(_)) { error.with_help(help) } else { error })
+}
+
+fn contents_of(value: &Value, depth: Depth) -> Result<Contents> {
     let mut subjects = Vec::new();
     collect(value, &mut subjects)?;
     let unions = subjects.iter().map(integer_points).collect::<Result<Vec<_>>>()?;

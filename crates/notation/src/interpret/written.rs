@@ -13,7 +13,7 @@ use super::context::{Context, Read};
 use super::quantity::Quantity;
 use super::scope::Reader;
 use crate::print::sink::Sign;
-use crate::syntax::{Comparison, Element, Literal, PieceSyntax, Term, TermKind};
+use crate::syntax::{Comparison, Element, Literal, PieceSyntax, Span, Term, TermKind};
 
 /// Multiplying out the `or`s of a piece may give so many conjunctions.
 const MOST_CONJUNCTIONS: usize = 1000;
@@ -81,8 +81,11 @@ pub struct WrittenPiece {
     pub space: Space,
     pub locals: Vec<Local>,
     /// It holds where one of these does.
-    pub conjunctions: Vec<Vec<Sides>>,
+    pub conjunctions: Conjunctions,
 }
+
+/// A disjunctive normal form. A constraint that had to be rewritten, as half of a `!=` is, has the place of its origin.
+pub type Conjunctions = Vec<Vec<(Sides, Option<Span>)>>;
 
 /// The pieces of a literal of a set or a map, which has been read without a mistake. `None` if one has a negated
 /// `exists`, or too many conjunctions.
@@ -109,9 +112,6 @@ pub fn written_pieces(literal: &Literal, context: &mut Context) -> Read<Option<V
     Ok(scribe.is_complete.then_some(pieces))
 }
 
-/// A disjunctive normal form.
-type Conjunctions = Vec<Vec<Sides>>;
-
 struct Scribe<'r, 'c> {
     reader: Reader<'r, 'c>,
     /// The existentials of the current piece, by their columns.
@@ -128,10 +128,14 @@ impl<'r> Scribe<'r, '_> {
             }),
             TermKind::Or(parts) => Ok(parts.iter().map(|it| self.formula(it)).collect::<Read<Vec<_>>>()?.concat()),
             TermKind::Exists(variables, body) => self.exists(variables, body),
-            TermKind::Compare(links) if let Some(comparisons) = self.plain_chain(links)? => Ok(vec![comparisons]),
+            TermKind::Compare(links) if let Some(comparisons) = self.plain_chain(links)? => {
+                Ok(vec![comparisons.into_iter().map(|sides| (sides, None)).collect()])
+            }
             _ => {
                 let condition = self.reader.condition(term)?;
-                Ok(self.expanded(&condition)?)
+                let mut conjunctions = self.expanded(&condition)?;
+                conjunctions.iter_mut().flatten().for_each(|(_, origin)| *origin = Some(term.span));
+                Ok(conjunctions)
             }
         }
     }
@@ -181,8 +185,8 @@ impl<'r> Scribe<'r, '_> {
 
     fn expanded(&mut self, condition: &Condition) -> Result<Conjunctions, Error> {
         Ok(match condition {
-            Condition::Zero(row) => vec![vec![Sides::of_row(row, true)]],
-            Condition::NonNegative(row) => vec![vec![Sides::of_row(row, false)]],
+            Condition::Zero(row) => vec![vec![(Sides::of_row(row, true), None)]],
+            Condition::NonNegative(row) => vec![vec![(Sides::of_row(row, false), None)]],
             Condition::All(parts) => {
                 let mut all = vec![Vec::new()];
                 for part in parts {

@@ -24,11 +24,13 @@ pub struct Constraint {
     pub source: Arc<str>,
     /// If it stands for the failure of a constraint of that source: the sign that this had.
     pub denied: Option<Sign>,
+    /// Whether it is the contradiction that stands for a value which the engine has found empty.
+    pub is_assumed: bool,
 }
 
 impl Constraint {
     pub fn new(sides: Sides, source: &str) -> Constraint {
-        Constraint { sides, source: source.into(), denied: None }
+        Constraint { sides, source: source.into(), denied: None, is_assumed: false }
     }
 
     /// The ways in which it can fail: one, or two for an equality.
@@ -151,14 +153,20 @@ impl Conjunction {
                 *source =
                     if source.is_empty() { definition.clone() } else { format!("{definition} and {source}").into() };
             }
-            sides.left.substitute(column, &value);
-            sides.right.substitute(column, &value);
+        }
+        self.substitute(column, &value);
+        Some(value)
+    }
+
+    pub fn substitute(&mut self, column: usize, value: &Row) {
+        for Constraint { sides, .. } in &mut self.constraints {
+            sides.left.substitute(column, value);
+            sides.right.substitute(column, value);
         }
         for variable in &mut self.variables {
             if let Variable::Floor(floor) = variable {
-                floor.numerator.substitute(column, &value);
+                floor.numerator.substitute(column, value);
             }
         }
-        Some(value)
     }
 }

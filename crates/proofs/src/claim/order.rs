@@ -6,7 +6,7 @@ use zpoly_sets::error::Result;
 use zpoly_sets::num::Row;
 use zpoly_sets::set::Tuple;
 
-use super::{Constraint, Piece, Pieces};
+use super::{Constraint, Piece, Pieces, Variable};
 
 /// How the time of a pair's first instance compares with that of its second.
 #[derive(Clone, Copy, PartialEq)]
@@ -51,9 +51,11 @@ impl Piece {
             columns.extend(time.coordinates[own..].iter().map(|&column| place[column]));
         }
         let mut values: Vec<Row> = columns.iter().map(|&column| Row::var(column)).collect();
-        for column in columns {
+        for (index, &column) in columns.iter().enumerate() {
             if let Some(value) = timed.body.inline(column) {
                 values.iter_mut().for_each(|other| other.substitute(column, &value));
+            } else if let unnamed @ Variable::Unknown(None) = &mut timed.body.variables[column] {
+                *unnamed = Variable::Unknown(Some(format!("t{}", index % (columns.len() / 2)).into()));
             }
         }
         let (first, second) = values.split_at(values.len() / 2);

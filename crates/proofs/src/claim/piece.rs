@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use zpoly_notation::interpret::written::{Local, Sides, WrittenPiece};
+use zpoly_notation::syntax::Span;
 use zpoly_sets::budget;
 use zpoly_sets::error::{Error, Result};
 use zpoly_sets::num::{Int, Row};
@@ -110,7 +111,7 @@ impl Piece {
 pub struct Pieces(pub Vec<Piece>);
 
 impl Pieces {
-    /// The disjuncts of a value. If it has none, each of its spaces gets the constraint `0 >= 1`.
+    /// The disjuncts of a value. If it has none, each of its spaces gets the constraint `0 >= 1`, which has no proof.
     pub fn of_union(union: &Union, source: &str) -> Pieces {
         let mut pieces = Vec::new();
         for part in union.parts() {
@@ -119,13 +120,16 @@ impl Pieces {
         }
         if pieces.is_empty() {
             let never = Sides::of_row(&Row::constant(Int::MINUS_ONE), false);
-            let never = Constraint::new(never, &format!("{source}, which was found empty when it was computed"));
+            let never = Constraint { is_assumed: true, ..Constraint::new(never, source) };
             pieces.extend(union.spaces().iter().map(|space| Piece::new(&[], space, Vec::new(), vec![never.clone()])));
         }
         Pieces(pieces)
     }
 
-    pub fn of_literal(params: &[Name], written: Vec<WrittenPiece>) -> Pieces {
+    /// `quote` gives the text at a place in the literal.
+    pub fn of_literal(params: &[Name], written: Vec<WrittenPiece>, quote: &dyn Fn(Span) -> String) -> Pieces {
+        let constraint =
+            |(sides, origin): (_, Option<Span>)| Constraint::new(sides, &origin.map(quote).unwrap_or_default());
         let mut pieces = Vec::new();
         for WrittenPiece { space, locals, conjunctions } in written {
             let variable = |local| match local {
@@ -134,7 +138,7 @@ impl Pieces {
             };
             let locals: Vec<Variable> = locals.into_iter().map(variable).collect();
             for conjunction in conjunctions {
-                let constraints = conjunction.into_iter().map(|sides| Constraint::new(sides, "")).collect();
+                let constraints = conjunction.into_iter().map(constraint).collect();
                 pieces.push(Piece::new(params, &space, locals.clone(), constraints));
             }
         }
@@ -167,7 +171,13 @@ impl Pieces {
         let mut both = Pieces::default();
         for piece in &self.0 {
             let Some((space, positions)) = piece.side(side) else { continue };
-            for other in other.0.iter().filter(|other| other.space == space) {
+            let others: Vec<&Piece> = other.0.iter().filter(|other| other.space == space).collect();
+            // One proof serves for all parts of an empty piece.
+            if others.len() > 1 && piece.body.is_empty()? {
+                both.push(piece.clone())?;
+                continue;
+            }
+            for other in others {
                 let mut piece = piece.clone();
                 piece.body.absorb(&other.body, &piece.shared_with(other, positions.clone()));
                 both.push(piece)?;
@@ -219,7 +229,19 @@ impl Pieces {
         self
     }
 
-    /// The domain or the range. The other coordinates become existentials.
+    /// The points for this value of a parameter.
+    pub fn with_value(mut self, parameter: &str, value: &Int) -> Pieces {
+        for Piece { body, .. } in &mut self.0 {
+            let is_it = |variable: &Variable| matches!(variable, Variable::Parameter(name) if **name == *parameter);
+            if let Some(column) = body.variables.iter().position(is_it) {
+                body.substitute(column, &Row::constant(value.clone()));
+                body.variables[column] = Variable::Unknown(None);
+            }
+        }
+        self
+    }
+
+    /// The domain, the range or the parameters. The other coordinates become existentials.
     pub fn only(self, side: Side) -> Pieces {
         let only = |piece: Piece| {
             let (space, positions) = piece.side(side)?;

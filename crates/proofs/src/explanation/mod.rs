@@ -29,6 +29,8 @@ pub struct Explanation {
     pub lines: Vec<Line>,
     /// One proof for each conjunction that has to be empty.
     pub cases: Vec<Proof>,
+    /// The values that are taken as empty without a proof, since they were computed so.
+    pub assumed: Vec<String>,
     /// The value of each variable at a point that refutes the claim.
     pub witness: Option<Vec<(String, Int)>>,
     depicted: Vec<Depicted>,
@@ -48,6 +50,13 @@ pub struct Line {
 impl Line {
     fn sentence(text: &str) -> Line {
         Line { remark: words(text), ..Line::default() }
+    }
+
+    /// This sentence after a `prefix` and a colon.
+    fn after(&self, prefix: &str) -> Line {
+        let mut line = Line::sentence(&format!("{prefix}:{}", if self.remark.text().is_empty() { "" } else { " " }));
+        line.remark.append(&self.remark);
+        line
     }
 
     pub fn is_sentence(&self) -> bool {
@@ -112,28 +121,43 @@ impl Explanation {
                 return Ok(false);
             }
         }
-        let (mut blocks, mut needs_heading) = (Vec::new(), false);
+        // Each text, with the number of the cases that it serves.
+        let (mut blocks, mut needs_heading) = (Vec::<((Line, Vec<Line>), usize)>::new(), false);
         for (obligation, piece) in cases() {
-            let (listing, proof) = steps::prove(piece)?;
-            needs_heading |= listing.uses_nameless_coordinate();
-            let block = (listing.heading(&obligation.title), listing.lines);
-            if !blocks.contains(&block) {
-                blocks.push(block);
-                self.cases.push(proof);
+            if let Some(assumption) = piece.body.constraints.iter().find(|constraint| constraint.is_assumed) {
+                self.assume_empty(&assumption.source);
+                continue;
             }
+            let (listing, proof) = steps::prove(piece)?;
+            needs_heading |= listing.uses_nameless_coordinate() || !obligation.title.is_empty();
+            let block = (listing.heading(&obligation.title), listing.lines);
+            match blocks.iter_mut().find(|(known, _)| *known == block) {
+                Some((_, cases)) => *cases += 1,
+                None => blocks.push((block, 1)),
+            }
+            self.cases.push(proof);
         }
-        let count = blocks.len();
-        for (number, (heading, lines)) in (1..).zip(blocks) {
-            if count > 1 {
-                let mut numbered = Line::sentence(&format!("Case {number} of {count}: "));
-                numbered.remark.append(&heading.remark);
-                self.add_paragraph(numbered);
-            } else if needs_heading || !obligations[0].title.is_empty() {
-                self.add_paragraph(heading);
+        let (count, mut first) = (blocks.iter().map(|(_, cases)| cases).sum::<usize>(), 1);
+        for ((heading, lines), cases) in blocks {
+            match cases {
+                _ if count == 1 && !needs_heading => {}
+                _ if count == 1 => self.add_paragraph(heading),
+                1 => self.add_paragraph(heading.after(&format!("Case {first} of {count}"))),
+                _ => self.add_paragraph(heading.after(&format!("Cases {first} to {} of {count}", first + cases - 1))),
             }
             self.lines.extend(lines);
+            first += cases;
         }
         Ok(true)
+    }
+
+    fn assume_empty(&mut self, value: &str) {
+        if self.assumed.iter().all(|known| known != value) {
+            self.assumed.push(value.into());
+            self.add_paragraph(Line::sentence(&format!(
+                "There are no steps for {value}: it was found empty when it was computed."
+            )));
+        }
     }
 
     /// Adds the last line. `cause` goes on from `True:` or `False:`.

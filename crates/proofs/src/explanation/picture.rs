@@ -95,6 +95,9 @@ fn shadows(piece: &Piece, column: usize, dark: Option<Vec<Row>>) -> Result<Vec<S
         Space::set(Tuple::flat(Some(name.into()), columns.iter().map(|&at| Some(Name::from(&*names[at]))).collect()))
     };
     let kept: Vec<usize> = (0..length).filter(|&other| other != column).collect();
+    if kept.is_empty() {
+        return Pieces(vec![piece.clone()]).subjects();
+    }
     let mut subjects = Vec::new();
     if length == 2 && column < length {
         let both = [kept[0], column];

@@ -36,10 +36,10 @@ impl Explanation {
         for (number, &(piece, column)) in (1..).zip(&concerned) {
             let listing = Listing::of(&piece.inlined());
             let Some(column) = listing.origins.iter().position(|&origin| origin == column) else { continue };
-            if concerned.len() > 1 || listing.uses_nameless_coordinate() {
-                let mut heading = Line::sentence(&format!("Piece {number} of {}: ", concerned.len()));
-                heading.remark.append(&listing.heading("").remark);
-                explanation.add_paragraph(heading);
+            if concerned.len() > 1 {
+                explanation.add_paragraph(listing.heading("").after(&format!("Piece {number} of {}", concerned.len())));
+            } else if listing.uses_nameless_coordinate() {
+                explanation.add_paragraph(listing.heading(""));
             }
             let mut elimination = Elimination { listing, column, bounds: Default::default(), others: Vec::new() };
             let dark = elimination.run()?;
@@ -77,8 +77,22 @@ impl Elimination {
             self.say("There is no pair of a lower and an upper bound, so there is always a value for ", ".");
             return Ok(None);
         }
+        if let Some((line, coefficient)) = self.equality() {
+            self.say(&format!("The equality ({line}) gives "), " a value, which goes into each other bound:");
+            let real = self.real_shadow(Some(line))?;
+            if coefficient.is_one() {
+                self.say("The result is exact, since ", " has the coefficient 1 there.");
+            } else {
+                self.say(
+                    &format!("That value is whole only where {coefficient} divides the rest of ({line}), so "),
+                    " leaves a stride.",
+                );
+                self.compare(real, rows)?;
+            }
+            return Ok(None);
+        }
         self.say("The real shadow pairs each lower bound of ", " with each upper bound:");
-        let real = self.real_shadow()?;
+        let real = self.real_shadow(None)?;
         if Shadow::of(&rows, self.column).is_exact {
             let cause = ", or a gap as wide as its coefficient.";
             self.say("The real shadow is exact: each pair has a bound with the coefficient 1 for ", cause);
@@ -123,15 +137,26 @@ impl Elimination {
         given.into_iter().map(|(row, _)| row).collect()
     }
 
+    /// The line of the equality in which the variable has the least coefficient, and that coefficient.
+    fn equality(&self) -> Option<(usize, Int)> {
+        let is_twofold = |line: usize| self.bounds[1].iter().any(|(_, (other, _))| *other == line);
+        let equalities = self.bounds[0].iter().filter(|(_, (line, _))| is_twofold(*line));
+        equalities
+            .map(|(row, (line, _))| (*line, row.get(self.column)))
+            .min_by_key(|(_, coefficient)| coefficient.clone())
+    }
+
     fn pairs(&self) -> Vec<[(Row, Reference); 2]> {
         let [lower, upper] = &self.bounds;
         lower.iter().flat_map(|low| upper.iter().map(move |high| [low.clone(), high.clone()])).collect()
     }
 
-    /// Of rows that imply each other, the first stays.
-    fn real_shadow(&mut self) -> Result<Vec<Row>> {
+    /// With an `equality`, only its pairs with other lines count. Of rows that imply each other, the first stays.
+    fn real_shadow(&mut self, equality: Option<usize>) -> Result<Vec<Row>> {
         let mut sums = Vec::new();
-        for [low, high] in self.pairs() {
+        let counts =
+            |[low, high]: &[(Row, Reference); 2]| equality.is_none_or(|line| (low.1.0 == line) != (high.1.0 == line));
+        for [low, high] in self.pairs().into_iter().filter(counts) {
             let (a, b) = (low.0.get(self.column), -high.0.get(self.column));
             let common = a.gcd(&b);
             sums.push(self.listing.summed(&[(&low, &b.div_floor(&common)), (&high, &a.div_floor(&common))]));
@@ -161,7 +186,10 @@ impl Elimination {
             dark_shadow(&mut pair, self.column);
             pair[0].tighten();
             let (sum, gap) = (sum_text(&[(first, b.clone()), (second, a.clone())]), (&a - 1) * (&b - 1));
-            let remark = format!("{sum}, with ({a} - 1)({b} - 1) = {gap} to spare");
+            let remark = match gap.is_zero() {
+                true => format!("{sum}, as in the real shadow"),
+                false => format!("{sum}, with ({a} - 1)({b} - 1) = {gap} to spare"),
+            };
             self.listing.add(0, self.listing.bound(&pair[0]), words(&remark));
             dark.append(&mut pair);
         }

@@ -37,9 +37,7 @@ impl Explanation {
             remark.append(&source);
             listing.add(0, formula, remark);
         }
-        let mut heading = Line::sentence("A witness: ");
-        heading.remark.append(&listing.heading(title).remark);
-        self.add_paragraph(heading);
+        self.add_paragraph(listing.heading(title).after("A witness"));
         self.lines.push(Line { remark: place, ..Line::default() });
         self.lines.append(&mut listing.lines);
         self.witness = Some(values);
