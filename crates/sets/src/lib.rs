@@ -6,7 +6,7 @@
 //! | [`budget`], [`parallel`] | The polls that stop a computation; the sharing of jobs |
 //! | [`sorting`], [`digraph`], [`fallible`] | Sorting in little code; components of graphs; loops over tests that can fail |
 //! | [`num`] | Exact integers, fractions and rows; lattice reduction |
-//! | [`solve`] | One conjunction: the Omega test, simplex, integer search, parametric lexmin |
+//! | [`solve`] | One conjunction: the Omega test, simplex, integer search, parametric lexmin; digits, and bits over GF(2) |
 //! | [`set`] | Spaces, relations and unions; their algebra and their normal form |
 //! | [`geometry`] | Hulls, rational sets and Farkas's lemma |
 //! | [`count`] | Quasi-polynomials, counts, sums and bounds |

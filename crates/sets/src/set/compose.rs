@@ -5,8 +5,10 @@ use std::ops::Range;
 use super::disjuncts::pairwise;
 use super::space_algebra::{CROSS, CROSS_RANGE, PAIRS, THEN};
 use super::{Conjunct, Relation, Space, Union};
+use crate::budget;
 use crate::error::{Error, Result};
 use crate::num::Int;
+use crate::solve::digits::linear;
 
 /// Up to this many floors and existentials, the disjuncts of a power are worth merging.
 const FEW_LOCALS: usize = 4;
@@ -36,10 +38,34 @@ fn product(
 ) -> Result<Relation> {
     let dims = a.params().len() + space.len() + hidden.len();
     let shared = if hidden.is_empty() { (0..0, 0..0) } else { (a.outputs(), b.inputs()) };
-    let disjuncts = pairwise(a.disjuncts(), b.disjuncts(), shared, |x, y| {
-        side_by_side(dims, x, a.placement(a_in, a_out), y, b.placement(b_in, b_out)).project_onto(dims - hidden.len())
-    })?;
+    let both =
+        |x: &Conjunct, y: &Conjunct| side_by_side(dims, x, a.placement(a_in, a_out), y, b.placement(b_in, b_out));
+    let disjuncts = match linear_composition(a.disjuncts(), b.disjuncts(), &both, hidden.clone())? {
+        Some(disjuncts) => disjuncts,
+        None => pairwise(a.disjuncts(), b.disjuncts(), shared, |x, y| both(x, y).project_onto(dims - hidden.len()))?,
+    };
     Ok(Relation::new(space, a.params().len(), disjuncts))
+}
+
+/// What is left of `both` of each pair without the `hidden` columns, if all are linear over GF(2).
+fn linear_composition(
+    left: &[Conjunct],
+    right: &[Conjunct],
+    both: &dyn Fn(&Conjunct, &Conjunct) -> Conjunct,
+    hidden: Range<usize>,
+) -> Result<Option<Vec<Conjunct>>> {
+    if hidden.is_empty() || !linear::may_apply(left, right) {
+        return Ok(None);
+    }
+    let mut disjuncts = Vec::new();
+    for x in left {
+        for y in right {
+            budget::check()?;
+            let Some(mut pieces) = linear::projection(&both(x, y), hidden.clone()) else { return Ok(None) };
+            disjuncts.append(&mut pieces);
+        }
+    }
+    Ok(Some(disjuncts))
 }
 
 impl Union {
@@ -67,7 +93,7 @@ impl Union {
         }
         let (two, mut left, mut bits) = (Int::from(2), exponent.clone(), Vec::new());
         while !left.is_one() {
-            crate::budget::check()?;
+            budget::check()?;
             bits.push(!left.is_multiple_of(&two));
             left = left.div_floor(&two);
         }

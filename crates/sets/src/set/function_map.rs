@@ -1,11 +1,14 @@
 //! A single-valued map with each output written as an expression, in few cases.
 //!
 //! The only point of an input is its least, so the formulas come from the lexicographic minimum.
-//! A case then joins another whose formulas give the same values on it.
+//! Those of a [layout](super::layout_formulas) are found directly. A case then joins another whose formulas give the same values on it.
 
+use super::layout_formulas::layout_formulas;
 use super::{Conjunct, Extreme, Function, FunctionPiece, Relation, Space, Union, coalesce, subtract};
 use crate::budget;
 use crate::error::Result;
+use crate::solve::System;
+use crate::solve::digits::linear;
 use crate::sorting::Sorting;
 
 /// A map, and its formulas. Cheap enough to clone.
@@ -54,15 +57,14 @@ impl Case {
         // layout, from which the formulas can be read off.
         let sets = if part.disjuncts().len() > 1 { coalesce(part.disjuncts())? } else { part.disjuncts().to_vec() };
         for set in sets {
+            if let Some(case) = Case::of_layout(&set, part.outputs().start)? {
+                cases.push(case);
+                continue;
+            }
             let pieces = Function::optimum(std::slice::from_ref(&set), part.outputs(), Extreme::Least)?.into_pieces();
             let is_whole = pieces.len() == 1;
             for mut piece in pieces {
-                // The projection often says in plain bounds what the optimum's domain says in floors.
-                if is_whole
-                    && let Some(shadow) = set.project_out(part.outputs()).with_fewest_existentials()?
-                    && shadow.existentials() == 0
-                    && shadow.length() <= piece.domain.length()
-                {
+                if is_whole && let Some(shadow) = plainer_domain(&set, &piece.domain)? {
                     piece = piece.on(&shadow);
                 }
                 let formulas = piece.plainest_formulas()?;
@@ -90,6 +92,17 @@ impl Case {
         Ok(cases)
     }
 
+    /// The dimensions of `set` from `inputs` on as a function of the others, if that is a layout. The set need not be known
+    /// to be single-valued. The domain is simplified, but not in normal form.
+    pub fn of_layout(set: &Conjunct, inputs: usize) -> Result<Option<Case>> {
+        let Some(FunctionPiece { domain, values }) = layout_formulas(set, inputs)? else { return Ok(None) };
+        let formulas = FunctionPiece { domain: domain.with_system(System::default()), values };
+        let Some(domain) = domain.simplified() else { return Ok(None) };
+        let is_plain = domain.floors().is_empty() || linear::has_many_bits(set);
+        let shadow = if is_plain { None } else { plainer_domain(set, &domain)? };
+        Ok(Some(Case { domain: vec![shadow.unwrap_or(domain)], formulas }))
+    }
+
     /// Whether `formulas` give this case's values throughout its domain.
     fn is_served_by(&self, formulas: &FunctionPiece) -> Result<bool> {
         for set in &self.domain {
@@ -110,4 +123,10 @@ impl Case {
         }
         Ok(true)
     }
+}
+
+/// The projection of a function's `graph`, if it says in plain bounds what its `domain` says in floors.
+fn plainer_domain(graph: &Conjunct, domain: &Conjunct) -> Result<Option<Conjunct>> {
+    let shadow = graph.project_out(domain.dims()..graph.dims()).with_fewest_existentials()?;
+    Ok(shadow.filter(|shadow| shadow.existentials() == 0 && shadow.length() <= domain.length()))
 }

@@ -10,6 +10,7 @@ use crate::budget;
 use crate::error::Result;
 use crate::num::Row;
 use crate::solve::MoveSearch;
+use crate::solve::digits::linear;
 
 /// The polls of each method's first turn.
 const TURN: u64 = 15_000;
@@ -28,6 +29,9 @@ impl Union {
 }
 
 fn extreme_elements(part: &Relation, extreme: Extreme) -> Result<Vec<Conjunct>> {
+    if let Some(sets) = linear::extreme(part.disjuncts(), part.outputs().start, extreme == Extreme::Greatest) {
+        return Ok(sets);
+    }
     let mut formulas = OptimumSearch::new(part.disjuncts(), part.outputs(), extreme);
     let mut by_formulas = || Ok(formulas.finish()?.graph());
     if part.outputs().start == 0 || part.disjuncts().iter().all(|set| set.width() == set.dims()) {

@@ -12,6 +12,8 @@ mod extent;
 mod function;
 mod function_map;
 mod gist;
+pub mod layout;
+mod layout_formulas;
 mod lex_order;
 mod lexmin;
 mod merge;

@@ -16,6 +16,7 @@ use crate::budget;
 use crate::error::Result;
 use crate::num::Row;
 use crate::parallel;
+use crate::solve::digits::linear;
 use crate::sorting::Sorting;
 
 /// Up to this many disjuncts, one that lies inside another is dropped.
@@ -110,6 +111,14 @@ fn normal_or_listed(set: &Conjunct) -> Result<SmallVec<[Conjunct; 1]>> {
 
 /// The normal form of one conjunct, with a witness; `None` if it is empty.
 pub(super) fn normal_conjunct(set: &Conjunct) -> Result<Option<Conjunct>> {
+    match linear::respelled(set) {
+        Some(Some(bits)) if !linear::has_many_bits(&bits) => normal_by_solvers(&bits),
+        Some(bits) => Ok(bits),
+        None => normal_by_solvers(set),
+    }
+}
+
+fn normal_by_solvers(set: &Conjunct) -> Result<Option<Conjunct>> {
     let Some(mut set) =
         with_sorted_floors(set).with_fewest_existentials()?.map(Conjunct::if_nonempty).transpose()?.flatten()
     else {

@@ -5,6 +5,7 @@ use crate::budget;
 use crate::error::Result;
 use crate::num::Row;
 use crate::solve::Tableau;
+use crate::solve::digits::linear;
 
 /// Evidence that a set has no end.
 pub struct Ray {
@@ -25,7 +26,9 @@ impl Union {
         let is_formula = |part: &Relation| match part.disjuncts() {
             [set] => {
                 let is_solved = |output| set.equalities().iter().any(|row| row.last() == Some(output));
-                part.outputs().all(is_solved) || set.as_function(part.outputs().len()).is_some()
+                part.outputs().all(is_solved)
+                    || linear::is_function(set, part.outputs().start)
+                        .unwrap_or_else(|| set.as_function(part.outputs().len()).is_some())
             }
             _ => false,
         };

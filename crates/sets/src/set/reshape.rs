@@ -4,11 +4,19 @@ use std::ops::Range;
 
 use super::{Conjunct, Relation, Space, Union, space_algebra};
 use crate::num::Row;
+use crate::solve::digits::linear;
 
 impl Relation {
     /// The relation without these columns, in `space`.
     pub fn project_out(&self, columns: Range<usize>, space: Space) -> Relation {
-        self.map_disjuncts(space, |set| set.project_out(columns.clone()))
+        let mut shadows = Vec::new();
+        for set in self.disjuncts() {
+            match linear::projection(set, columns.clone()) {
+                Some(mut pieces) => shadows.append(&mut pieces),
+                None => shadows.extend(set.project_out(columns.clone()).simplified()),
+            }
+        }
+        Relation::new(space, self.params().len(), shadows)
     }
 
     /// The map in `space` from each element to the point with the coordinates `value(0), value(1), …`.

@@ -10,25 +10,28 @@ use super::subtract::{cutting_rows, outside, projected_inside};
 use crate::error::Result;
 use crate::num::Row;
 use crate::solve::Context;
+use crate::solve::digits::linear;
 
 /// Whether `cover` holds every point of `sets`.
 pub fn is_subset(sets: &[Conjunct], cover: &[Conjunct]) -> Result<bool> {
     for set in sets {
-        if uncovered_point(set, cover)?.is_some() {
+        if !is_covered(set, cover)? {
             return Ok(false);
         }
     }
     Ok(true)
 }
 
-fn uncovered_point(set: &Conjunct, cover: &[Conjunct]) -> Result<Option<Row>> {
+fn is_covered(set: &Conjunct, cover: &[Conjunct]) -> Result<bool> {
     let holds_witness =
         |other: &&Conjunct| set.witness().is_none_or(|point| other.existentials() > 0 || other.obviously_holds(point));
     let mut candidates = cover.iter().filter(holds_witness).peekable();
     if candidates.peek().is_none() {
-        return set.find_point();
+        return set.is_empty();
     } else if candidates.any(|other| set.is_obviously_inside(other)) {
-        return Ok(None);
+        return Ok(true);
+    } else if let Some(verdict) = linear::is_subset(set, cover)? {
+        return Ok(verdict);
     }
     let mut quantified: Vec<&Conjunct> = cover.iter().filter(|other| other.existentials() > 0).collect();
     let mut projected = Vec::new();
@@ -43,10 +46,10 @@ fn uncovered_point(set: &Conjunct, cover: &[Conjunct]) -> Result<Option<Row>> {
             projected.append(&mut projected_inside(quantified.swap_remove(index), set)?);
             open.push(piece);
         } else {
-            return Ok(Some(point));
+            return Ok(false);
         }
     }
-    Ok(None)
+    Ok(true)
 }
 
 fn position_holding(sets: &[&Conjunct], point: &Row) -> Result<Option<usize>> {

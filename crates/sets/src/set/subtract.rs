@@ -12,6 +12,7 @@ use super::{Conjunct, without_existentials};
 use crate::error::Result;
 use crate::num::Row;
 use crate::parallel;
+use crate::solve::digits::linear;
 use crate::solve::{Context, System};
 use crate::sorting::Sorting;
 
@@ -38,6 +39,9 @@ pub fn disjoint(disjuncts: &[Conjunct]) -> Result<Vec<Conjunct>> {
 }
 
 fn carve(set: &Conjunct, holes: &[Conjunct]) -> Result<Vec<Conjunct>> {
+    if let Some(pieces) = linear::difference(set, holes)? {
+        return Ok(pieces);
+    }
     let mut near = Vec::new();
     for hole in holes.iter().filter(|hole| !hole.obviously_misses(set)) {
         match hole.existentials() {

@@ -10,6 +10,7 @@ use std::ops::Range;
 
 use smallvec::SmallVec;
 
+use super::digits::linear;
 use super::{Floor, System, Tableau};
 use crate::error::Result;
 use crate::num::{Int, Row};
@@ -287,6 +288,8 @@ impl Conjunct {
     pub fn find_point(&self) -> Result<Option<Row>> {
         if self.witness.is_some() {
             return Ok(self.witness.clone());
+        } else if let Some(point) = linear::find_point(self) {
+            return Ok(point);
         }
         Ok(self.flattened().find_point()?.map(|point| point.truncated(self.dims)))
     }

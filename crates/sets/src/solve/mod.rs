@@ -4,7 +4,7 @@
 mod conjunct;
 mod context;
 mod dictionary;
-mod digits;
+pub mod digits;
 mod existentials;
 mod floor;
 mod floor_algebra;

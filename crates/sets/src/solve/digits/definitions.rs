@@ -8,8 +8,8 @@
 
 use std::ops::Range;
 
-use super::{Conjunct, Floor, System};
 use crate::num::Row;
+use crate::solve::{Conjunct, Floor, System};
 
 impl Conjunct {
     /// The two inequalities that define the floor in `column`, given the definitions of the others.
@@ -24,7 +24,7 @@ impl Conjunct {
     }
 
     /// `floor(e/(c*d))` as `floor(floor(e/c)/d)`, for the greatest `c` whose floor has a column.
-    pub(super) fn on_lower_digit(&self, floor: &Floor) -> Option<Floor> {
+    pub(in crate::solve) fn on_lower_digit(&self, floor: &Floor) -> Option<Floor> {
         let divides = |(_, lower): &(usize, &Floor)| {
             lower.denominator < floor.denominator && floor.denominator.is_multiple_of(&lower.denominator)
         };
@@ -46,7 +46,7 @@ impl Conjunct {
 
 /// Takes the `hidden` columns that were floors, each with its remainder. Where that is `x - d*q` for
 /// another hidden `x`, the remainder becomes the variable in the place of `x`. Returns those substitutions.
-pub(super) fn changes_to_digits(
+pub(in crate::solve) fn changes_to_digits(
     system: &mut System,
     mut remainders: Vec<(usize, Row)>,
     hidden: Range<usize>,
