@@ -1,5 +1,7 @@
 //! What only maps can do.
 
+use zpoly_notation::{cute, mlir, triton};
+use zpoly_scop::from_c::index_map;
 use zpoly_sets::closure::{Closure, powers, transitive_closure};
 use zpoly_sets::error as engine;
 
@@ -200,5 +202,57 @@ impl Map {
     /// For each of these accesses, the last source in `must`, and the sources in `may` since then.
     pub fn possible_sources<'a>(&self, must: &Map, may: &Map, order: impl Into<Order<'a>>) -> Result<Map, Error> {
         computed(|| sinks(self, order.into())?.possible_sources(&must.0, &may.0)).map(Map)
+    }
+}
+
+/// The layouts of tensors.
+impl Map {
+    /// A layout of CuTe, as the map from each index to its offset.
+    ///
+    /// ```
+    /// use zpoly::Map;
+    ///
+    /// let layout = Map::from_cute("(4,2):(2,1)")?;
+    /// assert_eq!(layout.inverse()?.to_cute()?, "(2,4):(4,1)");
+    /// assert_eq!(layout.layout_complement(48)?.to_cute()?, "6:8");
+    /// # Ok::<(), zpoly::Error>(())
+    /// ```
+    pub fn from_cute(text: &str) -> Result<Map, Error> {
+        computed(|| cute::read_layout(text)).map(Map)
+    }
+
+    /// A layout of CuTe, with one input for each top-level mode.
+    pub fn from_cute_modes(text: &str) -> Result<Map, Error> {
+        computed(|| cute::read_modes(text)).map(Map)
+    }
+
+    /// The `shape:stride` of a layout, coalesced, and with a swizzle if it needs one.
+    pub fn to_cute(&self) -> Result<String, Error> {
+        computed(|| cute::write(&self.0))
+    }
+
+    /// CuTe's complement: the increasing layout that, added to this one, covers `size` offsets once.
+    pub fn layout_complement(&self, size: impl Into<Integer>) -> Result<Map, Error> {
+        computed(|| cute::complement(&self.0, &size.into().0)).map(Map)
+    }
+
+    /// CuTe's right inverse: the longest layout `R` with `L(R(k)) = k`.
+    pub fn right_inverse(&self) -> Result<Map, Error> {
+        computed(|| cute::right_inverse(&self.0)).map(Map)
+    }
+
+    /// The one `#ttg.linear`, `#ttg.shared_linear` or `#ttg.blocked` in `text`.
+    pub fn from_triton(text: &str) -> Result<Map, Error> {
+        computed(|| mlir::read_layout(text)).map(Map)
+    }
+
+    /// The bases of a map that is linear over GF(2), as a `#ttg.linear`.
+    pub fn to_triton(&self) -> Result<String, Error> {
+        computed(|| triton::write(&self.0))
+    }
+
+    /// The map from `domain` to the value of an expression of C, such as a subscript from a kernel.
+    pub fn from_index(domain: &Set, expression: &str) -> Result<Map, Error> {
+        computed(|| index_map(&domain.0, expression)).map(Map)
     }
 }

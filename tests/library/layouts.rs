@@ -1,5 +1,7 @@
 //! Index maps with many floors, and optima with strides, against direct evaluation.
 
+mod notations;
+
 use std::collections::{BTreeMap, BTreeSet};
 
 use expect_test::expect;
@@ -127,7 +129,7 @@ fn a_swizzle_is_undone_by_one_formula() {
 fn a_layout_is_scanned_without_a_search() {
     let layout = "{ S[x] -> [16*(x mod 4) + 4*((x//4) mod 4) + x//16] : 0 <= x < 64 }";
     expect![[r#"
-        { [i0] -> S[(i0 - 15 * floor(i0/16) + 15 * (i0 mod 4))] : 0 <= i0 <= 63 }
+        { [i0] -> S[(16 * (i0 mod 4) + 4 * (floor(i0/4) mod 4) + floor(i0/16))] : 0 <= i0 <= 63 }
         for (int c0 = 0; c0 <= 63; c0 += 1)
           S(16 * c0 - 15 * (c0 / 16) - 60 * (c0 / 4));
     "#]]

@@ -9,10 +9,12 @@ use super::readable::definitions::graph;
 /// Pieces that cover `map` and do not overlap.
 pub fn pieces(map: &Relation) -> Result<Vec<FunctionPiece>> {
     let sets = normal_form(map.disjuncts())?;
-    if let [only] = &sets[..]
-        && let Some(piece) = as_written(map, only)?
-    {
-        return Ok(vec![piece]);
+    if let [only] = &sets[..] {
+        if let Some(Case { domain, formulas }) = Case::of_layout(only, map.outputs().start)? {
+            return Ok(of_cases(&[Case { domain: normal_form(&domain)?, formulas }]));
+        } else if let Some(piece) = as_written(map, only)? {
+            return Ok(vec![piece]);
+        }
     }
     let whole = Union::new((0..map.params().len()).map(|it| format!("p{it}").into()).collect(), vec![map.clone()]);
     if !whole.is_single_valued()? {

@@ -9,7 +9,7 @@
 //! | A literal to a value | `interpret` |
 //! | A value to text | `print` in isl's style, `readable` for people, and `c` for C |
 //! | Any text to `tokens`, for colours | `tokens` |
-//! | MLIR's affine maps and sets, both ways; CuTe's layouts | `mlir`, `cute` |
+//! | MLIR's affine maps and sets, and the layouts of CuTe and Triton, all both ways | `mlir`, `cute`, `triton`, with `function_on_box` |
 //!
 //! It knows nothing of files, and while it parses, nothing of variables.
 //!
@@ -17,6 +17,7 @@
 
 pub mod c;
 pub mod cute;
+mod function_on_box;
 mod grammar;
 pub mod index_map;
 pub mod interpret;
@@ -36,6 +37,7 @@ pub mod syntax;
 #[cfg(test)]
 mod tests;
 pub mod tokens;
+pub mod triton;
 mod words;
 
 pub use interpret::{LiteralValue, ReadError, read_text};

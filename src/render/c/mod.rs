@@ -2,9 +2,11 @@
 
 mod fractions;
 
+use std::slice::from_ref;
+
 use fractions::is_always_integer;
 use zpoly_notation::c::{Expression, IndexWriter, Infix, Prefix, identifiers, polynomial};
-use zpoly_notation::print::atoms::Atoms;
+use zpoly_notation::print::atoms::{Atoms, Division, XorAs};
 use zpoly_notation::print::dialect::sides;
 use zpoly_notation::print::function::Spelled;
 use zpoly_notation::print::names::Names;
@@ -13,7 +15,7 @@ use zpoly_notation::readable::chains::Numbers;
 use zpoly_sets::budget;
 use zpoly_sets::count::{Piecewise, Polynomial, Quasi};
 use zpoly_sets::error::{Error, Result};
-use zpoly_sets::num::Row;
+use zpoly_sets::num::{Int, Row};
 use zpoly_sets::set::{Conjunct, Floor, Name, Space, coalesce, normal_form};
 use zpoly_sets::solve::FunctionPiece;
 
@@ -75,18 +77,36 @@ fn c_names(params: &[Name], space: &Space) -> Vec<String> {
 }
 
 fn values(piece: &FunctionPiece, names: &Names) -> Result<Vec<Expression>> {
-    let mut atoms = Atoms::new(piece.domain.dims(), piece.domain.floors(), 0);
-    let values: Vec<Row> = piece.values.iter().map(|value| atoms.shortened(value)).collect();
-    let mut natural = Vec::new();
-    for atom in atoms.iter() {
-        let mut negative = piece.domain.clone();
-        negative.add_inequality(atom.numerator.complement());
-        if negative.simplified().map_or(Ok(true), |negative| negative.is_empty())? {
-            natural.push(atom.numerator.clone());
+    let (atoms, values) = Atoms::of_formulas(&piece.domain, &piece.values, from_ref(&piece.domain), XorAs::Operator);
+    let (mut natural, mut expressions) = (Vec::new(), Vec::new());
+    for value in &values {
+        add_natural_atoms(value, &atoms, &piece.domain, &mut natural)?;
+        let has_shifts = value.columns().any(|column| atoms.xor(column).is_some());
+        expressions.push(IndexWriter { names, atoms: &atoms, natural: &natural, has_shifts }.sum(value));
+    }
+    Ok(expressions)
+}
+
+/// Lists the atoms in `row`, at any depth, whose numerators are never negative on `domain`.
+fn add_natural_atoms(row: &Row, atoms: &Atoms, domain: &Conjunct, natural: &mut Vec<usize>) -> Result<()> {
+    for column in row.columns() {
+        for operand in atoms.xor(column).iter().flat_map(|xor| &xor.operands) {
+            add_natural_atoms(operand, atoms, domain, natural)?;
+        }
+        let Some(atom) = atoms.get(column).filter(|_| !natural.contains(&column)) else { continue };
+        add_natural_atoms(&atom.operand, atoms, domain, natural)?;
+        // The numerator of a digit has other digits in it, which the domain has no columns for.
+        let is_natural_digit = |(digit, factor): (usize, Int)| {
+            let is_remainder = atoms.get(digit).is_some_and(|atom| atom.division == Division::Remainder);
+            digit < domain.width() || factor.is_positive() && (is_remainder || natural.contains(&digit))
+        };
+        let mut negative = domain.clone();
+        negative.add_inequality(atom.numerator.truncated(domain.width()).complement());
+        if atom.numerator.terms().all(is_natural_digit) && negative.simplified().map_or(Ok(true), |it| it.is_empty())? {
+            natural.push(column);
         }
     }
-    let writer = IndexWriter { names, atoms: &atoms, natural: &natural };
-    Ok(values.iter().map(|value| writer.sum(value)).collect())
+    Ok(())
 }
 
 /// The test for a piece of an index expression.
@@ -94,7 +114,7 @@ fn test(set: &Conjunct, names: &Names) -> Expression {
     let mut atoms = Atoms::new(set.dims(), set.floors(), 0);
     all_constraints(set, &mut |row| {
         let (greater, lesser) = sides(&atoms.shortened(row));
-        let writer = IndexWriter { names, atoms: &atoms, natural: &[] };
+        let writer = IndexWriter { names, atoms: &atoms, natural: &[], has_shifts: false };
         [writer.sum(&greater), writer.sum(&lesser)]
     })
 }

@@ -72,7 +72,7 @@ impl<'r> Reader<'r, '_> {
             }
             TermKind::Power(operands) => {
                 let [base, exponent] = &**operands;
-                let count = self.integer(exponent, "an exponent")?;
+                let count = self.exponent(exponent)?;
                 each(self.polynomial(base, dims)?, |base| power(base, &count, exponent))
             }
             _ => {

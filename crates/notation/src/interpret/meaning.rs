@@ -14,6 +14,9 @@ use crate::syntax::{Comparison, Element, Problem, Span, Symbol, Term, TermKind, 
 /// Each bit of an `xor` takes three floors.
 const MOST_BITS: usize = 64;
 
+const POWER_IS_NO_XOR: &str =
+    "`^` is a power; an exclusive or is `xor(a, b, bits)`, and `index(S, \"a ^ b\")` reads an expression of C";
+
 impl<'r> Reader<'r, '_> {
     pub fn quantity(&mut self, term: &'r Term) -> Read<Quantity> {
         match &term.kind {
@@ -45,12 +48,14 @@ impl<'r> Reader<'r, '_> {
 
     /// The value of `term`, which as `what` has to be a constant integer.
     pub fn integer(&mut self, term: &'r Term, what: &str) -> Read<Int> {
-        match self.quantity(term)?.as_constant() {
-            Some((numerator, denominator)) if numerator.is_multiple_of(&denominator) => {
-                Ok(numerator.div_floor(&denominator))
-            }
-            _ => Err(not_constant(term.span, what).into()),
-        }
+        Ok(self.quantity(term)?.as_constant().and_then(whole_number).ok_or_else(|| not_constant(term.span, what))?)
+    }
+
+    /// The value of what follows a `^`. If that is a variable, an exclusive or was probably meant.
+    pub fn exponent(&mut self, term: &'r Term) -> Read<Int> {
+        let problem = || not_constant(term.span, "an exponent");
+        let constant = self.quantity(term)?.as_constant().ok_or_else(|| problem().with_help(POWER_IS_NO_XOR))?;
+        Ok(whole_number(constant).ok_or_else(problem)?)
     }
 
     fn signed(&mut self, is_negative: bool, term: &'r Term) -> Read<Quantity> {
@@ -107,11 +112,12 @@ impl<'r> Reader<'r, '_> {
 
     fn power(&mut self, whole: &Term, [base, exponent]: &'r [Term; 2]) -> Read<Quantity> {
         let base = self.quantity(base)?;
-        let exponent = self.integer(exponent, "an exponent")?;
+        let exponent = self.exponent(exponent)?;
         if exponent.is_one() {
             return Ok(base);
         }
-        let (numerator, denominator) = base.as_constant().ok_or_else(|| not_affine(whole))?;
+        let (numerator, denominator) =
+            base.as_constant().ok_or_else(|| not_affine(whole).with_help(POWER_IS_NO_XOR))?;
         let mut result = Quantity::constant(Int::ONE);
         result.scale(&power(&numerator, &exponent, whole.span)?, &power(&denominator, &exponent, whole.span)?);
         Ok(result)
@@ -320,6 +326,10 @@ fn lexicographic(left: &[Quantity], comparison: Comparison, right: &[Quantity]) 
         equal_so_far = equal_so_far.and(compare(a, Comparison::Equal, b)?);
     }
     Ok(Condition::Any(branches))
+}
+
+fn whole_number((numerator, denominator): (Int, Int)) -> Option<Int> {
+    numerator.is_multiple_of(&denominator).then(|| numerator.div_floor(&denominator))
 }
 
 fn not_constant(span: Span, what: &str) -> Problem {

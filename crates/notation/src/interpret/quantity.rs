@@ -5,6 +5,8 @@
 use zpoly_sets::budget;
 use zpoly_sets::error::Result;
 use zpoly_sets::num::{Int, Ratio, Row};
+use zpoly_sets::set::Floor;
+use zpoly_sets::solve::digits::{FloorTable, exclusive_or};
 
 use super::condition::{Condition, Locals};
 
@@ -76,17 +78,19 @@ impl Affine {
         self.add(&multiple);
     }
 
-    /// Bit `k` of an exclusive or is the parity of `floor(a / 2^k) + floor(b / 2^k)`.
     fn xor(&self, other: &Affine, bits: usize, locals: &mut Locals) -> Result<Affine> {
-        let (mut sum, two) = (Affine::whole(Row::zero()), Int::from(2));
-        for weight in (0..bits).map(|k| two.pow(k)) {
-            budget::check()?;
-            let mut bit = self.floor_divided(&weight, locals).plus(&other.floor_divided(&weight, locals));
-            bit.reduce(&two, locals);
-            bit.scale(&weight, &Int::ONE);
-            sum.add(&bit);
-        }
-        Ok(sum)
+        let [a, b] = [self, other].map(|operand| operand.floor_divided(&Int::ONE, locals).numerator);
+        exclusive_or(locals, &[], [&a, &b], bits).map(Affine::whole)
+    }
+}
+
+impl FloorTable for Locals {
+    fn floor_in(&self, column: usize) -> Option<&Floor> {
+        self.floor(column)
+    }
+
+    fn quotient(&mut self, numerator: Row, denominator: Int) -> Row {
+        Affine::whole(numerator).floor_divided(&denominator, self).numerator
     }
 }
 

@@ -1,4 +1,4 @@
-//! Reads the affine maps and sets in a text of MLIR.
+//! Reads the affine maps and sets in a text of MLIR, and Triton's layouts.
 
 use rustc_hash::FxHashMap;
 use zpoly_sets::budget;
@@ -9,6 +9,9 @@ use zpoly_sets::set::{Conjunct, Name, Relation, Space, Tuple, Union};
 use super::names::ours;
 use crate::mistakes::{expected, first_word, parse_checked};
 use crate::print::names::Names;
+use crate::triton::{self, Field};
+
+const LAYOUTS: &str = "zpoly reads `#ttg.linear`, `#ttg.shared_linear` and `#ttg.blocked`";
 
 #[derive(pest_derive::Parser)]
 #[grammar = "mlir/grammar.pest"]
@@ -20,19 +23,45 @@ type Pair<'a> = pest::iterators::Pair<'a, Rule>;
 pub fn is_mlir(file_name: &str, text: &str) -> bool {
     let code = text.lines().map(str::trim_start).find(|line| !line.is_empty() && !line.starts_with("//"));
     let start = code.unwrap_or_default().trim_start_matches('[');
-    file_name.to_lowercase().ends_with(".mlir") || start.starts_with("affine_map<") || start.starts_with("affine_set<")
+    // Triton's files start with lines such as `#blocked = #ttg.blocked<...>`.
+    let value = start.split_once(" = ").filter(|(alias, _)| !alias.contains(' ')).map_or(start, |(_, value)| value);
+    [".mlir", ".ttgir"].iter().any(|extension| file_name.to_lowercase().ends_with(extension))
+        || ["affine_map<", "affine_set<"].iter().any(|word| start.starts_with(word))
+        || ["#ttg.", "#triton_gpu."].iter().any(|word| value.starts_with(word))
 }
 
 /// The maps and sets in `text`, in their order. There is at least one.
 pub fn read(text: &str) -> Result<Vec<Union>> {
     let whole = parse_checked::<Grammar, _>(Rule::text, text, "the MLIR", mistake)?;
-    let attributes = whole.flat_map(Pair::into_inner).filter(|pair| pair.as_rule() != Rule::EOI);
-    let values = attributes.map(|pair| attribute(&pair)).collect::<Result<Vec<_>>>()?;
-    if values.is_empty() {
-        return Err(Error::invalid("the MLIR has no `affine_map<...>` or `affine_set<...>`")
-            .with_help("write one as MLIR does: affine_map<(d0)[s0] -> (d0 floordiv 4 + s0)>"));
+    let (mut values, mut unread) = (Vec::new(), None);
+    for pair in whole.flat_map(Pair::into_inner) {
+        match pair.as_rule() {
+            Rule::EOI => {}
+            Rule::other_layout => unread = unread.or(Some(pair)),
+            Rule::layout => values.push(layout(&pair)?),
+            _ => values.push(attribute(&pair)?),
+        }
     }
-    Ok(values)
+    match unread {
+        _ if !values.is_empty() => Ok(values),
+        Some(pair) => {
+            let kind = pair.as_str().split('<').next().unwrap_or_default();
+            Err(placed(&pair, format!("`{kind}` is not supported")).with_help(LAYOUTS))
+        }
+        None => Err(Error::invalid("the MLIR has no `affine_map<...>` or `affine_set<...>`, and no layout of Triton")
+            .with_help("write one as MLIR does: affine_map<(d0)[s0] -> (d0 floordiv 4 + s0)>")),
+    }
+}
+
+/// The one layout of Triton in `text`.
+pub fn read_layout(text: &str) -> Result<Union> {
+    let whole = parse_checked::<Grammar, _>(Rule::text, text, "the MLIR", mistake)?;
+    match &Vec::from_iter(whole.flatten().filter(|pair| pair.as_rule() == Rule::layout))[..] {
+        [only] => layout(only),
+        all => {
+            Err(Error::invalid(format!("expected one layout of Triton, but found {}", all.len())).with_help(LAYOUTS))
+        }
+    }
 }
 
 /// An error about `pair`, which names its line if the text has several.
@@ -52,6 +81,11 @@ fn mistake(pair: &Pair) -> Option<Error> {
         Rule::no_closing => "`)`",
         Rule::no_comma => "`,` or `)`",
         Rule::no_bracket => "`,` or `]`",
+        Rule::no_brace => "`,` or `}`",
+        Rule::no_fields => "`{`",
+        Rule::no_equals => "`=`",
+        Rule::no_list => "`[`",
+        Rule::no_number => "a number from 0 up",
         Rule::no_close => "`>`",
         Rule::no_end => "nothing more",
         _ => return None,
@@ -72,6 +106,30 @@ fn part<'a>(pair: &Pair<'a>, rule: Rule) -> Option<Pair<'a>> {
 
 fn items<'a>(pair: &Pair<'a>, rule: Rule) -> Vec<Pair<'a>> {
     part(pair, rule).into_iter().flat_map(Pair::into_inner).collect()
+}
+
+fn all<'a>(pair: &Pair<'a>, rule: Rule) -> Vec<Pair<'a>> {
+    pair.clone().into_inner().filter(|part| part.as_rule() == rule).collect()
+}
+
+/// A literal, which has no sign.
+fn magnitude(pair: &Pair) -> Result<u64> {
+    let text = pair.as_str();
+    let value = text.strip_prefix("0x").map_or(text.parse(), |digits| u64::from_str_radix(digits, 16));
+    let value = value.ok().filter(|&value| value <= i64::MIN.unsigned_abs());
+    value.ok_or_else(|| placed(pair, format!("`{text}` does not fit in MLIR's 64 bits")))
+}
+
+fn layout(pair: &Pair) -> Result<Union> {
+    let numbers = |list: &Pair| all(list, Rule::integer).iter().map(magnitude).collect::<Result<Vec<_>>>();
+    let mut fields = Vec::new();
+    for field in all(pair, Rule::field) {
+        budget::check()?;
+        let lists = all(&field, Rule::basis).iter().map(numbers).collect::<Result<_>>()?;
+        fields.push(Field { name: all(&field, Rule::name)[0].as_str(), numbers: numbers(&field)?, lists });
+    }
+    let kind = all(pair, Rule::kind)[0].as_str();
+    triton::read(kind, &fields).map_err(|cause| placed(pair, format!("the `{kind}` {cause}")))
 }
 
 fn attribute(pair: &Pair) -> Result<Union> {
@@ -130,12 +188,7 @@ impl Scope<'_> {
         budget::check()?;
         let (text, parts) = (pair.as_str(), pair.clone().into_inner().collect::<Vec<_>>());
         match pair.as_rule() {
-            Rule::integer => {
-                let value = text.strip_prefix("0x").map_or(text.parse(), |digits| u64::from_str_radix(digits, 16));
-                let value = value.ok().filter(|&value| value <= i64::MIN.unsigned_abs());
-                let too_large = || placed(pair, format!("`{text}` does not fit in MLIR's 64 bits"));
-                Ok(Row::constant(value.and_then(|value| value.to_string().parse().ok()).ok_or_else(too_large)?))
-            }
+            Rule::integer => Ok(Row::constant(magnitude(pair)?.into())),
             Rule::name => match self.columns.get(text) {
                 Some(&column) => Ok(Row::var(column)),
                 None => Err(placed(pair, format!("`{text}` is neither a dimension nor a symbol"))),

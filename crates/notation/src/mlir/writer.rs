@@ -1,6 +1,8 @@
 //! Writes sets and functions as MLIR's attributes. One attribute holds one conjunct, so several
 //! make an array.
 
+use std::slice::from_ref;
+
 use zpoly_sets::budget;
 use zpoly_sets::error::{Error, Result};
 use zpoly_sets::num::{Int, Row};
@@ -8,7 +10,7 @@ use zpoly_sets::set::{Conjunct, Name, Space, normal_form, without_existentials};
 use zpoly_sets::solve::FunctionPiece;
 
 use super::names::theirs;
-use crate::print::atoms::Atoms;
+use crate::print::atoms::{Atoms, XorAs};
 use crate::print::dialect::{Dialect, Speller};
 use crate::print::names::{Names, is_invented};
 use crate::print::phrase::Phrase;
@@ -27,7 +29,9 @@ pub fn write_set(params: &[Name], space: &Space, disjuncts: &[Conjunct]) -> Resu
 pub fn write_map(params: &[Name], domain: &Space, pieces: &[FunctionPiece]) -> Result<String> {
     let writer = Writer::new(params, domain);
     let map = |piece: &FunctionPiece| {
-        let results = writer.spelled(&piece.domain, &piece.values, false)?.join(", ");
+        let (atoms, values) =
+            Atoms::of_formulas(&piece.domain, &piece.values, from_ref(&piece.domain), XorAs::Parities);
+        let results = values.iter().map(|value| writer.sum(&atoms, value)).collect::<Result<Vec<_>>>()?.join(", ");
         let map = format!("affine_map<{} -> ({results})>", writer.header);
         Ok(if piece.domain.is_universe() { map } else { format!("{map} // where {}", writer.set(&piece.domain)?) })
     };
@@ -78,18 +82,22 @@ impl Writer {
         Writer { header: format!("({}){symbols}", dimensions.join(", ")), names: Names::given(names) }
     }
 
+    fn sum(&self, atoms: &Atoms, row: &Row) -> Result<String> {
+        budget::check()?;
+        let speller = Speller { names: &self.names, atoms, dialect: Dialect::Mlir };
+        let sum = Phrase::of(|out| speller.write_sum(out, row));
+        sum.whole().pieces().filter(|(role, _)| *role == Role::Integer).try_for_each(|(_, it)| check_fit(it))?;
+        Ok(sum.into_text())
+    }
+
     fn spelled(&self, set: &Conjunct, rows: &[Row], may_negate: bool) -> Result<Vec<String>> {
         let mut atoms = Atoms::new(set.dims(), set.floors(), 0);
         let spelled = |row: &Row| {
-            budget::check()?;
             let mut row = atoms.shortened(row);
             if may_negate && row.terms().all(|(_, coefficient)| coefficient.is_negative()) {
                 row.negate();
             }
-            let speller = Speller { names: &self.names, atoms: &atoms, dialect: Dialect::Mlir };
-            let sum = Phrase::of(|out| speller.write_sum(out, &row));
-            sum.whole().pieces().filter(|(role, _)| *role == Role::Integer).try_for_each(|(_, it)| check_fit(it))?;
-            Ok(sum.into_text())
+            self.sum(&atoms, &row)
         };
         rows.iter().map(spelled).collect()
     }

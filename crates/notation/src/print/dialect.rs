@@ -3,7 +3,7 @@
 use zpoly_sets::num::{Int, Row};
 use zpoly_sets::sorting::Sorting;
 
-use super::atoms::{Atom, Atoms, Division};
+use super::atoms::{Atom, Atoms, Division, Xor};
 use super::names::Names;
 use super::sink::{Group, Role, Sign, Sink};
 
@@ -102,7 +102,7 @@ impl Speller<'_> {
         let is_mlir = matches!(self.dialect, Dialect::Mlir);
         if !coefficient.is_one() && !is_mlir {
             out.integer(coefficient);
-            if self.atoms.get(column).is_some() {
+            if self.atoms.get(column).is_some() || self.atoms.xor(column).is_some() {
                 out.sign(Sign::Times);
             }
         }
@@ -117,9 +117,28 @@ impl Speller<'_> {
         match self.atoms.get(column) {
             Some(atom) if atom.division == Division::Quotient => self.write_quotient(out, atom),
             Some(atom) => self.write_remainder(out, atom),
+            None if let Some(Xor { operands, width, .. }) = self.atoms.xor(column) => {
+                self.write_xor(out, operands, *width)
+            }
             None if column < self.names.dims() => out.put(Role::Variable, self.names.get(column)),
             None => out.put(Role::Variable, &self.names.existential(column - self.atoms.first_existential())),
         }
+    }
+
+    /// `xor(xor(a, b, 3), c, 3)`
+    fn write_xor(self, out: &mut dyn Sink, operands: &[Row], width: usize) {
+        let [earlier @ .., last] = operands else { return };
+        if earlier.is_empty() {
+            return self.write_sum(out, last);
+        }
+        out.put(Role::Word, "xor");
+        out.open(Group::Parentheses);
+        self.write_xor(out, earlier, width);
+        out.sign(Sign::Comma);
+        self.write_sum(out, last);
+        out.sign(Sign::Comma);
+        out.integer(&width.into());
+        out.close(Group::Parentheses);
     }
 
     fn write_quotient(self, out: &mut dyn Sink, Atom { denominator, operand, .. }: &Atom) {

@@ -2,7 +2,7 @@
 
 use zpoly_sets::set::{Case, FunctionMap, Name, Space};
 
-use super::atoms::Atoms;
+use super::atoms::{Atoms, XorAs};
 use super::dialect::{Dialect, Speller};
 use super::function::write_domain;
 use super::names::Names;
@@ -21,11 +21,10 @@ fn write_case(out: &mut impl Sink, params: &[Name], space: &Space, Case { domain
     let names = Names::new(params, &inputs);
     write_variables(out, &inputs, &names);
     out.sign(Sign::Arrow);
-    let mut atoms = Atoms::new(names.dims(), formulas.domain.floors(), 0);
+    let (atoms, values) = Atoms::of_formulas(&formulas.domain, &formulas.values, domain, XorAs::Parities);
+    let speller = Speller { names: &names, atoms: &atoms, dialect: Dialect::Readable };
     write_space(out, &Space::set(output.clone()), &mut |out, position, _| {
-        let value = atoms.shortened(&formulas.values[position]);
-        let speller = Speller { names: &names, atoms: &atoms, dialect: Dialect::Readable };
-        speller.write_in_parentheses(out, &value);
+        speller.write_in_parentheses(out, &values[position]);
     });
     write_domain(out, domain, &names);
 }

@@ -16,7 +16,7 @@ use std::ops::Range;
 use zpoly_sets::budget;
 use zpoly_sets::error::Result;
 use zpoly_sets::num::{Int, Row};
-use zpoly_sets::set::{Conjunct, Floor, normal_form};
+use zpoly_sets::set::{Case, Conjunct, Floor, Relation, normal_form};
 
 /// A conjunct as the values of some dimensions, and a condition on the others.
 pub struct Graph {
@@ -25,6 +25,32 @@ pub struct Graph {
     /// One for each dimension. None of them uses a dimension that has a value.
     pub values: Vec<Option<Row>>,
     pub condition: Conjunct,
+}
+
+/// The [`graph`] of a disjunct of `part`. If that is a layout, each output has a value, whatever the constraints look like.
+pub fn graph_or_layout(set: &Conjunct, part: &Relation) -> Result<Graph> {
+    match layout(set, part)? {
+        Some(graph) => Ok(graph),
+        None => graph(set, part.params().end, part.outputs()),
+    }
+}
+
+fn layout(set: &Conjunct, part: &Relation) -> Result<Option<Graph>> {
+    let first = part.outputs().start;
+    let case = if part.inputs().is_empty() { None } else { Case::of_layout(set, first)? };
+    let Some(Case { domain, formulas }) = case else { return Ok(None) };
+    let Ok([domain]) = <[Conjunct; 1]>::try_from(normal_form(&domain)?) else { return Ok(None) };
+    let mut found = graph(&domain.embedded(set.dims(), |dim| dim), part.params().end, 0..0)?;
+    // An input that has a value loses its name.
+    let is_used = |dim| formulas.domain.mentions(dim..dim + 1) || formulas.values.iter().any(|value| value.uses(dim));
+    if (0..first).any(|dim| found.values[dim].is_some() && is_used(dim)) {
+        return Ok(None);
+    }
+    let columns = found.columns.import_floors(&formulas.domain, |dim| dim);
+    for (output, value) in found.values[first..].iter_mut().zip(&formulas.values) {
+        *output = Some(value.remap(|column| columns[column]));
+    }
+    Ok(Some(found))
 }
 
 /// Takes `set` in normal form. Only the `outputs` get values with floors, and parameters get none.

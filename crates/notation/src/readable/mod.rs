@@ -1,6 +1,6 @@
 //! Writes values in the style for people: `1 <= i <= n - 2`, `n * (n + 1)/2`, `[x] -> [x mod 4]`.
 //!
-//! It is still the notation, so zpoly reads all of it back, and isl its sets and maps.
+//! It is still the notation, so zpoly reads all of it back, and isl the sets and maps that have no `xor`.
 //!
 //! | Job | Files |
 //! |---|---|
@@ -15,13 +15,15 @@ pub mod definitions;
 mod factors;
 mod polynomial;
 
+use std::slice::from_ref;
+
 use rustc_hash::FxHashMap;
 use zpoly_sets::count::{Coordinates, Formula, Piece, Piecewise, Quasi};
 use zpoly_sets::error::Result;
 use zpoly_sets::geometry::rational::Rational;
 use zpoly_sets::set::{Case, Conjunct, FunctionMap, Name, Part as _, Relation, Space, Union};
 
-use super::print::atoms::Atoms;
+use super::print::atoms::{Atoms, XorAs};
 use super::print::dialect::{Dialect, Speller};
 use super::print::function::Spelled;
 use super::print::literal::Literal;
@@ -30,7 +32,7 @@ use super::print::phrase::Phrase;
 use super::print::sink::{Group, Role, Sign, Sink, join};
 use super::print::{write_parameters, write_space, write_variables};
 use chains::Numbers;
-use definitions::{Graph, graph};
+use definitions::{Graph, graph_or_layout};
 
 /// The two styles of the notation.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -97,7 +99,7 @@ fn relation(params: &[Name], part: &Relation) -> Result<Vec<Phrase>> {
     }
     let (mut groups, mut places) = (Vec::<(Phrase, Vec<Conjunct>)>::new(), FxHashMap::default());
     for set in part.disjuncts() {
-        let graph = graph(set, params.len(), part.outputs())?;
+        let graph = graph_or_layout(set, part)?;
         let head = tuples(&graph, &names, part.space());
         let place = *places.entry(head.text().to_owned()).or_insert(groups.len());
         if place == groups.len() {
@@ -113,18 +115,19 @@ fn relation(params: &[Name], part: &Relation) -> Result<Vec<Phrase>> {
 
 /// A coordinate with a value shows its name too, as in `[j = 2i]`, unless zpoly invented the name or had to prime it.
 fn tuples(graph: &Graph, names: &Names, space: &Space) -> Phrase {
-    let mut atoms = Atoms::new(names.dims(), graph.columns.floors(), 0);
+    let values = Vec::from_iter(graph.values.iter().map(|value| value.clone().unwrap_or_default()));
+    let (atoms, values) = Atoms::of_formulas(&graph.columns, &values, from_ref(&graph.condition), XorAs::Function);
     let mut out = Phrase::default();
     write_space(&mut out, space, &mut |out, position, is_named| {
         let column = names.dims() - space.len() + position;
         let name = names.get(column);
-        let Some(value) = &graph.values[column] else { return out.put(Role::Variable, name) };
-        if is_named && !is_invented(name, space, position) && !name.ends_with('\'') {
+        if graph.values[column].is_none() {
+            return out.put(Role::Variable, name);
+        } else if is_named && !is_invented(name, space, position) && !name.ends_with('\'') {
             out.put(Role::Variable, name);
             out.sign(Sign::Equal);
         }
-        let value = atoms.shortened(value);
-        Speller { names, atoms: &atoms, dialect: Dialect::Readable }.write_sum(out, &value);
+        Speller { names, atoms: &atoms, dialect: Dialect::Readable }.write_sum(out, &values[column]);
     });
     out
 }
@@ -137,13 +140,11 @@ fn function_map(function: &FunctionMap) -> Result<Phrase> {
         let (inputs, outputs) = (Space::set(input.clone()), Space::set(output.clone()));
         let names = Names::new(params, &inputs);
         for Case { domain, formulas } in cases {
-            let mut atoms = Atoms::new(names.dims(), formulas.domain.floors(), 0);
+            let (atoms, values) = Atoms::of_formulas(&formulas.domain, &formulas.values, domain, XorAs::Function);
+            let speller = Speller { names: &names, atoms: &atoms, dialect: Dialect::Readable };
             let mut head = variables(&inputs, &names);
             head.sign(Sign::Arrow);
-            write_space(&mut head, &outputs, &mut |out, position, _| {
-                let value = atoms.shortened(&formulas.values[position]);
-                Speller { names: &names, atoms: &atoms, dialect: Dialect::Readable }.write_sum(out, &value);
-            });
+            write_space(&mut head, &outputs, &mut |out, position, _| speller.write_sum(out, &values[position]));
             clauses.push(clause(head, condition::phrase(domain, &names, Numbers::Integers)?));
         }
     }

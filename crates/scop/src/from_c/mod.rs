@@ -7,6 +7,7 @@
 //! | Which statements make a SCoP | `regions`, and `nests` if the file does not say |
 //! | Bounds, conditions and subscripts to sets | `affine` |
 //! | A region to a SCoP | `model` |
+//! | A lone subscript to a map | `index` |
 //!
 //! A wrong model is a wrong answer. So the model rests only on what has been understood in full, and on premises
 //! that rewritten code tests. Anything else is given the worst meaning that it could have, or is an error with its
@@ -15,6 +16,7 @@
 //! S. Verdoolaege, T. Grosser, "Polyhedral extraction tool", IMPACT 2012.
 
 mod affine;
+mod index;
 mod library;
 mod model;
 mod nests;
@@ -34,6 +36,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 pub use super::source::Options;
+pub use index::index_map;
 pub use nests::Skipped;
 pub use options::{Corners, ReadFile};
 

@@ -260,8 +260,11 @@ impl Atoms {
         let mut rest = row - &form.numerator.scaled(&count);
         rest.add_term(column, &(&count * &form.denominator * &form.sign));
         let denominator = form.denominator.clone();
-        let numerator =
-            if self.is_flat_index(column) { form.numerator.clone() } else { self.reduced(&form.numerator, &denominator) };
+        let numerator = if self.is_flat_index(column) {
+            form.numerator.clone()
+        } else {
+            self.reduced(&form.numerator, &denominator)
+        };
         Rewrite { rest, factor: count, division: Division::Remainder, numerator, denominator }
     }
 

@@ -9,6 +9,7 @@ use zpoly_sets::error::{Error, Result};
 use zpoly_sets::num::{Int, Row};
 use zpoly_sets::set::{Conjunct, coalesce, is_subset, subtract};
 
+use super::bits::{combined, is_nonzero};
 use super::term::{Atom, Condition, Term};
 use crate::from_c::options::Corners;
 use crate::from_c::types::IntegerType;
@@ -64,7 +65,7 @@ fn restricted(set: &Conjunct, row: Row) -> Result<Option<Conjunct>> {
 }
 
 /// `set` where `row >= 0`, and where not. If one side is empty, the other is `set` itself.
-fn halves(set: Conjunct, row: &Row) -> Result<[Option<Conjunct>; 2]> {
+pub(super) fn halves(set: Conjunct, row: &Row) -> Result<[Option<Conjunct>; 2]> {
     Ok(match (restricted(&set, row.clone())?, restricted(&set, row.complement())?) {
         (Some(_), None) => [Some(set), None],
         (None, Some(_)) => [None, Some(set)],
@@ -128,6 +129,18 @@ impl Solver {
                     for set in sets {
                         cases.extend(self.cases(term, set)?);
                     }
+                }
+            }
+            Atom::Bitwise(operator, first, second) => {
+                for (set, a) in self.cases(first, set)? {
+                    for (set, b) in self.cases(second, set)? {
+                        cases.extend(combined(*operator, set, &a, &b)?);
+                    }
+                }
+            }
+            Atom::IsNonzero(term) => {
+                for (set, row) in self.cases(term, set)? {
+                    cases.extend(is_nonzero(set, &row)?);
                 }
             }
             Atom::Wrapped(term, of_type) => {

@@ -4,7 +4,9 @@
 //! |---|---|
 //! | An expression to a typed `value`, which holds a `term` | `translate` |
 //! | A term or a condition to sets, one for each case | `cases` |
+//! | `&`, `\|` and `^` | `bits` |
 
+mod bits;
 mod cases;
 mod term;
 mod translate;

@@ -7,6 +7,7 @@ use std::rc::Rc;
 
 use zpoly_sets::num::{Int, Row};
 
+use crate::from_c::syntax::Binary;
 use crate::from_c::types::IntegerType;
 
 /// An affine form plus multiples of atoms.
@@ -26,6 +27,10 @@ pub enum Atom {
     /// The greater of two is the negated least of their negations.
     Least(Term, Term),
     Choice(Condition, Term, Term),
+    /// `&`, `|` or `^`, in two's complement.
+    Bitwise(Binary, Term, Term),
+    /// 1 where the term is not zero, and else 0.
+    IsNonzero(Term),
     /// The value of this type that is congruent to the term.
     Wrapped(Term, IntegerType),
 }
@@ -157,8 +162,10 @@ impl Atom {
     /// The terms directly inside it.
     fn terms(&self) -> Vec<&Term> {
         match self {
-            Atom::Floor(term, _) | Atom::Quotient(term, _) | Atom::Wrapped(term, _) => vec![term],
-            Atom::Least(a, b) => vec![a, b],
+            Atom::Floor(term, _) | Atom::Quotient(term, _) | Atom::Wrapped(term, _) | Atom::IsNonzero(term) => {
+                vec![term]
+            }
+            Atom::Least(a, b) | Atom::Bitwise(_, a, b) => vec![a, b],
             Atom::Choice(condition, then, otherwise) => [condition.terms(), vec![then, otherwise]].concat(),
         }
     }

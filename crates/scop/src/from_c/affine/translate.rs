@@ -5,6 +5,7 @@ use std::cell::Cell;
 use rustc_hash::FxHashMap;
 use zpoly_sets::num::Int;
 
+use super::bits;
 use super::term::{Condition, Term};
 use super::value::Value;
 use crate::from_c::program::Program;
@@ -53,11 +54,17 @@ pub struct Translator<'a> {
     /// How many columns are parameters.
     params: usize,
     calls_left: Cell<usize>,
+    /// Whether any `&`, `|` and `^` is taken apart into bits. A SCoP is better off without their many floors.
+    takes_bits: bool,
 }
 
 impl<'a> Translator<'a> {
     pub fn new(program: &'a Program, bindings: &'a Bindings, params: usize) -> Translator<'a> {
-        Translator { program, bindings, params, calls_left: Cell::new(MOST_CALLS) }
+        Translator { program, bindings, params, calls_left: Cell::new(MOST_CALLS), takes_bits: false }
+    }
+
+    pub fn taking_bits(self) -> Translator<'a> {
+        Translator { takes_bits: true, ..self }
     }
 
     pub fn term(&self, expression: &Expr) -> Affine<Term> {
@@ -119,7 +126,8 @@ impl<'a> Translator<'a> {
             ExprKind::Conditional(condition, then, otherwise) => {
                 let (condition, (a, b)) = (self.condition(condition)?, self.balanced(then, otherwise)?);
                 let of_type = a.of_type;
-                Ok(Value::new(Term::choice(condition, exact(a, then)?, exact(b, otherwise)?), of_type))
+                let choice = if self.takes_bits { bits::choice } else { Term::choice };
+                Ok(Value::new(choice(condition, exact(a, then)?, exact(b, otherwise)?), of_type))
             }
             ExprKind::Cast(to, operand) => match to.integer() {
                 Some(to) => self.assigned(operand, to),
@@ -197,6 +205,7 @@ impl<'a> Translator<'a> {
                 Ok(Value::new(result, of_type))
             }
             _ => {
+                let bitwise = if self.takes_bits { bits::bitwise } else { bits::plain };
                 let result = bitwise(operator, exact(a, left)?, exact(b, right)?, of_type);
                 Ok(Value::new(result.ok_or(refusal("is not affine"))?, of_type))
             }
@@ -301,23 +310,4 @@ pub fn exact(value: Value, of: &Expr) -> Affine<Term> {
 
 fn converted(value: Value, to: IntegerType, of: &Expr) -> Affine<Value> {
     value.converted(to).ok_or_else(|| not_affine(of, "multiplies two variables"))
-}
-
-/// `&`, `|` or `^` of two constants, or `&` with a mask of the low bits or of the high bits.
-fn bitwise(operator: Binary, a: Term, b: Term, of_type: IntegerType) -> Option<Term> {
-    let bits = |term: &Term| IntegerType::LONG.wrapped(&term.as_constant()?).to_i64();
-    let (term, mask) = match (operator, bits(&a), bits(&b)) {
-        _ if of_type.bits > 64 => return None,
-        (Binary::BitAnd, Some(a), Some(b)) => return Some(of_type.wrapped(&Int::from(a & b)).into()),
-        (Binary::BitOr, Some(a), Some(b)) => return Some(of_type.wrapped(&Int::from(a | b)).into()),
-        (Binary::BitXor, Some(a), Some(b)) => return Some(of_type.wrapped(&Int::from(a ^ b)).into()),
-        (Binary::BitAnd, None, Some(_)) => (a, b.as_constant()?),
-        (Binary::BitAnd, Some(_), None) => (b, a.as_constant()?),
-        _ => return None,
-    };
-    let mask = IntegerType { is_signed: true, ..of_type }.wrapped(&mask);
-    let power = if mask.is_negative() { -&mask } else { &mask + &Int::ONE };
-    let high_bits = term.clone().floor(power.clone()).times(&power);
-    let is_power_of_two = Int::from(2).pow(power.bits() - 1) == power;
-    is_power_of_two.then(|| if mask.is_negative() { high_bits } else { term.minus(&high_bits) })
 }

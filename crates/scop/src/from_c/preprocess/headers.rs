@@ -45,7 +45,8 @@ impl Preprocessor<'_> {
 
     fn include_named(&mut self, header: HeaderName, place: &Place, includer: &Path) -> Read<()> {
         let (name, found) = (&header.name, self.find(&header, includer));
-        let found = found.map_err(|error| place.error(format!("cannot read the header `{name}`: {}", error.kind())))?;
+        let cause = |error: io::Error| error.get_ref().map_or_else(|| error.kind().to_string(), ToString::to_string);
+        let found = found.map_err(|error| place.error(format!("cannot read the header `{name}`: {}", cause(error))))?;
         let Some((path, text)) = found else {
             self.note_unread_header(library::is_system_header(name));
             if library::is_system_header(name) {
