@@ -9,11 +9,16 @@
 //! - `e - d*floor(e/d) = e mod d`
 //!
 //! They are applied greedily, as long as the expression gets cheaper. The floors and remainders that
-//! come of it, the *atoms*, get further columns, so an expression stays a row.
+//! come of it, the *atoms*, get further columns, so an expression stays a row. A formula that is a layout
+//! needs no search: it is written in its `digits`.
+
+mod digits;
 
 use zpoly_sets::num::{Int, Row};
 use zpoly_sets::set::Floor;
 use zpoly_sets::sorting::Sorting;
+
+pub use digits::{Xor, XorAs};
 
 // What each part of an expression costs a reader.
 const VARIABLE: usize = 4;
@@ -36,7 +41,7 @@ pub enum Division {
 /// `floor(numerator / denominator)` or `numerator mod denominator`.
 pub struct Atom {
     pub division: Division,
-    /// In the given columns.
+    /// In the given columns, unless the atom is a digit.
     pub numerator: Row,
     pub denominator: Int,
     /// The short spelling of the numerator.
@@ -48,8 +53,14 @@ pub struct Atom {
 pub struct Atoms {
     dims: usize,
     floors: Vec<Floor>,
-    /// One for each column after the dimensions. An existential has none.
-    atoms: Vec<Option<Atom>>,
+    /// Those after the dimensions.
+    columns: Vec<Column>,
+}
+
+enum Column {
+    Existential,
+    Atom(Atom),
+    Xor(Xor),
 }
 
 /// An expression as `rest + factor * atom`, where the atom has no column yet.
@@ -70,21 +81,22 @@ struct Form {
 
 impl Atoms {
     pub fn new(dims: usize, floors: &[Floor], existentials: usize) -> Atoms {
-        let mut atoms = Atoms { dims, floors: floors.to_vec(), atoms: Vec::new() };
-        atoms.atoms.resize_with(floors.len() + existentials, || None);
+        let mut atoms = Atoms { dims, floors: floors.to_vec(), columns: Vec::new() };
+        atoms.columns.resize_with(floors.len() + existentials, || Column::Existential);
         for (index, floor) in floors.iter().enumerate() {
-            atoms.atoms[index] = Some(atoms.atom(Division::Quotient, floor.numerator.clone(), &floor.denominator));
+            let atom = atoms.atom(Division::Quotient, floor.numerator.clone(), &floor.denominator);
+            atoms.columns[index] = Column::Atom(atom);
         }
         atoms
     }
 
-    /// The atom in `column`, unless that is a variable.
+    /// The atom in `column`, unless that is a variable or an exclusive or.
     pub fn get(&self, column: usize) -> Option<&Atom> {
-        self.atoms.get(column.checked_sub(self.dims)?)?.as_ref()
+        if let Column::Atom(atom) = self.columns.get(column.checked_sub(self.dims)?)? { Some(atom) } else { None }
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = &Atom> {
-        self.atoms.iter().flatten()
+    pub fn xor(&self, column: usize) -> Option<&Xor> {
+        if let Column::Xor(xor) = self.columns.get(column.checked_sub(self.dims)?)? { Some(xor) } else { None }
     }
 
     /// The first column after the given floors.
@@ -115,14 +127,21 @@ impl Atoms {
     }
 
     fn column_of(&mut self, division: Division, numerator: Row, denominator: &Int) -> usize {
-        let is_it =
-            |atom: &Atom| (atom.division, &atom.numerator, &atom.denominator) == (division, &numerator, denominator);
-        let index = self.atoms.iter().position(|atom| atom.as_ref().is_some_and(is_it)).unwrap_or_else(|| {
+        self.position(division, &numerator, denominator).unwrap_or_else(|| {
             let atom = self.atom(division, numerator, denominator);
-            self.atoms.push(Some(atom));
-            self.atoms.len() - 1
-        });
-        self.dims + index
+            self.push(Column::Atom(atom))
+        })
+    }
+
+    fn position(&self, division: Division, numerator: &Row, denominator: &Int) -> Option<usize> {
+        let is_it =
+            |atom: &Atom| (atom.division, &atom.numerator, &atom.denominator) == (division, numerator, denominator);
+        (self.dims..self.dims + self.columns.len()).find(|&column| self.get(column).is_some_and(is_it))
+    }
+
+    fn push(&mut self, column: Column) -> usize {
+        self.columns.push(column);
+        self.dims + self.columns.len() - 1
     }
 
     fn floors_in(&self, row: &Row) -> Vec<usize> {
@@ -211,8 +230,16 @@ impl Atoms {
         let mut forms: Vec<Form> = earlier.filter_map(of_finer).collect();
         forms.order_by(|a, b| a.denominator.cmp(&b.denominator));
         let form = |sign, numerator| Form { sign, numerator, denominator: denominator.clone() };
-        forms.extend([form(Int::ONE, numerator.clone()), form(Int::MINUS_ONE, numerator.complement() + denominator)]);
+        forms.push(form(Int::ONE, numerator.clone()));
+        forms.extend((!self.is_flat_index(column)).then(|| form(Int::MINUS_ONE, numerator.complement() + denominator)));
         forms
+    }
+
+    /// Whether the floor in `column` takes a digit of a flat index, which has to stay recognisable. The engine's own floors
+    /// have their coefficients reduced.
+    fn is_flat_index(&self, column: usize) -> bool {
+        let Floor { numerator, denominator } = &self.floors[column - self.dims];
+        numerator.magnitude() >= *denominator
     }
 
     fn rewrites(&self, row: &Row, column: usize) -> Vec<Rewrite> {
@@ -232,7 +259,12 @@ impl Atoms {
     fn with_remainders(&self, row: &Row, column: usize, form: &Form, count: Int) -> Rewrite {
         let mut rest = row - &form.numerator.scaled(&count);
         rest.add_term(column, &(&count * &form.denominator * &form.sign));
-        let (numerator, denominator) = (self.reduced(&form.numerator, &form.denominator), form.denominator.clone());
+        let denominator = form.denominator.clone();
+        let numerator = if self.is_flat_index(column) {
+            form.numerator.clone()
+        } else {
+            self.reduced(&form.numerator, &denominator)
+        };
         Rewrite { rest, factor: count, division: Division::Remainder, numerator, denominator }
     }
 
