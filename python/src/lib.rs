@@ -8,7 +8,7 @@
 //! | Memory for arguments and results; objects that change | `memory`, `turns` |
 //! | The classes of values | `classes` |
 //! | Arguments and results | `convert`, `points`, `values` |
-//! | The methods, by topic | `equality`, `relations`, `dimensions`, `constraints`, `functions`, `affine`, `explanations`, `loops`, `display`, `calculator`, `pickles` |
+//! | The methods, by topic | `equality`, `relations`, `dimensions`, `constraints`, `functions`, `affine`, `explanations`, `layouts`, `loops`, `display`, `calculator`, `pickles` |
 //!
 //! The doc comments of the classes are their docstrings, and `zpoly/_native.pyi` is made from them.
 
@@ -50,6 +50,7 @@ mod equality;
 mod errors;
 mod explanations;
 mod functions;
+mod layouts;
 mod limit;
 mod loops;
 mod memory;

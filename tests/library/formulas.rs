@@ -66,19 +66,20 @@ fn a_count_is_called_with_its_parameters() {
         Format::Isl,
         &statements,
         expect![[r#"
-        12
-        10
-        <input>:1:1: the function takes 2 numbers, for (n, m), but got 1
-        <input>:1:1: a parameter is an integer, not a fraction
-        7
-        { infty }
-        5/2
-        <input>:1:1: there is no value at (-1)
-        { [i] -> (6 - 1/2 * i - 1/2 * i^2) : 0 <= i <= 2 }
-        [n, m] -> { 1/2 * n * m : n > 0 and m > 0 }
-        3/2
-        { [4] }
-    "#]],
+            12
+            10
+            <input>:1:1: the function takes 2 numbers, for (n, m), but got 1
+            <input>:1:1: a parameter is an integer, not a fraction
+            7
+            { infty }
+            5/2
+            <input>:1:1: there is no value at (-1)
+            <input>:1:3: `*` cannot take an integer and a set
+            { [i] -> (6 - 1/2 * i - 1/2 * i^2) : 0 <= i <= 2 }
+            [n, m] -> { 1/2 * n * m : n > 0 and m > 0 }
+            3/2
+            { [4] }
+        "#]],
     );
 }
 
@@ -103,20 +104,20 @@ fn a_quotient_has_each_form() {
         Format::Latex,
         &quotient,
         expect![[r#"
-        (n, t) \to \left\{\,  \frac{n^{2}}{n + 2 \cdot t} \mid n > 0 \wedge t > 0 \,\right\} \cup \left\{\,  \frac{0}{1} \mid (n > 0 \wedge t \le 0) \vee n \le 0,\ n \cdot t + 2 \cdot t^{2} \ne 0 \,\right\}
-    "#]],
+            (n, t) \to \left\{\,  \frac{n^{2}}{n + 2 \cdot t} \mid n > 0 \wedge t > 0 \,\right\} \cup \left\{\,  0 \mid (n > 0 \wedge t \le 0) \vee n \le 0,\ n \cdot t + 2 \cdot t^{2} \ne 0 \,\right\}
+        "#]],
     );
     check(
         Format::Table,
         &quotient,
         expect![[r#"
             2 pieces
-            ┌──────────────────────────────────┬──────────────────────────────┐
-            │ value                            ┆ where                        │
-            ╞══════════════════════════════════╪══════════════════════════════╡
-            │ n^2 / (n + 2t)                   ┆ n > 0 and t > 0              │
-            │ 0 / 1, unless (t * (n + 2t)) = 0 ┆ (n > 0 and t <= 0) or n <= 0 │
-            └──────────────────────────────────┴──────────────────────────────┘
+            ┌──────────────────────────────┬──────────────────────────────┐
+            │ value                        ┆ where                        │
+            ╞══════════════════════════════╪══════════════════════════════╡
+            │ n^2 / (n + 2t)               ┆ n > 0 and t > 0              │
+            │ 0, unless (t * (n + 2t)) = 0 ┆ (n > 0 and t <= 0) or n <= 0 │
+            └──────────────────────────────┴──────────────────────────────┘
         "#]],
     );
     check(

@@ -167,28 +167,28 @@ fn a_proof_has_a_form_for_programs_and_for_papers() {
         Format::Json,
         "explain empty { [x] : 0 < 3x < 3 }",
         expect![[r#"
-        {"type":"explanation","text":"(1) 3x > 0\n(2) 3x < 3\n(3) x >= 1   (1): 3x >= 1, and x is an integer\n(4) 0 >= 1   (2) + 3 (3): a contradiction\nTrue: the set has no integer point.","verdict":true,"cases":[{"variables":["x"],"given":[[3,-1],[-3,2]],"steps":[{"sum":[[0,1]]},{"sum":[[1,1],[2,3]]}]}],"witness":null}
-    "#]],
+            {"type":"explanation","text":"(1) 3x > 0\n(2) 3x < 3\n(3) x >= 1   (1): 3x >= 1, and x is an integer\n(4) 0 >= 1   (2) + 3 (3): a contradiction\nTrue: the set has no integer point.","verdict":true,"cases":[{"variables":["x"],"given":[[3,-1],[-3,2]],"steps":[{"sum":[[0,1]]},{"sum":[[1,1],[2,3]]}]}],"assumed":[],"witness":null}
+        "#]],
     );
     check(
         Format::Latex,
         "explain { [i_0] : i_0 mod 4 = 1 } <= { [j] : j != 0 }",
         expect![[r#"
-        \begin{array}{l}
-        {}\mathit{i\_0}\text{ in the left side but not in the right side} \\
-        \begin{array}{rll}
-        (1) & 4q \le \mathit{i\_0} & \quad q = \left\lfloor \frac{\mathit{i\_0}}{4} \right\rfloor\text{, so }\mathit{i\_0} \bmod 4 = \mathit{i\_0} - 4q \\
-        (2) & \mathit{i\_0} < 4q + 4 & \quad  \\
-        (3) & \mathit{i\_0} - 4q = 1 & \quad \text{from the left side} \\
-        (4) & \mathit{i\_0} > -1 & \quad \text{breaks }\mathit{i\_0} \le -1\text{, from the right side} \\
-        (5) & \mathit{i\_0} < 1 & \quad \text{breaks }\mathit{i\_0} \ge 1\text{, from the right side} \\
-        (6) & q \ge 0 & \quad \text{(2) + (4)}\text{ eliminates }\mathit{i\_0}\text{: }4q \ge -3\text{, and }q\text{ is an integer} \\
-        (7) & 0 \ge 1 & \quad \text{(3) + (5) + 4 (6)}\text{: a contradiction}
-        \end{array} \\
-        {} \\
-        {}\text{True: each point of the left side is in the right side.}
-        \end{array}
-    "#]],
+            \begin{array}{l}
+            {}\mathit{i\_0}\text{ in the left side but not in the right side} \\
+            \begin{array}{rll}
+            (1) & 4q \le \mathit{i\_0} & \quad q = \left\lfloor \frac{\mathit{i\_0}}{4} \right\rfloor\text{, so }\mathit{i\_0} \bmod 4 = \mathit{i\_0} - 4q \\
+            (2) & \mathit{i\_0} < 4q + 4 & \quad  \\
+            (3) & \mathit{i\_0} - 4q = 1 & \quad \text{from the left side} \\
+            (4) & \mathit{i\_0} > -1 & \quad \text{breaks }\mathit{i\_0} \le -1\text{, from {}`j != 0{}`} \\
+            (5) & \mathit{i\_0} < 1 & \quad \text{breaks }\mathit{i\_0} \ge 1\text{, from {}`j != 0{}`} \\
+            (6) & q \ge 0 & \quad \text{(2) + (4)}\text{ eliminates }\mathit{i\_0}\text{: }4q \ge -3\text{, and }q\text{ is an integer} \\
+            (7) & 0 \ge 1 & \quad \text{(3) + (5) + 4 (6)}\text{: a contradiction}
+            \end{array} \\
+            {} \\
+            {}\text{True: each point of the left side is in the right side.}
+            \end{array}
+        "#]],
     );
     check(
         Format::Csv,
@@ -265,8 +265,8 @@ fn a_variable_is_followed_only_while_its_definition_holds() {
         Format::Isl,
         "D := { [i] : 0 < 2i < 2 }; E := D * { [0:9] }; D := { [i] : i < i }; explain empty E",
         expect![[r#"
-            (1) 0 >= 1   from D, which was found empty when it was computed
-            (2) 0 >= 1   (1): a contradiction
+            There are no steps for D: it was found empty when it was computed.
+
             True: the set has no integer point.
         "#]],
     );
@@ -274,9 +274,52 @@ fn a_variable_is_followed_only_while_its_definition_holds() {
 
 #[test]
 fn what_is_rewritten_or_taken_as_computed_is_said_to_be() {
-    check(Format::Isl, "explain empty { [i, j] : i != j and i = j }", expect![[""]]);
-    check(Format::Isl, "explain empty (lexmin { [i] : 0 < 2i < 1 } + { [i] : i < i; [i] : i < i })", expect![[""]]);
-    check(Format::Isl, "explain project({ [i, j] : i = 2j and 0 <= j <= 5 }, \"j\")", expect![[""]]);
+    check(
+        Format::Isl,
+        "explain empty { [i, j] : i != j and i = j }",
+        expect![[r#"
+        Case 1 of 2: [i, j]
+        (1) j > i    from `i != j`
+        (2) i = j
+        (3) 0 >= 1   (1) + (2): a contradiction
+
+        Case 2 of 2: [i, j]
+        (1) j < i    from `i != j`
+        (2) i = j
+        (3) 0 >= 1   (1) - (2): a contradiction
+
+        True: the set has no integer point.
+    "#]],
+    );
+    check(
+        Format::Isl,
+        "explain empty (lexmin { [i] : 0 < 2i < 1 } + { [i] : i < i; [i] : i < i })",
+        expect![[r#"
+        There are no steps for `lexmin { [i] : 0 < 2i < 1 }`: it was found empty when it was computed.
+
+        Cases 1 to 2 of 2: [i]
+        (1) i < i
+        (2) 0 >= 1   (1): a contradiction
+
+        True: the set has no integer point.
+    "#]],
+    );
+    check(
+        Format::Isl,
+        "explain project({ [i, j] : i = 2j and 0 <= j <= 5 }, \"j\")",
+        expect![[r#"
+        (1) i = 2j   a lower and an upper bound
+        (2) j >= 0   a lower bound
+        (3) j <= 5   an upper bound
+        The equality (1) gives j a value, which goes into each other bound:
+        (4) i <= 10   -(1) + 2 (3) eliminates j
+        (5) i >= 0    2 (2) + (1) eliminates j
+        That value is whole only where 2 divides the rest of (1), so j leaves a stride.
+        The real shadow is not exact: at i = 9 it holds, but no integer j fits.
+
+        The projection is { [i] : 0 <= i <= 10 and i mod 2 = 0 }
+    "#]],
+    );
 }
 
 #[test]

@@ -12,6 +12,7 @@ use zpoly_proofs::{Explanation, Obligation};
 use zpoly_scop::{Access, Scop, name_of};
 use zpoly_sets::error::Result;
 use zpoly_sets::set::{Relation, Space, Union};
+use zpoly_sets::sorting::Sorting;
 
 use super::{Finding, agreed};
 use crate::eval::evaluation::Evaluation;
@@ -60,7 +61,11 @@ impl Evaluation<'_> {
 fn summary(is_parallel: bool, operands: &[Value]) -> Result<String> {
     Ok(match operands {
         [Value::Scop(scop), _] if is_parallel => {
-            let names: Vec<String> = scop.privatized()?.private_variables().into_iter().map(|it| it.name).collect();
+            let private = scop.privatized()?;
+            let name = |copy: usize| Some(private.source()?.variables[copy].name.as_str());
+            let mut names: Vec<&str> = private.private_variables().iter().filter_map(|it| name(it.variable)).collect();
+            names.put_in_order();
+            names.dedup();
             let copies = format!(", given private copies of {}", names.join(", "));
             format!("the loop carries no dependence{}", if names.is_empty() { "" } else { &copies })
         }
