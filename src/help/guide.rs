@@ -1,9 +1,10 @@
 //! The pages of help that are about no one operator.
 
 use super::block::Block;
+use super::manual;
 use crate::eval::operators::{AREAS, STATEMENTS};
 
-pub const PAGES: [&str; 3] = ["notation", "operators", "tutorial"];
+pub const PAGES: [&str; 4] = ["manual", "notation", "operators", "tutorial"];
 
 pub const TOUR: [(&str, &str); 9] = [
     ("S := [n] -> { [i] : 0 <= i < n }", "a set, with a parameter"),
@@ -39,7 +40,8 @@ pub fn page(name: &str) -> Option<Vec<Block>> {
             remarked(&TOUR),
         ]),
         "operators" => Some(operators()),
-        "tutorial" => Some(from_markdown(include_str!("../../docs/tutorial.md"))),
+        "tutorial" => manual::page("tutorial.md"),
+        "manual" => manual::contents(),
         _ => is_of_notation(name).then(|| vec![remarked(&NOTATION)]),
     }
 }
@@ -67,27 +69,4 @@ fn operators() -> Vec<Block> {
     };
     let areas = AREAS.iter().map(|area| entry(area.title, &mut area.rows.iter().flat_map(|row| row.names).copied()));
     areas.chain([entry("Statements", &mut STATEMENTS.iter().map(|form| form.name))]).collect()
-}
-
-/// A page of the manual that has only headings, paragraphs, lists, tables and transcripts.
-fn from_markdown(page: &str) -> Vec<Block> {
-    let mut blocks = Vec::new();
-    for (position, part) in page.split("```").enumerate() {
-        if position % 2 == 1 {
-            let line =
-                |line: &str| if line.starts_with("> ") { Block::Code(line.into()) } else { Block::Output(line.into()) };
-            blocks.extend(part.lines().skip(1).chain([""]).map(line));
-            continue;
-        }
-        for paragraph in part.split("\n\n").map(str::trim).filter(|paragraph| !paragraph.is_empty()) {
-            blocks.push(match paragraph.chars().next() {
-                Some('#') => Block::Heading(paragraph.trim_start_matches(['#', ' ']).into()),
-                Some('|' | '-') => Block::Output(paragraph.into()),
-                _ => Block::Prose(paragraph.into()),
-            });
-            blocks.push(Block::Output(String::new()));
-        }
-    }
-    blocks.pop();
-    blocks
 }

@@ -1,13 +1,16 @@
 //! Help on a topic, as blocks that a front end lays out.
 //!
-//! A topic is an operator, a page of the `guide`, a name from isl or islpy, or else some words to
-//! `search` for.
+//! A topic is an operator, a page of the `guide` or of the `manual`, a name from isl or islpy, or else some `words`
+//! to `search` the operators and the manual for.
 
 mod block;
 mod guide;
+mod manual;
+mod markdown;
 mod search;
 #[cfg(test)]
 mod tests;
+mod words;
 
 use zpoly_notation::closest;
 use zpoly_sets::error::{Error, Result};
@@ -17,6 +20,8 @@ use crate::eval::operators::{STATEMENTS, rows_about};
 use crate::eval::{Evaluator, Script, operator_words};
 use crate::render::{Style, Transcript};
 pub use block::{Block, lay_out};
+#[cfg(test)]
+pub use markdown::sections;
 
 /// The types that start the names of isl's functions and islpy's methods, the longer ones first.
 const ISL_TYPES: [&str; 9] = [
@@ -34,8 +39,8 @@ const ISL_TYPES: [&str; 9] = [
 /// The help on `topic`, with the results of its examples in `style`. No topic gives a tour.
 pub fn page(topic: &str, style: Style) -> Result<Vec<Block>> {
     let topic = topic.trim().trim_matches(['"', '\'', '`']);
-    let known = about_name(topic, style).or_else(|| about_name(&bare_name(topic), style));
-    known.or_else(|| search::search(topic)).ok_or_else(|| {
+    let known = about_name(topic, style).or_else(|| manual::page(topic));
+    known.or_else(|| about_name(&bare_name(topic), style)).or_else(|| found(topic)).ok_or_else(|| {
         let guess = closest(topic, topics().into_iter().filter(|&word| word != topic));
         let help =
             guess.map_or("`:help operators` lists the topics".into(), |guess| format!("did you mean `{guess}`?"));
@@ -46,7 +51,19 @@ pub fn page(topic: &str, style: Style) -> Result<Vec<Block>> {
 /// The words that have a page of their own.
 pub fn topics() -> Vec<&'static str> {
     let foreign = TRANSLATIONS.iter().flat_map(|translation| translation.words);
-    operator_words().chain(guide::PAGES).chain(foreign.copied()).collect()
+    operator_words()
+        .chain(guide::PAGES)
+        .chain(foreign.copied())
+        .chain(manual::PAGES.iter().map(|page| page.0))
+        .collect()
+}
+
+/// The operators and the sections of the manual that fit a question.
+fn found(question: &str) -> Option<Vec<Block>> {
+    let wanted = words::subjects(question);
+    let mut blocks = search::search(&wanted);
+    blocks.extend(manual::search(&wanted));
+    (!blocks.is_empty()).then_some(blocks)
 }
 
 /// `isl_union_set_project_out` and `Set.project_out()` are `project_out`.

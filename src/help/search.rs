@@ -6,14 +6,11 @@ use zpoly_sets::sorting::Sorting;
 
 use super::block::Block;
 use super::guide::{NOTATION, remarked};
+use super::words::has;
 use crate::eval::foreign::TRANSLATIONS;
 use crate::eval::operators::{AREAS, STATEMENTS};
 
 const MOST_SHOWN: usize = 10;
-
-/// Words that a question has and that say nothing of its subject.
-const FILLERS: &[&str] =
-    &["a", "an", "and", "do", "get", "how", "i", "in", "is", "isl", "of", "out", "the", "to", "what"];
 
 /// Something that a search can find.
 struct Candidate {
@@ -25,13 +22,11 @@ struct Candidate {
     area: &'static str,
 }
 
-/// What fits the most words of `query`, the best first. `None` if nothing fits any.
-pub fn search(query: &str) -> Option<Vec<Block>> {
-    let mut wanted = stems(query);
-    wanted.retain(|stem| !FILLERS.contains(&stem.as_str()));
-    let mut hits: Vec<_> = candidates().map(|candidate| (candidate.score(&wanted), candidate)).collect();
+/// What fits the most of the `wanted` stems, the best first.
+pub fn search(wanted: &[String]) -> Vec<Block> {
+    let mut hits: Vec<_> = candidates().map(|candidate| (candidate.score(wanted), candidate)).collect();
     hits.order_by_key(|&(score, _)| Reverse(score));
-    let most_words = hits.first()?.0.0.max(1);
+    let most_words = hits.first().map_or(0, |((words, _), _)| *words).max(1);
     let mut keys = Vec::new();
     hits.retain(|((words, _), candidate)| {
         let is_new = *words == most_words && !keys.contains(&candidate.key);
@@ -47,7 +42,7 @@ pub fn search(query: &str) -> Option<Vec<Block>> {
         blocks.push(Block::Prose(format!("See also: {}", keys[MOST_SHOWN..].join(", "))));
     }
     blocks.extend((!notation.is_empty()).then(|| remarked(&notation)));
-    (!blocks.is_empty()).then_some(blocks)
+    blocks
 }
 
 fn candidates() -> impl Iterator<Item = Candidate> {
@@ -85,19 +80,4 @@ impl Candidate {
         let weights: Vec<usize> = wanted.iter().map(weight).filter(|&weight| weight > 0).collect();
         (weights.len(), weights.iter().sum())
     }
-}
-
-/// Whether a word of `text` has this stem, or starts with it if it is long enough to tell.
-fn has(text: &str, wanted: &str) -> bool {
-    stems(text).iter().any(|stem| stem == wanted || wanted.len() >= 4 && stem.starts_with(wanted))
-}
-
-/// The words of a text without their endings, so that `tiles`, `tiled` and `tiling` are alike.
-fn stems(text: &str) -> Vec<String> {
-    let stem = |word: &str| {
-        let endings = ["ations", "ation", "ions", "ion", "ies", "ing", "es", "ed", "s", "e", "y"];
-        let cut = endings.iter().find_map(|ending| word.strip_suffix(ending).filter(|stem| stem.len() >= 3));
-        cut.unwrap_or(word).into()
-    };
-    text.to_lowercase().split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).map(stem).collect()
 }

@@ -1,6 +1,8 @@
 use expect_test::expect;
 
 use super::guide::{NOTATION, TOUR};
+use super::manual::PAGES;
+use super::markdown::{plain, sections};
 use super::{TRANSLATIONS, topics};
 use crate::Calculator;
 
@@ -67,4 +69,36 @@ fn a_miss_gets_a_guess() {
 fn the_tutorial_is_the_manual_s_without_its_markup() {
     let tutorial = help("tutorial");
     assert!(tutorial.contains("\nSets\n") && tutorial.contains("\n> lexmax Triangle;\n") && !tutorial.contains("```"));
+}
+
+#[test]
+fn words_find_the_sections_of_the_manual_that_cover_them() {
+    for (question, word) in [("farkas", "Farkas"), ("swizzle", "wizzle"), ("cache", "ache"), ("bank conflicts", "ank")]
+    {
+        let found = help(question);
+        let addresses: Vec<_> = found.lines().filter_map(|line| line.strip_prefix(":help ")).collect();
+        assert!(!addresses.is_empty(), "{found}");
+        assert!(addresses.iter().all(|address| help(address).to_lowercase().contains(&word.to_lowercase())), "{found}");
+    }
+}
+
+#[test]
+fn every_link_between_pages_of_the_manual_is_a_topic() {
+    let contents = help("manual");
+    for (file, text) in PAGES {
+        assert!(contents.contains(file));
+        let targets = text.split("](").skip(1).filter_map(|rest| Some(rest.split_once(')')?.0));
+        for target in targets.filter(|it| it.contains(".md") && !it.contains('/') && !it.starts_with("operators.md")) {
+            assert!(super::manual::page(target).is_some(), "{file} links to {target}");
+        }
+    }
+}
+
+#[test]
+fn markdown_is_read_as_its_hosts_read_it() {
+    let page = "# A b\n## `+`, `union`\n```sh\n# no heading\n```\n## `-`\n## `%`\n## `*`\n## A b\n## `-`\n";
+    let anchors: Vec<_> = sections(page).into_iter().map(|section| section.anchor).collect();
+    assert_eq!(anchors, ["a-b", "-union", "-", "", "-1", "a-b-1", "--1"]);
+    let text = plain("**See** [`a`](b.md), `L[0](2**3)` and [c](#d).", &|target| format!(" <{target}>"));
+    assert_eq!(text, "See `a` <b.md>, `L[0](2**3)` and c <#d>.");
 }

@@ -1,5 +1,8 @@
 //! The operator table as documentation, with the statements that have no row in it.
 
+#[cfg(test)]
+mod page_tests;
+
 use super::AREAS;
 use super::signature::Signature;
 
@@ -129,59 +132,5 @@ impl Signature {
             [noun] => format!("{} → {noun}", self.usage(name)),
             _ => format!("{} → ({})", self.usage(name), result.join(", ")),
         }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use std::fmt::Write;
-
-    use super::*;
-    use crate::Calculator;
-
-    const INTRODUCTION: &str = "\
-# Operators
-
-This page is made from the operator table in `src/eval/operators/`, as is `:help NAME` in a session.
-`UPDATE_EXPECT=1 cargo test` writes it anew.
-
-A postfix such as `^-1` or `(...)` binds tightest, then a prefix word, then the binary operators, then the comparisons, and then `..`, `not`,
-`and` and `or`. Among numbers and polynomials, products come before sums: `2 + 3 * 4` is 14. With a set, a map, a boolean or a string among
-their operands, binary operators apply from left to right. A word operator also has a call form, such as
-`union(A, B)`. Operators work space by space, and skip the spaces that do not fit.
-
-If no signature takes the operands as they are, a pair such as `(closure, True)` stands for its first item, an
-empty set for an empty map or function, a tree for its map, an integer for a fraction, and a count without
-parameters for its number. Failing that, in an operator that iscc has too, a rational set stands for its integer
-points, with a warning.
-";
-
-    fn transcript<'a>(examples: impl Iterator<Item = &'a str>) -> String {
-        let mut text = "\n```zpoly\n".to_string();
-        for example in examples {
-            let printed = Calculator::new().run(example).unwrap_or_else(|error| panic!("{example}: {error}"));
-            write!(text, "> {example};\n{printed}").unwrap();
-        }
-        text + "```\n"
-    }
-
-    #[test]
-    fn the_reference_page_shows_the_table_and_what_its_examples_print() {
-        let mut page = INTRODUCTION.to_string();
-        page += "\n## Statements\n\n| Form | Meaning | Example |\n|---|---|---|\n";
-        for form in STATEMENTS {
-            writeln!(page, "| `{}` | {} | `{};` |", form.usage, form.meaning, form.example).unwrap();
-        }
-        for area in AREAS {
-            writeln!(page, "\n## {}", area.title).unwrap();
-            for rows in area.rows.chunk_by(|a, b| a.names[0] == b.names[0]) {
-                writeln!(page, "\n### `{}`\n", rows[0].names.join("`, `")).unwrap();
-                for row in rows {
-                    writeln!(page, "- `{}`: {}", row.signature(row.names[0]), row.meaning).unwrap();
-                }
-                page += &transcript(rows.iter().map(|row| row.example));
-            }
-        }
-        expect_test::expect_file!["../../../docs/operators.md"].assert_eq(&page);
     }
 }
