@@ -12,8 +12,10 @@ use zpoly_notation::print::phrase::Phrase;
 use zpoly_notation::print::sink::{Role, Sink};
 use zpoly_sets::error::{Error, Result};
 
+use super::advice::at_the_prompt;
 use super::arguments::Options;
 use super::diagnostics::Diagnostics;
+use super::external;
 use super::highlight::paint;
 use super::output::BUFFER_BYTES;
 use super::watchdog::Watchdog;
@@ -36,6 +38,10 @@ pub struct Console {
     captured: Option<String>,
     /// Whether the output has failed, which ends the run.
     is_closed: bool,
+    /// Whether someone is at the prompt, so that advice names commands.
+    pub is_in_session: bool,
+    /// Whether long output may wait for its reader in a pager.
+    pub may_page: bool,
 }
 
 impl Console {
@@ -58,6 +64,8 @@ impl Console {
                 width: width(Term::stderr()),
             },
             captured: None,
+            is_in_session: false,
+            may_page: false,
             is_closed: false,
         }
     }
@@ -72,6 +80,8 @@ impl Console {
             warning: self.warning,
             diagnostics: Diagnostics::default(),
             captured: Some(String::new()),
+            is_in_session: false,
+            may_page: false,
             is_closed: false,
         };
         work(&mut inner);
@@ -96,6 +106,24 @@ impl Console {
     /// Writes `text` and a newline to standard output, or as much as goes out before Ctrl-C.
     pub fn print(&mut self, text: &str) {
         let _ = self.print_line(text.into());
+    }
+
+    /// As [`Self::print`], but in a pager if the screen is too low for it.
+    pub fn print_page(&mut self, text: &str) {
+        if !self.has_paged(text) {
+            self.print(text);
+        }
+    }
+
+    fn has_paged(&mut self, text: &str) -> bool {
+        let screen = Term::stdout().size_checked().filter(|_| self.may_page && !is_dumb());
+        let Some((height, width)) = screen else { return false };
+        let rows = |line| console::measure_text_width(line).div_ceil(width.into()).max(1);
+        if text.lines().map(rows).sum::<usize>() < height.into() {
+            return false;
+        }
+        self.flush();
+        self.watchdog.while_printing(0, || external::page(text))
     }
 
     /// Fails if the statement has to end before all of `line` is out.
@@ -231,7 +259,19 @@ impl Console {
 impl Frontend for Console {
     fn show(&mut self, value: &Value, label: Option<&str>) -> Result<()> {
         let is_plain = label.is_none() && self.style.width.is_none() && !self.style.colour;
-        let text = if is_plain { render(value, self.style)? } else { self.dressed(value, label)? };
+        let mut text = if is_plain { render(value, self.style)? } else { self.dressed(value, label)? };
+        if self.is_in_session && (matches!(value, Value::View(_)) || self.style.format == Format::Table) {
+            // A table that is cut short ends in advice.
+            text =
+                text.rsplit_once('\n').map(|(table, last)| format!("{table}\n{}", at_the_prompt(last))).unwrap_or(text);
+        }
+        // What would be cut if it had a name goes to the pager. Shorter results do not hold up a loop.
+        if self.may_page
+            && self.style.width.is_some_and(|width| excess(&console::strip_ansi_codes(&text), width).is_some())
+            && self.has_paged(&text)
+        {
+            return Ok(());
+        }
         self.print_line(text)
     }
 
@@ -243,6 +283,9 @@ impl Frontend for Console {
         if message.severity == Severity::Warning {
             let Some(severity) = self.warning else { return };
             message.severity = severity;
+        }
+        if self.is_in_session {
+            message.help = message.help.as_deref().map(at_the_prompt);
         }
         self.errors += usize::from(message.severity == Severity::Error);
         self.tell(&self.diagnostics.placed(&message));
@@ -274,11 +317,14 @@ fn shown_format(chosen: Option<Format>, width: Option<usize>) -> Format {
 
 fn wants_colour(choice: ColorChoice, is_terminal: bool) -> bool {
     let is_refused = || std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
-    let is_dumb = || std::env::var_os("TERM").is_some_and(|name| name == "dumb");
     match choice {
         ColorChoice::Auto => is_terminal && !is_refused() && !is_dumb(),
         choice => choice == ColorChoice::Always,
     }
+}
+
+fn is_dumb() -> bool {
+    std::env::var_os("TERM").is_some_and(|name| name == "dumb")
 }
 
 fn width(stream: Term) -> Option<usize> {

@@ -4,12 +4,15 @@
 //! |---|---|
 //! | The command line | `arguments`, `iscc` |
 //! | What it can ask for | `scripts`, `repl`, `snapshots` with `spelling`, `scop` and `optimize` with `scop_file` |
-//! | Results and messages | `console`, with `diagnostics`, `highlight`, `wrap` and `output` |
+//! | Results and messages | `console`, with `diagnostics`, `advice`, `highlight`, `wrap` and `output` |
+//! | The user's pager and editor | `external` |
 //! | The core's host, and the limits on a statement | `process`, `watchdog`, `memory` |
 
+mod advice;
 mod arguments;
 mod console;
 mod diagnostics;
+mod external;
 mod highlight;
 mod iscc;
 mod memory;

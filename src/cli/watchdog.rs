@@ -147,6 +147,11 @@ impl Watchdog {
         bytes < HARMLESS_BYTES && !self.has_ruling.load(Relaxed) || self.state().memory.has_room_for(bytes)
     }
 
+    /// Whether more than half of the allowed memory is in use.
+    pub fn is_short_of_memory(&self) -> bool {
+        self.state().memory.measure_unless_small().is_some_and(|(usage, limit)| usage > limit / 2)
+    }
+
     fn rule(&self, state: &mut State, ruling: Option<Ruling>) {
         self.has_ruling.store(ruling.is_some(), Relaxed);
         state.ruling = ruling;

@@ -22,6 +22,18 @@ fn variable_names(variables: &Variables) -> impl Iterator<Item = &str> {
     variables.locals().iter().map(|(name, _)| &**name).chain(all.into_iter().map(|(name, _)| name))
 }
 
+/// [`closest`] allows one slip in three letters. A shorter name is near one that has a letter more or less at its end,
+/// such as `T` for `Tt`, or the same two letters.
+fn short_variable_near<'a>(word: &str, variables: &'a Variables) -> Option<&'a str> {
+    let is_near = |name: &&str| match (word.to_lowercase().as_bytes(), name.to_lowercase().as_bytes()) {
+        (_, [b'_' | b'$', ..]) => false,
+        ([a, b], [c, d]) => (a, b) == (d, c),
+        ([start @ .., _], whole) | (whole, [start @ .., _]) if start == whole => true,
+        _ => false,
+    };
+    variable_names(variables).filter(|_| word.len() < 3).find(is_near)
+}
+
 fn with_guess(problem: Problem, guess: Option<&str>) -> Problem {
     match guess {
         Some(guess) => problem.with_help(format!("did you mean `{guess}`?")),
@@ -52,7 +64,8 @@ pub fn unknown_variable(name: Word, variables: &Variables) -> Problem {
         return Problem::new(span, format!("there is no result `{text}`"))
             .with_help("only the results of an interactive session are numbered");
     }
-    with_guess(Problem::new(span, format!("unknown variable `{text}`")), closest(text, variable_names(variables)))
+    let guess = closest(text, variable_names(variables)).or_else(|| short_variable_near(text, variables));
+    with_guess(Problem::new(span, format!("unknown variable `{text}`")), guess)
 }
 
 /// For a word in an operator's place that has no row. It may be a misspelt variable if `is_call`.
@@ -68,7 +81,9 @@ pub fn unknown_operator(name: Word, variables: &Variables, is_call: bool) -> Pro
     let candidates = variable_names(variables).filter(|_| is_call).chain(operator_words().map(|word| word as &str));
     let what = if is_call { "variable or operator" } else { "operator" };
     let foreign = super::foreign::translation(text).map(|translation| translation.usage);
-    with_guess(Problem::new(span, format!("unknown {what} `{text}`")), foreign.or_else(|| closest(text, candidates)))
+    let short = || short_variable_near(text, variables).filter(|_| is_call);
+    let guess = foreign.or_else(|| closest(text, candidates)).or_else(short);
+    with_guess(Problem::new(span, format!("unknown {what} `{text}`")), guess)
 }
 
 /// `A intersects B` parses as two prefix operators, but it is the second word that is wrong.

@@ -1,5 +1,7 @@
 //! The variables of a session.
 
+mod journal;
+
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -7,6 +9,7 @@ use zpoly_notation::syntax::{Expr, ExprKind, Source, Span};
 use zpoly_sets::sorting::Sorting;
 
 use super::value::Value;
+pub use journal::Journal;
 
 #[derive(Default)]
 pub struct Variables {
@@ -21,14 +24,8 @@ pub struct Variables {
     definitions: usize,
     frame: Frame,
     journal: Option<Journal>,
-}
-
-/// What it takes to undo some changes to the variables.
-#[derive(Default)]
-pub struct Journal {
-    /// What each changed variable was at first.
-    replaced: FxHashMap<Box<str>, Option<Binding>>,
-    failed: Vec<Box<str>>,
+    /// The journals of the last statements, if they are kept for `:undo`.
+    steps: Option<Vec<Journal>>,
 }
 
 struct Binding {
@@ -59,6 +56,8 @@ pub struct Frame {
     locals: Locals,
     /// Whether an assignment makes a local variable.
     is_function: bool,
+    /// Whether a statement is running.
+    is_in_statement: bool,
     /// How many calls are running.
     calls: usize,
 }
@@ -108,13 +107,16 @@ impl Variables {
     /// Starts a call whose variables are `locals`, and gives the frame to return to.
     pub fn enter_function(&mut self, locals: Locals) -> Frame {
         let calls = self.frame.calls + 1;
-        std::mem::replace(&mut self.frame, Frame { locals, is_function: true, calls })
+        std::mem::replace(&mut self.frame, Frame { locals, is_function: true, is_in_statement: true, calls })
     }
 
     /// Starts a statement of a script, and gives the frame to return to.
     pub fn enter_script(&mut self) -> Frame {
+        if !self.frame.is_in_statement {
+            self.start_step();
+        }
         let calls = self.frame.calls;
-        std::mem::replace(&mut self.frame, Frame { calls, ..Frame::default() })
+        std::mem::replace(&mut self.frame, Frame { calls, is_in_statement: true, ..Frame::default() })
     }
 
     pub fn return_to(&mut self, frame: Frame) {
@@ -199,11 +201,6 @@ impl Variables {
         }
     }
 
-    #[cfg(feature = "cli")]
-    pub fn remove(&mut self, name: &str) {
-        self.bindings.remove(name);
-    }
-
     /// Notes a failed assignment. A variable that had a value keeps it.
     pub fn fail(&mut self, name: &str) {
         if self.failed.insert(name.into())
@@ -222,42 +219,12 @@ impl Variables {
         format!("${}", self.results)
     }
 
-    /// Binds the next `$N`, and `_`.
+    /// Binds the next `$N`, and `_`. That is no change to take back.
     pub fn add_result(&mut self, value: Value, expr: &Expr, source: &Arc<Source>) {
+        let journal = self.journal.take();
         self.assign(&self.next_result(), value.clone(), expr, source);
         self.assign("_", value, expr, source);
         self.results += 1;
-    }
-}
-
-#[cfg(feature = "worksheet")]
-impl Variables {
-    pub fn start_journal(&mut self) {
-        self.journal = Some(Journal::default());
-    }
-
-    /// The changes since [`Self::start_journal`].
-    pub fn end_journal(&mut self) -> Journal {
-        self.journal.take().unwrap_or_default()
-    }
-
-    /// Later journals have to be undone first.
-    pub fn undo(&mut self, journal: Journal) {
-        for (name, former) in journal.replaced {
-            match former {
-                Some(binding) => self.bindings.insert(name, binding),
-                None => self.bindings.remove(&name),
-            };
-        }
-        for name in journal.failed {
-            self.failed.remove(&name);
-        }
-    }
-}
-
-#[cfg(feature = "worksheet")]
-impl Journal {
-    pub fn is_empty(&self) -> bool {
-        self.replaced.is_empty() && self.failed.is_empty()
+        self.journal = journal;
     }
 }

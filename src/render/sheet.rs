@@ -18,6 +18,8 @@ const MOST_ROWS: usize = 200;
 const NARROWEST_COLUMN: usize = 14;
 /// A longer word may be broken.
 const LONGEST_WORD: usize = 32;
+/// The library counts the columns of a line in 16 bits, and a character may take two.
+const LONGEST_LINE: usize = 30_000;
 
 /// Who a table is for.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -156,11 +158,28 @@ fn empty_table(style: Style) -> Table {
     table
 }
 
+/// Breaks the lines that are too long for the library to wrap.
+fn fitted(text: String, style: Style) -> String {
+    if style.width.is_none() || text.len() <= LONGEST_LINE {
+        return text;
+    }
+    let (mut broken, mut column) = (String::new(), 0);
+    for character in text.chars() {
+        column = if character == '\n' { 0 } else { column + 1 };
+        if column > LONGEST_LINE {
+            broken.push('\n');
+            column = 1;
+        }
+        broken.push(character);
+    }
+    broken
+}
+
 /// One column a column; `None` if they are too many for the width.
 fn grid(sheet: &Sheet, rows: &[Vec<Cell>], style: Style) -> Option<String> {
     let mut table = empty_table(style);
-    table.set_header(sheet.columns.iter().map(|name| printable(name)));
-    table.add_rows(rows.iter().map(|row| row.iter().map(Cell::text)));
+    table.set_header(sheet.columns.iter().map(|name| fitted(printable(name), style)));
+    table.add_rows(rows.iter().map(|row| row.iter().map(|cell| fitted(cell.text(), style))));
     let widths = table.column_max_content_widths();
     let mut least_width = 1;
     for (position, (column, &width)) in table.column_iter_mut().zip(&widths).enumerate() {
@@ -199,7 +218,7 @@ fn records(sheet: &Sheet, rows: &[Vec<Cell>], style: Style) -> String {
     let record = |row: &Vec<Cell>| {
         let mut table = empty_table(style);
         for (name, cell) in sheet.columns.iter().zip(row).filter(|(_, cell)| !matches!(cell, Cell::Empty)) {
-            table.add_row([printable(name), cell.text()]);
+            table.add_row([printable(name), cell.text()].map(|text| fitted(text, style)));
         }
         table.to_string()
     };

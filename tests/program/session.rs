@@ -352,3 +352,111 @@ fn a_terminal_gets_the_readable_style_and_a_file_keeps_isl_s() {
     Terminal::start(&folder, &["-e", isl]).wait_for(readable);
     Terminal::start(&folder, &["--format", "isl", "-e", readable]).wait_for(isl);
 }
+
+/// A session on a screen of 10 rows, with these variables in its environment.
+fn with_environment(folder: &Folder, variables: &[(&str, &str)]) -> Terminal {
+    let mut command = folder.command("sh", &["-c", "stty rows 10 cols 80; exec \"$0\"", PROGRAM]);
+    command.env("TERM", "xterm").env("NO_COLOR", "1").env_remove("VISUAL").envs(variables.iter().copied());
+    let mut terminal = Terminal(spawn_command(command, Some(PATIENCE)).unwrap());
+    terminal.wait_for(READY);
+    terminal
+}
+
+#[test]
+fn undo_takes_back_one_assignment_at_a_time() {
+    let folder = Folder::new();
+    folder.write("both.iscc", "a := 8; b := 9;");
+    let mut terminal = Terminal::open(&folder, &[]);
+    terminal.ask("a := 1; a := 2; for k in 3..4 do a := k; end; a; a := oops");
+    assert_eq!(terminal.ask(":undo"), "Restored `a`.\nForgot `k`.");
+    assert_eq!(terminal.ask("(a, $0)"), "$1 := (2, 4)");
+    for change in [":load both.iscc", "source \"both.iscc\"", ":delete a"] {
+        terminal.ask(change);
+        assert!(terminal.ask(":undo").starts_with("Restored `a`."));
+        assert_eq!(terminal.ask("print a"), "2");
+    }
+    let answers = [":undo", "print a", ":undo", ":undo"].map(|input| terminal.ask(input));
+    assert_eq!(answers, ["Restored `a`.", "1", "Forgot `a`.", "There is no assignment to take back."]);
+}
+
+#[test]
+fn edit_runs_what_the_editor_saves() {
+    let folder = Folder::new();
+    folder.write("editor", "sed s/6/7/ \"$1\" > new; cat new > \"$1\"; ! grep -q fail new");
+    let mut terminal = with_environment(&folder, &[("EDITOR", "sh editor"), ("TMPDIR", ".")]);
+    terminal.ask("6 * 6");
+    terminal.ask(":vars");
+    assert_eq!(terminal.ask(":edit"), "7 * 6\n$1 := 42");
+    assert_eq!(terminal.ask(":edit"), "7 * 7\n$2 := 49");
+    assert_eq!(terminal.ask(":edit"), "Nothing new was saved, so nothing runs.");
+    assert_eq!(terminal.ask(":edit 1"), "7 * 6\n$3 := 42");
+    terminal.ask("f(x) := x + 6; fail := 6");
+    assert_eq!(terminal.ask(":edit f"), "f(x) := x + 7;");
+    assert!(terminal.ask(":edit fail").starts_with("error: the editor `sh editor` failed"));
+    assert!(terminal.ask(":history 1").ends_with("fail := 7;"));
+    assert_eq!(terminal.ask("print f(fail)"), "13");
+    assert!(terminal.ask(":edit 99").contains("no input 99"));
+    folder.shell("ls").prints("editor\nhistory\nnew\n");
+}
+
+#[test]
+fn long_output_goes_to_the_pager_and_ctrl_c_there_ends_nothing() {
+    let folder = Folder::new();
+    let mut terminal = with_environment(&folder, &[("PAGER", "sed s/^/paged:/")]);
+    assert!(terminal.ask(":help tutorial").starts_with("paged:Tutorial"));
+    assert!(terminal.ask("print scan { A[1:100] }").lines().filter(|line| line.starts_with("paged:")).count() == 102);
+    for short in [":help unwrap", "print scan { A[1:30] }", "scan { A[1:100] }"] {
+        assert!(!terminal.ask(short).contains("paged:"), "{short}");
+    }
+    for absent in ["", "no-such-pager"] {
+        assert!(with_environment(&folder, &[("PAGER", absent)]).ask(":help tutorial").contains("\nSets\n"));
+    }
+    let mut terminal = with_environment(&folder, &[("PAGER", "trap '' INT; echo ready; head -n 1 /dev/tty")]);
+    terminal.press("print 10^9999; 6 * 7\r");
+    terminal.wait_for("ready");
+    terminal.press("\x03");
+    // The signal is handled on a thread of its own.
+    std::thread::sleep(std::time::Duration::from_millis(200));
+    terminal.press("\r");
+    terminal.wait_for("$0 := 42");
+}
+
+const KERNEL: &str = "#include \"size.h\"\nvoid f(int A[N][N]) {\n#pragma scop\nfor (int row = 0; row < N; row++)\n\
+                      for (int col = 0; col < N; col++)\nFill: A[row][col] = 0;\n#pragma endscop\n}\n";
+
+#[test]
+fn advice_names_commands_and_tab_completes_loops_in_strings() {
+    let folder = Folder::new();
+    folder.write("kernel.c", KERNEL);
+    folder.write("headers/size.h", "#define N 64\n");
+    let mut terminal = Terminal::open(&folder, &[]);
+    assert!(terminal.ask("P := read \"kernel.c\"").ends_with("name its folder with `:include FOLDER`"));
+    terminal.ask(":include head\t");
+    assert_eq!(terminal.ask("P := read \"ker\t\"; Other := { Filter[rows] }"), "");
+    assert_eq!(terminal.ask("print loops (interchange(P, \"F\t.r\t\", \"c\t\"))"), "(\"Fill.col\", \"Fill.row\")");
+    assert_eq!(terminal.ask("print \"Filt\t\""), "\"Filter\"");
+    assert!(terminal.ask("print table { [1:300] }").ends_with("`:view csv` gives them all"));
+    assert!(terminal.ask(":help geom\t").starts_with("Hulls"));
+}
+
+#[test]
+fn a_short_name_near_a_known_one_gets_a_hint() {
+    let folder = Folder::new();
+    let mut terminal = Terminal::open(&folder, &["-i", "-e", "T := { [1] }; AB := 1; U1 := 2"]);
+    for (slip, name) in [("card Tt", "T"), ("Tt(T)", "T"), ("BA", "AB"), ("U", "U1")] {
+        assert!(terminal.ask(slip).ends_with(&format!("did you mean `{name}`?")), "{slip}");
+    }
+    assert!(!terminal.ask("x").contains("did you mean"));
+}
+
+#[test]
+fn a_huge_cell_is_wrapped_whole() {
+    let folder = Folder::new();
+    for cell in ["7 * (10^70000 // 9)", "\"\" + 7 * (10^70000 // 9)"] {
+        let mut terminal = Terminal::start(&folder, &["-e", &format!("table (({cell}), 1)")]);
+        let table = terminal.0.exp_eof().unwrap();
+        assert_eq!(table.matches('7').count(), 70_000);
+        // Each byte arrives as a character, and a rule has three for each column.
+        assert!(table.lines().all(|line| line.chars().count() <= 3 * 80 + 1));
+    }
+}

@@ -22,12 +22,15 @@ pub struct Command {
     pub meaning: &'static str,
 }
 
-pub const COMMANDS: [Command; 10] = [
-    Command { name: "help", argument: "[WORDS]", meaning: "an operator, a search, `operators` or `tutorial`" },
+pub const COMMANDS: [Command; 13] = [
+    Command { name: "help", argument: "[WORDS]", meaning: "a search, `operators`, `tutorial` or `manual`" },
     Command { name: "vars", argument: "", meaning: "list the variables" },
     Command { name: "view", argument: "text|table", meaning: "choose how results look; also isl, json, ..." },
     Command { name: "time", argument: "[STATEMENTS]", meaning: "time these, or turn timing on and off" },
     Command { name: "history", argument: "[N|TEXT]", meaning: "the last inputs, or those that hold the text" },
+    Command { name: "edit", argument: "[N|NAME]", meaning: "open the last input in $EDITOR, and run it" },
+    Command { name: "undo", argument: "", meaning: "take back the last assignment" },
+    Command { name: "include", argument: "FOLDER", meaning: "look there for the headers of C files" },
     Command { name: "load", argument: "FILE", meaning: "run a script" },
     Command { name: "save", argument: "FILE", meaning: "write a script that restores the variables" },
     Command { name: "delete", argument: "NAME...", meaning: "forget these variables" },
@@ -53,10 +56,14 @@ impl Session<'_> {
             ("time", statements) => self.statements(statements, true),
             ("load", file) if !file.is_empty() => self.load(&file_name(file)),
             ("save", file) if !file.is_empty() => self.save(&file_name(file)),
+            ("include", folder) if !folder.is_empty() => self.include(file_name(folder)),
+            ("edit", wanted) => return self.edit(wanted),
+            ("undo", "") => self.undo(),
             ("history", wanted) => self.list_history(wanted),
             ("delete" | "del", names) if !names.is_empty() => self.delete(names),
             ("clear", "") => {
                 self.evaluator.variables = Variables::default();
+                self.evaluator.variables.keep_steps();
                 self.console.print("All variables are forgotten.");
             }
             _ => self.misused(name),
@@ -68,10 +75,23 @@ impl Session<'_> {
         let name = path.to_string_lossy();
         match host::current().open(path) {
             Ok(mut file) => {
-                _ = scripts::run(&mut self.evaluator, Script::in_file(&name, path), &mut file, self.console)
+                // The script is one step for `:undo`, and it does not wait for a reader.
+                let outer = self.evaluator.variables.enter_script();
+                self.console.may_page = false;
+                _ = scripts::run(&mut self.evaluator, Script::in_file(&name, path), &mut file, self.console);
+                self.console.may_page = true;
+                self.evaluator.variables.return_to(outer);
             }
             Err(error) => self.console.cannot_read(&name, &error, None),
         }
+    }
+
+    fn include(&mut self, folder: PathBuf) {
+        if !folder.is_dir() {
+            return self.console.error(&format!("there is no folder `{}`", folder.display()), None);
+        }
+        self.console.print(&printable(&format!("Headers are now looked for in {} too.", folder.display())));
+        self.evaluator.c_options.include_folders.push(folder);
     }
 
     /// Deletes none unless all exist.
@@ -83,7 +103,7 @@ impl Session<'_> {
             let help = guess.map_or("`:vars` lists the variables".into(), |guess| format!("did you mean `{guess}`?"));
             return self.console.error(&format!("unknown variable `{unknown}`, so none is deleted"), Some(&help));
         }
-        names.iter().for_each(|name| variables.remove(name));
+        variables.remove(&names);
         self.console.print(&format!("Deleted `{}`.", names.join("`, `")));
     }
 
@@ -96,12 +116,14 @@ impl Session<'_> {
         let found: Vec<_> =
             inputs.filter(|(input, _)| input.contains(text) && !input.starts_with(":history")).collect();
         if found.is_empty() {
-            self.console.print("There is no such input in the history.");
+            return self.console.print("There is no such input in the history.");
         }
-        for (input, number) in &found[found.len().saturating_sub(count)..] {
+        let entry = |(input, number): &(&String, usize)| {
             let input = highlight(&printable(input), None).replace('\n', "\n       ");
-            self.console.print(&format!("{}  {input}", format!("{number:>5}").dimmed()));
-        }
+            format!("{}  {input}", format!("{number:>5}").dimmed())
+        };
+        let entries: Vec<_> = found[found.len().saturating_sub(count)..].iter().map(entry).collect();
+        self.console.print_page(&entries.join("\n"));
     }
 
     fn misused(&mut self, name: &str) {
@@ -113,7 +135,7 @@ impl Session<'_> {
             None => {
                 let guess = closest(name, COMMANDS.iter().map(|command| command.name));
                 let help =
-                    guess.map_or("`:help` lists the commands".into(), |guess| format!("did you mean `:{guess}`?"));
+                    guess.map_or("`:help commands` lists them".into(), |guess| format!("did you mean `:{guess}`?"));
                 self.console.error(&format!("unknown command `:{name}`"), Some(&help));
             }
         }
@@ -138,7 +160,7 @@ impl Session<'_> {
             }
             table.add_row([name, value.kind().noun(), &shortened(&text, room)]);
         }
-        self.console.print(&table.to_string());
+        self.console.print_page(&table.to_string());
     }
 }
 

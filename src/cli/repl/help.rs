@@ -9,11 +9,16 @@ use crate::help::{self, Block};
 use crate::render::Style;
 
 const KEYS: &str = "On sets, operators apply from left to right. Tab completes, Ctrl-R searches the history, \
-                    Alt-Enter opens a new line, and Ctrl-C stops a calculation.";
+                    Alt-Enter opens a new line, and Ctrl-C stops a calculation. `:help commands` lists all commands.";
+/// The tour leaves these out, so that it fits on one screen.
+const RARE_COMMANDS: [&str; 4] = ["clear", "delete", "include", "time"];
 
 impl Session<'_> {
     pub(super) fn help(&mut self, topic: &str) {
-        let is_wanted = |name: &str| matches!(topic, "" | "commands") || name == topic.trim_start_matches(':');
+        let is_wanted = |name: &str| match topic {
+            "" => !RARE_COMMANDS.contains(&name),
+            _ => topic == "commands" || name == topic.trim_start_matches(':'),
+        };
         let commands = COMMANDS.iter().filter(|command| is_wanted(command.name)).map(|command| {
             let usage = format!("{:<22}", format!(":{} {}", command.name, command.argument));
             Block::Output(format!("  {}{}", usage.bold(), command.meaning))
@@ -32,7 +37,7 @@ impl Session<'_> {
         }
         blocks.append(&mut ours);
         let width = self.console.style.width.unwrap_or(80);
-        self.console.print(&help::lay_out(
+        self.console.print_page(&help::lay_out(
             &blocks,
             width,
             |text| text.bold().to_string(),

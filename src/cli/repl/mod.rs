@@ -1,9 +1,11 @@
 //! The interactive session.
 
 mod commands;
+mod edit;
 mod editor;
 mod help;
 mod input;
+mod names;
 mod save;
 
 use std::ops::ControlFlow;
@@ -17,8 +19,8 @@ use rustyline::history::FileHistory;
 use rustyline::{Cmd, ColorMode, CompletionType, Config, Editor, KeyCode, KeyEvent, Modifiers};
 
 use super::console::Console;
-use super::scripts;
 use super::watchdog::Watchdog;
+use super::{external, scripts};
 use crate::eval::Evaluator;
 use crate::render::printable;
 use editor::Assistant;
@@ -41,6 +43,8 @@ pub fn run(mut evaluator: Evaluator, console: &mut Console) {
     console.flush();
     console.watchdog.forget_interrupt();
     evaluator.variables.forget_failures();
+    evaluator.variables.keep_steps();
+    (console.is_in_session, console.may_page) = (true, true);
     let ended = editor(console).and_then(|editor| {
         Session { evaluator, console, editor, history_file: history_file(), shows_time: false }.converse()
     });
@@ -58,6 +62,9 @@ pub fn handle_ctrl_c(watchdog: Arc<Watchdog>) {
     let mut first_press = Instant::now();
     // Without the handler, Ctrl-C just ends the program.
     let _ = ctrlc::set_handler(move || {
+        if external::is_running() {
+            return;
+        }
         if !watchdog.is_interrupted() {
             first_press = Instant::now();
             watchdog.interrupt();
@@ -83,6 +90,10 @@ impl Session<'_> {
             self.console.flush();
             self.console.watchdog.forget_interrupt();
             self.evaluator.variables.forget_failures();
+            // What `:undo` keeps must not stand in the way of freeing memory.
+            if self.console.watchdog.is_short_of_memory() {
+                self.evaluator.variables.keep_steps();
+            }
             if flow.is_break() || self.console.flow().is_break() {
                 break;
             }
@@ -118,6 +129,8 @@ impl Session<'_> {
 
     fn read_line(&mut self, prompt: &str) -> rustyline::Result<String> {
         let line = self.editor.readline(&(prompt, prompt.bold().to_string()));
+        // It holds values, which the input may want to free.
+        self.editor.set_helper(None);
         // A terminal without line editing sends the signal at the prompt too.
         self.console.watchdog.forget_interrupt();
         line
@@ -125,7 +138,6 @@ impl Session<'_> {
 
     /// Whether the user says yes.
     fn confirms(&mut self, question: &str) -> bool {
-        self.editor.set_helper(None);
         self.console.flush();
         let answer = self.read_line(&format!("{} [y/N] ", printable(question)));
         answer.is_ok_and(|answer| matches!(&*answer.trim().to_lowercase(), "y" | "yes"))

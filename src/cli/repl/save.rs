@@ -79,16 +79,20 @@ fn restoring_script(variables: &Variables) -> Result<(String, Vec<&str>)> {
     });
     let (mut script, mut left_out) = (String::new(), Vec::new());
     for (name, value) in named {
-        if let Value::Procedure(procedure) = value {
-            script.extend([&procedure.definition(name), ";\n"]);
-            continue;
-        }
-        match value.as_expression()? {
-            Some(expression) => script.extend([name, " := ", &expression, ";\n"]),
+        match definition(name, value)? {
+            Some(statement) => script.extend([&statement, "\n"]),
             None => left_out.push(name),
         }
     }
     Ok((script, left_out))
+}
+
+/// The statement that gives the variable its value, if the language has one.
+pub fn definition(name: &str, value: &Value) -> Result<Option<String>> {
+    Ok(match value {
+        Value::Procedure(procedure) => Some(procedure.definition(name) + ";"),
+        _ => value.as_expression()?.map(|expression| format!("{name} := {expression};")),
+    })
 }
 
 fn has_variables(value: &Value) -> bool {
