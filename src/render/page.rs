@@ -2,6 +2,7 @@
 
 use serde_json::{Value as Json, json};
 
+use super::listing::list;
 pub use super::listing::used_parameters;
 pub use super::plot::as_svg as drawing;
 pub use super::plot::example::near;
@@ -11,6 +12,10 @@ use crate::eval::{Manner, Value};
 use zpoly_notation::readable::Spelling;
 use zpoly_scop::Scop;
 use zpoly_sets::error::Result;
+use zpoly_sets::set::Points;
+
+/// A page can scroll through more rows than a terminal should print.
+const MOST_POINTS: usize = 20_000;
 
 /// The value in the readable style.
 pub fn readable(value: &Value) -> Result<String> {
@@ -26,7 +31,24 @@ pub fn readable_and_formula(value: &Value) -> Result<(String, Option<String>)> {
 
 /// What `table` shows.
 pub fn tables(value: &Value) -> Result<Json> {
-    Ok(sheets(value, Detail::Glance(Spelling::Readable))?.iter().map(table).collect())
+    let detail = if has_listable_points(value)? { Detail::Whole } else { Detail::Glance(Spelling::Readable) };
+    Ok(sheets(value, detail)?.iter().map(table).collect())
+}
+
+/// Whether it is a set, a map or a function of no more than [`MOST_POINTS`].
+fn has_listable_points(value: &Value) -> Result<bool> {
+    let domain = match value.flagged().unwrap_or(value) {
+        Value::Set(union) | Value::Map(union) => union.clone(),
+        Value::Polynomial(function) if function.params().is_empty() => function.domain(),
+        Value::Fold(function) if function.params().is_empty() => function.domain(),
+        _ => return Ok(false),
+    };
+    let mut room = MOST_POINTS;
+    for part in domain.parts() {
+        let Points::All(points) = list(part, room)? else { return Ok(false) };
+        room -= points.len();
+    }
+    Ok(true)
 }
 
 /// The tables of `zpoly scop`.

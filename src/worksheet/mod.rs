@@ -55,13 +55,15 @@ struct Step {
 impl Worksheet {
     /// A worksheet without files. `limits` only decides when a statement has to stop.
     pub fn new(limits: Arc<dyn Host>) -> Worksheet {
-        Worksheet { evaluator: Evaluator::default(), files: Arc::new(Files::new(limits)), done: Vec::new() }
+        let mut evaluator = Evaluator::default();
+        evaluator.c_options = files::c_options();
+        Worksheet { evaluator, files: Arc::new(Files::new(limits)), done: Vec::new() }
     }
 
-    /// Takes all statements back, and adds a file for `read`, `parse_file` and `source`.
-    pub fn add_file(&mut self, name: &str, text: &str) {
+    /// Takes all statements back, and adds a file for `read`, `parse_file`, `source` and `#include`.
+    pub fn add_file(&mut self, name: &str, bytes: &[u8]) {
         self.rewind(0);
-        self.files.add(name.as_ref(), text.as_bytes());
+        self.files.add(name.as_ref(), bytes);
     }
 
     /// Takes back all but `depth` statements, and runs the first statement of `source`.

@@ -97,12 +97,12 @@ fn counts_follow_the_sliders() {
 fn a_file_has_a_report_a_faster_form_or_a_mistake() {
     let mut sheet = worksheet();
     let kernel = include_str!("../../scripts/scops/columns.c");
-    sheet.add_file("k.c", kernel);
-    sheet.add_file("wrong.c", &kernel.replace("i++)", "i++"));
-    sheet.add_file("set.txt", "{ [1] }");
+    sheet.add_file("k.c", kernel.as_bytes());
+    sheet.add_file("wrong.c", kernel.replace("i++)", "i++").as_bytes());
+    sheet.add_file("set.txt", b"{ [1] }");
     assert!(sheet.report("k.c")["scops"][0]["tables"].to_string().contains("parallel"));
     let has_threads =
-        |uses_threads| sheet.optimized("k.c", uses_threads)["texts"].to_string().contains("#pragma omp parallel");
+        |uses_threads| sheet.optimized("k.c", uses_threads)["files"].to_string().contains("#pragma omp parallel");
     assert!(has_threads(true) && !has_threads(false));
     assert!(sheet.report("wrong.c")["mistake"]["range"].is_array());
     assert!(sheet.report("set.txt").is_null());
@@ -115,4 +115,29 @@ fn a_word_is_coloured_and_explained_by_where_it_stands() {
     let words = vocabulary();
     let card = list(&words["statements"]).iter().find(|entry| entry["word"] == "card").unwrap();
     assert!(card["uses"][0]["usage"].as_str().unwrap().starts_with("card "));
+}
+
+#[test]
+fn a_path_finds_the_one_opened_file_that_it_can_stand_for() {
+    let mut sheet = worksheet();
+    for (number, name) in ["alone", "p/inc/deep", "p/a/twin", "p/b/twin"].into_iter().enumerate() {
+        sheet.add_file(name, format!("{{ [{number}] }}").as_bytes());
+    }
+    sheet.run(0, "write \"out/made\" { [9] }");
+    let mut read = |path: &str| {
+        let outcome = sheet.run(1, &format!("read \"{path}\""));
+        outcome["results"][0]["isl"].as_str().or(outcome["messages"][0]["text"].as_str()).unwrap().to_owned() + "\n"
+    };
+    let paths = ["../inc/alone", "deep", "inc/deep", "b/twin", "twin", "other/deep", "sys/alone", "made"];
+    expect![[r#"
+        { [0] }
+        { [1] }
+        { [1] }
+        { [3] }
+        cannot read `twin`: it could be `p/a/twin` or `p/b/twin`
+        cannot read `other/deep`: no such file or folder
+        cannot read `sys/alone`: no such file or folder
+        cannot read `made`: no such file or folder
+    "#]]
+    .assert_eq(&String::from_iter(paths.map(&mut read)));
 }

@@ -47,8 +47,8 @@ impl Worksheet {
     }
 
     #[wasm_bindgen(js_name = addFile)]
-    pub fn add_file(&mut self, name: &str, text: &str) {
-        self.0.add_file(name, text);
+    pub fn add_file(&mut self, name: &str, bytes: &[u8]) {
+        self.0.add_file(name, bytes);
     }
 
     pub fn run(&mut self, depth: usize, source: &str) -> String {

@@ -1,4 +1,10 @@
 import { execFileSync } from "node:child_process";
 
-/** The system's Chromium, so that Playwright need not download one. */
-export const executablePath = process.env.CHROMIUM ?? execFileSync("which", ["chromium"], { encoding: "utf8" }).trim();
+/**
+ * The system's browser, so that none has to be downloaded. `$CHROMIUM` or `$FIREFOX` names another.
+ * @param {"chromium" | "firefox-esr"} name
+ */
+export function executable(name) {
+  const chosen = name === "chromium" ? process.env.CHROMIUM : process.env.FIREFOX;
+  return chosen ?? execFileSync("which", [name], { encoding: "utf8" }).trim();
+}

@@ -2,10 +2,10 @@
 
 import { chromium } from "@playwright/test";
 import { preview } from "vite";
-import { executablePath } from "./chromium.js";
+import { executable } from "./browsers.js";
 
 const server = await preview();
-const browser = await chromium.launch({ executablePath });
+const browser = await chromium.launch({ executablePath: executable("chromium") });
 const page = await browser.newPage({ viewport: { width: 1120, height: 862 }, deviceScaleFactor: 1.5 });
 await page.goto(`${server.resolvedUrls?.local[0]}`);
 await page.getByRole("radio", { name: "Math" }).check();

@@ -1,15 +1,16 @@
 import { useSignalEffect } from "@preact/signals";
 import { CircleHelp, Link, Settings } from "lucide-preact";
 import { useEffect, useState } from "preact/hooks";
-import { stopSlowEngines } from "./engine/engine";
+import { stopSlowWork } from "./engine/stopping";
 import { SettingsDialog, ShareDialog } from "./pages/dialogs";
-import { ExamplesPage } from "./pages/examples";
 import { HelpDrawer, helpTopic } from "./pages/help";
 import { Button } from "./parts/controls";
+import { useLate } from "./parts/late";
 import { announce, Toast } from "./parts/toast";
+import { droppedFiles } from "./state/disk";
 import { openFiles } from "./state/files";
 import { opened } from "./state/library";
-import { OFFLINE, route, worksheetAddress } from "./state/route";
+import { type ManualRoute, OFFLINE, route, worksheetAddress } from "./state/route";
 import { unsaved } from "./state/storage";
 import { WorksheetPage } from "./worksheet/page";
 
@@ -49,7 +50,7 @@ export function App() {
       {dialog === "share" && sheet && <ShareDialog sheet={sheet} onClose={close} />}
       {dialog === "settings" && <SettingsDialog onClose={close} />}
       {helpTopic.value !== undefined && <HelpDrawer topic={helpTopic.value} />}
-      {isDragging && <div class="drop-zone">Drop a script, a C file or one of Polly's files</div>}
+      {isDragging && <div class="drop-zone">Drop a script, C files, one of Polly's files, or a folder</div>}
       <Toast />
     </>
   );
@@ -62,7 +63,7 @@ function openHelp(): void {
 function onShortcut(event: KeyboardEvent): void {
   const isCommand = event.ctrlKey || event.metaKey;
   if (event.key === "F1") openHelp();
-  else if (isCommand && event.key === ".") stopSlowEngines();
+  else if (isCommand && event.key === ".") stopSlowWork();
   else if (isCommand && event.key === "s" && unsaved.value.size === 0) announce("Your work is saved as you type.");
   else return;
   event.preventDefault();
@@ -94,9 +95,9 @@ function Page() {
     case "worksheet":
       return opened.value ? <WorksheetPage open={opened.value} {...now} /> : null;
     case "examples":
-      return <ExamplesPage />;
+      return <LateExamples />;
     case "manual":
-      return <LateManual name={now.name} heading={now.heading} />;
+      return <LateManual visit={now} />;
     case "lost":
       return (
         <main class="page lost">
@@ -108,15 +109,18 @@ function Page() {
   }
 }
 
-/** The manual is loaded when it is first opened. */
-function LateManual(props: { name: string; heading?: string }) {
-  const [loaded, setLoaded] = useState<typeof import("./pages/manual")>();
-  useEffect(() => {
-    import("./pages/manual").then(setLoaded, () => {
-      route.value = OFFLINE;
-    });
-  }, []);
-  return loaded ? <loaded.Manual {...props} /> : null;
+function goOffline(): void {
+  route.value = OFFLINE;
+}
+
+function LateExamples() {
+  const module = useLate(() => import("./pages/examples"), goOffline);
+  return module ? <module.ExamplesPage /> : null;
+}
+
+function LateManual({ visit }: { visit: ManualRoute }) {
+  const module = useLate(() => import("./pages/manual"), goOffline);
+  return module ? <module.Manual visit={visit} /> : null;
 }
 
 /** Opens the files that are dropped anywhere on the page, and tells whether some are being dragged over it. */
@@ -133,7 +137,7 @@ function useDroppedFiles(): boolean {
       setDragging(false);
       if (!event.dataTransfer?.files.length) return;
       event.preventDefault();
-      void openFiles(event.dataTransfer.files);
+      void droppedFiles(event.dataTransfer).then(openFiles);
     });
   }, []);
   return isDragging;

@@ -1,4 +1,5 @@
 import { readdirSync } from "node:fs";
+import { TOUR } from "../src/content/tour";
 import { expect, repositoryFile, test } from "./playground";
 
 const namesIn = (folder: string, extension: string) =>
@@ -25,11 +26,11 @@ test("the tour has a picture at each step, keeps edits, and ends at the examples
   await site.visit("");
   await page.getByRole("link", { name: "Take the tour" }).click();
   await site.append('"mine";');
-  for (let step = 1; step <= 6; step++) {
-    await expect(page.getByRole("heading", { name: `${step} of 6` })).toBeVisible();
+  for (let step = 1; step <= TOUR.length; step++) {
+    await expect(page.getByRole("heading", { name: `${step} of ${TOUR.length}` })).toBeVisible();
     await expect(page.getByRole("application").last()).toBeVisible();
     await expect(page.locator(".status")).toHaveText("Ready");
-    await site.button(step < 6 ? "Next" : "On to the examples").click();
+    await site.button(step < TOUR.length ? "Next" : "On to the examples").click();
   }
   await expect(page.getByRole("heading", { name: "Examples" })).toBeVisible();
   await page.getByRole("link", { name: "Tour", exact: true }).click();
@@ -38,31 +39,58 @@ test("the tour has a picture at each step, keeps edits, and ends at the examples
   await expect(site.editor).not.toContainText("mine");
 });
 
-test("the manual has every page of `docs/`, and its links stay on the site", async ({ site, page }) => {
+test("the manual has every page of `docs/`, and its links lead to their headings", async ({ site, page }) => {
   const names = namesIn("docs", ".md");
+  const headings = new Set(names.map((name) => `#/manual/${name}`));
+  const links: string[] = [];
   for (const name of names) {
     await site.visit(`manual/${name}`);
     const title = repositoryFile(`docs/${name}.md`).match(/^# (.*)/)?.[1] ?? "";
-    await expect(page.getByRole("heading", { level: 1 })).toHaveText(title.replaceAll("`", ""));
+    await expect(page.locator("h1")).toHaveText(title.replaceAll("`", ""));
     await expect(page.locator('article [src="undefined"], article a[href$=".md"]')).toHaveCount(0);
+    for (const id of await page.locator("[id^=heading-]").evaluateAll((all) => all.map(({ id }) => id))) {
+      headings.add(`#/manual/${name}/${id.slice("heading-".length)}`);
+    }
+    links.push(
+      ...(await page
+        .locator('article a[href^="#/manual/"]')
+        .evaluateAll((all) => all.map((it) => `${it.getAttribute("href")}`))),
+    );
   }
-  await expect(page.getByRole("navigation", { name: "Manual" }).getByRole("link")).toHaveCount(names.length);
-  await page.getByRole("searchbox").fill("lexmin");
-  await page
-    .getByRole("navigation", { name: "Manual" })
-    .getByRole("link", { name: "lexmin Operators" })
-    .first()
-    .click();
-  await expect(page.getByRole("heading", { name: "lexmin" }).first()).toBeInViewport();
+  expect(links.filter((link) => !headings.has(link))).toEqual([]);
+  await expect(page.locator(".contents a")).toHaveCount(names.length);
 });
 
-test("the way back from an example leads to the same place in the manual", async ({ site, page }) => {
-  await site.visit("manual/tutorial");
-  const last = page.getByRole("link", { name: "Open in the worksheet" }).last();
-  await last.click();
+test("the search leads to the very entry, and Back leads to the same place and search", async ({ site, page }) => {
+  await site.visit("manual/operators");
+  const [search, found] = [page.getByRole("searchbox"), page.locator(".contents a")];
+  const entryAt = (address: string) => page.locator(`[id="heading-${address.split("/")[3]}"]`);
+  const ids = await page.locator("article :is(h2, h3)").evaluateAll((all) => all.map(({ id }) => id));
+  expect(new Set(ids).size).toBe(ids.length);
+  for (const name of ["%", "->*", "lexmin"]) {
+    await search.fill(name);
+    for (const link of [found.first(), found.nth(1)]) {
+      await expect(link).toContainText(name);
+      const [, area] = `${await link.locator("small").textContent()}`.split(" › ");
+      await link.click();
+      const entry = entryAt(`${await link.getAttribute("href")}`);
+      await expect(entry).toBeInViewport();
+      await expect(entry.getByText(name, { exact: true })).toBeVisible();
+      await expect(entry.locator("xpath=preceding::h2[1]")).toHaveText(`${area}`);
+    }
+  }
+
+  const example = page.locator(".transcript a").nth(40);
+  await example.click();
   await expect(site.editor).toBeVisible();
   await page.goBack();
-  await expect(last).toBeInViewport();
+  await expect(example).toBeInViewport();
+  await expect(search).toHaveValue("lexmin");
+  await search.fill("bank conflicts");
+  await found.filter({ hasText: "Recipes" }).first().click();
+  await expect(page.getByRole("heading", { name: "Recipes" })).toBeAttached();
+  await page.goBack();
+  await expect(example).toBeInViewport();
 });
 
 // Examples that build on earlier ones, and some that read files.

@@ -84,3 +84,39 @@ test("on a phone a result stands under its statement, and a chosen theme stays",
   await page.reload();
   await expect(page.locator("html")).toHaveCSS("color-scheme", "dark");
 });
+
+test("on a phone, axes can be read, a long formula scrolls, and nothing covers the work", async ({ site, page }) => {
+  await page.setViewportSize({ width: 390, height: 800 });
+  const script =
+    "plot [n] -> { [i, j] : 0 <= j <= i < n };\ncard [n, m] -> { [i, j, k] : 0 <= i < n and 0 <= 3j <= i + m and 0 <= 5k <= j };\n";
+  await site.open(script, { positions: [["n", "24"]] });
+  await expect(site.line(1).locator("output")).toHaveText("300 points");
+  const numbers = await page
+    .locator(".canvas text")
+    .filter({ hasText: /^\s*\d+\s*$/, visible: true })
+    .all();
+  const boxes = await Promise.all(numbers.map((number) => number.boundingBox()));
+  expect(boxes.length).toBeGreaterThan(8);
+  for (const box of boxes) {
+    expect(box?.height).toBeGreaterThan(11);
+    const overlaps = (other: typeof box) =>
+      box && other && Math.abs(other.x - box.x) < box.width && Math.abs(other.y - box.y) < box.height;
+    expect(boxes.filter(overlaps)).toHaveLength(1);
+  }
+
+  await page.getByRole("radio", { name: "Math" }).check();
+  const formula = site.line(2).locator(".formula:has(.katex)");
+  await formula.focus();
+  await page.keyboard.press("ArrowRight");
+  await expect.poll(() => formula.evaluate((element) => element.scrollLeft)).toBeGreaterThan(0);
+
+  await site.editor.press("Control+End");
+  await page.keyboard.type("lexm");
+  await expect(page.locator(".cm-completionInfo")).toBeAttached();
+  await expect(page.locator(".cm-completionInfo")).toBeHidden();
+  await page.getByRole("option", { name: "lexmin" }).click();
+
+  await site.visit("tour/1");
+  await page.getByRole("button", { name: "Points and sets" }).click();
+  expect((await page.getByRole("region", { name: "Tour" }).boundingBox())?.height).toBeLessThan(60);
+});

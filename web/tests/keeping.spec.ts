@@ -46,7 +46,11 @@ test("a link never overwrites the user's own worksheet", async ({ site, page }) 
   await expect(site.line(1)).toHaveText("mine");
 });
 
-test("two tabs with one worksheet keep each other's edits", async ({ site, page, context }) => {
+test("two tabs with one worksheet keep each other's edits, and each undoes only its own", async ({
+  site,
+  page,
+  context,
+}) => {
   await site.visit("new");
   await site.editor.fill("1;");
   await expect(page).toHaveURL(/#\/sheet\//);
@@ -56,10 +60,20 @@ test("two tabs with one worksheet keep each other's edits", async ({ site, page,
   await expect(site.editor).toHaveText("1;2;");
   await site.append("3;");
   await expect(other.editor).toHaveText("1;2;3;");
+  await other.editor.press("Control+z");
+  await expect(site.editor).toHaveText("1;3;");
 });
 
-test("full storage is reported, and the work stays on the page", async ({ site, page }) => {
+test("full storage is reported, the work stays on the page, and it is saved once there is room", async ({
+  site,
+  page,
+}) => {
   await site.visit("new");
+  await site.editor.fill(`# ${"old ".repeat(100)}`);
+  await expect(page).toHaveURL(/#\/sheet\//);
+  const old = page.url();
+  await site.visit("new");
+  await expect(site.editor).not.toContainText("old");
   await page.evaluate(() => {
     for (let size = 1 << 22; size > 0; size >>= 1) {
       try {
@@ -72,9 +86,19 @@ test("full storage is reported, and the work stays on the page", async ({ site, 
   await page.getByRole("link", { name: "Examples" }).click();
   await page.getByRole("link", { name: "Worksheet", exact: true }).click();
   await expect(site.line(1)).toHaveText("42");
+  await page.goto(old);
+  await expect(site.editor).toContainText("old");
+  await site.pick(site.button("Worksheets"), "Delete this worksheet");
+  await expect(page.getByRole("alert")).toHaveCount(0);
+  await page.reload();
+  await expect(site.line(1)).toHaveText("42");
 });
 
-test("a damaged link says so", async ({ site, page }) => {
+test("a damaged link says so, and one with something after it opens", async ({ site, page }) => {
+  for (const [index, tail] of [">", "?utm_source=x", ").", "&a=b/c"].entries()) {
+    await site.visit(linkAddress({ script: `${index};` }) + tail);
+    await expect(site.line(1)).toHaveText(`${index}`);
+  }
   const huge = linkAddress({ script: " ".repeat(20 << 20) });
   for (const address of [linkAddress(SHEET).slice(0, -9), "link/%%", linkAddress({ script: 7 }), huge]) {
     await site.visit("examples");

@@ -1,4 +1,5 @@
-import { readFileSync } from "node:fs";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { dirname } from "node:path";
 import { gzipSync } from "node:zlib";
 import { test as base, expect, type Locator, type Page } from "@playwright/test";
 
@@ -8,6 +9,16 @@ export const ENDLESS = "while True do spin := 1; end;";
 
 export function repositoryFile(path: string): string {
   return readFileSync(new URL(`../../${path}`, import.meta.url), "utf8");
+}
+
+/** Writes files into the test's own folder, and gives their paths. */
+export function onDisk(files: Record<string, string | Buffer>): string[] {
+  return Object.entries(files).map(([name, contents]) => {
+    const path = base.info().outputPath(name);
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileSync(path, contents);
+    return path;
+  });
 }
 
 export function linkAddress(sheet: object): string {
@@ -63,6 +74,27 @@ export class Playground {
     await chooser.setFiles(
       Object.entries(files).map(([name, it]) => ({ name, mimeType: "text/plain", buffer: Buffer.from(it) })),
     );
+  }
+
+  /** Drops files and folders of this computer, as a user does. */
+  async drop(...files: string[]) {
+    const session = await this.page.context().newCDPSession(this.page);
+    for (const type of ["dragEnter", "dragOver", "drop"] as const) {
+      await session.send("Input.dispatchDragEvent", {
+        type,
+        x: 200,
+        y: 300,
+        data: { items: [], files, dragOperationsMask: 1 },
+      });
+    }
+  }
+
+  async follow(link: string) {
+    await this.page.getByRole("navigation", { name: "Site" }).getByRole("link", { name: link }).click();
+  }
+
+  async script(): Promise<string> {
+    return (await this.editor.locator(".cm-line").allTextContents()).join("\n");
   }
 
   async setting(option: string) {

@@ -24,6 +24,10 @@ test("tables are tables", async ({ site }) => {
   await expect(site.line(2).getByRole("cell")).toHaveText(["4", "5"]);
   await site.line(3).getByRole("slider").fill("8");
   await expect(site.line(3).getByRole("table").last().getByRole("cell")).toHaveText(["8", "8", "8", "9"]);
+  await site.append("\ntable { [1:3000] };");
+  await site.button("2,800 more rows").click();
+  await site.button("2,000 more rows").click();
+  await expect(site.line(4).locator("td").last()).toHaveText("3000");
 });
 
 test("pictures and counts follow the sliders, and the slider that is held stays put", async ({ site }) => {
@@ -74,4 +78,28 @@ test("a plot can be saved", async ({ site }) => {
   const save = (item: string) => site.download(() => site.pick(site.button("Copy or save"), item));
   expect((await save("Save as SVG")).bytes.toString()).toMatch(/^<svg.*\[2, 2\] → 4/s);
   expect((await save("Save as PNG")).bytes.subarray(1, 4).toString()).toBe("PNG");
+});
+
+test("sliders of one name start together, and their fields show what holds", async ({ site }) => {
+  await site.open("C := [n] -> { [i, j, k] : 0 <= k <= j <= i < n };\ncard C;\nplot C;");
+  const [field, count] = [site.line(2).getByRole("textbox"), site.line(2).locator("output")];
+  await expect(site.line(3).locator("output")).toHaveText("10 points");
+  await expect(count).toHaveText("value 10");
+  await field.fill("4");
+  // As under a finger, the slider moves while the field keeps the focus.
+  await site
+    .line(2)
+    .getByRole("slider")
+    .evaluate((slider: HTMLInputElement) => {
+      slider.value = "5";
+      slider.dispatchEvent(new Event("input"));
+    });
+  await expect(count).toHaveText("value 35");
+  await expect(field).toHaveValue("5");
+  for (const text of ["1,000", "1.5"]) {
+    await field.fill(text);
+    await expect(field).toHaveAccessibleDescription(/whole number.*n is still 5/);
+  }
+  await field.blur();
+  await expect(field).toHaveValue("5");
 });

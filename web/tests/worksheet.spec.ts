@@ -13,7 +13,10 @@ test("results follow the typing, and an edit reaches the statements that depend 
   await expect(site.line(1)).toContainText("N is not declared");
 });
 
-test("each result is level with its statement, however tall those above it are", async ({ site, page }) => {
+test("each result is level with its statement, however tall those above it are, and Tab leads to it", async ({
+  site,
+  page,
+}) => {
   await site.open(
     `plot { [0:4, 0:4] };\n"${"a long line ".repeat(20)}";\n# a comment\n1;\n2; 3;\n${"4;\n".repeat(300)}5;`,
   );
@@ -26,6 +29,11 @@ test("each result is level with its statement, however tall those above it are",
   await expect(site.line(5)).toHaveText("23");
   await site.editor.press("Control+End");
   await expect.poll(() => offset(306, "5")).toBeLessThan(1);
+  await page.keyboard.press("ArrowUp");
+  await page.keyboard.press("Tab");
+  await expect(site.line(305)).toBeFocused();
+  await page.keyboard.press("Shift+Tab");
+  await expect(site.editor).toBeFocused();
   await page.setViewportSize({ width: 900, height: 900 });
   await expect.poll(() => offset(306, "5")).toBeLessThan(1);
 });
@@ -68,6 +76,9 @@ test("colours, completion and help come from the engine", async ({ site, page })
   await expect(page.getByRole("dialog")).toContainText("lexmax map → map");
   await page.getByRole("searchbox").fill("isl_set_project_out");
   await expect(page.locator(".help")).toContainText("project_out");
+  await page.getByRole("searchbox").fill("farkas");
+  await page.getByRole("dialog").getByRole("link", { name: "Farkas coefficients" }).click();
+  await expect(page.getByRole("heading", { name: "Farkas coefficients" })).toBeInViewport();
 });
 
 test("a loop that prints very much shows only the start", async ({ site }) => {
@@ -119,4 +130,22 @@ test("after any edits, the results are those of running the script from its star
     await site.idle();
     await expect(site.page.locator(".results > li")).toHaveText(["a100b200c300", ...expected]);
   }
+});
+
+test("a set can be typed over several lines, and Enter takes only a likely completion", async ({ site, page }) => {
+  await site.open("Rows := 4;\n");
+  await site.editor.press("Control+End");
+  const typeAndEnter = async (text: string) => {
+    await page.keyboard.type(text);
+    await expect(page.getByRole("option", { name: "Rows" })).toBeVisible();
+    // A list that has just opened takes no keys.
+    await page.waitForTimeout(100);
+    await page.keyboard.press("Enter");
+  };
+  await typeAndEnter("card { [row] : 0 <= row");
+  await page.keyboard.type("< Rows };\ncard ({\n[1]\n});\n");
+  await typeAndEnter("Ro");
+  await page.keyboard.type(";");
+  expect(await site.script()).toBe("Rows := 4;\ncard { [row] : 0 <= row\n< Rows };\ncard ({\n[1]\n});\nRows;");
+  await expect(site.line(2)).toHaveText("4");
 });

@@ -10,6 +10,8 @@ export interface ManualPage {
   name: string;
   title: string;
   blocks: Token[];
+  /** The name of each heading in an address. That of a heading of signs may be empty. */
+  anchors: Map<Token, string>;
 }
 
 /** One input of a transcript, and what it prints. */
@@ -26,16 +28,27 @@ export const PAGES: ManualPage[] = Object.entries(SOURCES)
     const name = path.replace(/.*\/|\.md$/g, "");
     const row = readme.match(new RegExp(`^\\| \\[(.*?)\\]\\(docs/${name}\\.md\\)`, "m"));
     const title = row?.[1] ?? text.match(/^# (.*)/)?.[1] ?? name;
-    return { name, title, blocks: lexer(text), rank: row?.index ?? readme.length };
+    const blocks = lexer(text);
+    return { name, title, blocks, anchors: anchorsOf(blocks), rank: row?.index ?? readme.length };
   })
   .sort((a, b) => a.rank - b.rank);
 
-/** The name of a heading in an address, as hosts of Markdown make it. */
-export function slug(heading: string): string {
-  return heading
-    .toLowerCase()
-    .replace(/[^\w\- ]/g, "")
-    .replaceAll(" ", "-");
+/** As hosts of Markdown make them: without signs, and with a number if the name is taken. */
+function anchorsOf(blocks: Token[]): Map<Token, string> {
+  const anchors = new Map<Token, string>();
+  const taken = new Set<string>();
+  for (const block of blocks) {
+    if (block.type !== "heading") continue;
+    const words = `${block.text}`
+      .toLowerCase()
+      .replaceAll(" ", "-")
+      .replace(/[^\w-]/g, "");
+    let anchor = words;
+    for (let repeats = 1; taken.has(anchor); repeats++) anchor = `${words}-${repeats}`;
+    taken.add(anchor);
+    anchors.set(block, anchor);
+  }
+  return anchors;
 }
 
 export function isTranscript(block: Token): block is Token & { text: string } {

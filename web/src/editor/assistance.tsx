@@ -5,17 +5,21 @@ import {
   type Completion,
   type CompletionContext,
   type CompletionResult,
+  closeCompletion,
   selectedCompletion,
+  selectedCompletionIndex,
 } from "@codemirror/autocomplete";
 import { syntaxTree } from "@codemirror/language";
-import type { EditorState, Extension } from "@codemirror/state";
-import { hoverTooltip, keymap } from "@codemirror/view";
+import { type EditorState, type Extension, Prec } from "@codemirror/state";
+import { type EditorView, hoverTooltip, keymap } from "@codemirror/view";
 import { type ComponentChild, render } from "preact";
 import { statements, tokens, vocabulary } from "../engine/module";
 import type { Use } from "../engine/protocol";
 import { helpTopic, Uses } from "../pages/help";
 
 const MOST_USES = 4;
+/** The type of a completion for a word that may be just what the user means, such as `row` beside a variable `Rows`. */
+const GUESS = "guess";
 
 export function toElement(content: ComponentChild): HTMLElement {
   const element = document.createElement("div");
@@ -61,9 +65,21 @@ function complete(context: CompletionContext, fileNames: () => string[]): Comple
       return { label: word, detail: first?.usage.replace(word, "").trim(), info: first && (() => explanation(uses)) };
     });
   const words = isInLiteral ? vocabulary.literals.map((label) => ({ label })) : operators;
-  const options = [...variables, ...words].filter(({ label }) => label.toLowerCase().includes(word.toLowerCase()));
+  const mayBeWhole = isInLiteral || typed.slice(0, -1).some(([, earlier]) => earlier === word);
+  const options = [...variables, ...words]
+    .filter(({ label }) => label.toLowerCase().includes(word.toLowerCase()))
+    .map((option) =>
+      context.explicit || (!mayBeWhole && option.label.startsWith(word)) ? option : { ...option, type: GUESS },
+    );
   // With nothing to add, Enter should start a new line.
   return options.some(({ label }) => label === word) && !context.explicit ? null : { from: pos - word.length, options };
+}
+
+/** Enter takes a guess only if the user has gone to it. Otherwise the key goes on to start a new line. */
+function dropGuess(view: EditorView): boolean {
+  if (selectedCompletion(view.state)?.type === GUESS && selectedCompletionIndex(view.state) === 0)
+    closeCompletion(view);
+  return false;
 }
 
 /** The operator at a position, with its uses. */
@@ -78,6 +94,7 @@ function operatorAt(state: EditorState, position: number, side: -1 | 1) {
 
 export function assistance(fileNames: () => string[]): Extension {
   return [
+    Prec.highest(keymap.of([{ key: "Enter", run: dropGuess }])),
     autocompletion({ override: [(context) => complete(context, fileNames)], icons: false }),
     hoverTooltip((view, position, side) => {
       const found = operatorAt(view.state, position, side);

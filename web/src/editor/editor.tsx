@@ -1,26 +1,33 @@
-import { acceptCompletion, closeBrackets, closeBracketsKeymap } from "@codemirror/autocomplete";
-import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
+import { acceptCompletion, closeBracketsKeymap } from "@codemirror/autocomplete";
+import { defaultKeymap, history, historyField, historyKeymap } from "@codemirror/commands";
 import { bracketMatching, syntaxHighlighting } from "@codemirror/language";
 import { type Diagnostic, lintKeymap, setDiagnostics } from "@codemirror/lint";
 import { search, searchKeymap } from "@codemirror/search";
-import { Annotation, type Extension } from "@codemirror/state";
+import { type ChangeSpec, EditorState, type Extension, type StateEffect, Transaction } from "@codemirror/state";
 import { drawSelection, EditorView, highlightSpecialChars, keymap, lineNumbers } from "@codemirror/view";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { PlacedMessage } from "../engine/entries";
 import { MessageText } from "../results/message";
 import { toElement } from "./assistance";
+import { closers } from "./closers";
 import { highlighter } from "./languages";
 
-/** Marks a change that the user did not make in this editor. */
-const fromOutside = Annotation.define<true>();
+/** What outlives an editor: its text, cursor and undo history, and how far it was scrolled. */
+export interface EditorMemory {
+  state?: unknown;
+  scroll?: StateEffect<unknown>;
+}
 
 interface Options {
   label: string;
   text: string;
-  /** Only those of the first call count. */
+  /** Of these two, only those of the first call count. */
   extensions: () => Extension;
+  memory: EditorMemory;
   onEdit(text: string): void;
 }
+
+const KEPT_FIELDS = { history: historyField };
 
 /** An editor that holds `text`, and the reference to give to its parent. */
 export function useEditor(options: Options) {
@@ -29,21 +36,40 @@ export function useEditor(options: Options) {
   latest.current = options;
   const [view] = useState(() => {
     const onUpdate = EditorView.updateListener.of(({ docChanged, state, transactions }) => {
-      if (docChanged && !transactions.some((it) => it.annotation(fromOutside))) latest.current.onEdit(`${state.doc}`);
+      if (docChanged && !transactions.some((it) => it.annotation(Transaction.remote)))
+        latest.current.onEdit(`${state.doc}`);
     });
-    return new EditorView({ doc: options.text, extensions: [options.extensions(), basics(options.label), onUpdate] });
+    const { label, text, memory } = options;
+    const config = { doc: text, extensions: [options.extensions(), basics(label), onUpdate] };
+    const state = memory.state ? EditorState.fromJSON(memory.state, config, KEPT_FIELDS) : EditorState.create(config);
+    return new EditorView({ state, scrollTo: memory.scroll });
   });
 
   useLayoutEffect(() => {
+    const { memory } = options;
     parent.current?.append(view.dom);
-    return () => view.destroy();
+    return () => {
+      Object.assign(memory, { state: view.state.toJSON(KEPT_FIELDS), scroll: view.scrollSnapshot() });
+      view.destroy();
+    };
   }, [view]);
   useLayoutEffect(() => {
-    const insert = view.state.toText(options.text);
-    if (insert.eq(view.state.doc)) return;
-    view.dispatch({ changes: { from: 0, to: view.state.doc.length, insert }, annotations: fromOutside.of(true) });
+    const [before, after] = [`${view.state.doc}`, `${view.state.toText(options.text)}`];
+    // The user has not made this change here, so it is not this editor's to undo.
+    const annotations = [Transaction.remote.of(true), Transaction.addToHistory.of(false)];
+    if (before !== after) view.dispatch({ changes: difference(before, after), annotations });
   }, [view, options.text]);
   return { view, parent };
+}
+
+/** It leaves the common start and end alone, and with them the cursor and the user's own edits. */
+function difference(before: string, after: string): ChangeSpec {
+  const shorter = Math.min(before.length, after.length);
+  let head = 0;
+  while (head < shorter && before[head] === after[head]) head++;
+  let tail = 0;
+  while (head + tail < shorter && before.at(-1 - tail) === after.at(-1 - tail)) tail++;
+  return { from: head, to: before.length - tail, insert: after.slice(head, after.length - tail) };
 }
 
 function basics(label: string): Extension {
@@ -53,7 +79,7 @@ function basics(label: string): Extension {
     drawSelection(),
     highlightSpecialChars(),
     bracketMatching(),
-    closeBrackets(),
+    closers,
     search({ top: true }),
     syntaxHighlighting(highlighter),
     EditorView.lineWrapping,

@@ -3,17 +3,15 @@
 // A busy worker cannot be told anything without shared memory, which a static host does not allow. So the Stop
 // button, the limits and a trap all end the same way: the worker is dropped, and the next call starts another.
 
-import { computed, signal } from "@preact/signals";
 import { settings } from "../state/settings";
 import { module } from "./module";
 import type { Answer, Call, Refusal, Reply, Setup, TextFile } from "./protocol";
+import { offerStop } from "./stopping";
 // Inline, so that a restart needs no network.
 import InlineWorker from "./worker?worker&inline";
 
 /** A call that nobody waits for may still finish in so many milliseconds, which saves its worker. */
 const GRACE = 300;
-/** After so many milliseconds the user is told that a call is running. */
-const NOTICEABLE = 250;
 
 type Cause = "stop" | "time" | "memory" | "stack" | "bug" | "load" | "obsolete";
 
@@ -39,13 +37,6 @@ export class Interruption extends Error {
     };
     this.refusal = wordings[cause];
   }
-}
-
-const slowEngines = signal<readonly Engine[]>([]);
-export const isAnySlow = computed(() => slowEngines.value.length > 0);
-
-export function stopSlowEngines(): void {
-  for (const engine of slowEngines.peek()) engine.restart(new Interruption("stop"));
 }
 
 export class Engine {
@@ -86,9 +77,7 @@ export class Engine {
     const giveUp = () => after(GRACE, () => this.restart(new Interruption("obsolete")));
     abort.addEventListener("abort", giveUp);
     after(1000 * settings.peek().seconds, () => this.restart(new Interruption("time")));
-    after(NOTICEABLE, () => {
-      slowEngines.value = [...slowEngines.peek(), this];
-    });
+    const withdrawStop = offerStop(() => this.restart(new Interruption("stop")));
     try {
       return await new Promise((resolve, reject) => {
         this.reject = reject;
@@ -99,7 +88,7 @@ export class Engine {
     } finally {
       timers.forEach(clearTimeout);
       abort.removeEventListener("abort", giveUp);
-      slowEngines.value = slowEngines.peek().filter((engine) => engine !== this);
+      withdrawStop();
     }
   }
 

@@ -25,6 +25,16 @@ export interface Vocabulary {
 export interface TextFile {
   name: string;
   text: string;
+  /** How it was saved, unless that was plain UTF-8. */
+  encoding?: "utf-8-bom" | "utf-16le" | "utf-16be" | "windows-1252";
+}
+
+/** The contents of a file, with one character for each byte. */
+export type Bytes = string;
+
+export interface WrittenFile {
+  name: string;
+  bytes: Bytes;
 }
 
 export interface Refusal {
@@ -78,7 +88,7 @@ export interface Outcome {
   /** How many more results there were. */
   hidden: number;
   messages: Message[];
-  written: TextFile[];
+  written: WrittenFile[];
   hasFailed: boolean;
   /** Whether a later statement could tell that this one has run. */
   changesState: boolean;
@@ -111,7 +121,7 @@ export interface Report extends AboutFile {
 
 export interface Optimized extends AboutFile {
   isC?: boolean;
-  texts?: string[];
+  files?: Bytes[];
   remarks?: string[];
 }
 

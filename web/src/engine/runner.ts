@@ -3,11 +3,15 @@
 // An outcome depends only on the statement's text and on the earlier statements that changed a variable or a file.
 // Those are its *history*. Outcomes are kept in a tree with a branch for each history, so an edit runs only what it
 // can affect. The worker holds the variables of one history, and is rewound or replayed to the one that is needed.
+//
+// Stop fails a new statement that is slow by itself, and the others go on. During a replay, or a run of many short
+// statements, there is no such culprit. Then the run *halts*, and all outcomes stay.
 
 import { signal } from "@preact/signals";
 import { Engine, Interruption } from "./engine";
 import { type Entry, entriesOf, placeMessages } from "./entries";
 import type { Outcome, TextFile } from "./protocol";
+import { offerStop } from "./stopping";
 
 /** How many milliseconds after an edit the script runs. */
 const TYPING_PAUSE = 200;
@@ -38,6 +42,8 @@ export class Runner {
   readonly entries = signal<readonly Entry[]>([]);
   /** The id of the entry that is being run. */
   readonly running = signal<number | undefined>(undefined);
+  /** Whether the statements that are not current wait for `resume` or an edit. */
+  readonly isHalted = signal(false);
 
   private readonly engine = new Engine(() => {
     this.applied = [];
@@ -77,7 +83,17 @@ export class Runner {
     this.startOver(0);
   }
 
+  resume(): void {
+    this.startOver(0);
+  }
+
+  private halt(): void {
+    this.isHalted.value = true;
+    this.task?.abort.abort();
+  }
+
   private startOver(delay: number): void {
+    this.isHalted.value = false;
     this.unsettle();
     this.nextStep();
     this.publish();
@@ -120,13 +136,19 @@ export class Runner {
   }
 
   private async work(): Promise<void> {
-    for (let step = this.nextStep(); step && this.pause === undefined; step = this.nextStep()) {
+    const withdrawStop = offerStop(() => this.halt());
+    for (let step = this.nextStep(); step; step = this.nextStep()) {
+      if (this.pause !== undefined || this.isHalted.peek()) break;
       this.report ??= window.setTimeout(() => this.publish(), REPORT_INTERVAL);
       this.task = { step, abort: new AbortController() };
       await this.perform(step, this.task.abort.signal);
     }
+    withdrawStop();
     this.task = undefined;
-    if (this.pause === undefined) this.prune();
+    if (this.settled.length === this.script.length) {
+      this.isHalted.value = false;
+      this.prune();
+    }
     this.publish();
   }
 
@@ -137,16 +159,18 @@ export class Runner {
       branch.set(entry.source, known);
       return known;
     };
+    let known = knownAt(step);
     try {
-      let known = knownAt(step);
       if (known) await this.engine.call([known.wasInterrupted ? "skip" : "run", depth, entry.source], abort);
       else known = remember(await this.engine.call(["run", depth, entry.source], abort), false);
       this.applied.splice(depth, Infinity, known);
     } catch (error) {
       if (!(error instanceof Interruption)) throw error;
-      if (error.cause !== "obsolete") remember(failure(error, entry), true);
-      // It may have been a replay, on which later outcomes rest.
-      this.unsettle();
+      // A halt gives a statement a moment to finish. One that has not done so is slow by itself.
+      const reason = this.isHalted.peek() ? new Interruption("stop") : error;
+      if (reason.cause === "obsolete") return;
+      this.isHalted.value = known !== undefined;
+      if (!known) remember(failure(reason, entry), true);
     }
   }
 

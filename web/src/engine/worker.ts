@@ -1,4 +1,5 @@
 import { initSync, Worksheet } from "../../generated/zpoly_web";
+import { encode } from "../state/encoding";
 import type { Call, Reply, Setup } from "./protocol";
 
 const MEGABYTE = 2 ** 20;
@@ -6,7 +7,7 @@ const MEGABYTE = 2 ** 20;
 self.onmessage = ({ data: { module, megabytes, files } }: MessageEvent<Setup>) => {
   const { memory } = initSync({ module });
   const worksheet = new Worksheet(megabytes);
-  for (const { name, text } of files) worksheet.addFile(name, text);
+  for (const file of files) worksheet.addFile(file.name, encode(file));
 
   function reply([method, ...operands]: Call): Reply {
     try {

@@ -2,18 +2,20 @@ import { signal } from "@preact/signals";
 import type { HelpBlock, Use } from "../engine/protocol";
 import { useAnswer, viewer } from "../engine/use-answer";
 import { Dialog } from "../parts/dialog";
+import { useLate } from "../parts/late";
 import { Coloured, Prose } from "../parts/text";
 
 /** The help is open while there is one. */
 export const helpTopic = signal<string | undefined>(undefined);
 
+const MOST_SECTIONS = 6;
 const KEYS = [
   ["F1", "Help on the word at the cursor"],
   ["Ctrl Space", "Complete a word"],
   ["F8", "Go to the next error"],
   ["Ctrl /", "Turn lines into comments, and back"],
   ["Ctrl .", "Stop the running statement"],
-  ["Tab", "Go from the script to the results"],
+  ["Tab", "Take the completion, or go to the line's result"],
   ["← ↑ → ↓", "Move a slider, or go from point to point"],
 ];
 
@@ -43,10 +45,11 @@ export function HelpDrawer({ topic }: { topic: string }) {
         {answer?.refusal && (
           <p class="remark">
             <Prose
-              text={`Nothing was found. ${answer.refusal.help?.match(/^did you mean.*/)?.[0].replace("d", "D") ?? ""}`}
+              text={`No operator was found. ${answer.refusal.help?.match(/^did you mean.*/)?.[0].replace("d", "D") ?? ""}`}
             />
           </p>
         )}
+        {!isOverview && <InTheManual query={topic} />}
         {isOverview && (
           <>
             {index.answer?.blocks?.map((block) => block.type === "entry" && <Area key={block.usage} area={block} />)}
@@ -65,6 +68,23 @@ export function HelpDrawer({ topic }: { topic: string }) {
         )}
       </div>
     </Dialog>
+  );
+}
+
+function InTheManual({ query }: { query: string }) {
+  // Without a connection, the help on operators still works.
+  const module = useLate(
+    () => import("./found"),
+    () => {},
+  );
+  if (!module) return null;
+  return (
+    <>
+      <h3>In the manual</h3>
+      <ul class="links">
+        <module.Found query={query} most={MOST_SECTIONS} onChoose={() => ask(undefined)} />
+      </ul>
+    </>
   );
 }
 

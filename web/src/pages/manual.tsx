@@ -2,9 +2,10 @@ import { Play } from "lucide-preact";
 import { Marked, type Token } from "marked";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { EXAMPLES } from "../content/examples";
-import { exchanges, isTranscript, type ManualPage, PAGES, slug } from "../content/manual";
+import { exchanges, isTranscript, type ManualPage, PAGES } from "../content/manual";
 import { Coloured } from "../parts/text";
-import { go } from "../state/route";
+import { go, type ManualRoute } from "../state/route";
+import { Found } from "./found";
 
 /** The other files that pages link to. */
 const ASSETS = import.meta.glob<string>(["../../../docs/*.{svg,png,iscc}", "../../../grammar.pest"], {
@@ -26,12 +27,13 @@ function addressOf(href: string, page: string): string | undefined {
   return ASSETS[path.startsWith("../") ? `../../${path}` : `../../../docs/${path}`];
 }
 
-function markdownFor(page: string): Marked {
+function markdownFor({ name: page, anchors }: ManualPage): Marked {
   return new Marked({
     renderer: {
       html: ({ text }) => text.replaceAll("<", "&lt;"),
-      heading({ tokens, depth, text }) {
-        return `<h${depth} id="${slug(text)}">${this.parser.parseInline(tokens)}</h${depth}>`;
+      heading(block) {
+        const { tokens, depth } = block;
+        return `<h${depth} id="heading-${anchors.get(block)}">${this.parser.parseInline(tokens)}</h${depth}>`;
       },
       link({ href, tokens }) {
         const [address, text] = [addressOf(href, page), this.parser.parseInline(tokens)];
@@ -42,18 +44,41 @@ function markdownFor(page: string): Marked {
   });
 }
 
-export function Manual({ name, heading }: { name: string; heading?: string }) {
+interface Place {
+  scrollTop?: number;
+  query: string;
+}
+
+/** Where the reader was at each entry of the browser's history, so that Back leads there. */
+const places = new Map<number, Place>();
+
+function placeOfThisEntry(query: string): Place {
+  if (!history.state?.entry) history.replaceState({ entry: Math.random() }, "");
+  const place = places.get(history.state.entry) ?? { query };
+  places.set(history.state.entry, place);
+  return place;
+}
+
+export function Manual({ visit }: { visit: ManualRoute }) {
+  const { name, heading } = visit;
   const page = PAGES.find((page) => page.name === name);
   const scroller = useRef<HTMLElement>(null);
   const [query, setQuery] = useState("");
+  const place = useRef<Place>({ query });
   useLayoutEffect(() => {
-    const target = heading && document.getElementById(heading);
-    if (history.state?.scrollTop) scroller.current?.scrollTo(0, history.state.scrollTop);
-    else if (target) target.scrollIntoView();
-    else scroller.current?.scrollTo(0, 0);
-  }, [name, heading]);
-  // The way back from an example leads to the same place.
-  const keepPlace = () => history.replaceState({ scrollTop: scroller.current?.scrollTop }, "");
+    place.current = placeOfThisEntry(query);
+    setQuery(place.current.query);
+    const target = heading !== undefined && document.getElementById(`heading-${heading}`);
+    if (target && place.current.scrollTop === undefined) target.scrollIntoView();
+    else scroller.current?.scrollTo(0, place.current.scrollTop ?? 0);
+  }, [visit]);
+  const onScroll = () => {
+    place.current.scrollTop = scroller.current?.scrollTop;
+  };
+  const onSearch = (query: string) => {
+    place.current.query = query;
+    setQuery(query);
+  };
   const article = useMemo(() => (page ? <Article page={page} /> : <h1>The manual has no such page</h1>), [page]);
 
   return (
@@ -64,7 +89,7 @@ export function Manual({ name, heading }: { name: string; heading?: string }) {
           aria-label="Search the manual"
           placeholder="Search"
           value={query}
-          onInput={({ currentTarget }) => setQuery(currentTarget.value)}
+          onInput={({ currentTarget }) => onSearch(currentTarget.value)}
         />
         <select aria-label="Page" value={name} onChange={({ currentTarget }) => go(`manual/${currentTarget.value}`)}>
           {PAGES.map(({ name, title }) => (
@@ -73,9 +98,9 @@ export function Manual({ name, heading }: { name: string; heading?: string }) {
             </option>
           ))}
         </select>
-        <ul>
+        <ul class="links">
           {query.trim() ? (
-            <Found query={query} />
+            <Found query={query} most={MOST_FOUND} />
           ) : (
             PAGES.map((other) => (
               <li key={other.name}>
@@ -87,47 +112,15 @@ export function Manual({ name, heading }: { name: string; heading?: string }) {
           )}
         </ul>
       </nav>
-      <main class="page" ref={scroller} onClickCapture={keepPlace}>
+      <main class="page" ref={scroller} onScroll={onScroll} onClickCapture={onScroll}>
         <article class="prose">{article}</article>
       </main>
     </div>
   );
 }
 
-const SECTIONS = PAGES.flatMap((page) => {
-  const sections: { page: ManualPage; heading: string; text: string }[] = [];
-  for (const block of page.blocks) {
-    if (block.type === "heading") sections.push({ page, heading: block.text, text: "" });
-    const last = sections.at(-1);
-    if (last) last.text += block.raw.toLowerCase();
-  }
-  return sections;
-});
-
-/** The sections that have all the words, and first those that have one in their heading. */
-function Found({ query }: { query: string }) {
-  const words = query.toLowerCase().trim().split(/\s+/);
-  const isNamed = ({ heading }: { heading: string }) =>
-    Number(words.some((word) => heading.toLowerCase().includes(word)));
-  const found = SECTIONS.filter(({ text }) => words.every((word) => text.includes(word))).sort(
-    (a, b) => isNamed(b) - isNamed(a),
-  );
-  if (found.length === 0) return <li class="remark">Nothing was found.</li>;
-  return (
-    <>
-      {found.slice(0, MOST_FOUND).map(({ page, heading }, index) => (
-        <li key={index}>
-          <a href={`#/manual/${page.name}/${slug(heading)}`}>
-            {heading.replaceAll("`", "")} <small>{page.title}</small>
-          </a>
-        </li>
-      ))}
-    </>
-  );
-}
-
 function Article({ page }: { page: ManualPage }) {
-  const markdown = markdownFor(page.name);
+  const markdown = markdownFor(page);
   let examples = 0;
   const view = (block: Token) => {
     if (isTranscript(block)) return <Transcript text={block.text} address={`#/try/${page.name}/${++examples}`} />;

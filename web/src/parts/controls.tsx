@@ -1,5 +1,6 @@
 import type { LucideIcon } from "lucide-preact";
 import { useId } from "preact/hooks";
+import { useVanishingButton } from "./focus";
 
 interface ButtonProps {
   icon: LucideIcon;
@@ -7,19 +8,24 @@ interface ButtonProps {
   /** `icon` shows the label only under the pointer. */
   look?: "plain" | "primary" | "danger" | "icon";
   isPressed?: boolean;
+  /** It can still take the focus. */
+  isDisabled?: boolean;
   onClick(): void;
 }
 
-export function Button({ icon: Icon, label, look = "plain", isPressed, onClick }: ButtonProps) {
+export function Button({ icon: Icon, label, look = "plain", isPressed, isDisabled, onClick }: ButtonProps) {
+  const button = useVanishingButton();
   const title = look === "icon" ? label : undefined;
   return (
     <button
       type="button"
+      ref={button}
       class={`button ${look}`}
       title={title}
       aria-label={label}
       aria-pressed={isPressed}
-      onClick={onClick}
+      aria-disabled={isDisabled || undefined}
+      onClick={isDisabled ? undefined : onClick}
     >
       <Icon size={16} />
       {look !== "icon" && <span>{label}</span>}

@@ -6,13 +6,14 @@ export interface MenuItem {
   label: string;
   note?: string;
   startsGroup?: boolean;
+  isDisabled?: boolean;
   run(): void;
 }
 
 interface Props {
   icon: LucideIcon;
   label: string;
-  /** It is asked when the menu opens. */
+  /** It is asked only while the menu is open. */
   items(): (MenuItem | false)[];
 }
 
@@ -22,16 +23,17 @@ export function Menu({ icon: Icon, label, items }: Props) {
   const id = useId();
   const button = useRef<HTMLButtonElement>(null);
   const menu = useRef<HTMLDivElement>(null);
-  const [shown, setShown] = useState<MenuItem[]>([]);
+  const [isOpen, setOpen] = useState(false);
+  const shown = isOpen ? items().filter((item) => item !== false) : [];
 
   useLayoutEffect(() => {
-    if (!menu.current || !button.current || shown.length === 0) return;
+    if (!menu.current || !button.current || !isOpen) return;
     const { left, top, bottom } = button.current.getBoundingClientRect();
     const { offsetWidth, offsetHeight, style } = menu.current;
     style.left = `${Math.max(MARGIN, Math.min(left, innerWidth - offsetWidth - MARGIN))}px`;
     style.top = `${bottom + offsetHeight < innerHeight - MARGIN ? bottom + 4 : Math.max(MARGIN, top - offsetHeight - 4)}px`;
     menu.current.querySelector("button")?.focus();
-  }, [shown]);
+  }, [isOpen]);
 
   function onKeyDown(event: KeyboardEvent) {
     if (event.key === "Tab") menu.current?.hidePopover();
@@ -44,6 +46,7 @@ export function Menu({ icon: Icon, label, items }: Props) {
   }
 
   function choose(item: MenuItem) {
+    if (item.isDisabled) return;
     menu.current?.hidePopover();
     item.run();
   }
@@ -67,7 +70,7 @@ export function Menu({ icon: Icon, label, items }: Props) {
         class="menu"
         role="menu"
         popover="auto"
-        onToggle={({ newState }) => setShown(newState === "open" ? items().filter((item) => item !== false) : [])}
+        onToggle={({ newState }) => setOpen(newState === "open")}
         onKeyDown={onKeyDown}
       >
         {shown.map((item, index) => (
@@ -76,6 +79,7 @@ export function Menu({ icon: Icon, label, items }: Props) {
             role="menuitem"
             key={index}
             class={item.startsGroup ? "starts-group" : ""}
+            aria-disabled={item.isDisabled || undefined}
             onClick={() => choose(item)}
           >
             <item.icon size={16} />

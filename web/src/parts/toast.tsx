@@ -1,4 +1,5 @@
 import { signal } from "@preact/signals";
+import { useVanishingButton } from "./focus";
 
 const toast = signal<{ text: string; undo?: () => void } | undefined>(undefined);
 let timer: number | undefined;
@@ -26,22 +27,27 @@ export function copy(text: string, what: string): void {
 
 export function Toast() {
   const { text, undo } = toast.value ?? {};
-  const onUndo = () => {
-    dismiss();
-    undo?.();
-  };
   return (
     <div class="toast-place" role="status">
       {text && (
         <div class="toast">
           <span>{text}</span>
-          {undo && (
-            <button type="button" onClick={onUndo}>
-              Undo
-            </button>
-          )}
+          {undo && <Undo undo={undo} />}
         </div>
       )}
     </div>
+  );
+}
+
+function Undo({ undo }: { undo(): void }) {
+  const button = useVanishingButton();
+  const onClick = () => {
+    dismiss();
+    undo();
+  };
+  return (
+    <button type="button" ref={button} onClick={onClick}>
+      Undo
+    </button>
   );
 }

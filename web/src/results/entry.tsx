@@ -1,29 +1,32 @@
 import { Download, Locate, RotateCw } from "lucide-preact";
-import { useMemo } from "preact/hooks";
+import { useContext, useMemo } from "preact/hooks";
 import type { Entry } from "../engine/entries";
-import type { Outcome, TextFile } from "../engine/protocol";
+import type { Outcome, WrittenFile } from "../engine/protocol";
 import { Button } from "../parts/controls";
 import { counted } from "../parts/text";
-import { download } from "../state/files";
+import { download } from "../state/disk";
+import { decode, unpack } from "../state/encoding";
 import { MessageBox } from "./message";
 import { imageAddress } from "./picture";
 import { ResultView } from "./result";
+import { IsStale } from "./staleness";
 
 interface Props {
   entry: Entry;
   isRunning: boolean;
+  isHalted: boolean;
   onRetry(): void;
   onLocate(position: number): void;
 }
 
 /** All that one statement has to show. */
-export function EntryView({ entry, isRunning, onRetry, onLocate }: Props) {
+export function EntryView({ entry, isRunning, isHalted, onRetry, onLocate }: Props) {
   const { outcome, messages, isCurrent, wasInterrupted } = entry;
   // The same nodes are not drawn again, which keeps typing cheap.
   const products = useMemo(() => outcome && <Products outcome={outcome} />, [outcome]);
   return (
     <div class={isCurrent ? "entry" : "entry is-stale"}>
-      {products}
+      <IsStale value={!isCurrent}>{products}</IsStale>
       {messages.map((message, index) => (
         <MessageBox key={index} message={message}>
           {wasInterrupted ? (
@@ -34,7 +37,7 @@ export function EntryView({ entry, isRunning, onRetry, onLocate }: Props) {
         </MessageBox>
       ))}
       {outcome?.hasFailed && messages.length === 0 && <p class="remark">needs a value that failed above</p>}
-      {!outcome && <p class="remark">{isRunning ? "running…" : "waiting…"}</p>}
+      {!outcome && <p class="remark">{isRunning ? "running…" : isHalted ? "not run" : "waiting…"}</p>}
       {outcome && isQuiet(outcome) && /^assert\b/.test(entry.source) && <span class="verdict true">holds</span>}
       {isRunning && <span class="progress" />}
     </div>
@@ -59,11 +62,18 @@ function Products({ outcome: { results, hidden, written } }: { outcome: Outcome 
   );
 }
 
-function Written({ file: { name, text } }: { file: TextFile }) {
+function Written({ file: { name, bytes } }: { file: WrittenFile }) {
+  const isStale = useContext(IsStale);
+  const drawing = useMemo(() => bytes.startsWith("<svg") && imageAddress(decode(unpack(bytes)).text), [bytes]);
   return (
     <div class="written">
-      <Button icon={Download} label={`Download ${name}`} onClick={() => download(name, text)} />
-      {text.startsWith("<svg") && <img src={imageAddress(text)} alt={`The drawing in ${name}`} />}
+      <Button
+        icon={Download}
+        label={`Download ${name}`}
+        isDisabled={isStale}
+        onClick={() => download(name, unpack(bytes))}
+      />
+      {drawing && <img src={drawing} alt={`The drawing in ${name}`} />}
     </div>
   );
 }

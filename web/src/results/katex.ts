@@ -2,5 +2,5 @@ import katex from "katex";
 import "katex/dist/katex.min.css";
 
 export function typeset(latex: string, element: HTMLElement): void {
-  katex.render(latex, element, { throwOnError: false, strict: false });
+  katex.render(latex, element, { strict: false });
 }

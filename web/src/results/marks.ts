@@ -14,7 +14,7 @@ export interface Arrow {
 }
 
 export interface Drawing {
-  svg: Element;
+  svg: SVGSVGElement;
   /** Points, cells and bars. */
   marks: Mark[];
   /** The name of each group that paints a tile. */
@@ -23,7 +23,7 @@ export interface Drawing {
 
 /** Takes the titles out of the drawing, since the page has more to say than the browser's own tooltips. */
 export function parseDrawing(text: string): Drawing {
-  const svg = new DOMParser().parseFromString(text, "image/svg+xml").documentElement;
+  const svg = new DOMParser().parseFromString(text, "image/svg+xml").documentElement as Element as SVGSVGElement;
   const marks: Mark[] = [];
   const tiles = new Map<Node | null, string>();
   const arrowsAt = new Map<string, Pick<Mark, "incoming" | "outgoing">>();

@@ -5,8 +5,11 @@ import { Prose } from "../parts/text";
 
 type Said = Refusal & Partial<Pick<Message, "severity" | "trace">>;
 
+const OPEN_IT = "open the file, or drop it on this page";
+
 export function MessageText({ message: { text, help, trace } }: { message: Said }) {
-  const hint = help ?? (text.endsWith("no such file or folder") ? "open the file, or drop it on this page" : null);
+  // A page has no command line, and no disk to look on.
+  const hint = text.endsWith("no such file or folder") ? OPEN_IT : help?.replace("name its folder with `-I`", OPEN_IT);
   return (
     <div class="message-text">
       <p>

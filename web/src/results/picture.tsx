@@ -1,7 +1,9 @@
 // A drawing whose points answer to the pointer and to the arrow keys.
 
+import type { RefObject } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
-import { download } from "../state/files";
+import { download } from "../state/disk";
+import { enlargeLettering } from "./lettering";
 import { type Arrow, centre, cheapest, type Drawing, type Mark, parseDrawing } from "./marks";
 
 /** The pointer may miss a point by so many pixels. */
@@ -16,11 +18,14 @@ const DIRECTIONS: Record<string, [number, number]> = {
 
 export function Picture({ svg }: { svg: string }) {
   const drawing = useMemo(() => parseDrawing(svg), [svg]);
+  const frame = useRef<HTMLDivElement>(null);
   const canvas = useRef<HTMLDivElement>(null);
   const [pointed, setPointed] = useState<Mark>();
   const mark = pointed && drawing.marks.includes(pointed) ? pointed : undefined;
 
+  const width = useWidth(frame);
   useLayoutEffect(() => canvas.current?.replaceChildren(drawing.svg), [drawing]);
+  useLayoutEffect(() => enlargeLettering(drawing.svg), [drawing, width]);
   useLayoutEffect(() => {
     const lit = mark ? [mark, ...mark.incoming, ...mark.outgoing] : [];
     for (const { element } of lit) element.classList.add("lit");
@@ -49,7 +54,7 @@ export function Picture({ svg }: { svg: string }) {
   }
 
   return (
-    <div class="picture">
+    <div class="picture" ref={frame}>
       <div
         ref={canvas}
         class={mark ? "canvas is-pointing" : "canvas"}
@@ -65,6 +70,16 @@ export function Picture({ svg }: { svg: string }) {
       <div aria-live="polite">{mark && <Tip mark={mark} drawing={drawing} />}</div>
     </div>
   );
+}
+
+function useWidth(element: RefObject<HTMLElement | null>): number | undefined {
+  const [width, setWidth] = useState<number>();
+  useLayoutEffect(() => {
+    const observer = new ResizeObserver(() => setWidth(element.current?.clientWidth));
+    if (element.current) observer.observe(element.current);
+    return () => observer.disconnect();
+  }, []);
+  return width;
 }
 
 function Tip({ mark, drawing }: { mark: Mark; drawing: Drawing }) {

@@ -1,19 +1,20 @@
 // One result: its value, its sliders, and its picture or table.
 
 import { ChartScatter, ChevronRight, Copy, Download, Ellipsis, Sigma, Table2 } from "lucide-preact";
-import { useState } from "preact/hooks";
+import { useContext, useState } from "preact/hooks";
 import type { Figure, Result, Shape, Slider } from "../engine/protocol";
 import { Button } from "../parts/controls";
 import { Menu, type MenuItem } from "../parts/menu";
 import { Coloured } from "../parts/text";
 import { copy } from "../parts/toast";
-import { download } from "../state/files";
+import { download } from "../state/disk";
 import { MessageBox } from "./message";
 import { downloadAsPng, Picture } from "./picture";
 import { countInWords, ParameterSlider } from "./sliders";
+import { IsStale } from "./staleness";
 import { Tables } from "./tables";
-import { useFigure } from "./use-figure";
-import { Value } from "./value";
+import { type ShownFigure, useFigure } from "./use-figure";
+import { isText, Value } from "./value";
 
 /** A longer text of the value at the sliders' positions is no help. */
 const LONGEST_INSTANCE = 200;
@@ -34,16 +35,13 @@ export function ResultView({ result }: { result: Result }) {
     setChosen(undefined);
   };
   const tableLabel = figure?.shape === "table" ? "Hide the table" : "Show as a table";
-  const items = () => [
-    ...exportItems(result, figure),
-    canChoose && { icon: Table2, label: tableLabel, run: () => toggle("table") },
-  ];
+  const tableItem = canChoose && { icon: Table2, label: tableLabel, run: () => toggle("table") };
 
   return (
     <div class={isFolded ? "result is-folded" : "result"} aria-busy={figure?.isPending}>
       <div class="result-body">
         {!isView && (
-          <div class={kind === "report" ? "value is-block" : "value"}>
+          <div class={isText(kind) ? "value is-block" : "value"}>
             {name !== undefined && (
               <button type="button" class="variable" aria-expanded={!isFolded} onClick={toggleFold}>
                 <ChevronRight size={13} />
@@ -67,7 +65,7 @@ export function ResultView({ result }: { result: Result }) {
             onClick={() => toggle("picture")}
           />
         )}
-        {isl !== undefined && <Menu icon={Ellipsis} label="Copy or save" items={items} />}
+        {isl !== undefined && <ExportMenu result={result} figure={figure} more={tableItem} />}
       </div>
     </div>
   );
@@ -95,18 +93,27 @@ function FigureView({ figure, sliders }: { figure: Figure; sliders: Slider[] }) 
   );
 }
 
-function exportItems(result: Result, figure: Figure | undefined): MenuItem[] {
+function ExportMenu({ result, figure, more }: { result: Result; figure?: ShownFigure; more: MenuItem | false }) {
+  const isStale = useContext(IsStale);
+  return <Menu icon={Ellipsis} label="Copy or save" items={() => [...exportItems(result, figure, isStale), more]} />;
+}
+
+function exportItems(result: Result, figure: ShownFigure | undefined, isStale: boolean): MenuItem[] {
   const { name = "plot", kind, isl, latex } = result;
   const picture = result.picture ?? figure?.picture;
   const tables = (figure?.tables ?? result.tables)?.map((table) => table.latex).join("\n\n");
   const items: MenuItem[] = [];
-  const label = kind === "report" ? "Copy" : "Copy in isl's notation";
+  const label = isText(kind) ? "Copy" : "Copy in isl's notation";
   if (isl) items.push({ icon: Copy, label, run: () => copy(isl, "the value") });
   if (latex) items.push({ icon: Sigma, label: "Copy as LaTeX", run: () => copy(latex, "the formula") });
-  if (tables) items.push({ icon: Sigma, label: "Copy the table as LaTeX", run: () => copy(tables, "the table") });
+  const ofFigure: MenuItem[] = [];
+  if (tables) ofFigure.push({ icon: Sigma, label: "Copy the table as LaTeX", run: () => copy(tables, "the table") });
   if (picture) {
-    items.push({ icon: Download, label: "Save as SVG", run: () => download(`${name}.svg`, picture) });
-    items.push({ icon: Download, label: "Save as PNG", run: () => downloadAsPng(`${name}.png`, picture) });
+    ofFigure.push({ icon: Download, label: "Save as SVG", run: () => download(`${name}.svg`, picture) });
+    ofFigure.push({ icon: Download, label: "Save as PNG", run: () => downloadAsPng(`${name}.png`, picture) });
   }
-  return items;
+  return [
+    ...items.map((item) => ({ ...item, isDisabled: isStale })),
+    ...ofFigure.map((item) => ({ ...item, isDisabled: isStale || figure?.isPending })),
+  ];
 }

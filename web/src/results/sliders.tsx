@@ -1,28 +1,26 @@
-// Sliders with the same name move together, in all of a worksheet.
-
-import { useState } from "preact/hooks";
+import { useId, useLayoutEffect, useState } from "preact/hooks";
 import type { Count, Slider } from "../engine/protocol";
-import { opened } from "../state/library";
+import { move, positionOf, shared } from "../state/positions";
 
-export function positionOf({ name, initial }: Slider): string {
-  return opened.value?.sheet.value.positions.find(([known]) => known === name)?.[1] ?? initial;
-}
-
-function move(name: string, position: bigint): void {
-  const others = opened.value?.sheet.value.positions.filter(([known]) => known !== name) ?? [];
-  opened.value?.arrange({ positions: [...others, [name, `${position}`]] });
+function wholeNumber(text: string): bigint | undefined {
+  const plain = text.trim().replace("−", "-");
+  return /^[-+]?\d{1,400}$/.test(plain) ? BigInt(plain) : undefined;
 }
 
 export function ParameterSlider({ slider }: { slider: Slider }) {
   const { name, steps } = slider;
   const position = BigInt(positionOf(slider));
-  // What is being typed, which may be no number yet.
+  const remark = useId();
+  // What is being typed, which may be no number. A touch on a slider leaves the focus in the field, so any move ends it.
   const [draft, setDraft] = useState<string>();
+  useLayoutEffect(() => setDraft((text) => (wholeNumber(text ?? "") === position ? text : undefined)), [position]);
+  const isInvalid = draft !== undefined && wholeNumber(draft) === undefined;
   // A typed number may lie beyond the ends. Then the slider moves there.
   const [lastLeast, setLastLeast] = useState<bigint>();
   const covers = (least: bigint) => least <= position && position <= least + BigInt(steps);
   const least =
-    [lastLeast, BigInt(slider.least)].find((it) => it !== undefined && covers(it)) ?? position - BigInt(steps >> 1);
+    [lastLeast, BigInt(shared(slider).least)].find((it) => it !== undefined && covers(it)) ??
+    position - BigInt(steps >> 1);
 
   function onSlide(offset: string) {
     setLastLeast(least);
@@ -32,7 +30,8 @@ export function ParameterSlider({ slider }: { slider: Slider }) {
   function onType(text: string) {
     setDraft(text);
     setLastLeast(undefined);
-    if (/^-?\d{1,400}$/.test(text.trim())) move(name, BigInt(text));
+    const number = wholeNumber(text);
+    if (number !== undefined) move(name, number);
   }
 
   return (
@@ -51,10 +50,17 @@ export function ParameterSlider({ slider }: { slider: Slider }) {
         type="text"
         aria-label={`Value of ${name}`}
         style={{ width: `${Math.min(20, Math.max(2, (draft ?? `${position}`).length)) + 2}ch` }}
+        aria-invalid={isInvalid}
+        aria-describedby={isInvalid ? remark : undefined}
         value={draft ?? `${position}`}
         onInput={({ currentTarget }) => onType(currentTarget.value)}
         onBlur={() => setDraft(undefined)}
       />
+      {isInvalid && (
+        <small id={remark} role="alert">
+          Type a whole number in plain digits. {name} is still {`${position}`}.
+        </small>
+      )}
     </div>
   );
 }

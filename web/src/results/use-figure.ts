@@ -3,7 +3,7 @@
 import { useRef } from "preact/hooks";
 import type { Figure, Result, Shape } from "../engine/protocol";
 import { useAnswer, viewer } from "../engine/use-answer";
-import { positionOf } from "./sliders";
+import { positionOf } from "../state/positions";
 
 export interface ShownFigure extends Figure {
   shape: Shape;

@@ -6,6 +6,14 @@ import { settings } from "../state/settings";
 /** So many characters come at first. A longer formula is not typeset. */
 const FIRST_PART = 3000;
 
+/** No screen is too narrow for a formula of so many characters. */
+const ALWAYS_FITS = 30;
+
+/** Whether values of this kind are lines of text, and no notation. */
+export function isText(kind: string): boolean {
+  return kind === "report" || kind === "explanation";
+}
+
 /** A value in the view that the user has chosen. */
 export function Value({ result: { kind, isl = "", text = "", latex } }: { result: Result }) {
   const { view } = settings.value;
@@ -17,7 +25,7 @@ export function Value({ result: { kind, isl = "", text = "", latex } }: { result
   const whole = isProse ? isl.slice(1, -1) : view === "isl" ? isl : text;
   const part = whole.slice(0, shown);
   const isC = kind === "report" && /\);$|^\s*for \(/m.test(part);
-  const isPlain = isProse || kind === "SCoP" || kind === "assignment";
+  const isPlain = isProse || ["SCoP", "assignment", "explanation"].includes(kind);
   return (
     <>
       <span class={isProse ? "words" : "notation"}>
@@ -32,14 +40,14 @@ export function Value({ result: { kind, isl = "", text = "", latex } }: { result
   );
 }
 
-/** KaTeX is loaded when it is first needed. If it does not arrive, the `text` is shown. */
+/** KaTeX is loaded when it is first needed. If it does not arrive or cannot set the formula, the `text` is shown. */
 function Formula({ latex, text }: { latex: string; text: string }) {
   const element = useRef<HTMLSpanElement>(null);
   useEffect(() => {
-    void import("./katex").then(
-      ({ typeset }) => element.current && typeset(latex, element.current),
-      () => element.current?.replaceChildren(text),
-    );
+    void import("./katex")
+      .then(({ typeset }) => element.current && typeset(latex, element.current))
+      .catch(() => element.current?.replaceChildren(text));
   }, [latex, text]);
-  return <span class="formula" ref={element} />;
+  // A fraction cannot be broken, so a long one scrolls.
+  return <span class="formula" ref={element} tabIndex={text.length > ALWAYS_FITS ? 0 : undefined} />;
 }

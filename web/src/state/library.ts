@@ -12,6 +12,8 @@ const Stored = v.object({ sheet: Sheet, edited: v.number() });
 const OWN = "sheet/";
 
 let lastSerial = 0;
+/** A stored worksheet is one object however often it is opened. So what holds on to it, such as an Undo, is never behind. */
+const byKey = new Map<string, OpenSheet>();
 
 export class OpenSheet {
   /** Tells it from any other that was opened. */
@@ -23,12 +25,14 @@ export class OpenSheet {
   constructor(sheet: Sheet, key?: string) {
     this.sheet = signal(sheet);
     this.key = signal(key);
+    if (key !== undefined) byKey.set(key, this);
   }
 
   /** A change to its contents, which makes it the user's own. */
   edit(change: Partial<Sheet>): void {
     if (this.key.value === undefined) {
       this.key.value = OWN + crypto.getRandomValues(new Uint32Array(1)).join();
+      byKey.set(this.key.value, this);
       history.replaceState(null, "", `#/${this.key.value}`);
     }
     this.arrange(change);
@@ -43,7 +47,16 @@ export class OpenSheet {
 
 export const opened = signal<OpenSheet | undefined>(undefined);
 
-export function storedSheet(key: string): Sheet | undefined {
+/** The worksheet under `key`, which is `otherwise` if none is stored. */
+export function openStored(key: string, otherwise?: Sheet): OpenSheet | undefined {
+  const sheet = storedSheet(key) ?? otherwise;
+  if (!sheet) return undefined;
+  const open = byKey.get(key) ?? new OpenSheet(sheet, key);
+  open.sheet.value = sheet;
+  return open;
+}
+
+function storedSheet(key: string): Sheet | undefined {
   return load(key, Stored)?.sheet;
 }
 
@@ -61,7 +74,4 @@ export function ownSheets(): { key: string; sheet: Sheet; edited: number }[] {
 }
 
 // Two tabs with one worksheet follow each other, or the later edit would undo the earlier.
-onForeignChange((key) => {
-  const sheet = storedSheet(key);
-  if (sheet && opened.value?.key.value === key) opened.value.sheet.value = sheet;
-});
+onForeignChange((key) => byKey.has(key) && openStored(key));

@@ -1,6 +1,7 @@
 // A whole worksheet in an address: JSON, gzip, and base 64 for URLs. It stands after the `#`, so no server sees it.
 
 import * as v from "valibot";
+import { unpack } from "./encoding";
 import { Sheet } from "./sheet";
 
 /** A short link may unpack to any size. */
@@ -24,12 +25,12 @@ export async function sheetInLink(data: string): Promise<Sheet | undefined> {
     },
   });
   try {
-    // A link in a sentence often takes the full stop along.
+    // A link in a sentence often takes the next sign along.
     const base64 = data
-      .replace(/[.,;:!?)\]]{1,3}$/, "")
+      .replace(/[^\w-].*/, "")
       .replaceAll("-", "+")
       .replaceAll("_", "/");
-    const bytes = Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0));
+    const bytes = unpack(atob(base64));
     const unpacked = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip")).pipeThrough(limit);
     return v.parse(Sheet, await new Response(unpacked).json());
   } catch {

@@ -9,16 +9,17 @@
 // | `examples`, `manual/PAGE/HEADING` | The gallery and the manual |
 
 import { batch, signal } from "@preact/signals";
-import { EXAMPLES, WELCOME } from "../content/examples";
 import { TOUR } from "../content/tour";
-import { OpenSheet, opened, ownSheets, storedSheet } from "./library";
+import { WELCOME } from "../content/welcome";
+import { OpenSheet, opened, openStored, ownSheets } from "./library";
 import { sheetInLink } from "./link";
 import { newSheet, type Sheet } from "./sheet";
 
+export type ManualRoute = { page: "manual"; name: string; heading?: string };
 export type Route =
   | { page: "worksheet"; tourStep?: number; isFromLink?: boolean }
   | { page: "examples" }
-  | { page: "manual"; name: string; heading?: string }
+  | ManualRoute
   | { page: "lost"; title: string; advice: string };
 
 export const route = signal<Route>({ page: "examples" });
@@ -61,13 +62,21 @@ export function worksheetAddress(): string {
   return lastWorksheet?.open.key.value ?? lastWorksheet?.address ?? "";
 }
 
+/** The worksheet in front. On the tour and on other pages, it is the user's own that they have left, if any. */
+export function worksheetForFiles(): OpenSheet | undefined {
+  const last = lastWorksheet?.open;
+  return last === opened.value || last?.key.value !== undefined ? last : undefined;
+}
+
 export function forgetWorksheet(): void {
   lastWorksheet = undefined;
 }
 
 export async function followAddress(): Promise<void> {
   const { hash } = location;
-  const [shown, open] = await resolve(hash.replace(/^#\/?/, "")).catch((): [Route] => [OFFLINE]);
+  // Mail and chat programs add a `>` or a query to an address.
+  const address = hash.replace(/^#\/?/, "").replace(/([?&>]|%3E).*/i, "");
+  const [shown, open] = await resolve(address).catch((): [Route] => [OFFLINE]);
   if (hash === location.hash) show(shown, open);
 }
 
@@ -82,30 +91,31 @@ function show(shown: Route, open?: OpenSheet): void {
 
 async function resolve(address: string): Promise<[Route, OpenSheet?]> {
   const [kind, name = "", part] = address.split("/");
-  const worksheet = (sheet: Sheet | undefined, otherwise: Route, key?: string): [Route, OpenSheet?] =>
-    sheet ? [{ page: "worksheet", isFromLink: kind === "link" }, new OpenSheet(sheet, key)] : [otherwise];
+  const worksheet = (sheet: Sheet | undefined, otherwise: Route): [Route, OpenSheet?] =>
+    sheet ? [{ page: "worksheet", isFromLink: kind === "link" }, new OpenSheet(sheet)] : [otherwise];
   switch (kind) {
     case "": {
       const [latest] = ownSheets();
-      return worksheet(latest?.sheet ?? WELCOME, NOWHERE, latest?.key);
+      return latest ? resolve(latest.key) : worksheet(WELCOME, NOWHERE);
     }
     case "new":
       return worksheet(newSheet({ title: "Untitled", script: "" }), NOWHERE);
-    case "sheet":
-      return worksheet(storedSheet(address), FOREIGN, address);
+    case "sheet": {
+      const open = openStored(address);
+      return open ? [{ page: "worksheet" }, open] : [FOREIGN];
+    }
     case "link":
       return worksheet(await sheetInLink(name), DAMAGED);
-    case "example":
+    case "example": {
+      const { EXAMPLES } = await import("../content/examples");
       return worksheet(EXAMPLES.find((example) => example.name === name)?.sheet, NOWHERE);
+    }
     case "try":
-      return worksheet(await (await import("../content/manual")).manualExample(name, Number(part)), NOWHERE);
+      return worksheet((await import("../content/manual")).manualExample(name, Number(part)), NOWHERE);
     case "tour": {
       const tourStep = Number(name || 1);
-      const key = `tour/${tourStep}`;
       const step = TOUR[tourStep - 1];
-      return step
-        ? [{ page: "worksheet", tourStep }, new OpenSheet(storedSheet(key) ?? newSheet(step), key)]
-        : [NOWHERE];
+      return step ? [{ page: "worksheet", tourStep }, openStored(`tour/${tourStep}`, newSheet(step))] : [NOWHERE];
     }
     case "examples":
       return [{ page: "examples" }];

@@ -2,6 +2,12 @@
 
 import * as v from "valibot";
 
+const File = v.object({
+  name: v.string(),
+  text: v.string(),
+  encoding: v.optional(v.picklist(["utf-8-bom", "utf-16le", "utf-16be", "windows-1252"])),
+});
+
 export const Sheet = v.object({
   title: v.string(),
   // The editor counts a line end as one character.
@@ -9,7 +15,7 @@ export const Sheet = v.object({
     v.string(),
     v.transform((text) => text.replace(/\r\n?/g, "\n")),
   ),
-  files: v.optional(v.array(v.object({ name: v.string(), text: v.string() })), []),
+  files: v.optional(v.array(File), []),
   /** The file whose tab is in front, if the script's is not. */
   shownFile: v.optional(v.string()),
   /** The positions of the sliders that were moved, by the names of their parameters. */

@@ -18,16 +18,26 @@ export function load<S extends v.GenericSchema>(key: string, schema: S): v.Infer
 
 /** Stores a value, or removes the key if there is none. */
 export function store(key: string, value: unknown): void {
-  const others = new Map(unsaved.peek());
-  others.delete(key);
-  try {
-    if (value === undefined) localStorage.removeItem(PREFIX + key);
-    else localStorage.setItem(PREFIX + key, JSON.stringify(value));
-  } catch {
-    if (value !== undefined) others.set(key, value);
-  }
-  unsaved.value = others;
+  const others = [...unsaved.peek()].filter(([other]) => other !== key);
+  // This change may make room for them.
+  write([[key, value], ...others]);
 }
+
+function write(entries: [string, unknown][]): void {
+  const failed = new Map<string, unknown>();
+  for (const [key, value] of entries) {
+    try {
+      if (value === undefined) localStorage.removeItem(PREFIX + key);
+      else localStorage.setItem(PREFIX + key, JSON.stringify(value));
+    } catch {
+      if (value !== undefined) failed.set(key, value);
+    }
+  }
+  unsaved.value = failed;
+}
+
+// Another tab may have made room.
+addEventListener("storage", () => write([...unsaved.peek()]));
 
 export function storedKeys(): string[] {
   const keys = new Set(unsaved.peek().keys());

@@ -1,22 +1,33 @@
-import { ArrowLeft, ArrowRight, RotateCcw } from "lucide-preact";
+import { ArrowLeft, ArrowRight, ChevronDown, RotateCcw } from "lucide-preact";
+import { useState } from "preact/hooks";
 import { TOUR } from "../content/tour";
 import { Button } from "../parts/controls";
 import { Prose } from "../parts/text";
+import { announce } from "../parts/toast";
 import type { OpenSheet } from "../state/library";
 import { go } from "../state/route";
 
 export function TourCard({ open, number }: { open: OpenSheet; number: number }) {
+  const [isFolded, setFolded] = useState(false);
   const step = TOUR[number - 1];
   if (!step) return null;
   const isLast = number === TOUR.length;
+  const restart = () => {
+    const { script } = open.sheet.value;
+    open.edit({ script: step.script });
+    announce("This step is as it was at first.", () => open.edit({ script }));
+  };
   return (
-    <section class="tour" aria-label="Tour">
+    <section class={isFolded ? "tour is-folded" : "tour"} aria-label="Tour">
       <div class="tour-text">
         <h2>
-          <small>
-            {number} of {TOUR.length}
-          </small>
-          {step.title}
+          <button type="button" aria-expanded={!isFolded} onClick={() => setFolded(!isFolded)}>
+            <small>
+              {number} of {TOUR.length}
+            </small>
+            {step.title}
+            <ChevronDown size={18} />
+          </button>
         </h2>
         <p>
           <Prose text={step.lesson} />
@@ -27,12 +38,7 @@ export function TourCard({ open, number }: { open: OpenSheet; number: number }) 
       </div>
       <div class="tour-buttons">
         {open.sheet.value.script !== step.script && (
-          <Button
-            icon={RotateCcw}
-            label="Start this step again"
-            look="icon"
-            onClick={() => open.edit({ script: step.script })}
-          />
+          <Button icon={RotateCcw} label="Start this step again" look="icon" onClick={restart} />
         )}
         {number > 1 && <Button icon={ArrowLeft} label="Back" onClick={() => go(`tour/${number - 1}`)} />}
         <Button

@@ -1,7 +1,8 @@
 // One of the worksheet's files. Beside C or a file from Polly stand its report and its faster form.
 
+import type { Signal } from "@preact/signals";
 import { Copy, Download, Locate, Trash2 } from "lucide-preact";
-import { useEffect, useLayoutEffect, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useMemo, useState } from "preact/hooks";
 import { moveCursor, underline, useEditor } from "../editor/editor";
 import { cLanguage, zpolyLanguage } from "../editor/languages";
 import { Engine } from "../engine/engine";
@@ -12,23 +13,26 @@ import { Coloured, Prose } from "../parts/text";
 import { copy } from "../parts/toast";
 import { MessageBox } from "../results/message";
 import { Tables } from "../results/tables";
-import { download, removeFile, stem } from "../state/files";
+import { baseName, download, stem } from "../state/disk";
+import { decode, encode, unpack } from "../state/encoding";
+import { editFile, isHeader, removeFile } from "../state/files";
 import type { OpenSheet } from "../state/library";
 import { limits } from "../state/settings";
+import { tabOf } from "./tabs";
 
 const TYPING_PAUSE = 300;
 const analyst = new Engine();
 
 export function FilePane({ open, file }: { open: OpenSheet; file: TextFile }) {
   const { files } = open.sheet.value;
-  const [shown, setShown] = useState<"report" | "optimized">("report");
-  const [usesThreads, setUsesThreads] = useState(true);
-  /** The files that the engine has. */
-  const [given, setGiven] = useState<readonly TextFile[]>();
+  const tab = tabOf(open, file.name);
+  const [shown, usesThreads] = [tab.shown.value, tab.usesThreads.value];
+  /** The files that the engine has. They lag behind the typing. */
+  const [given, setGiven] = useState<{ files: readonly TextFile[] }>();
   useEffect(() => {
     const give = () => {
       analyst.configure(files);
-      setGiven([...files]);
+      setGiven({ files });
     };
     const timer = setTimeout(give, given ? TYPING_PAUSE : 0);
     return () => clearTimeout(timer);
@@ -40,16 +44,25 @@ export function FilePane({ open, file }: { open: OpenSheet; file: TextFile }) {
     given && shown === "optimized" ? ["optimized", file.name, usesThreads] : undefined,
     given,
   );
-  const { answer, refusal = answer?.refusal, isPending } = shown === "report" ? report : optimized;
+  const asked = shown === "report" ? report : optimized;
+  const isStale = asked.isPending || given?.files !== files;
+  // It is no mistake that a header has no loops.
+  const hasNothingToSay = isHeader(file) && shown === "report" && !report.answer?.scops;
+  const answer = hasNothingToSay ? null : asked.answer;
+  const refusal = hasNothingToSay ? undefined : (asked.refusal ?? answer?.refusal);
   const mistake = answer?.mistake;
 
   const { view, parent } = useEditor({
     label: file.name,
     text: file.text,
-    onEdit: (text) =>
-      open.edit({ files: files.map((other) => (other.name === file.name ? { ...other, text } : other)) }),
+    memory: tab.editor,
+    onEdit: (text) => editFile(open, file.name, text),
     extensions: () =>
-      /\.[chi]$/i.test(file.name) ? cLanguage : /\.(jscop|dump)\b/i.test(file.name) ? [] : zpolyLanguage,
+      isHeader(file) || /\.[chi]$/i.test(file.name)
+        ? cLanguage
+        : /\.(jscop|dump)\b/i.test(file.name)
+          ? []
+          : zpolyLanguage,
   });
   useLayoutEffect(() => {
     underline(view, mistake?.range ? [{ ...mistake, from: mistake.range[0], to: mistake.range[1] }] : []);
@@ -58,7 +71,7 @@ export function FilePane({ open, file }: { open: OpenSheet; file: TextFile }) {
   return (
     <div class="file">
       <div class="file-editor" ref={parent} />
-      <section class="findings" aria-label={`About ${file.name}`} aria-busy={isPending || !given}>
+      <section class="findings" aria-label={`About ${file.name}`} aria-busy={isStale}>
         <div class="findings-bar">
           {answer !== null && (
             <Choice
@@ -68,7 +81,9 @@ export function FilePane({ open, file }: { open: OpenSheet; file: TextFile }) {
                 ["optimized", "Optimised code"],
               ]}
               value={shown}
-              onChange={setShown}
+              onChange={(chosen) => {
+                tab.shown.value = chosen;
+              }}
             />
           )}
           <span class="spring" />
@@ -76,11 +91,11 @@ export function FilePane({ open, file }: { open: OpenSheet; file: TextFile }) {
             icon={Download}
             label={`Download ${file.name}`}
             look="icon"
-            onClick={() => download(file.name, file.text)}
+            onClick={() => download(file.name, encode(file))}
           />
           <Button icon={Trash2} label={`Remove ${file.name}`} look="icon" onClick={() => removeFile(open, file)} />
         </div>
-        <div class={isPending ? "findings-body is-stale" : "findings-body"}>
+        <div class={isStale ? "findings-body is-stale" : "findings-body"}>
           {answer === undefined && !refusal && <p class="remark">working…</p>}
           {refusal && <MessageBox message={{ ...refusal, severity: "error" }} />}
           {mistake && (
@@ -94,25 +109,23 @@ export function FilePane({ open, file }: { open: OpenSheet; file: TextFile }) {
             </MessageBox>
           )}
           {shown === "report" && report.answer && <Findings report={report.answer} />}
-          {shown === "optimized" && optimized.answer?.texts && (
-            <FasterForm
-              name={file.name}
-              optimized={optimized.answer}
-              usesThreads={usesThreads}
-              onThreads={setUsesThreads}
-            />
+          {shown === "optimized" && optimized.answer?.files && (
+            <FasterForm name={file.name} optimized={optimized.answer} isStale={isStale} usesThreads={tab.usesThreads} />
           )}
           {answer !== undefined && (
             <p class="remark">
-              <Prose
-                text={`The script can use this file: \`${file.name.endsWith(".iscc") ? "source" : "X := read"} "${file.name}";\``}
-              />
+              <Prose text={howToUse(file)} />
             </p>
           )}
         </div>
       </section>
     </div>
   );
+}
+
+function howToUse(file: TextFile): string {
+  if (isHeader(file)) return `The C files of this worksheet can use this header: \`#include "${baseName(file.name)}"\``;
+  return `The script can use this file: \`${file.name.endsWith(".iscc") ? "source" : "X := read"} "${file.name}";\``;
 }
 
 /** What may run in parallel, and why not, comes first. */
@@ -139,13 +152,15 @@ function Findings({ report }: { report: Report }) {
 interface FasterFormProps {
   name: string;
   optimized: Optimized;
-  usesThreads: boolean;
-  onThreads(usesThreads: boolean): void;
+  isStale: boolean;
+  usesThreads: Signal<boolean>;
 }
 
-function FasterForm({ name, optimized: { isC, texts = [], remarks = [] }, usesThreads, onThreads }: FasterFormProps) {
+function FasterForm({ name, optimized, isStale, usesThreads }: FasterFormProps) {
+  const { isC, files, remarks = [] } = optimized;
+  const made = useMemo(() => files?.map(unpack).map((bytes) => ({ bytes, text: decode(bytes).text })) ?? [], [files]);
   const nameOf = (index: number) =>
-    `${stem(name)}-fast${texts.length > 1 ? `-${index + 1}` : ""}.${isC ? "c" : "jscop"}`;
+    `${stem(name)}-fast${made.length > 1 ? `-${index + 1}` : ""}.${isC ? "c" : "jscop"}`;
   return (
     <>
       <ul class="remarks">
@@ -153,16 +168,23 @@ function FasterForm({ name, optimized: { isC, texts = [], remarks = [] }, usesTh
           <li key={index}>{remark}</li>
         ))}
       </ul>
-      {texts.map((text, index) => (
+      {made.map(({ bytes, text }, index) => (
         <div key={index}>
           <div class="code-bar">
-            <Button icon={Download} label={`Download ${nameOf(index)}`} onClick={() => download(nameOf(index), text)} />
-            <Button icon={Copy} label="Copy" onClick={() => copy(text, "the code")} />
+            <Button
+              icon={Download}
+              label={`Download ${nameOf(index)}`}
+              isDisabled={isStale}
+              onClick={() => download(nameOf(index), bytes)}
+            />
+            <Button icon={Copy} label="Copy" isDisabled={isStale} onClick={() => copy(text, "the code")} />
             <label class="check">
               <input
                 type="checkbox"
-                checked={usesThreads}
-                onChange={({ currentTarget }) => onThreads(currentTarget.checked)}
+                checked={usesThreads.value}
+                onChange={({ currentTarget }) => {
+                  usesThreads.value = currentTarget.checked;
+                }}
               />
               Use threads
             </label>

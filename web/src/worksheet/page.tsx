@@ -1,7 +1,8 @@
 import { computed, effect, untracked } from "@preact/signals";
-import { WELCOME } from "../content/examples";
+import { WELCOME } from "../content/welcome";
 import { Runner } from "../engine/runner";
 import { type OpenSheet, opened } from "../state/library";
+import { chooseStarts } from "../state/positions";
 import { limits } from "../state/settings";
 import { Notice, TourCard } from "./banners";
 import { FilePane } from "./file-pane";
@@ -26,6 +27,7 @@ export function followOpenSheet(): void {
     untracked(() => (open === last ? runner.edit(text) : runner.open(text)));
     last = open;
   });
+  effect(() => chooseStarts(runner.entries.value.flatMap(({ outcome }) => outcome?.results ?? [])));
 }
 
 interface Props {
@@ -38,13 +40,13 @@ export function WorksheetPage({ open, tourStep, isFromLink = false }: Props) {
   const { title, files, shownFile } = open.sheet.value;
   const file = files.find(({ name }) => name === shownFile);
   return (
-    <main class="worksheet">
+    <main class="worksheet" tabIndex={-1}>
       <h1 class="unseen">{title || "Untitled"}</h1>
       <Toolbar open={open} runner={runner} />
-      {tourStep && <TourCard open={open} number={tourStep} />}
+      {tourStep && <TourCard key={tourStep} open={open} number={tourStep} />}
       <Notice isFromLink={isFromLink} isWelcome={!isFromLink && title === WELCOME.title} />
       <div class="panes" key={open.serial}>
-        {/* It stays behind a file, so that it keeps its place and its undo history. */}
+        {/* It stays behind a file, so that its results keep their place. */}
         <div class="pane" inert={file !== undefined}>
           <ScriptPane open={open} runner={runner} />
         </div>

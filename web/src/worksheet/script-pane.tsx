@@ -1,6 +1,7 @@
 // The script, and each statement's result beside it.
 
-import { EditorView, placeholder } from "@codemirror/view";
+import { Prec } from "@codemirror/state";
+import { EditorView, keymap, placeholder } from "@codemirror/view";
 import { useComputed, useSignal, useSignalEffect } from "@preact/signals";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { align, gaps } from "../editor/alignment";
@@ -11,6 +12,7 @@ import type { Entry } from "../engine/entries";
 import type { Runner } from "../engine/runner";
 import { EntryView } from "../results/entry";
 import type { OpenSheet } from "../state/library";
+import { tabOf } from "./tabs";
 
 /** Statements that share a line share a row. */
 interface Row {
@@ -46,11 +48,13 @@ export function ScriptPane({ open, runner }: { open: OpenSheet; runner: Runner }
   const { view, parent } = useEditor({
     label: "Script",
     text: script.value,
+    memory: tabOf(open).editor,
     onEdit: (script) => open.edit({ script }),
     extensions: () => [
       zpolyLanguage,
       gaps,
       assistance(() => open.sheet.value.files.map(({ name }) => name)),
+      Prec.low(keymap.of([{ key: "Tab", run: goToResult }])),
       placeholder("Type a statement, such as  card { [i] : 0 <= i < 10 };"),
       EditorView.updateListener.of(({ view, state, docChanged, geometryChanged }) => {
         cursorLine.value = view.hasFocus ? state.doc.lineAt(state.selection.main.head).number : 0;
@@ -60,6 +64,21 @@ export function ScriptPane({ open, runner }: { open: OpenSheet; runner: Runner }
       }),
     ],
   });
+
+  /** The results come after the script in the page, so Tab would lead to the first of them. */
+  function goToResult({ state }: EditorView): boolean {
+    const line = state.doc.lineAt(state.selection.main.head).number;
+    const row = rows.peek().findLast(({ firstLine }) => firstLine <= line);
+    const element = list.current?.querySelector<HTMLElement>(`[data-id="${row?.id}"]`);
+    element?.focus();
+    return Boolean(element);
+  }
+
+  function returnToScript(event: KeyboardEvent) {
+    if (event.target !== event.currentTarget || event.key !== "Tab" || !event.shiftKey) return;
+    event.preventDefault();
+    view.focus();
+  }
 
   function layOut(followsCursor = false) {
     if (!list.current) return;
@@ -97,16 +116,24 @@ export function ScriptPane({ open, runner }: { open: OpenSheet; runner: Runner }
   });
 
   for (const { id, from, to } of rows.value) if (from <= viewport.value.to && to >= viewport.value.from) seen.add(id);
+  const isHalted = runner.isHalted.value;
   return (
     <div class="script">
       <div class="script-editor" ref={parent} />
-      <ol class="results" ref={list} aria-label="Results" aria-busy={runner.entries.value.some((it) => !it.isCurrent)}>
+      <ol
+        class="results"
+        ref={list}
+        aria-label="Results"
+        aria-busy={!isHalted && runner.entries.value.some((it) => !it.isCurrent)}
+      >
         {rows.value
           .filter(({ id }) => seen.has(id))
           .map(({ id, firstLine, lastLine, entries }) => (
             <li
               key={id}
               data-id={id}
+              tabIndex={-1}
+              onKeyDown={returnToScript}
               aria-label={`Line ${firstLine}`}
               aria-current={firstLine <= cursorLine.value && cursorLine.value <= lastLine}
             >
@@ -115,6 +142,7 @@ export function ScriptPane({ open, runner }: { open: OpenSheet; runner: Runner }
                   key={entry.id}
                   entry={entry}
                   isRunning={runner.running.value === entry.id}
+                  isHalted={isHalted}
                   onRetry={() => runner.retry(entry.id)}
                   onLocate={(position) => moveCursor(view, position)}
                 />

@@ -4,25 +4,30 @@ import {
   FileCode,
   FilePlus,
   FileText,
+  FileUp,
   FolderOpen,
   Menu as MenuIcon,
+  Play,
   Plus,
   Square,
   Trash2,
 } from "lucide-preact";
-import { isAnySlow, stopSlowEngines } from "../engine/engine";
 import type { Runner } from "../engine/runner";
+import { isAnySlow, stopSlowWork } from "../engine/stopping";
 import { Button, Choice } from "../parts/controls";
 import { Menu, type MenuItem } from "../parts/menu";
 import { counted } from "../parts/text";
 import { announce } from "../parts/toast";
-import { baseName, chooseFiles, download } from "../state/files";
+import { baseName, download } from "../state/disk";
+import { chooseFiles } from "../state/files";
 import { type OpenSheet, ownSheets, storeSheet } from "../state/library";
 import { forgetWorksheet, go } from "../state/route";
 import { changeSettings, settings } from "../state/settings";
 
 export function Toolbar({ open, runner }: { open: OpenSheet; runner: Runner }) {
   const { title, files, shownFile } = open.sheet.value;
+  const shortName = (name: string) =>
+    files.some((other) => other.name !== name && baseName(other.name) === baseName(name)) ? name : baseName(name);
   const tab = (name: string | undefined) => (
     <button
       type="button"
@@ -32,7 +37,7 @@ export function Toolbar({ open, runner }: { open: OpenSheet; runner: Runner }) {
       onClick={() => open.arrange({ shownFile: name })}
     >
       {name === undefined ? <FileText size={15} /> : <FileCode size={15} />}
-      {name === undefined ? "Script" : baseName(name)}
+      {name === undefined ? "Script" : shortName(name)}
     </button>
   );
   return (
@@ -48,7 +53,7 @@ export function Toolbar({ open, runner }: { open: OpenSheet; runner: Runner }) {
       </div>
       <nav class="tabs" aria-label="Files">
         {[undefined, ...files.map(({ name }) => name)].map(tab)}
-        <Button icon={Plus} label="Open a file" look="icon" onClick={chooseFiles} />
+        <Button icon={Plus} label="Open a file" look="icon" onClick={() => chooseFiles("files")} />
       </nav>
       <Status runner={runner} />
       {!files.some(({ name }) => name === shownFile) && (
@@ -70,13 +75,20 @@ export function Toolbar({ open, runner }: { open: OpenSheet; runner: Runner }) {
 function Status({ runner }: { runner: Runner }) {
   const messages = runner.entries.value.flatMap((entry) => entry.messages);
   const errors = messages.filter(({ severity }) => severity === "error").length;
-  const line = runner.entries.value.find(({ id }) => id === runner.running.value)?.firstLine;
+  const running = runner.entries.value.find(({ id }) => id === runner.running.value);
+  // A statement that has its result runs only to restore its variables.
+  const doing = running ? `Running line ${running.firstLine}${running.isCurrent ? " again" : ""}` : "Working";
   return (
     <div class="status" role="status">
       {isAnySlow.value ? (
         <>
-          <span class="where">{line ? `Running line ${line}` : "Working"}</span>
-          <Button icon={Square} label="Stop" look="danger" onClick={stopSlowEngines} />
+          <span class="where">{doing}</span>
+          <Button icon={Square} label="Stop" look="danger" onClick={stopSlowWork} />
+        </>
+      ) : runner.isHalted.value ? (
+        <>
+          <span class="where">Stopped</span>
+          <Button icon={Play} label="Continue" onClick={() => runner.resume()} />
         </>
       ) : errors > 0 ? (
         <span class="has-errors">{counted(errors, "error")}</span>
@@ -96,7 +108,8 @@ function menuItems(open: OpenSheet): (MenuItem | false)[] {
   const own = ownSheets();
   return [
     { icon: FilePlus, label: "New worksheet", run: () => go("new") },
-    { icon: FolderOpen, label: "Open a script or a file…", run: chooseFiles },
+    { icon: FileUp, label: "Open a script or a file…", run: () => chooseFiles("files") },
+    { icon: FolderOpen, label: "Open a folder…", run: () => chooseFiles("folder") },
     {
       icon: Download,
       label: "Download the script",
