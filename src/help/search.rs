@@ -66,7 +66,7 @@ fn candidates() -> impl Iterator<Item = Candidate> {
         key: translation.usage,
         usage: translation.usage.into(),
         meaning: format!("Known elsewhere as `{}`.", translation.words.join("`, `")),
-        names: String::new(),
+        names: translation.words.join(" "),
         area: "",
     });
     rows.chain(forms).chain(translations)

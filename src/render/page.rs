@@ -9,9 +9,11 @@ pub use super::plot::example::near;
 use super::scop::Findings;
 use super::{Cell, Detail, Format, Sheet, latex, printable, sheets, written};
 use crate::eval::{Manner, Value};
+use zpoly_notation::prose::approximation;
 use zpoly_notation::readable::Spelling;
 use zpoly_scop::Scop;
 use zpoly_sets::error::Result;
+use zpoly_sets::num::Ratio;
 use zpoly_sets::set::Points;
 
 /// A page can scroll through more rows than a terminal should print.
@@ -29,6 +31,12 @@ pub fn readable_and_formula(value: &Value) -> Result<(String, Option<String>)> {
     Ok((phrase.into_text(), formula))
 }
 
+/// What stands after a fraction, such as `= 0.25` or `≈ 0.333`.
+pub fn decimal(number: &Ratio) -> Option<String> {
+    let (digits, is_exact) = (!number.is_integer()).then(|| approximation(number))?;
+    Some(format!("{} {digits}", if is_exact { '=' } else { '≈' }))
+}
+
 /// What `table` shows.
 pub fn tables(value: &Value) -> Result<Json> {
     let detail = if has_listable_points(value)? { Detail::Whole } else { Detail::Glance(Spelling::Readable) };
@@ -41,6 +49,7 @@ fn has_listable_points(value: &Value) -> Result<bool> {
         Value::Set(union) | Value::Map(union) => union.clone(),
         Value::Polynomial(function) if function.params().is_empty() => function.domain(),
         Value::Fold(function) if function.params().is_empty() => function.domain(),
+        Value::Quotient(function) if function.params().is_empty() => function.domain(),
         _ => return Ok(false),
     };
     let mut room = MOST_POINTS;

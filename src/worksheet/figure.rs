@@ -64,6 +64,9 @@ impl Setting {
                 Value::Polynomial(function.restricted(&self.as_set())?)
             }
             Value::Fold(function) if has_variables(function) => Value::Fold(function.restricted(&self.as_set())?),
+            Value::Quotient(function) if has_variables(function) => {
+                Value::Quotient(function.restricted(&self.as_set())?)
+            }
             _ => value.clone(),
         })
     }
@@ -76,8 +79,9 @@ impl Setting {
             }
             Value::Set(set) => ("points", size(&self.substituted(set)?)?),
             Value::Map(map) => ("pairs", size(&self.substituted(map)?.wrap())?),
-            Value::Polynomial(function) => ("value", self.evaluated(function)),
-            Value::Fold(function) => ("value", self.evaluated(function)),
+            Value::Polynomial(function) => return Ok(self.evaluated(function)),
+            Value::Fold(function) => return Ok(self.evaluated(function)),
+            Value::Quotient(function) => return Ok(self.evaluated(function)),
             _ => return Ok(None),
         };
         Ok(number.map(|number| json!({ "of": of, "number": number })))
@@ -90,6 +94,7 @@ impl Setting {
             Value::Map(map) => Value::Map(self.substituted(map)?),
             Value::Polynomial(function) if has_variables(function) => self.fix(value)?,
             Value::Fold(function) if has_variables(function) => self.fix(value)?,
+            Value::Quotient(function) if has_variables(function) => self.fix(value)?,
             _ => return Ok(None),
         };
         page::readable(&fixed).map(Some)
@@ -100,14 +105,16 @@ impl Setting {
         params.try_fold(union.clone(), |rest, (column, name)| rest.substitute(column, &self.value_of(name)))
     }
 
-    fn evaluated<T: Formula>(&self, function: &Piecewise<T>) -> Option<String> {
+    fn evaluated<T: Formula>(&self, function: &Piecewise<T>) -> Option<Json> {
         let point = Row::from_coefficients(function.params().iter().map(|name| self.value_of(name)));
         let value = match function.parts() {
             [] => function.value_outside(),
             [part] if part.space.is_params() => function.value_at(part, &point),
             _ => return None,
         };
-        Some(value.map_or("undefined".into(), |number| number.to_string()))
+        let decimal = if let Some(Number::Finite(ratio)) = &value { page::decimal(ratio) } else { None };
+        let number = value.map_or("undefined".into(), |number| number.to_string());
+        Some(json!({ "of": "value", "number": number, "decimal": decimal }))
     }
 }
 

@@ -91,6 +91,9 @@ fn result(shown: &Value) -> Result<Json> {
         "latex": formula,
         "text": text,
     });
+    if let Value::Fraction(fraction) = value {
+        result["decimal"] = page::decimal(fraction).into();
+    }
     let mut sliders = Vec::new();
     if has_figure(value) {
         let all = budget::attempt(POLLS_FOR_EXTRAS, || parameters(value))?.unwrap_or_default();

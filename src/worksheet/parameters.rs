@@ -39,11 +39,12 @@ pub fn items(value: &Value) -> &[Value] {
     }
 }
 
-/// Whether it is sets and maps, or a polynomial or a fold that is more than a number.
+/// Whether it is sets and maps, a function that is more than a number, or a rational set without parameters.
 pub fn has_figure(value: &Value) -> bool {
     match items(value) {
         [] => false,
-        [function @ (Value::Polynomial(_) | Value::Fold(_))] => function.as_number().is_none(),
+        [function @ (Value::Polynomial(_) | Value::Fold(_) | Value::Quotient(_))] => function.as_number().is_none(),
+        [Value::RationalSet(set)] => set.params().is_empty(),
         all => all.iter().all(|item| item.flagged().unwrap_or(item).as_union().is_some()),
     }
 }
@@ -55,6 +56,7 @@ pub fn parameters(value: &Value) -> Result<Vec<Parameter>> {
         let domain = match item.flagged().unwrap_or(item) {
             Value::Polynomial(function) => domain_of(function, &mut used),
             Value::Fold(function) => domain_of(function, &mut used),
+            Value::Quotient(function) => domain_of(function, &mut used),
             other => other.as_union().cloned().unwrap_or_default(),
         };
         for part in domain.parts() {

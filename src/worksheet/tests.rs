@@ -141,3 +141,16 @@ fn a_path_finds_the_one_opened_file_that_it_can_stand_for() {
     "#]]
     .assert_eq(&String::from_iter(paths.map(&mut read)));
 }
+
+#[test]
+fn a_quotient_follows_its_slider_and_a_fraction_has_its_decimal() {
+    let results = outcomes("([n] -> { n^2 }) / ([n] -> { n + 1 }); 1 / 4; { rat: [x, y] : 0 <= 2x, 2y <= 3 }");
+    let [quotient, fraction, region] = [0, 1, 2].map(|at| &results[at]["results"][0]);
+    assert_eq!((&quotient["sliders"][0]["name"], &fraction["decimal"]), (&json!("n"), &json!("= 0.25")));
+    let figure = |result: &Json, n: &str| {
+        worksheet().figure(result["isl"].as_str().unwrap(), &json!({ "n": n }).to_string(), "picture")
+    };
+    assert_eq!(figure(quotient, "3")["counts"], json!([{ "of": "value", "number": "9/4", "decimal": "= 2.25" }]));
+    assert_eq!(figure(quotient, "-1")["counts"][0]["number"], "undefined");
+    assert!(region["sliders"].is_array() && figure(region, "0")["picture"].is_string());
+}

@@ -173,7 +173,7 @@ fn ctrl_c_ends_the_printing_of_a_long_result() {
     let mut terminal = Terminal::open(&folder, &["--color", "always", "-i", "-e", LONG]);
     for format in ["text", "json", "csv"] {
         terminal.ask(&format!(":view {format}"));
-        terminal.press("print long; kept := 8\r");
+        terminal.press("while True do print long; end; kept := 8\r");
         terminal.wait_for("0123456789abcdef");
         terminal.press("\x03");
         terminal.wait_for("interrupted");
@@ -454,6 +454,7 @@ fn a_huge_cell_is_wrapped_whole() {
     let folder = Folder::new();
     for cell in ["7 * (10^70000 // 9)", "\"\" + 7 * (10^70000 // 9)"] {
         let mut terminal = Terminal::start(&folder, &["-e", &format!("table (({cell}), 1)")]);
+        terminal.wait_for("value");
         let table = terminal.0.exp_eof().unwrap();
         assert_eq!(table.matches('7').count(), 70_000);
         // Each byte arrives as a character, and a rule has three for each column.

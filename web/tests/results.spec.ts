@@ -15,6 +15,9 @@ test("a value is text, mathematics or isl's notation, and can be copied", async 
   await expect.poll(() => site.clipboard()).toBe(await value.textContent());
   await site.pick(menu, "Copy as LaTeX");
   await expect.poll(() => site.clipboard()).toContain("\\frac{");
+  await site.append("\n1 / 4;\n([n] -> { n }) / ([n] -> { n + 2 });");
+  await expect(site.line(3)).toHaveText("1/4 = 0.25");
+  await expect(site.line(4).locator("output")).toHaveText("value 3/4 = 0.75");
 });
 
 test("tables are tables", async ({ site }) => {

@@ -42,6 +42,13 @@ pub const STATEMENTS: &[StatementForm] = &[
         example: "why { [i, j] : i < j and j >= 0 and j < i + 1 }",
     },
     StatementForm {
+        name: "explain",
+        usage: "explain test, explain project(set, name)",
+        meaning: "Shows the steps of a proof that a set is empty, lies in another or equals it, that a loop is parallel or a \
+                  schedule legal; or those of one elimination.",
+        example: "explain empty { [x] : 0 < 3x < 3 }",
+    },
+    StatementForm {
         name: "write",
         usage: "write \"file\" value",
         meaning: "Replaces the file with the printed value, or with JSCoP for a SCoP. If that fails, the old file stays.",

@@ -75,6 +75,8 @@ export interface Result {
   isl?: string;
   text?: string;
   latex?: string | null;
+  /** What stands after a fraction, such as `≈ 0.333`. */
+  decimal?: string | null;
   /** Present if the value has a figure. */
   sliders?: Slider[];
   /** What `table` shows. */
@@ -97,6 +99,7 @@ export interface Outcome {
 export interface Count {
   of: "points" | "pairs" | "value" | "condition";
   number: string;
+  decimal?: string | null;
 }
 
 export type Shape = "picture" | "table" | "none";

@@ -49,6 +49,7 @@ export function ResultView({ result }: { result: Result }) {
               </button>
             )}
             {isl === undefined ? <span class="words">a large {kind}</span> : <Value result={result} />}
+            {result.decimal && <span class="remark"> {result.decimal}</span>}
           </div>
         )}
         {result.picture && <Picture svg={result.picture} />}

@@ -65,9 +65,9 @@ export function ParameterSlider({ slider }: { slider: Slider }) {
   );
 }
 
-export function countInWords({ of, number }: Count): string {
+export function countInWords({ of, number, decimal }: Count): string {
   const grouped = /^-?\d+$/.test(number) ? BigInt(number).toLocaleString("en") : number.replace("infty", "∞");
-  if (of === "value") return `value ${grouped}`;
+  if (of === "value") return `value ${grouped} ${decimal ?? ""}`.trim();
   if (of === "condition") return number === "0" ? "does not hold" : "holds";
   return `${number === "infty" ? "infinitely many" : grouped} ${number === "1" ? of.slice(0, -1) : of}`;
 }
