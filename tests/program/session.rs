@@ -452,7 +452,7 @@ fn a_short_name_near_a_known_one_gets_a_hint() {
 #[test]
 fn a_huge_cell_is_wrapped_whole() {
     let folder = Folder::new();
-    for cell in ["7 * (10^70000 // 9)", "\"\" + 7 * (10^70000 // 9)"] {
+    for cell in ["7 * (10^70000 // 9)", "\"\" + (7 * (10^70000 // 9))"] {
         let mut terminal = Terminal::start(&folder, &["-e", &format!("table (({cell}), 1)")]);
         terminal.wait_for("value");
         let table = terminal.0.exp_eof().unwrap();
