@@ -66,4 +66,14 @@ codegen (Order * Rounds);
 plot (Rounds, Arrows);
 `,
   },
+  {
+    title: "Asking for a proof",
+    lesson:
+      "Many questions come down to whether a set is empty. This one has room inside, but no point with whole coordinates. `explain` proves that: each step adds up earlier lines, or rounds because the numbers are whole.",
+    task: "Check step (5) by hand. Then change `45` to `50` in both lines, and see which point appears.",
+    script: `explain empty { [x, y] : 27 <= 11x + 13y <= 45 and -10 <= 7x - 9y <= 4 };
+
+plot { rat: [x, y] : 27 <= 11x + 13y <= 45 and -10 <= 7x - 9y <= 4 };
+`,
+  },
 ];
