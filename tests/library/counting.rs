@@ -1,6 +1,8 @@
 //! Counts, sums and bounds against enumeration.
 
 mod formulas;
+mod periods;
+mod thresholds;
 
 use std::cell::Cell;
 

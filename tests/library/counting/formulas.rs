@@ -134,19 +134,21 @@ fn quotients_are_in_lowest_terms() {
     let quotients = [
         quotient("[n] -> { n^3 : n > 0 }", "[n] -> { 3 * n^2 : n > 0 }"),
         quotient("[n] -> { n^2 - 1 }", "[n] -> { 2n - 2 }"),
-        quotient("[n, m] -> { (n + m)^2 * (n - m) : n, m > 0 }", "[n, m] -> { (n^2 - m^2) * (2n * m + 4) }"),
+        quotient("[n, m] -> { (n + m)^2 * (n - m) : n, m > 0 }", "[n, m] -> { (n^2 - m^2) * (2n * m + 4) : n, m > 0 }"),
         quotient("[n, m] -> { (n^2 - m) * n }", "[n, m] -> { n^2 - m }"),
         quotient("[n] -> { n * floor(n/4) : n >= 4 }", "[n] -> { floor(n/4)^2 }"),
         quotient("{ [i] -> i }", "[n] -> { 1/2 - n }"),
+        quotient("[n] -> { n }", "[n] -> { n mod 2 }"),
         quotient("[n] -> { n }", "{ }"),
     ];
     expect![[r#"
         [n] -> { 1/3 * n : n > 0 }
         [n] -> { (1/2 + 1/2 * n) : n >= 2 or n <= 0 }
-        [n, m] -> { (-n^3 - n^2 * m + n * m^2 + m^3) : n > 0 and m > 0 } / [n, m] -> { (-4 * n^2 - 2 * n^3 * m + 4 * m^2 + 2 * n * m^3) : n > 0 and m > 0; (-2 * n^2 - n^3 * m + 2 * m^2 + n * m^3) : (n > 0 and m <= 0) or n <= 0 }
+        [n, m] -> { (n + m) : (n > 0 and m > n) or 0 < m < n } / [n, m] -> { (4 + 2 * n * m) : (n > 0 and m > n) or 0 < m < n }
         [n, m] -> { (n^3 - n * m) } / [n, m] -> { (n^2 - m) }
         [n] -> { n : n >= 4 } / [n] -> { floor((n)/4) : n >= 4; 1 : n < 0 }
         [n] -> { [i] -> -2 * i } / [n] -> { [i] -> (-1 + 2 * n) }
+        [n] -> { n } / [n] -> { (n - 2 * floor((n)/2)) }
         [n] -> {  }
     "#]].assert_eq(&quotients.map(|quotient| quotient_text(&quotient) + "\n").concat());
 }
@@ -195,9 +197,10 @@ fn leading_terms_see_through_floors_and_equalities() {
         None {  }
     "#]]
     .assert_eq(&functions.map(polynomial).map(line).concat());
-    let bound = fold("[n] -> { min(n^2 + 1, 3n + 1) : n >= 3 }");
+    let bound = fold("[n] -> { min(n^2 + 1, 3n + 1) : n >= 0 }");
     assert_eq!(bound.degree().unwrap(), Some(1));
-    assert!(bound.leading().unwrap().is_provably_equal(&fold("[n] -> { min(3n) : n >= 3 }")).unwrap());
+    assert!(bound.leading().unwrap().is_provably_equal(&fold("[n] -> { min(3n) : n >= 0 }")).unwrap());
+    assert_eq!(fold("[n, m] -> { min(n^2, 5m) : n, m > 0 }").degree().unwrap(), Some(2));
     let ratio = quotient("[n] -> { n^2 + n : n > 0 }", "[n] -> { 2 * n^3 + floor(n/2) : n > 0 }");
     assert_eq!(ratio.degree().unwrap(), Some(-1));
     assert_eq!(quotient_text(&ratio.leading().unwrap()), "[n] -> { 1 : n > 0 } / [n] -> { 2 * n : n > 0 }");

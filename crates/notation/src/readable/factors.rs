@@ -1,162 +1,44 @@
-//! Splits the factors of degree 1 off a polynomial.
-//!
-//! With all variables but one fixed, such a factor shows as a rational root. The factor's zeros are a
-//! hyperplane through that root, and the gradient there is its normal. That gives a candidate, and
-//! an exact division decides.
+//! Turns and orders the factors of a polynomial as a person would write them: `n * (n - i) * (2n + 1)`.
 
-use zpoly_sets::budget;
-use zpoly_sets::count::Polynomial;
-use zpoly_sets::error::Result;
-use zpoly_sets::num::{Int, Ratio, Row};
+use zpoly_sets::count::{Factors, Polynomial};
+use zpoly_sets::num::{Ratio, Row};
 use zpoly_sets::sorting::Sorting;
 
-/// Factors would not make a larger polynomial pleasant.
-const HIGHEST_DEGREE: usize = 12;
-const MOST_TERMS: usize = 200;
-const MOST_BITS: usize = 64;
+use crate::print::atoms::Atoms;
 
-/// The product of `rest` and of the powers of the rows.
-pub struct Factors {
-    /// Each row is primitive, and its last coefficient is positive.
-    pub linear: Vec<(Row, usize)>,
+/// `number * powers * rest`.
+pub struct Product {
+    pub number: Ratio,
+    /// Of factors of degree 1, in the columns of the atoms.
+    pub powers: Vec<(Row, usize)>,
+    /// Its coefficients are whole and coprime.
     pub rest: Polynomial,
 }
 
-pub fn factors(polynomial: &Polynomial) -> Result<Factors> {
-    let mut found = Factors { linear: Vec::new(), rest: polynomial.clone() };
-    let terms = polynomial.terms();
-    if polynomial.degree() > HIGHEST_DEGREE
-        || terms.len() > MOST_TERMS
-        || terms.iter().any(|it| it.1.bits() > MOST_BITS)
+/// `None` without a factor of degree 1.
+pub fn arranged(Factors { linear, rest }: Factors, atoms: &mut Atoms) -> Option<Product> {
+    linear.first()?;
+    let (mut number, rest) = (Ratio::ONE / rest.normalizer(), rest.scaled(&rest.normalizer()));
+    let mut powers: Vec<(Row, usize)> = Vec::new();
+    for (factor, exponent) in linear {
+        // The factor is turned so that its first term is positive, as in `n - i`.
+        let is_turned = factor.terms().next()?.1.is_negative();
+        if is_turned && exponent % 2 == 1 {
+            number = -number;
+        }
+        powers.push((if is_turned { -factor } else { factor }, exponent));
+    }
+    let has_both_signs = |row: &Row| row.offset().is_negative() || row.terms().any(|(_, it)| it.is_negative());
+    if number.signum() < 0
+        && let Some((factor, _)) = powers.iter_mut().rfind(|(it, power)| power % 2 == 1 && has_both_signs(it))
     {
-        return Ok(found);
+        factor.negate();
+        number = -number;
     }
-    for column in (0..polynomial.width()).filter(|&column| polynomial.uses(column)) {
-        for factor in candidates(&found.rest, column)? {
-            let mut power = 0;
-            while let Some(quotient) = quotient(&found.rest, &factor, column)? {
-                (found.rest, power) = (quotient, power + 1);
-            }
-            found.linear.extend((power > 0).then_some((factor, power)));
-        }
-    }
-    Ok(found)
-}
-
-/// Rows that may divide `polynomial`, and that use `column`.
-fn candidates(polynomial: &Polynomial, column: usize) -> Result<Vec<Row>> {
-    // Far from the origin and from each other, so that different factors rarely have the same root.
-    let point = Row::from_coefficients((0..polynomial.width()).map(|other| Int::from(other + 2).pow(3) * 101 + 6));
-    let along = |polynomial: &Polynomial| -> Vec<Ratio> {
-        polynomial.coefficients(column).iter().map(|coefficient| coefficient.at(&point)).collect()
-    };
-    let mut candidates = Vec::new();
-    for root in rational_roots(&along(polynomial))? {
-        let at_root = |polynomial: &Polynomial| {
-            along(polynomial).iter().rfold(Ratio::ZERO, |sum, coefficient| &(&sum * &root) + coefficient)
-        };
-        // A factor of some power is a simple factor of a derivative.
-        let mut simple = polynomial.clone();
-        while at_root(&simple.derivative(column)).is_zero() && simple.uses(column) {
-            simple = simple.derivative(column);
-        }
-        let mut tangent = Polynomial::ZERO;
-        for other in (0..polynomial.width()).filter(|&other| simple.uses(other)) {
-            let value = if other == column { root.clone() } else { point.get(other).into() };
-            let step = Polynomial::var(other) - &Polynomial::constant(value);
-            tangent = tangent.plus_multiple(&at_root(&simple.derivative(other)), &step);
-        }
-        candidates.extend(tangent.as_affine().filter(|row| row.uses(column)).map(primitive));
-    }
-    Ok(candidates)
-}
-
-fn primitive(mut row: Row) -> Row {
-    row.divide(&row.content().gcd(&row.offset()));
-    if row.last().is_some_and(|last| row.sign(last) < 0) { -row } else { row }
-}
-
-/// `polynomial / factor`, if nothing remains. It is long division in `column`.
-fn quotient(polynomial: &Polynomial, factor: &Row, column: usize) -> Result<Option<Polynomial>> {
-    let mut tail = factor.clone();
-    let inverse = Ratio::new(Int::ONE, tail.take(column));
-    let mut coefficients = polynomial.coefficients(column);
-    for power in (1..coefficients.len()).rev() {
-        coefficients[power] = coefficients[power].scaled(&inverse);
-        let product = coefficients[power].times(&Polynomial::from(&tail))?;
-        coefficients[power - 1] = std::mem::take(&mut coefficients[power - 1]) - &product;
-    }
-    let remainder = coefficients.remove(0);
-    remainder.is_zero().then(|| Polynomial::var(column).plugged_into(coefficients)).transpose()
-}
-
-/// The rational roots of the polynomial with these coefficients, from that of power 0 up.
-fn rational_roots(coefficients: &[Ratio]) -> Result<Vec<Ratio>> {
-    let Some(degree) = coefficients.iter().rposition(|coefficient| !coefficient.is_zero()) else {
-        return Ok(Vec::new());
-    };
-    let multiple = coefficients.iter().fold(Int::ONE, |multiple, it| multiple.lcm(it.denominator()));
-    let whole: Vec<Int> = coefficients.iter().map(|it| it.numerator() * multiple.div_floor(it.denominator())).collect();
-    let content = whole.iter().fold(Int::ZERO, |content, it| content.gcd(it));
-    let lead = whole[degree].div_floor(&content);
-    // In `y = lead * x` the polynomial is monic, so its rational roots are integers.
-    let scaled = (0..degree).map(|power| whole[power].div_floor(&content) * lead.pow(degree - 1 - power));
-    let monic: Vec<Int> = scaled.chain([Int::ONE]).collect();
-    // Fujiwara's bound on the roots.
-    let bits = (0..degree).map(|power| monic[power].bits().div_ceil(degree - power)).max().unwrap_or(0);
-    let near = integers_near_roots(&monic, &Int::from(2i64).pow(bits + 1))?;
-    Ok(near.into_iter().filter(|y| value(&monic, y).is_zero()).map(|y| Ratio::new(y, lead.clone())).collect())
-}
-
-fn value(coefficients: &[Int], x: &Int) -> Int {
-    coefficients.iter().rfold(Int::ZERO, |sum, coefficient| sum * x + coefficient)
-}
-
-/// Rising integers from `-bound` to `bound`, among them the two next to each real root. Between those
-/// of the derivative the polynomial is monotone, so bisection finds its roots.
-fn integers_near_roots(coefficients: &[Int], bound: &Int) -> Result<Vec<Int>> {
-    if coefficients.len() <= 1 {
-        return Ok(vec![-bound, bound.clone()]);
-    }
-    let derivative: Vec<Int> =
-        coefficients.iter().enumerate().skip(1).map(|(power, it)| it * Int::from(power)).collect();
-    let mut near = integers_near_roots(&derivative, bound)?;
-    let sign = |x: &Int| value(coefficients, x).signum();
-    for index in 1..near.len() {
-        let (mut low, mut high) = (near[index - 1].clone(), near[index].clone());
-        let low_sign = sign(&low);
-        if low_sign * sign(&high) < 0 {
-            while &high - &low > 1 {
-                budget::check()?;
-                let middle = (&low + &high).div_floor(&Int::from(2i64));
-                (low, high) = if sign(&middle) == low_sign { (middle, high) } else { (low, middle) };
-            }
-            near.extend([low, high]);
-        }
-    }
-    near.put_in_order();
-    near.dedup();
-    Ok(near)
-}
-
-#[cfg(test)]
-mod tests {
-    use zpoly_sets::count::Polynomial;
-    use zpoly_sets::num::{Int, Row};
-
-    #[test]
-    fn every_factor_of_degree_one_is_found() {
-        let mut random = fastrand::Rng::with_seed(33);
-        for _ in 0..40 {
-            let mut factor = || {
-                let row = Row::from_coefficients([0; 3].map(|_| Int::from(random.i64(-3..=3))));
-                Polynomial::from(&(row + random.i64(-20..20)))
-            };
-            let (twice, once) = (factor(), factor());
-            let irreducible = Polynomial::var(0).times(&Polynomial::var(1)).unwrap() + Polynomial::var(2);
-            let product = [&twice, &twice, &once].iter().fold(irreducible, |product, it| product.times(it).unwrap());
-            let found = super::factors(&product).unwrap();
-            assert_eq!(found.rest.degree(), 2, "{product:?}");
-        }
-    }
+    powers.iter_mut().for_each(|(factor, _)| *factor = atoms.shortened(factor));
+    powers.order_by_key(|(row, _)| {
+        let summands = row.columns().count() + usize::from(!row.offset().is_zero());
+        (summands.min(2), row.last(), row.magnitude(), row.offset().abs(), row.offset())
+    });
+    Some(Product { number, powers, rest })
 }

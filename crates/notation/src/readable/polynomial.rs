@@ -1,13 +1,14 @@
-//! A quasi-polynomial as a product of factors or in falling powers, over one denominator.
+//! A quasi-polynomial as a product of factors, in falling powers over one denominator, or as a polynomial and a
+//! periodic part.
 
 use std::cmp::Reverse;
 
-use zpoly_sets::count::{Monomial, Number, Polynomial, Quasi};
+use zpoly_sets::count::{Monomial, Number, Polynomial, Quasi, factors};
 use zpoly_sets::error::Result;
 use zpoly_sets::num::{Int, Row};
 use zpoly_sets::sorting::Sorting;
 
-use super::factors::{Factors, factors};
+use super::factors::{Product, arranged};
 use crate::print::atoms::Atoms;
 use crate::print::dialect::{Dialect, Speller, lead_with_positive};
 use crate::print::names::Names;
@@ -29,9 +30,12 @@ pub fn phrase(function: &Quasi, names: &Names) -> Result<Phrase> {
         let row = writer.atoms.shortened(&row);
         return writer.spelled(&Polynomial::quotient(&row, polynomial.denominator()));
     }
-    let sum = writer.with_remainders(function)?;
-    let sum = writer.spelled(&sum)?;
-    let product = writer.product(factors(polynomial)?);
+    let sum = writer.with_remainders(function, false)?;
+    let mut sum = writer.spelled(&sum)?;
+    if let Some(parts) = writer.with_periodic_part(function, sum.text().len())? {
+        sum = parts;
+    }
+    let product = arranged(factors(polynomial)?, &mut writer.atoms).map(|product| writer.product(&product));
     Ok(product.filter(|product| product.text().len() <= sum.text().len() + WORTH_OF_FACTORS).unwrap_or(sum))
 }
 
@@ -45,8 +49,8 @@ impl Writer<'_> {
         Speller { names: self.names, atoms: &self.atoms, dialect: Dialect::Readable }
     }
 
-    /// Puts a remainder in the place of each floor where that leaves fewer terms.
-    fn with_remainders(&mut self, function: &Quasi) -> Result<Polynomial> {
+    /// Puts a remainder in the place of each floor where that leaves fewer terms, or `everywhere`.
+    fn with_remainders(&mut self, function: &Quasi, everywhere: bool) -> Result<Polynomial> {
         let mut polynomial = function.polynomial().clone();
         if polynomial.terms().len() > MOST_TERMS {
             return Ok(polynomial);
@@ -55,11 +59,33 @@ impl Writer<'_> {
             let remainder = Row::var(self.atoms.remainder(&floor.numerator, &floor.denominator));
             let value = Polynomial::quotient(&(&floor.numerator - &remainder), &floor.denominator);
             let other = polynomial.clone().substituted(function.dims() + index, &value)?;
-            if other.terms().len() < polynomial.terms().len() {
+            if everywhere || other.terms().len() < polynomial.terms().len() {
                 polynomial = other;
             }
         }
         Ok(polynomial)
+    }
+
+    /// A sum of several floors as its terms without a remainder, and then the others: `n^2/12 - (n mod 2 + n mod 3)/6`.
+    /// It is `None` if one part is 0, or if another spelling of this `length` is better.
+    fn with_periodic_part(&mut self, function: &Quasi, length: usize) -> Result<Option<Phrase>> {
+        if function.floors().len() < 2 || function.polynomial().terms().len() > MOST_TERMS {
+            return Ok(None);
+        }
+        let whole = self.with_remainders(function, true)?;
+        let plain = whole.factored(|column| column >= function.dims()).remove(&Monomial::new()).unwrap_or_default();
+        let periodic = whole - &plain;
+        let Some((_, first)) = periodic.terms().first().filter(|_| !plain.is_zero()) else { return Ok(None) };
+        let is_negative = first.is_negative();
+        let periodic = if is_negative { -periodic } else { periodic };
+        let mut out = self.spelled(&plain)?;
+        out.summand_sign(false, is_negative);
+        let second = self.spelled(&periodic)?;
+        let is_bare_sum = periodic.terms().len() > 1 && periodic.denominator().is_one();
+        out.append(&if is_bare_sum { second.enclosed(Group::Parentheses) } else { second });
+        // If the second part is bounded, the first tells the growth, which is worth a quarter more text.
+        let is_bounded = periodic.columns().all(|column| column >= function.dims());
+        Ok((out.text().len() < length + if is_bounded { length / 4 } else { 0 }).then_some(out))
     }
 
     /// `(n^2 + 3n)/2`
@@ -106,41 +132,14 @@ impl Writer<'_> {
         });
     }
 
-    /// `n * (n + 1)/2`; `None` without a factor of degree 1.
-    fn product(&mut self, Factors { linear, rest }: Factors) -> Option<Phrase> {
-        let mut content = rest.terms().iter().fold(Int::ZERO, |content, (_, it)| content.gcd(it));
-        if rest.terms().iter().max_by_key(|(monomial, _)| monomial.len())?.1.is_negative() {
-            content = -content;
-        }
-        let other: Vec<_> = rest.terms().iter().map(|(it, value)| (it.clone(), value.div_floor(&content))).collect();
-        let mut powers: Vec<(Row, usize)> = Vec::new();
-        for (factor, exponent) in linear {
-            // The factor is turned so that its first term is positive, as in `n - i`.
-            let is_turned = factor.terms().next()?.1.is_negative();
-            if is_turned && exponent % 2 == 1 {
-                content = -content;
-            }
-            powers.push((if is_turned { -factor } else { factor }, exponent));
-        }
-        let has_both_signs = |row: &Row| row.offset().is_negative() || row.terms().any(|(_, it)| it.is_negative());
-        if content.is_negative()
-            && let Some((factor, _)) = powers.iter_mut().rfind(|(it, power)| power % 2 == 1 && has_both_signs(it))
-        {
-            factor.negate();
-            content = -content;
-        }
-        powers.iter_mut().for_each(|(factor, _)| *factor = self.atoms.shortened(factor));
-        powers.order_by_key(|(row, _)| {
-            let summands = row.columns().count() + usize::from(!row.offset().is_zero());
-            (summands.min(2), row.last(), row.magnitude(), row.offset().abs(), row.offset())
-        });
-        powers.first()?;
-        let mut above = Phrase::of(|out| self.write_multiple(out, &content.abs(), &powers));
+    /// `n * (n + 1)/2`
+    fn product(&self, Product { number, powers, rest }: &Product) -> Phrase {
+        let mut above = Phrase::of(|out| self.write_multiple(out, &number.numerator().abs(), powers));
         if rest.degree() > 0 {
             above.sign(Sign::Times);
-            above.append(&self.sum(&other).enclosed(Group::Parentheses));
+            above.append(&self.sum(rest.terms()).enclosed(Group::Parentheses));
         }
-        Some(fraction(content.is_negative(), &above, rest.denominator()))
+        fraction(number.signum() < 0, &above, number.denominator())
     }
 }
 

@@ -88,6 +88,11 @@ pub fn is_obviously_non_negative(function: &Quasi, set: &Conjunct) -> Result<boo
     is_non_negative(polynomial, set, &mut { CUTS })
 }
 
+/// Whether the coefficients of `polynomial` over `set`, which has no floors, show it to be `>= 0` there.
+pub fn has_no_negative_coefficient(polynomial: Polynomial, set: &Conjunct) -> Result<bool> {
+    is_non_negative(polynomial, set.clone(), &mut 0)
+}
+
 /// Where the coefficients do not tell, the layer next to a facet is cut off and tested apart,
 /// which finds what holds only at integers, such as `n^2 >= n`.
 fn is_non_negative(polynomial: Polynomial, set: Conjunct, cuts: &mut usize) -> Result<bool> {
@@ -99,10 +104,11 @@ fn is_non_negative(polynomial: Polynomial, set: Conjunct, cuts: &mut usize) -> R
         return Context::new(&set)?.map_or(Ok(true), |mut context| context.implies(&row));
     }
     let Some((variables, shadow)) = projection(&set, &polynomial)? else { return Ok(true) };
-    let Generators { vertices, rays, lines } = shadow.generators()?;
-    let cut = match lines.first().and_then(Row::last) {
+    let Generators { vertices, mut rays, lines } = shadow.generators()?;
+    let cut = match lines.first().and_then(Row::last).filter(|_| *cuts > 0) {
         Some(axis) => Row::var(variables[axis]),
         None => {
+            rays.extend(lines.iter().flat_map(|line| [line.clone(), -line]));
             let generators: Vec<_> =
                 vertices.iter().chain(&rays).map(|row| Generator::of_row(row, 0..variables.len())).collect();
             let Some(coefficients) = expand(&polynomial, &variables, &generators, SIGN_COEFFICIENTS)? else {

@@ -12,6 +12,7 @@ use crate::num::Ratio;
 use crate::parallel;
 use crate::set::space_algebra::shared;
 use crate::set::{Conjunct, Params, Space, Union};
+use crate::solve::digits::linear;
 
 impl Formula for Quasi {
     fn functions(&self) -> &[Quasi] {
@@ -51,6 +52,11 @@ fn total(
     endless: fn() -> Result<Infinity>,
 ) -> Result<Piecewise<Quasi>> {
     let batches = parallel::map(fibrations, |fibration| {
+        if route == Route::Cases
+            && let Some(batches) = linear_batches(fibration, params.len())?
+        {
+            return Ok(batches);
+        }
         let by_formulas = || batches_of(fibration, params.len(), route, endless);
         if params.is_empty() && fibration.base.len() == 0 && route == Route::Cases {
             listing::sum_unless_sooner(fibration, by_formulas)
@@ -65,6 +71,15 @@ fn total(
         Quasi::plus,
         Quasi::is_obviously_zero_on,
     )
+}
+
+/// Terms that add up to the sum of a constant over fibres that are linear over GF(2).
+fn linear_batches(fibration: &Fibration<Quasi>, params: usize) -> Result<Option<Vec<Batch<Quasi>>>> {
+    let (Fibration { base, domain, value }, outer) = (fibration, params + fibration.base.len());
+    let Some(weight) = value.as_constant() else { return Ok(None) };
+    let batch =
+        |(set, count)| Batch::uniform(base.clone(), &[set], &Quasi::constant(outer, &weight * Ratio::from(count)));
+    linear::counts(domain, outer)?.map(|counts| counts.into_iter().map(batch).collect()).transpose()
 }
 
 /// Terms that add up to the sum over the fibres.

@@ -13,7 +13,7 @@ use crate::sorting::Sorting;
 
 impl Polynomial {
     /// The greatest positive fraction of which each coefficient is a whole multiple; 0 if there is no term.
-    pub fn content(&self) -> Ratio {
+    pub(super) fn content(&self) -> Ratio {
         Ratio::new(self.terms().iter().fold(Int::ZERO, |common, (_, it)| common.gcd(it)), self.denominator().clone())
     }
 
@@ -26,7 +26,7 @@ impl Polynomial {
     }
 
     /// The one spelling of all its multiples by a number.
-    pub(super) fn primitive(&self) -> Polynomial {
+    fn primitive(&self) -> Polynomial {
         self.scaled(&self.normalizer())
     }
 

@@ -6,10 +6,11 @@
 use std::cmp::Ordering;
 
 use super::counts::agree;
-use super::threshold::passing;
+use super::threshold::{SignTest, passing};
 use super::vanishing::probes;
 use super::{Fold, Formula, Piecewise, Quasi};
 use crate::error::{Error, Result};
+use crate::num::Row;
 use crate::set::{Conjunct, Extreme};
 
 impl Piecewise<Fold> {
@@ -41,31 +42,34 @@ impl Piecewise<Fold> {
 }
 
 /// Whether `set` has a point where `candidate` is strictly better than every candidate of `fold`, if that can be told.
-pub(super) fn beats(candidate: &Quasi, fold: &Fold, set: &Conjunct) -> Result<Option<bool>> {
+fn beats(candidate: &Quasi, fold: &Fold, set: &Conjunct) -> Result<Option<bool>> {
+    let (winning, is_exact) = where_ahead(candidate, fold, set)?;
+    let wins_at = |point: &Row| candidate.number_at(point).partial_cmp(&fold.number_at(point)).is_none_or(better(fold));
+    if winning.iter().any(|set| is_exact || probes(set).iter().any(wins_at)) {
+        return Ok(Some(true));
+    }
+    Ok(winning.is_empty().then_some(false))
+}
+
+/// Those points, in conjuncts that have a witness, and whether they are exact. Otherwise they are a superset.
+pub(super) fn where_ahead(candidate: &Quasi, fold: &Fold, set: &Conjunct) -> Result<(Vec<Conjunct>, bool)> {
     for rival in fold.functions() {
         if agree(candidate, rival, std::slice::from_ref(set))? {
-            return Ok(Some(false));
+            return Ok((Vec::new(), true));
         }
     }
-    let is_better = if fold.extreme() == Extreme::Greatest { Ordering::is_gt } else { Ordering::is_lt };
-    // Where it beats the rivals so far. That is a superset once a comparison is undecided.
     let (mut winning, mut is_exact) = (vec![set.clone()], true);
     for rival in fold.functions() {
         let lead = candidate.minus(rival)?;
         for set in std::mem::take(&mut winning) {
-            let ahead = passing(&lead, &set, is_better)?;
+            let ahead = passing(&lead, &set, better(fold))?;
             is_exact &= ahead.is_some();
             winning.extend(ahead.unwrap_or(vec![set]));
         }
     }
-    let mut verdict = Some(false);
-    for set in winning {
-        let Some(set) = set.if_nonempty()? else { continue };
-        let wins_at = |point| candidate.number_at(point).partial_cmp(&fold.number_at(point)).is_none_or(is_better);
-        if is_exact || probes(&set).iter().any(wins_at) {
-            return Ok(Some(true));
-        }
-        verdict = None;
-    }
-    Ok(verdict)
+    Ok((winning.into_iter().filter_map(|set| set.if_nonempty().transpose()).collect::<Result<_>>()?, is_exact))
+}
+
+fn better(fold: &Fold) -> SignTest {
+    if fold.extreme() == Extreme::Greatest { Ordering::is_gt } else { Ordering::is_lt }
 }

@@ -6,15 +6,19 @@
 //! `n^2 - m^2`, they show only once it is put in.
 
 use super::counts::agree;
-use super::fold_values::beats;
+use super::fold_values::where_ahead;
 use super::partial::zero;
 use super::piece::{Formula, Piece};
 use super::piecewise::{Batch, Piecewise, cells};
 use super::{Floors, Fold, Polynomial, Quasi, Quotient};
+use crate::budget;
 use crate::error::{Error, Result};
 use crate::fallible::try_all;
 use crate::num::Row;
-use crate::set::{Conjunct, intersect};
+use crate::set::{Conjunct, intersect, open_ends};
+
+/// The work that may go into showing that a candidate of a fold does not matter. Giving up keeps it.
+const POLLS_PER_CANDIDATE: u64 = 50_000;
 
 /// The leading terms of a function on a part of its piece.
 #[derive(Clone)]
@@ -143,7 +147,7 @@ impl Piecewise<Quasi> {
 }
 
 impl Piecewise<Fold> {
-    /// The highest degree of a candidate that may decide the value; `None` if all values are 0.
+    /// The highest degree of a candidate that may decide how it grows; `None` if all values are 0.
     pub fn degree(&self) -> Result<Option<i64>> {
         self.highest_degree(deciding_candidates)
     }
@@ -154,9 +158,11 @@ impl Piecewise<Fold> {
     }
 }
 
-/// The candidates, less those that are known never to beat the others.
+/// The candidates, less those that are known to beat the others nowhere, or only in a bounded part of an endless piece.
 fn deciding_candidates(Piece { domain, value }: &Piece<Fold>) -> Result<Vec<Quasi>> {
-    let mut candidates = value.functions().to_vec();
+    let is_used = |dim: usize| value.functions().iter().any(|candidate| candidate.uses(dim));
+    let is_bounded = |set: &Conjunct| Ok(!open_ends(set, 0)?.iter().any(|(dim, _)| is_used(*dim)));
+    let (mut candidates, is_endless) = (value.functions().to_vec(), !try_all(domain, is_bounded)?);
     for index in (0..candidates.len()).rev() {
         let mut others = candidates.clone();
         let candidate = others.remove(index);
@@ -164,7 +170,11 @@ fn deciding_candidates(Piece { domain, value }: &Piece<Fold>) -> Result<Vec<Quas
             break;
         }
         let rivals = value.with_functions(others.clone());
-        if try_all(domain, |set| Ok(beats(&candidate, &rivals, set)? == Some(false)))? {
+        let is_idle_on = |set: &Conjunct| {
+            let (winning, _) = where_ahead(&candidate, &rivals, set)?;
+            try_all(&winning, |set| Ok(is_endless && is_bounded(set)?))
+        };
+        if budget::attempt(POLLS_PER_CANDIDATE, || try_all(domain, is_idle_on))? == Some(true) {
             candidates = others;
         }
     }

@@ -212,7 +212,9 @@ impl Quasi {
     /// A measure of the length of its text.
     pub fn size(&self) -> usize {
         let weight = |column: usize| if column < self.dims() { 1 } else { 4 };
-        self.polynomial.terms().len() + self.polynomial.columns().map(weight).sum::<usize>()
+        // A large denominator makes each coefficient long.
+        let per_term = 1 + self.polynomial.denominator().bits() / 6;
+        self.polynomial.terms().len() * per_term + self.polynomial.columns().map(weight).sum::<usize>()
     }
 
     /// Another polynomial in the same columns.

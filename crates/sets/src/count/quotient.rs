@@ -6,6 +6,7 @@
 
 use std::cmp::Ordering;
 
+use super::divisibility::ordinary_point;
 use super::piece::{Formula, Piece};
 use super::piecewise::cells;
 use super::shorten::shortest_on;
@@ -14,7 +15,7 @@ use super::vanishing::obviously_vanishes;
 use super::{Infinity, Number, Polynomial, Quasi};
 use crate::budget;
 use crate::error::Result;
-use crate::num::{Ratio, Row};
+use crate::num::{Int, Ratio, Row};
 use crate::set::{Conjunct, coalesce};
 use crate::sorting::Sorting;
 
@@ -22,6 +23,8 @@ use crate::sorting::Sorting;
 const POLLS_PER_FACTOR: u64 = 20_000;
 /// Cutting them out may give a piece this many disjuncts more.
 const FEW_DISJUNCTS: usize = 8;
+/// At so many points, a periodic divisor is asked for its sign.
+const FEW_POINTS: usize = 8;
 
 /// Invariant: its functions are finite. In a piece, no two of them have a common factor with the floors as further
 /// variables, but for the numerator and a cancelled factor, and all coefficients are whole.
@@ -90,13 +93,13 @@ impl Quotient {
             return Ok(None);
         }
         let (numerator, denominator, common) = coprime_parts(self.numerator(), self.denominator())?;
-        let scale = denominator.polynomial().normalizer();
+        let scale = normalizer(&denominator);
         let scale = Ratio::from(numerator.scaled(&scale).polynomial().denominator().clone()) * scale;
         let mut functions = vec![numerator.scaled(&scale), denominator.scaled(&scale)];
         for factor in self.cancelled().iter().chain([&common]) {
-            let news = without_factors_of(factor, &functions[1..])?;
-            if news.as_constant().is_none() {
-                functions.push(news.with_polynomial(news.polynomial().primitive()));
+            let own = without_factors_of(factor, &functions[1..])?;
+            if own.as_constant().is_none() {
+                functions.push(own.scaled(&normalizer(&own)));
             }
         }
         functions[2..].put_in_order();
@@ -143,6 +146,18 @@ impl Formula for Quotient {
             }
         }
         Ok((!obviously_vanishes(value.denominator(), &domain)?).then_some(Piece { domain, value }))
+    }
+}
+
+/// The factor that makes the coefficients of a divisor whole and coprime, and its values positive for large sizes.
+/// No coefficient tells that sign: the last one of `n mod 2` is negative.
+fn normalizer(divisor: &Quasi) -> Ratio {
+    let far = ordinary_point(divisor.dims()).scaled(&Int::from(1_000_003));
+    let step = Row::from_coefficients((1..=divisor.dims()).map(Int::from));
+    let mut signs = (0..FEW_POINTS).map(|count| divisor.at(&(&far + step.scaled(&count.into()))).signum());
+    match signs.find(|sign| *sign != 0) {
+        Some(sign) => Ratio::from(Int::from(sign)) / divisor.polynomial().content(),
+        None => divisor.polynomial().normalizer(),
     }
 }
 

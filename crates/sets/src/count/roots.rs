@@ -1,52 +1,83 @@
-//! The integers at which a polynomial in one variable is not negative.
+//! The integers at which a polynomial in one variable is 0, or is not negative.
 //!
-//! Between two changes of the sign of `p(x + 1) - p(x)` the polynomial is monotone, so bisection finds
-//! its one change of sign there. The difference has a lower degree, which ends the recursion. Beyond
-//! Cauchy's bound there is no root.
+//! Between two roots of its derivative a polynomial is monotone, so bisection finds its one root there. The
+//! derivative has a lower degree, which ends the recursion. Beyond Fujiwara's bound there is no root.
+//!
+//! A polynomial is given by its coefficients, from that of power 0 up. The last is not 0, unless it is the only one.
 
-use super::Polynomial;
 use crate::budget;
 use crate::error::Result;
-use crate::num::{Int, Row};
+use crate::num::Int;
+use crate::sorting::Sorting;
 
 /// The ends of a run of integers; `None` where it has none.
 pub type Run = (Option<Int>, Option<Int>);
 
-/// The runs on which `polynomial`, which uses only `column`, is 0 or more.
-pub fn non_negative_runs(polynomial: &Polynomial, column: usize) -> Result<Vec<Run>> {
-    let reach = polynomial.terms().iter().map(|(_, factor)| factor.abs()).max().unwrap_or_default() + 2;
-    let changes = sign_changes(polynomial, column, &reach)?;
-    let starts = [None].into_iter().chain(changes.iter().cloned().map(Some));
-    let ends = changes.iter().map(|change| Some(change - 1)).chain([None]);
-    let skipped = usize::from(is_negative(polynomial, column, &-reach));
-    Ok(starts.zip(ends).skip(skipped).step_by(2).collect())
+/// In rising order, the longest runs on which the sign of the polynomial is one that is `wanted`.
+pub fn runs(coefficients: &[Int], wanted: impl Fn(i32) -> bool) -> Result<Vec<Run>> {
+    let is_wanted = |x: &Int| wanted(value(coefficients, x).signum());
+    let near = integers_near_roots(coefficients, &root_bound(coefficients))?;
+    let mut is_inside = is_wanted(&near[0]);
+    let mut runs = Vec::from_iter(is_inside.then_some((None, None)));
+    // The sign changes only at one of these integers, or just after it.
+    for x in near.into_iter().flat_map(|x| [x.clone(), x + 1]) {
+        if is_wanted(&x) != is_inside {
+            match runs.last_mut().filter(|_| is_inside) {
+                Some((_, end)) => *end = Some(x - 1),
+                None => runs.push((Some(x), None)),
+            }
+            is_inside = !is_inside;
+        }
+    }
+    Ok(runs)
 }
 
-fn is_negative(polynomial: &Polynomial, column: usize, x: &Int) -> bool {
-    polynomial.at(&Row::from_terms([(column, x.clone())])).signum() < 0
+/// The integer roots of a polynomial that is not 0.
+pub fn integer_roots(coefficients: &[Int]) -> Result<Vec<Int>> {
+    let mut near = integers_near_roots(coefficients, &root_bound(coefficients))?;
+    near.retain(|x| value(coefficients, x).is_zero());
+    Ok(near)
 }
 
-/// In rising order, each `x` within `reach` of 0 such that just one of `p(x - 1)` and `p(x)` is negative.
-fn sign_changes(polynomial: &Polynomial, column: usize, reach: &Int) -> Result<Vec<Int>> {
-    if polynomial.degree() == 0 {
-        return Ok(Vec::new());
-    }
-    let next = polynomial.clone().substituted(column, &Polynomial::from(&(Row::var(column) + 1)))?;
-    let turns = sign_changes(&(next - polynomial), column, reach)?;
-    let ends: Vec<Int> = [-reach].into_iter().chain(turns).chain([reach.clone()]).collect();
-    let mut changes = Vec::new();
-    for stretch in ends.windows(2) {
-        let (mut low, mut high) = (stretch[0].clone(), stretch[1].clone());
-        let first_sign = is_negative(polynomial, column, &low);
-        if first_sign == is_negative(polynomial, column, &high) {
-            continue;
+fn value(coefficients: &[Int], x: &Int) -> Int {
+    coefficients.iter().rfold(Int::ZERO, |sum, coefficient| sum * x + coefficient)
+}
+
+/// A number that exceeds the magnitude of each root, and of each root of a derivative, by more than 1.
+fn root_bound(coefficients: &[Int]) -> Int {
+    let degree = coefficients.len() - 1;
+    let bits = (0..degree).map(|power| coefficients[power].bits().div_ceil(degree - power)).max().unwrap_or(0);
+    Int::from(2).pow(bits + 1) + 2
+}
+
+/// Rising integers from `-bound` to `bound`. Each real root is one of them, or lies between two that differ by 1.
+fn integers_near_roots(coefficients: &[Int], bound: &Int) -> Result<Vec<Int>> {
+    let mut near = match coefficients {
+        [] | [_] => return Ok(vec![-bound, bound.clone()]),
+        [constant, slope] => {
+            let below = (-constant).div_floor(slope);
+            return Ok(vec![-bound, below.clone(), below + 1, bound.clone()]);
         }
-        while &high - &low > 1 {
-            budget::check()?;
-            let middle = (&low + &high).div_floor(&Int::from(2));
-            if is_negative(polynomial, column, &middle) == first_sign { low = middle } else { high = middle }
+        [_, higher @ ..] => {
+            let derivative: Vec<Int> = higher.iter().zip(1usize..).map(|(it, power)| it * Int::from(power)).collect();
+            integers_near_roots(&derivative, bound)?
         }
-        changes.push(high);
+    };
+    let sign = |x: &Int| value(coefficients, x).signum();
+    for index in 1..near.len() {
+        budget::checkpoint();
+        let (mut low, mut high) = (near[index - 1].clone(), near[index].clone());
+        let low_sign = sign(&low);
+        if low_sign * sign(&high) < 0 {
+            while &high - &low > 1 {
+                budget::check()?;
+                let middle = (&low + &high).div_floor(&Int::from(2));
+                (low, high) = if sign(&middle) == low_sign { (middle, high) } else { (low, middle) };
+            }
+            near.extend([low, high]);
+        }
     }
-    Ok(changes)
+    near.put_in_order();
+    near.dedup();
+    Ok(near)
 }

@@ -1,19 +1,18 @@
 //! Shorter spellings of a quasi-polynomial on a domain.
 //!
 //! The domain's equalities go in, and so do the floors and remainders that it fixes. Floors that
-//! repeat with one short period are rewritten as a sum of steps, which undoes the identities among
-//! them. On a few values of one variable, a polynomial through them may be shorter still.
+//! repeat with one period are rewritten [in steps](super::steps). On a few values of one variable,
+//! a polynomial through them may be shorter still.
 
+use super::steps::{cycles, in_steps};
 use super::vanishing::{obviously_vanishes, probes};
 use super::{Polynomial, Quasi};
 use crate::error::Result;
 use crate::num::{Int, Ratio, Row};
-use crate::set::{Conjunct, Floor};
+use crate::set::Conjunct;
 use crate::solve::Context;
 use crate::sorting::Sorting;
 
-/// The longest period that is rewritten in steps.
-const LONGEST_PERIOD: usize = 32;
 /// The most values that a polynomial is laid through.
 const FEW_VALUES: usize = 12;
 
@@ -68,89 +67,6 @@ fn is_always(form: &Quasi, value: &Int, set: &Conjunct) -> Result<bool> {
         return Ok(false);
     };
     Ok(context.implies(&(&row - value))? && context.implies(&(-row + value))?)
-}
-
-/// The residues of `form` modulo `period`.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct Cycle {
-    period: usize,
-    form: Row,
-}
-
-impl Cycle {
-    /// The `t` for which `t * form / period` has the fractional part of the floor's linear part.
-    fn multiplier(&self, floor: &Floor) -> Option<Int> {
-        let period = Int::from(self.period);
-        let scale = period.is_multiple_of(&floor.denominator).then(|| period.div_floor(&floor.denominator))?;
-        let target = floor.numerator.scaled(&scale);
-        (1..self.period).map(Int::from).find(|t| (self.form.scaled(t) - &target).content().is_multiple_of(&period))
-    }
-}
-
-/// The cycle of each floor, and the joint one of those with parallel numerators, from the shortest.
-fn cycles(function: &Quasi) -> Vec<Cycle> {
-    let mut cycles = Vec::new();
-    for floor in function.floors().iter().filter(|floor| floor.numerator.width() <= function.dims()) {
-        let parallel = function.floors().iter().filter(|other| other.numerator.is_parallel(&floor.numerator));
-        let joint = parallel.fold(Int::ONE, |period, other| period.lcm(&other.denominator));
-        let periods = [&floor.denominator, &joint].into_iter().filter_map(Int::to_usize);
-        cycles.extend(
-            periods
-                .filter(|&period| period <= LONGEST_PERIOD)
-                .map(|period| Cycle { period, form: floor.numerator.linear() }),
-        );
-    }
-    cycles.put_in_order();
-    cycles.dedup();
-    cycles
-}
-
-/// The function with the floors of `cycle` as a sum of multiples of `floor((form + k) / period)`;
-/// `None` if it has no product of them and too few to add up to anything simpler.
-///
-/// On each residue the function is a polynomial. Floor `k` rises just at the residue `-k`, so
-/// its multiple is the step that the function takes there. All these floors add up to `form`,
-/// which makes the commonest step free.
-fn in_steps(function: &Quasi, cycle: &Cycle) -> Result<Option<Quasi>> {
-    let multipliers: Vec<Option<Int>> = function.floors().iter().map(|floor| cycle.multiplier(floor)).collect();
-    let multiplier = |column: usize| multipliers[column.checked_sub(function.dims())?].as_ref();
-    if function.polynomial().degree_in(|column| multiplier(column).is_some()) < 2
-        && 2 * multipliers.iter().flatten().count() <= cycle.period
-    {
-        return Ok(None);
-    }
-    // Write each floor of the cycle in terms of its remainder, which is constant on each residue class.
-    let mut polynomial = function.polynomial().clone();
-    for column in (0..polynomial.width()).filter(|&column| multiplier(column).is_some()) {
-        polynomial = polynomial.substituted(column, &function.in_remainder(column))?;
-    }
-    let factors = polynomial.factored(|column| multiplier(column).is_some());
-    let on_residue = |residue: usize| {
-        let remainder = |&column: &u32| {
-            let Floor { numerator, denominator } = &function.floors()[column as usize - function.dims()];
-            let linear = multiplier(column as usize).map_or(Int::ZERO, |t| t * Int::from(residue) * denominator);
-            (linear.div_floor(&cycle.period.into()) + numerator.offset()).mod_floor(denominator)
-        };
-        factors.iter().fold(Polynomial::ZERO, |sum, (remainders, factor)| {
-            sum.plus_multiple(&remainders.iter().map(remainder).product::<Int>().into(), factor)
-        })
-    };
-    let values: Vec<Polynomial> = (0..cycle.period).map(on_residue).collect();
-    let period = (1..cycle.period)
-        .find(|&shift| cycle.period.is_multiple_of(shift) && values[shift..] == values[..cycle.period - shift]);
-    let period = period.unwrap_or(cycle.period);
-    let steps: Vec<Polynomial> =
-        (0..period).map(|k| values[(period - k) % period].clone() - &values[period - k - 1]).collect();
-    let commonest =
-        steps.iter().max_by_key(|step| steps.iter().filter(|other| other == step).count()).cloned().unwrap_or_default();
-    let (mut floors, mut sum) = (function.floor_table(), commonest.times(&(&cycle.form).into())? + &values[0]);
-    for (k, step) in steps.into_iter().enumerate() {
-        if step != commonest {
-            let floor = floors.floor_of(&cycle.form + &Int::from(k), period.into());
-            sum = sum.plus_product(&(step - &commonest), &(&floor).into())?;
-        }
-    }
-    Ok(Some(Quasi::new(&floors, sum)))
 }
 
 /// Newton's polynomial through the values of a function of one variable, if the domain leaves it few.

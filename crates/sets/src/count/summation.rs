@@ -5,7 +5,7 @@
 //! closed form: one case for each pair of a greatest lower and a least upper bound. A factor of
 //! the polytope that has no such variable goes to [Barvinok's algorithm](super::barvinok), and so
 //! does everything once one of the cases needs it, or if it is quicker than many cases. A thin polytope
-//! with many cones is cut into slices instead.
+//! with many cones is cut into slices instead, and [whole periods](super::periods) need no cones at all.
 //!
 //! W. Pugh, "Counting solutions to Presburger formulas: how and why", PLDI 1994.
 
@@ -20,15 +20,18 @@ use crate::num::Row;
 use crate::set::Conjunct;
 use crate::solve::is_tightest;
 
-/// After this many cases, and again whenever they are four times as many, cones get a turn.
+/// After this many cases, they race against cones.
 const MANY_CASES: usize = 400;
-/// The polls of such a turn, for each case so far.
-const POLLS_PER_CASE: u64 = 50;
+/// The first turns of that race. The cases have had theirs.
+const TURNS: [u64; 2] = [1, 20_000];
 /// A slice of a polytope costs about as much as this many of its cones.
 const CONES_PER_SLICE: usize = 24;
-/// If the cones take more than so many polls, the polytope is cut if that gives at most so many slices.
-/// Floors of floors make cones of huge index, and also thin directions.
-const POLLS_AND_SLICES: [(u64, usize); 2] = [(4000, 8), (64_000, 64)];
+/// If the cones take more polls than this, the polytope may be cut into slices. Floors of floors make cones of huge
+/// index, and also thin directions.
+const POLLS_BEFORE_SLICING: u64 = 4000;
+const MOST_SLICES: usize = 64;
+/// The sums of the slices cut each other up, so they cost about this many polls for each pair.
+const POLLS_PER_PAIR_OF_SLICES: u64 = 16;
 
 /// Which variables are summed in closed form.
 #[derive(Clone, Copy, PartialEq)]
@@ -56,52 +59,106 @@ pub fn sum(set: &Conjunct, weight: &Quasi, outer: usize, route: Route) -> Result
         route,
         bernoulli: Bernoulli::default(),
         open: vec![fibres],
+        terms: Vec::new(),
         cases: 0,
         may_overlap: false,
         is_sliced: false,
+        obstacle: None,
     };
-    let (mut terms, mut next_turn) = (Vec::new(), MANY_CASES);
-    while let Some(fibres) = work.open.pop() {
-        budget::check()?;
-        if work.cases > next_turn {
-            let polls = POLLS_PER_CASE * next_turn as u64;
-            if let Some(sum) = budget::attempt(polls, || sum(set, weight, outer, Route::NoCases))? {
-                return Ok(sum);
-            }
-            next_turn *= 4;
-        }
-        let inherited = fibres.strides.len();
-        let Some(mut fibres) = work.prepare(fibres)? else { continue };
-        if work.may_overlap || work.is_sliced {
-            // The stride of one case among several would cut the others into a piece for each residue.
-            fibres.move_strides_into_weight(inherited, &mut work.layout.floors)?;
-        }
-        if fibres.variables.is_empty() {
-            if let Some(set) = work.layout.domain(&fibres) {
-                terms.push(Term { set, value: work.layout.function(&fibres.weight)? });
-            }
-        } else if work.may_overlap && work.easiest(&fibres).is_none() {
-            // Cones for each case would repeat the work, and the chambers of all cases would cut each other up.
-            return sum(set, weight, outer, Route::NoCases);
-        } else if !work.step(&fibres)? {
-            return Ok(Sum::Unbounded);
-        }
+    while work.cases <= MANY_CASES
+        && work.obstacle.is_none()
+        && let Some(fibres) = work.open.pop()
+    {
+        let mut smaller = work.step(fibres)?;
+        work.open.append(&mut smaller);
     }
-    Ok(Sum::Terms(terms, work.may_overlap || work.is_sliced))
+    let without_cases = || sum(set, weight, outer, Route::NoCases);
+    let by_cases = match work.open.is_empty() || work.obstacle.is_some() {
+        true => work.finish()?,
+        false => budget::race(TURNS, &mut || work.finish(), vec![&mut || Ok(Some(Some(without_cases()?)))])?,
+    };
+    by_cases.map_or_else(without_cases, Ok)
 }
 
 struct Summation {
     layout: Layout,
     route: Route,
     bernoulli: Bernoulli,
+    /// The sums that are still to be added to the `terms`.
     open: Vec<Fibres>,
+    terms: Vec<Term<Quasi>>,
     cases: usize,
     /// Whether cases have been opened whose domains may overlap.
     may_overlap: bool,
     is_sliced: bool,
+    obstacle: Option<Obstacle>,
+}
+
+/// What ends a summation early.
+#[derive(Clone, Copy)]
+enum Obstacle {
+    Unbounded,
+    /// Cones for each case would repeat the work, and the chambers of all cases would cut each other up.
+    CaseNeedsCones,
 }
 
 impl Summation {
+    /// The sum, unless it has to start again without cases. If it runs out of polls, the next call resumes.
+    fn finish(&mut self) -> Result<Option<Sum>> {
+        while self.obstacle.is_none()
+            && let Some(fibres) = self.open.last().cloned()
+        {
+            let mut smaller = self.step(fibres)?;
+            self.open.pop();
+            self.open.append(&mut smaller);
+        }
+        Ok(match self.obstacle {
+            None => Some(Sum::Terms(std::mem::take(&mut self.terms), self.may_overlap || self.is_sliced)),
+            Some(Obstacle::Unbounded) => Some(Sum::Unbounded),
+            Some(Obstacle::CaseNeedsCones) => None,
+        })
+    }
+
+    /// Sums with fewer variables that add up to this one. One that has no variable becomes a term.
+    fn step(&mut self, fibres: Fibres) -> Result<Vec<Fibres>> {
+        budget::check()?;
+        let inherited = fibres.strides.len();
+        let Some(mut fibres) = self.prepare(fibres)? else { return Ok(Vec::new()) };
+        if self.may_overlap || self.is_sliced {
+            // The stride of one case among several would cut the others into a piece for each residue.
+            fibres.move_strides_into_weight(inherited, &mut self.layout.floors)?;
+        }
+        if fibres.variables.is_empty() {
+            if let Some(set) = self.layout.domain(&fibres) {
+                self.terms.push(Term { set, value: self.layout.function(&fibres.weight)? });
+            }
+            return Ok(Vec::new());
+        }
+        let easiest = self.easiest(&fibres);
+        if easiest.is_none_or(|(cases, _)| cases > 1)
+            && self.route != Route::Cones
+            && has_steep_slope(&fibres)
+            && let Some(sums) = fibres.by_whole_periods()?
+        {
+            self.is_sliced |= sums.len() > 1;
+            return Ok(sums);
+        }
+        match easiest {
+            Some((0, _)) => Ok(self.give_up(Obstacle::Unbounded)),
+            Some((cases, variable)) => {
+                self.cases += cases - 1;
+                self.sum_in_closed_form(&fibres, variable)
+            }
+            None if self.may_overlap => Ok(self.give_up(Obstacle::CaseNeedsCones)),
+            None => self.sum_by_cones(&fibres),
+        }
+    }
+
+    fn give_up(&mut self, obstacle: Obstacle) -> Vec<Fibres> {
+        self.obstacle = Some(obstacle);
+        Vec::new()
+    }
+
     /// Linear programming is spent only where it may save a case.
     fn prepare(&self, fibres: Fibres) -> Result<Option<Fibres>> {
         match fibres.normalized(&self.layout, false)? {
@@ -115,18 +172,6 @@ impl Summation {
         }
     }
 
-    /// Removes some of the variables, of which there is at least one; `false` if they have no bound.
-    fn step(&mut self, fibres: &Fibres) -> Result<bool> {
-        match self.easiest(fibres) {
-            Some((0, _)) => Ok(false),
-            Some((cases, variable)) => {
-                self.cases += cases - 1;
-                self.sum_in_closed_form(fibres, variable).map(|()| true)
-            }
-            None => self.sum_by_cones(fibres),
-        }
-    }
-
     /// The variable with a closed form that has the fewest cases, after their number.
     fn easiest(&self, fibres: &Fibres) -> Option<(usize, usize)> {
         let most = match self.route {
@@ -136,9 +181,7 @@ impl Summation {
         };
         // With a coefficient other than 1 or -1, cases soon reach a variable that has no closed form. So such a
         // polytope goes to Barvinok's algorithm before it is split.
-        let has_steep_slope =
-            |row: &Row| row.terms().any(|(column, factor)| !factor.is_unit() && fibres.variables.contains(&column));
-        let is_steep = !self.may_overlap && fibres.set.inequalities().iter().any(has_steep_slope);
+        let is_steep = !self.may_overlap && has_steep_slope(fibres);
         let cost = |&variable: &usize| {
             budget::checkpoint();
             let (mut bounds, mut floors) = ([0, 0], 0);
@@ -160,7 +203,7 @@ impl Summation {
 
     /// The bounds are compared as fractions, which keeps floors out of the cases. Where the range
     /// holds no integer, the two values of the antidifference are equal.
-    fn sum_in_closed_form(&mut self, fibres: &Fibres, variable: usize) -> Result<()> {
+    fn sum_in_closed_form(&mut self, fibres: &Fibres, variable: usize) -> Result<Vec<Fibres>> {
         let side = |sign| fibres.set.inequalities().iter().filter(|row| row.sign(variable) == sign).collect::<Vec<_>>();
         let (lower, upper, others) = (side(1), side(-1), side(0));
         self.may_overlap |= has_linked_choice(fibres, variable);
@@ -174,19 +217,20 @@ impl Summation {
         };
         let starts: Vec<Polynomial> = lower.iter().map(&mut value_at).collect::<Result<_>>()?;
         let ends: Vec<Polynomial> = upper.iter().map(&mut value_at).collect::<Result<_>>()?;
+        let mut cases = Vec::with_capacity(starts.len() * ends.len());
         for (low, start) in starts.iter().enumerate() {
             for (high, end) in ends.iter().enumerate() {
                 let mut room = upper[high].clone();
                 room.eliminate(variable, lower[low]);
                 let conditions = is_tightest(&lower, low, variable).chain(is_tightest(&upper, high, variable));
                 let rows = others.iter().copied().cloned().chain(conditions).chain([room]).collect();
-                self.open.push(fibres.without(&[variable], rows, end.clone() - start));
+                cases.push(fibres.without(&[variable], rows, end.clone() - start));
             }
         }
-        Ok(())
+        Ok(cases)
     }
 
-    fn sum_by_cones(&mut self, fibres: &Fibres) -> Result<bool> {
+    fn sum_by_cones(&mut self, fibres: &Fibres) -> Result<Vec<Fibres>> {
         let variables = &fibres.factor_of(fibres.variables[0]);
         let decompose = || {
             let (polytope, others) = fibres.split_off(variables, &self.layout)?;
@@ -195,40 +239,44 @@ impl Summation {
             Ok((polytope, cones, others))
         };
         let slices = |most| fibres.set.thinnest_slices(|column| variables.contains(&column), most);
-        let mut turns = POLLS_AND_SLICES.into_iter();
-        let (polytope, cones, others) = loop {
-            let Some((polls, most_slices)) = turns.next() else { break decompose()? };
-            if let Some(decomposed) = budget::attempt(polls, decompose)? {
-                break decomposed;
-            } else if let Some(slices) = slices(most_slices)? {
-                self.open_slices(fibres, slices);
-                return Ok(true);
-            }
+        let (polytope, cones, others) = match budget::attempt(POLLS_BEFORE_SLICING, decompose)? {
+            Some(decomposed) => decomposed,
+            None => match slices(MOST_SLICES)? {
+                None => decompose()?,
+                // The cost of the slices is known, so it sets the time that the cones get.
+                Some(slices) => {
+                    match budget::attempt(POLLS_PER_PAIR_OF_SLICES * slices.len().pow(2) as u64, decompose)? {
+                        Some(decomposed) => decomposed,
+                        None => return Ok(self.sliced(fibres, slices)),
+                    }
+                }
+            },
         };
         if polytope.is_unbounded {
-            return Ok(false);
+            return Ok(self.give_up(Obstacle::Unbounded));
         }
         let affordable = cones.iter().map(Vec::len).sum::<usize>() / CONES_PER_SLICE;
         if affordable > 1
             && let Some(slices) = slices(affordable)?
         {
-            self.open_slices(fibres, slices);
-            return Ok(true);
+            return Ok(self.sliced(fibres, slices));
         }
         let (floors, bernoulli) = (&mut self.layout.floors, &mut self.bernoulli);
-        for (mut rows, weight) in
-            (ConeSum { weight: &fibres.weight, variables, floors, bernoulli }).over(polytope, &cones)?
-        {
-            rows.extend_from_slice(&others);
-            self.open.push(fibres.without(variables, rows, weight));
-        }
-        Ok(true)
+        let chambers = (ConeSum { weight: &fibres.weight, variables, floors, bernoulli }).over(polytope, &cones)?;
+        let rest = |(walls, weight): (Vec<Row>, _)| fibres.without(variables, [&walls[..], &others].concat(), weight);
+        Ok(chambers.into_iter().map(rest).collect())
     }
 
-    fn open_slices(&mut self, fibres: &Fibres, slices: Vec<Conjunct>) {
+    fn sliced(&mut self, fibres: &Fibres, slices: Vec<Conjunct>) -> Vec<Fibres> {
         self.is_sliced = true;
-        self.open.extend(slices.into_iter().map(|set| Fibres { set, ..fibres.clone() }));
+        slices.into_iter().map(|set| Fibres { set, ..fibres.clone() }).collect()
     }
+}
+
+/// Whether a variable has a coefficient other than 1 and -1.
+fn has_steep_slope(fibres: &Fibres) -> bool {
+    let is_steep = |row: &Row| row.terms().any(|(column, it)| !it.is_unit() && fibres.variables.contains(&column));
+    fibres.set.inequalities().iter().any(is_steep)
 }
 
 /// Whether `variable` has several bounds on one side, and which is the tightest depends on other variables.

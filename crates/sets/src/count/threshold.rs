@@ -1,25 +1,23 @@
 //! The set on which a comparison of quasi-polynomials holds.
 //!
-//! Where the difference is affine, that is one more constraint. In one variable it is a few
-//! [runs](super::roots). Anything else is [cut into cells](super::cells) until it is one of these, or until
-//! its bounds decide.
+//! Each piece of the difference gives a [level set](super::level_set), and the 0 outside the pieces passes or fails
+//! as a whole.
 
 use std::cmp::Ordering;
 
-use super::cells::{Cell, framed};
+use super::cells::framed;
+use super::level_set::level_set;
 use super::piecewise::{Batch, Piecewise, cells};
-use super::roots::non_negative_runs;
+use super::staircase::Level;
 use super::{Infinity, Polynomial, Quasi};
-use crate::budget;
 use crate::error::Result;
-use crate::num::{Int, Ratio, Row};
-use crate::set::{Conjunct, Params, Relation, Space, Union, coalesce, intersect, subtract};
+use crate::num::{Int, Ratio};
+use crate::set::{Conjunct, Params, Relation, Space, Union, coalesce, subtract};
 
 /// Up to this many disjuncts, the result is coalesced.
 const FEW_DISJUNCTS: usize = 64;
 
-/// An exact answer, or the piece of the function that has none: it is not affine, has several variables
-/// and has no end.
+/// An exact answer, or the piece of the function for which none is found. It is not affine, and has no end.
 pub type Decided<T> = Result<T, Piecewise<Quasi>>;
 
 /// Which signs are wanted, such as [`Ordering::is_ge`] for "0 or more".
@@ -82,46 +80,19 @@ pub(super) fn passing(function: &Quasi, set: &Conjunct, test: SignTest) -> Resul
     // With whole values, "more than 0" is "at least 1".
     let whole = polynomial.scaled(&Ratio::from(polynomial.denominator().clone()));
     let at_least = |sign: i64, least: i64| {
-        non_negative(&frame, whole.scaled(&Int::from(sign).into()) - &Polynomial::constant(Int::from(least).into()))
+        let excess = whole.scaled(&Int::from(sign).into()) - &Polynomial::constant(Int::from(least).into());
+        level_set(&frame, excess, Level::AtLeastZero)
     };
     Ok(match signs {
         [false, false, false] => Some(Vec::new()),
         [true, true, true] => Some(vec![set.clone()]),
         [false, is_zero_in, true] => at_least(1, i64::from(!is_zero_in))?,
         [true, is_zero_in, false] => at_least(-1, i64::from(!is_zero_in))?,
-        [false, true, false] => at_least(1, 0)?.zip(at_least(-1, 0)?).map(|(a, b)| intersect(&a, &b)).transpose()?,
-        [true, false, true] => at_least(1, 1)?.zip(at_least(-1, 1)?).map(|(a, b)| [a, b].concat()),
+        [false, true, false] => level_set(&frame, whole.clone(), Level::Zero)?,
+        // The zeros are often fewer than the steps between the signs.
+        [true, false, true] => match level_set(&frame, whole.clone(), Level::Zero)? {
+            Some(zeros) => Some(subtract(std::slice::from_ref(set), &zeros)?),
+            None => None,
+        },
     })
-}
-
-/// Disjoint conjuncts that hold the points of `frame` at which `polynomial` is 0 or more.
-fn non_negative(frame: &Conjunct, polynomial: Polynomial) -> Result<Option<Vec<Conjunct>>> {
-    let (mut open, mut found) = (Vec::from_iter(Cell::whole(frame, polynomial)?), Vec::new());
-    while let Some(cell) = open.pop() {
-        budget::check()?;
-        let mut keep = |rows: Vec<Row>| {
-            let mut points = cell.points();
-            rows.into_iter().for_each(|row| points.add_inequality(row));
-            found.extend(points.simplified());
-        };
-        let first = cell.polynomial.columns().next().unwrap_or(0);
-        if let Some(row) = cell.polynomial.as_affine() {
-            keep(vec![row]);
-        } else if cell.polynomial.columns().all(|column| column == first) {
-            for (start, end) in non_negative_runs(&cell.polynomial, first)? {
-                let (from, to) = (start.map(|start| Row::var(first) - &start), end.map(|end| -Row::var(first) + &end));
-                keep(from.into_iter().chain(to).collect());
-            }
-        } else {
-            match cell.bounds()? {
-                Some((least, _)) if least.signum() >= 0 => keep(Vec::new()),
-                Some((_, most)) if most.signum() < 0 => {}
-                _ => {
-                    let Some(mut halves) = cell.halves()? else { return Ok(None) };
-                    open.append(&mut halves);
-                }
-            }
-        }
-    }
-    Ok(Some(found))
 }

@@ -3,13 +3,14 @@
 //! With the floors as further variables this asks about a polynomial on a polyhedron. Once the
 //! equalities are substituted, a polyhedron in which no constraint is bounded holds cubes of every
 //! size, so only the zero polynomial vanishes on it. Any other is cut into slices along a bounded
-//! constraint, such as the remainder of a floor.
+//! constraint, such as the remainder of a floor. Two floors of one form differ by 0 or 1, however long their period
+//! is, and often that is all that the polynomial needs to know.
 
 use super::{Polynomial, Quasi};
 use crate::budget;
 use crate::error::{Error, Result};
 use crate::num::{Int, Row};
-use crate::set::Conjunct;
+use crate::set::{Conjunct, Floor};
 
 /// How many slices of a conjunct the cheap test looks at.
 const FEW_SLICES: usize = 16;
@@ -43,8 +44,19 @@ fn vanishes_within(function: &Quasi, set: &Conjunct, slices: &mut usize) -> Resu
     if function.polynomial().is_zero() {
         return Ok(function.is_zero() || set.is_empty()?);
     }
-    let (polynomial, set) = without_floors(function, set);
-    vanishes_on(polynomial, set, slices)
+    let mut frame = set.clone();
+    let polynomial = function.within(&mut frame);
+    vanishes_on(polynomial, Conjunct::new(frame.width(), frame.flattened()), &gaps_between_floors(&frame), slices)
+}
+
+/// The difference between each floor and the one before it that has the same form and denominator.
+fn gaps_between_floors(set: &Conjunct) -> Vec<Row> {
+    let gap = |(column, floor): (usize, &Floor)| {
+        let is_alike = |it: &Floor| it.denominator == floor.denominator && it.numerator.is_parallel(&floor.numerator);
+        let earlier = set.floors()[..column - set.dims()].iter().rposition(is_alike)?;
+        Some(Row::var(column) - Row::var(set.dims() + earlier))
+    };
+    set.floor_columns().filter_map(gap).collect()
 }
 
 /// The same function and set, with their floors as further dimensions.
@@ -67,7 +79,7 @@ fn without_pivots(polynomial: Polynomial, set: &Conjunct) -> Result<Polynomial> 
     set.equalities().iter().try_fold(polynomial, |polynomial, row| polynomial.eliminated(row.width() - 1, row))
 }
 
-fn vanishes_on(polynomial: Polynomial, set: Conjunct, slices: &mut usize) -> Result<bool> {
+fn vanishes_on(polynomial: Polynomial, set: Conjunct, gaps: &[Row], slices: &mut usize) -> Result<bool> {
     // The equalities that are in sight often settle it without linear programming.
     let Some(set) = set.simplified() else { return Ok(true) };
     let polynomial = without_pivots(polynomial, &set)?;
@@ -81,7 +93,7 @@ fn vanishes_on(polynomial: Polynomial, set: Conjunct, slices: &mut usize) -> Res
     if polynomial.is_zero() {
         return Ok(true);
     }
-    let Some((last, row)) = thinnest_direction(&set)? else {
+    let Some((last, row)) = thinnest_direction(&set, gaps)? else {
         return Ok(false);
     };
     let mut value = Int::ZERO;
@@ -91,7 +103,7 @@ fn vanishes_on(polynomial: Polynomial, set: Conjunct, slices: &mut usize) -> Res
         *slices = left;
         let mut slice = set.clone();
         slice.add_equality(&row - &value);
-        if !vanishes_on(polynomial.clone(), slice, slices)? {
+        if !vanishes_on(polynomial.clone(), slice, gaps, slices)? {
             return Ok(false);
         }
         value += 1;
@@ -101,17 +113,19 @@ fn vanishes_on(polynomial: Polynomial, set: Conjunct, slices: &mut usize) -> Res
 
 /// A form that is not constant on `set` and runs from 0 to as little as can be found, after that end.
 /// A column that was a floor moves in fewer steps than the inequalities on its multiple.
-fn thinnest_direction(set: &Conjunct) -> Result<Option<(Int, Row)>> {
+fn thinnest_direction(set: &Conjunct, gaps: &[Row]) -> Result<Option<(Int, Row)>> {
     let Some(mut tableau) = set.tableau()? else { return Ok(None) };
     let mut bounded = Vec::new();
     for row in set.inequalities() {
         bounded.extend(tableau.maximum(row)?.map(|most| (most.floor(), row.clone())));
     }
-    for column in (0..set.dims()).map(Row::var) {
-        if let (Some(least), Some(most)) = tableau.integer_range(&column)?
-            && !set.equalities().iter().any(|row| row.is_parallel(&column))
+    for form in (0..set.dims()).map(Row::var).chain(gaps.iter().cloned()) {
+        let mut rest = form.clone();
+        set.system().reduce(&mut rest);
+        if !rest.is_constant()
+            && let (Some(least), Some(most)) = tableau.integer_range(&form)?
         {
-            bounded.push((most - &least, column - &least));
+            bounded.push((most - &least, form - &least));
         }
     }
     Ok(bounded.into_iter().min())
