@@ -4,7 +4,7 @@ use zpoly_loops::codegen::{Input, generate};
 use zpoly_loops::transform::{Loops, TileSizes, Transformation, tile};
 use zpoly_loops::tree::Tree;
 use zpoly_notation::c::iscc_code;
-use zpoly_scop::Validity;
+use zpoly_scop::{Validity, tree_of_times};
 use zpoly_sets::num::Int;
 use zpoly_sets::set::Union;
 
@@ -93,6 +93,11 @@ impl Schedule {
     /// The time of each instance. The tree's filters restrict it, but its domain does not.
     pub fn to_map(&self) -> Result<Map, Error> {
         computed(|| self.0.map()).map(Map)
+    }
+
+    /// The loops and sequences that a flat schedule stands for.
+    pub fn from_map(schedule: &Map) -> Result<Schedule, Error> {
+        computed(|| tree_of_times(&schedule.0)).map(Schedule)
     }
 
     /// The names of the loops that carry none of the `dependences`.

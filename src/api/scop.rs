@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use zpoly_notation::syntax::{Problem, Span, Word};
-use zpoly_scop::{Action, DependenceKind, from_c, optimize, to_c};
+use zpoly_scop::{Action, Cache, DependenceKind, from_c, optimize, to_c};
 
-use super::{Error, Map, Order, Schedule, Set, computed};
+use super::{Error, Integer, Map, Order, Polynomial, Schedule, Set, computed};
 use crate::eval::files::{StoredText, cannot, read_all, read_stored};
 use crate::eval::{located, problem, scops_in};
 use crate::render::{Format, Style, scop_report};
@@ -237,6 +237,33 @@ impl Scop {
     pub fn optimize_with(&self, tile_size: Option<NonZeroU32>, uses_threads: bool) -> Result<Scop, Error> {
         let options = optimize::Options { tile_size: tile_size.map(|size| i64::from(size.get()).into()), uses_threads };
         Scop::computed(|| self.0.optimized(&options))
+    }
+
+    /// The SCoP at one size: with this value for a parameter, or for a variable in the size of an array.
+    pub fn substitute(&self, parameter: &str, value: impl Into<Integer>) -> Result<Scop, Error> {
+        Scop::computed(|| self.0.substituted(parameter, &value.into().0))
+    }
+
+    /// The cold and the capacity misses of a fully associative LRU cache. Both sizes are in bytes.
+    ///
+    /// ```
+    /// let source = "double A[512][512];
+    /// void clear(int n) { for (int j = 0; j < n; j++) for (int i = 0; i < n; i++) A[i][j] = 0; }";
+    /// let scop = zpoly::ScopReader::new().parse("clear.c", source)?[0].substitute("n", 512)?;
+    /// assert_eq!(scop.misses(64, 16384)?, (32768.into(), 229376.into()));
+    /// assert_eq!(scop.interchange("i", "j")?.misses(64, 16384)?, (32768.into(), 0.into()));
+    /// # Ok::<(), zpoly::Error>(())
+    /// ```
+    pub fn misses(&self, line: impl Into<Integer>, cache: impl Into<Integer>) -> Result<(Integer, Integer), Error> {
+        let (line, cache) = (line.into().0, cache.into().0);
+        let misses = computed(|| self.0.misses(&Cache::new(&line, &cache)?))?;
+        Ok((Integer(misses.cold), Integer(misses.capacity)))
+    }
+
+    /// For each access, how many other lines of so many bytes were touched since its own. The last coordinate
+    /// numbers the accesses of an instance. The first access to a line has no value.
+    pub fn reuse(&self, line: impl Into<Integer>) -> Result<Polynomial, Error> {
+        computed(|| self.0.reuse_distances(&line.into().0)).map(Polynomial)
     }
 
     /// The C file that the `scops` were read from, with their regions written anew. It keeps the file's encoding.

@@ -9,6 +9,7 @@ use clap::error::ErrorKind;
 use clap::{Args, ColorChoice, CommandFactory, Parser, Subcommand, ValueEnum, ValueHint};
 use zpoly_notation::tokens::tokens;
 use zpoly_scop::from_c;
+use zpoly_sets::num::Int;
 
 use super::iscc;
 use crate::eval::Evaluator;
@@ -70,11 +71,7 @@ pub enum Command {
         exact: bool,
     },
     /// Report on loops in C or on LLVM Polly's SCoPs: accesses, dependences, parallel loops and dead code
-    Scop {
-        /// C files, JSCoP files, dumps of `-polly-print-scops`, or FileCheck tests that hold dumps
-        #[arg(value_name = "FILE", required = true, value_hint = ValueHint::FilePath)]
-        files: Vec<PathBuf>,
-    },
+    Scop(ScopRequest),
     /// Rewrite the loops in a C file so that they run faster and compute the same bits
     Optimize(OptimizeRequest),
     /// Print a shell's completion script
@@ -84,6 +81,25 @@ pub enum Command {
     },
     /// Print the manual page, in roff
     Manual,
+}
+
+#[derive(Args)]
+pub struct ScopRequest {
+    /// C files, JSCoP files, dumps of `-polly-print-scops`, or FileCheck tests that hold dumps
+    #[arg(value_name = "FILE", required = true, value_hint = ValueHint::FilePath)]
+    pub files: Vec<PathBuf>,
+
+    /// Count the misses of each nest in a fully associative LRU cache of this size, such as 32K
+    #[arg(long, value_name = "SIZE", value_parser = cache_bytes)]
+    pub cache: Option<u64>,
+
+    /// The size of a line of that cache
+    #[arg(long, value_name = "SIZE", default_value = "64", requires = "cache", value_parser = cache_bytes)]
+    pub line: u64,
+
+    /// The value of a parameter for those misses, as in `--size n=1000`; may be repeated
+    #[arg(long = "size", value_name = "NAME=VALUE", requires = "cache", value_delimiter = ',', value_parser = size)]
+    pub sizes: Vec<(String, Int)>,
 }
 
 #[derive(Args)]
@@ -212,7 +228,19 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
     duration.filter(|duration| !duration.is_zero()).ok_or("expected a positive number of seconds, such as 10 or 0.5")
 }
 
+fn size(text: &str) -> Result<(String, Int), &'static str> {
+    let parsed = text.split_once('=').and_then(|(name, value)| Some((name.trim().into(), value.trim().parse().ok()?)));
+    parsed.ok_or("expected a name and an integer, such as n=1000")
+}
+
 fn bytes(text: &str) -> Result<u64, &'static str> {
-    let size = parse_size::Config::new().with_binary().parse_size(text).ok();
-    size.filter(|&size| size >= 1 << 20).ok_or("expected a size of at least 1M, such as 500M or 2G")
+    bytes_from(1 << 20, text).ok_or("expected a size of at least 1M, such as 500M or 2G")
+}
+
+fn cache_bytes(text: &str) -> Result<u64, &'static str> {
+    bytes_from(1, text).ok_or("expected a number of bytes, such as 64, 32K or 1M")
+}
+
+fn bytes_from(least: u64, text: &str) -> Option<u64> {
+    parse_size::Config::new().with_binary().parse_size(text).ok().filter(|&size| size >= least)
 }

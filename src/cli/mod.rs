@@ -75,7 +75,7 @@ pub fn run_program(words: impl Iterator<Item = OsString>) -> u8 {
                 };
                 snapshots::test(paths, mode, options, &mut console)
             }
-            Some(Command::Scop { files }) => scop::report_on(files, &options.c_options(), &mut console),
+            Some(Command::Scop(request)) => scop::report_on(request, &options.c_options(), &mut console),
             Some(Command::Optimize(request)) => optimize::run(request, &options.c_options(), &mut console),
             Some(Command::Completions { shell }) => console.print_generated(|out| {
                 clap_complete::generate(*shell, &mut Arguments::command(), "zpoly", out);

@@ -1,28 +1,36 @@
 //! `zpoly scop`: a report on each SCoP in some files.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use indicatif::{ProgressBar, ProgressStyle};
 use zpoly_notation::interpret::Read;
 use zpoly_notation::syntax::{Problem, Span};
-use zpoly_scop::from_c;
+use zpoly_scop::{Cache, from_c};
 
+use super::arguments::ScopRequest;
 use super::console::Console;
 use super::scop_file::{each_region, name_of, with_file};
 use crate::eval::files::StoredText;
 use crate::eval::reading_of;
-use crate::render::{Format, Style, printable, scop_report_with_skipped};
+use crate::render::{CacheModel, Extras, Format, Style, printable, scop_report_with};
 
-pub fn report_on(paths: &[PathBuf], options: &from_c::Options, console: &mut Console) {
+pub fn report_on(request: &ScopRequest, options: &from_c::Options, console: &mut Console) {
     if !matches!(console.style.format, Format::Isl | Format::Table | Format::Json | Format::Csv) {
         return console
             .error("a report has no form in this format", Some("`--format` may be `table`, `json` or `csv`"));
     }
-    let mut is_first = true;
+    let model = |bytes: u64| {
+        Cache::new(&request.line.into(), &bytes.into()).map(|cache| CacheModel { cache, sizes: request.sizes.clone() })
+    };
+    let cache = match request.cache.map(model).transpose() {
+        Ok(cache) => cache,
+        Err(error) => return console.error(&error.to_string(), error.help()),
+    };
+    let (paths, mut is_first) = (&request.files, true);
     for (position, path) in paths.iter().enumerate() {
         let (name, style) = (name_of(path), console.style);
         let progress = (paths.len() > 1).then(|| progress(position, paths.len(), &name));
-        let outcome = with_file(path, progress, console, |file| reports(&name, file, options, style));
+        let outcome = with_file(path, progress, console, |file| reports(&name, file, options, cache.as_ref(), style));
         let (reports, skipped) = outcome.unwrap_or_default();
         for report in reports {
             let is_tight = std::mem::take(&mut is_first) || style.format == Format::Json;
@@ -41,7 +49,13 @@ pub fn report_on(paths: &[PathBuf], options: &from_c::Options, console: &mut Con
 }
 
 /// The report on each SCoP, and a line on each loop that is in none.
-fn reports(name: &str, file: &StoredText, options: &from_c::Options, style: Style) -> Read<(Vec<String>, Vec<String>)> {
+fn reports(
+    name: &str,
+    file: &StoredText,
+    options: &from_c::Options,
+    cache: Option<&CacheModel>,
+    style: Style,
+) -> Read<(Vec<String>, Vec<String>)> {
     let unknown = || {
         let help = "a C file ends in `.c` or has a `#pragma scop`; Polly writes the others with `-polly-export-jscop` and `-polly-print-scops`";
         let cause = if file.text.trim().is_empty() {
@@ -54,7 +68,9 @@ fn reports(name: &str, file: &StoredText, options: &from_c::Options, style: Styl
     let reading = reading_of(Path::new(name), file, options).unwrap_or_else(unknown)?;
     // The first report of a file lists the loops that are left out.
     let unlisted = std::cell::Cell::new(&reading.skipped[..]);
-    let report = |scop: &_| scop_report_with_skipped(name, scop, unlisted.get(), style).inspect(|_| unlisted.set(&[]));
+    let report = |scop: &_| {
+        scop_report_with(name, scop, Extras { skipped: unlisted.get(), cache }, style).inspect(|_| unlisted.set(&[]))
+    };
     Ok(each_region(name, &reading, report)?)
 }
 

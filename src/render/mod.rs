@@ -37,7 +37,7 @@ mod trees;
 use json::Object;
 pub use scop::scop_report;
 #[cfg(feature = "cli")]
-pub use scop::scop_report_with_skipped;
+pub use scop::{CacheModel, Extras, scop_report_with};
 use sheet::{Cell, Detail, Sheet};
 use show::{Show, json_object, no_form, own_sheets, sheets, written};
 pub use style::{Format, Style};

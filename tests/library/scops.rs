@@ -1,5 +1,6 @@
 mod agreement;
 mod assumptions;
+mod caches;
 mod optimizing;
 mod saved;
 

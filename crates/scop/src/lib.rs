@@ -14,6 +14,8 @@
 //! | `analysis` | What a report tells: parallel loops, distances and counts |
 //! | [`to_c`] | A SCoP from C as C again |
 //! | [`optimize`] | Choosing a fast order |
+//! | `cache` | Cache misses and reuse distances |
+//! | `nests` | The work, the footprint and the misses of each loop nest |
 //! | `saved` | A SCoP as one string, for saved sessions and pickles |
 //!
 //! It knows nothing of the evaluator, and opens no file itself.
@@ -21,10 +23,12 @@
 //! Programs should use the crate `zpoly`. This one may change in any release.
 
 mod analysis;
+mod cache;
 mod dependences;
 pub mod from_c;
 mod machine;
 mod model;
+mod nests;
 pub mod optimize;
 pub mod polly;
 mod saved;
@@ -33,5 +37,9 @@ pub mod to_c;
 mod transform;
 
 pub use analysis::{Distances, Loop, Size, Sizes, summary};
+pub use cache::{Cache, Method, Misses};
 pub use dependences::Validity;
-pub use model::{Access, Action, DependenceKind, Formula, Removal, ScheduleOrigin, Scop, Statement, name_of};
+pub use model::{
+    Access, Action, DependenceKind, Formula, Removal, ScheduleOrigin, Scop, Statement, name_of, tree_of_times,
+};
+pub use nests::Nest;

@@ -2,7 +2,7 @@
 //!
 //! The string is JSCoP on one line, with `'` for `"`. The key `order` adds what its flat times cannot say:
 //! the tree, its origin, and the remarks on it. For a SCoP from C, the key `c` adds the file with its
-//! headers. That C is read again, so its code never rests on what an older reader has made of it.
+//! headers, and the values that were substituted. That C is read again, so its code never rests on what an older reader has made of it.
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -41,6 +41,9 @@ impl Scop {
         let (mut json, origin) = (self.json(), self.schedule_origin());
         if let Some(source) = self.source() {
             json["c"] = source_json(source);
+            if !self.fixed.is_empty() {
+                json["c"]["values"] = self.fixed.iter().map(|(name, value)| (name, value.to_string())).collect();
+            }
         }
         if origin != ScheduleOrigin::Written || json.get("c").is_some() {
             let name = ORIGINS.iter().find(|(known, _)| *known == origin).map(|(_, name)| name);
@@ -83,6 +86,10 @@ impl Scop {
     /// The region of the saved `c`, after the same changes as this saved model has had.
     fn with_c(&self, c: &Json, order: &Order) -> Read<Scop> {
         let mut scop = self.reread(c)?;
+        for (name, value) in c["values"].as_object().into_iter().flatten() {
+            let damaged = || Problem::new(Span::default(), format!("{value} is no value of a parameter"));
+            scop = scop.substituted(name, &value.as_str().and_then(|it| it.parse().ok()).ok_or_else(damaged)?)?;
+        }
         if self.statistics.is_some() {
             scop = Scop { statistics: self.statistics, ..scop.simplified()? };
         }

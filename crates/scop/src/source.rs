@@ -115,10 +115,25 @@ pub struct SourceStatement {
     /// How many of its accesses show in the source. Those after them stand for what its calls might
     /// do, and include the accesses to [`SIDE_EFFECTS`].
     pub visible_accesses: usize,
+    /// Its accesses in the order in which they run. One that the text repeats is here each time.
+    pub evaluation: Vec<Evaluated>,
+    /// Whether one of its calls may touch an array that it is not handed.
+    pub calls_touch_arrays: bool,
     /// Whether one of its calls may set `errno`.
     pub may_set_errno: bool,
     /// Why it has to run on the thread that reaches the region, such as a thread-local variable.
     pub obstacle_to_threads: Option<String>,
+}
+
+/// One place in the text of a statement at which it makes an access.
+#[derive(Clone, Copy)]
+pub struct Evaluated {
+    /// The position of that access in the statement.
+    pub access: usize,
+    /// Whether it runs just once in each instance that its relation has. If not, data decide.
+    pub is_certain: bool,
+    /// Names the arm of a `?:` that it stands in, if it runs whenever that does.
+    pub arm: Option<usize>,
 }
 
 /// A scalar that each impure call and each volatile access reads and writes, so that they keep their order.

@@ -1,8 +1,8 @@
-//! SCoPs: their parts, their dependences, new schedules and simplification.
+//! SCoPs: their parts, their dependences, new schedules, simplification and cache misses.
 
 use std::sync::Arc;
 
-use zpoly_scop::{Action, DependenceKind, Removal, Scop};
+use zpoly_scop::{Action, Cache, DependenceKind, Misses, Removal, Scop};
 use zpoly_sets::error::{Error, Result};
 use zpoly_sets::num::Int;
 
@@ -15,6 +15,20 @@ use crate::eval::value::Value;
 macro_rules! example {
     ($statements:literal) => {
         concat!("P := scop({ S[i] -> [i] : 0 <= i < 9 }, { S[i] -> A[i - 1] }, { S[i] -> A[i] }); ", $statements)
+    };
+}
+
+/// An example about `for (i = 0; i < n; i++) s += A[0][i] * A[1][i];` with `double A[2][n]`.
+macro_rules! sized {
+    ($statements:literal) => {
+        concat!(
+            "P := scop \"{ 'name': 'dot', 'context': '[n] -> { : }', ",
+            "'arrays': [{ 'name': 'A', 'type': 'double', 'sizes': ['2', 'n'] }], ",
+            "'statements': [{ 'name': 'S', 'domain': '[n] -> { S[0:n - 1] }', 'schedule': '{ S[i] -> [i] }', 'accesses': [",
+            "{ 'kind': 'read', 'relation': '{ S[i] -> A[0, i] }' }, { 'kind': 'read', 'relation': '{ S[i] -> A[1, i] }' }",
+            "] }] }\"; ",
+            $statements
+        )
     };
 }
 
@@ -63,6 +77,16 @@ pub static AREA: Area = Area {
              example!("writes (simplify P)")).warns(left_out),
         row!(["statistics"], (p: Scop) -> List, statistics(p)?,
              "What `simplify` removed, as eight pairs of a name and a count.", example!("statistics (simplify P)")),
+        row!(["substitute"], (p: Scop, name: String, value: Integer) -> Scop, Arc::new(p.substituted(name, value)?),
+             "The SCoP at one size: with this value for a parameter, or for a variable in the size of an array.",
+             r#"domain (substitute(scop([n] -> { S[i] -> [i] : 0 <= i < n }, { }, { S[i] -> A[i] }), "n", 8))"#),
+        row!(["misses"], (p: Scop, line: Integer, cache: Integer) -> List, misses(p, &Cache::new(line, cache)?)?,
+             "The cold and the capacity misses of a fully associative LRU cache, for the bytes of a line and of the cache.",
+             sized!(r#"misses(substitute(P, "n", 1000), 64, 64)"#)),
+        row!(["reuse"], (p: Scop, line: Integer) -> Polynomial, p.reuse_distances(line)?,
+             "The reuse distance of each access: how many other cache lines were touched since its own. \
+              The last coordinate numbers the accesses of an instance.",
+             sized!(r#"reuse(substitute(P, "n", 1000), 64)"#)),
     ],
 };
 
@@ -75,6 +99,11 @@ impl Value {
 
 fn dependences(scop: &Scop) -> Result<Arc<[Value]>> {
     DependenceKind::VALIDITY.iter().map(|&kind| Ok(Value::Map(scop.dependences(&[kind])?))).collect()
+}
+
+fn misses(scop: &Scop, cache: &Cache) -> Result<Arc<[Value]>> {
+    let Misses { cold, capacity } = scop.misses(cache)?;
+    Ok([cold, capacity].map(Value::Integer).into())
 }
 
 fn left_out(operands: &[Value]) -> Option<Trap> {

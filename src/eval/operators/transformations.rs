@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use zpoly_loops::transform::{Loops, TileSizes, Transformation};
 use zpoly_loops::tree::Tree;
-use zpoly_scop::{Validity, optimize};
+use zpoly_scop::{Validity, optimize, tree_of_times};
 use zpoly_sets::error::{Error, Result};
 use zpoly_sets::num::Int;
 
@@ -94,6 +94,8 @@ pub static QUESTIONS: Area = Area {
         row!(["reverse"], (m: Map) -> Map, m.inverse(),
              "Without a loop, this is isl's word for the inverse `M^-1`.", "reverse { [i] -> [i + 1] }"),
         row!(["tree"], (p: Scop) -> Tree, p.present_tree()?, "Its present order as a tree.", nest!("map (tree P)")),
+        row!(["tree"], (schedule: Map) -> Tree, tree_of_times(schedule)?,
+             "The loops and sequences that a flat schedule stands for.", "loops (tree { S[i, j] -> [j, i] : 0 <= i, j < 8 })"),
         row!(["loops"], (p: Scop) -> List, loops(&p.present_tree()?)?,
              "The names of its loops, each before those inside it.", nest!("loops P")),
         row!(["loops"], (t: Tree) -> List, loops(t)?, "The same for a tree.", nest!("loops (tree P)")),
@@ -101,6 +103,9 @@ pub static QUESTIONS: Area = Area {
              "The names of the loops that carry no dependence.", nest!(r#"parallel_loops (tile(P, "j", 4))"#)),
         row!(["parallel_loops"], (dependences: Map, t: Tree) -> List, strings(Validity::of_tree(dependences, t)?.parallel_loops(t)?),
              "The same for a tree and its dependences.", nest!("parallel_loops({ S[i, j] -> S[i, j + 1] }, tile(tree P, 0, (4, 4)))")),
+        row!(["parallel_loops"], (dependences: Map, schedule: Map) -> List,
+             strings(Validity::of_map(dependences, schedule)?.parallel_loops(&tree_of_times(schedule)?)?),
+             "The same for a flat schedule.", "parallel_loops({ S[i, j] -> S[i, j + 1] }, { S[i, j] -> [j, i] })"),
         row!(["parallel"], (p: Scop, name: Any) -> Boolean, p.why_in_order(&loop_name(name)?)?.is_none(),
              "Whether this loop carries no dependence.", nest!(r#"why parallel(P, "i")"#)).explains(carried),
         row!(["legal"], (dependences: Map, schedule: Map) -> Boolean, Validity::of_map(dependences, schedule)?.objection(schedule)?.is_none(),

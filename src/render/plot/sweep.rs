@@ -1,7 +1,7 @@
 //! A sweep, which is a list of lists such as `((8, 120), (16, 304))`, as a chart or a grid.
 //!
 //! The first item of each row is what was varied, and the others are what was measured. A first row of
-//! strings names the columns.
+//! strings names the columns. A measurement that is a list, such as the two kinds of misses, gives a column for each item.
 
 use zpoly_sets::count::Number;
 use zpoly_sets::error::{Error, Result};
@@ -21,7 +21,7 @@ const MOST_SERIES: usize = 7;
 /// `None` unless the first row ends in a number. A list of plain numbers is plotted against their positions.
 pub fn sampled(items: &[Value], most_bars: usize, room: Room) -> Result<Option<Sampled>> {
     let (heading, items) = with_heading(items);
-    let Some(width) = items.first().map(fields).filter(|row| row.last().and_then(number).is_some()).map(<[_]>::len)
+    let Some(width) = items.first().map(columns).filter(|row| row.last().and_then(number).is_some()).map(|it| it.len())
     else {
         return Ok(None);
     };
@@ -34,7 +34,7 @@ pub fn sampled(items: &[Value], most_bars: usize, room: Room) -> Result<Option<S
     };
     let mut series: Vec<_> = (first_measured..width).map(|it| Series { name: name(it), values: Vec::new() }).collect();
     let mut varied = Vec::new();
-    for (position, row) in items.iter().map(fields).enumerate() {
+    for (position, row) in items.iter().map(columns).enumerate() {
         if row.len() != width {
             let cause = format!(
                 "the rows of a sweep are equally long, but item {position} has length {}, not {width}",
@@ -66,6 +66,11 @@ pub fn sampled(items: &[Value], most_bars: usize, room: Room) -> Result<Option<S
         series,
         goes_on: [false; 2],
     })))
+}
+
+fn columns(row: &Value) -> Vec<Value> {
+    let Some((varied, measured)) = fields(row).split_first() else { return Vec::new() };
+    [varied].into_iter().chain(measured.iter().flat_map(fields)).cloned().collect()
 }
 
 /// A count whose parameters are fixed is a number here too.

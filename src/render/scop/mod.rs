@@ -1,5 +1,6 @@
 //! A SCoP as tables, and the report on it.
 
+mod nests;
 mod report;
 mod report_json;
 mod source;
@@ -10,7 +11,10 @@ use std::sync::Arc;
 pub use report::Findings;
 pub use report::scop_report;
 #[cfg(feature = "cli")]
-pub use report::scop_report_with_skipped;
+pub use {
+    nests::CacheModel,
+    report::{Extras, scop_report_with},
+};
 
 use super::{Cell, Detail, Object, Sheet, Show};
 use zpoly_scop::{Access, Formula, Removal, Scop, Statement};

@@ -6,18 +6,29 @@ use zpoly_scop::{Distances, Formula, Loop, Scop, Size, Sizes, name_of, summary};
 use zpoly_sets::error::{Error, Result};
 use zpoly_sets::set::{Relation, Tuple, Union};
 
+use super::nests::{CacheModel, Costs};
 use super::source::{assumption_rows, loop_name, source_text};
 use super::{accesses, removals, statements};
 use crate::render::{Cell, Format, Sheet, Style, json, printable, sheet};
 
 /// The report, without the last newline.
 pub fn scop_report(file: &str, scop: &Scop, style: Style) -> Result<String> {
-    scop_report_with_skipped(file, scop, &[], style)
+    scop_report_with(file, scop, Extras::default(), style)
 }
 
-/// The same, but its JSON also lists these loops of the file, which are in no SCoP.
-pub fn scop_report_with_skipped(file: &str, scop: &Scop, skipped: &[Skipped], style: Style) -> Result<String> {
-    let findings = Findings::of(scop)?;
+/// What only `zpoly scop` adds to a report.
+#[derive(Clone, Copy, Default)]
+pub struct Extras<'a> {
+    /// The loops of the file that are in no SCoP, for the JSON.
+    pub skipped: &'a [Skipped],
+    pub cache: Option<&'a CacheModel>,
+}
+
+pub fn scop_report_with(file: &str, scop: &Scop, Extras { skipped, cache }: Extras, style: Style) -> Result<String> {
+    let mut findings = Findings::of(scop)?;
+    if let (Some(cache), Ok(costs)) = (cache, &mut findings.costs) {
+        costs.add_misses(scop, cache)?;
+    }
     match style.format {
         Format::Json => Ok(json::on_one_line(&findings.json(file, skipped)?)),
         Format::Csv => {
@@ -35,9 +46,9 @@ pub fn scop_report_with_skipped(file: &str, scop: &Scop, skipped: &[Skipped], st
 }
 
 /// A part of the report, or why there is none.
-type Finding<T> = std::result::Result<T, String>;
+pub(super) type Finding<T> = std::result::Result<T, String>;
 
-fn unless_refused<T>(outcome: Result<T>) -> Result<Finding<T>> {
+pub(super) fn unless_refused<T>(outcome: Result<T>) -> Result<Finding<T>> {
     match outcome {
         Err(stop @ Error::Stopped(_)) => Err(stop),
         outcome => Ok(outcome.map_err(|refusal| refusal.to_string())),
@@ -58,6 +69,7 @@ pub struct Findings<'a> {
     /// The cells that are read before any write.
     pub live_in: Finding<Union>,
     pub sizes: Sizes,
+    pub costs: Finding<Costs>,
     pub simplified: Scop,
 }
 
@@ -71,6 +83,7 @@ impl Findings<'_> {
             )?,
             live_in: unless_refused(scop.live_in().and_then(|cells| cells.gist(&scop.context.value)?.coalesce()))?,
             sizes: scop.sizes()?,
+            costs: unless_refused(Costs::of(scop))?,
             simplified: scop.simplified()?,
         })
     }
@@ -92,6 +105,10 @@ impl Findings<'_> {
                 ),
             ]),
             Err(cause) => sheets.push(missing("Dependences and loops", cause)),
+        }
+        match &self.costs {
+            Ok(costs) => sheets.extend(costs.sheets(self.scop)),
+            Err(cause) => sheets.push(missing("Nests", cause)),
         }
         sheets.push(match &self.live_in {
             Ok(cells) => {
@@ -170,12 +187,12 @@ impl Findings<'_> {
     }
 }
 
-fn section<const N: usize>(title: &str, columns: [&str; N], rows: Vec<Vec<Cell>>) -> Sheet {
+pub(super) fn section<const N: usize>(title: &str, columns: [&str; N], rows: Vec<Vec<Cell>>) -> Sheet {
     let title = if rows.is_empty() { format!("{title}: none") } else { title.into() };
     Sheet::new(columns, rows).titled(title)
 }
 
-fn missing(title: &str, cause: &str) -> Sheet {
+pub(super) fn missing(title: &str, cause: &str) -> Sheet {
     Sheet::new([format!("{title}: {cause}")], Vec::new()).titled(format!("{title}: {cause}"))
 }
 
@@ -185,7 +202,7 @@ pub(super) fn size_text(size: &Size) -> Option<String> {
     Some(text)
 }
 
-fn size_cell(size: &Size) -> Cell {
+pub(super) fn size_cell(size: &Size) -> Cell {
     match size_text(size).map(|text| Cell::inside_braces(&text)) {
         None => "not counted".into(),
         Some(Cell::Empty) => "0".into(),

@@ -30,10 +30,14 @@ impl Findings<'_> {
             "arrays": self.footprints().map(|(array, size)| self.array_json(array, size)).collect::<Json>(),
             "dependences": dependences.transpose()?,
             "loops": nest.map(|nest| nest.loops.iter().map(loop_json).collect::<Json>()),
+            "nests": self.costs.as_ref().ok().map(|costs| costs.json(scop)),
             "read_before_write": live_in.map(|cells| cells.text),
             "unknown_because": self.nest.as_ref().err().or(self.live_in.as_ref().err()),
             "simplification": self.simplification_json(),
         });
+        if let Ok(costs) = &self.costs {
+            costs.add_cache_to(&mut report);
+        }
         if let Some(source) = scop.source() {
             let loops: Vec<_> = nest.iter().flat_map(|nest| &nest.loops).map(|around| around.source).collect();
             add_to_json(&mut report, scop, source, &loops)?;

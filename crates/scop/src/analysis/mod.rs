@@ -14,5 +14,5 @@ mod summary;
 
 pub use distances::Distances;
 pub use loops::Loop;
-pub use sizes::{Size, Sizes};
+pub use sizes::{Counter, Size, Sizes};
 pub use summary::summary;

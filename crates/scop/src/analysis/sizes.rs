@@ -31,7 +31,7 @@ impl Scop {
     pub fn sizes(&self) -> Result<Sizes> {
         let cells = self.accesses(&Action::ALL)?.range().union(&self.hoisted_cells());
         let is_whole = self.live_statements().all(|statement| statement.domain.is_some() && !statement.is_incomplete);
-        let mut counter = Counter { context: &self.context.value, failures: 0 };
+        let mut counter = Counter::new(self);
         let mut sizes = Sizes { instances: Vec::new(), footprints: Vec::new() };
         for statement in self.live_statements() {
             sizes.instances.push(counter.size(statement.domain.as_ref().map(|domain| &domain.value))?);
@@ -44,14 +44,19 @@ impl Scop {
     }
 }
 
-struct Counter<'a> {
+/// Counts sets of one SCoP, and gives up on the hard ones.
+pub struct Counter<'a> {
     context: &'a Union,
     failures: usize,
 }
 
 impl Counter<'_> {
+    pub fn new(scop: &Scop) -> Counter<'_> {
+        Counter { context: &scop.context.value, failures: 0 }
+    }
+
     /// The size of `set`, if that is known and can be counted soon.
-    fn size(&mut self, set: Option<&Union>) -> Result<Size> {
+    pub fn size(&mut self, set: Option<&Union>) -> Result<Size> {
         let Some(set) = set.filter(|_| self.failures < MOST_FAILURES) else { return Ok(None) };
         let count = || {
             let set = set.coalesce()?;

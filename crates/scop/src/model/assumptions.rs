@@ -4,9 +4,11 @@
 //! well break it, for instance by running past the end of a row, and the model then says nothing.
 
 use zpoly_sets::error::Result;
+use zpoly_sets::num::Int;
 use zpoly_sets::set::Union;
 
 use super::Scop;
+use super::substitution::substituted;
 
 impl Scop {
     /// The set of parameters on which the model holds. Only its part within the context means anything.
@@ -15,7 +17,8 @@ impl Scop {
             (self.polly_record(), Scop::empty().context.value.with_params(self.params()).into_owned());
         let of_c = self.source().into_iter().flat_map(|source| &source.assumptions).map(|it| &it.condition);
         for condition in of_c.chain(record.assumed_context.iter().map(|assumed| &assumed.value)) {
-            holds = holds.intersect(condition)?.coalesce()?;
+            let fixed = |set: Union, (name, value): &(String, Int)| substituted(&set, name, value);
+            holds = holds.intersect(&self.fixed.iter().try_fold(condition.clone(), fixed)?)?.coalesce()?;
         }
         match &record.invalid_context {
             Some(invalid) => holds.subtract(&invalid.value)?.coalesce(),

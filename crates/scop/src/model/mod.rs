@@ -5,6 +5,7 @@
 //! | Statements and accesses | `statement`, with `formula` for their sets and maps and `names` for their names |
 //! | The order of the instances | `schedule` |
 //! | The parameters for which the model holds | `assumptions` |
+//! | The sizes of arrays, and values for parameters | `extents`, `substitution` |
 //! | What simplification has removed | `removal` |
 //! | What one of Polly's files says beyond the model | `polly_record` |
 //!
@@ -12,21 +13,24 @@
 //! by position, so nothing here is ever deleted or reordered: simplification only marks what it removes.
 
 mod assumptions;
+pub mod extents;
 mod formula;
 pub mod names;
 pub mod polly_record;
 mod removal;
 mod schedule;
 mod statement;
+mod substitution;
 
 pub use formula::{Formula, starting_in};
 pub use removal::{Removal, Statistics};
-pub use schedule::ScheduleOrigin;
+pub use schedule::{ScheduleOrigin, tree_of_times};
 pub use statement::{Access, Action, Statement};
 
 use std::sync::{Arc, LazyLock, OnceLock};
 
 use zpoly_sets::error::{Error, Result};
+use zpoly_sets::num::Int;
 use zpoly_sets::set::{Name, Relation, Space, Tuple, Union, joint_params};
 
 use crate::source::Source;
@@ -50,6 +54,8 @@ pub struct Scop {
     /// What the last simplification removed.
     pub statistics: Option<Statistics>,
     pub origin: Origin,
+    /// The values that have been substituted, each after the name of its parameter.
+    pub(crate) fixed: Vec<(String, Int)>,
     pub(crate) dependences: OnceLock<Arc<[Dependence]>>,
 }
 
@@ -101,6 +107,7 @@ impl Scop {
             schedule: Arc::new(Schedule::empty()),
             statistics: None,
             origin: Origin::Maps,
+            fixed: Vec::new(),
             dependences: OnceLock::new(),
         }
     }

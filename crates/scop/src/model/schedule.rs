@@ -53,6 +53,21 @@ impl Schedule {
         let (root, origin) = (Arc::new(Node::Leaf), ScheduleOrigin::Written);
         Schedule { root, times: Vec::new(), loop_positions: None, origin, remarks: Vec::new() }
     }
+
+    /// The tree and the times, for a change that treats both alike.
+    pub(super) fn parts_mut(&mut self) -> (&mut Node, impl Iterator<Item = &mut Formula>) {
+        (Arc::make_mut(&mut self.root), self.times.iter_mut().flatten())
+    }
+}
+
+/// The loops and sequences that run the instances of a flat schedule in its order.
+pub fn tree_of_times(times: &Union) -> Result<Tree> {
+    if !times.is_single_valued()? {
+        return Err(Error::invalid("the map gives an instance several times, so it is no schedule"));
+    }
+    let domain = times.domain();
+    let root = Recovered::of(&domain, times)?.root;
+    Ok(Tree::new(domain, root))
 }
 
 impl Scop {

@@ -34,6 +34,7 @@ mod storage;
 mod threads;
 mod work;
 
+pub(crate) use magnitude::fits_long_long;
 pub use splice::rewritten_file;
 use zpoly_loops::codegen::{Input, generate};
 use zpoly_loops::tree::Node;

@@ -1,7 +1,7 @@
 //! Tests of the parameters: that they are small enough for the new bounds, and meet what the model assumes.
 
 use zpoly_loops::tree::time;
-use zpoly_notation::c::{BlockItem, Expression, Infix};
+use zpoly_notation::c::{BlockItem, Expression, Infix, Prefix};
 use zpoly_sets::error::Result;
 use zpoly_sets::num::{Int, Row};
 use zpoly_sets::set::{Conjunct, Relation, Space, Union};
@@ -9,7 +9,7 @@ use zpoly_sets::set::{Conjunct, Relation, Space, Union};
 use super::magnitude::LARGEST_PARAMETER;
 use super::names::Names;
 use super::plan::Plan;
-use crate::source::{Role, Source};
+use crate::source::{Role, Source, Variable};
 
 /// Tests that no parameter is beyond the [limit](Names::limit), where its type does not see to that.
 pub fn sizes(source: &Source, names: &Names) -> Vec<BlockItem> {
@@ -24,9 +24,15 @@ pub fn sizes(source: &Source, names: &Names) -> Vec<BlockItem> {
     tests
 }
 
-/// Tests of the model's assumptions. They are right only for parameters that have passed [`sizes`].
+/// Tests of the substituted values and of the model's assumptions. They are right only for parameters that have passed [`sizes`].
 pub fn assumptions(plan: &Plan, names: &Names) -> Result<Vec<BlockItem>> {
     let (mut tests, ranges) = (Vec::new(), ranges(plan));
+    for (name, value) in &plan.scop.fixed {
+        let differs = |it: &Variable| {
+            Expression::word(&*it.c_name).infix(Infix::Equal, Expression::number(value.clone())).prefixed(Prefix::Not)
+        };
+        tests.extend(parameter(plan.source, name).map(|variable| names.unsafe_if(differs(variable))));
+    }
     for assumption in &plan.source.assumptions {
         let exceptions = ranges.subtract(&assumption.condition)?;
         tests.extend(names.for_each_point(&once_if(&exceptions)?, &ranges, &|_| names.set_safe(false))?);
@@ -44,13 +50,16 @@ pub fn tested_values(plan: &Plan) -> Result<Union> {
     ranges(plan).intersect_params(&plan.scop.context.value)?.intersect_params(&plan.scop.assumptions()?)?.coalesce()
 }
 
+fn parameter<'a>(source: &'a Source, name: &str) -> Option<&'a Variable> {
+    source.variables.iter().find(|it| matches!(it.role, Role::Parameter) && it.name == name)
+}
+
 /// The values of their types that can pass [`sizes`].
 fn ranges(plan: &Plan) -> Union {
     let (params, largest) = (plan.scop.params(), Int::from(LARGEST_PARAMETER));
     let mut set = Conjunct::universe(params.len());
     for (column, name) in params.iter().enumerate() {
-        let variable = plan.source.variables.iter().find(|it| matches!(it.role, Role::Parameter) && *it.name == **name);
-        let range = variable.and_then(|variable| variable.element_range.clone());
+        let range = parameter(plan.source, name).and_then(|variable| variable.element_range.clone());
         let (least, most) = range.map_or_else(|| (-&largest, largest.clone()), |range| range.into_inner());
         set.add_inequality(Row::var(column) - &least.max(-&largest));
         set.add_inequality(-Row::var(column) + &most.min(largest.clone()));

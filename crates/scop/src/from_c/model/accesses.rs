@@ -52,9 +52,9 @@ impl<'a> Draft<'a> {
                 self.evaluate(right, reach)?;
             }
             ExprKind::Conditional(condition, then, otherwise) => {
-                let [holds, fails] = self.test(condition, reach)?;
-                self.evaluate(then, &holds)?;
-                self.evaluate(otherwise, &fails)?;
+                for (arm, reach) in [then, otherwise].into_iter().zip(self.test(condition, reach)?) {
+                    self.evaluate(arm, &Reach { arm: Some(arm.tokens.start), ..reach })?;
+                }
             }
             ExprKind::Assign(None, target, value) => {
                 self.evaluate(value, reach)?;
@@ -163,7 +163,17 @@ impl<'a> Draft<'a> {
         }
         let action = if action == Action::MustWrite && !reach.is_certain { Action::MayWrite } else { action };
         let (iterations, tokens, accesses) = (Rc::clone(&reach.sets), tokens.clone(), &mut self.present().accesses);
-        accesses.push(DraftAccess { object, action, iterations, subscripts, tokens, is_visible: true });
+        let Reach { is_certain, arm, .. } = *reach;
+        accesses.push(DraftAccess {
+            object,
+            action,
+            iterations,
+            subscripts,
+            tokens,
+            is_visible: true,
+            is_certain,
+            arm,
+        });
         accesses.last_mut()
     }
 

@@ -23,7 +23,7 @@ use super::variables::{Namer, Variables};
 use crate::from_c::preprocess::Subject;
 use crate::from_c::types::VariableId;
 use crate::model::{Access, Action, Array, Formula, Origin, Scop, Statement, name_of};
-use crate::source::{Assumption, Role, SIDE_EFFECTS, Source, SourceLoop, SourceStatement, Variable};
+use crate::source::{Assumption, Evaluated, Role, SIDE_EFFECTS, Source, SourceLoop, SourceStatement, Variable};
 
 /// An access with its cells, over the columns of the draft and then those of the cell.
 struct Touch {
@@ -31,6 +31,26 @@ struct Touch {
     cells: Vec<Conjunct>,
     /// Whether `cells` leave out the statement's domain.
     is_bare: bool,
+}
+
+/// How the accesses of a statement stand in its text.
+#[derive(Default)]
+struct Listing {
+    /// How many of them are visible. Those come first.
+    visible: usize,
+    /// In the order of evaluation, each after its first token.
+    evaluation: Vec<(usize, Evaluated)>,
+}
+
+impl Listing {
+    /// Notes that `touch` is the access at this position.
+    fn add(&mut self, touch: &DraftAccess, access: usize) {
+        // In `x += e` the walk comes to `x` last, but reads run from left to right.
+        let is_later = |(token, _): &&(usize, _)| touch.action == Action::Read && *token >= touch.tokens.end;
+        let place = self.evaluation.len() - self.evaluation.iter().rev().take_while(is_later).count();
+        self.evaluation
+            .insert(place, (touch.tokens.start, Evaluated { access, is_certain: touch.is_certain, arm: touch.arm }));
+    }
 }
 
 /// The parameters, and their columns in the draft.
@@ -69,11 +89,11 @@ impl Draft<'_> {
         for (number, mut touches) in touches.into_iter().enumerate() {
             touches.extend(self.touches(number, touches.len(), &variables)?);
             touches.retain(|touch| !fixed.contains(&touch.access.object.variable));
-            let (mut statement, visible) =
+            let (mut statement, listing) =
                 self.statement_of(number, &tuples[number], touches, &parameters, &variables)?;
             statement.accesses.extend(side_effects(&tuples[number], orders[number], &parameters.names)?);
             statements.push(statement);
-            texts.push(self.source_statement(number, visible, &variables, &loops, &controls)?);
+            texts.push(self.source_statement(number, listing, &variables, &loops, &controls)?);
         }
 
         let describe = |at| self.describe(at, &variables, (&parameters.names, &parameters.columns), &loops);
@@ -163,7 +183,7 @@ impl Draft<'_> {
         labels.into_iter().enumerate().map(tuple).collect()
     }
 
-    /// The statement without its schedule, and how many of its accesses are visible. Those come first.
+    /// The statement without its schedule.
     fn statement_of(
         &self,
         number: usize,
@@ -171,11 +191,11 @@ impl Draft<'_> {
         mut touches: Vec<Touch>,
         parameters: &Parameters,
         variables: &Variables,
-    ) -> Result<(Statement, usize)> {
+    ) -> Result<(Statement, Listing)> {
         let (draft, first) = (&self.statements[number], self.parameters.len());
         let counters = first..first + tuple.len();
         let domain = Formula::of(&parameters.union(Space::set(tuple.clone()), &draft.domain, counters.clone()))?;
-        let (mut accesses, mut visible) = (Vec::<Access>::new(), 0);
+        let (mut accesses, mut listing) = (Vec::<Access>::new(), Listing::default());
         touches.order_by_key(|touch| !touch.access.is_visible);
         for Touch { access, cells, is_bare } in touches {
             let position = variables.index(&access.object);
@@ -187,17 +207,20 @@ impl Draft<'_> {
                 relation = relation.coalesce()?.gist_domain(&domain.value)?;
             }
             let relation = Formula::of(&relation)?;
-            let is_new =
-                accesses.iter().all(|known| known.action != access.action || known.relation.text != relation.text);
-            if is_new && !relation.value.parts().is_empty() {
+            if relation.value.parts().is_empty() {
+                continue;
+            }
+            let known = accesses.iter().position(|it| it.action == access.action && it.relation.text == relation.text);
+            listing.add(&access, known.unwrap_or(accesses.len()));
+            if known.is_none() {
                 accesses.push(Access { is_scalar: false, ..Access::new(access.action, relation) });
-                visible += usize::from(access.is_visible);
+                listing.visible += usize::from(access.is_visible);
             }
         }
         let name = name_of(tuple).into();
         Ok((
             Statement { name, domain: Some(domain), accesses, is_region: draft.is_region, ..Statement::default() },
-            visible,
+            listing,
         ))
     }
 
@@ -205,7 +228,7 @@ impl Draft<'_> {
     fn source_statement(
         &mut self,
         number: usize,
-        visible: usize,
+        listing: Listing,
         variables: &Variables,
         loops: &[usize],
         controls: &[VariableId],
@@ -223,13 +246,16 @@ impl Draft<'_> {
         let mentioned = self.program.mentioned_in(&statement.tokens).chain(statement.declares);
         let mentions: BTreeSet<_> =
             mentioned.chain(counters).chain(locals).flat_map(|it| variables.positions(it)).collect();
+        let is_array = |variable: &VariableId| self.declared(*variable).rank() > 0;
         Ok(SourceStatement {
             line: self.unit.line(statement.tokens.start),
             loops: statement.loops.iter().filter_map(|around| loops.binary_search(around).ok()).collect(),
             text,
             mentions: mentions.into_iter().collect(),
             other_names: self.other_names(statement, variables),
-            visible_accesses: visible,
+            visible_accesses: listing.visible,
+            evaluation: listing.evaluation.into_iter().map(|(_, evaluated)| evaluated).collect(),
+            calls_touch_arrays: effects.iter().any(|it| it.reads_anything || it.reads.iter().any(is_array)),
             may_set_errno: effects.iter().any(|it| it.may_set_errno),
             obstacle_to_threads: self.obstacle_to_threads(statement, controls)?,
         })

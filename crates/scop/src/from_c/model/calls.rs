@@ -138,7 +138,9 @@ impl Draft<'_> {
                 }
                 if !is_control {
                     let (object, iterations, tokens) = (object.clone(), iterations.clone(), tokens.clone());
-                    let access = DraftAccess { object, action, iterations, subscripts: Vec::new(), tokens, is_visible };
+                    let (subscripts, is_certain, arm) = (Vec::new(), false, None);
+                    let access =
+                        DraftAccess { object, action, iterations, subscripts, tokens, is_visible, is_certain, arm };
                     self.statements[position].accesses.push(access);
                 } else if writes && is_visible {
                     let message = format!("{callee} changes `{}`, on which the loops depend", declared.name);

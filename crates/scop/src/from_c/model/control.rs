@@ -23,7 +23,7 @@ impl Draft<'_> {
     pub fn walk(&mut self) -> Read<Vec<Item>> {
         self.check_jumps()?;
         let mut items = Vec::new();
-        let everywhere = Reach { sets: [Conjunct::universe(self.dims)].into(), is_certain: true };
+        let everywhere = Reach { sets: [Conjunct::universe(self.dims)].into(), is_certain: true, arm: None };
         self.sequence(self.place.statements, everywhere, &mut items)?;
         Ok(items)
     }

@@ -102,6 +102,10 @@ pub struct DraftAccess {
     pub tokens: Tokens,
     /// Whether the source shows it. Otherwise it is only what an unknown function might do.
     pub is_visible: bool,
+    /// Whether it happens in all those iterations. If not, data decide.
+    pub is_certain: bool,
+    /// That of its [`Reach`].
+    pub arm: Option<usize>,
 }
 
 /// The iterations in which control gets to some place.
@@ -110,6 +114,8 @@ pub struct Reach {
     pub sets: Rc<[Conjunct]>,
     /// Whether it gets there in all of them. If not, data decide.
     pub is_certain: bool,
+    /// The first token of an arm of `?:`, if control gets there whenever that arm runs.
+    pub arm: Option<usize>,
 }
 
 /// The loops and statements of a region, by their positions, as they nest.
@@ -121,11 +127,11 @@ pub enum Item {
 impl Reach {
     /// The part of it that `sets` are.
     pub fn narrowed(&self, sets: &[Conjunct]) -> Result<Reach> {
-        Ok(Reach { sets: tidy(sets)?.into(), is_certain: self.is_certain })
+        Ok(Reach { sets: tidy(sets)?.into(), is_certain: self.is_certain, arm: None })
     }
 
     pub fn uncertain(&self) -> Reach {
-        Reach { is_certain: false, ..self.clone() }
+        Reach { is_certain: false, arm: None, ..self.clone() }
     }
 
     pub fn is_same(&self, other: &Reach) -> bool {
@@ -136,7 +142,7 @@ impl Reach {
     pub fn joined(&self, first: &Reach, second: &Reach) -> Result<Reach> {
         let is_whole = self.is_same(first) || self.is_same(second);
         let sets = if is_whole { self.sets.clone() } else { tidy(&[&*first.sets, &*second.sets].concat())?.into() };
-        Ok(Reach { sets, is_certain: first.is_certain && second.is_certain })
+        Ok(Reach { sets, is_certain: first.is_certain && second.is_certain, arm: None })
     }
 }
 

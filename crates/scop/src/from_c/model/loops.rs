@@ -60,7 +60,7 @@ impl Draft<'_> {
         };
         self.modelled.push(place.clone());
         self.declarators.insert(self.declared(header.counter).token);
-        let inside = Reach { sets: iterations.into(), is_certain: reach.is_certain };
+        let inside = Reach { sets: iterations.into(), is_certain: reach.is_certain, arm: None };
         if self.is_in_statement {
             // The loop is hidden in a statement, for which its counter is one more scalar.
             self.record(header.counter.into(), Action::MayWrite, Vec::new(), &place, reach);
