@@ -195,3 +195,23 @@ fn the_first_report_of_a_file_lists_the_loops_that_are_not_modelled() {
     };
     assert_eq!(reports.map(places).collect::<Json>(), json!([[["b", 2]], []]));
 }
+
+#[test]
+fn the_report_has_the_costs_of_each_nest() {
+    let source = "void f(int n, double A[n][n], double x[n]) {
+        #pragma scop
+        for (int i = 0; i < n; i++) Clear: x[i] = 0;
+        for (int j = 0; j < n; j++) for (int i = 0; i < n; i++) Add: x[j] += A[i][j];
+        #pragma endscop
+    }";
+    let report = |flags: &[&str]| {
+        let outcome = run(&[&["scop", "-", "--format", "json", "--cache", "1K"], flags].concat(), source);
+        serde_json::from_str::<Json>(&outcome.text).unwrap()
+    };
+    let sized = report(&["--size", "n=32"]);
+    assert_eq!(sized["nests"][0]["misses"], json!({ "cold": 4, "capacity": 0 }));
+    // Each access to `A` misses. Of `x`, only the first line is still there when it is needed.
+    assert_eq!(sized["nests"][1]["misses"], json!({ "cold": 128, "capacity": 32 * 32 - 128 + 3 }));
+    let open = report(&[]);
+    expect![[r#""#]].assert_eq(&format!("{}\n{}\n", open["nests"][1], open["cache"]));
+}

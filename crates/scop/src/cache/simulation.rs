@@ -21,7 +21,7 @@ use super::trace::Trace;
 /// A larger cache is left to the formulas. This one takes about 200 MB to simulate.
 const MOST_LINES: usize = 1 << 22;
 /// So many steps take about as long as a poll of the formulas.
-const STEPS_PER_POLL: u64 = 256;
+const STEPS_PER_POLL: u64 = 512;
 /// The polls after which the rival gets as many.
 const TURN: u64 = 1 << 13;
 /// A stream runs for so many iterations between two looks at the budget.
@@ -159,20 +159,28 @@ impl Simulation<'_> {
     /// Goes on after the iterations that have filled the cache by a jump, if one saves time, and gives the next iteration.
     fn jump(&mut self, run: &Run, filling: &Range<i64>) -> Result<Option<i64>, Halt> {
         let (next, refill) = (filling.end, filling.end - filling.start);
-        let Some((period, periods)) = self.periods(run, filling) else { return Ok(None) };
-        let (before, end) = (self.misses(), next + periods * period);
-        self.iterate(run, next..next + period)?;
-        let total = (self.misses() - &before) * periods + before;
+        let regular = self.regular_stretch(run, filling).filter(|(period, end)| end - next > period + refill);
+        let Some((period, end)) = regular else { return Ok(None) };
+        let (before, periods, rest) = (self.misses(), (end - next) / period, (end - next) % period);
+        self.iterate(run, next..next + rest)?;
+        let with_rest = self.misses();
+        self.iterate(run, next + rest..next + period)?;
+        let total = (self.misses() - before) * periods + with_rest;
+        let clock = self.cache.clock;
         self.iterate(run, end - refill..end)?;
+        // Only iterations that are whole periods after the filling are sure to fill the cache too.
+        if rest > 0 && !self.cache.is_renewed_since(clock) {
+            self.iterate(run, end - rest - refill..end)?;
+        }
         self.skipped_misses = total - Int::from(self.cache.misses);
         Ok(Some(end))
     }
 
-    /// A period that holds from the start of `filling` on, and how often it fits after its end.
-    /// `None` unless a jump over those skips something.
-    fn periods(&mut self, run: &Run, filling: &Range<i64>) -> Option<(i64, i64)> {
+    /// A period that holds from the start of `filling` on, and the first iteration for which it may not.
+    /// `None` unless it holds for long enough to refill the cache.
+    fn regular_stretch(&mut self, run: &Run, filling: &Range<i64>) -> Option<(i64, i64)> {
         let mut until = |end: i64| {
-            self.steps += 4 * STEPS_PER_POLL;
+            self.steps += 2 * STEPS_PER_POLL;
             period::of(run.nest, run.value(filling.start)..=run.value(end - 1), &self.iterators)
         };
         let refill = filling.end - filling.start;
@@ -187,8 +195,7 @@ impl Simulation<'_> {
             }
             end = good.midpoint(bad);
         }
-        let periods = (good - filling.end) / period;
-        ((periods - 1) * period > refill).then_some((period, periods))
+        Some((period, good))
     }
 
     fn iterate(&mut self, run: &Run, iterations: Range<i64>) -> Result<(), Halt> {

@@ -66,7 +66,7 @@ impl Sides {
         let (frame, dims) = (&bounds.set, set.dims());
         if let Some(is_above) = bounds.verdict {
             self.add(is_above, set);
-        } else if let Some((dim, old)) = along_stride(&set) {
+        } else if let Some((dim, old)) = along_stride(&set, bounds.as_affine().is_some()) {
             self.sort_changed(&set, function, dim, &old)?;
         } else if let Some(row) = bounds.as_affine() {
             self.add(false, restricted(frame, [row.complement()]));
@@ -150,14 +150,16 @@ impl Sides {
 }
 
 /// A dimension that has a stride in `set`, with its value in coordinates that count those strides.
-fn along_stride(set: &Conjunct) -> Option<(usize, Row)> {
+/// A skew would loosen the bounds on a product, so only an affine function `may_skew`.
+fn along_stride(set: &Conjunct, may_skew: bool) -> Option<(usize, Row)> {
     set.equalities().iter().filter(|row| set.is_stride(row)).find_map(|row| {
         let mut rest = row.clone();
         let stride = rest.take(row.last()?);
         let dim =
             rest.columns().filter(|&dim| rest.get(dim).is_unit()).last().filter(|_| rest.width() <= set.dims())?;
         let sign = rest.take(dim);
-        (!stride.is_unit()).then(|| (dim, rest.scaled(&-sign) + Row::var(dim).scaled(&stride.abs())))
+        (!stride.is_unit() && (may_skew || rest.is_constant()))
+            .then(|| (dim, rest.scaled(&-sign) + Row::var(dim).scaled(&stride.abs())))
     })
 }
 
