@@ -4,6 +4,7 @@
 //! Each workload is one script in one process on one thread; the least of five runs counts.
 
 mod agreement;
+mod caches;
 mod layouts;
 mod loops;
 mod random;
@@ -79,7 +80,14 @@ fn main() -> std::io::Result<ExitCode> {
     zpoly.args(["--threads", "1", "--no-warnings"]);
     let mut iscc = std::env::var_os("ISCC").map(Command::new);
     let start_up = vec![Workload::new("start-up", "{ [1] };".into())];
-    let all = [random::workloads(), loops::workloads(), layouts::workloads(), scaling::workloads(), start_up];
+    let all = [
+        random::workloads(),
+        loops::workloads(),
+        layouts::workloads(),
+        scaling::workloads(),
+        caches::workloads(),
+        start_up,
+    ];
     let is_wanted = |workload: &Workload| words.is_empty() || words.iter().any(|word| workload.name.contains(word));
     let mut status = ExitCode::SUCCESS;
     println!("| Workload | zpoly, ms | iscc, ms | Ratio | Answers |\n|---|--:|--:|--:|---|");
