@@ -61,6 +61,13 @@ fn the_report_shows_a_scop_in_tables() {
         │ · t2 ┆ Stmt_for_body3                ┆ in order, because of MemRef_Y │
         └──────┴───────────────────────────────┴───────────────────────────────┘
 
+        Nests, to leading order
+        ┌───────────────────────────────┬─────────────┬───────────────┐
+        │ statements                    ┆ operations  ┆ cells touched │
+        ╞═══════════════════════════════╪═════════════╪═══════════════╡
+        │ Stmt_for_body, Stmt_for_body3 ┆ n^2 : n > 0 ┆ n^2 : n > 0   │
+        └───────────────────────────────┴─────────────┴───────────────┘
+
         Read before any write
         ┌────────────────────────────────────────────────┐
         │ cells                                          │
@@ -213,5 +220,8 @@ fn the_report_has_the_costs_of_each_nest() {
     // Each access to `A` misses. Of `x`, only the first line is still there when it is needed.
     assert_eq!(sized["nests"][1]["misses"], json!({ "cold": 128, "capacity": 32 * 32 - 128 + 3 }));
     let open = report(&[]);
-    expect![[r#""#]].assert_eq(&format!("{}\n{}\n", open["nests"][1], open["cache"]));
+    expect![[r#"
+        {"statements":["Add"],"operations":"[n] -> { n^2 : n > 0 }","footprint":"[n] -> { n^2 : n > 0 }","misses":null}
+        {"bytes":1024,"line":64,"sizes":{},"unknown_because":"the size `n` is not known (`--size n=1000` gives a value)"}
+    "#]].assert_eq(&format!("{}\n{}\n", open["nests"][1], open["cache"]));
 }
