@@ -139,6 +139,7 @@ fn quotients_are_in_lowest_terms() {
         quotient("[n] -> { n * floor(n/4) : n >= 4 }", "[n] -> { floor(n/4)^2 }"),
         quotient("{ [i] -> i }", "[n] -> { 1/2 - n }"),
         quotient("[n] -> { n }", "[n] -> { n mod 2 }"),
+        quotient("[n, m] -> { n^2 * m : n, m > 0 }", "[n, m] -> { n * m }"),
         quotient("[n] -> { n }", "{ }"),
     ];
     expect![[r#"
@@ -149,6 +150,7 @@ fn quotients_are_in_lowest_terms() {
         [n] -> { n : n >= 4 } / [n] -> { floor((n)/4) : n >= 4; 1 : n < 0 }
         [n] -> { [i] -> -2 * i } / [n] -> { [i] -> (-1 + 2 * n) }
         [n] -> { n } / [n] -> { (n - 2 * floor((n)/2)) }
+        [n, m] -> { n : n > 0 and m > 0; 0 : (n > 0 and m < 0) or (n < 0 and m > 0) or (n < 0 and m < 0) }
         [n] -> {  }
     "#]].assert_eq(&quotients.map(|quotient| quotient_text(&quotient) + "\n").concat());
 }

@@ -135,17 +135,27 @@ impl Formula for Quotient {
     }
 
     /// Factors cancel both before and after shortening, which may hide some and show others.
-    fn shortest_piece(&self, mut domain: Vec<Conjunct>) -> Result<Option<Piece<Quotient>>> {
+    fn shortest_piece(&self, domain: Vec<Conjunct>) -> Result<Option<Piece<Quotient>>> {
         let Some(reduced) = self.in_lowest_terms()? else { return Ok(None) };
         let shortest = reduced.try_map(|function| shortest_on(function, &domain))?;
-        let Some(mut value) = shortest.in_lowest_terms()? else { return Ok(None) };
-        for factor in value.functions.split_off(2) {
-            match budget::attempt(POLLS_PER_FACTOR, || without_zeros(&domain, &factor))?.flatten() {
-                Some(rest) if rest.len() <= domain.len() + FEW_DISJUNCTS => domain = rest,
-                _ => value.functions.push(factor),
+        let Some(value) = shortest.in_lowest_terms()? else { return Ok(None) };
+        // The whole divisor cancels against 0, and says more than the many parts between its zeros.
+        let spare = if value.numerator().is_zero() { 1 } else { FEW_DISJUNCTS };
+        let piece = Piece { domain, value }.with_zeros_cut_out(spare)?;
+        Ok((!obviously_vanishes(piece.value.denominator(), &piece.domain)?).then_some(piece))
+    }
+}
+
+impl Piece<Quotient> {
+    /// The same values, without the cancelled factors whose zeros can be cut out with so many `spare` disjuncts.
+    pub(super) fn with_zeros_cut_out(mut self, spare: usize) -> Result<Self> {
+        for factor in self.value.functions.split_off(2) {
+            match budget::attempt(POLLS_PER_FACTOR, || without_zeros(&self.domain, &factor))?.flatten() {
+                Some(rest) if rest.len() <= self.domain.len() + spare => self.domain = rest,
+                _ => self.value.functions.push(factor),
             }
         }
-        Ok((!obviously_vanishes(value.denominator(), &domain)?).then_some(Piece { domain, value }))
+        Ok(self)
     }
 }
 

@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use super::counts::agree;
 use super::partial::zero;
 use super::piece::Piece;
-use super::piecewise::{Part, Piecewise, cells};
+use super::piecewise::{Batch, Part, Piecewise, cells};
 use super::quotient::without_factors_of;
 use super::threshold::{Decided, SignTest, passing, tidied, undecided};
 use super::vanishing::probes;
@@ -14,6 +14,9 @@ use crate::error::{Error, Result};
 use crate::fallible::try_all;
 use crate::num::{Int, Ratio};
 use crate::set::{Conjunct, Relation, Union};
+
+/// To become a polynomial, a piece may get this many disjuncts more.
+const SPARE_DISJUNCTS: usize = 64;
 
 impl Piecewise<Quasi> {
     /// The same values as a quotient, with the zeros outside the pieces of a count written out.
@@ -65,13 +68,22 @@ impl Piecewise<Quotient> {
 
     /// The same function as a polynomial, if it is one. That is partial, unless it has a value everywhere.
     pub fn as_polynomial(&self) -> Result<Option<Piecewise<Quasi>>> {
-        let is_plain = |value: &Quotient| value.cancelled().is_empty() && value.denominator().as_constant().is_some();
-        if !self.pieces().all(|piece| is_plain(&piece.value)) {
+        if self.pieces().any(|piece| piece.value.denominator().as_constant().is_none()) {
             return Ok(None);
         }
-        let factor = |value: &Quotient| Ratio::ONE / value.denominator().as_constant().unwrap_or(Ratio::ONE);
-        let polynomial = self.map(|value| Ok(value.numerator().scaled(&factor(value))))?;
-        let is_total = self.everywhere().is_subset(&self.domain())?;
+        let mut batches = Vec::new();
+        for part in self.parts() {
+            for piece in &part.pieces {
+                let Piece { domain, value } = piece.clone().with_zeros_cut_out(SPARE_DISJUNCTS)?;
+                let (Some(divisor), []) = (value.denominator().as_constant(), value.cancelled()) else {
+                    return Ok(None);
+                };
+                let value = value.numerator().scaled(&(Ratio::ONE / divisor));
+                batches.push(Batch::uniform(part.space.clone(), &domain, &value)?);
+            }
+        }
+        let polynomial = self.rebuilt(self.params().clone(), batches)?;
+        let is_total = self.everywhere().is_subset(&polynomial.domain())?;
         if is_total { polynomial.zero_elsewhere(|value| Ok(value.clone())).map(Some) } else { Ok(Some(polynomial)) }
     }
 
