@@ -104,7 +104,7 @@ fn the_tables_in_the_manual_are_real() {
             checked += 1;
         }
     }
-    assert_eq!(checked, 5);
+    assert_eq!(checked, 6);
 }
 
 #[test]

@@ -94,7 +94,7 @@ fn mistakes_name_their_cause() {
     ];
     let script = texts.map(|text| format!("mlir \"{text}\";")).concat();
     expect![[r#"
-        error: the MLIR has no `affine_map<...>` or `affine_set<...>`
+        error: the MLIR has no `affine_map<...>` or `affine_set<...>`, and no layout of Triton
           help: write one as MLIR does: affine_map<(d0)[s0] -> (d0 floordiv 4 + s0)>
         error: expected `,` or `)` after `affine_map<(d0) -> (d0`, but found `/`
           help: MLIR writes `floordiv`, `ceildiv` and `mod`

@@ -112,6 +112,7 @@ fn cute_as_it_is_printed() {
         r#"
         layout "((_4,_8),(_2,_2)):((_32,_1),(_16,_8))"
         (layout "(4,3):(6,1)")^-1
+        (layout "Sw<2,3,3> o (8,32,3):(32,1,256)")^-1
         modes "(4,(2,8)):(2,(1,8))"
         cute (modes "(4,(2,8)):(2,(1,8))")
         modes "Sw<3,4,3> o smem_ptr[16b](unset) o (_8,_64):(_64,_1)"
@@ -128,7 +129,8 @@ fn cute_as_it_is_printed() {
         "#,
         expect![[r#"
             { [i] -> [32 * (i mod 4) + 16 * (floor(i/32) mod 2) + 8 * floor(i/64) + (floor(i/4) mod 8)] : 0 <= i <= 127 }
-            { [i0] -> [i = 4 * (i0 mod 6) + floor(i0/6)] : -2 <= i0 <= 20 and (4i0 + 11) mod 23 >= 11 }
+            { [i0] -> [i = 4 * (i0 mod 6) + floor(i0/6)] : 0 <= i0 <= 20 and i0 mod 6 <= 2 }
+            { [i0] -> [i = 256 * floor(i0/256) + 8 * xor(i0, 8 * floor(i0/64), 5) + (floor(i0/32) mod 8)] : 0 <= i0 <= 767 }
             { [i, j] -> [2i + 8 * floor(j/2) + (j mod 2)] : 0 <= i <= 3 and 0 <= j <= 15 }
             "(4,(2,8)):(2,(1,8))"
             { [i, j] -> [64i + xor(j, 8i, 6)] : 0 <= i <= 7 and 0 <= j <= 63 }
@@ -252,7 +254,7 @@ fn subscripts_as_they_are_pasted() {
     let set = "[N] -> { [i, threadIdx_x] : N = 8 and 0 <= i < 8 and 0 <= threadIdx_x < 32 }";
     let script = expressions.map(|it| format!("index({set}, \"{it}\") % {set}\n")).concat();
     check(
-        &(script + r#"index({ [a, b] }, "a ^ b")"#),
+        &(script + "index([n] -> { [i] : 0 <= i < n }, \"i << 3 ^ (i & 7)\")\nindex({ [a, b] }, \"a ^ b\")"),
         expect![[r#"
             [N] -> { [i, threadIdx_x = 0] -> [31]; [i, threadIdx_x] -> [threadIdx_x - 1] : threadIdx_x >= 1 }
             [N] -> { [i, threadIdx_x] -> [floor(i/2) - 2] : i >= 4; [i, threadIdx_x] -> [floor((i - 3)/2)] : i <= 3 }
@@ -262,13 +264,14 @@ fn subscripts_as_they_are_pasted() {
             [N] -> { [i, threadIdx_x] -> [32i + threadIdx_x] }
             error: `//` starts a comment in C, and divides in Python
             error: `tile[i]` is read from memory
-            error: `+ i * threadIdx_x` multiplies two variables
+            error: `i * threadIdx_x` multiplies two variables
             error: `1 << i` shifts by a variable
             error: `STRIDE` is no variable of the set, which has `N`, `i`, `threadIdx_x`
             error: `threadIdx_y` is no variable of the set, which has `N`, `i`, `threadIdx_x`
             error: this `(` is never closed
             error: `i +` is no expression of C
             error: `i / 0` divides by zero
+            [n] -> { [i] -> [64 * floor(i/8) + 9 * (i mod 8)] : 0 <= i < n }
             error: `&`, `|` and `^` need an operand with bounds
         "#]],
     );

@@ -144,7 +144,10 @@ fn as_c(tokens: &[Token]) -> Vec<Token> {
         } else {
             // The grammar would take the statement `a * b;` for the declaration of a pointer.
             let is_product = token.is_word() && tokens.get(at + 1).is_some_and(|next| next.is("*"));
-            output.extend((is_product && at > 0 && tokens[at - 1].is_any(&["{", ";"])).then(|| sign("+")));
+            output.extend(
+                (is_product && at > 0 && tokens[at - 1].is_any(&["{", ";"]))
+                    .then(|| token.replaced(Kind::Word, "return")),
+            );
             output.push(token.clone());
             at += 1;
             output.extend(ends.pop_if(|end| *end == at).map(|_| sign(")")));

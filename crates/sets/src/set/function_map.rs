@@ -99,7 +99,8 @@ impl Case {
         let formulas = FunctionPiece { domain: domain.with_system(System::default()), values };
         let Some(domain) = domain.simplified() else { return Ok(None) };
         let is_plain = domain.floors().is_empty() || linear::has_many_bits(set);
-        let shadow = if is_plain { None } else { plainer_domain(set, &domain)? };
+        // Gaps read best in the digits of the formulas.
+        let shadow = if is_plain { None } else { plainer_domain(set, &domain)?.filter(|it| it.floors().is_empty()) };
         Ok(Some(Case { domain: vec![shadow.unwrap_or(domain)], formulas }))
     }
 

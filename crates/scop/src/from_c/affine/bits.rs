@@ -58,7 +58,7 @@ pub fn choice(condition: Condition, then: Term, otherwise: Term) -> Term {
 }
 
 /// Bounds on `row` in `set`, which need not be tight.
-fn range(set: &Conjunct, row: &Row) -> Result<Option<(Int, Int)>> {
+pub fn range(set: &Conjunct, row: &Row) -> Result<Option<(Int, Int)>> {
     if let Some(range) = DigitSum::of(row, set, from_ref(set)).and_then(|sum| sum.range()) {
         return Ok(Some(range));
     }

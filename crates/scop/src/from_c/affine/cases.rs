@@ -9,7 +9,7 @@ use zpoly_sets::error::{Error, Result};
 use zpoly_sets::num::{Int, Row};
 use zpoly_sets::set::{Conjunct, coalesce, is_subset, subtract};
 
-use super::bits::{combined, is_nonzero};
+use super::bits::{combined, is_nonzero, range};
 use super::term::{Atom, Condition, Term};
 use crate::from_c::options::Corners;
 use crate::from_c::types::IntegerType;
@@ -141,6 +141,16 @@ impl Solver {
             Atom::IsNonzero(term) => {
                 for (set, row) in self.cases(term, set)? {
                     cases.extend(is_nonzero(set, &row)?);
+                }
+            }
+            Atom::Shifted(term, of_type) => {
+                for (set, row) in self.cases(term, set)? {
+                    match range(&set, &row)? {
+                        Some((least, most)) if least < of_type.least() || most > of_type.greatest() => {
+                            cases.extend(self.wrapped(set, row, *of_type)?);
+                        }
+                        _ => cases.push((set, row)),
+                    }
                 }
             }
             Atom::Wrapped(term, of_type) => {

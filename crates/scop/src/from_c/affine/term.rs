@@ -29,6 +29,8 @@ pub enum Atom {
     Choice(Condition, Term, Term),
     /// `&`, `|` or `^`, in two's complement.
     Bitwise(Binary, Term, Term),
+    /// The product of a signed `<<`. It wraps around if it has bounds, and else is taken not to overflow.
+    Shifted(Term, IntegerType),
     /// 1 where the term is not zero, and else 0.
     IsNonzero(Term),
     /// The value of this type that is congruent to the term.
@@ -162,7 +164,11 @@ impl Atom {
     /// The terms directly inside it.
     fn terms(&self) -> Vec<&Term> {
         match self {
-            Atom::Floor(term, _) | Atom::Quotient(term, _) | Atom::Wrapped(term, _) | Atom::IsNonzero(term) => {
+            Atom::Floor(term, _)
+            | Atom::Quotient(term, _)
+            | Atom::Wrapped(term, _)
+            | Atom::Shifted(term, _)
+            | Atom::IsNonzero(term) => {
                 vec![term]
             }
             Atom::Least(a, b) | Atom::Bitwise(_, a, b) => vec![a, b],

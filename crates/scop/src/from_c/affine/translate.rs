@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use zpoly_sets::num::Int;
 
 use super::bits;
-use super::term::{Condition, Term};
+use super::term::{Atom, Condition, Term};
 use super::value::Value;
 use crate::from_c::program::Program;
 use crate::from_c::syntax::{Binary, Comparison, Expr, ExprKind, Stmt, StmtKind, Unary};
@@ -179,6 +179,9 @@ impl<'a> Translator<'a> {
             let count = count.filter(|&count| count < value.of_type.bits);
             let (power, of_type) = (Int::from(2).pow(count.ok_or(refusal("shifts by a variable"))?), value.of_type);
             return Ok(match operator {
+                Binary::ShiftLeft if self.takes_bits && of_type.is_signed && value.term.as_constant().is_none() => {
+                    Value::new(Atom::Shifted(exact(value, left)?.times(&power), of_type).into(), of_type)
+                }
                 Binary::ShiftLeft => value.shifted(&power),
                 _ => Value::new(exact(value, left)?.floor(power), of_type),
             });

@@ -99,11 +99,29 @@ impl<'a> Search<'a> {
             equalities: set.equalities().to_vec(),
             inequalities: set.inequalities().iter().filter(|row| !is_bound(set, row)).cloned().collect(),
         };
+        search.inherit_bounds();
         for stride in set.equalities().iter().filter(|row| implies_its_floor(set, row)) {
             search.floors[stride.width() - 1] = None;
             search.restore_remainders(stride);
         }
         search
+    }
+
+    /// Passes bounds along comparisons to dimensions that lack them, as in `1 <= a <= b <= 99`.
+    fn inherit_bounds(&mut self) {
+        let dims = self.bounds.len();
+        let inherited = |row: &Row, bounds: &[[Option<Int>; 2]]| {
+            let (lesser, _) = row.terms().find(|(_, factor)| *factor == -1).filter(|_| row.width() <= dims)?;
+            let greater = row.columns().find(|&dim| row.linear() == Row::var(dim) - Row::var(lesser))?;
+            match (&bounds[lesser], &bounds[greater]) {
+                ([Some(least), _], [None, _]) => Some((greater, 0, least - row.offset())),
+                ([_, None], [_, Some(most)]) => Some((lesser, 1, most + row.offset())),
+                _ => None,
+            }
+        };
+        while let Some((dim, side, end)) = self.inequalities.iter().find_map(|row| inherited(row, &self.bounds)) {
+            self.bounds[dim][side] = Some(end);
+        }
     }
 
     /// With `y = 8x - 31q` solved for the floor, `0 <= x - 4q <= 3` has become `0 <= 4y - x <= 93`. This undoes that.

@@ -47,16 +47,32 @@ impl BitSet {
             self.constrain(&mut domain, dim);
         }
         for dim in inputs..self.dims() {
-            let value = self.field(&mut domain, dim, 0..u64::BITS);
-            self.bound(&mut domain, dim, &value, false);
-            values.push(value);
+            values.push(self.field(&mut domain, dim, 0..u64::BITS));
+            // The bound `x <= 767` concerns only the bits from 256 up, whose formula is shorter.
+            let ((least, most), (low, high)) = (self.bounds[dim], hull(&self.coset, dim));
+            if least > low {
+                let bit = least.trailing_zeros();
+                let above = self.field(&mut domain, dim, bit..u64::BITS);
+                domain.add_inequality(above - &Int::from(least >> bit));
+            }
+            if most < high {
+                let bit = most.trailing_ones();
+                let above = self.field(&mut domain, dim, bit..u64::BITS);
+                domain.add_inequality(-above + &Int::from(most >> bit));
+            }
         }
         Some(FunctionPiece { domain, values })
     }
 
     fn constrain(&self, set: &mut Conjunct, dim: usize) {
         let (free, variable) = (self.coset.free_bits(dim), Row::var(dim));
-        self.bound(set, dim, &variable, free != 0);
+        let ((least, most), (low, high)) = (self.bounds[dim], hull(&self.coset, dim));
+        if free != 0 || least > low {
+            set.add_inequality(&variable - &Int::from(least));
+        }
+        if free != 0 || most < high {
+            set.add_inequality(-&variable + &Int::from(most));
+        }
         if free == 0 {
             let value = self.field(set, dim, 0..u64::BITS);
             return set.add_equality(variable - value);
@@ -71,17 +87,6 @@ impl BitSet {
                 set.add_equality(own - value);
             }
             start = stop + 1;
-        }
-    }
-
-    /// Gives `value` the bounds of `dim`: both, or those that the coset does not plainly imply.
-    fn bound(&self, set: &mut Conjunct, dim: usize, value: &Row, needs_both: bool) {
-        let ((least, most), (low, high)) = (self.bounds[dim], hull(&self.coset, dim));
-        if needs_both || least > low {
-            set.add_inequality(value - &Int::from(least));
-        }
-        if needs_both || most < high {
-            set.add_inequality(-value + &Int::from(most));
         }
     }
 
