@@ -1,7 +1,8 @@
-//! Workloads with many floors and strides: tensor layouts and knapsacks.
+//! Workloads with many floors and strides: tensor layouts, linear layouts and knapsacks.
 
 use fastrand::Rng;
 
+use crate::agreement::Agreement;
 use crate::{Workload, join};
 
 /// Counts the range of a layout that shuffles the digits of an index.
@@ -18,6 +19,27 @@ fn layout(rng: &mut Rng) -> String {
     format!("card (ran {{ [x] -> [{}] : 0 <= x < {size} }});", join(order.len(), " + ", digit))
 }
 
+/// A random invertible layout of Triton, in which each bit of the image depends on about half of all `bits`.
+fn linear_layout(rng: &mut Rng, bits: usize) -> String {
+    let mut images: Vec<u64> = (0..bits).map(|bit| 1 << bit).collect();
+    for _ in 0..bits * bits {
+        rng.shuffle(&mut images);
+        images[0] ^= images[1];
+    }
+    let basis = |image: u64| format!("[{}, {}]", image >> (bits / 2), image % (1 << (bits / 2)));
+    let bases = |images: &[u64]| join(images.len(), ", ", |bit| basis(images[bit]));
+    let [lane, warp, register] = [&images[..5], &images[5..7], &images[7..]].map(bases);
+    format!(r##"mlir "#ttg.linear<{{register = [{register}], lane = [{lane}], warp = [{warp}], block = []}}>""##)
+}
+
+/// Converts between two linear layouts, and checks the result.
+fn conversion(bits: usize) -> Workload {
+    let mut rng = Rng::with_seed(1);
+    let [a, b] = [(); 2].map(|()| linear_layout(&mut rng, bits));
+    let script = format!("A := {a}; B := {b}; C := A . (B^-1); assert (C . B) = A; assert bijective C; triton C;");
+    Workload::new(format!("linear layouts of {bits} bits"), script).with(Agreement::BeyondIscc)
+}
+
 /// The best filling for each capacity, with two strides on the numbers of items.
 fn knapsack(rng: &mut Rng) -> String {
     let weight = join(3, " + ", |item| format!("{}x{item}", rng.usize(1..=4)));
@@ -30,5 +52,5 @@ pub fn workloads() -> Vec<Workload> {
         let mut rng = Rng::with_seed(1);
         Workload::new(name, join(50, "\n", |_| script(&mut rng)))
     };
-    vec![repeated("layouts", layout), repeated("knapsacks", knapsack)]
+    vec![repeated("layouts", layout), conversion(10), conversion(20), repeated("knapsacks", knapsack)]
 }

@@ -1,5 +1,6 @@
 //! Index maps with many floors, and optima with strides, against direct evaluation.
 
+mod bits;
 mod notations;
 
 use std::collections::{BTreeMap, BTreeSet};

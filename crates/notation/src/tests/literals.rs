@@ -149,7 +149,7 @@ fn mistakes_name_their_cause() {
         { [i, j] -> [i*j] }
             «i*j» `i*j` is not affine (multiply a variable only by a constant; between two constraints, put `and`)
         { [x] : x^2 <= 25 }
-            «x^2» `x^2` is not affine (multiply a variable only by a constant; between two constraints, put `and`)
+            «x^2» `x^2` is not affine (`^` is a power; an exclusive or is `xor(a, b, bits)`, and `index(S, "a ^ b")` reads an expression of C)
         [n] -> { [x] : x mod n = 0 }
             «n» a modulus has to be a constant integer (write a number, or a variable that the script has set to one, as in `B := 32;`)
         { [x] -> [floor(x/0)] }
