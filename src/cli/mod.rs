@@ -4,12 +4,15 @@
 //! |---|---|
 //! | The command line | `arguments`, `iscc` |
 //! | What it can ask for | `scripts`, `repl`, `snapshots` with `spelling`, `scop` and `optimize` with `scop_file` |
-//! | Results and messages | `console`, with `diagnostics`, `highlight`, `wrap` and `output` |
+//! | Results and messages | `console`, with `diagnostics`, `advice`, `highlight`, `wrap` and `output` |
+//! | The user's pager and editor | `external` |
 //! | The core's host, and the limits on a statement | `process`, `watchdog`, `memory` |
 
+mod advice;
 mod arguments;
 mod console;
 mod diagnostics;
+mod external;
 mod highlight;
 mod iscc;
 mod memory;
@@ -75,7 +78,7 @@ pub fn run_program(words: impl Iterator<Item = OsString>) -> u8 {
                 };
                 snapshots::test(paths, mode, options, &mut console)
             }
-            Some(Command::Scop { files }) => scop::report_on(files, &options.c_options(), &mut console),
+            Some(Command::Scop(request)) => scop::report_on(request, &options.c_options(), &mut console),
             Some(Command::Optimize(request)) => optimize::run(request, &options.c_options(), &mut console),
             Some(Command::Completions { shell }) => console.print_generated(|out| {
                 clap_complete::generate(*shell, &mut Arguments::command(), "zpoly", out);
