@@ -5,11 +5,12 @@ use std::path::PathBuf;
 
 use pyo3::inspect::PyStaticExpr;
 use pyo3::prelude::*;
+use pyo3::types::PyDict;
 use pyo3::{PyTypeInfo, type_hint_union};
 use zpoly::{Format, ScopReader};
 
 use crate::call::{compute, write_file};
-use crate::classes::{Map, Schedule, Scop, Set};
+use crate::classes::{Map, Polynomial, Schedule, Scop, Set};
 use crate::convert::{Argument, Each, FormatName, Int, Key, MapLike, SetLike, Wraps, only};
 use crate::errors::InputError;
 
@@ -181,6 +182,15 @@ methods! { Schedule:
     fn parallel_loops(dependences: MapLike) -> Vec<String>;
 }
 
+#[pymethods]
+impl Schedule {
+    /// The loops and sequences that a flat schedule stands for.
+    #[staticmethod]
+    fn from_map(py: Python<'_>, schedule: MapLike) -> PyResult<Schedule> {
+        compute(py, || zpoly::Schedule::from_map(schedule.get())).map(Schedule)
+    }
+}
+
 impl Wraps<zpoly::Dependences> for (Map, Map, Map) {
     fn wrap(all: zpoly::Dependences) -> (Map, Map, Map) {
         (Map(all.read_after_write), Map(all.write_after_read), Map(all.write_after_write))
@@ -221,6 +231,11 @@ methods! { Scop:
     /// The SCoP in the order that should run fastest. It prints with what was done to each nest.
     #[pyo3(signature = (*, tile_size = None, threads = true))]
     fn optimize(tile_size: Option<NonZeroU32>, threads: bool) -> Scop = |it| it.optimize_with(tile_size, threads);
+    /// The cold and the capacity misses of a fully associative LRU cache. Both sizes are in bytes.
+    fn misses(line: Int, cache: Int) -> (Int, Int);
+    /// For each access, how many other lines of so many bytes were touched since its own. The last coordinate
+    /// numbers the accesses of an instance. The first access to a line has no value.
+    fn reuse(line: Int) -> Polynomial;
     /// What `zpoly scop` prints. The `format` may also be "json" or "csv".
     #[pyo3(signature = (format = None))]
     fn report(format: Option<FormatName>) -> String = |it| it.report(format.map_or(Format::Isl, |name| name.0));
@@ -239,6 +254,14 @@ impl Scop {
     #[new]
     fn new(py: Python<'_>, schedule: MapLike, reads: MapLike, writes: MapLike) -> PyResult<Scop> {
         compute(py, || zpoly::Scop::new(schedule.get(), reads.get(), writes.get())).map(Scop)
+    }
+
+    /// The SCoP at one size, as in `substitute(n=1000)`.
+    #[pyo3(signature = (**values: "SupportsIndex"))]
+    fn substitute(&self, py: Python<'_>, values: Option<&Bound<'_, PyDict>>) -> PyResult<Scop> {
+        let values: Vec<(String, Int)> = values.map_or(Ok(Vec::new()), |it| it.items().extract())?;
+        let step = |it: zpoly::Scop, (name, value): &(String, Int)| it.substitute(name, value.get());
+        compute(py, || values.iter().try_fold(self.0.clone(), step)).map(Scop)
     }
 
     /// The SCoPs in a file of C or from Polly. `define` and `include` are a compiler's `-D` and `-I`.

@@ -49,7 +49,8 @@ const LITERALS: [(&str, Kind); 11] = [
     ("rational_set", Kind::RationalSet),
     ("rational_map", Kind::RationalMap),
 ];
-const VIEWS: [(&str, Shape); 3] = [("table", Shape::Table), ("plot", Shape::Plot), ("drawing", Shape::Drawing)];
+const VIEWS: [(&str, Shape); 4] =
+    [("table", Shape::Table), ("scop report", Shape::Report), ("plot", Shape::Plot), ("drawing", Shape::Drawing)];
 
 impl Value {
     /// A text that holds the value, whatever its kind, but for an explanation.

@@ -77,7 +77,7 @@ impl Value {
 
     /// Whether it is the result of `plot`.
     pub fn is_plot(&self) -> bool {
-        matches!(&self.0, eval::Value::View(view) if view.shape != Shape::Table)
+        matches!(&self.0, eval::Value::View(view) if view.shape.is_plot())
     }
 
     /// The value of that kind which this one stands for.

@@ -4,7 +4,7 @@ use zpoly_sets::count::{Coordinates, Piecewise};
 use zpoly_sets::error::Result;
 
 use super::stored::{NO_RATIONAL_MAP, NO_RATIONAL_SET};
-use super::value::{Shape, Value};
+use super::value::Value;
 
 impl Value {
     /// An expression on one line that gives this value, if the language has one.
@@ -20,7 +20,7 @@ impl Value {
                 Some(format!("function({})", Value::Map(function.map().clone()).as_typed_literal()?))
             }
             Value::View(view) => {
-                let word = if view.shape == Shape::Table { "table" } else { "plot" };
+                let word = view.shape.word();
                 view.value.as_expression()?.map(|operand| format!("{word}({operand})"))
             }
             Value::List(items) => {

@@ -15,7 +15,7 @@ use zpoly_sets::count::Number;
 use zpoly_sets::error::Result;
 use zpoly_sets::set::Union;
 
-use super::value::{Shape, Value};
+use super::value::Value;
 
 /// A longer string is worth a look at the memory that is left.
 const LONG_STRING: usize = 1 << 16;
@@ -127,7 +127,7 @@ impl Value {
             Value::Explanation(explanation) => out.put(Role::Plain, &explanation.text_lines(usize::MAX).join("\n")),
             Value::Report(report) => out.put(Role::Plain, report.0.trim_end_matches('\n')),
             Value::View(view) => {
-                out.put(Role::Keyword, if view.shape == Shape::Table { "table " } else { "plot " });
+                out.put(Role::Keyword, &format!("{} ", view.shape.word()));
                 view.value.write(out, Manner::ISL)?;
             }
         }

@@ -104,10 +104,27 @@ pub struct View {
 pub enum Shape {
     /// `table X`
     Table,
+    /// `report P`, for a SCoP
+    Report,
     /// `plot X`
     Plot,
     /// The contents of the file in `plot "file.svg" X`.
     Drawing,
+}
+
+impl Shape {
+    /// The operator that asks for it.
+    pub fn word(self) -> &'static str {
+        match self {
+            Shape::Table => "table",
+            Shape::Report => "report",
+            Shape::Plot | Shape::Drawing => "plot",
+        }
+    }
+
+    pub fn is_plot(self) -> bool {
+        matches!(self, Shape::Plot | Shape::Drawing)
+    }
 }
 
 /// A fraction that is whole is an integer.

@@ -51,7 +51,10 @@ fn shown(value: &Value) -> Option<&dyn Show> {
 /// The tables that the kind of `value` has for it, which may be none.
 pub fn own_sheets(value: &Value, detail: Detail) -> Result<Vec<Sheet>> {
     match value {
-        Value::View(view) => sheets(&view.value, detail),
+        Value::View(view) => match (view.shape, &*view.value) {
+            (Shape::Report, Value::Scop(scop)) => super::scop::Findings::of(scop)?.sheets(),
+            (_, value) => sheets(value, detail),
+        },
         _ => shown(value).map_or(Ok(Vec::new()), |kind| kind.sheets(detail)),
     }
 }
@@ -96,7 +99,7 @@ pub fn json_object(value: &Value) -> Result<Json> {
         }
         Value::Boolean(truth) => json!({ "type": kind, "text": value.text()?, "value": truth }),
         Value::String(text) => json!({ "type": kind, "text": value.text()?, "value": **text }),
-        Value::View(view) if view.shape == Shape::Table => {
+        Value::View(view) if !view.shape.is_plot() => {
             let tables: Json = sheets(value, Detail::Whole)?.iter().map(json::table).collect();
             json!({ "type": "table", "text": view.value.text()?, "tables": tables })
         }

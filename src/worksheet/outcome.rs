@@ -102,7 +102,7 @@ fn result(shown: &Value) -> Result<Json> {
     }
     match shape {
         None => {}
-        Some(Shape::Table) => result["tables"] = page::tables(value)?,
+        Some(Shape::Table | Shape::Report) => result["tables"] = page::tables(shown)?,
         Some(Shape::Plot | Shape::Drawing) => match page::drawing(value) {
             Ok(drawing) => result["picture"] = drawing.into(),
             // The sliders will give the parameters their values.

@@ -1,10 +1,12 @@
 //! The kinds of cases. Each makes its operands, asks zpoly, and judges the answer.
 
+mod caches;
 mod counting;
 mod dataflow;
 mod dimensions;
 mod formulas;
 mod geometry;
+mod layouts;
 mod loops;
 mod notations;
 mod numbers;
@@ -44,6 +46,7 @@ pub static FAMILIES: &[Family] = &[
     family("formulas", 1, formulas::quotient),
     family("dataflow", 4, dataflow::sources),
     family("scops", 1, dataflow::scop),
+    family("caches", 1, caches::misses),
     family("schedules", 1, loops::schedule),
     family("transformations", 1, loops::transformation),
     family("codegen", 2, loops::generated),
@@ -51,6 +54,7 @@ pub static FAMILIES: &[Family] = &[
     family("closures", 1, geometry::closure),
     family("rational", 5, rational::operator),
     family("notations", 2, notations::read),
+    family("layouts", 2, layouts::operator),
     family("numbers", 1, numbers::operator),
 ];
 

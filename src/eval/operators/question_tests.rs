@@ -166,7 +166,7 @@ fn functions_are_short_and_verdicts_have_witnesses() {
         "why bounded [n] -> { [i, j] : 0 <= i < n and j >= i }",
         "max([n] -> { [i] : i >= n }, { [i] -> i })",
         "max({ [i, j] : i, j >= 0 and 3i + 5j <= 1000000 }, { [i, j] -> i * j })",
-        "where { [i, j] -> i * j } >= 5",
+        "where { [i, j] -> i^2 - j } >= 5",
     ];
     check(
         &statements,

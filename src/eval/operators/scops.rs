@@ -9,7 +9,7 @@ use zpoly_sets::num::Int;
 use super::Area;
 use super::transformations::objection;
 use crate::eval::traps::Trap;
-use crate::eval::value::Value;
+use crate::eval::value::{Shape, Value};
 
 /// An example about `for (i = 0; i < 9; i++) A[i] = A[i - 1];`.
 macro_rules! example {
@@ -77,6 +77,9 @@ pub static AREA: Area = Area {
              example!("writes (simplify P)")).warns(left_out),
         row!(["statistics"], (p: Scop) -> List, statistics(p)?,
              "What `simplify` removed, as eight pairs of a name and a count.", example!("statistics (simplify P)")),
+        row!(["report"], (p: Scop) -> View, Value::Scop(p.clone()).view(Shape::Report),
+             "The tables of `zpoly scop`: dependences with their distance vectors, parallel loops and the costs of each nest.",
+             example!("report P")),
         row!(["substitute"], (p: Scop, name: String, value: Integer) -> Scop, Arc::new(p.substituted(name, value)?),
              "The SCoP at one size: with this value for a parameter, or for a variable in the size of an array.",
              r#"domain (substitute(scop([n] -> { S[i] -> [i] : 0 <= i < n }, { }, { S[i] -> A[i] }), "n", 8))"#),

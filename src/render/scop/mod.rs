@@ -7,9 +7,7 @@ mod source;
 
 use std::sync::Arc;
 
-#[cfg(feature = "worksheet")]
-pub use report::Findings;
-pub use report::scop_report;
+pub use report::{Findings, scop_report};
 #[cfg(feature = "cli")]
 pub use {
     nests::CacheModel,
