@@ -59,11 +59,6 @@ impl Bounds {
         Ok(Some(bounds))
     }
 
-    /// A positive multiple of the function as a form in the columns of the set, if it is affine there.
-    pub fn as_affine(&self) -> Option<Row> {
-        Some(self.polynomial.as_affine()?.compose(&variables(&self.set)))
-    }
-
     /// A positive multiple of the function as an affine form in the variables that are `kept`, and bounds on the rest.
     pub fn enclosure(&self, kept: Range<usize>) -> (Row, [Int; 2]) {
         let (mut affine, mut rest) = (Row::zero(), [Int::ZERO, Int::ZERO]);
@@ -84,10 +79,15 @@ impl Bounds {
         monomial.iter().map(|&column| &self.ranges[column as usize]).map(|(least, most)| most - least).product()
     }
 
-    /// Whether the variable has few values, and stands in a product.
-    pub fn is_narrow_factor(&self, column: usize) -> bool {
+    /// Whether the function depends on the variable.
+    pub fn varies(&self, column: usize) -> bool {
+        self.polynomial.uses(column)
+    }
+
+    /// Whether it depends on the variable, and that has few values.
+    pub fn is_narrow(&self, column: usize) -> bool {
         let (least, most) = &self.ranges[column];
-        most - least < FEW_VALUES && self.weightiest_factor(column..column + 1, 0..self.ranges.len()).is_some()
+        self.varies(column) && most - least < FEW_VALUES
     }
 
     /// Of the `candidates` that are multiplied by one of `partners`, the variable that moves the function most.

@@ -1,9 +1,10 @@
 //! At how many points a reuse distance exceeds a limit.
 //!
 //! A distance is a polynomial in the loop counters and in some remainders, which are small. So [bounds](super::bounds)
-//! over a region are tight, and mostly decide all of it. A region that they leave open is cut until they do, or until the
-//! polynomial is affine, or few points are left. Unlike `where`, this never builds the set. So it is free to change
-//! coordinates, and to count only the side that has fewer regions.
+//! over a region are tight, and mostly decide all of it. A region that they leave open is cut up: by
+//! the residues or the values of a counter while the polynomial has products, and then along its affine part,
+//! which leaves a thin *band*. Unlike `where`, this never builds the set. So it is free to change coordinates, and to
+//! count only the side that has fewer regions.
 
 use zpoly_sets::budget;
 use zpoly_sets::count::{Piecewise, Quasi};
@@ -63,37 +64,38 @@ impl Sides {
         let function =
             &set.equalities().iter().try_fold(function.clone(), |function, row| function.on_hyperplane(row))?;
         let Some(bounds) = Bounds::of(set.clone(), function)? else { return Ok(()) };
-        let (frame, dims) = (&bounds.set, set.dims());
+        let (frame, counters) = (&bounds.set, 0..set.dims());
+        let remainders = counters.end..frame.width();
+        // In a band, every variable is in the way. Elsewhere only those in products are.
+        let is_in_the_way =
+            |column: usize| is_band || bounds.weightiest_factor(column..column + 1, 0..frame.width()).is_some();
         if let Some(is_above) = bounds.verdict {
             self.add(is_above, set);
-        } else if let Some((dim, old)) = along_stride(&set, bounds.as_affine().is_some()) {
+        } else if let Some((dim, old)) = along_stride(&set) {
             self.sort_changed(&set, function, dim, &old)?;
-        } else if let Some(row) = bounds.as_affine() {
-            self.add(false, restricted(frame, [row.complement()]));
-            self.add(true, restricted(frame, [row]));
         } else if let Some(loops) = Loops::over(&set)?.filter(|loops| loops.polls() <= SHORT_VISIT) {
             loops.for_each(|point| {
                 self.0[usize::from(function.at(&point).signum() >= 0)].single_points += 1;
                 budget::check().map(|()| true)
             })?;
-        } else if let Some(counter) = (0..dims).find(|&counter| bounds.is_narrow_factor(counter)) {
+        } else if let Some(counter) = counters.clone().find(|&it| bounds.is_narrow(it) && is_in_the_way(it)) {
             self.slice(&set, function, &bounds, counter)?;
-        } else if let Some(remainder) = bounds.weightiest_factor(dims..frame.width(), 0..dims) {
+        } else if let Some(remainder) = bounds.weightiest_factor(remainders.clone(), counters.clone()) {
             self.split_by_residue(&set, function, frame, remainder)?;
-        } else if let Some(counter) = bounds.weightiest_factor(0..dims, 0..dims) {
+        } else if let Some(counter) = bounds.weightiest_factor(counters.clone(), counters.clone()) {
             match bounds.thinner_coordinate()? {
                 Some((dim, old)) => self.sort_changed(&set, function, dim, &old)?,
                 None => self.slice(&set, function, &bounds, counter)?,
             }
-        } else if !is_band {
-            let (counters, [least, most]) = bounds.enclosure(0..dims);
-            let (surely, perhaps) = (&counters + &least, counters + &most);
+        } else if let Some(remainder) = remainders.rev().find(|&it| is_band && bounds.varies(it)) {
+            self.split_by_residue(&set, function, frame, remainder)?;
+        } else {
+            // The cuts have no floors, which would make the counts far slower. Without remainders, the band is empty.
+            let (affine, [least, most]) = bounds.enclosure(counters);
+            let (surely, perhaps) = (&affine + &least, affine + &most);
             self.add(true, restricted(&set, [surely.clone()]));
             self.add(false, restricted(&set, [perhaps.complement()]));
             self.sort(restricted(&set, [perhaps, surely.complement()]), function, true)?;
-        } else {
-            let remainder = bounds.weightiest_factor(dims..frame.width(), dims..frame.width());
-            self.split_by_residue(&set, function, frame, remainder.expect("the polynomial has a product"))?;
         }
         Ok(())
     }
@@ -149,17 +151,15 @@ impl Sides {
     }
 }
 
-/// A dimension that has a stride in `set`, with its value in coordinates that count those strides.
-/// A skew would loosen the bounds on a product, so only an affine function `may_skew`.
-fn along_stride(set: &Conjunct, may_skew: bool) -> Option<(usize, Row)> {
+/// A dimension that has a stride of its own in `set`, with its value in coordinates that count those strides.
+fn along_stride(set: &Conjunct) -> Option<(usize, Row)> {
     set.equalities().iter().filter(|row| set.is_stride(row)).find_map(|row| {
         let mut rest = row.clone();
         let stride = rest.take(row.last()?);
-        let dim =
-            rest.columns().filter(|&dim| rest.get(dim).is_unit()).last().filter(|_| rest.width() <= set.dims())?;
+        let dim = rest.last().filter(|&dim| dim < set.dims())?;
         let sign = rest.take(dim);
-        (!stride.is_unit() && (may_skew || rest.is_constant()))
-            .then(|| (dim, rest.scaled(&-sign) + Row::var(dim).scaled(&stride.abs())))
+        let is_plain = sign.is_unit() && rest.is_constant() && !stride.is_unit();
+        is_plain.then(|| (dim, rest.scaled(&-sign) + Row::var(dim).scaled(&stride.abs())))
     })
 }
 

@@ -144,6 +144,21 @@ fn the_work_does_not_follow_the_number_of_accesses() {
 }
 
 #[test]
+fn the_methods_agree_where_distances_grow_past_the_cache() {
+    let triangle = read(
+        "double A[75][75];
+         void f(void) { for (int i = 0; i < 75; i++) for (int j = 0; j < i; j++) for (int k = 0; k < j; k++)
+           A[i][j] -= A[k][j]; }",
+    );
+    // Distances along a column grow linearly, and those between rows quadratically.
+    for lines in [40, 400] {
+        let cache = Cache::new(&32.into(), &(32 * lines).into()).unwrap();
+        let by = |method| triangle.misses_by(&cache, method).unwrap().capacity;
+        assert_eq!(by(Method::Formulas), by(Method::Simulation));
+    }
+}
+
+#[test]
 fn a_scop_at_one_size_is_saved_and_rewritten_for_that_size() {
     let scop = ScopReader::new().parse("k.c", PRODUCT).unwrap()[0].substitute("n", 20).unwrap().tile(4).unwrap();
     let restored = zpoly::Scop::from_saved(&scop.to_saved().unwrap()).unwrap();
