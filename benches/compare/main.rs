@@ -43,8 +43,13 @@ struct Run {
     printed: String,
 }
 
-/// The quickest run of `command` on `script`; `None` if it fails or outlasts the patience.
-fn measure(command: &mut Command, script: &mut File) -> std::io::Result<Option<Run>> {
+enum NoAnswer {
+    Failed,
+    TimedOut,
+}
+
+/// The quickest run of `command` on `script`.
+fn measure(command: &mut Command, script: &mut File) -> std::io::Result<Result<Run, NoAnswer>> {
     let mut best = Run { time: PATIENCE, printed: String::new() };
     for _ in 0..RUNS {
         let mut output = tempfile::tempfile()?;
@@ -54,14 +59,15 @@ fn measure(command: &mut Command, script: &mut File) -> std::io::Result<Option<R
         let mut child = command.spawn()?;
         let status = child.wait_timeout(PATIENCE)?;
         best.time = best.time.min(start.elapsed());
-        if !status.is_some_and(|status| status.success()) {
-            child.kill().and_then(|()| child.wait())?;
-            return Ok(None);
+        match status {
+            Some(status) if status.success() => {}
+            Some(_) => return Ok(Err(NoAnswer::Failed)),
+            None => return child.kill().and_then(|()| child.wait()).map(|_| Err(NoAnswer::TimedOut)),
         }
         output.rewind()?;
         best.printed = std::io::read_to_string(output)?;
     }
-    Ok(Some(best))
+    Ok(Ok(best))
 }
 
 /// A whole number with at most two digits that are not 0. More would not hold from run to run.
@@ -70,8 +76,12 @@ fn rounded(figure: f64) -> f64 {
     (figure / unit).round() * unit
 }
 
-fn milliseconds(run: &Option<Run>) -> String {
-    run.as_ref().map_or("no answer".into(), |run| rounded(run.time.as_secs_f64() * 1000.0).to_string())
+fn milliseconds(run: &Result<Run, NoAnswer>) -> String {
+    match run {
+        Ok(run) => rounded(run.time.as_secs_f64() * 1000.0).to_string(),
+        Err(NoAnswer::Failed) => "fails".into(),
+        Err(NoAnswer::TimedOut) => format!("over {}", PATIENCE.as_millis()),
+    }
 }
 
 fn main() -> std::io::Result<ExitCode> {
@@ -98,7 +108,7 @@ fn main() -> std::io::Result<ExitCode> {
         let iscc = iscc.as_mut().filter(|_| agreement != Agreement::BeyondIscc);
         let theirs = iscc.map(|iscc| measure(iscc, &mut script)).transpose()?;
         let (mut ratio, mut verdict) = (String::new(), String::new());
-        if let (Some(ours), Some(Some(theirs))) = (&ours, &theirs) {
+        if let (Ok(ours), Some(Ok(theirs))) = (&ours, &theirs) {
             ratio = rounded(theirs.time.div_duration_f64(ours.time)).to_string();
             verdict = agreement.verdict(&ours.printed, &theirs.printed).unwrap_or_else(|difference| {
                 status = ExitCode::FAILURE;
