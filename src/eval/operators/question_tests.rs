@@ -182,7 +182,7 @@ fn functions_are_short_and_verdicts_have_witnesses() {
             False: `j` rises without end from [n] -> { [i = 0, j = 0] : n = 1 }
             [n] -> { infty }
             { 16666666665 }
-            <input>:1:27: there is no exact answer on { [i, j] -> i * j }, which is neither affine nor finite
+            <input>:1:29: there is no exact answer on { [i, j] -> (i^2 - j) }, which is neither affine nor finite
               bound its variables and fix its parameters, as in `Q * S` or `substitute(Q, "n", 8)`
         "#]],
     );

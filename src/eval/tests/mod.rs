@@ -187,7 +187,7 @@ fn folds_are_compared_by_their_values() {
         True
         False
         False
-        «=» the folds differ in form, and their values cannot be compared exactly (bound their variables and fix their parameters, as in `F * S`)
+        True
     "#]].assert_eq(&run(&[], script));
 }
 
