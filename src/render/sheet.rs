@@ -18,8 +18,8 @@ const MOST_ROWS: usize = 200;
 const NARROWEST_COLUMN: usize = 14;
 /// A longer word may be broken.
 const LONGEST_WORD: usize = 32;
-/// The library counts the columns of a line in 16 bits, and a character may take two.
-const LONGEST_LINE: usize = 30_000;
+/// The library counts the columns of a line in 16 bits, and its time to wrap one grows with the square of the length.
+const LONGEST_LINE: usize = 4_000;
 
 /// Who a table is for.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -111,6 +111,7 @@ fn a_swizzle_is_written_with_the_operators_of_c() {
         8 * row + (col ^ (row << 1)) /* where 0 <= row <= 3 and 0 <= col <= 7 */
         8 * row + ((row >> 1) ^ col ^ 5) /* where 0 <= row <= 3 and 0 <= col <= 7 */
         9 * row + (col ^ (col >> 1)) /* where 0 <= row <= 3 and 0 <= col <= 7 */
-    "#]].assert_eq(&printed);
+    "#]]
+    .assert_eq(&printed);
     assert_eq!(values_in_c(&Vec::from_iter(printed.lines()), &["-Wall", "-Werror"]), values_in_c(&swizzles, &["-w"]));
 }

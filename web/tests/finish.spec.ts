@@ -58,9 +58,16 @@ for (const [colorScheme, width] of [
   test(`in ${colorScheme} at ${width} pixels, each page fits and meets the WCAG checks`, async ({ site, page }) => {
     await page.emulateMedia({ colorScheme });
     await page.setViewportSize({ width, height: 800 });
-    for (const address of ["", "tour/3", "example/columns.c", "examples", "manual/library"]) {
+    const titles = {
+      "": "Welcome",
+      "tour/3": "Combining",
+      "example/columns.c": "columns.c",
+      examples: "Examples",
+      "manual/library": /library/i,
+    };
+    for (const [address, title] of Object.entries(titles)) {
       await site.visit(address);
-      await expect(page.getByRole("heading", { level: 1 })).toBeAttached();
+      await expect(page.locator("h1")).toContainText(title);
       await site.idle();
       expect(await violations(page), address).toEqual([]);
       const isTooWide = (element: Element) => element.scrollWidth > element.clientWidth;

@@ -25,17 +25,34 @@ export function Value({ result: { kind, isl = "", text = "", latex } }: { result
   const whole = isProse ? isl.slice(1, -1) : view === "isl" ? isl : text;
   const part = whole.slice(0, shown);
   const isC = kind === "report" && /\);$|^\s*for \(/m.test(part);
-  const isPlain = isProse || ["SCoP", "assignment", "explanation"].includes(kind);
+  const isPlain = isProse || kind === "SCoP" || kind === "assignment";
   return (
     <>
       <span class={isProse ? "words" : "notation"}>
-        {isPlain ? part : <Coloured text={part} language={isC ? "c" : "zpoly"} />}
+        {kind === "explanation" ? (
+          <Steps text={part} />
+        ) : isPlain ? (
+          part
+        ) : (
+          <Coloured text={part} language={isC ? "c" : "zpoly"} />
+        )}
       </span>
       {whole.length > shown && (
         <button type="button" class="link" onClick={() => setShown(10 * shown)}>
           … {counted(whole.length - shown, "more character")}
         </button>
       )}
+    </>
+  );
+}
+
+/** A long step goes on with an indent, or its rest would pass for the next step. */
+function Steps({ text }: { text: string }) {
+  return (
+    <>
+      {text.split("\n").map((line, index) => (
+        <span class="step" key={index}>{`${line}\n`}</span>
+      ))}
     </>
   );
 }
