@@ -39,7 +39,7 @@ use trace::Trace;
 /// So few instances are simulated before any formula would be ready.
 const FEW_INSTANCES: i64 = 1 << 16;
 /// The polls that the formulas get first, which are enough for a plain nest.
-const HEAD_START: u64 = 50_000;
+const HEAD_START: u64 = 100_000;
 
 /// The sizes of a cache.
 #[derive(Clone)]
