@@ -62,7 +62,7 @@ impl Builder<'_> {
 
 /// The comparison that `sign` spells; none for a comma.
 pub fn comparison(sign: &str) -> Option<Comparison> {
-    Some(match ascii_spelling(sign) {
+    Some(match if sign.is_ascii() { sign } else { ascii_spelling(sign) } {
         "<=" => Comparison::LessEqual,
         "<" => Comparison::Less,
         ">=" => Comparison::GreaterEqual,

@@ -13,6 +13,7 @@ impl Builder<'_> {
         let (mut parameters, mut pieces, mut partial) = (Vec::new(), Vec::new(), None);
         for part in parts {
             match part.as_rule() {
+                Rule::plain_coordinates => self.plain_coordinates(&part, &mut parameters),
                 Rule::coordinate => parameters.push(self.element(part)?),
                 Rule::header => parameters.extend(self.elements(part.into_inner())?),
                 Rule::partial => partial = Some(self.span(&part)),
@@ -54,6 +55,10 @@ impl Builder<'_> {
     pub fn elements<'p>(&mut self, pairs: impl Iterator<Item = Pair<'p>>) -> Parsed<Vec<Element>> {
         let mut elements = Vec::new();
         for pair in pairs {
+            if pair.as_rule() == Rule::plain_coordinates {
+                self.plain_coordinates(&pair, &mut elements);
+                continue;
+            }
             let mut element = self.element(pair)?;
             self.join_condition(&mut elements, &mut element)?;
             elements.push(element);

@@ -142,6 +142,7 @@ impl Builder<'_> {
     fn atom(&mut self, pair: Pair) -> Parsed<Term> {
         let span = self.span(&pair);
         let kind = match pair.as_rule() {
+            Rule::plain_comparison => return self.plain_comparison(&pair),
             Rule::variable => TermKind::Name(pair.as_str().into()),
             Rule::constant => TermKind::Integer(self.constant(&pair)?),
             Rule::boolean => TermKind::Boolean(pair.as_str().eq_ignore_ascii_case("true")),

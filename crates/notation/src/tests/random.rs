@@ -79,6 +79,31 @@ fn a_formula_holds_exactly_its_points_and_prints_back() {
     }
 }
 
+/// The grammar's shortcuts need spaces, and a line end in the place of each keeps all spans.
+#[test]
+fn a_shortcut_gives_the_tree_of_the_general_rules() {
+    let mut rng = Rng::with_seed(5);
+    let mut phrase = |joints: &[&str]| {
+        let terms = ["i", "-i", "0", "-12", "2nj", "-3c0", "_", "in", "99999999999999999999", "x'", "min(i, 2)", "2 i"];
+        let count = rng.usize(1..5);
+        let mut pick = |choices: &[&str]| choices[rng.usize(..choices.len())].to_owned();
+        (0..count).fold(pick(&terms), |text, _| text + &pick(joints) + &pick(&terms))
+    };
+    let tree = |text: &str| {
+        let tree = parse_statement(&Scanner::over(text).next_statement().unwrap());
+        tree.map(|tree| (format!("{:?}", tree.statement), tree.warnings.len())).map_err(|problem| problem.span)
+    };
+    let mut parsed = 0;
+    for round in 0..500 {
+        let [a, b, c] = [(); 3].map(|()| phrase(&[" + ", " - ", " <= ", " < ", " = ", " == ", " >= ", " > "]));
+        let (tuple, joint) = (phrase(&[", ", ", ", " + ", " - "]), ["and", "or", "and not"][round % 3]);
+        let text = format!("A * [n, m] -> {{ S[{tuple}] : {a} {joint} {b} and {c} }} - (True . B1) + C");
+        assert_eq!(tree(&text), tree(&text.replace(' ', "\n")), "{text}");
+        parsed += usize::from(tree(&text).is_ok());
+    }
+    assert!(parsed > 250);
+}
+
 #[test]
 fn damaged_text_gets_a_problem_inside_the_text() {
     std::thread::scope(|threads| (2..4).for_each(|seed| _ = threads.spawn(move || damage_text(seed))));
