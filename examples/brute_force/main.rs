@@ -1,7 +1,7 @@
 //! Generates random cases over zpoly's operators, and judges each answer by brute force.
 //!
 //! ```sh
-//! cargo run --profile quick --example brute_force -- --count 1000000 --seed 1
+//! cargo run --release --example brute_force -- --count 1000000 --seed 1
 //! ```
 //!
 //! The judge shares no code with zpoly. An operand is made together with the list of its points,

@@ -2,6 +2,7 @@
 
 use expect_test::expect;
 use zpoly_sets::budget;
+use zpoly_sets::testing::for_each_seed;
 
 use super::run;
 
@@ -62,4 +63,54 @@ fn floors_that_add_nothing_go() {
         { [i] : 6 <= i <= 2147483647 }
     "#]]
     .assert_eq(&within(1000, script));
+}
+
+#[test]
+fn a_deep_nest_is_sampled_along_its_axes() {
+    let (sides, [a, b]) = (join(16, ", ", |_| "0:n".into()), ['a', 'b'].map(|x| join(15, ", ", |k| format!("{x}{k}"))));
+    let script = format!(
+        "D := [n] -> {{ S[{sides}] }}; V := {{ S[i, {a}] -> S[i + 1, {b}] }} * (D -> D);
+         legal(V, map (schedule D respecting V minimizing V));"
+    );
+    assert_eq!(within(30_000, &script), "True\n");
+}
+
+/// Checks that `lexmin` and `lexmax` of `map` are the elements that no other beats, at the inputs in `window`.
+#[track_caller]
+fn assert_optima_are_unbeaten(map: &str, window: &str) {
+    let script = format!(
+        "M := {map}; W := {window}; N := M * W; R := ran N;
+         (lexmin M) * W = N - (N . (R << R)); (lexmax M) * W = N - (N . (R >> R));"
+    );
+    assert_eq!(run(&[], &script), "True\nTrue\n", "{script}");
+}
+
+#[test]
+fn a_ceiling_on_the_first_output_splits_no_optimum() {
+    let owners = "[n] -> { [p, q] -> [i] : 0 <= i < n and p = floor(i/8) mod 6 and q = floor((7i + 4)/8) mod 8 }";
+    assert!(within(200_000, &format!("lexmin {owners};")).len() < 2400);
+    for_each_seed(6, |rng| {
+        let [a, b, c] = [(); 3].map(|()| rng.i64(2..6));
+        let map =
+            format!("{{ [n, p] -> [i, j] : 0 <= {a}i <= n and 0 <= j <= 3 and ({b}i + {c}j) mod 7 + i mod 3 = p }}");
+        assert_optima_are_unbeaten(&map, "{ [-1:12, 0:8] }");
+    });
+}
+
+#[test]
+fn an_optimum_with_existentials_is_as_short_as_with_floors() {
+    let fewest = |coins: &str| {
+        format!("{{ [n] -> [k] : exists a, b, c, d : a, b, c, d >= 0 and {coins} = n and k = a + b + c + d }}")
+    };
+    assert!(within(200_000, &format!("lexmin {};", fewest("9a + 12b + 15c + 23d"))).len() < 2000);
+    assert_optima_are_unbeaten(&fewest("3a + 5b + 8c + 11d"), "{ [0:20] }");
+}
+
+#[test]
+fn the_equalities_of_an_optimum_spare_its_cuts() {
+    let script = "D := [T, n] -> { S[0:T, 0:n] }; W := { S[t, x] -> U[x] } * D;
+        F := (last W before W under ({ S[t, x] -> [t//16 + (2t + x)//16, (2t + x)//16, t, x] } * D))[0];
+        F = { S[t, x] -> S[t + 1, x] } * (D -> D); F;";
+    let printed = within(50_000, script);
+    assert!(printed.starts_with("True") && printed.len() < 1200, "{printed}");
 }

@@ -7,10 +7,9 @@
 use std::sync::Arc;
 
 use zpoly_sets::error::Result;
-use zpoly_sets::geometry::hull;
 use zpoly_sets::num::Row;
 use zpoly_sets::set::{Conjunct, FunctionPiece, Name};
-use zpoly_sets::solve::{Context, System};
+use zpoly_sets::solve::{Context, System, hull_equalities};
 
 use super::constraint::{depends_on, has_floor_of, is_bound};
 use super::options::RegionOption;
@@ -107,7 +106,7 @@ fn with_all_equalities(set: Conjunct) -> Result<Option<Conjunct>> {
     if set.floors().is_empty() {
         return Ok(Some(set));
     }
-    let Some((_, equalities)) = hull::equalities(Context::new(&set)?.as_mut_slice(), set.width())? else {
+    let Some((_, equalities)) = hull_equalities(Context::new(&set)?.as_mut_slice(), set.width())? else {
         return Ok(None);
     };
     if equalities.len() == set.equalities().len() {

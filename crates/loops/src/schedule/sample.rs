@@ -7,6 +7,9 @@
 //! Invariant: a sample holds only integer pairs and directions of its edge, and spans the edge. So
 //! it allows every legal loop, also one that the rational points between the pairs would forbid.
 //!
+//! Each new generator has as many zeros as it can. A ray along one axis rules out every loop that uses this
+//! coordinate, where a corner of the box would rule out only some sums of them.
+//!
 //! J. Kelley, "The cutting-plane method for solving convex programs", Journal of the SIAM 8(4), 1960.
 
 use zpoly_sets::error::Result;
@@ -57,17 +60,26 @@ impl Sampler {
         }
         let Some(least) = self.context.minimum(form)? else { return self.falling_ray(&form.linear()) };
         let Some(mut lowest) = self.context.case(-form + &least)? else { return Ok(None) };
+        for dim in (0..self.dims).rev() {
+            let mut on_plane = lowest.clone();
+            if on_plane.assume_zero(Row::var(dim))? && !on_plane.is_empty()? {
+                lowest = on_plane;
+            }
+        }
         Ok(lowest.point()?.map(|point| vertex(point, self.dims)))
     }
 
     fn falling_ray(&self, form: &Row) -> Result<Option<Row>> {
         let mut cone = self.context.set().flattened().map_rows(Row::linear);
         cone.equalities.push(form + 1);
-        Ok(Tableau::of(&cone)?.map(|tableau| {
-            let steps: Vec<_> = (0..self.dims).map(|dim| tableau.sample(dim)).collect();
-            let scale = steps.iter().fold(Int::ONE, |scale, step| scale.lcm(step.denominator()));
-            Row::from_coefficients(steps.iter().map(|step| step.numerator() * scale.div_floor(step.denominator())))
-        }))
+        let Some(mut rays) = Tableau::of(&cone)? else { return Ok(None) };
+        for dim in (0..self.dims).rev() {
+            let mut on_plane = rays.clone();
+            if on_plane.add_equality(&Row::var(dim))? {
+                rays = on_plane;
+            }
+        }
+        Ok(Some(rays.scaled_sample(self.dims)))
     }
 }
 

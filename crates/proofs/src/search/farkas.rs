@@ -35,7 +35,7 @@ pub fn contradiction(rows: &[&Row]) -> Result<Combination> {
 
 /// The row whose addition leaves no point is needed. Those after it are not, so the search starts again with it first.
 fn minimal_conflict(rows: &[&Row]) -> Result<Vec<usize>> {
-    let (mut needed, mut known) = (Vec::new(), Tableau::new());
+    let (mut needed, mut known) = (Vec::new(), Tableau::default());
     loop {
         let (mut tableau, mut position) = (known.clone(), 0);
         while tableau.add_inequality(rows[position])? {

@@ -33,7 +33,7 @@ fn is_fixed_point(superset: &Union, map: &Union) -> Result<bool> {
 
 /// Whether some linear form is at least 1 on the distances of all steps.
 fn has_ranking_function(steps: &[Step]) -> Result<bool> {
-    let mut forms = Tableau::new();
+    let mut forms = Tableau::default();
     forms.add_equality(&(Row::var(0) + 1))?;
     for step in steps {
         let params = step.relation().params().len();

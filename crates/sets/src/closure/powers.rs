@@ -60,7 +60,7 @@ fn runs_without_end(step: &Step) -> Result<bool> {
         return Ok(false);
     };
     let system = step.conjunct().system();
-    let mut rays = Tableau::new();
+    let mut rays = Tableau::default();
     Ok(rays.add_system(&system.map_rows(Row::linear))?
         && rays.add_system(&system.map_rows(|row| row.linear() + &row.dot(&displacement)))?)
 }

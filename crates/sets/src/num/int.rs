@@ -229,13 +229,13 @@ impl Int {
 /// Euclid's algorithm. One operand is usually tiny, where it beats the binary one.
 #[inline]
 pub(super) fn word_gcd(mut a: u64, mut b: u64) -> u64 {
-    if a == 1 || b == 1 {
-        return 1;
+    if a < b {
+        (a, b) = (b, a);
     }
-    while b != 0 {
+    while b > 1 {
         (a, b) = (b, a % b);
     }
-    a
+    if b == 0 { a } else { 1 }
 }
 
 impl Default for Int {

@@ -140,7 +140,9 @@ impl Narrow {
     /// `-self - 1`, which cannot overflow.
     #[inline]
     pub fn complement(&self) -> Narrow {
-        Narrow { lanes: self.lanes.map(i16::wrapping_neg), offset: !self.offset, ..*self }
+        let mut row = Narrow { offset: !self.offset, ..*self };
+        for_each_half(self.support, |index| row.lanes.as_chunks_mut().0[index] = (-self.half(index)).to_array());
+        row
     }
 
     /// The largest magnitude among the coefficients.
@@ -163,6 +165,9 @@ impl Narrow {
     /// The gcd of `start` and the coefficients.
     #[inline]
     pub fn content(&self, start: u64) -> u64 {
+        if Narrow::lanes_where(self.support, |index| self.half(index).abs().simd_eq(i16x16::splat(1))) != 0 {
+            return 1;
+        }
         let mut common = start;
         for column in Bits(self.support) {
             common = word_gcd(self.get(column).unsigned_abs(), common);

@@ -43,9 +43,11 @@ fn extreme_elements(part: &Relation, extreme: Extreme) -> Result<Vec<Conjunct>> 
     let [only] = part.disjuncts() else { return budget::race([TURN; 2], &mut by_formulas, vec![&mut by_definition]) };
     let mirrored = |set: &Conjunct| if extreme == Extreme::Least { set.clone() } else { set.reflected(part.outputs()) };
     let upright = mirrored(only);
-    let mut moves = MoveSearch::new(&upright, part.outputs().len());
-    let mut by_moves =
-        || Ok(moves.finish()?.map(|sets| sets.iter().filter_map(|set| mirrored(set).simplified()).collect()));
+    let mut moves = None;
+    let mut by_moves = || {
+        let optimal = moves.get_or_insert_with(|| MoveSearch::new(&upright, part.outputs().len())).finish()?;
+        Ok(optimal.map(|sets| sets.iter().filter_map(|set| mirrored(set).simplified()).collect()))
+    };
     let found: Vec<Conjunct> = budget::race([TURN; 2], &mut by_formulas, vec![&mut by_moves, &mut by_definition])?;
     let length = |sets: &[Conjunct]| sets.iter().map(Conjunct::length).sum::<usize>();
     let is_nested = |set: &Conjunct| set.floors().iter().any(|floor| floor.numerator.width() > set.dims());

@@ -12,6 +12,7 @@ use super::{Conjunct, Function, FunctionPiece, subtract, where_less};
 use crate::budget;
 use crate::error::Result;
 use crate::num::Row;
+use crate::solve::{Context, Problem, hull_equalities};
 use crate::sorting::Sorting;
 
 /// The polls that integer programming gets before the search for lines has a turn. Lines are few
@@ -19,7 +20,7 @@ use crate::sorting::Sorting;
 const HEAD_START: [u64; 2] = [100, 100_000];
 /// With one input, the first turn of the search for lines.
 const POLLS_FOR_LINES: u64 = 10_000;
-/// An optimum in one input with more floors than this may be shorter as a table of lines.
+/// For an optimum with more floors than this, a shorter form is sought.
 const FEW_FLOORS: usize = 3;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -75,21 +76,52 @@ fn candidates(set: &Conjunct, outputs: usize) -> Result<Vec<Candidates>> {
         && let Some(FunctionPiece { domain, values }) = set.as_function(outputs)
     {
         return Ok(vec![Vec::from_iter(domain.if_nonempty()?.map(|domain| FunctionPiece { domain, values }))]);
+    }
+    let Some(problem) = Problem::of(set, outputs)? else { return Ok(Vec::new()) };
+    if !problem.is_hard() {
+        return Ok(vec![problem.solve()?]);
     } else if inputs == 0 {
-        return set.lexmin_of_slices(outputs);
-    } else if let Some(pieces) = set.lexmin_by_shadows(outputs)? {
-        return Ok(vec![pieces]);
-    }
-    let Some(problems) = set.independent_problems(outputs) else { return by_integer_programming(set, outputs) };
-    // One problem may be unbounded where another has no solution.
-    if set.is_empty()? {
+        return problem.solve_in_slices();
+    } else if set.is_empty()? {
+        // Each step below relaxes the set, and may then find that it is unbounded.
         return Ok(Vec::new());
+    } else if let Some((relaxed, ceiling)) = without_ceiling(set, inputs) {
+        return Ok(vec![under(&ceiling, least_of(&mut candidates(&relaxed, outputs)?)?)?]);
     }
+    let Some(parts) = set.independent_problems(outputs) else { return Ok(vec![by_integer_programming(&problem)?]) };
     let mut sums = vec![FunctionPiece { domain: Conjunct::universe(inputs), values: vec![Row::zero(); outputs] }];
-    for problem in problems.into_iter().filter_map(Conjunct::simplified) {
-        sums = sums_of(&sums, &least_of(&mut by_integer_programming(&problem, outputs)?)?)?;
+    for part in parts.into_iter().filter_map(Conjunct::simplified) {
+        let Some(problem) = Problem::of(&part, outputs)? else { return Ok(Vec::new()) };
+        sums = sums_of(&sums, &by_integer_programming(&problem)?)?;
     }
     Ok(vec![sums])
+}
+
+/// The set without a *ceiling*, and that ceiling: an upper bound on the first output, as `i < n`, in an input that no
+/// other bound has. It only tells whether the least point is in the set, but would split the search into cases of `n`.
+fn without_ceiling(set: &Conjunct, first: usize) -> Option<(Conjunct, Row)> {
+    let all = set.flattened();
+    let has_one_bound = |input: usize| all.rows().filter(|row| row.uses(input) && row.width() > first).count() == 1;
+    let is_ceiling = |row: &Row| {
+        row.last() == Some(first) && row.sign(first) < 0 && row.truncated(first).columns().any(has_one_bound)
+    };
+    let index =
+        set.inequalities().iter().position(is_ceiling).filter(|_| set.existentials() == 0 && first < set.dims())?;
+    let mut rest = set.system().clone();
+    let ceiling = rest.inequalities.remove(index);
+    Some((set.with_system(rest), ceiling))
+}
+
+/// The `pieces` where their first value meets the `ceiling`.
+fn under(ceiling: &Row, pieces: Candidates) -> Result<Candidates> {
+    let mut lower = Vec::new();
+    for FunctionPiece { mut domain, values } in pieces {
+        let mut room = ceiling.clone();
+        let factor = room.take(domain.dims());
+        domain.add_inequality(room + values[0].scaled(&factor));
+        lower.extend(domain.if_nonempty()?.map(|domain| FunctionPiece { domain, values }));
+    }
+    Ok(lower)
 }
 
 /// The sum of two functions, where both are defined.
@@ -108,21 +140,46 @@ fn sums_of(first: &[FunctionPiece], second: &[FunctionPiece]) -> Result<Vec<Func
 
 /// Gomory cuts can pile floors on floors where a [table of lines](super::optimal_lines) is short,
 /// and such a table can be huge where a few cuts suffice. So the two race.
-fn by_integer_programming(set: &Conjunct, outputs: usize) -> Result<Vec<Candidates>> {
+fn by_integer_programming(problem: &Problem) -> Result<Candidates> {
+    let (set, outputs) = (problem.set, problem.outputs());
     let inputs = set.dims() - outputs;
-    if set.existentials() > 0 {
-        return set.lexmin_of_slices(outputs);
-    }
     let mut lines = LineSearch::new(set, outputs);
     let head_start = HEAD_START[usize::from(inputs > 1 || outputs == 1)];
     let turns = [head_start, if inputs > 1 { head_start } else { POLLS_FOR_LINES }];
-    let mut by_cuts = || least_of(&mut set.lexmin_of_slices(outputs)?);
-    let found = budget::race(turns, &mut by_cuts, vec![&mut || lines.finish().map(Some)])?;
-    if inputs > 1 || found.iter().map(|piece| piece.domain.floors().len()).sum::<usize>() <= FEW_FLOORS {
-        return Ok(vec![found]);
+    let mut by_cuts = || least_of(&mut problem.solve_in_slices()?);
+    let found = match set.existentials() {
+        0 => budget::race(turns, &mut by_cuts, vec![&mut || lines.finish().map(Some)])?,
+        _ => by_cuts()?,
+    };
+    if found.iter().map(|piece| piece.domain.floors().len()).sum::<usize>() <= FEW_FLOORS {
+        return Ok(found);
     }
-    let table = budget::attempt(POLLS_FOR_LINES + 20 * length(&found) as u64, || lines.finish())?;
-    Ok(vec![table.filter(|table| length(table) < length(&found)).unwrap_or(found)])
+    let shorten = || match (set.existentials(), inputs) {
+        (0, 1) => lines.finish().map(Some),
+        (0, _) => within_own_hull(problem, &found),
+        _ => with_floors_for_existentials(problem),
+    };
+    let other = budget::attempt(POLLS_FOR_LINES + 20 * length(&found) as u64, shorten)?.flatten();
+    Ok(other.filter(|other| length(other) < length(&found)).unwrap_or(found))
+}
+
+/// The optimum once more, if all existentials can go. Neither spelling of a set always gives the shorter one.
+fn with_floors_for_existentials(problem: &Problem) -> Result<Option<Candidates>> {
+    let plain = problem.set.clone().with_fewest_existentials()?.filter(|set| set.existentials() == 0);
+    plain.map(|set| least_of(&mut candidates(&set, problem.outputs())?)).transpose()
+}
+
+/// The `optimum` once more, if its equalities make the problem easy. They hold at each least point, so adding them to
+/// the set changes none. Under a tiled schedule, cuts may spell out in many floors that a source is just `t - 1`.
+fn within_own_hull(problem: &Problem, optimum: &[FunctionPiece]) -> Result<Option<Candidates>> {
+    let (mut graphs, mut slice) = (Vec::new(), problem.set.clone());
+    for graph in optimum.iter().filter_map(FunctionPiece::graph) {
+        graphs.extend(Context::new(&graph)?);
+    }
+    let Some((_, equalities)) = hull_equalities(&mut graphs, slice.dims())? else { return Ok(None) };
+    equalities.into_iter().for_each(|row| slice.add_equality(row));
+    let Some(slice) = slice.simplified().filter(|slice| slice != problem.set) else { return Ok(None) };
+    Problem::of(&slice, problem.outputs())?.filter(|problem| !problem.is_hard()).map(Problem::solve).transpose()
 }
 
 fn length(pieces: &[FunctionPiece]) -> usize {

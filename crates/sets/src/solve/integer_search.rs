@@ -109,11 +109,7 @@ fn search_unbounded(bounded: Vec<Row>, unbounded: &[Row]) -> Result<Option<Row>>
     let Some(mut point) = System::of_inequalities(bounded).find_point()? else {
         return Ok(None);
     };
-    let tableau = Tableau::of(&cone)?.expect("each unbounded row rises along some ray");
-    let ray: Vec<_> = (0..cone.width()).map(|variable| tableau.sample(variable)).collect();
-    let scale = ray.iter().fold(Int::ONE, |scale, value| scale.lcm(value.denominator()));
-    let direction =
-        Row::from_coefficients(ray.iter().map(|value| value.numerator() * scale.div_floor(value.denominator())));
+    let direction = Tableau::of(&cone)?.expect("each unbounded row rises along some ray").scaled_sample(cone.width());
     let distance =
         unbounded.iter().map(|row| -row.at(&point).div_floor(&row.dot(&direction))).max().unwrap_or_default();
     point.add_scaled(&distance, &direction);

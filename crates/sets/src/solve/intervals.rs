@@ -45,11 +45,12 @@ impl Intervals {
 
     /// What those of `rows` that use just one of the first `width` columns say.
     pub fn of_rows(rows: &[Row], width: usize) -> Intervals {
+        if !rows.iter().any(|row| row.only_column().is_some_and(|column| row.sign(column) < 0)) {
+            return Intervals(SmallVec::new());
+        }
         // Both ends are kept as upper bounds: one on `-x` and one on `x`.
         let ends = |sign: i32| {
-            let column = move |row: &Row| {
-                row.last().filter(|&last| row.sign(last) == sign && last < width && !row.uses_any(0..last))
-            };
+            let column = move |row: &Row| row.only_column().filter(|&only| only < width && row.sign(only) == sign);
             let end =
                 move |row: &Row| column(row).map(|column| (column, row.offset().div_floor(&row.get(column).abs())));
             let mut ends: SmallVec<[(usize, Int); 8]> = rows.iter().filter_map(end).collect();
@@ -57,8 +58,7 @@ impl Intervals {
             ends.dedup_by_key(|(column, _)| *column);
             ends
         };
-        let above = ends(-1);
-        let below = if above.is_empty() { SmallVec::new() } else { ends(1) };
+        let (above, below) = (ends(-1), ends(1));
         let interval = |(column, most): (usize, Int)| {
             let index = below.binary_search_by_key(&column, |(column, _)| *column).ok()?;
             Some((column, (-&below[index].1, most)))

@@ -12,6 +12,7 @@
 
 use std::ops::Range;
 
+use super::back_substitution::{Plan, Rule, apply_rules};
 use super::intervals::Intervals;
 use super::leading_digits::DigitOrder;
 use super::pip::{self, Leaf};
@@ -19,20 +20,13 @@ use super::shadow::{Shadow, is_wide_slab, real_shadow};
 use super::system::{make_primitive, solve_for};
 use super::unknowns::{Unknowns, steepest_unknown};
 use super::{Conjunct, Context, FunctionPiece, System};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::num::{Int, Row};
 
-/// How an unknown follows from the earlier ones.
-enum Rule {
-    Equal(Row),
-    LeastAbove(Vec<Row>),
-    /// It only has to exist, and it does.
-    Projected,
-    /// Integer programming decides it.
-    Hard,
-}
-
-struct Problem {
+/// The search for the least outputs of a set, after all steps that need no integer programming.
+#[derive(Clone)]
+pub(crate) struct Problem<'a> {
+    pub set: &'a Conjunct,
     system: System,
     rules: Vec<Rule>,
     /// So many of the first unknowns are minimised. The others only have to exist.
@@ -45,38 +39,44 @@ struct Problem {
 impl Conjunct {
     /// The least values of the last `outputs` dimensions, on disjoint domains that are not empty.
     pub fn lexmin(&self, outputs: usize) -> Result<Vec<FunctionPiece>> {
-        Ok(self.lexmin_within(outputs, usize::MAX)?.unwrap_or_default())
-    }
-
-    /// `None` if it needs integer programming.
-    pub fn lexmin_by_shadows(&self, outputs: usize) -> Result<Option<Vec<FunctionPiece>>> {
-        match Problem::easiest(self, outputs)? {
-            Some(problem) if problem.hard().next().is_some() => Ok(None),
-            problem => problem.map_or(Ok(Some(Vec::new())), |problem| problem.solve(0)),
-        }
+        Problem::of(self, outputs)?.map_or(Ok(Vec::new()), Problem::solve)
     }
 
     /// `None` if integer programming needs more than `cuts` cuts in a row.
     pub fn lexmin_within(&self, outputs: usize, cuts: usize) -> Result<Option<Vec<FunctionPiece>>> {
-        Problem::easiest(self, outputs)?.map_or(Ok(Some(Vec::new())), |problem| problem.solve(cuts))
+        Problem::of(self, outputs)?.map_or(Ok(Some(Vec::new())), |problem| problem.solve_within(cuts))
     }
 }
 
-impl Problem {
+impl<'a> Problem<'a> {
     /// With the floors of the outputs in front if only that avoids integer programming; `None` if there is no solution.
-    fn easiest(set: &Conjunct, outputs: usize) -> Result<Option<Problem>> {
+    pub fn of(set: &'a Conjunct, outputs: usize) -> Result<Option<Problem<'a>>> {
         let Some(problem) = Problem::reduced(set, outputs, None)? else { return Ok(None) };
         let Some(order) = problem.hard().next().and_then(|_| set.digit_order(outputs)) else {
             return Ok(Some(problem));
         };
         let by_digits = Problem::reduced(set, outputs, Some(order))?;
-        Ok(by_digits.map(|by_digits| if by_digits.hard().next().is_none() { by_digits } else { problem }))
+        Ok(by_digits.map(|by_digits| if by_digits.is_hard() { problem } else { by_digits }))
     }
 
-    fn solve(self, cuts: usize) -> Result<Option<Vec<FunctionPiece>>> {
+    pub fn outputs(&self) -> usize {
+        self.outputs.len()
+    }
+
+    /// Whether it needs integer programming.
+    pub fn is_hard(&self) -> bool {
+        self.hard().next().is_some()
+    }
+
+    pub fn solve(self) -> Result<Vec<FunctionPiece>> {
+        Ok(self.solve_within(usize::MAX)?.unwrap_or_default())
+    }
+
+    /// `None` if integer programming needs more than `cuts` cuts in a row.
+    pub fn solve_within(self, cuts: usize) -> Result<Option<Vec<FunctionPiece>>> {
         let mut solutions = Vec::new();
         let hard: Vec<usize> = self.hard().collect();
-        let Problem { system, rules, leading, outputs: forms, context } = self;
+        let Problem { system, rules, leading, outputs: forms, context, .. } = self;
         let place = |column: usize| hard.binary_search(&column).unwrap_or_else(|_| column + hard.len() - rules.len());
         let system = system.map_rows(|row| row.remap(place));
         let leaves = match hard.len() {
@@ -95,7 +95,7 @@ impl Problem {
     }
 
     /// The problem with all rules that need no integer programming; `None` if it has no solution.
-    fn reduced(set: &Conjunct, outputs: usize, order: Option<DigitOrder>) -> Result<Option<Problem>> {
+    fn reduced(set: &'a Conjunct, outputs: usize, order: Option<DigitOrder>) -> Result<Option<Problem<'a>>> {
         let Unknowns { count, mut system, given, .. } = Unknowns::of(set, outputs);
         let Some(context) = Context::new(&given)? else { return Ok(None) };
         let (mut leading, mut outputs) = (outputs, Vec::from_iter((0..outputs).map(Row::var)));
@@ -105,7 +105,7 @@ impl Problem {
             leading = order.leading;
         }
         let mut problem =
-            Problem { system, rules: (0..count).map(|_| Rule::Hard).collect(), leading, outputs, context };
+            Problem { set, system, rules: (0..count).map(|_| Rule::Hard).collect(), leading, outputs, context };
         let is_feasible = problem.substitute_equalities()?
             && problem.take_exact_shadows()?
             && problem.update_context()?
@@ -211,7 +211,7 @@ impl Problem {
 
     /// Projects out one unknown after another: those that only have to exist in any order, and then the last one.
     fn take_exact_shadows(&mut self) -> Result<bool> {
-        while self.hard().next().is_some() {
+        while self.is_hard() {
             let known = self.system.equalities.len();
             if self.system.merge_inequalities().is_none()
                 || known < self.system.equalities.len() && !self.substitute_equalities()?
@@ -297,99 +297,4 @@ fn minimize_in_turn(system: System, unknowns: usize, context: Context) -> Result
         values.push(least.map(Row::constant));
     }
     Ok(vec![(context, values)])
-}
-
-/// How the outputs of a problem follow from the values of its hard unknowns.
-#[derive(Clone, Copy)]
-struct Plan<'a> {
-    /// For the unknowns that are minimised.
-    rules: &'a [Rule],
-    unknowns: usize,
-    outputs: &'a [Row],
-}
-
-/// Extends `values` to all outputs, splitting the context where the greatest lower bound changes.
-fn apply_rules(
-    plan: Plan,
-    mut context: Context,
-    mut hard: &[Option<Row>],
-    mut values: Vec<Row>,
-    solutions: &mut Vec<FunctionPiece>,
-) -> Result<()> {
-    let unbounded = || Error::unbounded("there is no optimum, because the set is unbounded in that direction");
-    let in_context = |row: &Row, values: &[Row]| {
-        let known = row.terms().take_while(|(column, _)| *column < values.len());
-        known.fold(row.remove_columns(0..plan.unknowns), |sum, (unknown, factor)| sum + values[unknown].scaled(&factor))
-    };
-    while let Some(rule) = plan.rules.get(values.len()) {
-        let value = match rule {
-            Rule::Equal(value) => in_context(value, &values),
-            Rule::Hard => hard.split_off_first().cloned().flatten().ok_or_else(unbounded)?,
-            Rule::Projected => unreachable!("an unknown that is minimised keeps its bounds"),
-            Rule::LeastAbove(rows) => {
-                let bounds =
-                    rows.iter().map(|row| LowerBound { factor: row.get(values.len()), rest: in_context(row, &values) });
-                let mut cases = greatest_bounds(context, bounds.collect())?;
-                let value;
-                (context, value) = cases.pop().ok_or_else(unbounded)?;
-                for (case, value) in cases {
-                    apply_rules(plan, case, hard, [&values[..], &[value]].concat(), solutions)?;
-                }
-                value
-            }
-        };
-        values.push(value);
-    }
-    let values = plan.outputs.iter().map(|form| in_context(form, &values)).collect();
-    solutions.push(FunctionPiece { domain: context.into_set(), values });
-    Ok(())
-}
-
-/// `factor * x + rest >= 0`
-struct LowerBound {
-    factor: Int,
-    rest: Row,
-}
-
-impl LowerBound {
-    /// The condition that this bound is at least as great as `other`.
-    fn covers(&self, other: &LowerBound) -> Row {
-        let mut row = other.rest.clone();
-        row.combine(&self.factor, &-&other.factor, &self.rest);
-        row
-    }
-}
-
-/// Splits `context` into the cases in which each bound is the greatest, with its value rounded up.
-fn greatest_bounds(mut context: Context, candidates: Vec<LowerBound>) -> Result<Vec<(Context, Row)>> {
-    let mut bounds: Vec<LowerBound> = Vec::new();
-    'candidates: for candidate in candidates {
-        for index in (0..bounds.len()).rev() {
-            if context.obviously_implies(&bounds[index].covers(&candidate))? {
-                continue 'candidates;
-            } else if context.obviously_implies(&candidate.covers(&bounds[index]))? {
-                bounds.remove(index);
-            }
-        }
-        bounds.push(candidate);
-    }
-    if let [only] = &bounds[..] {
-        let value = -context.floor_of(only.rest.clone(), only.factor.clone())?;
-        return Ok(vec![(context, value)]);
-    }
-    // Where bounds are equal, the one that is tried last counts as the greatest. A bound that is nowhere the greatest
-    // is left out of the conditions of the later ones.
-    let (mut cases, mut winners) = (Vec::new(), Vec::new());
-    while let Some(bound) = bounds.pop() {
-        let strictly = bounds.iter().map(|rival| rival.covers(&bound).complement());
-        let mut conditions: Vec<Row> = strictly.chain(winners.iter().map(|winner| bound.covers(winner))).collect();
-        conditions.iter_mut().for_each(Row::tighten);
-        let mut case = context.clone();
-        if case.assume_all(&System::of_inequalities(conditions))? && !case.is_empty()? {
-            let value = -case.floor_of(bound.rest.clone(), bound.factor.clone())?;
-            cases.push((case, value));
-            winners.push(bound);
-        }
-    }
-    Ok(cases)
 }

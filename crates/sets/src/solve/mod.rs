@@ -1,6 +1,8 @@
 //! Everything about one conjunction of affine constraints over the integers.
 //! Variables are columns; nothing here knows a name or a space.
 
+mod affine_hull;
+mod back_substitution;
 mod conjunct;
 mod context;
 mod dictionary;
@@ -38,12 +40,15 @@ mod test_set;
 mod tests;
 mod unknowns;
 
+pub use affine_hull::hull_equalities;
+pub(crate) use affine_hull::point_off;
 pub use conjunct::Conjunct;
 pub use context::Context;
 pub use floor::Floor;
 pub use function_piece::FunctionPiece;
 pub use generators::Generators;
 pub use least_point::{LeastPoint, Rounding};
+pub(crate) use lexmin::Problem;
 pub use loops::Loops;
 pub use obvious::Bounds;
 pub use points::{Points, points};

@@ -34,9 +34,7 @@ impl Conjunct {
     pub fn obvious_bounds(&self, dims: Range<usize>) -> Bounds {
         let mut bounds = smallvec![(i64::MIN, i64::MAX); dims.len()];
         for (index, row) in self.system.rows().enumerate() {
-            let Some(dim) =
-                row.last().filter(|last| dims.contains(last) && !row.uses_any(0..*last) && row.get(*last).is_unit())
-            else {
+            let Some(dim) = row.only_column().filter(|only| dims.contains(only) && row.get(*only).is_unit()) else {
                 continue;
             };
             let Some(value) = (-row.offset() * row.get(dim)).to_i64() else { continue };

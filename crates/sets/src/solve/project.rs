@@ -126,18 +126,28 @@ impl Conjunct {
     /// or as a list of runs or of rays if that takes less time.
     fn with_one_group_solved(&self) -> Result<Vec<Conjunct>> {
         let solve = || {
-            let (group, others) = self.split_off_group();
-            let pieces = group.lexmin_of_slices(0)?.into_iter().flatten();
+            let first = self.existential_columns().start;
+            let group = self.system.linked_to(vec![first], &|column| column >= first);
+            let (others, own) =
+                self.split_off(&|row| row.last().is_some_and(|last| last >= first && !group.contains(&last)));
+            let pieces = own.lexmin_of_slices(0)?.into_iter().flatten();
             Ok(pieces.map(|piece| piece.domain.intersect(&others)).collect())
         };
-        let (quantified, plain) = self.split_off_existentials();
+        // Either list costs more to plan than most of these problems do to solve.
+        if let Some(pieces) = budget::attempt(POLLS_BEFORE_LISTING, solve)? {
+            return Ok(pieces);
+        }
+        let (mut quantified, plain) = self.split_off(&|row| row.uses_any(self.existential_columns()));
+        quantified.remove_unused_floors();
+        let solve_within =
+            |polls: u64| if polls > POLLS_BEFORE_LISTING { budget::attempt(polls, solve) } else { Ok(None) };
         if let Some(residues) = Residues::of(&quantified, MOST_RESIDUES)? {
-            if let Some(pieces) = budget::attempt(residues.polls() + POLLS_BEFORE_LISTING, solve)? {
+            if let Some(pieces) = solve_within(residues.polls())? {
                 return Ok(pieces);
             }
             return Ok(residues.rays()?.iter().map(|ray| ray.intersect(&plain)).collect());
         } else if let Some(loops) = Loops::over(self)? {
-            if let Some(pieces) = budget::attempt(loops.polls() + POLLS_BEFORE_LISTING, solve)? {
+            if let Some(pieces) = solve_within(loops.polls())? {
                 return Ok(pieces);
             } else if let Some(runs) = self.as_runs(usize::MAX, MOST_LISTED)? {
                 return Ok(runs);
@@ -146,27 +156,16 @@ impl Conjunct {
         solve()
     }
 
-    /// Two sets whose intersection is this one: the rows with existentials, and the others.
-    fn split_off_existentials(&self) -> (Conjunct, Conjunct) {
-        let (first, mut plain) = (self.existential_columns().start, self.system.clone());
-        let take = |rows: &mut Vec<Row>| rows.extract_if(.., |row| row.width() > first).collect();
-        let rows = System { equalities: take(&mut plain.equalities), inequalities: take(&mut plain.inequalities) };
-        let mut quantified = Conjunct { existentials: self.existentials, ..self.with_system(rows) };
-        quantified.remove_unused_floors();
-        (quantified, self.with_system(plain))
-    }
-
-    /// Two sets whose intersection is this one: the second has the rows of the existentials
-    /// that no chain of rows links to the first existential.
-    fn split_off_group(&self) -> (Conjunct, Conjunct) {
-        let first = self.existential_columns().start;
-        let (mut group, mut linked) = (self.clone(), Row::var(first));
-        let mut others: Vec<Row> = group.system.inequalities.extract_if(.., |row| row.width() > first).collect();
-        while let Some(index) = others.iter().position(|row| linked.columns().any(|column| row.uses(column))) {
-            let row = others.remove(index);
-            row.columns().filter(|&column| column >= first).for_each(|column| linked.set(column, 1.into()));
-            group.system.inequalities.push(row);
-        }
-        (group, Conjunct { existentials: self.existentials, ..self.with_system(System::of_inequalities(others)) })
+    /// Two sets with the same columns: one with the rows that are `wanted`, and one with the others.
+    /// If no existential is in both, this set is their intersection.
+    fn split_off(&self, wanted: &dyn Fn(&Row) -> bool) -> (Conjunct, Conjunct) {
+        let mut rest = self.system.clone();
+        let take = |rows: &mut Vec<Row>| rows.extract_if(.., |row| wanted(row)).collect();
+        let taken = System { equalities: take(&mut rest.equalities), inequalities: take(&mut rest.inequalities) };
+        let with_rows = |system: System| {
+            let existentials = system.width().saturating_sub(self.existential_columns().start);
+            Conjunct { existentials, ..self.with_system(system) }
+        };
+        (with_rows(taken), with_rows(rest).with_witness(self.witness.clone()))
     }
 }

@@ -184,10 +184,12 @@ impl Conjunct {
         let is_flat = [true, true, false, false];
         for (bound, is_flat) in floor.definition(column).into_iter().chain(as_digit.into_iter().flatten()).zip(is_flat)
         {
+            let key = bound.axis_key();
+            if self.inequalities().iter().all(|row| row.axis_key() != key) {
+                continue;
+            }
             self.system.inequalities.retain(|row| {
-                if row.axis_key() != bound.axis_key() {
-                    return true;
-                } else if row.is_opposite(&bound) {
+                if row.is_opposite(&bound) {
                     match (row.offset() + bound.offset()).signum() {
                         -1 => consequences.push(Row::constant(Int::ONE)),
                         0 if is_flat => consequences.push(row.clone()),

@@ -3,7 +3,7 @@
 //! Gomory cuts can shave a thin polyhedron for very long. But a thin polyhedron has a
 //! direction with few integer values, and each value gives a slice with one unknown fewer.
 
-use super::{Conjunct, FunctionPiece};
+use super::{Conjunct, FunctionPiece, Problem};
 use crate::error::Result;
 use crate::num::{Int, Row};
 
@@ -11,37 +11,39 @@ use crate::num::{Int, Row};
 /// nest one more floor in the answer, so a few slices are better than a few cuts.
 const CUTS_AND_SLICES: [(usize, usize); 2] = [(2, 8), (16, 64)];
 
-impl Conjunct {
-    /// The [`lexmin`](Conjunct::lexmin) of each of some conjuncts whose union is this one.
+impl Problem<'_> {
+    /// The [`lexmin`](Conjunct::lexmin) of each of some conjuncts whose union is the problem's set.
     /// Usually that is this one alone.
-    pub fn lexmin_of_slices(&self, outputs: usize) -> Result<Vec<Vec<FunctionPiece>>> {
+    pub fn solve_in_slices(&self) -> Result<Vec<Vec<FunctionPiece>>> {
         for (cuts, most) in CUTS_AND_SLICES {
-            if let Some(solutions) = self.lexmin_within(outputs, cuts)? {
+            if let Some(solutions) = self.clone().solve_within(cuts)? {
                 return Ok(vec![solutions]);
             }
-            let is_hard = self.hard_unknowns(outputs);
-            if let Some(slices) = self.thinnest_slices(|column| is_hard[column], most)? {
+            let hard = self.set.hard_unknowns(self.outputs());
+            if let Some(slices) = self.set.thinnest_slices(|column| hard.contains(&column), most)? {
                 let mut groups = Vec::new();
                 for slice in slices {
-                    groups.extend(slice.reduced()?.map(|slice| slice.lexmin_of_slices(outputs)).transpose()?);
+                    let Some(slice) = slice.reduced()? else { continue };
+                    groups.append(&mut slice.lexmin_of_slices(self.outputs())?);
                 }
-                return Ok(groups.into_iter().flatten().collect());
+                return Ok(groups);
             }
         }
-        Ok(vec![self.lexmin(outputs)?])
+        Ok(vec![self.clone().solve()?])
+    }
+}
+
+impl Conjunct {
+    /// See [`Problem::solve_in_slices`].
+    pub(super) fn lexmin_of_slices(&self, outputs: usize) -> Result<Vec<Vec<FunctionPiece>>> {
+        Problem::of(self, outputs)?.map_or(Ok(Vec::new()), |problem| problem.solve_in_slices())
     }
 
-    /// Marks the unknowns that a chain of rows links to one with a steep coefficient. No other causes a cut.
-    fn hard_unknowns(&self, outputs: usize) -> Vec<bool> {
-        let is_unknown = self.dependent_columns(self.dims - outputs..self.dims);
-        let (system, mut is_hard) = (self.flattened(), vec![false; self.width()]);
-        let mut rows: Vec<&Row> = system.rows().collect();
-        while let Some(index) = rows.iter().position(|row| {
-            row.terms().any(|(column, factor)| is_hard[column] || is_unknown[column] && !factor.is_unit())
-        }) {
-            rows.swap_remove(index).columns().for_each(|column| is_hard[column] = is_unknown[column]);
-        }
-        is_hard
+    /// The unknowns that are linked to one with a steep coefficient. No other causes a cut.
+    fn hard_unknowns(&self, outputs: usize) -> Vec<usize> {
+        let (is_unknown, system) = (self.dependent_columns(self.dims - outputs..self.dims), self.flattened());
+        let is_steep = |&column: &usize| is_unknown[column] && system.rows().any(|row| row.get(column).abs() > 1);
+        system.linked_to((0..self.width()).filter(is_steep).collect(), &|column| is_unknown[column])
     }
 
     /// The set cut into one slice for each value of a form: of the unknown columns and the rows that use them,

@@ -139,6 +139,8 @@ impl System {
         }
         // The keys of the latest rows that are kept, side by side for a quick search.
         let (mut keys, mut kept) = ([0; FEW_ROWS], 0_usize);
+        // A Bloom filter of those keys, which spares most rows the search.
+        let mut seen = 0_u64;
         for index in 0..rows.len() {
             let (earlier, rest) = rows.split_at_mut(index);
             let row = &rest[0];
@@ -147,7 +149,10 @@ impl System {
                 continue;
             }
             let (key, mut is_new) = (row.axis_key(), true);
-            for (slot, _) in keys[..kept.min(FEW_ROWS)].iter().enumerate().filter(|(_, other)| **other == key) {
+            let mark = 1 << (key.wrapping_mul(0x9e37_79b9) >> 26);
+            let searched = if seen & mark == 0 { 0 } else { kept.min(FEW_ROWS) };
+            seen |= mark;
+            for (slot, _) in keys[..searched].iter().enumerate().filter(|(_, other)| **other == key) {
                 // Kept row `k` has slot `k % FEW_ROWS`, until a later one takes that.
                 let other = &mut earlier[kept - 1 - (kept - 1 - slot) % FEW_ROWS];
                 if row.is_parallel(other) {

@@ -80,14 +80,8 @@ pub(super) enum Role {
 }
 
 impl Default for Tableau {
-    fn default() -> Tableau {
-        Tableau::new()
-    }
-}
-
-impl Tableau {
     /// The whole space.
-    pub fn new() -> Tableau {
+    fn default() -> Tableau {
         Tableau {
             columns: smallvec![Column::Vacant],
             variables: Vec::with_capacity(12),
@@ -96,10 +90,12 @@ impl Tableau {
             next_id: 0,
         }
     }
+}
 
+impl Tableau {
     /// `None` if the system has no rational point.
     pub fn of(system: &System) -> Result<Option<Tableau>> {
-        let mut tableau = Tableau::new();
+        let mut tableau = Tableau::default();
         Ok(tableau.add_system(system)?.then_some(tableau))
     }
 
@@ -192,6 +188,13 @@ impl Tableau {
     /// A variable's value at the sample.
     pub fn sample(&self, variable: usize) -> Ratio {
         self.variables.get(variable).filter(|equation| equation.uses(DENOMINATOR)).map_or(Ratio::ZERO, value)
+    }
+
+    /// The least positive multiple of the sample's first `width` variables that is an integer point.
+    pub fn scaled_sample(&self, width: usize) -> Row {
+        let values: Vec<Ratio> = (0..width).map(|variable| self.sample(variable)).collect();
+        let scale = values.iter().fold(Int::ONE, |scale, value| scale.lcm(value.denominator()));
+        Row::from_coefficients(values.iter().map(|value| value.numerator() * scale.div_floor(value.denominator())))
     }
 
     /// The sample rounded down, and the first variable that this changes.

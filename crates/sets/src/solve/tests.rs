@@ -168,7 +168,10 @@ fn the_next_number_with_given_digits_needs_no_integer_programming() {
             set.add_inequality(-digit + rng.i64(least..radix));
             place *= radix * rng.i64(1..3);
         }
-        let pieces = set.clone().simplified().unwrap().lexmin_by_shadows(1).unwrap().unwrap();
+        let simplified = set.clone().simplified().unwrap();
+        let problem = super::Problem::of(&simplified, 1).unwrap().unwrap();
+        assert!(!problem.is_hard());
+        let pieces = problem.solve().unwrap();
         for x in (0..40).map(|_| rng.i64(-2 * place..2 * place)) {
             let next = (x..).find(|&a| set.obviously_holds(&to_row(&[x, a]))).unwrap();
             let holders = pieces.iter().filter(|piece| piece.domain.obviously_holds(&to_row(&[x])));

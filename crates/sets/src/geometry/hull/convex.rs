@@ -8,11 +8,10 @@
 //!
 //! E. Balas, "Disjunctive programming: properties of the convex hull of feasible points", 1998.
 
-use super::affine::equalities;
 use crate::error::Result;
 use crate::num::{Int, Row};
 use crate::set::{Conjunct, Union};
-use crate::solve::{Context, Generators, Polyhedron, System};
+use crate::solve::{Context, Generators, Polyhedron, System, hull_equalities};
 
 /// Up to this many vertices for each polyhedron, listing them is cheaper than projecting out the
 /// weights.
@@ -33,7 +32,7 @@ pub fn convex_hull(union: &Union) -> Result<Union> {
 /// point; `None` if there is no such point.
 fn tightened_relaxation(set: &Conjunct) -> Result<Option<Polyhedron>> {
     let Some(mut context) = Context::new(set)? else { return Ok(None) };
-    let hull = equalities(std::slice::from_mut(&mut context), set.dims())?;
+    let hull = hull_equalities(std::slice::from_mut(&mut context), set.dims())?;
     let (Some((_, equalities)), Some(relaxation)) = (hull, Polyhedron::around(set)?) else { return Ok(None) };
     let mut inequalities = relaxation.system().inequalities.clone();
     for row in &mut inequalities {

@@ -5,5 +5,5 @@ mod convex;
 #[cfg(test)]
 mod tests;
 
-pub use affine::{affine_hull, equalities};
+pub use affine::affine_hull;
 pub use convex::{convex_hull, hull_of_polyhedra};

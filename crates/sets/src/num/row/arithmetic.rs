@@ -168,9 +168,13 @@ impl Row {
     /// Makes the coefficients coprime, keeping the integer solutions of `self >= 0`.
     #[inline]
     pub fn tighten(&mut self) {
-        if matches!(&self.0, Form::Narrow(row) if row.ends_in_unit()) {
-            return;
+        if !matches!(&self.0, Form::Narrow(row) if row.ends_in_unit()) {
+            self.divide_by_content();
         }
+    }
+
+    #[inline(never)]
+    fn divide_by_content(&mut self) {
         let content = self.content();
         if content > 1 {
             self.divide(&content);
@@ -178,7 +182,6 @@ impl Row {
     }
 
     /// Divides by the gcd of all entries, keeping the rational solutions of `self >= 0`.
-    #[inline]
     pub fn reduce(&mut self) {
         let common = match &self.0 {
             Form::Narrow(row) => row.content(row.offset.unsigned_abs()).into(),

@@ -169,6 +169,15 @@ impl Row {
         }
     }
 
+    /// The column in use, if there is just one.
+    #[inline]
+    pub fn only_column(&self) -> Option<usize> {
+        match &self.0 {
+            Form::Narrow(row) => row.support.is_power_of_two().then(|| row.support.trailing_zeros() as usize),
+            _ => self.last().filter(|&last| !self.uses_any(0..last)),
+        }
+    }
+
     /// The last column in use among those before `end`.
     #[inline]
     pub fn last_before(&self, end: usize) -> Option<usize> {
