@@ -4,6 +4,7 @@
 //! Each workload is one script in one process on one thread; the least of five runs counts.
 
 mod agreement;
+mod applications;
 mod caches;
 mod layouts;
 mod loops;
@@ -84,6 +85,7 @@ fn main() -> std::io::Result<ExitCode> {
         random::workloads(),
         loops::workloads(),
         layouts::workloads(),
+        applications::workloads(),
         scaling::workloads(),
         caches::workloads(),
         start_up,

@@ -2,7 +2,7 @@
 //!
 //! Nothing here knows a variable, so a function's body can be parsed long before it runs. The `builder` has its rules
 //! in `statement` and `expression` (the calculator), `literal` (pieces and tuples), and `term` with `product` and
-//! `comparison`. `plain` takes the grammar's shortcuts apart, and `mistakes` has the messages for the grammar's error productions.
+//! `comparison`. `plain` takes the grammar's shortcuts apart, and `mistakes` has the messages for its error productions.
 
 mod builder;
 mod comparison;
