@@ -1,4 +1,4 @@
-//! Workloads that count the cache misses of a kernel, each at two sizes ten times apart.
+//! Workloads that count the cache misses of a kernel, each at sizes that are ten times apart.
 
 use zpoly::ScopReader;
 
@@ -37,7 +37,7 @@ pub fn workloads() -> Vec<Workload> {
         let source = format!("void kernel(int n, double A[n][n], double B[n][n], double C[n][n]) {{ {loops} }}");
         let scop = ScopReader::new().parse("kernel.c", &source).and_then(|scops| scops[0].to_saved());
         let scop = scop.expect("the kernel is a SCoP");
-        for size in [100, 1000] {
+        for size in [100, 1000, 10000] {
             let script = format!("misses(substitute(scop(\"{scop}\"), \"n\", {size}), 64, 32768);");
             workloads.push(Workload::new(format!("misses of {name}, n = {size}"), script).with(Agreement::BeyondIscc));
         }

@@ -105,7 +105,7 @@ pub static QUESTIONS: Area = Area {
              "The same for a tree and its dependences.", nest!("parallel_loops({ S[i, j] -> S[i, j + 1] }, tile(tree P, 0, (4, 4)))")),
         row!(["parallel_loops"], (dependences: Map, schedule: Map) -> List,
              strings(Validity::of_map(dependences, schedule)?.parallel_loops(&tree_of_times(schedule)?)?),
-             "The same for a flat schedule.", "parallel_loops({ S[i, j] -> S[i, j + 1] }, { S[i, j] -> [j, i] })"),
+             "The same for a flat schedule.", "parallel_loops({ S[i, j, k] -> S[i, j + 1, k] }, { S[i, j, k] -> [j, i, k] })"),
         row!(["parallel"], (p: Scop, name: Any) -> Boolean, p.why_in_order(&loop_name(name)?)?.is_none(),
              "Whether this loop carries no dependence.", nest!(r#"why parallel(P, "i")"#)).explains(carried),
         row!(["legal"], (dependences: Map, schedule: Map) -> Boolean, Validity::of_map(dependences, schedule)?.objection(schedule)?.is_none(),

@@ -188,7 +188,8 @@ fn folds_are_compared_by_their_values() {
         False
         False
         True
-    "#]].assert_eq(&run(&[], script));
+    "#]]
+    .assert_eq(&run(&[], script));
 }
 
 #[test]
