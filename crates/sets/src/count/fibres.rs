@@ -13,7 +13,6 @@ use crate::error::Result;
 use crate::num::Row;
 use crate::set::{Conjunct, Floor};
 use crate::solve::{System, euclid_step};
-use crate::sorting::Sorting;
 
 /// What the columns of some [`Fibres`] mean.
 pub struct Layout {
@@ -150,19 +149,7 @@ impl Fibres {
 
     /// The variables that a chain of constraints links to `variable`.
     pub fn factor_of(&self, variable: usize) -> Vec<usize> {
-        let (mut factor, mut next) = (vec![variable], 0);
-        while let Some(&linked) = factor.get(next) {
-            for row in self.set.inequalities().iter().filter(|row| row.uses(linked)) {
-                for &other in &self.variables {
-                    if row.uses(other) && !factor.contains(&other) {
-                        factor.push(other);
-                    }
-                }
-            }
-            next += 1;
-        }
-        factor.put_in_order();
-        factor
+        self.set.system().linked_to(vec![variable], &|column| self.variables.contains(&column))
     }
 
     /// The polyhedron in the variables of a factor, and the inequalities that do not use them.
