@@ -133,6 +133,17 @@ fn comparisons_of_exclusive_ors_are_counted() {
 }
 
 #[test]
+fn images_of_any_box_agree_with_the_tables() {
+    for_each_seed(6, |rng| {
+        let (low, high) = (rng.u64(..40), rng.u64(40..256));
+        let images: BTreeSet<u64> = (low..=high).flat_map(|a| (low..=high).map(move |b| a ^ b)).collect();
+        let image = format!("ran {{ [a, b] -> [xor(a, b, 8)] : {low} <= a, b <= {high} }}");
+        let expected = listed(images.iter().map(|image| format!("[{image}]")));
+        assert_true(&mut Calculator::new(), &format!("({image}) = {expected}"), "");
+    });
+}
+
+#[test]
 fn large_maps_take_few_polls_however_they_are_written() {
     for_each_seed(3, |rng| {
         let [a, b] = [(); 2].map(|()| Linear::invertible(rng, 20));

@@ -173,7 +173,7 @@ fn what_is_no_layout_of_cute() {
         expect![[r#"
             error: the map is no layout: it takes 3 to 1, but (2,2,3):(1,3,3), the only one that could fit, gives 4
             error: the map is no layout: it takes 997 to 0, but 1024:1, the only one that could fit, gives 997
-            error: the map is no layout: it starts at 1, and not at 0
+            error: the map is no layout: it is 4:1 plus the offset 1, and a layout starts at 0
             error: the map is no layout: 5 has no image
             error: the map is no layout: its input -1 does not lie between 0 and its last input, 7
             error: the map is no layout: its domain has no end

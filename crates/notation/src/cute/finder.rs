@@ -16,9 +16,11 @@ pub fn layout_of(map: &Union) -> Result<Layout> {
     let indices = function.sizes.iter().map(Indices::below).collect::<Result<Vec<_>>>()?;
     let plain = guess(&mut function, &indices, None)?;
     let Some(input) = function.difference(&|input| plain.at(input), plain.graph()?)? else {
-        let start = point_text(&plain.origin, plain.outputs);
-        let refusal = || function.refusal(&format!("it starts at {start}, and not at 0"));
-        return if plain.origin.is_zero() { Ok(plain) } else { Err(refusal()) };
+        if plain.origin.is_zero() {
+            return Ok(plain);
+        }
+        let (text, start) = (plain.text()?, point_text(&plain.origin, plain.outputs));
+        return Err(function.refusal(&format!("it is {text} plus the offset {start}, and a layout starts at 0")));
     };
     let mut bits = 0;
     for probe in function.probes.clone().iter().filter(|_| plain.outputs == 1) {

@@ -5,14 +5,20 @@ use std::iter::Peekable;
 use zpoly_sets::budget;
 use zpoly_sets::num::Int;
 
-/// The pieces of `text`: names, numbers and single signs. A name keeps the `%` that LLVM puts before it.
-fn words(mut text: &str) -> impl Iterator<Item = &str> {
+/// The pieces of `whole`: names, numbers and single signs. A name keeps the `%` that LLVM puts before it.
+/// After an operand, a `%` is C's remainder.
+fn words(whole: &str) -> impl Iterator<Item = &str> {
     let is_letter = |letter: char| letter.is_alphanumeric() || "_.$".contains(letter);
+    let (mut text, mut follows_operand) = (whole, false);
     std::iter::from_fn(move || {
         let first = text.chars().next()?;
         let rest = &text[first.len_utf8()..];
-        let rest = if is_letter(first) || first == '%' { rest.trim_start_matches(is_letter) } else { rest };
+        let starts_name = is_letter(first) || first == '%' && !follows_operand;
+        let rest = if starts_name { rest.trim_start_matches(is_letter) } else { rest };
         let word = &text[..text.len() - rest.len()];
+        if !first.is_whitespace() {
+            follows_operand = starts_name && !is_cast(word, whole) || ")]".contains(first);
+        }
         text = rest;
         Some(word)
     })
@@ -87,5 +93,25 @@ fn operand(words: &mut Words) -> Option<Int> {
         "(" => sum(words).filter(|_| words.next() == Some(")")),
         octal if octal.len() > 1 && octal.starts_with('0') => None,
         digits => digits.parse().ok(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_percent_sign_is_a_remainder_or_starts_a_name() {
+        for (size, expected) in [
+            ("4%n", "1"),
+            ("4 %n", "1"),
+            ("n+n%8", "6"),
+            ("(n+1)%n", "1"),
+            ("m%n", "m%3"),
+            ("(2 * %n)", "6"),
+            ("(1 + (zext i32 %n to i64))<nuw><nsw>", "4"),
+        ] {
+            assert_eq!(with_value(size, "n", &Int::from(3)), expected, "{size}");
+        }
     }
 }

@@ -175,9 +175,10 @@ impl<'a> Translator<'a> {
         let refusal = |cause| not_affine(whole, cause);
         if matches!(operator, Binary::ShiftLeft | Binary::ShiftRight) {
             let value = self.promoted(left)?;
-            let count = self.term(right)?.as_constant().and_then(|count| count.to_usize());
+            let count = self.term(right)?.as_constant().ok_or(refusal("shifts by a variable"))?.to_usize();
             let count = count.filter(|&count| count < value.of_type.bits);
-            let (power, of_type) = (Int::from(2).pow(count.ok_or(refusal("shifts by a variable"))?), value.of_type);
+            let count = count.ok_or(refusal("shifts by a count outside the width of its type"))?;
+            let (power, of_type) = (Int::from(2).pow(count), value.of_type);
             return Ok(match operator {
                 Binary::ShiftLeft if self.takes_bits && of_type.is_signed && value.term.as_constant().is_none() => {
                     Value::new(Atom::Shifted(exact(value, left)?.times(&power), of_type).into(), of_type)

@@ -124,12 +124,29 @@ pub fn function(set: &Conjunct, inputs: usize) -> Option<FunctionPiece> {
 /// Simplified conjuncts whose union is `set` without the `hidden` dimensions.
 pub fn projection(set: &Conjunct, hidden: Range<usize>) -> Option<Vec<Conjunct>> {
     let parts = may_apply(from_ref(set), &[]).then(|| bit_sets(set, MOST_PIECES))??;
-    let blocks = Vec::from_iter(parts.iter().flat_map(|part| part.blocks(hidden.clone())).take(MOST_PIECES + 1));
+    let blocks = parts.iter().flat_map(|part| part.blocks(hidden.clone()));
+    let images = blocks.map(|block| block.without_dims(hidden.clone()));
+    let images = if has_many_bits(set) { greatest_of(images)? } else { Vec::from_iter(images.take(MOST_PIECES + 1)) };
     // One conjunct is better than several, unless it has existentials that no other solver gets rid of.
     let is_worth_splitting =
         || has_many_bits(set) && set.project_out(hidden.clone()).simplified().is_some_and(|it| it.existentials > 0);
-    (blocks.len() <= 1 || blocks.len() <= MOST_PIECES && is_worth_splitting())
-        .then(|| blocks.iter().filter_map(|block| block.without_dims(hidden.clone()).conjunct()).collect())
+    (images.len() <= 1 || images.len() <= MOST_PIECES && is_worth_splitting()).then(|| conjuncts(&images))
+}
+
+/// Those of `sets` that lie in no other one, unless they are too many.
+fn greatest_of(sets: impl Iterator<Item = BitSet>) -> Option<Vec<BitSet>> {
+    let lies_in = |inner: &BitSet, outer: &BitSet| inner.minus(outer).iter().all(|rest| rest.first_block().is_none());
+    let mut greatest: Vec<BitSet> = Vec::new();
+    for (seen, set) in sets.enumerate() {
+        if seen == MOST_SPLITS || greatest.len() > MOST_PIECES {
+            return None;
+        }
+        if !greatest.iter().any(|kept| lies_in(&set, kept)) {
+            greatest.retain(|kept| !lies_in(kept, &set));
+            greatest.push(set);
+        }
+    }
+    Some(greatest)
 }
 
 /// For each value of the first `inputs` dimensions, the lexicographically least or greatest point.
