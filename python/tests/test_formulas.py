@@ -77,7 +77,9 @@ def test_the_pieces_of_an_optimum_have_islpys_coefficients():
     text = "[n, m] -> { [i] : 0 <= i < n and i <= 2m + 3 }"
     ours = [affine.get_coefficients_by_name() for _, affine in Set(text).dim_max("i").get_affine_pieces()]
     pieces = islpy.Set(text).dim_max(0).get_pieces()
-    theirs = [{key: int(str(value)) for key, value in it.get_coefficients_by_name(PARAMETER).items()} for _, it in pieces]
+    theirs = [
+        {key: int(str(value)) for key, value in it.get_coefficients_by_name(PARAMETER).items()} for _, it in pieces
+    ]
     assert len(ours) == len(theirs)
     assert all(terms in theirs for terms in ours)
 

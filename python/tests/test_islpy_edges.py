@@ -245,6 +245,8 @@ def test_partial_functions_meet_where_both_are_defined():
         assert_same_partial(a + b, their_a + their_b)
         assert_same_partial(a - b, their_a - their_b)
         assert a.is_equal(b) == their_a.is_equal(their_b)
+        for name in ("union_max", "union_min"):
+            assert_same_partial(getattr(2 * a, name)(2 * b), getattr(2 * their_a, name)(2 * their_b))
         for name in ("le_set", "ge_set", "eq_set", "lt_set", "gt_set", "ne_set"):
             # islpy's strict comparisons are right only for whole values.
             assert_same(getattr(a, name)(str(their_b)), getattr(2 * their_a, name)(2 * their_b), (a, b))

@@ -48,6 +48,7 @@ def examples():
     values += [TRIANGLE - TRIANGLE, nested - nested, TRIANGLE.dim_min("j"), (TRIANGLE - TRIANGLE).dim_min("j")]
     values += [Map("{ [i] -> [i // 2] }").as_function(), TRIANGLE.compute_schedule(), Point([1, 2], "S")]
     values += [zpoly.Scop.parse(SUMS, define=["N=n"]), *nested.get_constraints()]
+    values += [count / (count + 1), TRIANGLE.affine("i") // 2]
     values += [it.get_space() for it in (TRIANGLE, TRIANGLE.params(), nested, Set("{ [] }"), Set("{ [0, 1] }"))]
     return values + [Calculator().evaluate(statements) for statements in STATEMENTS]
 
@@ -64,7 +65,12 @@ def test_every_value_comes_back(protocol):
 def test_the_examples_cover_every_class():
     classes = {getattr(zpoly, name) for name in zpoly.__all__ if name[0].isupper()}
     missing = {it for it in classes if not any(isinstance(value, it) for value in examples())}
-    assert {it for it in missing if not issubclass(it, Exception)} == {Calculator, Limit}
+    assert {it for it in missing if not issubclass(it, Exception)} == {Calculator, Limit, zpoly.Explanation}
+
+
+def test_an_explanation_is_refused():
+    with pytest.raises(TypeError, match="Explanation"):
+        pickle.dumps(Calculator().evaluate("explain empty { [x] : 0 < 3x < 3 }"))
 
 
 def test_different_values_stay_different():

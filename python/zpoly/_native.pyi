@@ -4,11 +4,92 @@ from collections.abc import Iterable, Iterator, Mapping
 from fractions import Fraction
 from os import PathLike
 from typing import Any, Final, SupportsFloat, SupportsIndex, final
+from typing_extensions import disjoint_base
 from zpoly._point import Point
 
-__all__ = ["VERSION", "Calculator", "Constraint", "Fold", "Function", "Limit", "Map", "PairIterator", "Plot", "PointIterator", "Polynomial", "Schedule", "Scop", "Set", "Space", "Table", "Value", "call", "plot", "run_program", "table"]
+__all__ = ["VERSION", "Affine", "Calculator", "Condition", "Constraint", "Explanation", "Fold", "Function", "Limit", "Map", "PairIterator", "Plot", "PointIterator", "Polynomial", "Quotient", "Schedule", "Scop", "Set", "Space", "Table", "Value", "call", "explain", "plot", "run_program", "table"]
 
 VERSION: Final[str]
+
+@final
+class Affine:
+    """
+    A sum of parameters, variables and floors of such sums, like islpy's `Aff`. It has a value everywhere.
+
+    It has `+` and `-`, and `*`, `//` and `%` with integers. `<`, `<=`, `>` and `>=` give the `Set` on which they hold.
+    """
+    def __add__(self, other: object, /) -> Affine: ...
+    def __copy__(self, /) -> Affine: ...
+    def __deepcopy__(self, _memo: "object", /) -> Affine: ...
+    def __eq__(self, other: object, /) -> bool: ...
+    def __floordiv__(self, divisor: object, /) -> Affine: ...
+    def __ge__(self, other: object, /) -> Set: ...
+    def __gt__(self, other: object, /) -> Set: ...
+    def __le__(self, other: object, /) -> Set: ...
+    def __lt__(self, other: object, /) -> Set: ...
+    def __mod__(self, divisor: object, /) -> Affine: ...
+    def __mul__(self, factor: object, /) -> Affine: ...
+    def __neg__(self, /) -> Affine: ...
+    def __new__(cls, /, text: str) -> Affine: ...
+    def __radd__(self, other: object, /) -> Affine: ...
+    def __reduce__(self, /) -> "tuple[Any, ...]": ...
+    def __repr__(self, /) -> str: ...
+    def __rmul__(self, factor: object, /) -> Affine: ...
+    def __rsub__(self, other: object, /) -> Affine: ...
+    def __str__(self, /) -> str: ...
+    def __sub__(self, other: object, /) -> Affine: ...
+    def _sympy_(self, /) -> "Any":
+        """
+        The same expression in SymPy. `sympy.sympify` calls this.
+        """
+    def as_polynomial(self, /) -> Polynomial:
+        """
+        The same values as a polynomial, which can be called.
+        """
+    def eq_set(self, /, other: Affine | SupportsIndex) -> Set:
+        """
+        The points at which it is equal to `other`.
+        """
+    def ge_set(self, /, other: Affine | SupportsIndex) -> Set:
+        """
+        The points at which it is at least `other`.
+        """
+    def get_coefficient_val(self, /, name: str) -> int | Fraction | float:
+        """
+        The coefficient of a parameter or a variable, outside the floors.
+        """
+    def get_coefficients_by_name(self, /) -> "dict[Any, Any]":
+        """
+        The coefficients that are not 0, by name. The constant has the key `1`. It is an error if there is a floor.
+        """
+    def get_constant_val(self, /) -> int | Fraction | float:
+        """
+        The term without a variable, outside the floors.
+        """
+    def get_floors(self, /) -> list[tuple[int | Fraction | float, Affine]]:
+        """
+        Each floor in the sum: its coefficient, and the expression that it rounds down.
+        """
+    def gt_set(self, /, other: Affine | SupportsIndex) -> Set:
+        """
+        The points at which it is greater than `other`.
+        """
+    def is_constant(self, /) -> bool:
+        """
+        Whether it has no term but its constant.
+        """
+    def le_set(self, /, other: Affine | SupportsIndex) -> Set:
+        """
+        The points at which it is at most `other`.
+        """
+    def lt_set(self, /, other: Affine | SupportsIndex) -> Set:
+        """
+        The points at which it is less than `other`, as `<` gives them.
+        """
+    def ne_set(self, /, other: Affine | SupportsIndex) -> Set:
+        """
+        The points at which it differs from `other`.
+        """
 
 @final
 class Calculator:
@@ -54,6 +135,14 @@ class Calculator:
         """
 
 @final
+class Condition(Set):
+    """
+    The `Set` on which a comparison of affine expressions holds. It has no truth value, since Python would take
+    `0 <= i <= 5` for `i <= 5`.
+    """
+    def __bool__(self, /) -> bool: ...
+
+@final
 class Constraint:
     """
     An affine form that is 0, or at least 0. A floor or a remainder is an existential, such as `e0`.
@@ -92,13 +181,51 @@ class Constraint:
         """
 
 @final
+class Explanation:
+    """
+    The steps behind the verdict of a test, or those of a projection, as `explain` gives them.
+    """
+    def __copy__(self, /) -> Explanation: ...
+    def __deepcopy__(self, _memo: "object", /) -> Explanation: ...
+    def __repr__(self, /) -> str: ...
+    def __str__(self, /) -> str: ...
+    def _repr_latex_(self, /) -> str | None: ...
+    def cases(self, /) -> "list[dict[str, Any]]":
+        """
+        A proof for each conjunction that has to be empty: a dict with `variables`, `given` and `steps`, as in JSON.
+        """
+    def format(self, /, name: str) -> str:
+        """
+        The text in a format: "isl", "readable", "table", "json", "csv", "latex", "omega", "polylib",
+        "ext-polylib", "c", "mlir" or "smtlib".
+        """
+    def plot(self, /) -> Plot:
+        """
+        Its picture. Each parameter that it depends on needs one value, unless it is the axis of a chart.
+        """
+    def table(self, /) -> Table:
+        """
+        Its points, pieces or parts as a table.
+        """
+    @property
+    def verdict(self, /) -> bool | None:
+        """
+        The value of the test. A projection has none.
+        """
+    def witness(self, /) -> "dict[str, int] | None":
+        """
+        The value of each variable at a point that refutes the claim, if it shows one.
+        """
+
+@final
 class Fold:
     """
     The greatest or the least of several quasi-polynomials on each piece: a bound. Call it for its value.
     """
-    def __call__(self, /, *point: "SupportsIndex | Iterable[SupportsIndex]", **values: "SupportsIndex") -> int | Fraction | float:
+    def __call__(self, /, *point: "Any", **values: "Any") -> "Any":
         """
-        The value at a point, with the parameters by name. Variables may be given by name too.
+        The value at a point, with the parameters by name. Variables may be given by name too, and without
+        variables the parameters in their order. NumPy arrays among the arguments give an array of values.
         """
     def __copy__(self, /) -> Fold: ...
     def __deepcopy__(self, _memo: "object", /) -> Fold: ...
@@ -111,9 +238,18 @@ class Fold:
     def __repr__(self, /) -> str: ...
     def __str__(self, /) -> str: ...
     def _repr_latex_(self, /) -> str | None: ...
+    def _sympy_(self, /) -> "Any":
+        """
+        The same function as an expression of SymPy. `sympy.sympify` calls this.
+        """
     def coalesce(self, /) -> Fold:
         """
         The same function, with pieces merged where they can be.
+        """
+    def degree(self, /) -> int | None:
+        """
+        The highest total degree of any piece, where `floor(n/4)` has degree 1 and a remainder degree 0.
+        `None` if it is 0 wherever it has a value.
         """
     def domain(self, /) -> Set:
         """
@@ -144,6 +280,10 @@ class Fold:
         """
         Its values for these values of the parameters.
         """
+    def leading(self, /) -> Fold:
+        """
+        The terms of highest degree of the candidates that decide it.
+        """
     @property
     def parameters(self, /) -> list[str]:
         """
@@ -157,9 +297,10 @@ class Fold:
         """
         The same with another name for a tuple, a variable or a parameter.
         """
-    def substitute(self, /, **values: "SupportsIndex") -> Fold:
+    def substitute(self, /, **values: "SupportsIndex | Affine | Polynomial | str") -> Fold:
         """
-        The value for these values of parameters, which are dropped: `substitute(n=10)`.
+        The value for these values of parameters, one after another: `substitute(n=10)`. A value may also be an
+        affine expression in other parameters, or its text: `substitute(n="[m] -> { 2m + 1 }")`.
         """
     def table(self, /) -> Table:
         """
@@ -192,6 +333,10 @@ class Function:
         """
         The text in a format: "isl", "readable", "table", "json", "csv", "latex", "omega", "polylib",
         "ext-polylib", "c", "mlir" or "smtlib".
+        """
+    def get_pieces(self, /) -> list[tuple[Set, list[Affine]]]:
+        """
+        The inputs of each case, and an expression for each output.
         """
     def plot(self, /) -> Plot:
         """
@@ -370,14 +515,34 @@ class Map:
         Like `Set.from_constraints`, with the columns of the inputs before those of the outputs.
         """
     @staticmethod
+    def from_cute(layout: str) -> Map:
+        """
+        The map from an index to its offset under a layout of CuTe, such as `"(4,2):(2,1)"`.
+        """
+    @staticmethod
+    def from_cute_modes(layout: str) -> Map:
+        """
+        The same with one coordinate for each top-level mode.
+        """
+    @staticmethod
     def from_domain_and_range(domain: Set | str, range: Set | str) -> Map:
         """
         Every pair of an element of `domain` and one of `range`.
         """
     @staticmethod
+    def from_index(domain: Set | str, expression: str) -> Map:
+        """
+        The map from each point of `domain` to the value of an expression in C, such as `"row * 64 + (col ^ row)"`.
+        """
+    @staticmethod
     def from_pairs(pairs: Iterable[Iterable[Iterable[SupportsIndex] | SupportsIndex]]) -> Map:
         """
         The map of these pairs of points.
+        """
+    @staticmethod
+    def from_triton(layout: str) -> Map:
+        """
+        The map of a linear or blocked layout of Triton.
         """
     def get_basic_maps(self, /) -> list[Map]:
         """
@@ -476,6 +641,10 @@ class Map:
         For each of these accesses, the last earlier instance in `sources` that accesses the same cell,
         as a map from source to sink; and the accesses that have none.
         """
+    def layout_complement(self, /, size: SupportsIndex) -> Map:
+        """
+        CuTe's complement: the increasing layout that, added to this one, covers `0..size - 1` once.
+        """
     def lex_ge_map(self, /, other: Map | str) -> Map:
         """
         Like `lex_lt_map`, for greater or equal.
@@ -563,6 +732,10 @@ class Map:
         """
         Each pair turned around.
         """
+    def right_inverse(self, /) -> Map:
+        """
+        CuTe's right inverse: the longest layout `R` with `self(R(k)) = k`.
+        """
     def sample(self, /) -> Map:
         """
         One element, with values for the parameters, or none if it is empty.
@@ -579,9 +752,10 @@ class Map:
         """
         The same elements, in the shortest form that zpoly finds.
         """
-    def substitute(self, /, **values: "SupportsIndex") -> Map:
+    def substitute(self, /, **values: "SupportsIndex | Affine | Polynomial | str") -> Map:
         """
-        The value for these values of parameters, which are dropped: `substitute(n=10)`.
+        The value for these values of parameters, one after another: `substitute(n=10)`. A value may also be an
+        affine expression in other parameters, or its text: `substitute(n="[m] -> { 2m + 1 }")`.
         """
     def subtract(self, /, other: Map | str) -> Map:
         """
@@ -598,6 +772,14 @@ class Map:
     def table(self, /) -> Table:
         """
         Its points, pieces or parts as a table.
+        """
+    def to_cute(self, /) -> str:
+        """
+        The text `shape:stride` of CuTe's layout for this map, with a swizzle before it if it needs one.
+        """
+    def to_triton(self, /) -> str:
+        """
+        The text of Triton's linear layout for this map.
         """
     def transitive_closure(self, /) -> tuple[Map, bool]:
         """
@@ -672,13 +854,15 @@ class Polynomial:
     A count is 0 outside its pieces. An optimum is partial, like islpy's `PwAff`, whose text it also reads: outside
     its pieces it has no value.
 
-    Call it for its value: `count(n=10)`. It has `+`, `-`, `*`, `/` and `==`, with others and with numbers.
+    Call it for its value: `count(n=10)`, or with NumPy arrays for an array of values. It has `+`, `-`, `*`, `/` and `==`,
+    with others and with numbers, and `sympy.sympify` takes it.
     """
     def __add__(self, other: object, /) -> Polynomial: ...
     def __bool__(self, /) -> bool: ...
-    def __call__(self, /, *point: "SupportsIndex | Iterable[SupportsIndex]", **values: "SupportsIndex") -> int | Fraction | float:
+    def __call__(self, /, *point: "Any", **values: "Any") -> "Any":
         """
-        The value at a point, with the parameters by name. Variables may be given by name too.
+        The value at a point, with the parameters by name. Variables may be given by name too, and without
+        variables the parameters in their order. NumPy arrays among the arguments give an array of values.
         """
     def __copy__(self, /) -> Polynomial: ...
     def __deepcopy__(self, _memo: "object", /) -> Polynomial: ...
@@ -693,19 +877,29 @@ class Polynomial:
     def __repr__(self, /) -> str: ...
     def __rmul__(self, other: object, /) -> Polynomial: ...
     def __rsub__(self, other: object, /) -> Polynomial: ...
+    def __rtruediv__(self, other: object, /) -> Polynomial | Quotient: ...
     def __str__(self, /) -> str: ...
     def __sub__(self, other: object, /) -> Polynomial: ...
-    def __truediv__(self, other: object, /) -> Polynomial: ...
+    def __truediv__(self, other: object, /) -> Polynomial | Quotient: ...
     def _repr_latex_(self, /) -> str | None: ...
+    def _sympy_(self, /) -> "Any":
+        """
+        The same function as an expression of SymPy. `sympy.sympify` calls this.
+        """
     def coalesce(self, /) -> Polynomial:
         """
         The same function, with pieces merged where they can be.
+        """
+    def degree(self, /) -> int | None:
+        """
+        The highest total degree of any piece, where `floor(n/4)` has degree 1 and a remainder degree 0.
+        `None` if it is 0 wherever it has a value.
         """
     def domain(self, /) -> Set:
         """
         The union of its pieces.
         """
-    def eq_set(self, /, other: Polynomial | SupportsIndex | Fraction | str) -> Set:
+    def eq_set(self, /, other: Polynomial | Quotient | Affine | SupportsIndex | Fraction | str) -> Set:
         """
         The points at which it is equal to `other`.
         """
@@ -718,9 +912,13 @@ class Polynomial:
         The text in a format: "isl", "readable", "table", "json", "csv", "latex", "omega", "polylib",
         "ext-polylib", "c", "mlir" or "smtlib".
         """
-    def ge_set(self, /, other: Polynomial | SupportsIndex | Fraction | str) -> Set:
+    def ge_set(self, /, other: Polynomial | Quotient | Affine | SupportsIndex | Fraction | str) -> Set:
         """
         The points at which it is at least `other`.
+        """
+    def get_affine_pieces(self, /) -> list[tuple[Set, Affine]]:
+        """
+        The domain of each piece, and its expression, as for islpy's `PwAff.get_pieces`. Each has to be affine.
         """
     def get_pieces(self, /) -> list[tuple[Set, Polynomial]]:
         """
@@ -730,7 +928,7 @@ class Polynomial:
         """
         A simpler function that agrees with this one on this domain, or for these values of the parameters.
         """
-    def gt_set(self, /, other: Polynomial | SupportsIndex | Fraction | str) -> Set:
+    def gt_set(self, /, other: Polynomial | Quotient | Affine | SupportsIndex | Fraction | str) -> Set:
         """
         The points at which it is greater than `other`.
         """
@@ -750,19 +948,23 @@ class Polynomial:
         """
         Whether it has no value outside its pieces, like an optimum. Calling it there gives `math.nan`.
         """
-    def le_set(self, /, other: Polynomial | SupportsIndex | Fraction | str) -> Set:
+    def le_set(self, /, other: Polynomial | Quotient | Affine | SupportsIndex | Fraction | str) -> Set:
         """
         The points at which it is at most `other`.
+        """
+    def leading(self, /) -> Polynomial:
+        """
+        The terms of highest degree of each piece. `floor(n/4)` counts as `n/4`.
         """
     def lower_bound(self, /) -> tuple[Fold, bool]:
         """
         A lower bound over the variables of `sum`, and whether it is known to be attained.
         """
-    def lt_set(self, /, other: Polynomial | SupportsIndex | Fraction | str) -> Set:
+    def lt_set(self, /, other: Polynomial | Quotient | Affine | SupportsIndex | Fraction | str) -> Set:
         """
         The points at which it is less than `other`.
         """
-    def ne_set(self, /, other: Polynomial | SupportsIndex | Fraction | str) -> Set:
+    def ne_set(self, /, other: Polynomial | Quotient | Affine | SupportsIndex | Fraction | str) -> Set:
         """
         The points at which it differs from `other`.
         """
@@ -779,9 +981,10 @@ class Polynomial:
         """
         The same with another name for a tuple, a variable or a parameter.
         """
-    def substitute(self, /, **values: "SupportsIndex") -> Polynomial:
+    def substitute(self, /, **values: "SupportsIndex | Affine | Polynomial | str") -> Polynomial:
         """
-        The value for these values of parameters, which are dropped: `substitute(n=10)`.
+        The value for these values of parameters, one after another: `substitute(n=10)`. A value may also be an
+        affine expression in other parameters, or its text: `substitute(n="[m] -> { 2m + 1 }")`.
         """
     def sum(self, /) -> Polynomial:
         """
@@ -803,9 +1006,133 @@ class Polynomial:
         """
         A polynomial without floors that is nowhere less, close to it, or nowhere greater, as `sign` is 1, 0 or -1.
         """
+    def union_max(self, /, other: Polynomial | str) -> Polynomial:
+        """
+        The greater of the two where both have a value, and elsewhere the one that has.
+        """
+    def union_min(self, /, other: Polynomial | str) -> Polynomial:
+        """
+        The lesser of the two where both have a value, and elsewhere the one that has.
+        """
     def upper_bound(self, /) -> tuple[Fold, bool]:
         """
         An upper bound over the variables of `sum`, and whether it is known to be attained.
+        """
+
+@final
+class Quotient:
+    """
+    One count over another, in lowest terms. It has no value where the divisor is 0.
+
+    `work / data` makes one, unless the divisor cancels. It is called, and goes to SymPy, as a `Polynomial` does.
+    """
+    def __add__(self, other: object, /) -> Polynomial | Quotient: ...
+    def __call__(self, /, *point: "Any", **values: "Any") -> "Any":
+        """
+        The value at a point, with the parameters by name. Variables may be given by name too, and without
+        variables the parameters in their order. NumPy arrays among the arguments give an array of values.
+        """
+    def __copy__(self, /) -> Quotient: ...
+    def __deepcopy__(self, _memo: "object", /) -> Quotient: ...
+    def __eq__(self, other: object, /) -> bool: ...
+    def __float__(self, /) -> float: ...
+    def __int__(self, /) -> int: ...
+    def __mul__(self, other: object, /) -> Polynomial | Quotient: ...
+    def __neg__(self, /) -> Polynomial | Quotient: ...
+    def __new__(cls, /, text: str) -> Quotient: ...
+    def __radd__(self, other: object, /) -> Polynomial | Quotient: ...
+    def __reduce__(self, /) -> "tuple[Any, ...]": ...
+    def __repr__(self, /) -> str: ...
+    def __rmul__(self, other: object, /) -> Polynomial | Quotient: ...
+    def __rsub__(self, other: object, /) -> Polynomial | Quotient: ...
+    def __rtruediv__(self, other: object, /) -> Polynomial | Quotient: ...
+    def __str__(self, /) -> str: ...
+    def __sub__(self, other: object, /) -> Polynomial | Quotient: ...
+    def __truediv__(self, other: object, /) -> Polynomial | Quotient: ...
+    def _repr_latex_(self, /) -> str | None: ...
+    def _sympy_(self, /) -> "Any":
+        """
+        The same function as an expression of SymPy. `sympy.sympify` calls this.
+        """
+    def coalesce(self, /) -> Quotient:
+        """
+        The same function, with pieces merged where they can be.
+        """
+    def degree(self, /) -> int | None:
+        """
+        The highest total degree of any piece, where `floor(n/4)` has degree 1 and a remainder degree 0.
+        `None` if it is 0 wherever it has a value.
+        """
+    def denominator(self, /) -> Polynomial:
+        """
+        The count below the line. It is 0 where the quotient has no value.
+        """
+    def domain(self, /) -> Set:
+        """
+        The union of its pieces.
+        """
+    def eval_with_dict(self, /, values: Mapping[str, SupportsIndex]) -> int | Fraction | float:
+        """
+        The value for these values of the parameters and variables.
+        """
+    def format(self, /, name: str) -> str:
+        """
+        The text in a format: "isl", "readable", "table", "json", "csv", "latex", "omega", "polylib",
+        "ext-polylib", "c", "mlir" or "smtlib".
+        """
+    def ge_set(self, /, other: Polynomial | Quotient | Affine | SupportsIndex | Fraction | str) -> Set:
+        """
+        The points at which it is at least `other`.
+        """
+    def get_pieces(self, /) -> list[tuple[Set, Quotient]]:
+        """
+        The domain of each piece, and the function on that piece alone.
+        """
+    def gist(self, /, context: Set | str) -> Quotient:
+        """
+        A simpler function that agrees with this one on this domain, or for these values of the parameters.
+        """
+    def intersect_domain(self, /, set: Set | str) -> Quotient:
+        """
+        Its values on this domain, or for these values of the parameters.
+        """
+    def intersect_params(self, /, values: Set | str) -> Quotient:
+        """
+        Its values for these values of the parameters.
+        """
+    def le_set(self, /, other: Polynomial | Quotient | Affine | SupportsIndex | Fraction | str) -> Set:
+        """
+        The points at which it is at most `other`.
+        """
+    def leading(self, /) -> Polynomial | Quotient:
+        """
+        The leading terms of its numerator, over those of its denominator.
+        """
+    def numerator(self, /) -> Polynomial:
+        """
+        The count above the line.
+        """
+    @property
+    def parameters(self, /) -> list[str]:
+        """
+        The names of the parameters.
+        """
+    def plot(self, /) -> Plot:
+        """
+        Its picture. Each parameter that it depends on needs one value, unless it is the axis of a chart.
+        """
+    def rename(self, /, old: str, new: str) -> Quotient:
+        """
+        The same with another name for a tuple, a variable or a parameter.
+        """
+    def substitute(self, /, **values: "SupportsIndex | Affine | Polynomial | str") -> Quotient:
+        """
+        The value for these values of parameters, one after another: `substitute(n=10)`. A value may also be an
+        affine expression in other parameters, or its text: `substitute(n="[m] -> { 2m + 1 }")`.
+        """
+    def table(self, /) -> Table:
+        """
+        Its points, pieces or parts as a table.
         """
 
 @final
@@ -837,6 +1164,11 @@ class Schedule:
         """
         The text in a format: "isl", "readable", "table", "json", "csv", "latex", "omega", "polylib",
         "ext-polylib", "c", "mlir" or "smtlib".
+        """
+    @staticmethod
+    def from_map(schedule: Map | str) -> Schedule:
+        """
+        The loops and sequences that a flat schedule stands for.
         """
     def fuse(self, /, first: str | int, second: str | int) -> Schedule:
         """
@@ -974,6 +1306,10 @@ class Scop:
         """
         The writes that may not happen.
         """
+    def misses(self, /, line: SupportsIndex, cache: SupportsIndex) -> tuple[int, int]:
+        """
+        The cold and the capacity misses of a fully associative LRU cache. Both sizes are in bytes.
+        """
     @property
     def name(self, /) -> str:
         """
@@ -1028,6 +1364,11 @@ class Scop:
         """
         The SCoP in another order, which has to be legal.
         """
+    def reuse(self, /, line: SupportsIndex) -> Polynomial:
+        """
+        For each access, how many other lines of so many bytes were touched since its own. The last coordinate
+        numbers the accesses of an instance. The first access to a line has no value.
+        """
     def reverse(self, /, target: str | int) -> Scop:
         """
         Runs the loop backwards.
@@ -1051,6 +1392,10 @@ class Scop:
     def skew(self, /, target: str | int, other: str | int, factor: SupportsIndex = 1) -> Scop:
         """
         Adds a multiple of the counter of `other` to that of `target`.
+        """
+    def substitute(self, /, **values: "SupportsIndex") -> Scop:
+        """
+        The SCoP at one size, as in `substitute(n=1000)`.
         """
     def table(self, /) -> Table:
         """
@@ -1091,7 +1436,7 @@ class Scop:
         The cells that each instance writes or may write.
         """
 
-@final
+@disjoint_base
 class Set:
     """
     A set of integer tuples, with parameters, over any number of spaces. It never changes.
@@ -1134,6 +1479,10 @@ class Set:
     def add_variable(self, /, name: str) -> Set:
         """
         The value with one more variable, which is free and comes last.
+        """
+    def affine(self, /, dimension: str | int) -> Affine:
+        """
+        The expression that is one of its parameters or variables.
         """
     def affine_hull(self, /) -> Set:
         """
@@ -1393,9 +1742,10 @@ class Set:
         """
         The same elements, in the shortest form that zpoly finds.
         """
-    def substitute(self, /, **values: "SupportsIndex") -> Set:
+    def substitute(self, /, **values: "SupportsIndex | Affine | Polynomial | str") -> Set:
         """
-        The value for these values of parameters, which are dropped: `substitute(n=10)`.
+        The value for these values of parameters, one after another: `substitute(n=10)`. A value may also be an
+        affine expression in other parameters, or its text: `substitute(n="[m] -> { 2m + 1 }")`.
         """
     def subtract(self, /, other: Set | str) -> Set:
         """
@@ -1510,6 +1860,14 @@ class Value:
 def call(operator: str, /, *operands: "object") -> Any:
     """
     Applies an operator of the calculator by its name, as in `call("vertices", S)` or `call("layout", "(4,2):(2,1)")`.
+    """
+
+def explain(question: str, /, **variables: "object") -> Explanation:
+    """
+    The steps behind a test or a projection, which is written in the calculator's language.
+
+    `explain("empty { [x] : 0 < 3x < 3 }")` quotes the constraints as they stand in the text. The keywords are its
+    variables, as in `explain("A <= B", A=first, B=second)`.
     """
 
 def plot(value: object, /, *others: "object") -> Plot:

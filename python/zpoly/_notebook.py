@@ -11,7 +11,20 @@ from IPython.core.interactiveshell import InteractiveShell
 from IPython.display import display
 
 from zpoly._errors import Error, ScriptWarning
-from zpoly._native import Calculator, Explanation, Fold, Function, Map, Plot, Polynomial, Quotient, Set, Table, Value, call
+from zpoly._native import (
+    Calculator,
+    Explanation,
+    Fold,
+    Function,
+    Map,
+    Plot,
+    Polynomial,
+    Quotient,
+    Set,
+    Table,
+    Value,
+    call,
+)
 
 _NAME = re.compile(r"[^\W\d]\w*'*")
 

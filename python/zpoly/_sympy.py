@@ -28,7 +28,9 @@ def expression(text: str) -> Any:
             condition = sympy.And(condition, *(sympy.Ne(divisor, 0) for divisor in divisors))
         else:
             candidates = [_polynomial(it, symbols) for it in piece["polynomials"]]
-            value = (sympy.Min if piece["fold"] == "min" else sympy.Max)(*candidates) if candidates[1:] else candidates[0]
+            value = (
+                (sympy.Min if piece["fold"] == "min" else sympy.Max)(*candidates) if candidates[1:] else candidates[0]
+            )
         pieces.append((value, condition))
     return sympy.Piecewise(*pieces, (outside, True))
 
