@@ -178,6 +178,18 @@ fn a_function_of_the_parameters_meets_one_of_a_tuple_at_each_point() {
 }
 
 #[test]
+fn a_comparison_with_a_variable_that_holds_a_fraction_is_exact() {
+    let script = "x := 2.5;
+        assert { [i] : -x < i < x } = { [-2:2] };
+        assert { [i] : 0 <= i <= 4 and i != x } = { [0:4] };
+        assert { [i] : 0 <= x * i < 6 } = { [0:2] };
+        assert { [i] : min(x, 7) > i >= 0 } = { [0:2] };
+        assert { [i] : 0 <= 2i < 2x } = { [0:2] };
+        assert { [i] : -x < i/2 < 3 } = { [-4:4] };";
+    assert_eq!(run(&[], script), "");
+}
+
+#[test]
 fn folds_are_compared_by_their_values() {
     let script = "[n] -> { max(n, 3) } = [n] -> { max(n) : n > 3; max(3) : n <= 3 }; [n] -> { max(n^2, n) } = [n] -> { max(n^2) };
         [n] -> { min(n^2, n) } = [n] -> { min(n^2) }; [n, m] -> { max(n * m, 1) } = [n, m] -> { max(n * m, 2) };

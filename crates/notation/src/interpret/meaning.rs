@@ -6,7 +6,7 @@ use zpoly_sets::num::Int;
 use super::condition::Condition;
 use super::context::Read;
 use super::gaps::join_gaps;
-use super::quantity::Quantity;
+use super::quantity::{Quantity, Strictness};
 use super::scope::Reader;
 use crate::power::power;
 use crate::syntax::{Comparison, Element, Problem, Span, Symbol, Term, TermKind, Word};
@@ -258,11 +258,17 @@ impl<'r> Reader<'r, '_> {
     /// Reads `a, b < c <= d`: each side is compared with the one before it.
     fn chain(&mut self, links: &'r [(Option<Comparison>, Term)], conditions: &mut Vec<Condition>) -> Read<()> {
         let (mut left, mut right) = (Side::new(), Side::new());
+        let mut left_hides_fraction = false;
         for side in links.chunk_by(|_, (comparison, _)| comparison.is_none()) {
+            let before = self.named_fractions;
             for (_, term) in side {
                 budget::check()?;
                 right.push(self.quantity(term)?);
             }
+            // iscc has no script variables in literals, so its rule need not spoil a bound such as `i < limit`.
+            let hides_fraction = self.named_fractions > before;
+            let is_exact = std::mem::replace(&mut left_hides_fraction, hides_fraction) || hides_fraction;
+            let strictness = if is_exact { Strictness::Exact } else { Strictness::WholeUnit };
             match side[0].0 {
                 None => {}
                 Some(comparison) if is_lexicographic(comparison) => {
@@ -283,7 +289,7 @@ impl<'r> Reader<'r, '_> {
                 Some(comparison) => {
                     for (a, b) in left.iter().flat_map(|a| right.iter().map(move |b| (a, b))) {
                         budget::check()?;
-                        conditions.push(compare(a, comparison, b)?);
+                        conditions.push(compare(a, comparison, b, strictness)?);
                     }
                 }
             }
@@ -301,14 +307,16 @@ fn is_lexicographic(comparison: Comparison) -> bool {
     matches!(comparison, LexLess | LexLessEqual | LexGreater | LexGreaterEqual)
 }
 
-fn compare(a: &Quantity, comparison: Comparison, b: &Quantity) -> Read<Condition> {
+fn compare(a: &Quantity, comparison: Comparison, b: &Quantity, strictness: Strictness) -> Read<Condition> {
     use Comparison::*;
     Ok(match comparison {
         Equal => a.minus(b)?.where_zero()?,
-        NotEqual => Condition::Any(vec![b.minus(a)?.where_positive()?, a.minus(b)?.where_positive()?]),
-        Less | LexLess => b.minus(a)?.where_positive()?,
+        NotEqual => {
+            Condition::Any(vec![b.minus(a)?.where_positive(strictness)?, a.minus(b)?.where_positive(strictness)?])
+        }
+        Less | LexLess => b.minus(a)?.where_positive(strictness)?,
         LessEqual | LexLessEqual => b.minus(a)?.where_non_negative()?,
-        Greater | LexGreater => a.minus(b)?.where_positive()?,
+        Greater | LexGreater => a.minus(b)?.where_positive(strictness)?,
         GreaterEqual | LexGreaterEqual => a.minus(b)?.where_non_negative()?,
     })
 }
@@ -322,8 +330,8 @@ fn lexicographic(left: &[Quantity], comparison: Comparison, right: &[Quantity]) 
     for (position, (a, b)) in left.iter().zip(right).enumerate() {
         budget::check()?;
         let order = if position + 1 == left.len() { comparison } else { strict };
-        branches.push(equal_so_far.clone().and(compare(a, order, b)?));
-        equal_so_far = equal_so_far.and(compare(a, Comparison::Equal, b)?);
+        branches.push(equal_so_far.clone().and(compare(a, order, b, Strictness::Exact)?));
+        equal_so_far = equal_so_far.and(compare(a, Comparison::Equal, b, Strictness::Exact)?);
     }
     Ok(Condition::Any(branches))
 }

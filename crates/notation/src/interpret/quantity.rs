@@ -94,6 +94,14 @@ impl FloorTable for Locals {
     }
 }
 
+/// What `a < b` means between fractions.
+#[derive(Clone, Copy)]
+pub enum Strictness {
+    /// `a <= b - 1`, as in iscc.
+    WholeUnit,
+    Exact,
+}
+
 #[derive(Clone, Debug)]
 pub enum Quantity {
     Affine(Affine),
@@ -281,9 +289,11 @@ impl Quantity {
         }
     }
 
-    /// Where it is at least 1: as in iscc, a strict comparison steps by one even between fractions.
-    pub fn where_positive(mut self) -> Result<Condition> {
-        self.for_each(|affine| affine.numerator.add_offset(&-&affine.denominator));
+    pub fn where_positive(mut self, strictness: Strictness) -> Result<Condition> {
+        self.for_each(|affine| match strictness {
+            Strictness::WholeUnit => affine.numerator.add_offset(&-&affine.denominator),
+            Strictness::Exact => affine.numerator.add_offset(&-Int::ONE),
+        });
         self.where_non_negative()
     }
 

@@ -51,6 +51,8 @@ pub struct Reader<'r, 'c> {
     pub scope: Scope<'r>,
     /// The floors and existentials of the current piece.
     pub locals: Locals,
+    /// How often a variable of the script has stood for a fraction in a piece of integer points.
+    pub named_fractions: usize,
     in_rational_piece: bool,
 }
 
@@ -77,6 +79,7 @@ impl<'r, 'c> Reader<'r, 'c> {
             is_parameter_used,
             scope,
             locals: Locals::new(0),
+            named_fractions: 0,
             in_rational_piece: false,
         })
     }
@@ -262,9 +265,12 @@ impl<'r, 'c> Reader<'r, 'c> {
 
     /// The variable or the script's constant that `name` stands for.
     pub fn lookup(&mut self, name: Word) -> Read<Quantity> {
-        let found = self.column(name.text).map(Quantity::variable);
-        let found = found.or_else(|| (self.context.constant)(name.text).map(Quantity::fraction));
-        Ok(found.ok_or_else(|| self.undeclared(name))?)
+        if let Some(column) = self.column(name.text) {
+            return Ok(Quantity::variable(column));
+        }
+        let constant = (self.context.constant)(name.text).ok_or_else(|| self.undeclared(name))?;
+        self.named_fractions += usize::from(!constant.denominator().is_one() && !self.in_rational_piece);
+        Ok(Quantity::fraction(constant))
     }
 
     fn undeclared(&self, Word { text, span }: Word) -> Problem {
