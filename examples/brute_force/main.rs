@@ -109,7 +109,7 @@ mod tests {
     use super::*;
 
     /// The operators that only show or name a value, and so have no meaning to judge.
-    const UNJUDGED: [&str; 4] = ["plot", "statistics", "table", "typeof"];
+    const UNJUDGED: [&str; 5] = ["plot", "report", "statistics", "table", "typeof"];
 
     #[test]
     fn the_first_cases_pass_and_use_every_operator() {
