@@ -276,3 +276,14 @@ fn subscripts_as_they_are_pasted() {
         "#]],
     );
 }
+
+#[test]
+fn a_remainder_is_not_written_as_a_swizzle() {
+    for value in ["(i + 1) mod 4", "(-3i - 1) mod 4", "(3i + 2) mod 8 + 1", "floor((i + 1)/2) mod 2"] {
+        for (map, format) in [("", Format::Readable), ("function", Format::Readable), ("function", Format::C)] {
+            let statement = format!("{map} {{ [i] -> [{value}] : 0 <= i <= 7 }}");
+            let text = Calculator::new().evaluate(&statement).unwrap().unwrap().to_text(format).unwrap();
+            assert!(!text.contains("xor") && !text.contains('^'), "{statement}: {text}");
+        }
+    }
+}

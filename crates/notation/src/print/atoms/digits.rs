@@ -1,10 +1,15 @@
 //! Spells a layout in digits: `32 * (i mod 4) + floor(i/4)`, and a swizzle with exclusive ors.
 
+use std::collections::BTreeSet;
+
 use zpoly_sets::num::{Int, Row};
 use zpoly_sets::solve::Conjunct;
 use zpoly_sets::solve::digits::{Digit, DigitSum, ExclusiveOr, Summand, exponent_of_two, power_of_two};
 
 use super::{Atom, Atoms, Column, Division};
+
+/// The fewest floors of a formula that is written with exclusive ors.
+const SWIZZLE_FLOORS: usize = 3;
 
 /// What a language has for an exclusive or.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -42,6 +47,10 @@ impl Atoms {
     /// `row` as the `sum` that it equals, unless it is no layout and is shorter with its own floors, as `ceil(i/2)` is.
     fn plainer_of(&mut self, row: &Row, sum: DigitSum, xor: XorAs) -> Row {
         if sum.has_exclusive_or() {
+            // The carry of `(i + 1) mod 4` is an exclusive or too, but a swizzle needs more floors.
+            if self.floors_under(row) < SWIZZLE_FLOORS {
+                return self.shortened(row);
+            }
             // `(i + j) mod 2` is no swizzle.
             let is_parity = matches!(&sum.summands[..],
                 [(_, Summand::ExclusiveOr(bit))] if bit.fields.iter().all(|(_, field)| field.place.is_one()));
@@ -56,6 +65,17 @@ impl Atoms {
         let is_bounded = sum.digits().iter().all(|(_, digit)| digit.size.is_some());
         let is_layout = is_bounded && short.columns().count() > 1;
         if is_layout || self.cost(&digits) < self.cost(&short) { digits } else { short }
+    }
+
+    /// How many floors `row` uses, directly or through others.
+    fn floors_under(&self, row: &Row) -> usize {
+        let mut used = BTreeSet::from_iter(row.columns());
+        for (index, floor) in self.floors.iter().enumerate().rev() {
+            if used.contains(&(self.dims + index)) {
+                used.extend(floor.numerator.columns());
+            }
+        }
+        used.range(self.dims..).count()
     }
 
     fn digit_sum(&mut self, sum: &DigitSum, xor: XorAs) -> Row {
