@@ -10,7 +10,7 @@ use zpoly_sets::num::Int;
 
 use super::code::{Access, Form, Loop, Operation, Step, Test};
 
-/// No longer period is looked for.
+/// The longest period that is looked for.
 const LONGEST: i64 = 1 << 16;
 
 /// The period of `nest`, in iterations, while its iterator runs through `values` and those around it have the
