@@ -46,6 +46,7 @@ pub fn tables(value: &Value) -> Result<Json> {
 /// Whether it is a set, a map or a function of no more than [`MOST_POINTS`].
 fn has_listable_points(value: &Value) -> Result<bool> {
     let domain = match value.flagged().unwrap_or(value) {
+        Value::View(view) => return has_listable_points(&view.value),
         Value::Set(union) | Value::Map(union) => union.clone(),
         Value::Polynomial(function) if function.params().is_empty() => function.domain(),
         Value::Fold(function) if function.params().is_empty() => function.domain(),

@@ -94,6 +94,12 @@ fn counts_follow_the_sliders() {
 }
 
 #[test]
+fn a_table_has_more_rows_than_in_a_terminal() {
+    let rows = |script| list(&outcomes(script)[0]["results"][0]["tables"][0]["rows"]).len();
+    assert_eq!((rows("table { [1:3000] };"), rows("table { [1:30000] };")), (3000, 1));
+}
+
+#[test]
 fn a_file_has_a_report_a_faster_form_or_a_mistake() {
     let mut sheet = worksheet();
     let kernel = include_str!("../../scripts/scops/columns.c");
