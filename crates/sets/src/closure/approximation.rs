@@ -19,7 +19,7 @@ const MAX_SUMS: usize = 16;
 /// Each step with floors adds existentials to the sums, and they slow down all that follows. Past this
 /// many, they are projected out over the rationals.
 const MAX_EXISTENTIALS: usize = 2;
-/// The rational shadow can have exponentially many rows. After this much work, the rows with existentials are dropped.
+/// A shadow can have exponentially many rows. After this much work, the rows with existentials are dropped.
 const POLLS_TO_PROJECT: u64 = 2000;
 
 /// The superset for one or more `steps`, which lie in one space.
@@ -43,13 +43,12 @@ pub fn approximation(steps: &[Step]) -> Result<Union> {
 fn with_few_existentials(sets: Vec<Conjunct>) -> Result<Vec<Conjunct>> {
     let mut supersets = Vec::new();
     for set in sets {
-        let Some(set) = set.with_fewest_existentials()? else { continue };
-        if set.existentials() <= MAX_EXISTENTIALS {
-            supersets.push(set);
-        } else {
-            let relaxed = budget::attempt(POLLS_TO_PROJECT, || set.clone().relaxed())?;
-            supersets.extend(relaxed.unwrap_or_else(|| set.without_existential_rows().simplified()));
-        }
+        let superset = || match set.clone().with_fewest_existentials()? {
+            Some(set) if set.existentials() > MAX_EXISTENTIALS => set.relaxed(),
+            exact => Ok(exact),
+        };
+        let found = budget::attempt(POLLS_TO_PROJECT, superset)?;
+        supersets.extend(found.unwrap_or_else(|| set.without_existential_rows().simplified()));
     }
     Ok(supersets)
 }

@@ -4,6 +4,7 @@
 //!
 //! | File | Method | Exact if |
 //! |---|---|---|
+//! | `translations` | counts how often each step is taken | any such numbers can be put in an order |
 //! | `floyd_warshall` | joins paths between the regions that steps start and end in | each region's loops are |
 //! | `approximation` | adds up the distances of the steps | `exactness` can prove it |
 //! | `decomposition` | closes some steps apart from the others | they commute, or absorb the others |
@@ -26,6 +27,7 @@ mod powers;
 mod splitting;
 mod steps;
 mod strategies;
+mod translations;
 
 pub use approximation::approximation;
 pub use exactness::proved_exact;
