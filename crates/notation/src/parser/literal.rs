@@ -32,6 +32,7 @@ impl Builder<'_> {
             PieceSyntax { rational: false, tuples: Vec::with_capacity(2), value: None, formula: None, span };
         for part in pair.into_inner() {
             match part.as_rule() {
+                Rule::plain_tuples => self.plain_tuples(&part, &mut piece.tuples),
                 Rule::rational => piece.rational = true,
                 Rule::tuple => piece.tuples.push(self.tuple(part)?),
                 Rule::sum => piece.value = Some(self.term(part)?),

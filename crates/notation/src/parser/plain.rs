@@ -1,4 +1,4 @@
-//! Builds the grammar's two plain tokens: coordinates such as `[i, 2j - 1]`, and comparisons such as `0 <= i < n - 1`.
+//! Builds the grammar's plain tokens: tuples such as `S[i] -> A[i, 2j - 1]`, and conjunctions such as `0 <= i < n and j > i`.
 //!
 //! Most of a long script is these. The grammar has checked every character, so they only have to be taken apart.
 //! Invariant: the tree is the one that the general rules would give.
@@ -8,14 +8,27 @@ use zpoly_sets::num::Int;
 use super::builder::{Builder, Parsed};
 use super::comparison::comparison;
 use crate::grammar::Pair;
-use crate::syntax::{Element, ElementValue, Span, Symbol, Term, TermKind};
+use crate::syntax::{Element, ElementValue, Span, Symbol, Term, TermKind, TupleBody, TupleSyntax};
 
 impl Builder<'_> {
-    pub fn plain_comparison(&mut self, pair: &Pair) -> Parsed<Term> {
+    pub fn plain_conjunction(&mut self, pair: &Pair) -> Parsed<Term> {
         let mut rest = self.cursor(pair);
+        let first = self.plain_comparison(&mut rest)?;
+        if rest.text.is_empty() {
+            return Ok(first);
+        }
+        let mut parts = Vec::with_capacity(4);
+        parts.push(first);
+        while rest.eat(" and ") {
+            parts.push(self.plain_comparison(&mut rest)?);
+        }
+        Ok(Term { kind: TermKind::And(parts), span: self.span(pair) })
+    }
+
+    fn plain_comparison(&mut self, rest: &mut Cursor) -> Parsed<Term> {
         let mut links = Vec::with_capacity(3);
         links.push((None, rest.sum()));
-        while rest.eat(" ") {
+        while !rest.text.starts_with(" and ") && rest.eat(" ") {
             let (sign, _) = rest.take_while(|byte| byte != b' ');
             rest.eat(" ");
             links.push((comparison(sign), rest.sum()));
@@ -23,9 +36,26 @@ impl Builder<'_> {
         self.comparison(links)
     }
 
+    /// Appends the one or two tuples to `tuples`.
+    pub fn plain_tuples(&mut self, pair: &Pair, tuples: &mut Vec<TupleSyntax>) {
+        let mut rest = self.cursor(pair);
+        while !rest.text.is_empty() {
+            let ((name, Span { start, .. }), mut elements) = (rest.take_while(|byte| byte != b'['), Vec::new());
+            if !rest.eat("[]") {
+                self.plain_brackets(&mut rest, &mut elements);
+            }
+            let name = (!name.is_empty()).then(|| name.into());
+            tuples.push(TupleSyntax { name, body: TupleBody::Flat(elements), span: Span::new(start, rest.position) });
+            rest.eat(" -> ");
+        }
+    }
+
     /// Appends the coordinates to `elements`.
     pub fn plain_coordinates(&mut self, pair: &Pair, elements: &mut Vec<Element>) {
-        let mut rest = self.cursor(pair);
+        self.plain_brackets(&mut self.cursor(pair), elements);
+    }
+
+    fn plain_brackets(&mut self, rest: &mut Cursor, elements: &mut Vec<Element>) {
         while rest.eat(", ") || rest.eat("[") {
             elements.push(match rest.sum() {
                 Term { kind: TermKind::Name(text), span } => {
@@ -35,6 +65,7 @@ impl Builder<'_> {
                 value => Element { name: None, span: value.span, value: Some(ElementValue::Equal(value)) },
             });
         }
+        rest.eat("]");
     }
 
     fn cursor<'p>(&self, pair: &Pair<'p>) -> Cursor<'p> {

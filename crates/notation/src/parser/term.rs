@@ -142,7 +142,7 @@ impl Builder<'_> {
     fn atom(&mut self, pair: Pair) -> Parsed<Term> {
         let span = self.span(&pair);
         let kind = match pair.as_rule() {
-            Rule::plain_comparison => return self.plain_comparison(&pair),
+            Rule::plain_conjunction => return self.plain_conjunction(&pair),
             Rule::variable => TermKind::Name(pair.as_str().into()),
             Rule::constant => TermKind::Integer(self.constant(&pair)?),
             Rule::boolean => TermKind::Boolean(pair.as_str().eq_ignore_ascii_case("true")),
@@ -207,9 +207,10 @@ fn joined(left: Term, operator: &Pair, right: Term) -> Term {
         (Rule::and, _) => TermKind::And(starting_with(left)),
         _ => TermKind::Or(starting_with(left)),
     };
-    match &mut kind {
-        TermKind::Sum(terms) => terms.push((!operator.as_str().starts_with(is_plus), right)),
-        TermKind::And(parts) | TermKind::Or(parts) => parts.push(right),
+    match (&mut kind, right) {
+        (TermKind::Sum(terms), right) => terms.push((!operator.as_str().starts_with(is_plus), right)),
+        (TermKind::And(parts), Term { kind: TermKind::And(more), .. }) => parts.extend(more),
+        (TermKind::And(parts) | TermKind::Or(parts), right) => parts.push(right),
         _ => unreachable!("it is a chain"),
     }
     Term { kind, span }

@@ -97,7 +97,9 @@ fn a_shortcut_gives_the_tree_of_the_general_rules() {
     for round in 0..500 {
         let [a, b, c] = [(); 3].map(|()| phrase(&[" + ", " - ", " <= ", " < ", " = ", " == ", " >= ", " > "]));
         let (tuple, joint) = (phrase(&[", ", ", ", " + ", " - "]), ["and", "or", "and not"][round % 3]);
-        let text = format!("A * [n, m] -> {{ S[{tuple}] : {a} {joint} {b} and {c} }} - (True . B1) + C");
+        let input = ["", "[i] -> ", "T_1[] -> ", "U'[i][j] -> "][round % 4];
+        let piece = format!("{input}S[{tuple}] : {a} {joint} {b} and {c}");
+        let text = format!("A * [n, m] -> {{ {piece}; {input}[n]; V[] }} - (True . B1) + C");
         assert_eq!(tree(&text), tree(&text.replace(' ', "\n")), "{text}");
         parsed += usize::from(tree(&text).is_ok());
     }
