@@ -7,12 +7,17 @@ use super::piecewise::{Batch, Piecewise, cells};
 use super::summation::{Route, Sum, sum};
 use super::vanishing::{probes, vanishes};
 use super::{Infinity, Quasi, listing};
+use crate::budget;
 use crate::error::{Error, Result};
 use crate::num::Ratio;
 use crate::parallel;
 use crate::set::space_algebra::shared;
 use crate::set::{Conjunct, Params, Space, Union};
+use crate::solve::MoveSearch;
 use crate::solve::digits::linear;
+
+/// For each term of a long projection, so much work may go into a way round it.
+const POLLS_PER_TERM: u64 = 20;
 
 impl Formula for Quasi {
     fn functions(&self) -> &[Quasi] {
@@ -93,6 +98,12 @@ fn batches_of(
     let lean = |set: Conjunct| if set.floors().len() > 1 { set.reduced() } else { Ok(Some(set)) };
     let cells: Vec<Conjunct> =
         cells(domain)?.into_iter().filter_map(|set| lean(set).transpose()).collect::<Result<_>>()?;
+    if let (Some(weight), [only]) = (value.as_constant(), &domain[..])
+        && let Some(domain) = with_least_existentials(only, &cells)?
+    {
+        let value = Quasi::constant(only.dims() + only.existentials(), weight);
+        return batches_of(&Fibration { base: base.clone(), domain, value }, params, route, endless);
+    }
     let outer = params + base.len();
     // Each floor in a weight is one more dimension, so floors that no product ties together are summed apart.
     let summands = value.summands(outer)?;
@@ -110,6 +121,17 @@ fn batches_of(
         let shadow = Vec::from_iter(set.project_out(outer..set.dims()).simplified());
         Batch::uniform(space, &shadow, &Quasi::infinite(outer, infinity))
     })
+}
+
+/// The points of `set`, each with the least values of its existentials as further dimensions, if its `projection`
+/// has twice the floors that it has floors and existentials. They are as many, and [need no floor](MoveSearch).
+fn with_least_existentials(set: &Conjunct, projection: &[Conjunct]) -> Result<Option<Vec<Conjunct>>> {
+    let locals = set.width() - set.dims();
+    if set.existentials() == 0 || projection.iter().all(|cell| cell.floors().len() <= 2 * locals) {
+        return Ok(None);
+    }
+    let polls = POLLS_PER_TERM * projection.iter().map(Conjunct::length).sum::<usize>() as u64;
+    Ok(budget::attempt(polls, || MoveSearch::new(&set.lifted(), set.existentials()).finish())?.flatten())
 }
 
 fn endless_sum() -> Result<Infinity> {

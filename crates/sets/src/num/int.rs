@@ -202,7 +202,7 @@ impl Int {
         {
             return sum.into();
         }
-        a * x + b * y
+        (&*a.big() * &*x.big() + &*b.big() * &*y.big()).into()
     }
 
     #[cold]

@@ -1,11 +1,14 @@
-//! Lattice basis reduction, in exact integer arithmetic.
+//! Lattice basis reduction and the lattice points in a ball, in exact integer arithmetic.
 //!
 //! A reduced basis is short and nearly orthogonal. The Gram–Schmidt data are kept
 //! as integers: `gram[i]` is the Gram determinant of the first `i` vectors, and
 //! `lambda[i][j]` is the coefficient μ(i, j) times `gram[j + 1]`.
 //!
 //! A. K. Lenstra, H. W. Lenstra, L. Lovász, "Factoring polynomials with rational
-//! coefficients", 1982; the integer form is B. de Weger's, 1987.
+//! coefficients", 1982; the integer form is B. de Weger's, 1987. U. Fincke, M. Pohst, "Improved methods
+//! for calculating vectors of short length in a lattice", Mathematics of Computation 44(170), 1985.
+
+use std::ops::ControlFlow;
 
 use super::{Int, Row};
 use crate::budget;
@@ -19,8 +22,8 @@ pub fn reduce_basis(vectors: &mut [Row]) -> Result<Vec<Row>> {
     while k < basis.vectors.len() {
         budget::check()?;
         basis.shorten(k, k - 1);
-        if basis.is_out_of_order(k) {
-            basis.swap(k);
+        if let Some(gram) = basis.smaller_gram(k) {
+            basis.swap(k, gram);
             k = (k - 1).max(1);
         } else {
             (0..k - 1).rev().for_each(|j| basis.shorten(k, j));
@@ -28,6 +31,20 @@ pub fn reduce_basis(vectors: &mut [Row]) -> Result<Vec<Row>> {
         }
     }
     Ok(basis.change)
+}
+
+/// Calls `visit` with the coordinates of each lattice point in a ball, and of a few just outside it, until that
+/// breaks. Those near the centre tend to come first. The `vectors` are linearly independent.
+pub fn visit_ball<T>(
+    mut vectors: Vec<Row>,
+    (centre, squared_radius): (Row, Int),
+    visit: &mut dyn FnMut(&Row) -> ControlFlow<T>,
+) -> Result<ControlFlow<T>> {
+    let rank = vectors.len();
+    vectors.push(centre);
+    let basis = Basis::new(&mut vectors);
+    let room = squared_radius - basis.gram[rank + 1].div_floor(&basis.gram[rank]);
+    basis.visit_layers(rank, &mut Row::zero(), &room, visit)
 }
 
 struct Basis<'a> {
@@ -55,8 +72,42 @@ impl<'a> Basis<'a> {
         Basis { change: (0..vectors.len()).map(Row::var).collect(), vectors, gram, lambda }
     }
 
+    /// Goes through the first `open` coordinates of `point`, from the last. Each takes its part of the `room`, the
+    /// squared distance that the later ones leave. The last vector is the centre.
+    fn visit_layers<T>(
+        &self,
+        open: usize,
+        point: &mut Row,
+        room: &Int,
+        visit: &mut dyn FnMut(&Row) -> ControlFlow<T>,
+    ) -> Result<ControlFlow<T>> {
+        let Some(k) = open.checked_sub(1) else { return Ok(visit(point)) };
+        let (unit, centre) = (&self.gram[k + 1], self.lambda.len() - 1);
+        let shift: Int = (open..centre).map(|later| point.get(later) * &self.lambda[later][k]).sum();
+        let (middle, scale) = (&self.lambda[centre][k] - shift, unit * &self.gram[k]);
+        let mut value = middle.div_round(unit);
+        let mut step = if &value * unit <= middle { Int::ONE } else { Int::MINUS_ONE };
+        loop {
+            budget::check()?;
+            let distance = &value * unit - &middle;
+            let left = room - (&distance * &distance).div_floor(&scale);
+            if left.is_negative() {
+                return Ok(ControlFlow::Continue(()));
+            }
+            point.set(k, value.clone());
+            if let found @ ControlFlow::Break(_) = self.visit_layers(k, point, &left, visit)? {
+                return Ok(found);
+            }
+            value += &step;
+            step = -&step - i64::from(step.signum());
+        }
+    }
+
     /// Subtracts from vector `k` the multiple of vector `j` that makes |μ(k, j)| at most 1/2.
     fn shorten(&mut self, k: usize, j: usize) {
+        if self.lambda[k][j].bits() + 2 <= self.gram[j + 1].bits() {
+            return;
+        }
         let factor = -self.lambda[k][j].div_round(&self.gram[j + 1]);
         if factor.is_zero() {
             return;
@@ -72,18 +123,15 @@ impl<'a> Basis<'a> {
         }
     }
 
-    /// Whether vectors `k - 1` and `k` break Lovász's condition with δ = 3/4.
-    fn is_out_of_order(&self, k: usize) -> bool {
-        self.gram_after_swap(k) * 4 < &self.gram[k] * 3
-    }
-
-    fn gram_after_swap(&self, k: usize) -> Int {
+    /// What `gram[k]` would be after a swap, if vectors `k - 1` and `k` break Lovász's condition with δ = 3/4.
+    fn smaller_gram(&self, k: usize) -> Option<Int> {
         let lambda = &self.lambda[k][k - 1];
-        Int::sum_of_products(&self.gram[k - 1], &self.gram[k + 1], lambda, lambda).div_floor(&self.gram[k])
+        let gram = Int::sum_of_products(&self.gram[k - 1], &self.gram[k + 1], lambda, lambda).div_floor(&self.gram[k]);
+        (&gram * 4 < &self.gram[k] * 3).then_some(gram)
     }
 
-    fn swap(&mut self, k: usize) {
-        let (gram, lambda) = (self.gram_after_swap(k), self.lambda[k][k - 1].clone());
+    fn swap(&mut self, k: usize, gram: Int) {
+        let lambda = self.lambda[k][k - 1].clone();
         self.vectors.swap(k - 1, k);
         self.change.swap(k - 1, k);
         let (earlier, later) = self.lambda.split_at_mut(k);

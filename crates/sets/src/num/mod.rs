@@ -12,7 +12,7 @@ mod tests;
 mod wide_row;
 
 pub use int::Int;
-pub use lattice::reduce_basis;
+pub use lattice::{reduce_basis, visit_ball};
 #[cfg(test)]
 pub use narrow::with_wide_rows;
 pub use ratio::Ratio;

@@ -24,15 +24,10 @@ pub(super) struct Narrow {
     /// Bit `c` is set exactly when lane `c` is not zero.
     pub support: u32,
     /// No lane is larger in magnitude.
-    bound: u16,
-    _mark: Mark,
-}
-
-/// A field whose other values tell a row's other forms, so that a row needs no tag of its own.
-#[derive(Clone, Copy)]
-#[repr(u16)]
-enum Mark {
-    Narrow,
+    pub bound: u16,
+    /// Its other bit patterns tell a row's other forms, so that a row needs no tag of its own. It is always `false`,
+    /// but has to be copied like data: around a constant, a row would be copied in odd pieces that stall the processor.
+    _mark: bool,
 }
 
 /// The halves of the lanes that some of `columns` lie in. Most rows need only the first.
@@ -45,7 +40,7 @@ fn for_each_half(columns: u32, mut visit: impl FnMut(usize)) {
 }
 
 impl Narrow {
-    pub const ZERO: Narrow = Narrow { lanes: [0; LANES], offset: 0, support: 0, bound: 0, _mark: Mark::Narrow };
+    pub const ZERO: Narrow = Narrow { lanes: [0; LANES], offset: 0, support: 0, bound: 0, _mark: false };
 
     /// The row whose lanes are `half(0)` and `half(1)`, and zero outside `columns`.
     #[inline(always)]
@@ -119,17 +114,45 @@ impl Narrow {
         (self.reach(a) + other.reach(b) <= LIMIT).then(|| Narrow::new(self.support | other.support, offset, half))
     }
 
-    /// The form with `value(c)` in the place of each column `c`, if those are narrow and it is sure to fit.
+    /// `offset` plus the multiple of a row that `term` gives for each column and its coefficient, if that is sure to fit.
+    /// `finish` may change the first half of the lanes.
     #[inline(always)]
-    pub fn composed<'a>(&self, value: impl Fn(usize) -> Option<&'a Narrow>) -> Option<Narrow> {
-        let (mut halves, mut offset, mut columns, mut reach) = ([i16x16::splat(0); 2], self.offset, 0, 0);
+    pub fn composed<'a>(
+        &self,
+        mut offset: i64,
+        term: impl Fn(usize, i16) -> Option<(i16, &'a Narrow)>,
+        finish: impl Fn(i16x16) -> i16x16,
+    ) -> Option<Narrow> {
+        let (mut halves, mut columns, mut reach) = ([i16x16::splat(0); 2], 0, 0);
         for column in Bits(self.support) {
-            let (factor, row) = (self.lanes[column], value(column)?);
+            let (factor, row) = term(column, self.lanes[column])?;
             for_each_half(row.support, |index| halves[index] += row.half(index) * i16x16::splat(factor));
             offset = offset.checked_add(row.offset.checked_mul(factor.into())?)?;
             (columns, reach) = (columns | row.support, reach + row.reach(factor));
         }
+        halves[0] = finish(halves[0]);
         (reach <= LIMIT).then(|| Narrow::new(columns, offset, |index| halves[index]))
+    }
+
+    /// The form with the fraction `value(c)` in the place of each column `c`, if that is sure to fit.
+    /// A *fraction* has its denominator in lane 0. The result may not be in lowest terms.
+    #[inline(always)]
+    pub fn composed_of_fractions<'a>(&self, value: impl Fn(usize) -> Option<&'a Narrow>) -> Option<Narrow> {
+        let mut common: i16 = 1;
+        for column in Bits(self.support) {
+            let theirs = value(column)?.lanes[0];
+            if theirs != 1 && theirs != common {
+                common = (common / word_gcd(common as u64, theirs as u64) as i16).checked_mul(theirs)?;
+            }
+        }
+        let term = |column: usize, factor: i16| {
+            let row = value(column)?;
+            Some((if row.lanes[0] == common { factor } else { factor.checked_mul(common / row.lanes[0])? }, row))
+        };
+        let first = i16x16::from_array(std::array::from_fn(|lane| -i16::from(lane == 0)));
+        self.composed(self.offset.checked_mul(common.into())?, term, |half| {
+            half & !first | i16x16::splat(common) & first
+        })
     }
 
     #[inline]

@@ -46,7 +46,7 @@ impl Packed {
 
     #[inline(always)]
     pub fn to_narrow(self) -> Option<Narrow> {
-        let fits = self.terms().all(|(column, value)| Narrow::holds(column, value));
+        let fits = { self.values }.iter().all(|&value| Narrow::holds(0, value));
         fits.then(|| Narrow::of_terms(self.terms(), self.offset))
     }
 
@@ -86,15 +86,25 @@ impl Packed {
     #[inline(always)]
     pub fn combined(&self, a: i64, b: i64, other: &Packed) -> Option<Packed> {
         let sum = |x: i64, y: i64| a.checked_mul(x)?.checked_add(b.checked_mul(y)?);
+        let mut row = Packed { values: [0; MOST_TERMS], offset: sum(self.offset, other.offset)?, support: 0 };
         // Each row's values are read in turn, as its columns come by.
-        let next = |row: &Packed, read: &mut usize, column: usize| {
-            let value = if row.uses(column) { row.values[*read % MOST_TERMS] } else { 0 };
-            *read += usize::from(row.uses(column));
-            value
-        };
-        let (mut mine, mut theirs) = (0, 0);
-        let term = |column| Some((column, sum(next(self, &mut mine, column), next(other, &mut theirs, column))?));
-        Packed::new(Bits(self.support | other.support).map(term), sum(self.offset, other.offset)?)
+        let (mut columns, mut mine, mut theirs, mut count) = (self.support | other.support, 0, 0, 0);
+        while columns != 0 {
+            let bit = columns & columns.wrapping_neg();
+            let mut value = 0;
+            if self.support & bit != 0 {
+                (value, mine) = (a.checked_mul(self.values[mine % MOST_TERMS])?, mine + 1);
+            }
+            if other.support & bit != 0 {
+                (value, theirs) = (value.checked_add(b.checked_mul(other.values[theirs % MOST_TERMS])?)?, theirs + 1);
+            }
+            if value != 0 {
+                (count < MOST_TERMS).then(|| row.values[count] = value)?;
+                (row.support, count) = (row.support | bit, count + 1);
+            }
+            columns ^= bit;
+        }
+        Some(row)
     }
 
     /// The columns with a positive coefficient.
@@ -104,7 +114,14 @@ impl Packed {
 
     /// The gcd of `start` and the coefficients.
     pub fn content(&self, start: u64) -> u64 {
-        self.terms().fold(start, |common, (_, value)| word_gcd(value.unsigned_abs(), common))
+        let mut common = start;
+        for value in self.values {
+            if value == 0 || common == 1 {
+                break;
+            }
+            common = word_gcd(value.unsigned_abs(), common);
+        }
+        common
     }
 
     /// Divides the coefficients by a positive common factor, and the constant rounding down.

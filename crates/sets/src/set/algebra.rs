@@ -128,7 +128,7 @@ impl Union {
                 if matches!(side, Side::Whole) {
                     return mine.intersect(theirs);
                 }
-                let mut both = mine.clone();
+                let mut both = mine.with_room_to_absorb(theirs);
                 both.absorb(theirs, side.placement(part));
                 both
             })

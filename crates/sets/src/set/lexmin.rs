@@ -5,7 +5,7 @@
 //! [no move improves](MoveSearch). So there the formulas and the definition race.
 
 use super::optimum::OptimumSearch;
-use super::{Conjunct, Extreme, Relation, Union, lex_positive, open_ends, subtract};
+use super::{Conjunct, Extreme, Relation, Union, coalesce, lex_positive, open_ends, subtract};
 use crate::budget;
 use crate::error::Result;
 use crate::num::Row;
@@ -14,6 +14,10 @@ use crate::solve::digits::linear;
 
 /// The polls of each method's first turn.
 const TURN: u64 = 15_000;
+/// Moves that end at all mostly end soon, so they and the formulas have a short turn before that.
+const SHORT_TURN: u64 = 1500;
+/// An optimum with more disjuncts than this may have cases that make no difference.
+const MANY_DISJUNCTS: usize = 32;
 /// Formulas serve later steps better than a definition, so they may be this many times as long.
 const ALLOWED_EXCESS: usize = 3;
 
@@ -48,14 +52,26 @@ fn extreme_elements(part: &Relation, extreme: Extreme) -> Result<Vec<Conjunct>> 
         let optimal = moves.get_or_insert_with(|| MoveSearch::new(&upright, part.outputs().len())).finish()?;
         Ok(optimal.map(|sets| sets.iter().filter_map(|set| mirrored(set).simplified()).collect()))
     };
-    let found: Vec<Conjunct> = budget::race([TURN; 2], &mut by_formulas, vec![&mut by_moves, &mut by_definition])?;
+    let found: Vec<Conjunct> = if let Some(found) = budget::attempt(SHORT_TURN, &mut by_formulas)? {
+        found
+    } else if let Some(found) = budget::attempt(SHORT_TURN, &mut by_moves)?.flatten() {
+        return Ok(found);
+    } else {
+        budget::race([TURN; 2], &mut by_formulas, vec![&mut by_moves, &mut by_definition])?
+    };
     let length = |sets: &[Conjunct]| sets.iter().map(Conjunct::length).sum::<usize>();
     let is_nested = |set: &Conjunct| set.floors().iter().any(|floor| floor.numerator.width() > set.dims());
-    if length(&found) <= ALLOWED_EXCESS * only.length() || !found.iter().any(is_nested) {
-        return Ok(found);
+    let polls = 10 * length(&found) as u64;
+    if length(&found) <= ALLOWED_EXCESS * only.length() {
+        Ok(found)
+    } else if found.iter().any(is_nested) {
+        let short = budget::attempt(polls, by_moves)?.flatten();
+        Ok(short.filter(|short| ALLOWED_EXCESS * length(short) < length(&found)).unwrap_or(found))
+    } else if found.len() > MANY_DISJUNCTS && found.iter().all(|set| set.floors().len() <= 1) {
+        Ok(budget::attempt(polls, || coalesce(&found))?.unwrap_or(found))
+    } else {
+        Ok(found)
     }
-    let short = budget::attempt(10 * length(&found) as u64, by_moves)?.flatten();
-    Ok(short.filter(|short| ALLOWED_EXCESS * length(short) < length(&found)).unwrap_or(found))
 }
 
 /// The elements that no other beats; `None` if there may be no end of better ones, which has to be an error.

@@ -35,6 +35,10 @@ impl<'a> LineSearch<'a> {
         LineSearch { set, outputs, lines: Vec::new(), open, proved: Vec::new() }
     }
 
+    pub fn is_finished(&self) -> bool {
+        self.open.is_empty()
+    }
+
     /// The optimum, on disjoint domains.
     pub fn finish(&mut self) -> Result<Vec<FunctionPiece>> {
         while let Some((region, best)) = self.open.last() {

@@ -151,7 +151,9 @@ fn by_integer_programming(problem: &Problem) -> Result<Candidates> {
         0 => budget::race(turns, &mut by_cuts, vec![&mut || lines.finish().map(Some)])?,
         _ => by_cuts()?,
     };
-    if found.iter().map(|piece| piece.domain.floors().len()).sum::<usize>() <= FEW_FLOORS {
+    if inputs == 1 && lines.is_finished()
+        || found.iter().map(|piece| piece.domain.floors().len()).sum::<usize>() <= FEW_FLOORS
+    {
         return Ok(found);
     }
     let shorten = || match (set.existentials(), inputs) {
@@ -159,8 +161,9 @@ fn by_integer_programming(problem: &Problem) -> Result<Candidates> {
         (0, _) => within_own_hull(problem, &found),
         _ => with_floors_for_existentials(problem),
     };
-    let other = budget::attempt(POLLS_FOR_LINES + 20 * length(&found) as u64, shorten)?.flatten();
-    Ok(other.filter(|other| length(other) < length(&found)).unwrap_or(found))
+    let found_length = length(&found);
+    let other = budget::attempt(POLLS_FOR_LINES + 20 * found_length as u64, shorten)?.flatten();
+    Ok(other.filter(|other| length(other) < found_length).unwrap_or(found))
 }
 
 /// The optimum once more, if all existentials can go. Neither spelling of a set always gives the shorter one.

@@ -51,7 +51,8 @@ fn carve(set: &Conjunct, holes: &[Conjunct]) -> Result<Vec<Conjunct>> {
         }
     }
     if let Some(rest) = plain_difference(set, &near) {
-        return Ok(Vec::from_iter(rest.simplified()));
+        let rest = rest.simplified().map(Conjunct::if_rationally_nonempty).transpose()?.flatten();
+        return Ok(Vec::from_iter(rest.map(Conjunct::if_nonempty).transpose()?.flatten()));
     }
     let (mut open, mut pieces) = (Vec::from_iter(Context::new(set)?.map(|context| (context, 0))), Vec::new());
     'pieces: while let Some((mut piece, start)) = open.pop() {
@@ -68,19 +69,18 @@ fn carve(set: &Conjunct, holes: &[Conjunct]) -> Result<Vec<Conjunct>> {
     Ok(pieces)
 }
 
-/// The difference without a solver, if the holes are at most one half-space, which misses the witness of `set`.
+/// The difference, which may be empty, if the holes are at most one half-space and `set` has a witness.
 fn plain_difference(set: &Conjunct, holes: &[Cow<Conjunct>]) -> Option<Conjunct> {
     let witness = set.witness()?;
-    let beyond = match holes {
-        [] => None,
+    match holes {
+        [] => Some(set.clone()),
         [hole] if let ([], [], [cut]) = (hole.floors(), hole.equalities(), hole.inequalities()) => {
-            Some(cut.at(witness).is_negative().then(|| cut.complement())?)
+            let mut rest = set.clone();
+            rest.add_inequality(cut.complement());
+            Some(rest.with_witness(cut.at(witness).is_negative().then(|| witness.clone())))
         }
-        _ => return None,
-    };
-    let mut rest = set.clone();
-    beyond.into_iter().for_each(|row| rest.add_inequality(row));
-    Some(rest.with_witness(Some(witness.clone())))
+        _ => None,
+    }
 }
 
 /// Conjuncts without existentials that agree with `hole` inside `set`.

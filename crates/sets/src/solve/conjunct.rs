@@ -27,8 +27,17 @@ pub struct Conjunct {
     pub(super) system: System,
     /// The dimensions of a point that is known to lie in the set.
     pub(super) witness: Option<Row>,
-    /// Whether it has no existentials, and has not changed since it was [reduced](Conjunct::reduced).
-    pub(super) is_reduced: bool,
+    pub(super) polish: Polish,
+}
+
+/// What has been done to a conjunct since it last changed. One with existentials always counts as raw.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Polish {
+    Raw,
+    /// See [`Conjunct::simplified`].
+    Simplified,
+    /// See [`Conjunct::reduced`].
+    Reduced,
 }
 
 impl Conjunct {
@@ -48,7 +57,7 @@ impl Conjunct {
 
     /// The solutions of `system`, whose columns are all dimensions.
     pub fn new(dims: usize, system: System) -> Conjunct {
-        Conjunct { dims, floors: Vec::new(), existentials: 0, system, witness: None, is_reduced: false }
+        Conjunct { dims, floors: Vec::new(), existentials: 0, system, witness: None, polish: Polish::Raw }
     }
 
     /// The set that holds only `point`.
@@ -119,7 +128,7 @@ impl Conjunct {
 
     /// Adds `row = 0`.
     pub fn add_equality(&mut self, row: Row) {
-        (self.witness, self.is_reduced) = (None, false);
+        (self.witness, self.polish) = (None, Polish::Raw);
         self.system.equalities.push(row);
     }
 
@@ -137,7 +146,7 @@ impl Conjunct {
 
     /// Adds `row >= 0`.
     pub fn add_inequality(&mut self, row: Row) {
-        (self.witness, self.is_reduced) = (None, false);
+        (self.witness, self.polish) = (None, Polish::Raw);
         self.system.inequalities.push(row);
     }
 
@@ -149,7 +158,7 @@ impl Conjunct {
                 self.system = self.system.map_rows(|row| row.insert_columns(column, 1));
             }
             self.floors.push(floor);
-            self.is_reduced = false;
+            self.polish = Polish::Raw;
         }
         column
     }
@@ -174,7 +183,7 @@ impl Conjunct {
         let mut columns = self.import_floors(other, place);
         columns.extend(self.width()..self.width() + other.existentials);
         self.existentials += other.existentials;
-        (self.witness, self.is_reduced) = (None, false);
+        (self.witness, self.polish) = (None, Polish::Raw);
         let is_in_place = columns.iter().enumerate().all(|(from, &to)| from == to);
         let add = |list: &mut Vec<Row>, rows: &[Row]| match is_in_place {
             true => list.extend_from_slice(rows),
@@ -189,12 +198,19 @@ impl Conjunct {
         Conjunct { witness: point, ..self }
     }
 
+    /// The same constraints, with the memory to absorb `other`.
+    #[inline]
+    pub fn with_room_to_absorb(&self, other: &Conjunct) -> Conjunct {
+        let mut copy = Conjunct::with_room_for(self.dims, [self, other]);
+        (copy.floors, copy.existentials) = (self.floors.clone(), self.existentials);
+        copy.system.equalities.extend_from_slice(self.equalities());
+        copy.system.inequalities.extend_from_slice(self.inequalities());
+        copy
+    }
+
     /// The points in both. The result is not simplified.
     pub fn intersect(&self, other: &Conjunct) -> Conjunct {
-        let mut both = Conjunct::with_room_for(self.dims, [self, other]);
-        (both.floors, both.existentials) = (self.floors.clone(), self.existentials);
-        both.system.equalities.extend_from_slice(self.equalities());
-        both.system.inequalities.extend_from_slice(self.inequalities());
+        let mut both = self.with_room_to_absorb(other);
         both.absorb(other, |dim| dim);
         let shared = |a: &Conjunct, b: &Conjunct| a.witness().filter(|point| b.obviously_holds(point)).cloned();
         both.witness = shared(self, other).or_else(|| shared(other, self));
@@ -243,9 +259,16 @@ impl Conjunct {
         image
     }
 
+    /// The set moved by `distance`, whose columns stand for the dimensions from `first` on. The result is not simplified.
+    pub fn translated(&self, first: usize, distance: &Row) -> Conjunct {
+        let mut image = Conjunct { witness: None, ..self.clone() };
+        distance.terms().for_each(|(index, step)| image.substitute(first + index, &(Row::var(first + index) - &step)));
+        image
+    }
+
     /// Replaces a column in the constraints and in the floors.
     pub(super) fn substitute(&mut self, column: usize, value: &Row) {
-        self.is_reduced = false;
+        self.polish = Polish::Raw;
         self.system.substitute(column, value);
         self.floors.iter_mut().for_each(|floor| floor.numerator.substitute(column, value));
     }

@@ -6,7 +6,7 @@
 
 use std::borrow::Cow;
 
-use super::conjunct::ColumnMap;
+use super::conjunct::{ColumnMap, Polish};
 use super::integer_search::{Verdict, branch};
 use super::obvious::excludes;
 use super::{Conjunct, Floor, System, Tableau};
@@ -66,7 +66,7 @@ impl Context {
 
     pub fn assume_all(&mut self, system: &System) -> Result<bool> {
         self.point.take_if(|point| !system.holds_at(point));
-        self.set.is_reduced = false;
+        self.set.polish = Polish::Raw;
         self.set.system.equalities.extend_from_slice(&system.equalities);
         self.set.system.inequalities.extend_from_slice(&system.inequalities);
         self.tableau.add_system(system)
@@ -150,7 +150,7 @@ impl Context {
         if let Some(point) = self.set.point_near_sample(tableau).filter(holds_extra) {
             return Ok(Some(point));
         }
-        match branch(tableau)? {
+        match branch(tableau, !self.set.equalities().is_empty())? {
             Verdict::Point(point) => Ok(Some(point)),
             Verdict::Empty => Ok(None),
             Verdict::Undecided => {

@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 
 use crate::num::{Int, Ratio, Row};
 
-/// Where an equation keeps its denominator.
+/// Where an equation keeps its denominator, as the fractions of [`Row::compose_fractions`] do.
 pub(super) const DENOMINATOR: usize = 0;
 
 pub(super) fn value(equation: &Row) -> Ratio {
@@ -19,23 +19,7 @@ pub(super) fn value(equation: &Row) -> Ratio {
 /// The equation of `form`, from the equations of its `variables`.
 #[inline]
 pub(super) fn express(form: &Row, variables: &[Row]) -> Row {
-    let fractions = form
-        .columns()
-        .map(|variable| (variable, variables[variable].get(DENOMINATOR)))
-        .filter(|(_, theirs)| !theirs.is_one());
-    let Some(denominator) =
-        fractions.clone().map(|(_, theirs)| theirs).reduce(|a, b| if a == b { a } else { a.lcm(&b) })
-    else {
-        let mut equation = form.compose(variables);
-        equation.set(DENOMINATOR, Int::ONE);
-        return equation;
-    };
-    let mut weights = form.scaled(&denominator);
-    fractions.for_each(|(variable, theirs)| weights.set(variable, weights.get(variable).div_floor(&theirs)));
-    let mut equation = weights.compose(variables);
-    equation.set(DENOMINATOR, denominator);
-    equation.reduce();
-    equation
+    form.compose_fractions(variables)
 }
 
 /// Solves `unknown = equation` for `column`: the equation of that column, with the unknown in its place.
@@ -52,18 +36,32 @@ pub(super) fn solve_equation(mut equation: Row, column: usize) -> Row {
     equation
 }
 
-/// Replaces `column` by the equation `solved` in each of `equations`.
-#[inline]
-pub(super) fn substitute_equation<'a>(equations: impl Iterator<Item = &'a mut Row>, column: usize, solved: &Row) {
-    let mut change = solved.clone();
-    let scale = change.take(DENOMINATOR);
-    change.add_term(column, &-&scale);
-    equations.filter(|equation| equation.uses(column)).for_each(|equation| {
-        equation.combine(&scale, &equation.get(column), &change);
-        if !equation.get(DENOMINATOR).is_one() {
-            equation.reduce();
+/// The replacement of a column by its equation.
+pub(super) struct Substitution {
+    column: usize,
+    /// The denominator of that equation.
+    scale: Int,
+    /// Its numerator, less `scale` times the column.
+    change: Row,
+}
+
+impl Substitution {
+    #[inline]
+    pub fn new(column: usize, solved: &Row) -> Substitution {
+        let mut change = solved.clone();
+        let scale = change.take(DENOMINATOR);
+        change.add_term(column, &-&scale);
+        Substitution { column, scale, change }
+    }
+
+    #[inline(always)]
+    pub fn apply<'a>(&self, equations: impl IntoIterator<Item = &'a mut Row>) {
+        for equation in equations {
+            if equation.uses(self.column) {
+                equation.combine_fraction(&self.scale, self.column, &self.change);
+            }
         }
-    });
+    }
 }
 
 /// The lexicographic dual pivot rule: of the `columns` that raise `equation`, the one that raises

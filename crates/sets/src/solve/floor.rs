@@ -29,7 +29,7 @@ impl Floor {
 
     /// Whether `equality` fixes the remainder of this floor, which stands in `column`.
     pub(super) fn is_stride_in(&self, column: usize, equality: &Row) -> bool {
-        equality.last() == Some(column) && {
+        equality.last() == Some(column) && equality.get(column).abs() == self.denominator && {
             let remainder = self.remainder(column);
             equality.is_opposite(&remainder) || equality.is_parallel(&remainder)
         }
@@ -62,10 +62,10 @@ impl Floor {
 
     /// Whether this is the one spelling that [`Floor::split`] gives: lowest terms, coefficients
     /// in `(-d/2, d/2]`, the last one that is not `d/2` positive, and a constant in `[0, d)`.
-    fn is_canonical(&self) -> bool {
+    pub(super) fn is_canonical(&self) -> bool {
         let (numerator, denominator) = (&self.numerator, &self.denominator);
         let is_reduced = |(_, value): (usize, Int)| value.abs() * 2 + i64::from(value.is_negative()) <= *denominator;
-        numerator.terms().all(is_reduced)
+        (numerator.magnitude() * 2 < *denominator || numerator.terms().all(is_reduced))
             && !self.leans_negative()
             && !numerator.offset().is_negative()
             && numerator.offset() < *denominator
@@ -74,8 +74,9 @@ impl Floor {
     }
 
     fn leans_negative(&self) -> bool {
-        let signed = self.numerator.terms().filter(|(_, value)| value * 2 != self.denominator);
-        signed.last().is_some_and(|(_, value)| value.is_negative())
+        let columns = std::iter::successors(self.numerator.last(), |&later| self.numerator.last_before(later));
+        let mut values = columns.map(|column| self.numerator.get(column));
+        values.find(|value| value * 2 != self.denominator).is_some_and(|value| value.is_negative())
     }
 
     /// Moves out of the floor whatever need not be in it, so that equal floors look alike.
@@ -83,12 +84,17 @@ impl Floor {
         let (mut affine, mut sign) = (Row::zero(), Int::ONE);
         loop {
             let common = self.numerator.content().gcd(&self.denominator);
-            self.numerator.divide(&common);
-            self.denominator = self.denominator.div_floor(&common);
-            let quotients = self.numerator.terms().map(|(column, value)| (column, value.div_round(&self.denominator)));
+            if !common.is_one() {
+                self.numerator.divide(&common);
+                self.denominator = self.denominator.div_floor(&common);
+            }
+            let large = self.numerator.terms().filter(|(_, value)| value.abs() * 2 >= self.denominator);
+            let quotients = large.map(|(column, value)| (column, value.div_round(&self.denominator)));
             let whole = Row::from_terms(quotients) + &self.numerator.offset().div_floor(&self.denominator);
-            self.numerator.add_scaled(&-&self.denominator, &whole);
-            affine.add_scaled(&sign, &whole);
+            if !whole.is_zero() {
+                self.numerator.add_scaled(&-&self.denominator, &whole);
+                affine.add_scaled(&sign, &whole);
+            }
             if !self.leans_negative() {
                 return Split { affine, floor: (!self.numerator.is_constant()).then_some((sign, self)) };
             }

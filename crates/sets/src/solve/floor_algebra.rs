@@ -38,6 +38,11 @@ impl Conjunct {
                 is_pivot: &|column| self.equalities().iter().any(|row| self.is_pivot_of(column, row)),
                 intervals: &intervals,
             };
+            if earlier.has_nothing_for(floor) {
+                intervals.push_floor(column, floor);
+                index += 1;
+                continue;
+            }
             // A floor that states a stride is left alone, or its equality would no longer be recognised as one.
             let is_stride = || self.equalities().iter().any(|row| floor.is_stride_in(column, row));
             let split = match Split::of(floor) {
@@ -69,6 +74,17 @@ impl Conjunct {
 }
 
 impl Earlier<'_> {
+    /// A quick test that most floors pass, and only those that no identity changes.
+    fn has_nothing_for(&self, floor: &Floor) -> bool {
+        let Floor { numerator, denominator } = floor;
+        let is_alike = |other: &Floor| other.denominator == *denominator && other.numerator.is_parallel(numerator);
+        numerator.width() <= self.dims
+            && (!numerator.is_steep() || numerator.terms().all(|(_, factor)| factor.gcd(denominator).is_one()))
+            && floor.is_canonical()
+            && self.constant(floor).is_none()
+            && !self.floors.iter().any(is_alike)
+    }
+
     /// Terminates because each round lowers the denominator.
     fn plainest(&self, split: Split) -> Split {
         let mut split = self.unnested(split);

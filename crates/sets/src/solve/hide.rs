@@ -9,7 +9,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use super::Conjunct;
-use super::conjunct::regroup;
+use super::conjunct::{Polish, regroup};
 use super::digits::changes_to_digits;
 use super::system::solve_for;
 use crate::num::Row;
@@ -93,7 +93,7 @@ impl Conjunct {
         let place =
             |column: usize| column.checked_sub(self.dims).and_then(|floor| places.get(floor)).map_or(column, |to| *to);
         let mut set =
-            Conjunct { system: self.system.map_rows(|row| row.remap(place)), is_reduced: false, ..self.clone() };
+            Conjunct { system: self.system.map_rows(|row| row.remap(place)), polish: Polish::Raw, ..self.clone() };
         for (column, floor) in self.floor_columns() {
             set.floors[place(column) - self.dims] = floor.remap(place);
         }

@@ -4,25 +4,30 @@
 //! unbounded polyhedron and crawls along a thin one, so the full search first sets the
 //! unbounded directions aside, and then branches in a reduced basis of the lattice, in
 //! which the polyhedron is either flat along the last variable or has a point near its middle.
+//! A slanted box is close to a ball in that basis, so the few points of that ball are tried first.
 //!
 //! H. W. Lenstra, "Integer programming with a fixed number of variables", Mathematics of
 //! Operations Research 8(4), 1983.
+
+use std::ops::ControlFlow;
 
 use super::omega::Trail;
 use super::system::euclid_step;
 use super::{System, Tableau};
 use crate::budget;
 use crate::error::Result;
-use crate::num::{Int, Row, reduce_basis};
+use crate::num::{Int, Row, reduce_basis, visit_ball};
 
 /// How many nodes plain branch and bound may visit.
-const BRANCH_NODES: usize = 8;
-/// Where most rows are slabs with a coefficient this large, plain branching hardly ever ends within its nodes.
-const STEEP: i64 = 8;
+const BRANCH_NODES: usize = 6;
+/// With an equality, what the first nodes leave open is mostly a stride without a point, which the Omega test sees at once.
+const BRANCH_NODES_WITH_STRIDE: usize = 1;
+/// The polls for the lattice points around a box. With more of them, the bounds that simplex finds are worth their cost.
+const POLLS_FOR_BALL: u64 = 400;
 /// A slice with more values than this along its next variable gets a basis of its own.
 const WIDE_SLICE: i64 = 12;
 /// With no more values than this, a variable is branched on without a look at the others.
-const THIN_SLICE: i64 = 2;
+const THIN_SLICE: i64 = 3;
 
 pub(super) enum Verdict {
     Point(Row),
@@ -31,7 +36,7 @@ pub(super) enum Verdict {
 }
 
 /// Depth-first branch and bound, for a few nodes.
-pub(super) fn branch(tableau: &Tableau) -> Result<Verdict> {
+pub(super) fn branch(tableau: &Tableau, has_equality: bool) -> Result<Verdict> {
     fn visit(tableau: &Tableau, nodes: &mut usize) -> Result<Verdict> {
         let (point, fractional) = tableau.rounded_sample();
         let Some(variable) = fractional else {
@@ -42,20 +47,18 @@ pub(super) fn branch(tableau: &Tableau) -> Result<Verdict> {
         };
         *nodes = left;
         let below = -Row::var(variable) + &point.get(variable);
-        let mut verdict = Verdict::Empty;
         for side in [below.complement(), below] {
             let mut child = tableau.clone();
             if child.add_inequality(&side)? {
                 match visit(&child, nodes)? {
-                    Verdict::Point(point) => return Ok(Verdict::Point(point)),
-                    Verdict::Undecided => verdict = Verdict::Undecided,
                     Verdict::Empty => {}
+                    verdict => return Ok(verdict),
                 }
             }
         }
-        Ok(verdict)
+        Ok(Verdict::Empty)
     }
-    visit(tableau, &mut { BRANCH_NODES })
+    visit(tableau, &mut if has_equality { BRANCH_NODES_WITH_STRIDE } else { BRANCH_NODES })
 }
 
 /// An integer point where all `rows` are `>= 0`, if there is one.
@@ -64,33 +67,28 @@ pub(super) fn search(rows: Vec<Row>) -> Result<Option<Row>> {
     let Some(mut tableau) = Tableau::of(&system)? else {
         return Ok(None);
     };
-    // For two opposite rows (a slab), the gap between them is a good enough estimate of the width, and needs no pivot.
-    let slab_widths: Vec<Option<Int>> =
-        system.inequalities.iter().inspect(|_| budget::checkpoint()).map(|row| system.slab_width(row)).collect();
-    let rows = || system.inequalities.iter().zip(&slab_widths);
-    let steep_rows = rows().filter(|(row, width)| width.is_some() && row.magnitude() >= STEEP).count();
-    match if 2 * steep_rows > system.inequalities.len() { Verdict::Undecided } else { branch(&tableau)? } {
-        Verdict::Point(point) => return Ok(Some(point)),
-        Verdict::Empty => return Ok(None),
-        Verdict::Undecided => {}
+    if let (point, None) = tableau.rounded_sample() {
+        return Ok(Some(point));
     }
-    let (mut bounded, mut widths, mut unbounded) = (Vec::new(), Vec::new(), Vec::new());
-    for (row, width) in rows() {
-        let width = match width {
-            Some(width) => Some(width.clone()),
+    let (mut tight, mut bounded, mut widths, mut unbounded) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+    for row in &system.inequalities {
+        budget::checkpoint();
+        // For two opposite rows (a slab), the gap between them is a good enough estimate of the width, and needs no pivot.
+        let width = match system.slab_width(row) {
+            Some(width) => Some(width),
             None => tableau.maximum(row)?.map(|most| most.floor()),
         };
         match width {
-            Some(width) if width.is_zero() => system.equalities.push(row.clone()),
+            Some(width) if width.is_zero() => tight.push(row.clone()),
             Some(width) => {
                 bounded.push(row.clone());
-                widths.push(Some(width));
+                widths.push(width);
             }
             None => unbounded.push(row.clone()),
         }
     }
-    if !system.equalities.is_empty() {
-        system.find_point()
+    if !tight.is_empty() {
+        System { equalities: tight, ..system }.find_point()
     } else if !unbounded.is_empty() {
         search_unbounded(bounded, &unbounded)
     } else {
@@ -143,14 +141,37 @@ pub(super) fn weights_by_width(rows: &[Row], tableau: &mut Tableau) -> Result<Ve
 }
 
 /// The basis is reduced in the geometry in which the polytope is round.
-fn search_bounded(system: &System, widths: &[Option<Int>]) -> Result<Option<Row>> {
-    let (rows, weights) = (&system.inequalities, inverse_weights(widths));
+fn search_bounded(system: &System, widths: &[Int]) -> Result<Option<Row>> {
+    let (rows, weights) = (&system.inequalities, inverse_weights(&Vec::from_iter(widths.iter().cloned().map(Some))));
     let basis = reduced_basis(rows, &weights, 0)?;
     let mut reduced =
         system.map_rows(|row| Row::from_coefficients(basis.iter().map(|vector| row.dot(vector))) + &row.offset());
-    let tableau = Tableau::of(&reduced)?.expect("a change of basis keeps the rational points");
-    let point = search_slices(tableau, &mut reduced, &Vec::from_iter(0..basis.len()))?;
+    let is_box = rows.len() <= 2 * basis.len();
+    let in_ball = || budget::attempt(POLLS_FOR_BALL, || search_ball(&reduced, widths, &weights));
+    let point = match is_box.then(in_ball).transpose()?.flatten() {
+        Some(point) => point,
+        None => {
+            let tableau = Tableau::of(&reduced)?.expect("a change of basis keeps the rational points");
+            search_slices(tableau, &mut reduced, &Vec::from_iter(0..basis.len()))?
+        }
+    };
     Ok(point.map(|point| point.terms().fold(Row::zero(), |sum, (index, steps)| sum + basis[index].scaled(&steps))))
+}
+
+/// Tries the lattice points of a ball around the polytope, which needs no pivot. Each row lies within half its
+/// width of its middle, so the sum of their weighted squares is bounded.
+fn search_ball(system: &System, widths: &[Int], weights: &[Int]) -> Result<Option<Row>> {
+    let weighted = |entry: &dyn Fn(&Row, &Int) -> Int| {
+        let rows = system.inequalities.iter().zip(widths).zip(weights);
+        Row::from_coefficients(rows.map(|((row, width), weight)| entry(row, width) * weight))
+    };
+    let vectors = (0..system.width()).map(|column| weighted(&|row, _| row.get(column) * 2)).collect();
+    let (centre, corner) = (weighted(&|row, width| width - row.offset() * 2), weighted(&|_, width| width.clone()));
+    let mut test = |point: &Row| match system.holds_at(point) {
+        true => ControlFlow::Break(point.clone()),
+        false => ControlFlow::Continue(()),
+    };
+    Ok(visit_ball(vectors, (centre, corner.dot(&corner)), &mut test)?.break_value())
 }
 
 /// A basis for the independent variables from column `first` on, in which the weighted `rows` have small coefficients.

@@ -77,7 +77,9 @@ impl Intervals {
         self.0.binary_search_by_key(&column, |(column, _)| *column).ok().map(|index| &self.0[index].1)
     }
 
+    #[inline]
     pub fn of_floor(&self, floor: &Floor) -> Option<Interval> {
+        floor.numerator.last().map_or(Some(()), |last| self.of_column(last).map(|_| ()))?;
         let (least, most) = self.of_row(&floor.numerator)?;
         Some((least.div_floor(&floor.denominator), most.div_floor(&floor.denominator)))
     }
@@ -117,7 +119,7 @@ impl Intervals {
 
     /// A quick test that a row passes if it has digits with a low part that is not constant.
     fn may_split(&self, row: &Row) -> bool {
-        let smallest = row.terms().min_by_key(|(_, factor)| factor.abs());
+        let smallest = row.is_steep().then(|| row.terms().min_by_key(|(_, factor)| factor.abs())).flatten();
         smallest.is_some_and(|(column, factor)| self.of_column(column).is_some() && factor.abs() < row.magnitude())
     }
 }
@@ -125,7 +127,7 @@ impl Intervals {
 impl Conjunct {
     /// Replaces each constraint whose low digits cannot carry. Tells whether there was any.
     pub(super) fn separate_digits(&mut self) -> bool {
-        if self.system.rows().all(|row| row.magnitude().is_one()) {
+        if !self.system.rows().any(Row::is_steep) {
             return false;
         }
         let (intervals, mut is_changed) = (Intervals::of(self), false);

@@ -11,7 +11,7 @@
 //! R. Gomory, "An algorithm for integer solutions to linear programs", 1963.
 
 use super::dictionary::{
-    DENOMINATOR, cheapest_rising_column, express, gomory_cut, solve_equation, substitute_equation, value,
+    DENOMINATOR, Substitution, cheapest_rising_column, express, gomory_cut, solve_equation, value,
 };
 use crate::budget;
 use crate::error::Result;
@@ -159,7 +159,7 @@ impl<'a> LeastPoint<'a> {
         let Some(column) = cheapest_rising_column(&equation, DENOMINATOR + 1..equation.width(), &self.equations) else {
             return false;
         };
-        substitute_equation(self.equations.iter_mut(), column, &solve_equation(equation, column));
+        Substitution::new(column, &solve_equation(equation, column)).apply(&mut self.equations);
         true
     }
 }

@@ -23,6 +23,9 @@ use super::{Conjunct, Context, FunctionPiece, System};
 use crate::error::Result;
 use crate::num::{Int, Row};
 
+/// Each bound that is rounded adds a floor, and the next shadow pairs them all. With more, the floors multiply.
+const MOST_ROUNDED: usize = 4;
+
 /// The search for the least outputs of a set, after all steps that need no integer programming.
 #[derive(Clone)]
 pub(crate) struct Problem<'a> {
@@ -161,6 +164,9 @@ impl<'a> Problem<'a> {
     /// An equality that makes some combination of the unknowns a floor of the context, because a slab or
     /// an equality leaves it one value: `x = 100i + 7j` with `0 <= j < 10` gives `i = floor(x/100)`.
     fn high_digit(&mut self) -> Result<Option<Row>> {
+        if !self.system.rows().any(Row::is_steep) {
+            return Ok(None);
+        }
         let (count, mut intervals) = (self.rules.len(), None);
         // Of the two sides, the one that bounds the greatest coefficient from above gives the plainer floor.
         let is_steep_above = |row: &Row| steepest_unknown(row, count).is_some_and(|(_, factor)| factor < -1);
@@ -225,7 +231,7 @@ impl<'a> Problem<'a> {
             }
             let candidates = self.hard().rev().take_while(|&unknown| unknown >= last.min(self.leading));
             let mut exact = candidates.filter_map(|unknown| Some((unknown, self.bounds_to_round(unknown)?)));
-            let Some((unknown, to_round)) = exact.next() else { break };
+            let Some((unknown, to_round)) = exact.find(|(_, to_round)| to_round.len() <= MOST_ROUNDED) else { break };
             drop(exact);
             to_round.into_iter().try_for_each(|index| self.round(index, unknown))?;
             let mut bounds = real_shadow(&mut self.system.inequalities, unknown);

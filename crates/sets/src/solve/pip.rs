@@ -13,7 +13,7 @@
 
 use std::ops::Range;
 
-use super::dictionary::{DENOMINATOR, cheapest_rising_column, gomory_cut, solve_equation, substitute_equation};
+use super::dictionary::{DENOMINATOR, Substitution, cheapest_rising_column, gomory_cut, solve_equation};
 use super::{Context, System};
 use crate::budget;
 use crate::error::Result;
@@ -138,7 +138,7 @@ impl Pip {
         for (equation, is_settled) in self.equations.iter().zip(&mut self.is_settled) {
             *is_settled &= equation.sign(column) >= 0;
         }
-        substitute_equation(self.equations.iter_mut(), column, &solved);
+        Substitution::new(column, &solved).apply(&mut self.equations);
         true
     }
 

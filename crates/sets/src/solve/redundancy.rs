@@ -1,6 +1,7 @@
 //! The simplifications of a conjunct that need linear programming: hidden equalities,
 //! floors that take one value, and inequalities that the others imply.
 
+use super::conjunct::Polish;
 use super::tableau::{ConstraintId, Role};
 use super::{Conjunct, Floor, System, Tableau};
 use crate::error::Result;
@@ -14,14 +15,14 @@ impl Conjunct {
     /// The same set, simplified, with its hidden equalities stated and with sorted
     /// inequalities of which none is redundant; `None` if that shows it to be empty.
     pub fn reduced(mut self) -> Result<Option<Conjunct>> {
-        if self.is_reduced {
+        if self.polish == Polish::Reduced {
             return Ok(Some(self));
         }
         loop {
             let Some(simple) = self.with_digits_apart() else {
                 return Ok(None);
             };
-            self = simple;
+            self = Conjunct { polish: Polish::Raw, ..simple };
             self.system.equalities.put_in_order();
             self.system.inequalities.put_in_order();
             // The definitions go first: a tableau drops a row that it plainly implies, and that must not be one of them.
@@ -40,7 +41,7 @@ impl Conjunct {
             }
             let is_changed = tableau.remove_redundant(first, &mut self.system.inequalities)?;
             if !is_changed || self.width() == self.dims {
-                self.is_reduced = self.existentials == 0;
+                self.mark_as(Polish::Reduced);
                 return Ok(Some(self));
             }
         }

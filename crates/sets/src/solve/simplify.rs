@@ -9,6 +9,7 @@
 //! with `f = floor(e/d)` and `0 <= k < d`, which says `e mod d = k`. So all residues of one form
 //! share a floor.
 
+use super::conjunct::Polish;
 use super::system::make_primitive;
 use super::{Conjunct, Floor};
 use crate::num::{Int, Row};
@@ -19,7 +20,7 @@ const ROUNDS_PER_COLUMN: usize = 32;
 impl Conjunct {
     /// The same set, simplified; `None` if that shows it to be empty.
     pub fn simplified(mut self) -> Option<Conjunct> {
-        if self.is_reduced {
+        if self.polish != Polish::Raw {
             return Some(self);
         }
         self.remove_unused_floors();
@@ -34,6 +35,7 @@ impl Conjunct {
                 || !self.floors.is_empty() && (self.rewrite_floors() || self.simplify_floors())
                 || self.width() > self.dims && self.separate_digits();
             if !is_changed {
+                self.mark_as(Polish::Simplified);
                 return Some(self);
             }
         }
@@ -48,7 +50,12 @@ impl Conjunct {
             if self.width() > self.dims || !self.separate_digits() {
                 return Some(self);
             }
+            self.polish = Polish::Raw;
         }
+    }
+
+    pub(super) fn mark_as(&mut self, polish: Polish) {
+        self.polish = if self.existentials == 0 { polish } else { Polish::Raw };
     }
 
     /// Whether `equality` fixes the remainder of its last column, which is a floor.
@@ -180,25 +187,28 @@ impl Conjunct {
         }
         let mut consequences = Vec::new();
         let floor = &self.floors[column - self.dims];
-        let as_digit = self.on_lower_digit(floor).map(|nested| nested.definition(column));
-        let is_flat = [true, true, false, false];
-        for (bound, is_flat) in floor.definition(column).into_iter().chain(as_digit.into_iter().flatten()).zip(is_flat)
-        {
-            let key = bound.axis_key();
-            if self.inequalities().iter().all(|row| row.axis_key() != key) {
-                continue;
+        let as_digit = self.on_lower_digit(floor);
+        let rows = &mut self.system.inequalities;
+        let mut compare = |floor: &Floor, is_flat: bool| {
+            let key = floor.numerator.axis_key() | Row::key_of_column(column);
+            if rows.iter().all(|row| row.axis_key() != key) {
+                return;
             }
-            self.system.inequalities.retain(|row| {
-                if row.is_opposite(&bound) {
-                    match (row.offset() + bound.offset()).signum() {
-                        -1 => consequences.push(Row::constant(Int::ONE)),
-                        0 if is_flat => consequences.push(row.clone()),
-                        _ => {}
+            for bound in &floor.definition(column) {
+                rows.retain(|row| {
+                    if row.is_opposite(bound) {
+                        match (row.offset() + bound.offset()).signum() {
+                            -1 => consequences.push(Row::constant(Int::ONE)),
+                            0 if is_flat => consequences.push(row.clone()),
+                            _ => {}
+                        }
                     }
-                }
-                !(row.is_parallel(&bound) && row.offset() >= bound.offset())
-            });
-        }
+                    !(row.is_parallel(bound) && row.offset() >= bound.offset())
+                });
+            }
+        };
+        compare(floor, true);
+        as_digit.iter().for_each(|nested| compare(nested, false));
         self.system.equalities.extend_from_slice(&consequences);
         !consequences.is_empty()
     }
@@ -210,10 +220,12 @@ impl Conjunct {
         if fixed.any(|row| row.uses(column)) || self.inequalities().iter().any(|row| row.get(column).abs() > 1) {
             return false;
         }
-        let [upper, lower] = self.floors[column - self.dims].definition(column);
         let mut is_changed = false;
         for row in self.system.inequalities.iter_mut().filter(|row| row.uses(column)) {
-            row.eliminate(column, if row.sign(column) > 0 { &upper } else { &lower });
+            row.eliminate(
+                column,
+                &self.floors[column - self.dims].definition(column)[usize::from(row.sign(column) < 0)],
+            );
             is_changed = true;
         }
         self.remove_floor(column);
@@ -224,8 +236,7 @@ impl Conjunct {
     /// So a tiling is the same conjunct whether it is written with floors, with slabs, or with both.
     fn replace_pinned_floor(&mut self, column: usize) -> bool {
         let Some(Floor { numerator, denominator }) = self.floors.get(column - self.dims) else { return false };
-        let candidates =
-            self.inequalities().iter().filter(|row| row.width() <= self.dims && row.magnitude() >= *denominator);
+        let candidates = self.inequalities().iter().filter(|row| row.width() <= self.dims && row.reaches(denominator));
         let mut values = candidates.filter_map(|row| {
             let mut multiple = numerator - row;
             let least = multiple.offset();

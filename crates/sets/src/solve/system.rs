@@ -9,8 +9,8 @@ use crate::budget;
 use crate::num::{Int, Row};
 use crate::sorting::Sorting;
 
-/// Up to this many rows, comparing all pairs is faster than sorting.
-const FEW_ROWS: usize = 40;
+/// Each row is compared with so many before it. More rows are sorted first, which brings parallel ones together.
+const FEW_ROWS: usize = u64::BITS as usize;
 
 /// A conjunction: each equality is `= 0` and each inequality `>= 0`.
 #[derive(Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -65,7 +65,8 @@ impl System {
 
     pub fn holds_at(&self, point: &Row) -> bool {
         self.equalities.iter().all(|row| row.at(point).is_zero())
-            && self.inequalities.iter().all(|row| !row.at(point).is_negative())
+            // The pieces of a difference share their first rows, so the last ones tell them apart.
+            && self.inequalities.iter().rev().all(|row| !row.at(point).is_negative())
     }
 
     /// The greatest value of `row`, if an inequality bounds it from the other side. The two make a *slab*.
@@ -133,28 +134,25 @@ impl System {
     /// equality for two that meet. `None` if two exclude each other.
     pub fn merge_inequalities(&mut self) -> Option<()> {
         let rows = &mut self.inequalities;
-        rows.iter_mut().for_each(Row::tighten);
         if rows.len() > FEW_ROWS {
+            rows.iter_mut().for_each(Row::tighten);
             rows.order_by_cached_key(Row::axis_hash);
         }
-        // The keys of the latest rows that are kept, side by side for a quick search.
-        let (mut keys, mut kept) = ([0; FEW_ROWS], 0_usize);
-        // A Bloom filter of those keys, which spares most rows the search.
-        let mut seen = 0_u64;
+        // The latest rows that are kept, by their keys. Kept row `k` has slot `k % FEW_ROWS`, until a later one takes that.
+        let (mut slots_by_key, mut kept) = ([0_u64; 32], 0_usize);
         for index in 0..rows.len() {
-            let (earlier, rest) = rows.split_at_mut(index);
-            let row = &rest[0];
-            if row.is_constant() {
+            let (earlier, [row, ..]) = rows.split_at_mut(index) else { break };
+            row.tighten();
+            let key = row.axis_key();
+            if key == 0 {
                 (!row.offset().is_negative()).then_some(())?;
                 continue;
             }
-            let (key, mut is_new) = (row.axis_key(), true);
-            let mark = 1 << (key.wrapping_mul(0x9e37_79b9) >> 26);
-            let searched = if seen & mark == 0 { 0 } else { kept.min(FEW_ROWS) };
-            seen |= mark;
-            for (slot, _) in keys[..searched].iter().enumerate().filter(|(_, other)| **other == key) {
-                // Kept row `k` has slot `k % FEW_ROWS`, until a later one takes that.
-                let other = &mut earlier[kept - 1 - (kept - 1 - slot) % FEW_ROWS];
+            let slots = &mut slots_by_key[(key.wrapping_mul(0x9e37_79b9) >> 27) as usize];
+            let (mut unseen, mut is_new) = (*slots, true);
+            while unseen != 0 {
+                let other = &mut earlier[kept - 1 - (kept - 1 - unseen.trailing_zeros() as usize) % FEW_ROWS];
+                unseen &= unseen - 1;
                 if row.is_parallel(other) {
                     other.set_offset(row.offset().min(other.offset()));
                     is_new = false;
@@ -167,10 +165,10 @@ impl System {
                 }
             }
             if is_new {
+                *slots |= 1 << (kept % FEW_ROWS);
                 if kept < index {
-                    rows.swap(kept, index);
+                    std::mem::swap(&mut earlier[kept], row);
                 }
-                keys[kept % FEW_ROWS] = key;
                 kept += 1;
             }
         }

@@ -17,7 +17,7 @@ use smallvec::{SmallVec, smallvec};
 
 use super::System;
 use super::dictionary::{
-    DENOMINATOR, complement_equation, express, negate_equation, solve_equation, substitute_equation, value,
+    DENOMINATOR, Substitution, complement_equation, express, negate_equation, solve_equation, value,
 };
 use super::system::{solve_for, with_room};
 use crate::budget;
@@ -47,6 +47,8 @@ pub struct Tableau {
     /// How many of those are all zero.
     unused: usize,
     slacks: Vec<(ConstraintId, Row)>,
+    /// How many columns are free.
+    free: u32,
     next_id: ConstraintId,
 }
 
@@ -87,6 +89,7 @@ impl Default for Tableau {
             variables: Vec::with_capacity(12),
             unused: 0,
             slacks: Vec::with_capacity(12),
+            free: 0,
             next_id: 0,
         }
     }
@@ -214,7 +217,7 @@ impl Tableau {
 
     /// Whether the polyhedron contains a whole line along the variables in use.
     pub(super) fn has_free_direction(&self) -> bool {
-        self.columns.contains(&Column::Free)
+        self.free > 0
     }
 
     /// Finds an inequality's role, and removes it if that is `Redundant` or `removable`.
@@ -252,6 +255,7 @@ impl Tableau {
             for variable in form.columns() {
                 if self.is_new(variable) {
                     let column = self.new_column(Column::Free);
+                    self.free += 1;
                     self.introduce(variable, Row::from_terms([(DENOMINATOR, Int::ONE), (column, Int::ONE)]));
                 }
             }
@@ -269,7 +273,10 @@ impl Tableau {
         else {
             return false;
         };
-        let mut equation = self.express(&solve_for(variable, form.clone()));
+        let mut equation = match form.only_column() {
+            Some(_) => Row::var(DENOMINATOR) - &(form.offset() * form.get(variable)),
+            None => self.express(&solve_for(variable, form.clone())),
+        };
         if let Some(id) = slack {
             equation.set(self.new_column(Column::Slack(id)), form.get(variable) * equation.get(DENOMINATOR));
         }
@@ -307,9 +314,8 @@ impl Tableau {
 
     /// The primal simplex method: moves the sample to raise `equation`, to 0 if `to_zero`.
     fn climb(&mut self, equation: &mut Row, to_zero: bool) -> Result<Climb> {
-        let free = equation.columns().filter(|&column| self.columns[column] == Column::Free);
-        if let Some(column) = free
-            .reduce(|best, column| if equation.get(column).abs() <= equation.get(best).abs() { column } else { best })
+        if self.free > 0
+            && let Some(column) = self.flattest_free_column(equation)
         {
             return Ok(Climb::Free(column));
         }
@@ -334,6 +340,12 @@ impl Tableau {
             budget::check()?;
             self.exchange(index, column, Some(equation));
         }
+    }
+
+    /// The last of the free columns with the smallest coefficient in `equation` that is not 0.
+    fn flattest_free_column(&self, equation: &Row) -> Option<usize> {
+        let free = equation.columns().filter(|&column| self.columns[column] == Column::Free);
+        free.reduce(|best, column| if equation.get(column).abs() <= equation.get(best).abs() { column } else { best })
     }
 
     /// The ratio test: of the slacks with this `sign` in `column`, the first to reach 0
@@ -365,10 +377,14 @@ impl Tableau {
         if entering == Column::Vacant {
             solved.take(column);
         }
-        let equations = self.variables.iter_mut().chain(self.slacks.iter_mut().map(|(_, equation)| equation));
-        substitute_equation(equations.chain(objective), column, &solved);
-        if let Column::Slack(id) = std::mem::replace(&mut self.columns[column], entering) {
-            self.slacks.push((id, solved));
+        let substitution = Substitution::new(column, &solved);
+        substitution.apply(&mut self.variables);
+        substitution.apply(self.slacks.iter_mut().map(|(_, equation)| equation));
+        substitution.apply(objective);
+        match std::mem::replace(&mut self.columns[column], entering) {
+            Column::Slack(id) => self.slacks.push((id, solved)),
+            Column::Free => self.free -= 1,
+            Column::Vacant => {}
         }
         if self.slacks.len() > MANY_SLACKS {
             self.slacks.retain(|(_, equation)| !equation.is_nonnegative());

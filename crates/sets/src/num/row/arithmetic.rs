@@ -93,14 +93,15 @@ impl Row {
     /// The form with `values[c]` in the place of each column `c`.
     #[inline]
     pub fn compose(&self, values: &[Row]) -> Row {
-        match self.narrow().and_then(|row| row.composed(|column| values[column].narrow())) {
+        let term = |column: usize, factor: i16| Some((factor, values[column].narrow()?));
+        match self.narrow().and_then(|row| row.composed(row.offset, term, |half| half)) {
             Some(row) => Row(Form::Narrow(row)),
             None => self.compose_wide(values),
         }
     }
 
     #[inline(never)]
-    fn compose_wide(&self, values: &[Row]) -> Row {
+    pub(super) fn compose_wide(&self, values: &[Row]) -> Row {
         let mut sum = Row::constant(self.offset());
         self.terms().for_each(|(column, factor)| sum.add_scaled(&factor, &values[column]));
         sum
@@ -151,6 +152,18 @@ impl Row {
         }
     }
 
+    /// Whether the [magnitude](Row::magnitude) is `size` or more.
+    #[inline]
+    pub fn reaches(&self, size: &Int) -> bool {
+        self.narrow().is_none_or(|row| *size <= i64::from(row.bound)) && self.magnitude() >= *size
+    }
+
+    /// Whether some coefficient is other than 0, 1 and -1.
+    #[inline]
+    pub fn is_steep(&self) -> bool {
+        self.reaches(&Int::from(2))
+    }
+
     #[inline(never)]
     fn large_magnitude(&self) -> Int {
         self.terms().map(|(_, value)| value.abs()).max().unwrap_or_default()
@@ -183,8 +196,16 @@ impl Row {
 
     /// Divides by the gcd of all entries, keeping the rational solutions of `self >= 0`.
     pub fn reduce(&mut self) {
-        let common = match &self.0 {
-            Form::Narrow(row) => row.content(row.offset.unsigned_abs()).into(),
+        let common = match &mut self.0 {
+            Form::Narrow(row) => {
+                let common = row.content(row.offset.unsigned_abs());
+                // Only a constant row can have a factor beyond a lane.
+                match i16::try_from(common) {
+                    Ok(0 | 1) => return,
+                    Ok(common) => return row.divide(common.into()),
+                    Err(_) => common.into(),
+                }
+            }
             Form::Packed(row) => row.content(row.offset.unsigned_abs()).into(),
             Form::Wide(row) => row.content(row.offset.abs()),
         };

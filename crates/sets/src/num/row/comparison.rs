@@ -14,7 +14,13 @@ impl Row {
     /// A huge constant alone makes a row wide, so the key cannot depend on the form.
     #[inline(never)]
     fn large_axis_key(&self) -> u32 {
-        self.columns().fold(0, |key, column| key | 1 << (column % 32))
+        self.columns().fold(0, |key, column| key | Row::key_of_column(column))
+    }
+
+    /// What a column adds to the [key](Row::axis_key) of a row that uses it.
+    #[inline]
+    pub fn key_of_column(column: usize) -> u32 {
+        1 << (column % 32)
     }
 
     /// A quick test that rows pass if both use some column after `column`.

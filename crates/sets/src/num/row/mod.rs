@@ -9,6 +9,7 @@
 mod arithmetic;
 mod columns;
 mod comparison;
+mod fractions;
 mod operators;
 
 use std::ops::Range;
