@@ -19,8 +19,9 @@ impl Builder<'_> {
     /// The expression that a run of operands and operators makes.
     pub fn run<'p>(&mut self, pairs: impl IntoIterator<Item = Pair<'p>>, span: Span) -> Parsed<Expr> {
         self.nested(span, |builder| {
-            let mut items = Vec::new();
-            builder.add_items(pairs.into_iter().collect(), &mut items)?;
+            let pairs = Vec::from_iter(pairs);
+            let mut items = Vec::with_capacity(pairs.len());
+            builder.add_items(pairs, &mut items)?;
             let (expr, depth) = resolve_neutrally(items, builder.source)?;
             builder.deepen(depth, span).map(|()| expr)
         })
@@ -65,6 +66,9 @@ impl Builder<'_> {
     }
 
     fn item(&mut self, pair: Pair) -> Parsed<Item> {
+        if matches!(pair.as_rule(), Rule::plain_operand | Rule::binary_sign) && pair.as_str().len() == 1 {
+            return Ok(Item::Word(self.symbol(&pair)));
+        }
         let span = self.span(&pair);
         let parts = &mut pair.clone().into_inner();
         let postfix = |postfix| Ok(Item::Postfix(postfix, span));

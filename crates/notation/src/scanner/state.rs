@@ -98,9 +98,7 @@ impl State {
             byte if byte.is_ascii_alphanumeric()
                 && self.literal.as_ref().is_some_and(|open| open.progress.is_none()) =>
             {
-                let is_plain =
-                    |byte| matches!(byte, b' ' | b'\'' | b'*'..=b'9' | b'<'..=b'>' | b'A'..=b'Z' | b'_' | b'a'..=b'z');
-                ahead.position = start + ahead.take_while(is_plain)?.trim_ascii_end().len();
+                ahead.position = end_of_plain_run(ahead)?;
                 self.token_count += ahead.position - start - 1;
             }
             byte if is_name_start(byte) => _ = ahead.take_name()?,
@@ -272,6 +270,26 @@ impl State {
         self.problem.get_or_insert(problem.with_help(format!("add `{closer}` after the last constraint")));
         Cut::at(literal.fallback.unwrap_or(end))
     }
+}
+
+/// Where a run of terms and flat tuples ends, with the `:` between them. It starts with a letter or a digit.
+fn end_of_plain_run(mut ahead: Lookahead) -> Result<usize, Starved> {
+    let (mut end, mut is_in_tuple) = (ahead.position, false);
+    while let Some(byte) = ahead.peek()? {
+        ahead.position += 1;
+        match byte {
+            b'*'..=b'9' | b'a'..=b'z' | b'A'..=b'Z' | b'<'..=b'>' | b'_' | b'\'' => {}
+            b' ' => continue,
+            b'[' if !is_in_tuple => is_in_tuple = true,
+            b']' if is_in_tuple => is_in_tuple = false,
+            b':' if ahead.peek()? == Some(b' ') => {}
+            _ => break,
+        }
+        if !is_in_tuple {
+            end = ahead.position;
+        }
+    }
+    Ok(end)
 }
 
 /// Whether the text after a `;` looks like a piece of a literal, as opposed to a statement.

@@ -30,6 +30,11 @@ pub(super) fn pairwise(
     combine: impl Fn(&Conjunct, &Conjunct) -> Conjunct,
 ) -> Result<Vec<Conjunct>> {
     let mut results = Vec::new();
+    if let ([a], [b]) = (left, right) {
+        budget::check()?;
+        results.extend(combine(a, b).simplified().map(Conjunct::without_idle_wrapping).transpose()?.flatten());
+        return Ok(results);
+    }
     let right_bounds: SmallVec<[_; 2]> = right.iter().map(|b| b.obvious_bounds(shared.1.clone())).collect();
     for a in left {
         let bounds = LazyCell::new(|| a.obvious_bounds(shared.0.clone()));
@@ -40,7 +45,7 @@ pub(super) fn pairwise(
             budget::check()?;
             let Some(result) = combine(a, b).simplified() else { continue };
             let Some(result) = result.without_idle_wrapping()? else { continue };
-            results.extend(if left.len() * right.len() > 1 { result.if_rationally_nonempty()? } else { Some(result) });
+            results.extend(result.if_rationally_nonempty()?);
         }
     }
     // If both operands contain the same union, most results are overlaps of its disjuncts, which add no point.
@@ -73,8 +78,8 @@ pub fn without_existentials(disjuncts: &[Conjunct]) -> Result<Vec<Conjunct>> {
 
 /// The first of each group of conjuncts that are spelled alike.
 pub(super) fn without_repeats<'a, T: Eq + Hash + 'a>(
-    disjuncts: impl Iterator<Item = &'a T>,
+    disjuncts: impl Iterator<Item = &'a T> + Clone,
 ) -> impl Iterator<Item = &'a T> {
-    let mut seen = FxHashSet::default();
+    let mut seen = FxHashSet::with_capacity_and_hasher(disjuncts.clone().count(), Default::default());
     disjuncts.filter(move |set| seen.insert(*set))
 }

@@ -18,8 +18,8 @@ use crate::sorting::Sorting;
 /// The polls that integer programming gets before the search for lines has a turn. Lines are few
 /// with one input, and multiply with each further one. For a single output, cuts seldom pile up.
 const HEAD_START: [u64; 2] = [100, 100_000];
-/// With one input, the first turn of the search for lines.
-const POLLS_FOR_LINES: u64 = 10_000;
+/// The least first turn of the search for lines.
+const POLLS_FOR_LINES: u64 = 1200;
 /// For an optimum with more floors than this, a shorter form is sought.
 const FEW_FLOORS: usize = 3;
 
@@ -145,11 +145,14 @@ fn by_integer_programming(problem: &Problem) -> Result<Candidates> {
     let inputs = set.dims() - outputs;
     let mut lines = LineSearch::new(set, outputs);
     let head_start = HEAD_START[usize::from(inputs > 1 || outputs == 1)];
-    let turns = [head_start, if inputs > 1 { head_start } else { POLLS_FOR_LINES }];
     let mut by_cuts = || least_of(&mut problem.solve_in_slices()?);
-    let found = match set.existentials() {
-        0 => budget::race(turns, &mut by_cuts, vec![&mut || lines.finish().map(Some)])?,
-        _ => by_cuts()?,
+    let found = if set.existentials() > 0 {
+        by_cuts()?
+    } else if let Some(found) = budget::attempt(head_start, &mut by_cuts)? {
+        found
+    } else {
+        let turn = head_start.max(POLLS_FOR_LINES);
+        budget::race([turn, turn.max(4 * head_start)], &mut || lines.finish(), vec![&mut || by_cuts().map(Some)])?
     };
     if inputs == 1 && lines.is_finished()
         || found.iter().map(|piece| piece.domain.floors().len()).sum::<usize>() <= FEW_FLOORS
@@ -162,7 +165,7 @@ fn by_integer_programming(problem: &Problem) -> Result<Candidates> {
         _ => with_floors_for_existentials(problem),
     };
     let found_length = length(&found);
-    let other = budget::attempt(POLLS_FOR_LINES + 20 * found_length as u64, shorten)?.flatten();
+    let other = budget::attempt(POLLS_FOR_LINES + 30 * found_length as u64, shorten)?.flatten();
     Ok(other.filter(|other| length(other) < found_length).unwrap_or(found))
 }
 

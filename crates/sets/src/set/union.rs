@@ -54,7 +54,9 @@ impl<P: Part> UnionOf<P> {
     /// The union of `parts`, in any order. A part without disjuncts stays.
     pub fn new(params: Params, mut parts: Vec<P>) -> Self {
         if !parts.is_sorted_by(|a, b| a.space() < b.space()) {
-            parts.order_by(|a, b| a.space().cmp(b.space()));
+            if !parts.is_sorted_by_key(P::space) {
+                parts.order_by(|a, b| a.space().cmp(b.space()));
+            }
             parts = parts.chunk_by(|a, b| a.space() == b.space()).map(merge).collect();
         }
         Self { params, parts, remembered: Spaces::default() }
@@ -182,7 +184,15 @@ impl<P: Part> UnionOf<P> {
 
     pub fn union(&self, other: &Self) -> Self {
         let (left, right) = self.aligned(other);
-        let both = left.with_parts(left.parts().iter().chain(right.parts()).cloned());
+        let (mut parts, mut theirs) = (Vec::with_capacity(left.parts.len() + right.parts.len()), right.parts());
+        for part in left.parts() {
+            let earlier = theirs.iter().take_while(|other| other.space() < part.space()).count();
+            parts.extend_from_slice(&theirs[..earlier]);
+            parts.push(part.clone());
+            theirs = &theirs[earlier..];
+        }
+        parts.extend_from_slice(theirs);
+        let both = left.with_parts(parts);
         both.remembering(&left.remembered.union(&right.remembered))
     }
 
@@ -228,7 +238,9 @@ fn merge<P: Part>(parts: &[P]) -> P {
     if let [only] = parts {
         return only.clone();
     }
-    parts[0].with_disjuncts(without_repeats(parts.iter().flat_map(P::disjuncts)).cloned().collect())
+    let mut disjuncts = Vec::with_capacity(parts.iter().map(|part| part.disjuncts().len()).sum());
+    disjuncts.extend(without_repeats(parts.iter().flat_map(P::disjuncts)).cloned());
+    parts[0].with_disjuncts(disjuncts)
 }
 
 impl Part for Relation {

@@ -23,8 +23,9 @@ use super::{Conjunct, Context, FunctionPiece, System};
 use crate::error::Result;
 use crate::num::{Int, Row};
 
-/// Each bound that is rounded adds a floor, and the next shadow pairs them all. With more, the floors multiply.
-const MOST_ROUNDED: usize = 4;
+/// Each bound that is rounded adds a floor, and the next shadow pairs them all. Past this many floors, only the two
+/// bounds of a digit are rounded, or else they would multiply.
+const MOST_FLOORS: usize = 16;
 
 /// The search for the least outputs of a set, after all steps that need no integer programming.
 #[derive(Clone)]
@@ -169,7 +170,8 @@ impl<'a> Problem<'a> {
         }
         let (count, mut intervals) = (self.rules.len(), None);
         // Of the two sides, the one that bounds the greatest coefficient from above gives the plainer floor.
-        let is_steep_above = |row: &Row| steepest_unknown(row, count).is_some_and(|(_, factor)| factor < -1);
+        let is_steep_above =
+            |row: &Row| row.is_steep() && steepest_unknown(row, count).is_some_and(|(_, factor)| factor < -1);
         let found = self.system.slabs(is_steep_above).find_map(|(row, width)| {
             let intervals = intervals.get_or_insert_with(|| Intervals::of_rows(&self.system.inequalities, count));
             let unknown = row.truncated(count).linear();
@@ -231,7 +233,8 @@ impl<'a> Problem<'a> {
             }
             let candidates = self.hard().rev().take_while(|&unknown| unknown >= last.min(self.leading));
             let mut exact = candidates.filter_map(|unknown| Some((unknown, self.bounds_to_round(unknown)?)));
-            let Some((unknown, to_round)) = exact.find(|(_, to_round)| to_round.len() <= MOST_ROUNDED) else { break };
+            let room = MOST_FLOORS.saturating_sub(self.context.set().floors().len()).max(2);
+            let Some((unknown, to_round)) = exact.find(|(_, to_round)| to_round.len() <= room) else { break };
             drop(exact);
             to_round.into_iter().try_for_each(|index| self.round(index, unknown))?;
             let mut bounds = real_shadow(&mut self.system.inequalities, unknown);

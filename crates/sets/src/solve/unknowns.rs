@@ -7,6 +7,7 @@
 use super::conjunct::regroup;
 use super::digits::changes_to_digits;
 use super::intervals::Intervals;
+use super::system::solve_for;
 use super::{Conjunct, FunctionPiece, System};
 use crate::budget;
 use crate::num::{Int, Row};
@@ -27,6 +28,9 @@ impl Conjunct {
     /// The last `outputs` dimensions as a function of the others, if they can be read off the constraints.
     /// The domain may be empty.
     pub fn as_function(&self, outputs: usize) -> Option<FunctionPiece> {
+        if let Some(function) = self.as_solved_function(outputs) {
+            return Some(function);
+        }
         let mut unknowns = Unknowns::of(self, outputs);
         let (count, mut values) = (unknowns.count, Vec::from_iter((0..outputs).map(Row::var)));
         unknowns.split_into_digits(&mut values);
@@ -46,6 +50,29 @@ impl Conjunct {
             .inequalities
             .retain(|row| !definitions.contains(row) && (!row.is_constant() || row.offset().is_negative()));
         Some(FunctionPiece { domain, values: values.iter().map(|value| value.remove_columns(0..count)).collect() })
+    }
+
+    /// The same for the commonest case: there is no floor, and each output stands only in an equality that gives its value.
+    fn as_solved_function(&self, outputs: usize) -> Option<FunctionPiece> {
+        let inputs = self.dims - outputs;
+        if self.width() > self.dims || self.inequalities().iter().any(|row| row.width() > inputs) {
+            return None;
+        }
+        let (mut values, mut equalities) = (vec![None; outputs], Vec::new());
+        for row in self.equalities() {
+            match row.last().filter(|&last| last >= inputs) {
+                None => equalities.push(row.clone()),
+                Some(last)
+                    if row.get(last).is_unit() && !row.uses_any(inputs..last) && values[last - inputs].is_none() =>
+                {
+                    values[last - inputs] = Some(solve_for(last, row.clone()));
+                }
+                Some(_) => return None,
+            }
+        }
+        let domain = Conjunct::new(inputs, System { equalities, inequalities: self.inequalities().to_vec() });
+        let domain = domain.with_witness(self.witness().map(|point| point.truncated(inputs)));
+        Some(FunctionPiece { domain, values: values.into_iter().collect::<Option<_>>()? })
     }
 }
 
@@ -147,5 +174,9 @@ impl Unknowns {
 
 /// Of the first `count` columns, the one with the largest coefficient in `row`, and that coefficient.
 pub(super) fn steepest_unknown(row: &Row, count: usize) -> Option<(usize, Int)> {
+    let last = row.last_before(count)?;
+    if !row.is_steep() {
+        return Some((last, row.get(last)));
+    }
     row.terms().take_while(|(column, _)| *column < count).max_by_key(|(_, factor)| factor.abs())
 }
