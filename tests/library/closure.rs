@@ -83,6 +83,25 @@ fn a_closure_holds_all_paths_and_an_exact_one_no_more() {
 }
 
 #[test]
+fn translations_in_a_box_are_closed_exactly() {
+    let exact = std::sync::atomic::AtomicUsize::new(0);
+    for_each_seed(60, |rng| {
+        let sides = format!("0 <= i <= {} and 0 <= j <= {}", ["n", "4"][rng.usize(..2)], ["n", "4"][rng.usize(..2)]);
+        let guard = ["true", "true", "i + j > n", "j != 2", "(i + j + n) mod 3 = 1"][rng.usize(..5)];
+        let mut step = || format!("[i, j] -> [i + {}, j + {}] : {sides}", rng.i32(0..=3), rng.i32(-1..=3));
+        let text = format!("[n] -> {{ {}; {} and {guard} }}", step(), step());
+        let (map, closure) = (read(&text), transitive_closure(&read(&text)).unwrap());
+        for n in [0, 2, 5] {
+            let (claimed, paths) = (pairs(&closure.map, n), all_paths(&pairs(&map, n)));
+            assert!(if closure.is_exact { claimed == paths } else { claimed.is_superset(&paths) }, "{text} at {n}");
+        }
+        assert!(closure.is_exact || guard != "true" || text.contains("+ -1"), "{text}");
+        exact.fetch_add(closure.is_exact.into(), std::sync::atomic::Ordering::Relaxed);
+    });
+    assert!(exact.into_inner() >= 50);
+}
+
+#[test]
 fn powers_hold_the_paths_of_each_length() {
     for_each_seed(40, |rng| {
         let text = random_map(rng);

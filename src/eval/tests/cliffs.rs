@@ -103,6 +103,7 @@ fn an_optimum_with_existentials_is_as_short_as_with_floors() {
         format!("{{ [n] -> [k] : exists a, b, c, d : a, b, c, d >= 0 and {coins} = n and k = a + b + c + d }}")
     };
     assert!(within(200_000, &format!("lexmin {};", fewest("9a + 12b + 15c + 23d"))).len() < 2000);
+    within(8000, &format!("lexmin {};", fewest("4a + 9b + 20c + 21d")));
     assert_optima_are_unbeaten(&fewest("3a + 5b + 8c + 11d"), "{ [0:20] }");
 }
 
@@ -113,4 +114,39 @@ fn the_equalities_of_an_optimum_spare_its_cuts() {
         F = { S[t, x] -> S[t + 1, x] } * (D -> D); F;";
     let printed = within(50_000, script);
     assert!(printed.starts_with("True") && printed.len() < 1200, "{printed}");
+}
+
+#[test]
+fn a_slanted_box_is_searched_without_pivots() {
+    let script =
+        "empty { [a, b, c, d, e] : 80 <= -28a - 7b - 22c + 25d - 17e <= 102 and -15 <= -8a + 9b - 17c + 3d + 10e <= 4
+        and -23 <= -23a - 22b - 11c + 22d - 13e <= -3 and -44 <= -3a + 30b + 18c - 18d + 9e <= -23
+        and -96 <= -30a - 17b - 30c + 17d - 19e <= -71 };";
+    assert_eq!(within(80, script), "True\n");
+}
+
+#[test]
+fn a_count_keeps_existentials_whose_projection_has_many_floors() {
+    let script = "M := [n] -> { [i, j] -> [k, (k - j + 2i) mod 2] : 1 <= i <= n and 0 <= j <= i
+                    and 0 <= k + 2 - 3*floor((j - 2i + n)/4) <= 1 };
+        Count := card (deltas M);
+        for n in 0..9 do assert Count(n) = card (substitute(deltas M, \"n\", n)); end;";
+    within(100_000, script);
+}
+
+#[test]
+fn an_optimum_stops_rounding_before_its_floors_multiply() {
+    let map = "{ [i, j] -> [k, x] : 0 <= i <= 3 and -2 <= j <= -1 and -1 <= k <= 0 and x = -k - 1
+                 and 3*floor((2*abs(ceil((3x + i)/2)) - x + 2k + j - 1)/3) - x + 2j <= -4 }";
+    within(5000, &format!("lexmax {map};"));
+    assert_optima_are_unbeaten(map, "{ [0:3, -2:-1] }");
+}
+
+#[test]
+fn an_optimum_in_many_cases_is_coalesced() {
+    let layer =
+        |taps, at| format!("([n] -> {{ [x] -> [u] : exists a : 0 <= a < {taps} and u = {at} and 0 <= u < n }})");
+    let layers = [layer(7, "2x + 4a - 1"), layer(5, "2x + 2a"), layer(2, "3x + 2a - 2")].join(" . ");
+    let script = format!("F := {layers}; lexmax ({{ T[p] -> [x] : 8p <= x < 8p + 8 }} . F);");
+    assert!(within(50_000, &script).len() < 800);
 }

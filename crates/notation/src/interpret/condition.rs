@@ -11,6 +11,7 @@ use zpoly_sets::budget;
 use zpoly_sets::error::Result;
 use zpoly_sets::num::{Int, Row};
 use zpoly_sets::set::{Conjunct, Floor, subtract};
+use zpoly_sets::solve::System;
 
 /// From this many disjuncts on, a conjunction drops the empty ones before it multiplies them again.
 const PRUNE_FROM: usize = 32;
@@ -140,7 +141,9 @@ impl Expansion<'_> {
             width += 1;
         }
         let mut disjuncts = Vec::new();
-        for conjunct in self.restrict(vec![Conjunct::universe(width)], body)? {
+        let count = if let Condition::All(parts) = body { parts.len() } else { 1 };
+        let room = System::of_inequalities(Vec::with_capacity(count));
+        for conjunct in self.restrict(vec![Conjunct::new(width, room)], body)? {
             budget::check()?;
             let conjunct = if width > dims { conjunct.project_out(dims..width) } else { conjunct };
             disjuncts.extend(conjunct.simplified());

@@ -56,6 +56,7 @@ impl Builder<'_> {
     }
 
     fn plain_brackets(&mut self, rest: &mut Cursor, elements: &mut Vec<Element>) {
+        elements.reserve(rest.text.bytes().take_while(|&byte| byte != b']').filter(|&byte| byte == b',').count() + 1);
         while rest.eat(", ") || rest.eat("[") {
             elements.push(match rest.sum() {
                 Term { kind: TermKind::Name(text), span } => {

@@ -2,7 +2,8 @@
 //!
 //! A reduced basis is short and nearly orthogonal. The Gram–Schmidt data are kept
 //! as integers: `gram[i]` is the Gram determinant of the first `i` vectors, and
-//! `lambda[i][j]` is the coefficient μ(i, j) times `gram[j + 1]`.
+//! `lambda[i][j]` is the coefficient μ(i, j) times `gram[j + 1]`. Most bases are reduced sooner
+//! [with floats](super::rough_lattice).
 //!
 //! A. K. Lenstra, H. W. Lenstra, L. Lovász, "Factoring polynomials with rational
 //! coefficients", 1982; the integer form is B. de Weger's, 1987. U. Fincke, M. Pohst, "Improved methods
@@ -10,6 +11,7 @@
 
 use std::ops::ControlFlow;
 
+use super::rough_lattice::reduce_roughly;
 use super::{Int, Row};
 use crate::budget;
 use crate::error::Result;
@@ -17,6 +19,9 @@ use crate::error::Result;
 /// LLL-reduces linearly independent `vectors` in place. Returns the unimodular change:
 /// its row `i` holds the coordinates of the new vector `i` in the old basis.
 pub fn reduce_basis(vectors: &mut [Row]) -> Result<Vec<Row>> {
+    if let Some(change) = reduce_roughly(vectors)? {
+        return Ok(change);
+    }
     let mut basis = Basis::new(vectors);
     let mut k = 1;
     while k < basis.vectors.len() {

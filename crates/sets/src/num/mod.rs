@@ -6,6 +6,7 @@ mod lattice;
 mod narrow;
 mod packed;
 mod ratio;
+mod rough_lattice;
 mod row;
 #[cfg(test)]
 mod tests;

@@ -84,3 +84,66 @@ fn reduction_finds_the_short_vectors_of_a_skewed_basis() {
         assert_eq!(*vector, coordinates.terms().fold(Row::zero(), |sum, (i, c)| sum + skewed[i].scaled(&c)));
     }
 }
+
+#[test]
+fn reduction_with_floats_or_without_keeps_the_lattice() {
+    let mut rng = Rng::with_seed(6);
+    for round in 0..200 {
+        // Unit vectors, mixed until their entries have so many bits.
+        let (count, bits) = (rng.usize(2..8), [10, 28, 90][round % 3]);
+        let mut skewed = Vec::from_iter((0..count).map(Row::var));
+        while skewed.iter().all(|vector| vector.magnitude().bits() < bits) {
+            let (target, factor) = (rng.usize(..count), rng.i64(-3..=3));
+            let other = skewed[(target + rng.usize(1..count)) % count].clone();
+            skewed[target].add_scaled(&factor.into(), &other);
+        }
+        let mut reduced = skewed.clone();
+        let change = reduce_basis(&mut reduced).unwrap();
+        assert!(change.iter().map(|coordinates| coordinates.compose(&skewed)).eq(reduced.iter().cloned()));
+        assert!(reduced.iter().all(|vector| !vector.is_zero() && vector.dot(vector) <= 1 << count), "{skewed:?}");
+    }
+}
+
+#[test]
+fn a_ball_has_all_its_lattice_points_visited() {
+    let mut rng = Rng::with_seed(3);
+    for _ in 0..300 {
+        let mut vector = |last: i64| Row::from_coefficients([rng.i64(-4..5), rng.i64(-4..5), last].map(Int::from));
+        // The last entries make the two independent, or else the first of them is 0.
+        let ([a, b], centre) = ([vector(0), vector(3)], vector(1).scaled(&2.into()));
+        let (squared_radius, mut visited) = (Int::from(rng.i64(0..60)), Vec::new());
+        if a.is_zero() {
+            continue;
+        }
+        let mut visit = |point: &Row| std::ops::ControlFlow::<()>::Continue(visited.push(point.clone()));
+        _ = visit_ball(vec![a.clone(), b.clone()], (centre.clone(), squared_radius.clone()), &mut visit).unwrap();
+        for (x, y) in (-45..=45i64).flat_map(|x| (-4..=4i64).map(move |y| (x, y))) {
+            let gap = a.scaled(&x.into()) + b.scaled(&y.into()) - &centre;
+            let excess = gap.dot(&gap) - &squared_radius;
+            let is_visited = visited.contains(&Row::from_coefficients([x, y].map(Int::from)));
+            assert!(if is_visited { excess <= 2 } else { excess > 0 }, "{a:?}, {b:?} around {centre:?}");
+        }
+    }
+}
+
+#[test]
+fn fractions_are_composed_in_lowest_terms() {
+    let mut rng = Rng::with_seed(4);
+    for _ in 0..5000 {
+        let scale = Int::from(2).pow([3, 14, 70][rng.usize(..3)]);
+        let mut row = || {
+            (0..4).fold(Row::zero(), |row, column| {
+                let entry = edgy(&mut rng).clamp(-&scale, scale.clone());
+                if column == 3 { row + &entry } else { row + Row::from_terms([(column, entry)]) }
+            })
+        };
+        let (form, mut values) = (row(), [row(), row(), row()]);
+        values.iter_mut().for_each(|value| value.set(0, value.get(0).abs() + 1));
+        let point = Row::from_terms([(1, 5.into()), (2, (-7).into())]);
+        let value_of = |fraction: &Row| Ratio::new(fraction.at(&point), fraction.get(0));
+        let terms = form.terms().map(|(column, factor)| value_of(&values[column]) * Ratio::from(factor));
+        let sum = form.compose_fractions(&values);
+        assert_eq!(value_of(&sum), terms.fold(Ratio::from(form.offset()), |sum, term| sum + term));
+        assert!(sum.get(0).is_positive() && sum.content().gcd(&sum.offset()).is_one());
+    }
+}

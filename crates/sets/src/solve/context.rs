@@ -193,7 +193,8 @@ impl Context {
 
     /// Whether one assumption alone rules out `row >= 0`.
     fn plainly_excludes(&self, row: &Row) -> bool {
-        self.set.inequalities().iter().any(|known| excludes(known, row))
+        let key = row.axis_key();
+        self.set.inequalities().iter().any(|known| known.axis_key() == key && excludes(known, row))
     }
 
     /// Whether `row >= 0` at every integer point.

@@ -40,6 +40,23 @@ fn shadows_and_simplex_agree_on_thin_and_unbounded_systems() {
 }
 
 #[test]
+fn a_slanted_box_has_a_point_if_its_loops_find_one() {
+    for_each_seed(400, |rng| {
+        let dims = rng.usize(2..=4);
+        let slab = |_| {
+            let row = Row::from_coefficients((0..dims).map(|_| rng.i64(-12..=12).into())) + rng.i64(-40..=40);
+            [-&row + rng.i64(1..=16), row]
+        };
+        let system = System::of_inequalities((0..dims).flat_map(slab).collect());
+        let point = integer_search::search(system.inequalities.clone()).unwrap();
+        assert!(point.iter().all(|point| system.holds_at(point)), "{system:?}");
+        if let Some(loops) = Loops::over(&Conjunct::new(dims, system.clone())).unwrap() {
+            assert_eq!(point.is_none(), loops.for_each(|_| Ok(false)).unwrap(), "{system:?}");
+        }
+    });
+}
+
+#[test]
 fn a_huge_change_of_basis_keeps_the_answer() {
     for_each_seed(300, |rng| {
         let system = random_slabs(rng, 3, 9);
