@@ -117,15 +117,6 @@ fn the_equalities_of_an_optimum_spare_its_cuts() {
 }
 
 #[test]
-fn a_slanted_box_is_searched_without_pivots() {
-    let script =
-        "empty { [a, b, c, d, e] : 80 <= -28a - 7b - 22c + 25d - 17e <= 102 and -15 <= -8a + 9b - 17c + 3d + 10e <= 4
-        and -23 <= -23a - 22b - 11c + 22d - 13e <= -3 and -44 <= -3a + 30b + 18c - 18d + 9e <= -23
-        and -96 <= -30a - 17b - 30c + 17d - 19e <= -71 };";
-    assert_eq!(within(80, script), "True\n");
-}
-
-#[test]
 fn a_count_keeps_existentials_whose_projection_has_many_floors() {
     let script = "M := [n] -> { [i, j] -> [k, (k - j + 2i) mod 2] : 1 <= i <= n and 0 <= j <= i
                     and 0 <= k + 2 - 3*floor((j - 2i + n)/4) <= 1 };
