@@ -132,7 +132,7 @@ mod tests {
     /// Each is one of a kind that needs a method of its own: a case for each tightest bound, slices in the place
     /// of cones, a limit on a shadow, a side of a box with quantifiers, the definition of an optimum, and accesses
     /// or products without the disjuncts that others cover. Then come a count that keeps its existentials,
-    /// a limit on rounding, a limit on the sums of a closure, and a quotient that is constant.
+    /// a limit on rounding (twice), a limit on the sums of a closure, and a quotient that is constant.
     #[test]
     fn cases_with_many_floors_or_disjuncts_pass() {
         let cases = [
@@ -145,6 +145,7 @@ mod tests {
             ("scops", 1, 164_895),
             ("counts", 2, 307_406),
             ("maps", 2, 552_828),
+            ("dataflow", 2, 206_820),
             ("closures", 2, 699_411),
             ("formulas", 2, 23_122),
         ];

@@ -23,9 +23,8 @@ use super::{Conjunct, Context, FunctionPiece, System};
 use crate::error::Result;
 use crate::num::{Int, Row};
 
-/// Each bound that is rounded adds a floor, and the next shadow pairs them all. Past this many floors, only the two
-/// bounds of a digit are rounded, or else they would multiply.
-const MOST_FLOORS: usize = 16;
+/// Each bound that is rounded adds a floor, and the next shadow pairs them all. With more, the floors multiply.
+const MOST_ROUNDED: usize = 4;
 
 /// The search for the least outputs of a set, after all steps that need no integer programming.
 #[derive(Clone)]
@@ -233,8 +232,7 @@ impl<'a> Problem<'a> {
             }
             let candidates = self.hard().rev().take_while(|&unknown| unknown >= last.min(self.leading));
             let mut exact = candidates.filter_map(|unknown| Some((unknown, self.bounds_to_round(unknown)?)));
-            let room = MOST_FLOORS.saturating_sub(self.context.set().floors().len()).max(2);
-            let Some((unknown, to_round)) = exact.find(|(_, to_round)| to_round.len() <= room) else { break };
+            let Some((unknown, to_round)) = exact.find(|(_, to_round)| to_round.len() <= MOST_ROUNDED) else { break };
             drop(exact);
             to_round.into_iter().try_for_each(|index| self.round(index, unknown))?;
             let mut bounds = real_shadow(&mut self.system.inequalities, unknown);

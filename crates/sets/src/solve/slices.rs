@@ -9,7 +9,7 @@ use crate::num::{Int, Row};
 
 /// After so many cuts in a row, a problem is sliced if that gives at most so many slices. Each cut may
 /// nest one more floor in the answer, so a few slices are better than a few cuts.
-const CUTS_AND_SLICES: [(usize, usize); 2] = [(3, 8), (16, 64)];
+const CUTS_AND_SLICES: [(usize, usize); 2] = [(2, 8), (16, 64)];
 
 impl Problem<'_> {
     /// The [`lexmin`](Conjunct::lexmin) of each of some conjuncts whose union is the problem's set.
