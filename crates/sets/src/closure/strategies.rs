@@ -11,6 +11,9 @@ use crate::set::Union;
 /// How deep closures may nest. Splitting a step adds steps, so nothing else ends the recursion.
 const MAX_DEPTH: usize = 8;
 
+/// A search for the exact closure, which may find none.
+type Strategy<'a> = &'a dyn Fn() -> Result<Option<Union>>;
+
 /// The work that a proof or a strategy may take for each step. Either can blow up on floors, and
 /// giving up only costs the result its exactness.
 pub const POLLS_PER_STEP: u64 = 1000;
@@ -58,7 +61,7 @@ fn close_moving(steps: &[Step], depth: usize) -> Result<Closure> {
     let with_rounds = translations.as_ref().filter(|it| it.has_rounds());
     let by_parameters = || splitting::by_parameters(steps, if translations.is_some() { &last_level } else { &recurse });
     // The cheapest go first. Components get more work, because they close all their parts by the other strategies.
-    let strategies: [(&dyn Fn() -> Result<Option<Union>>, u64); 6] = [
+    let strategies: [(Strategy, u64); 6] = [
         (&|| decomposition::by_components(steps, &recurse), 4),
         (&|| with_rounds.map_or(Ok(None), |it| it.by_rounds(&last_level)), 1),
         (&|| powers::closure(steps), 1),

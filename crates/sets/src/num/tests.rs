@@ -115,7 +115,10 @@ fn a_ball_has_all_its_lattice_points_visited() {
         if a.is_zero() {
             continue;
         }
-        let mut visit = |point: &Row| std::ops::ControlFlow::<()>::Continue(visited.push(point.clone()));
+        let mut visit = |point: &Row| {
+            visited.push(point.clone());
+            std::ops::ControlFlow::<()>::Continue(())
+        };
         _ = visit_ball(vec![a.clone(), b.clone()], (centre.clone(), squared_radius.clone()), &mut visit).unwrap();
         for (x, y) in (-45..=45i64).flat_map(|x| (-4..=4i64).map(move |y| (x, y))) {
             let gap = a.scaled(&x.into()) + b.scaled(&y.into()) - &centre;

@@ -6,7 +6,7 @@
 
 use super::optimum::OptimumSearch;
 use super::{Conjunct, Extreme, Relation, Union, coalesce, lex_positive, open_ends, subtract};
-use crate::budget;
+use crate::budget::{self, Rival};
 use crate::error::Result;
 use crate::num::Row;
 use crate::solve::MoveSearch;
@@ -59,10 +59,15 @@ fn extreme_elements(part: &Relation, extreme: Extreme) -> Result<Vec<Conjunct>> 
     } else {
         budget::race([TURN; 2], &mut by_formulas, vec![&mut by_moves, &mut by_definition])?
     };
+    shortened(found, only, &mut by_moves)
+}
+
+/// The optimum that was `found` for `set`, or another spelling of it if that one is long.
+fn shortened(found: Vec<Conjunct>, set: &Conjunct, by_moves: Rival<Vec<Conjunct>>) -> Result<Vec<Conjunct>> {
     let length = |sets: &[Conjunct]| sets.iter().map(Conjunct::length).sum::<usize>();
     let is_nested = |set: &Conjunct| set.floors().iter().any(|floor| floor.numerator.width() > set.dims());
     let polls = 10 * length(&found) as u64;
-    if length(&found) <= ALLOWED_EXCESS * only.length() {
+    if length(&found) <= ALLOWED_EXCESS * set.length() {
         Ok(found)
     } else if found.iter().any(is_nested) {
         let short = budget::attempt(polls, by_moves)?.flatten();

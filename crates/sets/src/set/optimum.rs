@@ -145,10 +145,10 @@ fn by_integer_programming(problem: &Problem) -> Result<Candidates> {
     let inputs = set.dims() - outputs;
     let mut lines = LineSearch::new(set, outputs);
     let head_start = HEAD_START[usize::from(inputs > 1 || outputs == 1)];
-    let mut by_cuts = || least_of(&mut problem.solve_in_slices()?);
+    let by_cuts = || least_of(&mut problem.solve_in_slices()?);
     let found = if set.existentials() > 0 {
         by_cuts()?
-    } else if let Some(found) = budget::attempt(head_start, &mut by_cuts)? {
+    } else if let Some(found) = budget::attempt(head_start, by_cuts)? {
         found
     } else {
         let turn = head_start.max(POLLS_FOR_LINES);
