@@ -4,7 +4,7 @@
 //!
 //! | File | Method | Exact if |
 //! |---|---|---|
-//! | `translations` | counts how often each step is taken | any such numbers can be put in an order |
+//! | `translations` | counts how often each step is taken, or closes the rounds between guarded steps | any numbers of steps have an order, or the rounds are |
 //! | `floyd_warshall` | joins paths between the regions that steps start and end in | each region's loops are |
 //! | `approximation` | adds up the distances of the steps | `exactness` can prove it |
 //! | `decomposition` | closes some steps apart from the others | they commute, or absorb the others |

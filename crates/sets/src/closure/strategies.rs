@@ -56,7 +56,8 @@ fn close_moving(steps: &[Step], depth: usize) -> Result<Closure> {
             by_regions.map_or(superset, |closure| closure.map)
         }
     };
-    // What translations leave to be closed has strides, on which further strategies are slow and seldom succeed.
+    // The closures that translations ask for get no strategies. Their steps have strides, on which those are slow
+    // and seldom succeed.
     let last_level = |steps: &[Step]| close(steps, MAX_DEPTH);
     let with_rounds = translations.as_ref().filter(|it| it.has_rounds());
     let by_parameters = || splitting::by_parameters(steps, if translations.is_some() { &last_level } else { &recurse });

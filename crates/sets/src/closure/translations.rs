@@ -93,7 +93,7 @@ impl<'a> Translations<'a> {
         walks.coalesce_with(Effort::ValidRows)?.then(&join(self.steps)).map(Some)
     }
 
-    /// The pairs of points of the region that differ by a sum of `distances`, and then how often each is added.
+    /// The pairs of points of the region that differ by a sum of `distances`. Further dimensions hold how often each is added.
     fn sums(&self, distances: &[&Row]) -> Conjunct {
         let (region, relation) = (&self.starts[self.free], self.relation());
         let numbers = relation.dims()..relation.dims() + distances.len();

@@ -123,8 +123,9 @@ fn batches_of(
     })
 }
 
-/// The points of `set`, each with the least values of its existentials as further dimensions, if its `projection`
-/// has twice the floors that it has floors and existentials. They are as many, and [need no floor](MoveSearch).
+/// The points of `set`, each with the least values of its existentials as further dimensions. There is one for each
+/// point of `set`, and they [need no new floor](MoveSearch). It is `None` if there are no least values, or if no cell of
+/// the `projection` has more than twice as many floors as `set` has floors and existentials.
 fn with_least_existentials(set: &Conjunct, projection: &[Conjunct]) -> Result<Option<Vec<Conjunct>>> {
     let locals = set.width() - set.dims();
     if set.existentials() == 0 || projection.iter().all(|cell| cell.floors().len() <= 2 * locals) {

@@ -115,7 +115,7 @@ impl Narrow {
     }
 
     /// `offset` plus the multiple of a row that `term` gives for each column and its coefficient, if that is sure to fit.
-    /// `finish` may change the first half of the lanes.
+    /// `finish` may change the first half of the lanes. It must not make one `i16::MIN`.
     #[inline(always)]
     pub fn composed<'a>(
         &self,

@@ -18,7 +18,7 @@ use crate::sorting::Sorting;
 /// The polls that integer programming gets before the search for lines has a turn. Lines are few
 /// with one input, and multiply with each further one. For a single output, cuts seldom pile up.
 const HEAD_START: [u64; 2] = [100, 100_000];
-/// The least first turn of the search for lines.
+/// The least first turn of the search for lines, and the least work that goes into a shorter form.
 const POLLS_FOR_LINES: u64 = 1200;
 /// For an optimum with more floors than this, a shorter form is sought.
 const FEW_FLOORS: usize = 3;

@@ -74,7 +74,7 @@ impl Conjunct {
 }
 
 impl Earlier<'_> {
-    /// A quick test that most floors pass, and only those that no identity changes.
+    /// True only if no identity changes `floor`. It is a quick test, which most floors pass.
     fn has_nothing_for(&self, floor: &Floor) -> bool {
         let Floor { numerator, denominator } = floor;
         let is_alike = |other: &Floor| other.denominator == *denominator && other.numerator.is_parallel(numerator);

@@ -22,7 +22,7 @@ use crate::num::{Int, Row, reduce_basis, visit_ball};
 const BRANCH_NODES: usize = 6;
 /// With an equality, what the first nodes leave open is mostly a stride without a point, which the Omega test sees at once.
 const BRANCH_NODES_WITH_STRIDE: usize = 1;
-/// The polls for the lattice points around a box. With more of them, the bounds that simplex finds are worth their cost.
+/// The polls for the lattice points around a box. With more points, the bounds that simplex finds are worth their cost.
 const POLLS_FOR_BALL: u64 = 400;
 /// A slice with more values than this along its next variable gets a basis of its own.
 const WIDE_SLICE: i64 = 12;

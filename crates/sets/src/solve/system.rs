@@ -9,7 +9,7 @@ use crate::budget;
 use crate::num::{Int, Row};
 use crate::sorting::Sorting;
 
-/// Each row is compared with so many before it. More rows are sorted first, which brings parallel ones together.
+/// A row is compared with at most this many of those kept before it. More rows are sorted first, which brings parallel ones together.
 const FEW_ROWS: usize = u64::BITS as usize;
 
 /// A conjunction: each equality is `= 0` and each inequality `>= 0`.
