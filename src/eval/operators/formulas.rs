@@ -107,10 +107,10 @@ pub static QUOTIENTS: Area = quotients! {
              "The count above the line.", "numerator ([n] -> { n^2 } / [n] -> { n + 1 })"),
         row!(["denominator"], (a: Quotient) -> Polynomial, a.denominator()?,
              "The count below the line. It is 0 where the quotient has no value.", "denominator ([n] -> { n^2 } / [n] -> { n + 1 })"),
-        row!(["numerator"], (q: Polynomial) -> Any, side_of_line(q, Ratio::numerator, Piecewise::numerator)?,
+        row!(["numerator"], (q: Polynomial) -> Any, fraction_part(q, Ratio::numerator, Piecewise::numerator)?,
              "The same for a count. It is an integer if the count is a number without parameters.", "numerator [n] -> { 1/2 }"),
-        row!(["denominator"], (q: Polynomial) -> Any, side_of_line(q, Ratio::denominator, Piecewise::denominator)?,
-             "The same for a count.", "denominator [n] -> { n/2 }"),
+        row!(["denominator"], (q: Polynomial) -> Any, fraction_part(q, Ratio::denominator, Piecewise::denominator)?,
+             "The same for a count. Where the count is 0, as it is outside its pieces, this is 1.", "denominator [n] -> { n/2 }"),
         row!(["rename"], (a: Quotient, old: String, new: String) -> Quotient, rename_in_function(a, old, new)?,
              "The quotient with another name for a tuple, a variable or a parameter.", r#"rename(1 / [n] -> { n }, "n", "T")"#),
     ]
@@ -131,8 +131,9 @@ pub fn simplest(quotient: Piecewise<Quotient>) -> Result<Value> {
     Ok(quotient.as_polynomial()?.map_or(Value::Quotient(quotient), Value::Polynomial))
 }
 
-/// A count with parameters gives one that can be called, even if it happens to be constant.
-fn side_of_line(
+/// The numerator or the denominator of a count. It is an integer only if the count has no parameters. Otherwise it
+/// stays a count, even a constant one, so that a script can call it with their values.
+fn fraction_part(
     count: &Piecewise<Quasi>,
     of_number: fn(&Ratio) -> &Int,
     of_quotient: fn(&Piecewise<Quotient>) -> Result<Piecewise<Quasi>>,

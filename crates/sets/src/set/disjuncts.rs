@@ -29,23 +29,23 @@ pub(super) fn pairwise(
     shared: (Range<usize>, Range<usize>),
     combine: impl Fn(&Conjunct, &Conjunct) -> Conjunct,
 ) -> Result<Vec<Conjunct>> {
-    let mut results = Vec::new();
-    if let ([a], [b]) = (left, right) {
+    let combined = |a, b| {
         budget::check()?;
-        results.extend(combine(a, b).simplified().map(Conjunct::without_idle_wrapping).transpose()?.flatten());
-        return Ok(results);
+        combine(a, b).simplified().map_or(Ok(None), Conjunct::without_idle_wrapping)
+    };
+    if let ([a], [b]) = (left, right) {
+        return Ok(Vec::from_iter(combined(a, b)?));
     }
+    let mut results = Vec::new();
     let right_bounds: SmallVec<[_; 2]> = right.iter().map(|b| b.obvious_bounds(shared.1.clone())).collect();
     for a in left {
         let bounds = LazyCell::new(|| a.obvious_bounds(shared.0.clone()));
         for (b, theirs) in right.iter().zip(&right_bounds) {
-            if !theirs.is_everything() && bounds.are_apart(theirs, 0) {
-                continue;
+            if (theirs.is_everything() || !bounds.are_apart(theirs, 0))
+                && let Some(result) = combined(a, b)?
+            {
+                results.extend(result.if_rationally_nonempty()?);
             }
-            budget::check()?;
-            let Some(result) = combine(a, b).simplified() else { continue };
-            let Some(result) = result.without_idle_wrapping()? else { continue };
-            results.extend(result.if_rationally_nonempty()?);
         }
     }
     // If both operands contain the same union, most results are overlaps of its disjuncts, which add no point.

@@ -16,12 +16,6 @@ pub(super) fn value(equation: &Row) -> Ratio {
     Ratio::new(equation.offset(), equation.get(DENOMINATOR))
 }
 
-/// The equation of `form`, from the equations of its `variables`.
-#[inline]
-pub(super) fn express(form: &Row, variables: &[Row]) -> Row {
-    form.compose_fractions(variables)
-}
-
 /// Solves `unknown = equation` for `column`: the equation of that column, with the unknown in its place.
 pub(super) fn solve_equation(mut equation: Row, column: usize) -> Row {
     let (denominator, coefficient) = (equation.get(DENOMINATOR), equation.get(column));

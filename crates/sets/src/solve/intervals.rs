@@ -79,7 +79,10 @@ impl Intervals {
 
     #[inline]
     pub fn of_floor(&self, floor: &Floor) -> Option<Interval> {
-        floor.numerator.last().map_or(Some(()), |last| self.of_column(last).map(|_| ()))?;
+        // Most columns have no interval, and a look at one of them spares the sum.
+        if floor.numerator.last().is_some_and(|last| self.of_column(last).is_none()) {
+            return None;
+        }
         let (least, most) = self.of_row(&floor.numerator)?;
         Some((least.div_floor(&floor.denominator), most.div_floor(&floor.denominator)))
     }

@@ -10,9 +10,7 @@
 //!
 //! R. Gomory, "An algorithm for integer solutions to linear programs", 1963.
 
-use super::dictionary::{
-    DENOMINATOR, Substitution, cheapest_rising_column, express, gomory_cut, solve_equation, value,
-};
+use super::dictionary::{DENOMINATOR, Substitution, cheapest_rising_column, gomory_cut, solve_equation, value};
 use crate::budget;
 use crate::error::Result;
 use crate::num::{Int, Ratio, Row};
@@ -130,10 +128,10 @@ impl<'a> LeastPoint<'a> {
             if offset.is_zero() { product.is_negative() } else { (product + offset * &self.scale).is_negative() }
         };
         if let Some(row) = self.added.iter().rfind(|row| is_broken(row)) {
-            return Some(express(row, self.unknowns()));
+            return Some(row.compose_fractions(self.unknowns()));
         }
         *start = (*start..self.shared.len()).chain(0..*start).find(|&index| is_broken(&self.shared[index]))?;
-        Some(express(&self.shared[*start], self.unknowns()))
+        Some(self.shared[*start].compose_fractions(self.unknowns()))
     }
 
     fn read_sample(&mut self) {

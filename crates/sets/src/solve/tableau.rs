@@ -16,9 +16,7 @@
 use smallvec::{SmallVec, smallvec};
 
 use super::System;
-use super::dictionary::{
-    DENOMINATOR, Substitution, complement_equation, express, negate_equation, solve_equation, value,
-};
+use super::dictionary::{DENOMINATOR, Substitution, complement_equation, negate_equation, solve_equation, value};
 use super::system::{solve_for, with_room};
 use crate::budget;
 use crate::error::Result;
@@ -260,7 +258,7 @@ impl Tableau {
                 }
             }
         }
-        express(form, &self.variables)
+        form.compose_fractions(&self.variables)
     }
 
     /// Solves `form = slack`, or `form = 0`, for a new variable with a unit coefficient, if there is one.
