@@ -49,6 +49,18 @@ fn random_schedule(rng: &mut Rng) -> String {
     format!("{{ {} }}", statements.join("; "))
 }
 
+/// Tiles in front of the loops, which often keep the order of the accesses to a cell, and often do not.
+fn random_tiling(rng: &mut Rng) -> String {
+    let tiles = ["i//2", "j//3", "(i + j)//2", "i//2 + (i + j)//3", "(-i)//2", "0", "i"];
+    let (outer, inner) = (pick(rng, &tiles), pick(rng, &tiles));
+    let statements = ["S", "T", "U"].map(|name| {
+        let inner = if rng.u8(..6) == 0 { pick(rng, &tiles) } else { inner };
+        let loops = pick(rng, &["i, j, 0", "i, j, 1", "i, j, 2", "i, j", "j, i, 0"]);
+        format!("{name}[i, j] -> [{outer}, {inner}, {loops}] : 0 <= i, j < 4")
+    });
+    format!("{{ {} }}", statements.join("; "))
+}
+
 fn random_accesses(rng: &mut Rng, count: usize) -> String {
     let cells = ["A[i]", "A[j]", "A[i + j]", "A[2i - j]", "A[j - 1]", "A[i mod 2]", "A[i:j]", "A[0]", "x[]"];
     let access = |_| format!("{}[i, j] -> {} : 0 <= i, j < 5", pick(rng, &["S", "T", "U"]), pick(rng, &cells));
@@ -81,11 +93,20 @@ fn simulate([sinks, must, may, schedule]: [&Pairs; 4]) -> [Pairs; 3] {
 
 #[test]
 fn flow_agrees_with_a_simulation() {
+    agrees_with_a_simulation(random_schedule);
+}
+
+#[test]
+fn flow_under_tiles_agrees_with_a_simulation() {
+    agrees_with_a_simulation(random_tiling);
+}
+
+fn agrees_with_a_simulation(schedule: fn(&mut Rng) -> String) {
     let (mut rng, mut dependences) = (Rng::with_seed(4), 0);
     for _ in 0..300 {
         let counts = [rng.usize(1..3), rng.usize(0..5), rng.usize(0..3)];
         let [sinks, must, may] = counts.map(|count| random_accesses(&mut rng, count));
-        let texts = [sinks, must, may, random_schedule(&mut rng)];
+        let texts = [sinks, must, may, schedule(&mut rng)];
         let maps = texts.each_ref().map(|text| parse(text));
         let [sinks, must_sources, may_sources, schedule] = maps.each_ref();
         let (flow, unsourced) = Accesses { sinks, must_sources, may_sources, schedule }.flow_and_unsourced().unwrap();

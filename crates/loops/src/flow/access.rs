@@ -6,6 +6,7 @@
 //! order of execution.
 
 use std::cmp::Ordering;
+use std::ops::Range;
 
 use zpoly_sets::budget;
 use zpoly_sets::error::Result;
@@ -34,7 +35,8 @@ impl AccessesByArray {
     pub fn new(accesses: &Union, schedule: &Union) -> Result<AccessesByArray> {
         let mut scheduled = Vec::new();
         for access in accesses.parts() {
-            for times in access.space().input().map_or(&[][..], |statement| schedule.parts_from(statement)) {
+            let Some((statement, array)) = access.space().ends() else { continue };
+            for times in schedule.parts_from(statement) {
                 let mut triples = Vec::new();
                 for cells in access.disjuncts() {
                     budget::check()?;
@@ -46,7 +48,8 @@ impl AccessesByArray {
                     let apart = disjoint(&triples)?;
                     triples = if apart.len() <= triples.len() + access.disjuncts().len() / 2 { apart } else { triples };
                 }
-                scheduled.extend(triples.into_iter().filter_map(|triples| Access::new(access, times, triples)));
+                let new = |triples| Access::new(statement, array, access.params().end, times.outputs().len(), triples);
+                scheduled.extend(triples.into_iter().filter_map(new));
             }
         }
         scheduled.order_by(|a, b| a.array.cmp(&b.array));
@@ -57,9 +60,21 @@ impl AccessesByArray {
         &self.0
     }
 
+    pub fn by_array(&mut self) -> impl Iterator<Item = &mut [Access]> {
+        self.0.chunk_by_mut(|a, b| a.array == b.array)
+    }
+
     pub fn on(&self, array: &Tuple) -> &[Access] {
-        let rest = &self.0[self.0.partition_point(|access| access.array < *array)..];
-        &rest[..rest.partition_point(|access| access.array == *array)]
+        &self.0[self.positions(array)]
+    }
+
+    pub fn on_mut(&mut self, array: &Tuple) -> &mut [Access] {
+        let positions = self.positions(array);
+        &mut self.0[positions]
+    }
+
+    fn positions(&self, array: &Tuple) -> Range<usize> {
+        self.0.partition_point(|access| access.array < *array)..self.0.partition_point(|access| access.array <= *array)
     }
 }
 
@@ -73,24 +88,38 @@ fn triples_of(access: &Relation, cells: &Conjunct, schedule: &Relation, when: &C
 }
 
 impl Access {
-    fn new(access: &Relation, schedule: &Relation, triples: Conjunct) -> Option<Access> {
-        let (statement, array) = access.space().ends()?;
-        let (params, first_cell) = (access.params().end, schedule.dims());
-        let first_instance = params + schedule.outputs().len();
-        let (domain, mut time) = without_dependent_dims(triples, params)?;
-        let cell = time.split_off(first_cell - params);
-        let instance = time.split_off(first_instance - params);
-        let constant_time = time.iter().map(|row| row.is_constant().then(|| row.offset())).collect();
+    /// `time` is the length of the time among the `triples`.
+    fn new(statement: &Tuple, array: &Tuple, params: usize, time: usize, triples: Conjunct) -> Option<Access> {
+        let (domain, mut forms) = without_dependent_dims(triples, params)?;
+        let cell = forms.split_off(time + statement.len());
+        let instance = forms.split_off(time);
         Some(Access {
             statement: statement.clone(),
             array: array.clone(),
             params,
             domain,
-            time,
+            constant_time: forms.iter().map(|row| row.is_constant().then(|| row.offset())).collect(),
+            time: forms,
             instance,
             cell,
-            constant_time,
         })
+    }
+
+    /// Whether this position of the time has a counter that is no part of the instance, as the number of a tile is.
+    pub fn counts_tiles_at(&self, level: usize) -> bool {
+        let is_extra = |column: usize| column >= self.params && !self.instance.iter().any(|form| form.uses(column));
+        self.time.get(level).is_some_and(|form| form.columns().any(is_extra))
+    }
+
+    /// The access with 0 at this position of the time. It is `None` if the counter there would stay as a floor or
+    /// an existential, or if the access turns out to be empty.
+    pub fn without_level(&self, level: usize) -> Option<Access> {
+        let mut time = self.time.clone();
+        time.get_mut(level).map(std::mem::take);
+        let triples = image(&self.domain, self.params, &[&time[..], &self.instance, &self.cell].concat())?;
+        let locals = |access: &Access| access.domain.width() - access.domain.dims();
+        Access::new(&self.statement, &self.array, self.params, time.len(), triples)
+            .filter(|it| locals(it) <= locals(self))
     }
 
     pub fn counters(&self) -> usize {
@@ -100,7 +129,7 @@ impl Access {
     /// Whether the constant positions allow this access to precede `sink` at `level`.
     pub fn may_precede_at(&self, sink: &Access, level: usize) -> bool {
         let order = |level: usize| Some(self.constant_time[level].as_ref()?.cmp(sink.constant_time[level].as_ref()?));
-        level < self.constant_time.len()
+        level < self.constant_time.len().min(sink.constant_time.len())
             && order(level).is_none_or(Ordering::is_lt)
             && (0..level).all(|outer| order(outer).is_none_or(Ordering::is_eq))
     }

@@ -3,14 +3,16 @@
 //! A *must-source* kills every source that is strictly earlier; a *may-source* kills nothing. Times are
 //! compared on the positions that both have, and equal times are not ordered.
 //!
-//! Each access is first composed with its schedule ([`access`]). Each sink then looks through the
-//! sources of its own array, level by level ([`search`]).
+//! Each access is first composed with its schedule ([`access`]), less the tiles that keep the order ([`tiles`]).
+//! Each sink then looks through the sources of its own array, level by level ([`search`]).
 //!
 //! P. Feautrier, "Dataflow analysis of array and scalar references", International Journal of Parallel
 //! Programming 20(1), 1991.
 
 mod access;
+mod pair;
 mod search;
+mod tiles;
 
 use zpoly_sets::error::Result;
 use zpoly_sets::parallel;
@@ -56,7 +58,12 @@ impl Accesses<'_> {
         let params = joint_params([self.sinks, self.must_sources, self.may_sources, self.schedule].map(Union::params));
         let schedule = self.schedule.with_params(&params);
         let scheduled = |accesses: &Union| AccessesByArray::new(&accesses.with_params(&params), &schedule);
-        let (sinks, must, may) = (scheduled(self.sinks)?, scheduled(self.must_sources)?, scheduled(self.may_sources)?);
+        let mut sinks = scheduled(self.sinks)?;
+        let (mut must, mut may) = (scheduled(self.must_sources)?, scheduled(self.may_sources)?);
+        for sinks in sinks.by_array() {
+            let array = sinks[0].array.clone();
+            tiles::remove_idle(sinks, must.on_mut(&array), may.on_mut(&array))?;
+        }
         let found = parallel::map(sinks.all(), |sink| {
             let mut sources = search::sources(sink, must.on(&sink.array), may.on(&sink.array))?;
             let unsourced = if wants_unsourced { sources.unsourced()? } else { Vec::new() };

@@ -1,8 +1,7 @@
 //! The sources of one sink.
 //!
-//! A source *precedes the sink at level `l`* if their times agree before position `l` and the source's
-//! is less there. A source at a deeper level is later than one at a shallower level, so the search goes
-//! from the innermost level outwards. Invariant: `unresolved` holds the accesses of the sink that have
+//! A source that [precedes the sink](super::pair) at a deeper level is later than one at a shallower level, so the
+//! search goes from the innermost level outwards. Invariant: `unresolved` holds the accesses of the sink that have
 //! no must-source at a deeper level. The search ends as soon as there are none.
 //!
 //! Within a level, the last instance of each must-source is a *candidate* for the unresolved accesses
@@ -11,10 +10,8 @@
 //! V. Maslov, "Lazy array data-flow dependence analysis", POPL 1994.
 
 use std::borrow::Cow;
-use std::cell::OnceCell;
 use std::slice;
 
-use zpoly_sets::budget;
 use zpoly_sets::error::{Error, Result};
 use zpoly_sets::num::Row;
 use zpoly_sets::set::{
@@ -23,6 +20,7 @@ use zpoly_sets::set::{
 use zpoly_sets::sorting::Sorting;
 
 use super::access::{Access, image};
+use super::pair::Pair;
 
 /// The most convex regions that one sink may fall into. Parameters in subscripts can make them
 /// exponentially many.
@@ -126,66 +124,7 @@ fn outside(regions: &[Conjunct], holes: Vec<Conjunct>) -> Result<Vec<Conjunct>> 
     Ok(rest.into_owned())
 }
 
-/// A source and a sink on one array. Its conjuncts have the dimensions of the sink, and then the
-/// counters of the source.
-struct Pair<'a> {
-    source: &'a Access,
-    sink: &'a Access,
-    /// For each level that is not plainly impossible, where the source precedes the sink there
-    /// with the same cell. The sink's own constraints are left out.
-    levels: OnceCell<Vec<(usize, Conjunct)>>,
-}
-
 impl<'a> Pair<'a> {
-    fn new(source: &'a Access, sink: &'a Access) -> Pair<'a> {
-        Pair { source, sink, levels: OnceCell::new() }
-    }
-
-    /// A form of the source in the columns of the pair.
-    fn shifted(&self, form: &Row) -> Row {
-        form.insert_columns(self.sink.params, self.sink.counters())
-    }
-
-    fn at(&self, level: usize) -> Option<&Conjunct> {
-        let levels = self.levels.get_or_init(|| self.split_by_level());
-        levels.iter().find(|(at, _)| *at == level).map(|(_, set)| set)
-    }
-
-    fn split_by_level(&self) -> Vec<(usize, Conjunct)> {
-        let (source, sink) = (self.source, self.sink);
-        let place = |dim: usize| if dim < sink.params { dim } else { dim + sink.counters() };
-        let mut conflicts = source.domain.embedded(sink.domain.dims() + source.counters(), place);
-        for (theirs, mine) in source.cell.iter().zip(&sink.cell) {
-            conflicts.add_equality(self.shifted(theirs) - mine);
-        }
-        let mut levels = Vec::new();
-        let Some(mut conflicts) = conflicts.simplified() else { return levels };
-        for (level, (theirs, mine)) in source.time.iter().zip(&sink.time).enumerate() {
-            let mut gap = -self.shifted(theirs) + mine;
-            conflicts.system().reduce(&mut gap);
-            if !gap.is_constant() {
-                let mut earlier = conflicts.clone();
-                earlier.add_inequality(&gap - 1);
-                levels.push((level, earlier));
-                conflicts.add_equality(gap);
-            } else if !gap.is_zero() {
-                levels.extend(gap.offset().is_positive().then_some((level, conflicts)));
-                break;
-            }
-        }
-        levels
-    }
-
-    /// Where the source precedes the sink at `level`, within a `region` of the sink.
-    fn within(&self, level: usize, region: &Conjunct) -> Result<Option<Conjunct>> {
-        budget::check()?;
-        Ok(self.at(level).and_then(|conflicts| {
-            let mut conflicts = conflicts.clone();
-            conflicts.absorb(region, |dim| dim);
-            conflicts.simplified()
-        }))
-    }
-
     /// The last instance of the source that precedes each unresolved access at `level`.
     fn candidates(&self, level: usize, unresolved: &[Conjunct]) -> Result<Vec<Candidate<'a>>> {
         let (source, mut candidates) = (self.source, Vec::new());
@@ -224,13 +163,14 @@ impl<'a> Pair<'a> {
             pieces.extend(self.within(level, region)?);
         }
         for candidate in candidates {
-            for region in candidate.regions() {
-                let Some(conflicts) = self.within(level, region)? else { continue };
-                let killer = candidate.time.on(&conflicts);
-                let times = source.time.iter().zip(&killer.values).skip(level);
-                let gaps: Vec<Row> = times.map(|(mine, theirs)| self.shifted(mine) - theirs).collect();
-                pieces.extend(lex_positive(killer.domain, &gaps, true).into_iter().filter_map(Conjunct::simplified));
+            let unkilled = self.beside(candidate, level, Standing::NotEarlier)?;
+            // A short time can equal two longer ones, of which one kills the other.
+            let length = candidate.time.values.len();
+            let mut killed = Vec::new();
+            for longer in candidates.iter().filter(|other| length < other.time.values.len().min(source.time.len())) {
+                killed.append(&mut self.beside(longer, level, Standing::Earlier)?);
             }
+            pieces.append(&mut if killed.is_empty() { unkilled } else { subtract(&unkilled, &killed)? });
         }
         for piece in pieces {
             let Some(piece) = piece.if_rationally_nonempty()? else { continue };
@@ -240,6 +180,30 @@ impl<'a> Pair<'a> {
         }
         Ok(())
     }
+
+    /// Where this source precedes the sink at `level`, and has this standing to the `candidate` there.
+    fn beside(&self, candidate: &Candidate, level: usize, standing: Standing) -> Result<Vec<Conjunct>> {
+        let mut pieces = Vec::new();
+        for region in candidate.regions() {
+            let Some(conflicts) = self.within(level, region)? else { continue };
+            let killer = candidate.time.on(&conflicts);
+            let times = self.source.time.iter().zip(&killer.values).skip(level);
+            let leads = times.map(|(mine, theirs)| self.shifted(mine) - theirs);
+            let cases = match standing {
+                Standing::NotEarlier => lex_positive(killer.domain, &Vec::from_iter(leads), true),
+                Standing::Earlier => lex_positive(killer.domain, &Vec::from_iter(leads.map(|lead| -lead)), false),
+            };
+            pieces.extend(cases.into_iter().filter_map(Conjunct::simplified));
+        }
+        Ok(pieces)
+    }
+}
+
+/// When a may-source runs, compared with a must-source.
+#[derive(Clone, Copy)]
+enum Standing {
+    Earlier,
+    NotEarlier,
 }
 
 /// One instance of a must-source for each of some accesses of the sink.
