@@ -34,13 +34,9 @@ pub use exactness::proved_exact;
 pub use steps::{Closure, split};
 use steps::{count, split_with, with_counter};
 
-use crate::budget;
 use crate::error::Result;
 use crate::num::Row;
-use crate::set::{Conjunct, Effort, Relation, Space, Tuple, Union, space_algebra};
-
-/// With more terms than this in disjuncts that have several floors, a closure is worth shortening.
-const LONG_RESULT: usize = 160;
+use crate::set::{Effort, Relation, Space, Tuple, Union, space_algebra};
 
 /// The pairs that one or more steps of `map` connect.
 pub fn transitive_closure(map: &Union) -> Result<Closure> {
@@ -71,12 +67,6 @@ fn paths_of(map: &Union) -> Result<Closure> {
         && let Some(paths) = finite::closure(map)?
     {
         return Ok(Closure::exact(paths.coalesce()?));
-    }
-    // Powers of a step with floors collect constraints that only a test on the integers shows to be spare.
-    let with_floors = closure.map.parts().iter().flat_map(Relation::disjuncts).filter(|set| set.floors().len() > 1);
-    if with_floors.map(Conjunct::length).sum::<usize>() > LONG_RESULT {
-        let polls = strategies::POLLS_PER_STEP * count(&closure.map) as u64;
-        closure.map = budget::attempt(polls, || closure.map.simplify())?.unwrap_or(closure.map);
     }
     Ok(closure)
 }

@@ -16,7 +16,7 @@ type Strategy<'a> = &'a dyn Fn() -> Result<Option<Union>>;
 
 /// The work that a proof or a strategy may take for each step. Either can blow up on floors, and
 /// giving up only costs the result its exactness.
-pub const POLLS_PER_STEP: u64 = 1000;
+const POLLS_PER_STEP: u64 = 1000;
 
 /// The closure of `steps`, as part of `depth` other closures.
 pub fn close(steps: &[Step], depth: usize) -> Result<Closure> {
