@@ -87,30 +87,34 @@ pub fn attempt<T>(polls: u64, work: impl FnOnce() -> Result<T>) -> Result<Option
     }
 }
 
-/// A method that may find that it does not apply, and then gives `None`.
-pub type Rival<'a, T> = &'a mut dyn FnMut() -> Result<Option<T>>;
+/// A method in a [`race`]. It may find that it does not apply, and then gives `None`.
+pub struct Rival<'a, P, T> {
+    /// It joins when the turns are this many polls long.
+    pub head_start: u64,
+    pub work: &'a mut dyn FnMut(&mut P) -> Result<Option<T>>,
+}
 
-/// The first result of some methods that each have bad cases. They take turns, `main` first, and `turns` has
-/// the polls of its first turn and of a rival's. Each later turn is four times the longest before it.
+/// The first result of some methods that each have bad cases. They take turns of equal length, `main` first, and in
+/// each round the turns are four times as long. Once no rival is left, `main` gets all it needs.
 ///
-/// A method is called again for each turn, so one that keeps its progress resumes. One that starts afresh
-/// wastes a third of its last turn at most. Once no rival is left, `main` gets all it needs.
-pub fn race<T>(mut turns: [u64; 2], main: &mut dyn FnMut() -> Result<T>, mut rivals: Vec<Rival<T>>) -> Result<T> {
-    while !rivals.is_empty() {
-        if let Some(result) = attempt(turns[0], &mut *main)? {
+/// A method is called again for each turn. What it leaves in `progress` lets it resume, and may serve the others
+/// too. One that starts afresh wastes a third of its last turn at most.
+pub fn race<P, T>(progress: &mut P, main: &dyn Fn(&mut P) -> Result<T>, mut rivals: Vec<Rival<P, T>>) -> Result<T> {
+    let mut turn: u64 = 0;
+    while let Some(head_start) = rivals.iter().map(|rival| rival.head_start).min() {
+        turn = turn.saturating_mul(4).max(head_start);
+        if let Some(result) = attempt(turn, || main(progress))? {
             return Ok(result);
         }
-        let mut staying = Vec::new();
-        for rival in rivals {
-            match attempt(turns[1], &mut *rival)? {
+        for rival in std::mem::take(&mut rivals) {
+            match if rival.head_start <= turn { attempt(turn, || (rival.work)(progress))? } else { None } {
                 Some(Some(result)) => return Ok(result),
                 Some(None) => {}
-                None => staying.push(rival),
+                None => rivals.push(rival),
             }
         }
-        (rivals, turns) = (staying, [turns[0].max(turns[1]).saturating_mul(4); 2]);
     }
-    main()
+    main(progress)
 }
 
 /// Gives back the polls that an [`attempt`] held in reserve, however it ends.
@@ -156,6 +160,21 @@ mod tests {
         assert_eq!(nested(7, 5), Ok(None));
         assert_eq!(nested(4, 9), Ok(None));
         assert!(!is_counted());
+    }
+
+    #[test]
+    fn rivals_join_a_race_in_turn_and_may_leave_it() {
+        let run = |calls: &mut String, name: char, polls: u64| {
+            calls.push(name);
+            poll(polls).map(|()| name)
+        };
+        let mut calls = String::new();
+        let (mut late, mut useless) =
+            (|calls: &mut _| run(calls, 'l', 50).map(Some), |calls: &mut _| run(calls, 'u', 3).map(|_| None));
+        let rivals = vec![Rival { head_start: 20, work: &mut late }, Rival { head_start: 2, work: &mut useless }];
+        assert_eq!(race(&mut calls, &|calls| run(calls, 'm', 1000), rivals), Ok('l'));
+        // The turns have 2, 8, 32 and 128 polls.
+        assert_eq!(calls, "mumumlml");
     }
 
     #[test]

@@ -109,11 +109,52 @@ fn an_optimum_with_existentials_is_as_short_as_with_floors() {
 
 #[test]
 fn the_equalities_of_an_optimum_spare_its_cuts() {
+    // The tiles decide when `Z` reads, so they stay in the schedule.
     let script = "D := [T, n] -> { S[0:T, 0:n] }; W := { S[t, x] -> U[x] } * D;
-        F := (last W before W under ({ S[t, x] -> [t//16 + (2t + x)//16, (2t + x)//16, t, x] } * D))[0];
+        O := ({ S[t, x] -> [t//16 + (2t + x)//16, (2t + x)//16, t, x] } * D) + { Z[] -> [1, 0, -1, 0] };
+        F := (last W before (W + { Z[] -> U[0] }) under O)[0] ->* D;
         F = { S[t, x] -> S[t + 1, x] } * (D -> D); F;";
     let printed = within(50_000, script);
     assert!(printed.starts_with("True") && printed.len() < 1200, "{printed}");
+}
+
+#[test]
+fn a_legal_tiling_adds_no_case_to_dataflow() {
+    let script = "D := [T, n] -> { S[0:T, 0:n] }; W := { S[t, x] -> U[x] } * D; R := { S[t, x] -> U[x - 1:x + 1] } * D;
+        (last W before R under ({ S[t, x] -> [t//16 + (2t + x)//64, (2t + x)//64, t, x] } * D))[0];";
+    expect![[r#"
+        [T, n] -> { S[t, x] -> S[t' = t, x' = 1 + x] : 0 <= t <= T and 0 <= x < n; S[t, x] -> S[t' = 1 + t, x'] : 0 <= t < T and x <= n and x' >= 0 and -1 + x <= x' <= x }
+    "#]].assert_eq(&within(1500, script));
+}
+
+#[test]
+fn a_few_splinters_spare_the_cuts_of_a_projection() {
+    let script = "A := [n] -> { [a, k] : exists i, j : a = 2i + j - 1 and 0 <= i < n and j < k < i and j mod 365 < n };
+        Rest := [n] -> { [a, k] : 0 <= k < n and a < k } - A; Rest;
+        Box := { [-400:5, 0:3] };
+        for n in 1..4 do
+            assert substitute(Rest, \"n\", n) * Box = ({ [a, k] : a < k < n } * Box) - substitute(A, \"n\", n);
+        end;";
+    within(20_000, script);
+}
+
+#[test]
+fn a_plain_disjunct_spares_the_optimum_of_those_that_it_beats() {
+    let script = "lexmin [n, m] -> { [i, j] : -2 <= i <= 3 and -2 <= j <= n;
+        [i, j] : 0 <= i <= n and 0 <= j - i - m <= 2 and (25209j - 2) mod 41757 + j - i < 9440 };";
+    assert_eq!(within(300_000, script), "[n, m] -> { [i = -2, j = -2] : n >= -2 }\n");
+}
+
+#[test]
+fn short_counts_stay_short() {
+    let script = "card [n] -> { [x, y, z] : x, y, z >= 0 and x + y + z = floor(n/4) };
+        sum [m] -> { [i] -> i * ((ceil((2i + m)/5) + i) mod 2) : 1 <= i <= 3 };
+        { [t] -> [floor(t/3600) mod 24, floor(t/60) mod 60, t mod 60] }^-1({ [h, m, 12] : 9 <= h < 17 and m mod 15 = 0 });";
+    expect![[r#"
+        [n] -> { (1 + 3/2 * floor((n)/4) + 1/2 * floor((n)/4)^2) : n >= 0 }
+        [m] -> { (5 + 3 * floor((m)/5) + floor((1 + m)/5) + 2 * floor((3 + m)/5) - 2 * floor((1 + m)/10) - 6 * floor((5 + m)/10) - 4 * floor((8 + m)/10)) }
+        { [t] : (t) mod 900 = 12 and (53988 + t) mod 86400 <= 28799 }
+    "#]].assert_eq(&within(3000, script));
 }
 
 #[test]

@@ -132,7 +132,7 @@ fn with_least_existentials(set: &Conjunct, projection: &[Conjunct]) -> Result<Op
         return Ok(None);
     }
     let polls = POLLS_PER_TERM * projection.iter().map(Conjunct::length).sum::<usize>() as u64;
-    Ok(budget::attempt(polls, || MoveSearch::new(&set.lifted(), set.existentials()).finish())?.flatten())
+    Ok(budget::attempt(polls, || MoveSearch::new(set.lifted().into_owned(), set.existentials()).finish())?.flatten())
 }
 
 fn endless_sum() -> Result<Infinity> {

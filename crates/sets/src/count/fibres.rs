@@ -2,7 +2,7 @@
 //!
 //! The columns are the outer dimensions, the floors that depend only on them, and then the
 //! *variables*: the other dimensions and floors. A floor has one value, so making it a variable
-//! adds no point. No step puts a new floor into a constraint; new floors go only into weights.
+//! adds no point. After that, no step puts a new floor into a constraint; new floors go only into weights.
 
 use std::mem::take;
 use std::ops::Range;
@@ -43,6 +43,7 @@ impl Layout {
         for equality in set.equalities().iter().filter(|row| row.uses_any(outer..set.dims())) {
             weight = weight.on_hyperplane(equality)?;
         }
+        pin_narrow_slabs(&mut set, outer);
         let own_floors = set.width();
         let weight = weight.within(&mut set);
         let is_variable = set.dependent_columns(outer..set.dims());
@@ -90,6 +91,24 @@ impl Layout {
         let (mut floors, rows) = Floors::of(&self.outer);
         let polynomial = floors.import(&self.floors, weight, |column| rows.get(column).cloned().unwrap_or_default())?;
         Ok(Quasi::new(&floors, polynomial))
+    }
+}
+
+/// Makes an equality with an outer floor of each slab that leaves a sum of several variables one value, as
+/// `0 <= n - 4x - 4y < 4` does. As a slab it would be one more dimension, with cones on both sides that nearly cancel.
+fn pin_narrow_slabs(set: &mut Conjunct, outer: usize) {
+    let pinned = |row: &Row| {
+        let mut sum = row.truncated(outer) - row;
+        let step = sum.content();
+        let is_sum = row.width() <= set.dims() && sum.columns().count() > 1 && sum.sign(sum.width() - 1) > 0;
+        (is_sum && step > 1 && set.system().slab_width(row)? < step).then(|| {
+            sum.divide(&step);
+            (sum, row.truncated(outer), step)
+        })
+    };
+    for (sum, numerator, step) in Vec::from_iter(set.inequalities().iter().filter_map(pinned)) {
+        let floor = set.floor_of(numerator, step);
+        set.add_equality(sum - floor);
     }
 }
 

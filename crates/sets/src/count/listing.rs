@@ -10,7 +10,7 @@ use rustc_hash::FxHashSet;
 use super::Quasi;
 use super::fibration::Fibration;
 use super::piecewise::{Batch, cells};
-use crate::budget;
+use crate::budget::{self, Rival};
 use crate::error::Result;
 use crate::num::{Int, Ratio};
 use crate::set::Conjunct;
@@ -18,8 +18,8 @@ use crate::solve::Loops;
 
 /// Plain loop nests have their formula after this many polls, before any loops are planned.
 const HEAD_START: u64 = 200;
-/// The first turns of the formulas and of the tally.
-const TURNS: [u64; 2] = [10_000, 20_000];
+/// After this many, the tally joins in.
+const POLLS_BEFORE_TALLY: u64 = 10_000;
 
 /// The sum over a set without parameters: what `by_formulas` gives, unless visiting the points is quicker.
 pub fn sum_unless_sooner(
@@ -32,14 +32,15 @@ pub fn sum_unless_sooner(
     }
     let constant = value.as_constant();
     let result = |total| Ok(vec![Batch::uniform(base.clone(), &[Conjunct::universe(0)], &Quasi::constant(0, total))?]);
-    let mut by_tally = || {
+    let mut by_tally = |(): &mut ()| {
         let Some(weight) = constant.as_ref().filter(|_| domain.iter().all(|set| set.existentials() == 0)) else {
             return Ok(None);
         };
         let counts: Option<Vec<Int>> = cells(domain)?.iter().map(Conjunct::tally).collect::<Result<_>>()?;
         counts.map(|counts| result(weight * Ratio::from(counts.into_iter().sum::<Int>()))).transpose()
     };
-    let mut without_visits = || budget::race(TURNS, &mut || by_formulas(), vec![&mut by_tally]);
+    let rivals = vec![Rival { head_start: POLLS_BEFORE_TALLY, work: &mut by_tally }];
+    let without_visits = || budget::race(&mut (), &|()| by_formulas(), rivals);
     let nests: Option<Vec<Loops>> = domain.iter().map(Loops::over).collect::<Result<_>>()?;
     let Some(nests) = nests.filter(|_| value.infinity().is_none()) else { return without_visits() };
     if let Some(batches) = budget::attempt(nests.iter().map(Loops::polls).sum(), without_visits)? {

@@ -14,7 +14,7 @@ use super::bernoulli::Bernoulli;
 use super::fibres::{Fibres, Layout};
 use super::overlay::Term;
 use super::{Polynomial, Quasi};
-use crate::budget;
+use crate::budget::{self, Rival};
 use crate::error::Result;
 use crate::num::Row;
 use crate::set::Conjunct;
@@ -22,10 +22,12 @@ use crate::solve::is_tightest;
 
 /// After this many cases, they race against cones.
 const MANY_CASES: usize = 400;
-/// The first turns of that race. The cases have had theirs.
-const TURNS: [u64; 2] = [1, 20_000];
+/// The first turn of that race goes to the cones, since the cases have had theirs.
+const HEAD_START_OF_CONES: u64 = 20_000;
 /// A slice of a polytope costs about as much as this many of its cones.
 const CONES_PER_SLICE: usize = 24;
+/// So many slices give a shorter sum than even a few cones, whose degree is higher.
+const FEW_SLICES: usize = 4;
 /// If the cones take more polls than this, the polytope may be cut into slices. Floors of floors make cones of huge
 /// index, and also thin directions.
 const POLLS_BEFORE_SLICING: u64 = 4000;
@@ -73,11 +75,11 @@ pub fn sum(set: &Conjunct, weight: &Quasi, outer: usize, route: Route) -> Result
         work.open.append(&mut smaller);
     }
     let without_cases = || sum(set, weight, outer, Route::NoCases);
-    let by_cases = match work.open.is_empty() || work.obstacle.is_some() {
-        true => work.finish()?,
-        false => budget::race(TURNS, &mut || work.finish(), vec![&mut || Ok(Some(Some(without_cases()?)))])?,
-    };
-    by_cases.map_or_else(without_cases, Ok)
+    if work.open.is_empty() || work.obstacle.is_some() {
+        return work.finish()?.map_or_else(without_cases, Ok);
+    }
+    let by_cases = Rival { head_start: HEAD_START_OF_CONES, work: &mut Summation::finish };
+    budget::race(&mut work, &|_| without_cases(), vec![by_cases])
 }
 
 struct Summation {
@@ -256,9 +258,7 @@ impl Summation {
             return Ok(self.give_up(Obstacle::Unbounded));
         }
         let affordable = cones.iter().map(Vec::len).sum::<usize>() / CONES_PER_SLICE;
-        if affordable > 1
-            && let Some(slices) = slices(affordable)?
-        {
+        if let Some(slices) = slices(affordable.max(FEW_SLICES))? {
             return Ok(self.sliced(fibres, slices));
         }
         let (floors, bernoulli) = (&mut self.layout.floors, &mut self.bernoulli);

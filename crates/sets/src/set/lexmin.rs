@@ -4,18 +4,18 @@
 //! longer than the definition: the elements that no other beats, or in one conjunct that
 //! [no move improves](MoveSearch). So there the formulas and the definition race.
 
+use super::disjunct_optimum::{Method, head_start_of_cuts};
 use super::optimum::OptimumSearch;
-use super::{Conjunct, Extreme, Relation, Union, coalesce, lex_positive, open_ends, subtract};
+use super::{Conjunct, Extreme, Function, Relation, Union, coalesce, lex_positive, open_ends, subtract};
 use crate::budget::{self, Rival};
 use crate::error::Result;
 use crate::num::Row;
 use crate::solve::MoveSearch;
 use crate::solve::digits::linear;
 
-/// The polls of each method's first turn.
-const TURN: u64 = 15_000;
-/// Moves that end at all mostly end soon, so they and the formulas have a short turn before that.
-const SHORT_TURN: u64 = 1500;
+/// Moves that end at all mostly end soon, so they join the race early.
+const POLLS_BEFORE_MOVES: u64 = 1500;
+const POLLS_BEFORE_DIFFERENCES: u64 = 15_000;
 /// An optimum with more disjuncts than this may have cases that make no difference.
 const MANY_DISJUNCTS: usize = 32;
 /// Formulas serve later steps better than a definition, so they may be this many times as long.
@@ -36,34 +36,46 @@ fn extreme_elements(part: &Relation, extreme: Extreme) -> Result<Vec<Conjunct>> 
     if let Some(sets) = linear::extreme(part.disjuncts(), part.outputs().start, extreme == Extreme::Greatest) {
         return Ok(sets);
     }
-    let mut formulas = OptimumSearch::new(part.disjuncts(), part.outputs(), extreme);
-    let mut by_formulas = || Ok(formulas.finish()?.graph());
-    if part.outputs().start == 0 || part.disjuncts().iter().all(|set| set.width() == set.dims()) {
-        return by_formulas();
+    let (disjuncts, outputs) = (part.disjuncts(), part.outputs());
+    if outputs.start == 0 || disjuncts.iter().all(|set| set.width() == set.dims()) {
+        return Ok(Function::optimum(disjuncts, outputs, extreme)?.graph());
     }
-    // A difference of sets with floors that does not end in one turn seldom ends at all, so it gets no second.
-    let mut definition = Some(|| unbeaten(part, extreme));
-    let mut by_definition = || definition.take().map_or(Ok(None), |definition| definition());
-    let [only] = part.disjuncts() else { return budget::race([TURN; 2], &mut by_formulas, vec![&mut by_definition]) };
-    let mirrored = |set: &Conjunct| if extreme == Extreme::Least { set.clone() } else { set.reflected(part.outputs()) };
-    let upright = mirrored(only);
+    let mut by_lines = |formulas: &mut OptimumSearch| match formulas.may_need_lines() {
+        true => Ok(Some(formulas.finish_by(Method::Lines)?.graph())),
+        false => Ok(None),
+    };
+    let mirrored =
+        |set: &Conjunct| if extreme == Extreme::Least { set.clone() } else { set.reflected(outputs.clone()) };
     let mut moves = None;
     let mut by_moves = || {
-        let optimal = moves.get_or_insert_with(|| MoveSearch::new(&upright, part.outputs().len())).finish()?;
+        let [only] = disjuncts else { return Ok(None) };
+        let optimal = moves.get_or_insert_with(|| MoveSearch::new(mirrored(only), outputs.len())).finish()?;
         Ok(optimal.map(|sets| sets.iter().filter_map(|set| mirrored(set).simplified()).collect()))
     };
-    let found: Vec<Conjunct> = if let Some(found) = budget::attempt(SHORT_TURN, &mut by_formulas)? {
-        found
-    } else if let Some(found) = budget::attempt(SHORT_TURN, &mut by_moves)?.flatten() {
-        return Ok(found);
-    } else {
-        budget::race([TURN; 2], &mut by_formulas, vec![&mut by_moves, &mut by_definition])?
-    };
-    shortened(found, only, &mut by_moves)
+    // A difference of sets with floors that does not end in one turn seldom ends at all, so it gets no second.
+    let mut definition = Some(|| unbeaten(part, disjuncts, extreme));
+    let found = budget::race(
+        &mut OptimumSearch::new(disjuncts, outputs.clone(), extreme),
+        &|formulas| Ok(formulas.finish_by(Method::Cuts)?.graph()),
+        vec![
+            Rival { head_start: head_start_of_cuts(outputs.start, outputs.len()), work: &mut by_lines },
+            Rival { head_start: POLLS_BEFORE_MOVES, work: &mut |_| by_moves() },
+            Rival { head_start: POLLS_BEFORE_DIFFERENCES, work: &mut |_| with_plain_disjuncts_first(part, extreme) },
+            Rival {
+                head_start: POLLS_BEFORE_DIFFERENCES,
+                work: &mut |_| definition.take().map_or(Ok(None), |definition| definition()),
+            },
+        ],
+    )?;
+    if let [only] = disjuncts { shortened(found, only, by_moves) } else { Ok(found) }
 }
 
 /// The optimum that was `found` for `set`, or another spelling of it if that one is long.
-fn shortened(found: Vec<Conjunct>, set: &Conjunct, by_moves: Rival<Vec<Conjunct>>) -> Result<Vec<Conjunct>> {
+fn shortened(
+    found: Vec<Conjunct>,
+    set: &Conjunct,
+    by_moves: impl FnOnce() -> Result<Option<Vec<Conjunct>>>,
+) -> Result<Vec<Conjunct>> {
     let length = |sets: &[Conjunct]| sets.iter().map(Conjunct::length).sum::<usize>();
     let is_nested = |set: &Conjunct| set.floors().iter().any(|floor| floor.numerator.width() > set.dims());
     let polls = 10 * length(&found) as u64;
@@ -79,20 +91,31 @@ fn shortened(found: Vec<Conjunct>, set: &Conjunct, by_moves: Rival<Vec<Conjunct>
     }
 }
 
-/// The elements that no other beats; `None` if there may be no end of better ones, which has to be an error.
-pub(super) fn unbeaten(part: &Relation, extreme: Extreme) -> Result<Option<Vec<Conjunct>>> {
+/// The formulas for what the disjuncts without floors and existentials leave unbeaten, which may be far easier than the
+/// whole. `None` if there is no such disjunct.
+fn with_plain_disjuncts_first(part: &Relation, extreme: Extreme) -> Result<Option<Vec<Conjunct>>> {
+    let plain = Vec::from_iter(part.disjuncts().iter().filter(|set| set.width() == set.dims()).cloned());
+    if plain.is_empty() {
+        return Ok(None);
+    }
+    let Some(rest) = unbeaten(part, &plain, extreme)? else { return Ok(None) };
+    Ok(Some(OptimumSearch::new(&rest, part.outputs(), extreme).finish_by(Method::Cuts)?.graph()))
+}
+
+/// The elements that none in `rivals` beats; `None` if there may be no end of better ones, which has to be an error.
+pub(super) fn unbeaten(part: &Relation, rivals: &[Conjunct], extreme: Extreme) -> Result<Option<Vec<Conjunct>>> {
     let (dims, outputs) = (part.dims(), part.outputs());
     let lead = |output: usize| {
         let excess = Row::var(output) - Row::var(output + outputs.len());
         if extreme == Extreme::Least { excess } else { -excess }
     };
     let (leads, mut beaten) = (Vec::from_iter(outputs.clone().map(lead)), Vec::new());
-    for set in part.disjuncts() {
+    for set in rivals {
         if open_ends(set, outputs.start)?.iter().any(|(_, towards)| *towards == extreme) {
             return Ok(None);
         }
-        let rivals = set.embedded(dims + outputs.len(), part.placement(part.inputs().start, dims));
-        let levels = lex_positive(rivals, &leads, false).into_iter();
+        let pairs = set.embedded(dims + outputs.len(), part.placement(part.inputs().start, dims));
+        let levels = lex_positive(pairs, &leads, false).into_iter();
         beaten.extend(levels.filter_map(|level| level.project_onto(dims).simplified()));
     }
     subtract(part.disjuncts(), &beaten).map(Some)

@@ -4,9 +4,11 @@
 //! adds a space to such a list, and a [`Union`] holds one for each of several spaces.
 
 mod algebra;
+mod candidates;
 mod coalesce;
 mod compose;
 mod dimensions;
+mod disjunct_optimum;
 mod disjuncts;
 mod extent;
 mod function;

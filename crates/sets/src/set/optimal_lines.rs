@@ -19,8 +19,8 @@ use crate::sorting::Sorting;
 const FEW_FLOORS: usize = 3;
 
 /// A search that can be stopped at any poll, and goes on where it was.
-pub(super) struct LineSearch<'a> {
-    set: &'a Conjunct,
+pub(super) struct LineSearch {
+    set: Conjunct,
     outputs: usize,
     lines: Vec<FunctionPiece>,
     /// The regions of inputs that are not proved yet, each with the best line so far.
@@ -28,11 +28,11 @@ pub(super) struct LineSearch<'a> {
     proved: Vec<FunctionPiece>,
 }
 
-impl<'a> LineSearch<'a> {
+impl LineSearch {
     /// For the least values of the last `outputs` dimensions. `set` has no existentials.
-    pub fn new(set: &'a Conjunct, outputs: usize) -> LineSearch<'a> {
+    pub fn new(set: &Conjunct, outputs: usize) -> LineSearch {
         let open = vec![(Conjunct::universe(set.dims() - outputs), None)];
-        LineSearch { set, outputs, lines: Vec::new(), open, proved: Vec::new() }
+        LineSearch { set: set.clone(), outputs, lines: Vec::new(), open, proved: Vec::new() }
     }
 
     pub fn is_finished(&self) -> bool {
@@ -44,8 +44,8 @@ impl<'a> LineSearch<'a> {
         while let Some((region, best)) = self.open.last() {
             budget::check()?;
             let best = best.map(|best| &self.lines[best]);
-            match input_with_better_point(self.set, region, best)? {
-                Some(input) => self.add(line_at(self.set, &input, self.outputs)?)?,
+            match input_with_better_point(&self.set, region, best)? {
+                Some(input) => self.add(line_at(&self.set, &input, self.outputs)?)?,
                 None => {
                     self.proved.extend(best.map(|best| best.on(region)));
                     self.open.pop();

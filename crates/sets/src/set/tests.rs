@@ -166,7 +166,8 @@ fn lexmin_and_lexmax_of_unions() {
 fn the_unbeaten_elements_are_the_optimum() {
     for_each_seed(60, |rng| {
         let (m, ms) = random(rng, map_space(1, 2));
-        let unbeaten = |extreme| m.rewrite(|part| Ok(super::lexmin::unbeaten(part, extreme)?.unwrap())).unwrap();
+        let unbeaten =
+            |extreme| m.rewrite(|part| Ok(super::lexmin::unbeaten(part, part.disjuncts(), extreme)?.unwrap())).unwrap();
         check(&unbeaten(Extreme::Least), first_for_each_input(ms.iter(), 1));
         check(&unbeaten(Extreme::Greatest), first_for_each_input(ms.iter().rev(), 1));
     });
@@ -176,7 +177,7 @@ fn the_unbeaten_elements_are_the_optimum() {
 fn the_points_that_no_move_improves_are_the_optimum() {
     for_each_seed(150, |rng| {
         let (inputs, (set, points)) = (rng.usize(1..=2), random_projection(rng, 3));
-        let optimal = crate::solve::MoveSearch::new(&set, 3 - inputs).finish().unwrap().unwrap();
+        let optimal = crate::solve::MoveSearch::new(set.clone(), 3 - inputs).finish().unwrap().unwrap();
         assert_eq!(enumerate(&optimal), first_for_each_input(points.iter(), inputs));
     });
 }

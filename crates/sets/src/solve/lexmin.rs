@@ -28,8 +28,7 @@ const MOST_ROUNDED: usize = 4;
 
 /// The search for the least outputs of a set, after all steps that need no integer programming.
 #[derive(Clone)]
-pub(crate) struct Problem<'a> {
-    pub set: &'a Conjunct,
+pub(crate) struct Problem {
     system: System,
     rules: Vec<Rule>,
     /// So many of the first unknowns are minimised. The others only have to exist.
@@ -51,9 +50,9 @@ impl Conjunct {
     }
 }
 
-impl<'a> Problem<'a> {
+impl Problem {
     /// With the floors of the outputs in front if only that avoids integer programming; `None` if there is no solution.
-    pub fn of(set: &'a Conjunct, outputs: usize) -> Result<Option<Problem<'a>>> {
+    pub fn of(set: &Conjunct, outputs: usize) -> Result<Option<Problem>> {
         let Some(problem) = Problem::reduced(set, outputs, None)? else { return Ok(None) };
         let Some(order) = problem.hard().next().and_then(|_| set.digit_order(outputs)) else {
             return Ok(Some(problem));
@@ -79,7 +78,7 @@ impl<'a> Problem<'a> {
     pub fn solve_within(self, cuts: usize) -> Result<Option<Vec<FunctionPiece>>> {
         let mut solutions = Vec::new();
         let hard: Vec<usize> = self.hard().collect();
-        let Problem { system, rules, leading, outputs: forms, context, .. } = self;
+        let Problem { system, rules, leading, outputs: forms, context } = self;
         let place = |column: usize| hard.binary_search(&column).unwrap_or_else(|_| column + hard.len() - rules.len());
         let system = system.map_rows(|row| row.remap(place));
         let leaves = match hard.len() {
@@ -98,7 +97,7 @@ impl<'a> Problem<'a> {
     }
 
     /// The problem with all rules that need no integer programming; `None` if it has no solution.
-    fn reduced(set: &'a Conjunct, outputs: usize, order: Option<DigitOrder>) -> Result<Option<Problem<'a>>> {
+    fn reduced(set: &Conjunct, outputs: usize, order: Option<DigitOrder>) -> Result<Option<Problem>> {
         let Unknowns { count, mut system, given, .. } = Unknowns::of(set, outputs);
         let Some(context) = Context::new(&given)? else { return Ok(None) };
         let (mut leading, mut outputs) = (outputs, Vec::from_iter((0..outputs).map(Row::var)));
@@ -108,7 +107,7 @@ impl<'a> Problem<'a> {
             leading = order.leading;
         }
         let mut problem =
-            Problem { set, system, rules: (0..count).map(|_| Rule::Hard).collect(), leading, outputs, context };
+            Problem { system, rules: (0..count).map(|_| Rule::Hard).collect(), leading, outputs, context };
         let is_feasible = problem.substitute_equalities()?
             && problem.take_exact_shadows()?
             && problem.update_context()?
@@ -169,8 +168,7 @@ impl<'a> Problem<'a> {
         }
         let (count, mut intervals) = (self.rules.len(), None);
         // Of the two sides, the one that bounds the greatest coefficient from above gives the plainer floor.
-        let is_steep_above =
-            |row: &Row| row.is_steep() && steepest_unknown(row, count).is_some_and(|(_, factor)| factor < -1);
+        let is_steep_above = |row: &Row| steepest_unknown(row, count).is_some_and(|(_, factor)| factor < -1);
         let found = self.system.slabs(is_steep_above).find_map(|(row, width)| {
             let intervals = intervals.get_or_insert_with(|| Intervals::of_rows(&self.system.inequalities, count));
             let unknown = row.truncated(count).linear();

@@ -5,20 +5,22 @@
 //! its own gives a case for each. Another inexact elimination takes the dark shadow and the splinters if those
 //! are few. A set in a small box is listed.
 //! Otherwise the existentials get a reduced basis, and parametric integer programming finds
-//! where they have a value, one independent group at a time. If it is slow, a bounded set is listed,
-//! and a set of numbers becomes [a ray for each residue](super::residues).
+//! where they have a value, one independent group at a time. If it needs cuts, some more splinters will do. If it
+//! is slow, a bounded set is listed, and a set of numbers becomes [a ray for each residue](super::residues).
 
 use super::integer_search::{drop_free_directions, reduced_basis, weights_by_width};
 use super::omega::cheapest_elimination;
 use super::residues::Residues;
 use super::shadow::{Shadow, dark_shadow, real_shadow};
-use super::{Conjunct, Loops, System};
+use super::{Conjunct, FunctionPiece, Loops, System};
 use crate::budget;
 use crate::error::Result;
 use crate::num::{Int, Row};
 
 /// The most rows and splinters that one inexact elimination may add.
 const SHADOW_COST: usize = 1;
+/// The same where integer programming would need a cut. Each cut nests a floor, and may call for the next.
+const SHADOW_COST_BEFORE_CUTS: usize = 12;
 /// A set inside a box of this many points is listed rather than solved.
 const FEW_POINTS: usize = 256;
 /// A formula serves later steps better than a list, so integer programming always gets this much time.
@@ -49,17 +51,9 @@ impl Conjunct {
                 done.push(set);
             } else if let Some(cases) = set.cases_by_tightest_bound() {
                 open.extend(cases.into_iter().map(|case| (case, is_rebased)));
-            } else if let Some((column, splinters)) =
-                cheapest_elimination(set.inequalities(), set.existential_columns(), cost)
-            {
-                let mut dark = Conjunct { witness: None, ..set.clone() };
-                dark_shadow(&mut dark.system.inequalities, column);
+            } else if let Some((dark, splinters)) = set.by_splinters(cost) {
                 open.push((dark, is_rebased));
-                for splinter in splinters {
-                    let mut slice = set.clone();
-                    slice.add_equality(splinter);
-                    open.push((slice, false));
-                }
+                open.extend(splinters.into_iter().map(|splinter| (splinter, false)));
             } else if let Some(mut runs) = set.as_runs(points, points)? {
                 done.append(&mut runs);
             } else if !is_rebased {
@@ -84,6 +78,19 @@ impl Conjunct {
                 return Ok(Some(self));
             }
         }
+    }
+
+    /// The dark shadow and the splinters of an existential, unless that adds more than `cost` rows and splinters.
+    fn by_splinters(&self, cost: usize) -> Option<(Conjunct, Vec<Conjunct>)> {
+        let (column, splinters) = cheapest_elimination(self.inequalities(), self.existential_columns(), cost)?;
+        let mut dark = Conjunct { witness: None, ..self.clone() };
+        dark_shadow(&mut dark.system.inequalities, column);
+        let slice = |splinter: Row| {
+            let mut slice = self.clone();
+            slice.add_equality(splinter);
+            slice
+        };
+        Some((dark, splinters.into_iter().map(slice).collect()))
     }
 
     fn take_exact_shadow(&mut self) -> bool {
@@ -123,16 +130,21 @@ impl Conjunct {
     }
 
     /// The same points without the first group of existentials: by parametric integer programming,
-    /// or as a list of runs or of rays if that takes less time.
+    /// or as a list of runs or of rays if that takes less time. A few splinters, which take only one existential
+    /// away, go before any cut.
     fn with_one_group_solved(&self) -> Result<Vec<Conjunct>> {
-        let solve = || {
-            let first = self.existential_columns().start;
-            let group = self.system.linked_to(vec![first], &|column| column >= first);
-            let (others, own) =
-                self.split_off(&|row| row.last().is_some_and(|last| last >= first && !group.contains(&last)));
-            let pieces = own.lexmin_of_slices(0)?.into_iter().flatten();
-            Ok(pieces.map(|piece| piece.domain.intersect(&others)).collect())
-        };
+        let first = self.existential_columns().start;
+        let group = self.system.linked_to(vec![first], &|column| column >= first);
+        let (others, own) =
+            self.split_off(&|row| row.last().is_some_and(|last| last >= first && !group.contains(&last)));
+        let with_others = |piece: FunctionPiece| piece.domain.intersect(&others);
+        if let Some((dark, splinters)) = self.by_splinters(SHADOW_COST_BEFORE_CUTS) {
+            return Ok(match own.lexmin_within(0, 0)? {
+                Some(pieces) => pieces.into_iter().map(with_others).collect(),
+                None => [vec![dark], splinters].concat(),
+            });
+        }
+        let solve = || Ok(own.lexmin_of_slices(0)?.into_iter().flatten().map(with_others).collect());
         // Either list costs more to plan than most of these problems do to solve.
         if let Some(pieces) = budget::attempt(POLLS_BEFORE_LISTING, solve)? {
             return Ok(pieces);

@@ -11,7 +11,7 @@
 
 use super::conjunct::Polish;
 use super::system::make_primitive;
-use super::{Conjunct, Floor};
+use super::{Conjunct, Floor, System};
 use crate::num::{Int, Row};
 
 /// Far more rounds of the rules than a column needs.
@@ -188,13 +188,14 @@ impl Conjunct {
         let mut consequences = Vec::new();
         let floor = &self.floors[column - self.dims];
         let as_digit = self.on_lower_digit(floor);
-        let rows = &mut self.system.inequalities;
+        let System { equalities, inequalities: rows } = &mut self.system;
         let mut compare = |floor: &Floor, is_flat: bool| {
             let key = floor.numerator.axis_key() | Row::key_of_column(column);
             if rows.iter().all(|row| row.axis_key() != key) {
                 return;
             }
             for bound in &floor.definition(column) {
+                let tightest = bound.offset() - least_slack(bound, equalities, self.dims);
                 rows.retain(|row| {
                     if row.is_opposite(bound) {
                         match (row.offset() + bound.offset()).signum() {
@@ -203,7 +204,7 @@ impl Conjunct {
                             _ => {}
                         }
                     }
-                    !(row.is_parallel(bound) && row.offset() >= bound.offset())
+                    !(row.is_parallel(bound) && row.offset() >= tightest)
                 });
             }
         };
@@ -220,13 +221,12 @@ impl Conjunct {
         if fixed.any(|row| row.uses(column)) || self.inequalities().iter().any(|row| row.get(column).abs() > 1) {
             return false;
         }
-        let mut is_changed = false;
-        for row in self.system.inequalities.iter_mut().filter(|row| row.uses(column)) {
-            row.eliminate(
-                column,
-                &self.floors[column - self.dims].definition(column)[usize::from(row.sign(column) < 0)],
-            );
-            is_changed = true;
+        let is_changed = self.inequalities().iter().any(|row| row.uses(column));
+        if is_changed {
+            let [at_most, at_least] = self.floors[column - self.dims].definition(column);
+            for row in &mut self.system.inequalities {
+                row.eliminate(column, if row.sign(column) > 0 { &at_most } else { &at_least });
+            }
         }
         self.remove_floor(column);
         is_changed
@@ -303,4 +303,16 @@ impl Conjunct {
             *row = row.remove_columns(column..column + 1);
         }
     }
+}
+
+/// A value that `row` never falls below where it is not negative, by one of the `equalities`. Where `t = 900u + 12`,
+/// the form `t - 3600h` is 12 more than a multiple of 900.
+fn least_slack(row: &Row, equalities: &[Row], dims: usize) -> Int {
+    let by_stride = |stride: &Row| {
+        let (dim, _) = stride.terms().find(|(dim, factor)| *dim < dims && factor.is_unit() && row.uses(*dim))?;
+        let mut row = row.clone();
+        row.eliminate(dim, stride);
+        Some(row.content()).filter(|step| *step > 1).map(|step| row.offset().mod_floor(&step))
+    };
+    equalities.iter().filter(|row| row.width() > dims).filter_map(by_stride).max().unwrap_or_default()
 }

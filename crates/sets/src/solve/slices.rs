@@ -11,16 +11,16 @@ use crate::num::{Int, Row};
 /// nest one more floor in the answer, so a few slices are better than a few cuts.
 const CUTS_AND_SLICES: [(usize, usize); 2] = [(2, 8), (16, 64)];
 
-impl Problem<'_> {
-    /// The [`lexmin`](Conjunct::lexmin) of each of some conjuncts whose union is the problem's set.
-    /// Usually that is this one alone.
-    pub fn solve_in_slices(&self) -> Result<Vec<Vec<FunctionPiece>>> {
+impl Problem {
+    /// The [`lexmin`](Conjunct::lexmin) of each of some conjuncts whose union is `set`, of which this is the problem.
+    /// Usually that is the set alone.
+    pub fn solve_in_slices(&self, set: &Conjunct) -> Result<Vec<Vec<FunctionPiece>>> {
         for (cuts, most) in CUTS_AND_SLICES {
             if let Some(solutions) = self.clone().solve_within(cuts)? {
                 return Ok(vec![solutions]);
             }
-            let hard = self.set.hard_unknowns(self.outputs());
-            if let Some(slices) = self.set.thinnest_slices(|column| hard.contains(&column), most)? {
+            let hard = set.hard_unknowns(self.outputs());
+            if let Some(slices) = set.thinnest_slices(|column| hard.contains(&column), most)? {
                 let mut groups = Vec::new();
                 for slice in slices {
                     let Some(slice) = slice.reduced()? else { continue };
@@ -36,7 +36,7 @@ impl Problem<'_> {
 impl Conjunct {
     /// See [`Problem::solve_in_slices`].
     pub(super) fn lexmin_of_slices(&self, outputs: usize) -> Result<Vec<Vec<FunctionPiece>>> {
-        Problem::of(self, outputs)?.map_or(Ok(Vec::new()), |problem| problem.solve_in_slices())
+        Problem::of(self, outputs)?.map_or(Ok(Vec::new()), |problem| problem.solve_in_slices(self))
     }
 
     /// The unknowns that are linked to one with a steep coefficient. No other causes a cut.

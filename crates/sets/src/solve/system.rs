@@ -70,7 +70,7 @@ impl System {
     }
 
     /// The greatest value of `row`, if an inequality bounds it from the other side. The two make a *slab*.
-    pub(super) fn slab_width(&self, row: &Row) -> Option<Int> {
+    pub(crate) fn slab_width(&self, row: &Row) -> Option<Int> {
         let opposite = self.inequalities.iter().find(|other| other.is_opposite(row))?;
         Some(row.offset() + opposite.offset())
     }

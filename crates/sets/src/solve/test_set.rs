@@ -23,8 +23,8 @@ type Region = Vec<Option<Int>>;
 type Needs = Vec<Int>;
 
 /// A search that can be stopped at any poll, and goes on where it was.
-pub struct MoveSearch<'a> {
-    set: &'a Conjunct,
+pub struct MoveSearch {
+    set: Conjunct,
     outputs: usize,
     /// The constraints that use an unknown, with the definitions of the floors.
     moving: System,
@@ -36,9 +36,9 @@ pub struct MoveSearch<'a> {
     optimal: Vec<Region>,
 }
 
-impl<'a> MoveSearch<'a> {
+impl MoveSearch {
     /// For the least values of the last `outputs` dimensions.
-    pub fn new(set: &'a Conjunct, outputs: usize) -> MoveSearch<'a> {
+    pub fn new(set: Conjunct, outputs: usize) -> MoveSearch {
         let is_unknown = set.dependent_columns(set.dims - outputs..set.dims);
         let fall = |row: &Row| row.linear().filter_remap(|column| is_unknown[column].then_some(column));
         let mut moving = set.flattened();
