@@ -89,25 +89,26 @@ pub fn attempt<T>(polls: u64, work: impl FnOnce() -> Result<T>) -> Result<Option
 
 /// A method in a [`race`]. It may find that it does not apply, and then gives `None`.
 pub struct Rival<'a, P, T> {
-    /// It joins when the turns are this many polls long.
+    /// It joins once the main method has had a turn of this many polls.
     pub head_start: u64,
     pub work: &'a mut dyn FnMut(&mut P) -> Result<Option<T>>,
 }
 
-/// The first result of some methods that each have bad cases. They take turns of equal length, `main` first, and in
-/// each round the turns are four times as long. Once no rival is left, `main` gets all it needs.
+/// The first result of some methods that each have bad cases. Whenever a turn of `main` runs out, the turns become
+/// four times as long, and each rival gets one before `main` has the next. Once no rival is left, `main` gets all it needs.
 ///
 /// A method is called again for each turn. What it leaves in `progress` lets it resume, and may serve the others
 /// too. One that starts afresh wastes a third of its last turn at most.
 pub fn race<P, T>(progress: &mut P, main: &dyn Fn(&mut P) -> Result<T>, mut rivals: Vec<Rival<P, T>>) -> Result<T> {
     let mut turn: u64 = 0;
-    while let Some(head_start) = rivals.iter().map(|rival| rival.head_start).min() {
-        turn = turn.saturating_mul(4).max(head_start);
-        if let Some(result) = attempt(turn, || main(progress))? {
+    while let Some(first_start) = rivals.iter().map(|rival| rival.head_start).min() {
+        let main_turn = turn.max(first_start);
+        if let Some(result) = attempt(main_turn, || main(progress))? {
             return Ok(result);
         }
+        turn = main_turn.saturating_mul(4);
         for rival in std::mem::take(&mut rivals) {
-            match if rival.head_start <= turn { attempt(turn, || (rival.work)(progress))? } else { None } {
+            match if rival.head_start <= main_turn { attempt(turn, || (rival.work)(progress))? } else { None } {
                 Some(Some(result)) => return Ok(result),
                 Some(None) => {}
                 None => rivals.push(rival),
@@ -170,10 +171,10 @@ mod tests {
         };
         let mut calls = String::new();
         let (mut late, mut useless) =
-            (|calls: &mut _| run(calls, 'l', 50).map(Some), |calls: &mut _| run(calls, 'u', 3).map(|_| None));
+            (|calls: &mut _| run(calls, 'l', 200).map(Some), |calls: &mut _| run(calls, 'u', 9).map(|_| None));
         let rivals = vec![Rival { head_start: 20, work: &mut late }, Rival { head_start: 2, work: &mut useless }];
         assert_eq!(race(&mut calls, &|calls| run(calls, 'm', 1000), rivals), Ok('l'));
-        // The turns have 2, 8, 32 and 128 polls.
+        // The turns of the main method have 2, 8, 32 and 128 polls.
         assert_eq!(calls, "mumumlml");
     }
 

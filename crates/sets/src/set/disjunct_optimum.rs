@@ -28,7 +28,7 @@ pub(super) enum Method {
 /// The polls that cuts get before lines join a race. Lines are few with one input, and multiply with each further
 /// one. For a single output, cuts seldom pile up.
 pub(super) fn head_start_of_cuts(inputs: usize, outputs: usize) -> u64 {
-    if inputs > 1 || outputs == 1 { 50_000 } else { 400 }
+    if inputs > 1 || outputs == 1 { 50_000 } else { 100 }
 }
 
 /// A search that can be stopped at any poll, and keeps the parts and the lines that it has found.

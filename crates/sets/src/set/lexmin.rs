@@ -15,7 +15,7 @@ use crate::solve::digits::linear;
 
 /// Moves that end at all mostly end soon, so they join the race early.
 const POLLS_BEFORE_MOVES: u64 = 1500;
-const POLLS_BEFORE_DIFFERENCES: u64 = 15_000;
+const POLLS_BEFORE_DIFFERENCES: u64 = 6000;
 /// An optimum with more disjuncts than this may have cases that make no difference.
 const MANY_DISJUNCTS: usize = 32;
 /// Formulas serve later steps better than a definition, so they may be this many times as long.
