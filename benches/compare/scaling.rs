@@ -37,6 +37,11 @@ fn constraints(count: usize) -> String {
     format!("A := {{ [x0, x1, x2] : {} }}; A; lexmin A;", join(count, " and ", face))
 }
 
+/// A count with a piece for each row, all between parallel walls.
+fn staircase(rows: usize) -> String {
+    format!("card [n] -> {{ {} }};", join(rows, "; ", |row| format!("[{row}, i] : 0 <= i < n - {}", 3 * row)))
+}
+
 fn power(exponent: usize) -> String {
     format!("Q := {{ [i] -> [(7i + 3*floor(i/5)) mod 101] : 0 <= i < 101 }}; (Q^{exponent})({{ [7] }});")
 }
@@ -94,6 +99,7 @@ pub fn workloads() -> Vec<Workload> {
         pair("points", 100, |count| cells(count, 1), Agreement::Equal),
         pair("dimensions", 8, dimensions, Agreement::Equal),
         pair("constraints", 100, constraints, Agreement::Equal),
+        pair("rows of a staircase", 40, staircase, Agreement::Equal),
         pair("statements", 20, |count| stencils(count) + "last W before R under S;", Agreement::Equal),
         pair("compositions", 4, power, Agreement::Equal),
         pair("statements on a dense cycle", 10, dense_cycle, Agreement::Open),

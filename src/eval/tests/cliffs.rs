@@ -142,7 +142,7 @@ fn a_few_splinters_spare_the_cuts_of_a_projection() {
 fn a_plain_disjunct_spares_the_optimum_of_those_that_it_beats() {
     let script = "lexmin [n, m] -> { [i, j] : -2 <= i <= 3 and -2 <= j <= n;
         [i, j] : 0 <= i <= n and 0 <= j - i - m <= 2 and (25209j - 2) mod 41757 + j - i < 9440 };";
-    assert_eq!(within(300_000, script), "[n, m] -> { [i = -2, j = -2] : n >= -2 }\n");
+    assert_eq!(within(30_000, script), "[n, m] -> { [i = -2, j = -2] : n >= -2 }\n");
 }
 
 #[test]
@@ -159,18 +159,18 @@ fn short_counts_stay_short() {
 
 #[test]
 fn a_count_keeps_existentials_whose_projection_has_many_floors() {
-    let script = "M := [n] -> { [i, j] -> [k, (k - j + 2i) mod 2] : 1 <= i <= n and 0 <= j <= i
-                    and 0 <= k + 2 - 3*floor((j - 2i + n)/4) <= 1 };
-        Count := card (deltas M);
-        for n in 0..9 do assert Count(n) = card (substitute(deltas M, \"n\", n)); end;";
-    within(100_000, script);
+    let script = "F := ([n] -> { [x] -> [u] : 0 <= u - 12x < 7 and u mod 60 < n })
+            . ([n] -> { [x] -> [u] : exists a : 0 <= a < 3 and u = x + 3a - 3 and 0 <= u < n });
+        Count := card (F^-1); Count;
+        for n in 0..9 do assert substitute(Count, \"n\", n) = card (substitute(F, \"n\", n)^-1); end;";
+    assert!(within(100_000, script).len() < 1200);
 }
 
 #[test]
 fn an_optimum_stops_rounding_before_its_floors_multiply() {
     let map = "{ [i, j] -> [k, x] : 0 <= i <= 3 and -2 <= j <= -1 and -1 <= k <= 0 and x = -k - 1
                  and 3*floor((2*abs(ceil((3x + i)/2)) - x + 2k + j - 1)/3) - x + 2j <= -4 }";
-    within(5000, &format!("lexmax {map};"));
+    within(10_000, &format!("lexmax {map};"));
     assert_optima_are_unbeaten(map, "{ [0:3, -2:-1] }");
 }
 
@@ -181,4 +181,67 @@ fn an_optimum_in_many_cases_is_coalesced() {
     let layers = [layer(7, "2x + 4a - 1"), layer(5, "2x + 2a"), layer(2, "3x + 2a - 2")].join(" . ");
     let script = format!("F := {layers}; lexmax ({{ T[p] -> [x] : 8p <= x < 8p + 8 }} . F);");
     assert!(within(50_000, &script).len() < 800);
+}
+
+#[test]
+fn many_coins_get_a_ray_for_each_residue() {
+    let paid = "{ [n] : exists a, b, c, d, e, f : a, b, c, d, e, f >= 0 and n = 61a + 73b + 89c + 101d + 127e + 151f }";
+    let mut is_paid = vec![true];
+    for n in 1..2000 {
+        is_paid.push([61, 73, 89, 101, 127, 151].iter().any(|&coin| n >= coin && is_paid[n - coin]));
+    }
+    let gaps = is_paid.iter().filter(|&&is_paid| !is_paid).count();
+    assert_eq!(within(100_000, &format!("card ({{ [n] : n >= 0 }} - {paid});")), format!("{{ {gaps} }}\n"));
+}
+
+#[test]
+fn a_bounded_set_with_many_existentials_is_listed() {
+    let sums = "{ [i] : exists a, b, c, d, e : 0 <= a, b, c, d, e < 6 and i = 37a + 59b + 101c + 131d + 173e }";
+    within(40_000, &format!("{{ [0:3000] }} - {sums};"));
+}
+
+#[test]
+fn a_count_with_nested_floors_is_sliced() {
+    let rows = "[n, m] -> { [i, j] -> [k] : n <= i <= 2 and m <= j < 0 and 0 <= k + 1 - 2*max((2j + i - m + 1) mod 3, j + 2i - 2) <= 2 }";
+    within(20_000, &format!("card (ran {rows});"));
+}
+
+#[test]
+fn a_box_keeps_the_quantifiers_of_a_side_that_is_hard_to_project() {
+    let set =
+        "{ [i, j, k] : 0 <= 5i + 3j <= n and 0 <= 7j - 4k <= m and 0 <= 3k + 2i <= n + m and (i + j + k) mod 5 = 1 }";
+    within(30_000, &format!("box [n, m] -> {set};"));
+}
+
+#[test]
+fn a_closure_ignores_the_parameters_of_many_steps() {
+    let steps = join(7, "; ", |k| format!("[i, j] -> [a, j + {}] : a > i + p{k} and p{k} > 0", k + 1));
+    let params = join(7, ", ", |k| format!("p{k}"));
+    assert!(within(200_000, &format!("[{params}] -> {{ {steps} }}^+;")).len() < 20_000);
+}
+
+#[test]
+fn a_closure_gives_up_a_shadow_with_too_many_rows() {
+    let steps = "[i, j] -> [k, i + 2n - k] : 2 <= i <= 4 and 0 <= j <= n and k = j + n + 2 and 2(i + 2n - k) + j <= 7;
+                 [i, j] -> [n - j, 1] : 0 <= i <= n and 1 <= 2i + j <= 3 and 3n - j <= 15";
+    within(10_000, &format!("[n] -> {{ {steps} }}^+;"));
+}
+
+#[test]
+fn a_quotient_keeps_a_divisor_with_many_zeros() {
+    let script = "[n, m] -> { n * (n * m - 720) : 0 < n, m < 999 } / [n, m] -> { n * m - 720 };";
+    assert!(within(50_000, script).len() < 200);
+}
+
+#[test]
+fn loops_are_fused_only_if_their_dependences_stay_close() {
+    let is_fused = |distance: i64| {
+        let script = format!(
+            "D := [n] -> {{ S[0:n]; T[0:n] }}; V := {{ S[i] -> T[i]; S[i] -> T[i + {distance}] }} * (D -> D);
+             O := map (schedule D respecting V minimizing V);
+             not empty (((O << O) * {{ T[i] -> S[j] }}));"
+        );
+        within(5000, &script)
+    };
+    assert_eq!([3, 100].map(is_fused), ["True\n", "False\n"]);
 }

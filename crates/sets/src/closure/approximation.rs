@@ -15,7 +15,7 @@ use crate::sorting::Sorting;
 
 /// Each step with parametric distances may double the disjuncts. Past this many, the parameters of
 /// further steps are ignored.
-const MAX_SUMS: usize = 16;
+const MAX_SUMS: usize = 4;
 /// Each step with floors adds existentials to the sums, and they slow down all that follows. Past this
 /// many, they are projected out over the rationals.
 const MAX_EXISTENTIALS: usize = 2;

@@ -26,9 +26,8 @@ const MOST_SLICES: usize = 1_000_000;
 const MOST_DISJUNCTS: usize = 50_000;
 /// A cell that is wider than this is halved before it is swept, since a half may have one sign.
 const WIDEST_SWEEP: i64 = 4096;
-/// The work that may go into an answer that does not tell residues apart, and the length at which it is taken at once.
+/// The work that may go into an answer that does not tell residues apart.
 const POLLS_WITH_ALL_RESIDUES: u64 = 50_000;
-const FEW_DISJUNCTS: usize = 64;
 /// How often a cell whose core has no known sign may be cut into narrower cones.
 const MOST_NARROWINGS: usize = 10;
 
@@ -42,11 +41,10 @@ pub fn level_set(frame: &Conjunct, polynomial: Polynomial, level: Level) -> Resu
     }
     // A count with floors mostly grows with each variable, and then its residues have one answer in common. But if a
     // high power has a periodic coefficient, each residue has an answer of its own.
-    let together = budget::attempt(POLLS_WITH_ALL_RESIDUES, || search(false))?.flatten();
-    if together.as_ref().is_some_and(|sets| sets.len() <= FEW_DISJUNCTS) {
-        return Ok(together);
+    match budget::attempt(POLLS_WITH_ALL_RESIDUES, || search(false))?.flatten() {
+        None => search(true),
+        together => Ok(together),
     }
-    Ok(search(true)?.into_iter().chain(together).min_by_key(Vec::len))
 }
 
 struct Search<'a> {

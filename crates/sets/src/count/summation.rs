@@ -24,13 +24,9 @@ use crate::solve::is_tightest;
 const MANY_CASES: usize = 400;
 /// The first turn of that race goes to the cones, since the cases have had theirs.
 const HEAD_START_OF_CONES: u64 = 20_000;
-/// A slice of a polytope costs about as much as this many of its cones.
-const CONES_PER_SLICE: usize = 24;
-/// So many slices give a shorter sum than even a few cones, whose degree is higher.
+/// So many slices of a polytope give a shorter sum than even a few cones, whose degree is higher.
 const FEW_SLICES: usize = 4;
-/// If the cones take more polls than this, the polytope may be cut into slices. Floors of floors make cones of huge
-/// index, and also thin directions.
-const POLLS_BEFORE_SLICING: u64 = 4000;
+/// Up to this many, they are taken if the cones are slow. Floors of floors make cones of huge index, and also thin directions.
 const MOST_SLICES: usize = 64;
 /// The sums of the slices cut each other up, so they cost about this many polls for each pair.
 const POLLS_PER_PAIR_OF_SLICES: u64 = 16;
@@ -240,26 +236,17 @@ impl Summation {
             let cones = if polytope.is_unbounded { Vec::new() } else { unimodular_cones(&polytope)? };
             Ok((polytope, cones, others))
         };
-        let slices = |most| fibres.set.thinnest_slices(|column| variables.contains(&column), most);
-        let (polytope, cones, others) = match budget::attempt(POLLS_BEFORE_SLICING, decompose)? {
-            Some(decomposed) => decomposed,
-            None => match slices(MOST_SLICES)? {
-                None => decompose()?,
-                // The cost of the slices is known, so it sets the time that the cones get.
-                Some(slices) => {
-                    match budget::attempt(POLLS_PER_PAIR_OF_SLICES * slices.len().pow(2) as u64, decompose)? {
-                        Some(decomposed) => decomposed,
-                        None => return Ok(self.sliced(fibres, slices)),
-                    }
-                }
+        let (polytope, cones, others) = match fibres.set.thinnest_slices(|it| variables.contains(&it), MOST_SLICES)? {
+            None => decompose()?,
+            Some(slices) if slices.len() <= FEW_SLICES => return Ok(self.sliced(fibres, slices)),
+            // The cost of the slices is known, so it sets the time that the cones get.
+            Some(slices) => match budget::attempt(POLLS_PER_PAIR_OF_SLICES * slices.len().pow(2) as u64, decompose)? {
+                Some(decomposed) => decomposed,
+                None => return Ok(self.sliced(fibres, slices)),
             },
         };
         if polytope.is_unbounded {
             return Ok(self.give_up(Obstacle::Unbounded));
-        }
-        let affordable = cones.iter().map(Vec::len).sum::<usize>() / CONES_PER_SLICE;
-        if let Some(slices) = slices(affordable.max(FEW_SLICES))? {
-            return Ok(self.sliced(fibres, slices));
         }
         let (floors, bernoulli) = (&mut self.layout.floors, &mut self.bernoulli);
         let chambers = (ConeSum { weight: &fibres.weight, variables, floors, bernoulli }).over(polytope, &cones)?;

@@ -19,8 +19,6 @@ use crate::sorting::Sorting;
 
 /// Up to this many pieces, all pairs are compared.
 const FEW_PIECES: usize = 400;
-/// Up to this many, they are compared again once their values are shorter.
-const VERY_FEW_PIECES: usize = 4;
 /// The work that may go into showing that a piece agrees with another. Giving up only leaves a piece more.
 const POLLS_PER_DISJUNCT: u64 = 300;
 
@@ -42,7 +40,7 @@ pub fn tidy<T: Formula>(terms: Vec<Term<T>>, keeps_zeros: bool) -> Result<Vec<Pi
     }
     let count = pieces.len();
     let mut pieces = by_value(pieces);
-    if is_changed && (2..=VERY_FEW_PIECES).contains(&pieces.len()) {
+    if is_changed && pieces.len() > 1 {
         pieces = join_agreeing(pieces, keeps_zeros)?;
     }
     if pieces.len() < count {
@@ -113,7 +111,7 @@ fn join_agreeing<T: Formula>(mut pieces: Vec<Piece<T>>, keeps_zeros: bool) -> Re
             pieces.remove(index);
             continue;
         }
-        if pieces.len() > FEW_PIECES || pieces.len() > VERY_FEW_PIECES && is_roomy(&domain[0])? {
+        if pieces.len() > FEW_PIECES || is_roomy(&domain[0])? {
             continue;
         }
         let partner = || {

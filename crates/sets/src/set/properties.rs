@@ -18,7 +18,7 @@ pub struct Ray {
 
 /// How many disjuncts the projection of a side of a box may add, and the work that it may take.
 const MOST_NEW_DISJUNCTS: usize = 2;
-const POLLS_PER_DISJUNCT: u64 = 20_000;
+const POLLS_PER_DISJUNCT: u64 = 2000;
 
 impl Union {
     /// Whether no element has two images, for any values of the parameters.

@@ -9,9 +9,6 @@ use crate::budget;
 use crate::error::Result;
 use crate::num::Row;
 
-/// With more floors and existentials than this, even the rational test is not cheap.
-const MANY_LOCALS: usize = 16;
-
 /// Constant bounds on some dimensions, widened to fit machine words.
 pub struct Bounds(SmallVec<[(i64, i64); 8]>);
 
@@ -84,7 +81,7 @@ impl Conjunct {
 
     /// The set, with a witness if one comes for free; `None` if it has no rational point.
     pub fn if_rationally_nonempty(mut self) -> Result<Option<Conjunct>> {
-        if self.witness.is_none() && self.width() - self.dims <= MANY_LOCALS {
+        if self.witness.is_none() {
             let Some(tableau) = self.tableau()? else {
                 return Ok(None);
             };

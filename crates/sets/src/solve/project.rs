@@ -3,7 +3,7 @@
 //!
 //! Exact shadows go first, with the redundant rows pruned after each. An existential that has steep bounds of
 //! its own gives a case for each. Another inexact elimination takes the dark shadow and the splinters if those
-//! are few. A set in a small box is listed.
+//! are few.
 //! Otherwise the existentials get a reduced basis, and parametric integer programming finds
 //! where they have a value, one independent group at a time. If it needs cuts, some more splinters will do. If it
 //! is slow, a bounded set is listed, and a set of numbers becomes [a ray for each residue](super::residues).
@@ -19,10 +19,9 @@ use crate::num::{Int, Row};
 
 /// The most rows and splinters that one inexact elimination may add.
 const SHADOW_COST: usize = 1;
-/// The same where integer programming would need a cut. Each cut nests a floor, and may call for the next.
+/// The same for one of two existentials that would need a cut. Each cut nests a floor and may call for the next,
+/// whereas the one existential that a splinter leaves needs none.
 const SHADOW_COST_BEFORE_CUTS: usize = 12;
-/// A set inside a box of this many points is listed rather than solved.
-const FEW_POINTS: usize = 256;
 /// A formula serves later steps better than a list, so integer programming always gets this much time.
 const POLLS_BEFORE_LISTING: u64 = 10_000;
 /// A longer list would be a burden to every later step.
@@ -33,11 +32,11 @@ const MOST_RESIDUES: usize = 2000;
 impl Conjunct {
     /// Simplified conjuncts without existentials whose union is this set. They may overlap.
     pub fn without_existentials(&self) -> Result<Vec<Conjunct>> {
-        self.projected_within(SHADOW_COST, FEW_POINTS)
+        self.projected_within(SHADOW_COST)
     }
 
-    /// Uses shadows for every elimination that costs at most `cost`, and lists a set whose box has at most `points`.
-    pub(super) fn projected_within(&self, cost: usize, points: usize) -> Result<Vec<Conjunct>> {
+    /// Uses shadows for every elimination that costs at most `cost`.
+    pub(super) fn projected_within(&self, cost: usize) -> Result<Vec<Conjunct>> {
         if self.existentials == 0 {
             return Ok(vec![self.clone()]);
         }
@@ -54,8 +53,6 @@ impl Conjunct {
             } else if let Some((dark, splinters)) = set.by_splinters(cost) {
                 open.push((dark, is_rebased));
                 open.extend(splinters.into_iter().map(|splinter| (splinter, false)));
-            } else if let Some(mut runs) = set.as_runs(points, points)? {
-                done.append(&mut runs);
             } else if !is_rebased {
                 open.push((set.with_reduced_existentials(&vec![Int::ONE; set.inequalities().len()])?, true));
             } else {
@@ -130,15 +127,16 @@ impl Conjunct {
     }
 
     /// The same points without the first group of existentials: by parametric integer programming,
-    /// or as a list of runs or of rays if that takes less time. A few splinters, which take only one existential
-    /// away, go before any cut.
+    /// or as a list of runs or of rays if that takes less time. Of two existentials, splinters may take one instead.
     fn with_one_group_solved(&self) -> Result<Vec<Conjunct>> {
         let first = self.existential_columns().start;
         let group = self.system.linked_to(vec![first], &|column| column >= first);
         let (others, own) =
             self.split_off(&|row| row.last().is_some_and(|last| last >= first && !group.contains(&last)));
         let with_others = |piece: FunctionPiece| piece.domain.intersect(&others);
-        if let Some((dark, splinters)) = self.by_splinters(SHADOW_COST_BEFORE_CUTS) {
+        if self.existentials == 2
+            && let Some((dark, splinters)) = self.by_splinters(SHADOW_COST_BEFORE_CUTS)
+        {
             return Ok(match own.lexmin_within(0, 0)? {
                 Some(pieces) => pieces.into_iter().map(with_others).collect(),
                 None => [vec![dark], splinters].concat(),

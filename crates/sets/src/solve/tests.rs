@@ -92,8 +92,8 @@ fn all_routes_project_exactly() {
         random_slabs(rng, 3, 5).inequalities.into_iter().take(3).for_each(|row| set.add_inequality(row));
         let expected: PointSet =
             enumerate(std::slice::from_ref(&set)).iter().map(|point| point[..1].to_vec()).collect();
-        for (cost, points) in [(0, 0), (30, 0), (0, 100)] {
-            let pieces = set.project_out(1..3).projected_within(cost, points).unwrap();
+        for cost in [0, 30] {
+            let pieces = set.project_out(1..3).projected_within(cost).unwrap();
             assert!(pieces.iter().all(|piece| piece.existentials() == 0));
             assert_eq!(enumerate(&pieces), expected, "{set:?}");
         }
