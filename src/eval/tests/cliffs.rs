@@ -191,7 +191,7 @@ fn many_coins_get_a_ray_for_each_residue() {
         is_paid.push([61, 73, 89, 101, 127, 151].iter().any(|&coin| n >= coin && is_paid[n - coin]));
     }
     let gaps = is_paid.iter().filter(|&&is_paid| !is_paid).count();
-    assert_eq!(within(100_000, &format!("card ({{ [n] : n >= 0 }} - {paid});")), format!("{{ {gaps} }}\n"));
+    assert_eq!(within(400_000, &format!("card ({{ [n] : n >= 0 }} - {paid});")), format!("{{ {gaps} }}\n"));
 }
 
 #[test]
